@@ -19,9 +19,14 @@
   </licenses>
 
   <modules>
+    <module>nifi-hivesync-core</module>
+    <module>nifi-hivesync-mysql</module>
+    <module>nifi-hivesync-hadoop</module>
+    <module>nifi-hivesync-hive</module>
     <module>nifi-hivesync-processors</module>
     <module>nifi-hivesync-nar</module>
     <module>nifi-hivesync-sandbox</module>
+    <module>nifi-hivesync-it</module>
   </modules>
 
   <properties>
@@ -33,6 +38,8 @@
 
     <nifi.version>1.28.1</nifi.version>
     <hive.version>4.0.1</hive.version>
+    <hadoop.version>3.4.3</hadoop.version>
+    <orc.version>1.9.9</orc.version>
     <jackson.version>2.22.4</jackson.version>
     <mariadb.version>3.5.11</mariadb.version>
   </properties>
@@ -45,6 +52,32 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Avro and the Hive client ask for different versions of these. -->
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.19.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>${jackson.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -103,6 +136,30 @@
     </pluginManagement>
 
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <!-- The tests of all modules share these. -->
+                <root>${maven.multiModuleProjectDirectory}/nifi-hivesync-core/src/fixtures/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <!-- The pom would bring the checkout's file mode into the jar. -->
+            <addMavenDescriptor>false</addMavenDescriptor>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>

@@ -10,10 +10,7 @@
   </parent>
 
   <artifactId>nifi-hivesync-sandbox</artifactId>
-
-  <properties>
-    <hivesync.skipMysql>${maven.test.skip}</hivesync.skipMysql>
-  </properties>
+  <description>The local stack, its command line and the benchmarks.</description>
 
   <dependencies>
     <dependency>
@@ -43,7 +40,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
     </dependency>
     <!-- The Hive and MariaDB drivers come with the processors, which leave logging to NiFi. -->
     <dependency>
@@ -64,153 +60,11 @@
       <version>${nifi.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-mock</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-dbcp-service-api</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-record</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-record-serialization-service-api</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-record-serialization-services</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-schema-registry-service-api</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-kerberos-user-service-api</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-security-kerberos-api</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- NiFi's own keytab login. -->
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-security-kerberos</artifactId>
-      <version>1.18.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-minikdc</artifactId>
-      <version>3.4.3</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>org.slf4j</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>junit</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.nifi</groupId>
-      <artifactId>nifi-ssl-context-service-api</artifactId>
-      <version>${nifi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- Only as a user's own driver. -->
-    <dependency>
-      <groupId>com.mysql</groupId>
-      <artifactId>mysql-connector-j</artifactId>
-      <version>8.4.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- Reads the files of Parquet logs with no Hive. -->
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop-bundle</artifactId>
-      <version>1.13.1</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial.snappy</groupId>
-      <artifactId>snappy-java</artifactId>
-      <version>1.1.10.7</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>
     <finalName>${project.artifactId}</finalName>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/test/java</root>
-                <!-- What the tests of the processors and of the sandbox share. -->
-                <root>${project.basedir}/../nifi-hivesync-processors/src/fixtures/java</root>
-              </compileSourceRoots>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -236,73 +90,6 @@
           </systemPropertyVariables>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <hivesync.checkout>${project.basedir}/..</hivesync.checkout>
-            <hivesync.version>${project.version}</hivesync.version>
-            <junit.jupiter.execution.timeout.default>10 m</junit.jupiter.execution.timeout.default>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <!-- The tests that need only the source run a second time, on MySQL. -->
-          <execution>
-            <id>mysql</id>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-            <configuration>
-              <skip>${hivesync.skipMysql}</skip>
-              <groups>source</groups>
-              <reportsDirectory>${project.build.directory}/failsafe-reports-mysql</reportsDirectory>
-              <summaryFile>${project.build.directory}/failsafe-reports-mysql/failsafe-summary.xml</summaryFile>
-              <systemPropertyVariables>
-                <hivesync.source>mysql-8.4</hivesync.source>
-                <hivesync.secondRun>true</hivesync.secondRun>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
-
-  <!-- Whoever chooses the tests, the source or the stack gets no second run. -->
-  <profiles>
-    <profile>
-      <id>chosen-tests</id>
-      <activation>
-        <property>
-          <name>it.test</name>
-        </property>
-      </activation>
-      <properties>
-        <hivesync.skipMysql>true</hivesync.skipMysql>
-      </properties>
-    </profile>
-    <profile>
-      <id>chosen-source</id>
-      <activation>
-        <property>
-          <name>hivesync.source</name>
-        </property>
-      </activation>
-      <properties>
-        <hivesync.skipMysql>true</hivesync.skipMysql>
-      </properties>
-    </profile>
-    <profile>
-      <id>attached-stack</id>
-      <activation>
-        <property>
-          <name>hivesync.attach</name>
-        </property>
-      </activation>
-      <properties>
-        <hivesync.skipMysql>true</hivesync.skipMysql>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -1,13 +1,23 @@
 package io.hivesync.nifi;
 
 import io.hivesync.format.BatchHeader;
-import io.hivesync.format.StockEvents;
-import io.hivesync.model.Check;
+import io.hivesync.format.stock.StockEvents;
 import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.capture.Capture;
-import io.hivesync.mysql.capture.CaptureSettings;
-import io.hivesync.mysql.capture.Delivery;
-import io.hivesync.mysql.capture.SourceChecks;
+import io.hivesync.mysql.capture.failover.SourceChecks;
+import io.hivesync.mysql.capture.state.CaptureSettings;
+import io.hivesync.mysql.capture.state.Delivery;
+import io.hivesync.nifi.capture.CaptureOutput;
+import io.hivesync.nifi.capture.CaptureProperties;
+import io.hivesync.nifi.capture.OutputProperties;
+import io.hivesync.nifi.capture.ProcessorHost;
+import io.hivesync.nifi.capture.RunningCapture;
+import io.hivesync.nifi.capture.SourceProperties;
+import io.hivesync.nifi.capture.StartProperties;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Triggers;
+import io.hivesync.nifi.common.Verification;
+import io.hivesync.util.Check;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,7 +102,7 @@ import org.jspecify.annotations.Nullable;
 })
 @SeeAlso({PutHiveChanges.class, HiveSyncCoordinator.class})
 public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor implements VerifiableProcessor {
-    static final Relationship SUCCESS = new Relationship.Builder()
+    public static final Relationship SUCCESS = new Relationship.Builder()
             .name("success")
             .description("Batches or events.")
             .build();

@@ -1,7 +1,7 @@
 package io.hivesync.nifi;
 
 import io.hivesync.model.Stoppage;
-import io.hivesync.mysql.capture.CaptureLink;
+import io.hivesync.mysql.capture.state.CaptureLink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,18 @@
 package io.hivesync.nifi;
 
-import io.hivesync.hive.HiveChecks;
-import io.hivesync.hive.HiveSession;
-import io.hivesync.hive.kerberos.Identity;
+import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.hive.jdbc.HiveChecks;
+import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.pool.HiveConnector;
 import io.hivesync.hive.pool.HiveLogin;
 import io.hivesync.hive.pool.HivePool;
 import io.hivesync.hive.pool.HiveUrl;
 import io.hivesync.hive.pool.SiteFiles;
-import io.hivesync.model.Check;
+import io.hivesync.nifi.common.Closing;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.KerberosProperties;
+import io.hivesync.nifi.common.Verification;
+import io.hivesync.util.Check;
 import java.security.cert.X509Certificate;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

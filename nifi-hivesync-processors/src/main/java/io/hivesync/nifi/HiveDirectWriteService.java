@@ -2,11 +2,15 @@ package io.hivesync.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.metastore.MetastoreUris;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.acid.WarehouseChecks;
-import io.hivesync.hive.files.HadoopSite;
-import io.hivesync.hive.metastore.MetastoreUris;
-import io.hivesync.model.Check;
+import io.hivesync.nifi.common.Closing;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.KerberosProperties;
+import io.hivesync.nifi.common.Verification;
+import io.hivesync.util.Check;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;

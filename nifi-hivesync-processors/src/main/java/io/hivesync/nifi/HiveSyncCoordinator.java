@@ -1,10 +1,13 @@
 package io.hivesync.nifi;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.hivesync.model.Check;
-import io.hivesync.model.Compressed;
 import io.hivesync.model.Stoppage;
-import io.hivesync.mysql.capture.CaptureLink;
+import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.StateFormat;
+import io.hivesync.nifi.common.Verification;
+import io.hivesync.util.Check;
+import io.hivesync.util.Compressed;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,19 +2,34 @@ package io.hivesync.nifi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.ConnectionSource;
-import io.hivesync.hive.HiveChecks;
-import io.hivesync.hive.HiveSession;
+import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.HiveSink;
-import io.hivesync.hive.RecordSink;
-import io.hivesync.hive.SinkSettings;
-import io.hivesync.hive.Stager;
-import io.hivesync.hive.TableReports;
-import io.hivesync.hive.Zones;
-import io.hivesync.hive.files.StagingDirectory;
-import io.hivesync.model.Check;
-import io.hivesync.model.order.Progress;
-import io.hivesync.model.order.StoreException;
+import io.hivesync.hive.jdbc.ConnectionSource;
+import io.hivesync.hive.jdbc.HiveChecks;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.Stager;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.ledger.TableReports;
+import io.hivesync.hive.ledger.Zones;
+import io.hivesync.hive.records.RecordSink;
+import io.hivesync.nifi.common.Closing;
+import io.hivesync.nifi.common.Counter;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Pools;
+import io.hivesync.nifi.common.Triggers;
+import io.hivesync.nifi.common.Verification;
+import io.hivesync.nifi.hiveql.ScriptRouter;
+import io.hivesync.nifi.sink.AbandonableRound;
+import io.hivesync.nifi.sink.LogProperties;
+import io.hivesync.nifi.sink.PartitionAnnouncer;
+import io.hivesync.nifi.sink.Provenance;
+import io.hivesync.nifi.sink.RecordProperties;
+import io.hivesync.nifi.sink.RecordRound;
+import io.hivesync.nifi.sink.SinkRound;
+import io.hivesync.nifi.sink.StagingProperties;
+import io.hivesync.order.Progress;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Check;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -88,24 +103,24 @@ import org.jspecify.annotations.Nullable;
 })
 @SeeAlso({CaptureMySQLChanges.class, HiveConnectionPool.class, HiveSyncCoordinator.class})
 public class PutHiveChanges extends AbstractProcessor implements VerifiableProcessor {
-    static final String ERROR = "hivesync.error";
-    static final String LAG = "hivesync.lag.millis";
+    public static final String ERROR = "hivesync.error";
+    public static final String LAG = "hivesync.lag.millis";
 
-    static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
+    public static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
             .description("Connections to HiveServer2: a HiveConnectionPool, or any other pool with a Hive driver.")
             .identifiesControllerService(DBCPService.class)
             .build();
-    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+    public static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
             .description("The flow's coordinator, which CaptureMySQLChanges must have too.")
             .identifiesControllerService(Coordinator.class)
             .build();
-    static final PropertyDescriptor DIRECT = Descriptors.property("Direct Write Service")
+    public static final PropertyDescriptor DIRECT = Descriptors.property("Direct Write Service")
             .description(
                     "Where set, rows are written straight to the tables' files, with no query. That needs rights on the"
                             + " file system, and bypasses HiveServer2's authorization. It can be set and unset at any time.")
             .identifiesControllerService(DirectWriter.class)
             .build();
-    static final PropertyDescriptor RECORD_READER = Descriptors.property("Record Reader")
+    public static final PropertyDescriptor RECORD_READER = Descriptors.property("Record Reader")
             .description("Reads the records. Needed only where they are not Avro with the schema inside.")
             .identifiesControllerService(RecordReaderFactory.class)
             .build();
@@ -121,7 +136,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             .defaultValue("4")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
-    static final PropertyDescriptor ROUND_SIZE = Descriptors.property("Max Round Size")
+    public static final PropertyDescriptor ROUND_SIZE = Descriptors.property("Max Round Size")
             .description("The heap that the rows of one round may hold. Other FlowFiles wait for the next.")
             .required(true)
             .defaultValue("128 MB")
@@ -154,17 +169,17 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             .defaultValue("Keep")
             .build();
 
-    static final Relationship SUCCESS = new Relationship.Builder()
+    public static final Relationship SUCCESS = new Relationship.Builder()
             .name("success")
             .description("Batches that Hive has.")
             .build();
-    static final Relationship FAILURE = new Relationship.Builder()
+    public static final Relationship FAILURE = new Relationship.Builder()
             .name("failure")
             .description(
                     "Batches that cannot be applied until a person acts. During an outage, batches stay in their queue.")
             .build();
 
-    static final Relationship PARTITION = new Relationship.Builder()
+    public static final Relationship PARTITION = new Relationship.Builder()
             .name("partition")
             .description(
                     "An empty FlowFile for each partition of a change log that has all its changes, and another after each late change.")

@@ -1,8 +1,14 @@
 package io.hivesync.nifi;
 
-import io.hivesync.format.StockEvents;
-import io.hivesync.hive.run.Job;
-import io.hivesync.hive.run.Round;
+import io.hivesync.format.stock.StockEvents;
+import io.hivesync.hiveql.run.Job;
+import io.hivesync.hiveql.run.Round;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Pools;
+import io.hivesync.nifi.common.Triggers;
+import io.hivesync.nifi.hiveql.RetryLine;
+import io.hivesync.nifi.hiveql.ScriptReader;
+import io.hivesync.nifi.hiveql.ScriptRouter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -66,19 +72,19 @@ public class PutHiveQL extends AbstractProcessor {
             .defaultValue("10000")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
-    static final PropertyDescriptor CHARSET = Descriptors.property("Character Set")
+    public static final PropertyDescriptor CHARSET = Descriptors.property("Character Set")
             .description("The character set of the scripts.")
             .required(true)
             .defaultValue("UTF-8")
             .addValidator(StandardValidators.CHARACTER_SET_VALIDATOR)
             .build();
-    static final PropertyDescriptor DELIMITER = Descriptors.property("Statement Delimiter")
+    public static final PropertyDescriptor DELIMITER = Descriptors.property("Statement Delimiter")
             .description("What ends a statement. Within a string, a quoted name or a comment it is plain text.")
             .required(true)
             .defaultValue(";")
             .addValidator(StandardValidators.NON_EMPTY_VALIDATOR)
             .build();
-    static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.property("Query timeout")
+    public static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.property("Query timeout")
             .description(
                     "The seconds that a statement may take before it is cancelled and goes to retry. 0 is no limit.")
             .required(true)
@@ -86,14 +92,14 @@ public class PutHiveQL extends AbstractProcessor {
             .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
             .addValidator(StandardValidators.NON_NEGATIVE_INTEGER_VALIDATOR)
             .build();
-    static final PropertyDescriptor ROLLBACK = Descriptors.property("Rollback On Failure")
+    public static final PropertyDescriptor ROLLBACK = Descriptors.property("Rollback On Failure")
             .description("If true, a FlowFile that fails stays in its queue, with all behind it, and is tried again"
                     + " until it works or is removed. What Hive has already done is not undone, and is not done twice.")
             .required(true)
             .allowableValues("true", "false")
             .defaultValue("false")
             .build();
-    static final PropertyDescriptor KEY_COLUMNS = Descriptors.property("Key Columns")
+    public static final PropertyDescriptor KEY_COLUMNS = Descriptors.property("Key Columns")
             .description("The columns that identify a row, with commas between them. If set, an INSERT of values"
                     + " updates the row that has its key. The table must be full ACID.")
             .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
@@ -108,15 +114,15 @@ public class PutHiveQL extends AbstractProcessor {
             .description("How long later FlowFiles are held back for those that went to retry and have not come back.")
             .build();
 
-    static final Relationship SUCCESS = new Relationship.Builder()
+    public static final Relationship SUCCESS = new Relationship.Builder()
             .name("success")
             .description("Scripts that Hive has run.")
             .build();
-    static final Relationship RETRY = new Relationship.Builder()
+    public static final Relationship RETRY = new Relationship.Builder()
             .name("retry")
             .description("A script that met a passing fault, and those behind it. Lead it back to this processor.")
             .build();
-    static final Relationship FAILURE = new Relationship.Builder()
+    public static final Relationship FAILURE = new Relationship.Builder()
             .name("failure")
             .description("Scripts that cannot run until a person acts.")
             .build();

@@ -1,6 +1,10 @@
 package io.hivesync.nifi;
 
 import io.hivesync.format.BadBatch;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Triggers;
+import io.hivesync.nifi.route.Router;
+import io.hivesync.nifi.route.Routes;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

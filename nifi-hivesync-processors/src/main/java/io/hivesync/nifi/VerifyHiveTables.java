@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hive.Courier;
-import io.hivesync.model.Redaction;
 import io.hivesync.mysql.Sql;
+import io.hivesync.nifi.common.Counter;
+import io.hivesync.nifi.common.Triggers;
+import io.hivesync.nifi.verify.VerifyProperties;
+import io.hivesync.util.Courier;
+import io.hivesync.util.Redaction;
 import io.hivesync.verify.Report;
 import io.hivesync.verify.TableResult;
 import io.hivesync.verify.Verifier;

@@ -1,8 +1,8 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.MirrorFinder;
-import io.hivesync.model.Daemons;
-import io.hivesync.model.order.StoreException;
+import io.hivesync.hive.read.MirrorFinder;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Daemons;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

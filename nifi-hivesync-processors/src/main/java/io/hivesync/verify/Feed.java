@@ -2,18 +2,18 @@ package io.hivesync.verify;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.MirrorFinder;
+import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
-import io.hivesync.model.order.StoreException;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.Position;
-import io.hivesync.mysql.capture.CaptureLink;
-import io.hivesync.mysql.capture.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.catalog.Catalog;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.value.Charsets;
+import io.hivesync.order.StoreException;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;

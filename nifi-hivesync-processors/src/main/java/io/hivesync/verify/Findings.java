@@ -1,7 +1,7 @@
 package io.hivesync.verify;
 
 import com.google.common.base.Ascii;
-import io.hivesync.hive.HiveName;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;

@@ -1,8 +1,8 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.HiveSession;
+import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.read.MirrorRows;
-import io.hivesync.model.order.StoreException;
+import io.hivesync.order.StoreException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.hivesync.verify;
 
-import io.hivesync.model.Backoff;
+import io.hivesync.util.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 

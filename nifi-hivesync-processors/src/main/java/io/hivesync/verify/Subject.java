@@ -5,7 +5,7 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
-import io.hivesync.mysql.capture.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
 import java.time.ZoneId;

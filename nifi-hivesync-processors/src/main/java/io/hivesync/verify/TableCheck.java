@@ -1,14 +1,14 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.HiveSession;
-import io.hivesync.hive.MirrorFinder;
-import io.hivesync.hive.Zones;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.ledger.Zones;
+import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.hive.read.MirrorRows;
 import io.hivesync.model.TableName;
-import io.hivesync.model.order.StoreException;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.UnusableRead;
-import io.hivesync.mysql.capture.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.order.StoreException;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;

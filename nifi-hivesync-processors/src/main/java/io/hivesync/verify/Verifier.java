@@ -1,9 +1,9 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.HiveSession;
-import io.hivesync.hive.MirrorFinder;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.model.TableName;
-import io.hivesync.mysql.capture.CaptureLink;
+import io.hivesync.mysql.capture.state.CaptureLink;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;

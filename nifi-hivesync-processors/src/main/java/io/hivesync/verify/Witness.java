@@ -3,7 +3,7 @@ package io.hivesync.verify;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import io.hivesync.model.Batch;
-import io.hivesync.mysql.capture.CaptureLink;
+import io.hivesync.mysql.capture.state.CaptureLink;
 import java.time.ZoneId;
 import java.util.function.Consumer;
 

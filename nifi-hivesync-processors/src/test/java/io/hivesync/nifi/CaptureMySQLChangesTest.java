@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.TableFilter;
+import io.hivesync.nifi.capture.CaptureProperties;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

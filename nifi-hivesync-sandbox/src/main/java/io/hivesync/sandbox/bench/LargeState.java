@@ -3,7 +3,7 @@ package io.hivesync.sandbox.bench;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.mysql.FilePosition;
-import io.hivesync.mysql.capture.StateCodec;
+import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.canvas.Processor;

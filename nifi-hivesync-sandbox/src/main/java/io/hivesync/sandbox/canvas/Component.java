@@ -110,7 +110,7 @@ public abstract class Component {
         awaitValid(VALIDATION_TIMEOUT);
     }
 
-    final void awaitValid(Duration patience) throws IOException {
+    public final void awaitValid(Duration patience) throws IOException {
         if (!Poll.within(patience, () -> validationStatus().equals("VALID"))) {
             List<String> errors = validationErrors();
             if (!errors.isEmpty()) {

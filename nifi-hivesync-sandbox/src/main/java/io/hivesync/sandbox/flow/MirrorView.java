@@ -2,14 +2,14 @@ package io.hivesync.sandbox.flow;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.ProgressTable;
+import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.pool.HiveConnector;
 import io.hivesync.hive.pool.HivePool;
 import io.hivesync.hive.pool.HiveUrl;
 import io.hivesync.hive.pool.SiteFiles;
-import io.hivesync.model.order.Progress;
-import io.hivesync.model.order.StoreException;
-import io.hivesync.mysql.capture.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.order.Progress;
+import io.hivesync.order.StoreException;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Bulletin;
 import io.hivesync.sandbox.canvas.FlowQueue;
@@ -61,7 +61,7 @@ final class MirrorView implements AutoCloseable {
                 QUERY_TIMEOUT,
                 "");
         this.progressTable = new ProgressTable(
-                new io.hivesync.hive.HiveSession(hive::borrow, QUERY_TIMEOUT),
+                new io.hivesync.hive.jdbc.HiveSession(hive::borrow, QUERY_TIMEOUT),
                 coordinatorSetting(flow, "Housekeeping Database"),
                 coordinatorSetting(flow, "Flow Name"));
     }

@@ -2,8 +2,8 @@ package io.hivesync.sandbox.flow;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hive.HiveName;
-import io.hivesync.hive.HiveQl;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.model.HiveName;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.hive.HiveServer;

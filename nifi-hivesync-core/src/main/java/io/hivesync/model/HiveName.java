@@ -1,0 +1,83 @@
+package io.hivesync.model;
+
+import io.hivesync.util.Digests;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** A Hive table's name, in lower case. */
+public record HiveName(String database, String table) {
+    // The metastore's limit on databases, and on tables before Hive 3.
+    private static final int LONGEST = 128;
+    private static final int SUFFIX_DIGITS = 8;
+    private static final int ASIDE_DIGITS = 12;
+
+    /** A name as Hive can have it. */
+    public static HiveName of(TableName source) {
+        return new HiveName(spell(source.database()), spell(source.table()));
+    }
+
+    /** The name that a table gets when another source table has its target. */
+    public static HiveName suffixed(String source, Route route) {
+        HiveName plain = of(route.target().table());
+        return new HiveName(
+                plain.database,
+                withSuffix(plain.table, route.name().digest(source).substring(0, SUFFIX_DIGITS)));
+    }
+
+    /** Where one life of a table stands before it is complete, and after it is replaced or dropped. */
+    public static HiveName aside(String housekeeping, TableId id) {
+        HiveName plain = of(id.firstName());
+        return new HiveName(
+                housekeeping, withSuffix(plain.database + "_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
+    }
+
+    /** Everywhere that a life which has had these names may stand. */
+    public static Set<HiveName> candidates(TableId id, List<Naming> names, String housekeeping) {
+        Set<HiveName> candidates = new LinkedHashSet<>();
+        names.stream()
+                .map(Naming::route)
+                .forEach(route -> candidates.addAll(List.of(of(route.target().table()), suffixed(id.source(), route))));
+        candidates.add(aside(housekeeping, id));
+        return candidates;
+    }
+
+    /** Where the rows of some shards stand once those are dropped. */
+    public static HiveName ofDroppedShards(String housekeeping, HiveName table, String lives) {
+        return new HiveName(
+                housekeeping,
+                withSuffix("dropped_" + table.database + "_" + table.table, Digests.hex(lives, ASIDE_DIGITS)));
+    }
+
+    /** Where the rows stand that a purge below this floor has taken from a user's table. */
+    public static HiveName ofKeptRows(String housekeeping, HiveName table, Sequence floor) {
+        return new HiveName(
+                housekeeping,
+                withSuffix(
+                        "kept_" + table.database + "_" + table.table, Digests.hex(table + " " + floor, ASIDE_DIGITS)));
+    }
+
+    private static String spell(String name) {
+        String spelled = Names.ascii(name.toLowerCase(Locale.ROOT));
+        return spelled.length() <= LONGEST ? spelled : withSuffix(spelled, Digests.hex(name, SUFFIX_DIGITS));
+    }
+
+    private static String withSuffix(String name, String suffix) {
+        return name.substring(0, Math.min(name.length(), LONGEST - 1 - suffix.length())) + "_" + suffix;
+    }
+
+    /** Whether the table's usual folder would start with _. Hive takes such a folder for hidden, and reads no rows. */
+    public boolean hasHiddenFolder() {
+        return database.startsWith("_") || table.startsWith("_");
+    }
+
+    public String quoted() {
+        return Names.quoted(database) + "." + Names.quoted(table);
+    }
+
+    @Override
+    public String toString() {
+        return database + "." + table;
+    }
+}

@@ -1,0 +1,75 @@
+package io.hivesync.model;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.util.Digests;
+import java.text.Normalizer;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Fits source names into places that allow fewer characters. */
+public final class Names {
+    /** Every column and field that HiveSync adds starts with this. */
+    public static final String OWN_PREFIX = "_hs_";
+
+    private static final int SUFFIX_DIGITS = 4;
+
+    private Names() {}
+
+    /** Letters, digits and _ stay. Other ASCII becomes _, and the rest becomes u and four hex digits. */
+    public static String ascii(String name) {
+        StringBuilder ascii = new StringBuilder();
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if (c >= 0x80) {
+                ascii.append('u').append(HexFormat.of().toHexDigits(c));
+            } else {
+                ascii.append(Character.isLetterOrDigit(c) ? c : '_');
+            }
+        }
+        return ascii.toString();
+    }
+
+    /** Whether MySQL takes two names for one column's. To it İ is the capital of i, and the dotless ı is another letter. */
+    public static boolean areOfOneColumn(String one, String other) {
+        return folded(one).equals(folded(other));
+    }
+
+    // Java's lower case of İ is an i with a combining dot.
+    private static String folded(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC)
+                .toLowerCase(Locale.ROOT)
+                .replace("i\u0307", "i");
+    }
+
+    /** A name for each column. One that an older column has gets a suffix, and one like HiveSync's own a prefix. */
+    public static List<String> ofColumns(TableDefinition table, UnaryOperator<String> spelling, Set<String> reserved) {
+        Set<String> taken = new HashSet<>(reserved);
+        Map<Integer, String> byId = new HashMap<>();
+        for (Column column : table.columns().stream()
+                .sorted(Comparator.comparingInt(Column::id))
+                .toList()) {
+            String name = spelling.apply(column.name());
+            name = name.startsWith(OWN_PREFIX) ? "source" + name : name;
+            while (!taken.add(name)) {
+                name += "_" + Digests.hex(column.name(), SUFFIX_DIGITS);
+            }
+            byId.put(column.id(), name);
+        }
+        return table.columns().stream()
+                .map(column -> requireNonNull(byId.get(column.id())))
+                .toList();
+    }
+
+    /** Writes a name in backticks, which MySQL and Hive read alike. */
+    public static String quoted(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+}

@@ -1,0 +1,389 @@
+package io.hivesync.order;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.Copied;
+import io.hivesync.model.Coverage;
+import io.hivesync.model.LogEntry;
+import io.hivesync.model.Naming;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Phase;
+import io.hivesync.model.Row;
+import io.hivesync.model.RowKey;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Capture's side of the ordering rules for one table: turns row events and copied rows into numbered batches.
+ *
+ * <p>FlowFiles commit just before the state does, so a crash can leave batches that the stored state knows nothing of.
+ * Each run of capture therefore numbers its batches above all that an earlier run can have used, and its first batch
+ * covers those orphans. For the same reason a new chain, and one that has begun a copy, must be stored before it is
+ * next drained.
+ */
+public final class BatchChain {
+    /**
+     * All that outlives a run.
+     *
+     * @param previous what the next batch follows
+     * @param last the newest sequence given out
+     * @param copy the sequence of the copy in progress
+     * @param copiedAfter the number of the last batch before the newest copy began
+     * @param log null unless the chain feeds a change log
+     */
+    public record State(
+            Naming naming,
+            long previous,
+            Sequence last,
+            Sequence floor,
+            @Nullable Sequence copy,
+            long copiedAfter,
+            Copied copied,
+            @Nullable LogNotes log) {
+        public State(
+                Naming naming,
+                long previous,
+                Sequence last,
+                Sequence floor,
+                @Nullable Sequence copy,
+                long copiedAfter) {
+            this(
+                    naming,
+                    previous,
+                    last,
+                    floor,
+                    copy,
+                    copiedAfter,
+                    Copied.NOTHING,
+                    naming.target().keepsLog() ? new LogNotes(0, Map.of()) : null);
+        }
+    }
+
+    /**
+     * What a change log needs beside.
+     *
+     * @param copyTime the time of the copied rows, which must be the same when a chunk is read again
+     * @param lastWith as in {@link Batch}
+     */
+    public record LogNotes(long copyTime, Map<Operation, Long> lastWith) {}
+
+    private final TableId id;
+    private TableDefinition definition;
+    private Naming naming;
+    private long previous;
+    private Sequence last;
+    private Sequence floor;
+    private @Nullable Sequence copy;
+    private @Nullable Sequence repair;
+    private long copiedAfter;
+    private @Nullable LogNotes log;
+
+    private List<Change> pending = new ArrayList<>();
+    private long pendingBytes;
+    private boolean due;
+    private boolean dropped;
+    private long copiedRows;
+    private long estimatedRows;
+    private Sequence counted = Sequence.NONE;
+
+    public BatchChain(TableId id, TableDefinition definition, State state) {
+        this.id = id;
+        this.definition = definition;
+        this.naming = state.naming();
+        this.previous = state.previous();
+        this.last = state.last();
+        this.floor = state.floor();
+        this.copy = state.copy();
+        this.copiedAfter = state.copiedAfter();
+        this.log = state.log();
+        this.copiedRows = state.copied().rows();
+        this.estimatedRows = state.copied().estimate();
+    }
+
+    /** The chain of a table that is empty at its creation. */
+    public static BatchChain ofEmpty(TableId id, TableDefinition definition) {
+        return new BatchChain(id, definition, new State(id.first(), 0, id.created(), id.created(), null, 0));
+    }
+
+    /** The chain of a table that is followed from now on, whatever rows it has. */
+    public static BatchChain ofAdopted(TableId id, TableDefinition definition) {
+        return new BatchChain(
+                id, definition, new State(id.first(), 0, id.created().previous(), Sequence.NONE, null, 0));
+    }
+
+    /** The chain of a table that begins with a copy, whose sequence is the id's. */
+    public static BatchChain ofCopied(TableId id, TableDefinition definition) {
+        return new BatchChain(
+                id, definition, new State(id.first(), 0, id.created().endOfCopy(), id.created(), id.created(), 0));
+    }
+
+    public TableId id() {
+        return id;
+    }
+
+    public TableDefinition definition() {
+        return definition;
+    }
+
+    public State state() {
+        return new State(naming, previous, last, floor, copy, copiedAfter, copied(), log);
+    }
+
+    private Copied copied() {
+        return copy == null ? Copied.NOTHING : new Copied(copiedRows, estimatedRows);
+    }
+
+    /** Takes the source's guess at the rows of the copy that has begun. */
+    public void expect(long rows) {
+        estimatedRows = rows;
+    }
+
+    public boolean keepsLog() {
+        return log != null;
+    }
+
+    public boolean isCopying() {
+        return copy != null;
+    }
+
+    public long pendingBytes() {
+        return pendingBytes;
+    }
+
+    /** Returns the change, or null if it went out before a stop in the middle of this transaction. So do the next two. */
+    public @Nullable Change insert(Sequence transaction, Row row) {
+        return add(Operation.INSERT, transaction, row);
+    }
+
+    public @Nullable Change delete(Sequence transaction, Row row) {
+        return add(Operation.DELETE, transaction, row);
+    }
+
+    /** Where the batch gets a delete and an insert, the result is still one update. */
+    public @Nullable Change update(Sequence transaction, Row before, Row after) {
+        if (definition.hasKey() && RowKey.same(definition, before, after)) {
+            return add(Operation.UPDATE, transaction, after);
+        }
+        add(Operation.DELETE, transaction, before);
+        Change insert = add(Operation.INSERT, transaction, after);
+        return insert == null ? null : new Change(Operation.UPDATE, insert.sequence(), after);
+    }
+
+    /** What a change log takes in place of those three. */
+    public @Nullable Change log(Sequence transaction, Row row, LogEntry entry) {
+        return count(transaction) ? append(Change.logged(counted, row, entry)) : null;
+    }
+
+    /** The sequence that the transaction's next change will take. */
+    public Sequence next(Sequence transaction) {
+        return counted.max(transaction).plus(1);
+    }
+
+    private @Nullable Change add(Operation operation, Sequence transaction, Row row) {
+        return count(transaction) ? append(new Change(operation, counted, row)) : null;
+    }
+
+    /** Takes the transaction's next sequence, and returns whether no change has had it before. */
+    private boolean count(Sequence transaction) {
+        counted = next(transaction);
+        boolean isNew = counted.isAfter(last);
+        last = last.max(counted);
+        return isNew;
+    }
+
+    /** The sequence that a copy would take, with the binlog read up to the end of this transaction. */
+    public Sequence nextCopy(Sequence transaction) {
+        return last.max(transaction).nextCopy();
+    }
+
+    /**
+     * Begins to copy the same table again, and returns the chain that goes on. Rows of a keyed table are replaced one by one.
+     * Those of a keyless table cannot be matched with their copies, so it gets a new life, under the same naming.
+     *
+     * @param lastNumber a number that no batch so far exceeds
+     */
+    public BatchChain copyAgain(Sequence transaction, long lastNumber) {
+        if (!definition.hasKey()) {
+            return copyAnew(transaction);
+        }
+        Sequence sequence = nextCopy(transaction);
+        restart(sequence.endOfCopy());
+        copy = sequence;
+        copiedAfter = lastNumber;
+        copiedRows = 0;
+        log = log == null ? null : new LogNotes(0, log.lastWith());
+        return this;
+    }
+
+    /** Begins to copy the same table into a new life, which takes this one's place once it is whole. */
+    public BatchChain copyAnew(Sequence transaction) {
+        requireDrained();
+        return ofCopied(new TableId(id.source(), naming, nextCopy(transaction)), definition);
+    }
+
+    /** Goes on in a shape that {@link TableDefinition#canFollow} the present one. */
+    public void reshape(TableDefinition next) {
+        requireDrained();
+        definition = next;
+        due = true;
+    }
+
+    public void rename(Naming next) {
+        naming = next;
+        due = true;
+    }
+
+    /** Gives the table another target between two transactions, of which this is the earlier. */
+    public void retarget(Target target, Sequence transaction) {
+        rename(new Naming(naming.name(), target, naming.since().max(transaction).plus(1)));
+    }
+
+    /** Replaces or takes back changes that have not yet gone out. */
+    public void amend(Function<Change, @Nullable Change> amendment) {
+        pending = pending.stream()
+                .map(amendment)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** Adds a copied row. Rows of a keyless table each get a sequence, so such a copy cannot span two runs. */
+    public Change copied(Row row) {
+        Sequence sequence = requireNonNull(copy, "no copy is in progress");
+        long place = copiedRows++;
+        Sequence own = definition.hasKey() ? sequence : sequence.plus(place);
+        return append(
+                log == null
+                        ? new Change(Operation.INSERT, own, row)
+                        : Change.logged(own, row, LogEntry.of(LogEntry.Kind.COPY, log.copyTime())));
+    }
+
+    public void endCopy() {
+        floor = requireNonNull(copy, "no copy is in progress");
+        copy = null;
+        due = true;
+    }
+
+    /** Takes a sequence for rows that are about to be read again. It must be stored before they go out. */
+    public void beginRepair(Sequence transaction) {
+        repair = nextCopy(transaction);
+        last = repair.endOfCopy();
+    }
+
+    /** False too once a TRUNCATE or a new copy has made the repair needless. */
+    public boolean isRepairing() {
+        return repair != null;
+    }
+
+    /** Adds a row that was read again, or the delete of one that has gone. */
+    public void repaired(Operation operation, Row row) {
+        append(new Change(operation, requireNonNull(repair, "no repair is in progress"), row));
+    }
+
+    public void endRepair() {
+        repair = null;
+    }
+
+    /** Empties the table, which also ends a copy. */
+    public void truncate(Sequence transaction) {
+        if (transaction.isAfter(last)) {
+            restart(transaction);
+            floor = transaction;
+            copy = null;
+            due = true;
+        }
+    }
+
+    /** What a change log takes in place of that. */
+    public void logTruncate(Sequence transaction, long epochMillis) {
+        Row none = new Row(Collections.nCopies(definition.columns().size(), null), definition.keyBytes() ? "" : null);
+        if (log(transaction, none, LogEntry.of(LogEntry.Kind.TRUNCATE, epochMillis)) != null) {
+            copy = null;
+        }
+    }
+
+    private void requireDrained() {
+        if (!pending.isEmpty()) {
+            throw new IllegalStateException(
+                    "Changes of " + naming.name() + " would go out under the wrong floor or shape");
+        }
+    }
+
+    private void restart(Sequence sequence) {
+        requireDrained();
+        // No batch is needless to a log.
+        previous = log == null ? 0 : previous;
+        last = sequence;
+        repair = null;
+    }
+
+    /** Lets a log's sink stop waiting for a batch that is lost. It still writes one that comes late. */
+    public void giveUpEarlierBatches() {
+        if (log != null) {
+            previous = 0;
+            log = new LogNotes(log.copyTime(), Map.of());
+            due = true;
+        }
+    }
+
+    public void drop() {
+        dropped = true;
+        copy = null;
+        due = true;
+    }
+
+    /** Has the next drain give a batch even if it is empty. */
+    public void announce() {
+        due = true;
+    }
+
+    private Change append(Change change) {
+        pending.add(change);
+        pendingBytes += change.heapBytes();
+        due = true;
+        return change;
+    }
+
+    public Optional<Batch> drain(long number, long sourceTime) {
+        // The drain that stores a new copy gives it its time.
+        if (log != null && copy != null && log.copyTime() == 0) {
+            log = new LogNotes(sourceTime, log.lastWith());
+        }
+        if (!due) {
+            return Optional.empty();
+        }
+        Phase phase = dropped ? Phase.DROPPED : copy == null ? Phase.STREAMING : Phase.COPYING;
+        Sequence settled = copy != null ? copy.previous() : repair != null ? repair.previous() : last;
+        Batch batch = new Batch(
+                id,
+                naming,
+                definition,
+                new Coverage(previous, number, settled, floor, phase, sourceTime, copied()),
+                pending,
+                null,
+                log == null ? Map.of() : log.lastWith());
+        if (log != null) {
+            Map<Operation, Long> lastWith = new TreeMap<>(log.lastWith());
+            batch.operations().forEach(operation -> lastWith.put(operation, number));
+            log = new LogNotes(log.copyTime(), lastWith);
+        }
+        previous = number;
+        pending = new ArrayList<>();
+        pendingBytes = 0;
+        due = false;
+        return Optional.of(batch);
+    }
+}

@@ -1,0 +1,126 @@
+package io.hivesync.order;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.Naming;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Phase;
+import io.hivesync.model.Route;
+import io.hivesync.model.TableId;
+import io.hivesync.util.Backoff;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a table copied again when its watermark has stood still before a gap for too long. A batch that the sink refuses leaves a gap
+ * too, and so would the same rows in each new copy. So copies grow rare, and after a refused one the next waits for a sign of a cure.
+ */
+final class GapWatch {
+    private static final Duration LONGEST_WAIT = Duration.ofDays(1);
+
+    private final Duration patience;
+    private final RepairRequests repairs;
+    // By source table, since a copy may begin a new life.
+    private final Map<Subject, Gap> gaps = new HashMap<>();
+
+    private record Subject(String source, Route route) {
+        static Subject of(TableId life, Naming naming) {
+            return new Subject(life.source(), naming.route());
+        }
+    }
+
+    private record Watermark(TableId life, long number) {}
+
+    /** What the sink has refused, by which a later batch that it takes is a sign of a cure or not. */
+    private enum Refusal {
+        /** A batch with no rows, and so the whole table. */
+        TABLE,
+        /** Changes from the binlog, as where the table may not be written. */
+        CHANGES,
+        /** Copied rows. One of them may be the cause, which no insert mends. */
+        COPY;
+
+        static Refusal of(List<Change> changes) {
+            return changes.isEmpty() ? TABLE : changes.stream().anyMatch(Refusal::isCopied) ? COPY : CHANGES;
+        }
+
+        boolean mayBeCuredBy(List<Change> taken) {
+            return switch (this) {
+                case TABLE -> true;
+                case CHANGES -> !taken.stream().allMatch(Refusal::isCopied);
+                case COPY -> taken.stream().anyMatch(change -> change.operation() != Operation.INSERT);
+            };
+        }
+
+        private static boolean isCopied(Change change) {
+            return change.sequence().belongsToCopy();
+        }
+    }
+
+    private static final class Gap {
+        private final Backoff copies;
+        private @Nullable Watermark stuckAt;
+        private Instant since = Instant.MIN;
+        private @Nullable Instant asked;
+        private @Nullable Refusal refusal;
+
+        Gap(Duration patience) {
+            copies = new Backoff(patience, LONGEST_WAIT);
+        }
+
+        boolean awaitsCure(Instant now) {
+            return refusal != null && asked != null && now.isBefore(asked.plus(LONGEST_WAIT));
+        }
+    }
+
+    GapWatch(Duration patience, RepairRequests repairs) {
+        this.patience = patience;
+        this.repairs = repairs;
+    }
+
+    /** Notes the fate of one life's batches in a round. It comes before {@link #observe}. */
+    void note(List<Batch> batches, @Nullable StoreException fault) {
+        Batch last = batches.get(batches.size() - 1);
+        Gap gap = gaps.get(Subject.of(last.table(), last.naming()));
+        if (gap == null || gap.asked == null) {
+            return;
+        }
+        List<Change> changes =
+                batches.stream().flatMap(batch -> batch.changes().stream()).toList();
+        if (fault != null && fault.isLasting()) {
+            gap.refusal = Refusal.of(changes);
+        } else if (fault == null && gap.refusal != null && gap.refusal.mayBeCuredBy(changes)) {
+            gap.refusal = null;
+        }
+    }
+
+    void observe(Progress progress, Instant now) throws StoreException {
+        Subject subject = Subject.of(progress.table(), progress.naming());
+        if (!progress.hasGap()) {
+            if (progress.watermark().phase() != Phase.COPYING) {
+                gaps.remove(subject);
+            } else {
+                Optional.ofNullable(gaps.get(subject)).ifPresent(gap -> gap.stuckAt = null);
+            }
+            return;
+        }
+        Gap gap = gaps.computeIfAbsent(subject, any -> new Gap(patience));
+        Watermark watermark =
+                new Watermark(progress.table(), progress.watermark().number());
+        if (!watermark.equals(gap.stuckAt)) {
+            gap.stuckAt = watermark;
+            gap.since = now;
+        } else if (!now.isBefore(gap.since.plus(patience)) && !gap.copies.isWaiting(now) && !gap.awaitsCure(now)) {
+            long missing = progress.newestMissing();
+            repairs.request(progress, missing, "its batch " + missing + " never arrived");
+            gap.copies.failed(now);
+            gap.asked = now;
+            gap.refusal = null;
+        }
+    }
+}

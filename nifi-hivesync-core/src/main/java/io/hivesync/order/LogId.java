@@ -1,0 +1,26 @@
+package io.hivesync.order;
+
+import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
+import io.hivesync.util.Digests;
+
+/**
+ * One change log, which outlasts the lives that write to it.
+ *
+ * @param target with the log's whole name
+ * @param origin the source table; empty where any may write to it
+ */
+public record LogId(Target target, String origin) {
+    private static final int KEY_DIGITS = 12;
+
+    public static LogId of(TableId life) {
+        Target target = life.target();
+        return new LogId(target, target.shards() || target.existing() ? "" : life.origin());
+    }
+
+    /** Short, and fit to be stored. */
+    public String key() {
+        return Digests.hex(
+                target.table().digest(origin) + target.mode() + target.shards() + target.existing(), KEY_DIGITS);
+    }
+}

@@ -1,0 +1,50 @@
+package io.hivesync.order;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.LogEntry;
+import io.hivesync.model.Row;
+import io.hivesync.model.RowKey;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A row of a change log. A log holds one row for each origin, sequence and key.
+ *
+ * @param key the identity of its source row. The rows of a copy need it, since they share their sequence.
+ */
+public record LogRow(TableId life, TableDefinition shape, Sequence sequence, String key, Row row, LogEntry entry) {
+    private static final TableDefinition NO_SHAPE = TableDefinition.of(List.of(), List.of());
+
+    static LogRow of(Batch batch, Change change) {
+        LogEntry entry = requireNonNull(change.entry());
+        return entry.kind().clears()
+                ? clearing(batch.table(), change.sequence(), entry)
+                : new LogRow(
+                        batch.table(),
+                        batch.definition(),
+                        change.sequence(),
+                        RowKey.inLog(batch.definition(), change.row()),
+                        change.row(),
+                        entry);
+    }
+
+    static LogRow clearing(TableId life, Sequence sequence, LogEntry entry) {
+        return new LogRow(life, NO_SHAPE, sequence, entry.kind().label(), Row.of(), entry);
+    }
+
+    /** The start of the stretch of commit time that it is in, where those are of this length. */
+    public Instant startOf(Duration period) {
+        return Instant.ofEpochMilli(entry.time() - Math.floorMod(entry.time(), period.toMillis()));
+    }
+
+    List<Object> identity() {
+        return List.of(life.source(), life.firstName(), sequence, key);
+    }
+}

@@ -1,0 +1,77 @@
+package io.hivesync.order;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.Naming;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Part;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
+import io.hivesync.model.Tally;
+import io.hivesync.model.Target;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What one sink writes to its change logs.
+ *
+ * @param suffix follows the name that the rules give
+ */
+public record LogScope(Set<Operation> operations, String suffix) {
+    public static final LogScope USUAL = new LogScope(Set.of(Operation.values()), "_changes");
+
+    public LogScope {
+        operations = Set.copyOf(operations);
+    }
+
+    /** Whether its logs tell the present state of their tables. */
+    public boolean isWhole() {
+        return operations.equals(USUAL.operations);
+    }
+
+    /** The life under its log's whole name, so that two sinks keep their progress apart. */
+    public TableId idOf(TableId life) {
+        Target target = life.target();
+        TableName table = target.existing() && suffix.equals(USUAL.suffix)
+                ? target.table()
+                : new TableName(target.table().database(), target.table().table() + suffix);
+        Target named = new Target(table, target.mode(), target.shards(), target.existing());
+        return new TableId(
+                life.source(), new Naming(life.firstName(), named, life.first().since()), life.created());
+    }
+
+    /**
+     * The batch as a link of a chain that has only these operations, so that the sink misses none of those that go elsewhere.
+     * Empty where all that the sink needs of it is in another part.
+     */
+    Optional<Batch> narrow(Batch batch) {
+        TableId id = idOf(batch.table());
+        Part part = batch.part();
+        if (part != null) {
+            Set<Operation> needed = EnumSet.copyOf(part.all());
+            needed.retainAll(operations);
+            if (!needed.isEmpty() && !needed.contains(part.operation())) {
+                return Optional.empty();
+            }
+            part = needed.isEmpty() ? null : new Part(part.operation(), needed);
+        }
+        long previous = operations.stream()
+                .mapToLong(one -> batch.lastWith().getOrDefault(one, 0L))
+                .max()
+                .orElse(0);
+        List<Change> changes = batch.changes().stream()
+                .filter(change -> operations.contains(change.operation()))
+                .toList();
+        return Optional.of(new Batch(
+                id,
+                id.first(),
+                batch.definition(),
+                isWhole() ? batch.coverage() : batch.coverage().following(previous),
+                changes,
+                part,
+                batch.lastWith(),
+                isWhole() ? batch.tally() : Tally.of(batch.definition(), changes)));
+    }
+}

@@ -1,0 +1,108 @@
+package io.hivesync.order;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.Operation;
+import io.hivesync.model.RowKey;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What some batches of one table come to.
+ *
+ * @param definitions those of the batches, oldest first
+ * @param rows the newest change of each row identity
+ */
+public record MergePlan(
+        TableId table, List<TableDefinition> definitions, List<Shaped> rows, List<Tombstone> tombstones) {
+    /** A change, with its row's identity and shape. */
+    public record Shaped(String key, TableDefinition definition, Change change) {}
+
+    /** Leaves out what the watermark or a purge has passed, since the tombstones that would stop it may be gone. */
+    public static MergePlan of(Progress progress, List<Batch> batches) {
+        String table = progress.table().key();
+
+        String prefix = progress.table().target().shards() ? RowKey.prefixOfShard(progress.table()) : "";
+        List<Shaped> rows = new ArrayList<>();
+        Map<String, Integer> places = new HashMap<>(
+                2 * batches.stream().mapToInt(batch -> batch.changes().size()).sum());
+        Set<Tombstone> tombstones = new LinkedHashSet<>();
+        for (Batch batch : batches) {
+            TableDefinition definition = batch.definition();
+
+            if (progress.hasPassed(batch.coverage())) {
+                continue;
+            }
+            for (Change change : batch.changes()) {
+                if (!change.sequence().isAfter(progress.watermark().settled())
+                        || progress.purged().isAfter(change.sequence())) {
+                    continue;
+                }
+                String own = definition.hasKey()
+                        ? RowKey.ofKeyed(definition, change.row())
+                        : RowKey.ofKeyless(definition, batch.coverage().floor(), change.row());
+                String key = prefix.concat(own);
+                Integer place = places.putIfAbsent(key, rows.size());
+                if (place == null) {
+                    rows.add(new Shaped(key, definition, change));
+                } else if (change.sequence().isAfter(rows.get(place).change().sequence())) {
+                    rows.set(place, new Shaped(key, definition, change));
+                }
+                if (!definition.hasKey()) {
+                    Tombstone.Kind kind = isDelete(change) ? Tombstone.Kind.REMOVED : Tombstone.Kind.ADDED;
+                    tombstones.add(new Tombstone(table, kind, key, change.sequence()));
+                }
+            }
+        }
+        rows.forEach(row -> {
+            if (row.definition().hasKey() && isDelete(row.change())) {
+                tombstones.add(new Tombstone(
+                        table, Tombstone.Kind.DELETED, row.key(), row.change().sequence()));
+            }
+        });
+        return new MergePlan(progress.table(), definitionsOf(batches), rows, List.copyOf(tombstones));
+    }
+
+    /** No tombstone before this sequence can change what the plan comes to. Without a key, any can. */
+    public Sequence oldestThatMatters() {
+        return definitions.get(0).hasKey()
+                ? rows.stream()
+                        .map(row -> row.change().sequence())
+                        .min(Sequence::compareTo)
+                        .orElse(Sequence.NONE)
+                : Sequence.NONE;
+    }
+
+    /** The rows of several plans, in their order. */
+    public static List<Shaped> rowsOf(List<MergePlan> plans) {
+        return plans.size() == 1
+                ? plans.get(0).rows()
+                : plans.stream().flatMap(plan -> plan.rows().stream()).toList();
+    }
+
+    /** The same for several. */
+    public static Sequence oldestOf(List<MergePlan> plans) {
+        return plans.stream()
+                .map(MergePlan::oldestThatMatters)
+                .min(Sequence::compareTo)
+                .orElseThrow();
+    }
+
+    static List<TableDefinition> definitionsOf(List<Batch> batches) {
+        Map<Integer, TableDefinition> byVersion = new TreeMap<>();
+        batches.forEach(batch -> byVersion.putIfAbsent(batch.definition().version(), batch.definition()));
+        return List.copyOf(byVersion.values());
+    }
+
+    private static boolean isDelete(Change change) {
+        return change.operation() == Operation.DELETE;
+    }
+}

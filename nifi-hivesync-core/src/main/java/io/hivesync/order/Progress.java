@@ -1,0 +1,207 @@
+package io.hivesync.order;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Coverage;
+import io.hivesync.model.Naming;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Part;
+import io.hivesync.model.Phase;
+import io.hivesync.model.Route;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableId;
+import io.hivesync.model.Tally;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sink has applied of one table. Two values combine to the same result in any order, so writers only append.
+ *
+ * @param names the names that it is known to have had, newest first
+ * @param watermark the end of the gapless run of batches from the start
+ * @param ahead runs of batches that were applied beyond a gap
+ * @param parts the parts that were applied of batches that are not yet whole
+ * @param purged the floor below which rows have been removed
+ * @param complete whether the table has ever held a whole copy
+ * @param tally the rows of the batches that were applied. It is only for people to read, and writers that overlap undercount.
+ */
+public record Progress(
+        TableId table,
+        List<Naming> names,
+        Coverage watermark,
+        List<Coverage> ahead,
+        Set<AppliedPart> parts,
+        Sequence purged,
+        boolean complete,
+        boolean dropped,
+        Tally tally) {
+    public record AppliedPart(Coverage batch, Part part) {}
+
+    public Progress {
+        Map<Route, Naming> newest = new LinkedHashMap<>();
+        names.stream()
+                .sorted(Comparator.comparing(Naming::since).reversed())
+                .forEach(naming -> newest.putIfAbsent(naming.route(), naming));
+        names = List.copyOf(newest.values());
+        ahead = List.copyOf(ahead);
+        parts = Set.copyOf(parts);
+    }
+
+    public static Progress none(TableId table) {
+        // A user's table or a log may have rows that are older than any life.
+        Sequence floor = table.target().existing() || table.target().keepsLog() ? Sequence.NONE : table.created();
+        Coverage start = new Coverage(0, 0, Sequence.NONE, floor, Phase.COPYING, 0);
+        return new Progress(table, List.of(table.first()), start, List.of(), Set.of(), floor, false, false, Tally.NONE);
+    }
+
+    /** Its newest name. */
+    public Naming naming() {
+        return names.get(0);
+    }
+
+    /** When it last got one of its names. */
+    Sequence since(Route route) {
+        return names.stream()
+                .filter(naming -> naming.route().equals(route))
+                .findFirst()
+                .orElseThrow()
+                .since();
+    }
+
+    public boolean hasPassed(Coverage batch) {
+        return batch.number() <= watermark.number();
+    }
+
+    public boolean hasGap() {
+        return !ahead.isEmpty() || !parts.isEmpty();
+    }
+
+    /** The number of the newest batch of which anything was applied. */
+    public long newestNumber() {
+        return Stream.concat(ahead.stream(), parts.stream().map(AppliedPart::batch))
+                .mapToLong(Coverage::number)
+                .max()
+                .orElse(watermark.number());
+    }
+
+    /** The number of the newest batch that is missing, wholly or in part; 0 if there is none. */
+    public long newestMissing() {
+        return LongStream.concat(
+                        ahead.stream().mapToLong(Coverage::previous),
+                        parts.stream().mapToLong(part -> part.batch().number()))
+                .max()
+                .orElse(0);
+    }
+
+    public boolean needsPurge() {
+        return watermark.floor().isAfter(purged);
+    }
+
+    public Progress afterPurge() {
+        return purgedTo(watermark.floor());
+    }
+
+    Progress purgedTo(Sequence floor) {
+        return new Progress(table, names, watermark, ahead, parts, floor, complete, dropped, tally);
+    }
+
+    /** In a {@link StandingTable}, the sequence below which its source's rows are gone. A user's table outlasts a drop. */
+    Sequence cutoff() {
+        return Stream.concat(Stream.of(watermark), ahead.stream())
+                .filter(run -> run.phase() == Phase.DROPPED && !table.target().existing())
+                .map(end -> end.settled().plus(1))
+                .findFirst()
+                .orElse(complete ? watermark.floor() : Sequence.NONE);
+    }
+
+    public Progress with(Batch batch) {
+        Coverage link = batch.coverage();
+        Part part = batch.part();
+        return combine(new Progress(
+                table,
+                List.of(batch.naming()),
+                watermark,
+                part == null ? List.of(link) : List.of(),
+                part == null ? Set.of() : Set.of(new AppliedPart(link, part)),
+                purged,
+                complete,
+                link.phase() == Phase.DROPPED,
+                has(link, part) ? tally : tally.plus(batch.tally())));
+    }
+
+    private boolean has(Coverage link, @Nullable Part part) {
+        return hasPassed(link)
+                || ahead.stream().anyMatch(run -> run.previous() < link.number() && link.number() <= run.number())
+                || (part != null && parts.contains(new AppliedPart(link, part)));
+    }
+
+    public Progress combine(Progress other) {
+        List<Coverage> all = new ArrayList<>(List.of(watermark, other.watermark));
+        all.addAll(ahead);
+        all.addAll(other.ahead);
+        Set<AppliedPart> waiting = new HashSet<>(parts);
+        waiting.addAll(other.parts);
+        for (AppliedPart one : waiting) {
+            Set<Operation> operations = one.part().all();
+            if (operations.stream()
+                    .allMatch(each -> waiting.contains(new AppliedPart(one.batch(), new Part(each, operations))))) {
+                all.add(one.batch());
+            }
+        }
+        List<Coverage> runs = join(all);
+        waiting.removeIf(one -> runs.stream()
+                .anyMatch(run ->
+                        run.previous() <= one.batch().previous() && one.batch().number() <= run.number()));
+
+        // Only the newest link of a run is sure to have its own predecessors applied: another may be an orphan.
+        Coverage newest = runs.get(0);
+        Coverage reached = new Coverage(
+                0,
+                newest.number(),
+                newest.settled().max(watermark.settled()).max(other.watermark.settled()),
+                newest.floor().max(watermark.floor()).max(other.watermark.floor()),
+                newest.phase(),
+                newest.sourceTime(),
+                newest.copied());
+        return new Progress(
+                table,
+                Stream.concat(names.stream(), other.names.stream()).toList(),
+                reached,
+                runs.subList(1, runs.size()),
+                waiting,
+                purged.max(other.purged),
+                complete || other.complete || reached.phase() == Phase.STREAMING,
+                dropped || other.dropped,
+                tally.max(other.tally));
+    }
+
+    private static List<Coverage> join(List<Coverage> links) {
+        links.sort(Comparator.comparingLong(Coverage::previous));
+        List<Coverage> runs = new ArrayList<>();
+        Coverage run = links.get(0);
+        for (Coverage link : links) {
+            if (link.previous() > run.number()) {
+                runs.add(run);
+                run = link;
+            } else if (link.number() > run.number()) {
+                run = new Coverage(
+                        run.previous(),
+                        link.number(),
+                        link.settled(),
+                        link.floor(),
+                        link.phase(),
+                        link.sourceTime(),
+                        link.copied());
+            }
+        }
+        runs.add(run);
+        return runs;
+    }
+}

@@ -1,0 +1,22 @@
+package io.hivesync.util;
+
+import java.util.concurrent.ThreadFactory;
+
+/** HiveSync's threads, none of which may keep NiFi from ending while a server hangs. */
+public final class Daemons {
+    private Daemons() {}
+
+    public static Thread unstarted(String job, Runnable task) {
+        Thread thread = new Thread(task, "HiveSync " + job);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    public static void start(String job, Runnable task) {
+        unstarted(job, task).start();
+    }
+
+    public static ThreadFactory named(String job) {
+        return task -> unstarted(job, task);
+    }
+}

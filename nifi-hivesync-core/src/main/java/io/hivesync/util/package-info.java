@@ -1,0 +1,5 @@
+/** Small helpers that know nothing of tables. */
+@NullMarked
+package io.hivesync.util;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,156 @@
+package io.hivesync.order;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Row;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
+import io.hivesync.testing.MemoryStore;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StragglersTest {
+    private static final TableDefinition KEYED =
+            TableDefinition.of(List.of(Column.of(1, "id", ColumnType.INT)), List.of(0));
+
+    private final MemoryStore store = new MemoryStore();
+    private final Stragglers stragglers = new Stragglers(Duration.ZERO);
+    private final ExecutorService threads = Executors.newFixedThreadPool(2);
+    private final BatchChain slow = chain("slow");
+    private final BatchChain quick = chain("quick");
+    private final Semaphore gate = new Semaphore(0);
+    private final AtomicInteger slowSteps = new AtomicInteger();
+    private volatile StoreException fault;
+    private long number;
+
+    private static BatchChain chain(String name) {
+        return BatchChain.ofEmpty(new TableId("source", new TableName("db", name), new Sequence(1, 0, 0)), KEYED);
+    }
+
+    @AfterEach
+    void stop() {
+        threads.shutdownNow();
+    }
+
+    /** This step of the slow table waits at the gate. */
+    private BatchApplier applier(String step) {
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            if (method.getName().equals(step)
+                    && slow.id().equals(arguments[0] instanceof MergePlan plan ? plan.table() : arguments[0])) {
+                slowSteps.incrementAndGet();
+                gate.acquire();
+                if (fault != null) {
+                    throw fault;
+                }
+            }
+            synchronized (store) {
+                return method.invoke(store, arguments);
+            }
+        };
+        MirrorStore gated = (MirrorStore)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {MirrorStore.class}, handler);
+        return new BatchApplier(gated, (life, after, reason) -> {}, threads, Duration.ofDays(1), stragglers);
+    }
+
+    private Batch insert(BatchChain chain, int id) {
+        chain.insert(new Sequence(1, ++number, 0), Row.of(id));
+        return chain.drain(number, 0).orElseThrow();
+    }
+
+    private void leaveBehind(BatchApplier applier, Batch batch) throws StoreException {
+        assertThat(applier.apply(List.of(batch, insert(quick, 1)), Instant.EPOCH))
+                .containsOnlyKeys(slow.id())
+                .allSatisfy(
+                        (table, failure) -> assertThat(failure.isUnfinished()).isTrue());
+        assertThat(applier.apply(List.of(insert(quick, 2)), Instant.EPOCH)).isEmpty();
+        assertThat(store.progressOf(quick.id()).watermark().number()).isEqualTo(number);
+        assertThat(stragglers.isAtWork(slow.id())).isTrue();
+    }
+
+    @Test
+    void aSlowMergeHoldsUpNoOtherAndIsNotRepeated() throws StoreException {
+        BatchApplier applier = applier("merge");
+        Batch batch = insert(slow, 7);
+        leaveBehind(applier, batch);
+        gate.release(2);
+
+        assertThat(applier.apply(List.of(batch), Instant.EPOCH)).isEmpty();
+
+        assertThat(slowSteps).hasValue(1);
+        assertThat(store.rows(slow.id())).containsExactly(Row.of(7));
+        assertThat(store.progressOf(slow.id()).watermark().number()).isEqualTo(1);
+        assertThat(stragglers.hasMerged()).isFalse();
+    }
+
+    @Test
+    void soItIsWithAPurge() throws StoreException {
+        BatchApplier applier = applier("purge");
+        assertThat(applier.apply(List.of(insert(slow, 7)), Instant.EPOCH)).isEmpty();
+        slow.truncate(new Sequence(1, ++number, 0));
+        Batch batch = insert(slow, 8);
+        leaveBehind(applier, batch);
+        gate.release(2);
+
+        assertThat(applier.apply(List.of(batch), Instant.EPOCH)).isEmpty();
+
+        assertThat(slowSteps).hasValue(1);
+        assertThat(store.rows(slow.id())).containsExactly(Row.of(8));
+        assertThat(store.progressOf(slow.id()).needsPurge()).isFalse();
+    }
+
+    @Test
+    void aLateFaultIsToldAndTheMergeIsThenRepeated() throws StoreException {
+        BatchApplier applier = applier("merge");
+        Batch batch = insert(slow, 7);
+        leaveBehind(applier, batch);
+        fault = StoreException.lasting("refused");
+        gate.release(2);
+
+        assertThat(applier.apply(List.of(batch), Instant.EPOCH)).containsExactly(Map.entry(slow.id(), fault));
+
+        fault = null;
+        assertThat(applier.apply(List.of(batch), Instant.EPOCH)).isEmpty();
+        assertThat(store.rows(slow.id())).containsExactly(Row.of(7));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"exists", "merge"})
+    void anUncheckedFaultFailsOnlyItsOwnTable(String step) throws StoreException {
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            if (method.getName().equals(step)
+                    && slow.id()
+                            .equals(
+                                    arguments[0] instanceof MergePlan plan
+                                            ? plan.table()
+                                            : ((Progress) arguments[0]).table())) {
+                throw new IllegalStateException("unforeseen");
+            }
+            return method.invoke(store, arguments);
+        };
+        MirrorStore faulty = (MirrorStore)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {MirrorStore.class}, handler);
+        BatchApplier applier = new BatchApplier(faulty, (life, after, reason) -> {}, Runnable::run, Duration.ofDays(1));
+
+        assertThat(applier.apply(List.of(insert(slow, 7), insert(quick, 1)), Instant.EPOCH))
+                .containsOnlyKeys(slow.id())
+                .allSatisfy((table, failure) -> assertThat(failure.isUnclear()).isTrue());
+        assertThat(store.rows(quick.id())).containsExactly(Row.of(1));
+    }
+}

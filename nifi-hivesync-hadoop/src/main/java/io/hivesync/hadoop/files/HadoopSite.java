@@ -1,0 +1,135 @@
+package io.hivesync.hadoop.files;
+
+import static org.apache.hadoop.fs.CommonConfigurationKeys.IPC_CLIENT_FALLBACK_TO_SIMPLE_AUTH_ALLOWED_KEY;
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY;
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.HADOOP_SECURITY_AUTHENTICATION;
+
+import io.hivesync.hadoop.kerberos.Identity;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLClassLoader;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.net.StandardSocketFactory;
+
+/** One component's own view of a Hadoop site. It shares no file system with the rest of the JVM. */
+public final class HadoopSite implements Closeable {
+    private final Configuration configuration;
+    private final URLClassLoader classes;
+    private final Identity identity;
+    private final Map<String, FileSystem> fileSystems = new HashMap<>();
+
+    private HadoopSite(Configuration configuration, URLClassLoader classes, Identity identity) {
+        this.configuration = configuration;
+        this.classes = classes;
+        this.identity = identity;
+    }
+
+    /**
+     * Takes two comma lists, either of which may be empty.
+     *
+     * @param extraJars jars, or folders of jars, with further file systems
+     * @throws IllegalArgumentException which names the file that cannot be read
+     */
+    public static HadoopSite open(String siteFiles, String extraJars) {
+        return open(siteFiles, extraJars, Identity.LOCAL);
+    }
+
+    /** The same, for a user that may have a Kerberos login. */
+    public static HadoopSite open(String siteFiles, String extraJars, Identity identity) {
+        Configuration configuration = new Configuration();
+        URLClassLoader classes = new URLClassLoader(ExtraJars.of(extraJars), HadoopSite.class.getClassLoader());
+        configuration.setClassLoader(classes);
+        addFiles(configuration, siteFiles);
+        configuration.setClass("fs.file.impl", PlainLocalFiles.class, FileSystem.class);
+        acceptPlainServers(configuration);
+        return new HadoopSite(configuration, classes, identity);
+    }
+
+    /** Adds a comma list of files, or throws an {@link IllegalArgumentException} that names the bad one. */
+    public static void addFiles(Configuration site, String commaList) {
+        Arrays.stream(commaList.split(","))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .forEach(name -> addFile(site, new File(name).getAbsoluteFile()));
+    }
+
+    private static void addFile(Configuration site, File file) {
+        if (!file.isFile() || !file.canRead()) {
+            throw new IllegalArgumentException("Cannot read the file " + file
+                    + ". Give the path of an XML file, such as hive-site.xml, that NiFi may read on every node.");
+        }
+        try {
+            site.addResource(new Path(file.toURI()));
+            site.size(); // Hadoop parses on first use.
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException(
+                    file + " is not a Hadoop XML configuration: " + e.getMessage()
+                            + ". Copy it from the cluster again.",
+                    e);
+        }
+    }
+
+    // Once any component has logged in, Hadoop expects Kerberos of every NameNode, also of a site that has none.
+    private static void acceptPlainServers(Configuration site) {
+        if (!site.getTrimmed(HADOOP_SECURITY_AUTHENTICATION).equalsIgnoreCase("kerberos")) {
+            site.setBoolean(IPC_CLIENT_FALLBACK_TO_SIMPLE_AUTH_ALLOWED_KEY, true);
+        }
+        if (site.getBoolean(IPC_CLIENT_FALLBACK_TO_SIMPLE_AUTH_ALLOWED_KEY, false)
+                && StandardSocketFactory.class
+                        .getName()
+                        .equals(site.getTrimmed(HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY))) {
+            site.set(HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY, LenientSockets.class.getName());
+        }
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    /** The file system that holds the path. It stays open as long as the site does, but ask again for each use: that renews the login. */
+    public FileSystem fileSystem(Path path) throws IOException {
+        identity.keepValid();
+        return fileSystem(path.toUri());
+    }
+
+    private synchronized FileSystem fileSystem(URI uri) throws IOException {
+        String root = uri.getScheme() + "://" + uri.getAuthority();
+        FileSystem known = fileSystems.get(root);
+        if (known == null) {
+            known = connect(uri);
+            fileSystems.put(root, known);
+        }
+        return known;
+    }
+
+    private FileSystem connect(URI uri) throws IOException {
+        try {
+            return identity.run(() -> FileSystem.newInstance(uri, configuration));
+        } catch (RuntimeException | LinkageError e) {
+            throw new IOException(
+                    "Cannot open the file system of " + uri + ": " + e.getMessage()
+                            + ". Give the cluster's core-site.xml and hdfs-site.xml, and for an object store its jars.",
+                    e);
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        try (classes) {
+            for (FileSystem fileSystem : fileSystems.values()) {
+                fileSystem.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.hivesync.hadoop.kerberos;
+
+import io.hivesync.util.Check;
+import io.hivesync.util.Daemons;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.security.auth.Subject;
+import javax.security.auth.kerberos.KerberosTicket;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Logs in on first use, and again when four fifths of the ticket's life are over. That happens in the background, so a KDC
+ * that is away holds nobody up until the ticket has run out.
+ */
+public final class KerberosLogin implements Identity {
+    private static final Duration ANSWER_LIMIT = Duration.ofSeconds(20);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+    // Time for a handshake that starts with the ticket.
+    private static final Duration MARGIN = Duration.ofSeconds(1);
+
+    private record Term(HadoopUser user, Instant renewal, Instant end, Duration pause) {}
+
+    private final Supplier<Subject> login;
+    private final Consumer<String> warnings;
+    private volatile @Nullable Term term;
+    private @Nullable Future<Term> attempt;
+    private Instant attempted = Instant.MIN;
+
+    /** @param login asks the KDC for a new ticket at each call */
+    public KerberosLogin(Supplier<Subject> login, Consumer<String> warnings) {
+        this.login = login;
+        this.warnings = warnings;
+    }
+
+    @Override
+    public <T, E extends Exception> T run(Action<T, E> action) throws E, KerberosException {
+        return validTerm().user().run(action);
+    }
+
+    @Override
+    public void keepValid() throws KerberosException {
+        validTerm();
+    }
+
+    @Override
+    public String shortName() throws KerberosException {
+        return validTerm().user().shortName();
+    }
+
+    @Override
+    public String explainRefusalBy(String serverPrincipal) {
+        try {
+            return run(() -> KerberosFailure.ofHandshake(serverPrincipal));
+        } catch (KerberosException e) {
+            return String.valueOf(e.getMessage());
+        }
+    }
+
+    /** The step of a Verify button. */
+    public Check verify() {
+        String step = "Log in to Kerberos";
+        try {
+            Term valid = validTerm();
+            return Check.passed(step, "Logged in as " + valid.user() + ", with a ticket until " + valid.end() + ".");
+        } catch (KerberosException e) {
+            return Check.failed(step, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Term validTerm() throws KerberosException {
+        Term known = term;
+        Instant now = Instant.now();
+        if (known == null || now.plus(MARGIN).isAfter(known.end())) {
+            return await(attempt(Duration.ZERO));
+        }
+        if (now.isAfter(known.renewal())) {
+            var unused = attempt(known.pause());
+        }
+        return known;
+    }
+
+    private synchronized Future<Term> attempt(Duration pause) {
+        if (attempt == null || (attempt.isDone() && !Instant.now().isBefore(attempted.plus(pause)))) {
+            FutureTask<Term> task = new FutureTask<>(this::logIn);
+            Thread thread = Daemons.unstarted("Kerberos login", task);
+            thread.setContextClassLoader(KerberosLogin.class.getClassLoader());
+            thread.start();
+            attempt = task;
+            attempted = Instant.now();
+        }
+        return attempt;
+    }
+
+    private static Term await(Future<Term> attempt) throws KerberosException {
+        try {
+            return attempt.get(ANSWER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw new KerberosException(KerberosFailure.ofLogin(e));
+        } catch (TimeoutException e) {
+            throw new KerberosException(KerberosFailure.ofLogin(
+                    new TimeoutException("timed out after " + ANSWER_LIMIT.toSeconds() + " s")));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new KerberosException("Interrupted while waiting for the KDC.");
+        }
+    }
+
+    private Term logIn() throws IOException {
+        Term old = term;
+        try {
+            KerberosFailure.requireSettings();
+            KerberosTicket ticket = login.get().getPrivateCredentials(KerberosTicket.class).stream()
+                    .filter(one -> one.getServer().getName().startsWith("krbtgt/"))
+                    .findFirst()
+                    .orElseThrow();
+            HadoopUser user = old == null ? new HadoopUser(ticket.getClient()) : old.user();
+            user.replaceTickets(ticket);
+            Instant end = ticket.getEndTime().toInstant();
+            Duration spare = Duration.between(Instant.now(), end).dividedBy(5);
+            Term next =
+                    new Term(user, end.minus(spare), end, Collections.min(List.of(spare.dividedBy(5), LONGEST_PAUSE)));
+            term = next;
+            return next;
+        } catch (RuntimeException e) {
+            if (old != null && Instant.now().isBefore(old.end())) {
+                warnings.accept(KerberosFailure.ofLogin(e) + " The present ticket lasts until " + old.end() + ".");
+            }
+            throw e;
+        }
+    }
+}

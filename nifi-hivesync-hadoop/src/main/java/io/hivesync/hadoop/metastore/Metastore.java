@@ -1,0 +1,206 @@
+package io.hivesync.hadoop.metastore;
+
+import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.model.HiveName;
+import io.hivesync.util.Daemons;
+import io.hivesync.util.Redaction;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.DefaultMetaStoreFilterHookImpl;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
+import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
+import org.apache.thrift.transport.TTransport;
+import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
+
+/** Pooled connections to a metastore. Hive's client makes them, and is not used further, as it speaks only to Hive 4. */
+public final class Metastore implements AutoCloseable {
+    private static final String USUAL_TIMEOUT = "60s";
+
+    /** A request with an answer. */
+    public interface Query<T> {
+        T on(ThriftHiveMetastore.Iface client) throws TException;
+    }
+
+    /** A request without one. */
+    public interface Command {
+        void on(ThriftHiveMetastore.Iface client) throws TException;
+    }
+
+    private record Link(HiveMetaStoreClient owner, ThriftHiveMetastore.Iface client) {}
+
+    private final Configuration configuration;
+    private final Identity identity;
+    private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
+    private final ScheduledExecutorService heartbeats =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("heartbeat"));
+    private volatile @Nullable Boolean modern;
+
+    /** Takes what the user typed as the metastore's URIs. Where that is blank, the site's files must name them. */
+    public Metastore(Configuration site, String uris, Identity identity) {
+        this.identity = identity;
+        configuration = new Configuration(site);
+        MetastoreConf.setVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS, MetastoreUris.of(site, uris));
+        // A site's hook belongs to HiveServer2, whose classes are not here.
+        MetastoreConf.setVar(
+                configuration, MetastoreConf.ConfVars.FILTER_HOOK, DefaultMetaStoreFilterHookImpl.class.getName());
+        configuration.setIfUnset(MetastoreConf.ConfVars.CLIENT_SOCKET_TIMEOUT.getHiveName(), USUAL_TIMEOUT);
+        // The sink has pauses of its own between tries.
+        MetastoreConf.setLongVar(configuration, MetastoreConf.ConfVars.THRIFT_CONNECTION_RETRIES, 1);
+        MetastoreConf.setTimeVar(configuration, MetastoreConf.ConfVars.CLIENT_CONNECT_RETRY_DELAY, 0, TimeUnit.SECONDS);
+    }
+
+    public String address() {
+        return MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS);
+    }
+
+    /**
+     * Runs a request, which must do no harm if it is repeated: a connection that has lain idle may have been closed, and the request
+     * is then sent over a new one. The cause of a fault is the metastore's own exception.
+     */
+    public <T> T ask(Query<T> query) throws IOException {
+        Link used = idle.pollFirst();
+        if (used != null) {
+            try {
+                return ask(used, query);
+            } catch (MetastoreException e) {
+                if (!(e.getCause() instanceof TTransportException)) {
+                    throw e;
+                }
+            }
+        }
+        return ask(connect(), query);
+    }
+
+    private <T> T ask(Link link, Query<T> query) throws MetastoreException {
+        try {
+            T answer = query.on(link.client());
+            idle.addFirst(link);
+            return answer;
+        } catch (TException e) {
+            link.owner().close();
+            if (e instanceof TTransportException) {
+                closeIdle();
+            }
+            throw new MetastoreException(
+                    "The metastore at " + address() + " failed: " + firstLine(e) + securityHint(e), e);
+        }
+    }
+
+    public void tell(Command command) throws IOException {
+        ask(client -> {
+            command.on(client);
+            return true;
+        });
+    }
+
+    /** Whether it has Hive 4's locks and statistics. Distributions number their versions in their own ways. */
+    public boolean isModern() throws IOException {
+        Boolean known = modern;
+        if (known == null) {
+            known = ask(client -> {
+                try {
+                    client.get_latest_txnid_in_conflict(0);
+                    return true;
+                } catch (TApplicationException e) {
+                    if (e.getType() != TApplicationException.UNKNOWN_METHOD) {
+                        throw e;
+                    }
+                    return false;
+                }
+            });
+            modern = known;
+        }
+        return known;
+    }
+
+    public Table table(HiveName name) throws IOException {
+        GetTableRequest request = new GetTableRequest(name.database(), name.table());
+        request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
+        return ask(client -> client.get_table_req(request).getTable());
+    }
+
+    public Future<?> repeat(Runnable heartbeat, Duration interval) {
+        return heartbeats.scheduleWithFixedDelay(
+                heartbeat, interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private Link connect() throws IOException {
+        try {
+            HiveMetaStoreClient owner = identity.run(() -> new HiveMetaStoreClient(configuration, null, false));
+            TTransport transport = owner.getTTransport();
+            boolean compact =
+                    MetastoreConf.getBoolVar(configuration, MetastoreConf.ConfVars.USE_THRIFT_COMPACT_PROTOCOL);
+            return new Link(
+                    owner,
+                    new ThriftHiveMetastore.Client(
+                            compact ? new TCompactProtocol(transport) : new TBinaryProtocol(transport)));
+        } catch (MetaException e) {
+            throw new MetastoreException("Cannot connect to the metastore at " + address() + ". " + remedy(e), e);
+        }
+    }
+
+    // Hive's client keeps the cause only as text.
+    private String remedy(MetaException e) throws IOException {
+        String text = String.valueOf(e.getMessage());
+        String principal = MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.KERBEROS_PRINCIPAL);
+        if (text.contains("GSS initiate")) {
+            String host = URI.create(address().split(",", -1)[0]).getHost();
+            return identity.explainRefusalBy(SecurityUtil.getServerPrincipal(principal, host));
+        }
+        if (text.contains("common protection layer")) {
+            return "It asks for another hadoop.rpc.protection. Give the cluster's core-site.xml.";
+        }
+        return "Check that it runs, and that Metastore URI or hive-site.xml names it. " + firstLine(e);
+    }
+
+    // A metastore that asks for Kerberos hangs up on a client that does not offer it.
+    private String securityHint(TException e) {
+        return e instanceof TTransportException
+                        && !MetastoreConf.getBoolVar(configuration, MetastoreConf.ConfVars.USE_THRIFT_SASL)
+                ? ". If it asks for Kerberos, give its hive-site.xml and set \"Kerberos User Service\"."
+                : "";
+    }
+
+    /** The name under which transactions and locks are listed. */
+    public String user() throws IOException {
+        return identity.shortName();
+    }
+
+    private static String firstLine(TException e) {
+        return Redaction.firstLine(Objects.toString(e.getMessage(), e.toString()));
+    }
+
+    private void closeIdle() {
+        for (Link link = idle.pollFirst(); link != null; link = idle.pollFirst()) {
+            link.owner().close();
+        }
+    }
+
+    @Override
+    public void close() {
+        heartbeats.shutdownNow();
+        closeIdle();
+    }
+}

@@ -1,0 +1,14 @@
+package io.hivesync.hadoop.metastore;
+
+import java.io.IOException;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** A fault of the metastore, as against one of a file system. */
+public final class MetastoreException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    public MetastoreException(String message, @Nullable TException cause) {
+        super(message, cause);
+    }
+}

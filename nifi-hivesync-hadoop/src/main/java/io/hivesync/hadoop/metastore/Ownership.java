@@ -1,0 +1,94 @@
+package io.hivesync.hadoop.metastore;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Naming;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
+import io.hivesync.model.Target;
+import io.hivesync.order.StoreException;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a mirror table's properties say of where it comes from.
+ *
+ * @param ownFolder whether its folder was named outright, and so stays where it is when the table is renamed
+ */
+public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, boolean ownFolder) {
+    private static final String SOURCE = "hivesync.source";
+    private static final String DATABASE = "hivesync.source.database";
+    private static final String TABLE = "hivesync.source.table";
+    private static final String NAMED = "hivesync.table.named";
+    private static final String FIRST_DATABASE = "hivesync.table.first.database";
+    private static final String FIRST_TABLE = "hivesync.table.first.name";
+    private static final String FIRST_NAMED = "hivesync.table.first.named";
+    private static final String TARGET = "hivesync.target";
+    private static final String FIRST_TARGET = "hivesync.table.first.target";
+
+    private static final String CREATED = "hivesync.table.created";
+
+    private static final String OWN_FOLDER = "hivesync.own.folder";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /**
+     * Empty for a table that HiveSync did not make.
+     *
+     * @throws IllegalArgumentException where the properties cannot be read
+     */
+    public static Optional<Ownership> of(HiveName name, Map<String, String> properties)
+            throws StoreException, IOException {
+        if (!properties.keySet().containsAll(Set.of(Marks.FORMAT, Marks.FLOW, SOURCE))) {
+            return Optional.empty();
+        }
+        Marks marks = new Marks(name, properties);
+        marks.requireKnownFormat();
+        Naming first = new Naming(
+                new TableName(marks.get(FIRST_DATABASE), marks.get(FIRST_TABLE)),
+                JSON.readValue(marks.get(FIRST_TARGET), Target.class),
+                Sequence.parse(marks.get(FIRST_NAMED)));
+        return Optional.of(new Ownership(
+                marks.get(Marks.FLOW),
+                new TableId(marks.get(SOURCE), first, Sequence.parse(marks.get(CREATED))),
+                new Naming(
+                        new TableName(marks.get(DATABASE), marks.get(TABLE)),
+                        JSON.readValue(marks.get(TARGET), Target.class),
+                        Sequence.parse(marks.get(NAMED))),
+                marks.zone(),
+                Boolean.parseBoolean(marks.get(OWN_FOLDER))));
+    }
+
+    public Ownership named(Naming newNaming) {
+        return new Ownership(flow, table, newNaming, zone, ownFolder);
+    }
+
+    public Ownership inZone(ZoneId newZone) {
+        return new Ownership(flow, table, naming, newZone, ownFolder);
+    }
+
+    public Ownership inOwnFolder() {
+        return new Ownership(flow, table, naming, zone, true);
+    }
+
+    public Map<String, String> toProperties() {
+        return Marks.of(
+                flow,
+                zone,
+                Map.ofEntries(
+                        Map.entry(SOURCE, table.source()),
+                        Map.entry(DATABASE, naming.name().database()),
+                        Map.entry(TABLE, naming.name().table()),
+                        Map.entry(NAMED, naming.since().toString()),
+                        Map.entry(FIRST_DATABASE, table.firstName().database()),
+                        Map.entry(FIRST_TABLE, table.firstName().table()),
+                        Map.entry(FIRST_NAMED, table.first().since().toString()),
+                        Map.entry(TARGET, JSON.valueToTree(naming.target()).toString()),
+                        Map.entry(FIRST_TARGET, JSON.valueToTree(table.target()).toString()),
+                        Map.entry(CREATED, table.created().toString()),
+                        Map.entry(OWN_FOLDER, Boolean.toString(ownFolder))));
+    }
+}

@@ -1,0 +1,60 @@
+package io.hivesync.hive.acid;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The rows that are deleted since one base. A deleted row stays so, and so each delete delta is read only once. */
+final class Deletions implements FileCache.Sized {
+    private static final int BYTES_PER_ENTRY = 250;
+
+    private final Set<Folder> folders = new HashSet<>();
+    private final Map<RowId, RoaringBitmap> rows = new HashMap<>();
+    private volatile long heapBytes;
+
+    /** Starts anew where a reader with a later snapshot has been here. */
+    void limitTo(Snapshot snapshot) {
+        if (!folders.stream().allMatch(folder -> folder.isVisible(snapshot))) {
+            folders.clear();
+            rows.clear();
+        }
+    }
+
+    boolean includes(Folder folder) {
+        return folders.contains(folder);
+    }
+
+    void add(VectorizedRowBatch events) {
+        for (int position = 0; position < events.size; position++) {
+            RowId id = RowId.at(events, position);
+            rows.computeIfAbsent(block(id), any -> new RoaringBitmap()).add((int) id.row());
+        }
+    }
+
+    /** Notes that all the events of these folders are added. */
+    void include(List<Folder> read) {
+        folders.addAll(read);
+        heapBytes = (long) BYTES_PER_ENTRY * (folders.size() + rows.size())
+                + rows.values().stream()
+                        .mapToLong(RoaringBitmap::getLongSizeInBytes)
+                        .sum();
+    }
+
+    boolean contains(RowId id) {
+        RoaringBitmap deleted = rows.get(block(id));
+        return deleted != null && deleted.contains((int) id.row());
+    }
+
+    private static RowId block(RowId id) {
+        return new RowId(id.writeId(), id.bucket(), id.row() >>> Integer.SIZE);
+    }
+
+    @Override
+    public long heapBytes() {
+        return heapBytes;
+    }
+}

@@ -1,0 +1,142 @@
+package io.hivesync.hive.acid;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Closer;
+import io.hivesync.hadoop.metastore.Metastore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+
+/** What one statement of a transaction writes to a table, or to one of its partitions. It must be closed before the commit. */
+public final class Delta implements Closeable {
+    private static final String VERSION_FILE = "_orc_acid_version";
+
+    /** Sets every column of one row. */
+    public interface RowSetter {
+        void set(ColumnVector[] columns, int position) throws IOException;
+    }
+
+    private final AcidTable table;
+    private final Path folder;
+    private final long writeId;
+    private final int statement;
+    private final Map<Integer, EventFile> inserts = new HashMap<>();
+
+    private final Set<Folder.Kind> begun = EnumSet.noneOf(Folder.Kind.class);
+
+    /** Takes the folder of the table or partition, whose write the transaction has announced. */
+    private Delta(AcidTable table, Path folder, long writeId, int statement) {
+        this.table = table;
+        this.folder = folder;
+        this.writeId = writeId;
+        this.statement = statement;
+    }
+
+    /** Announces a write to a table without partitions. */
+    public static Delta of(Transaction transaction, AcidTable table) throws IOException {
+        return new Delta(table, table.folder(), transaction.enlist(table.name()), 0);
+    }
+
+    /** Announces a write to one partition, which is created if it is missing. Takes no values where the table has none. */
+    public static Delta of(Metastore metastore, Transaction transaction, AcidTable table, List<String> values)
+            throws IOException {
+        if (values.isEmpty()) {
+            return of(transaction, table);
+        }
+        Partition partition = Partitions.obtain(metastore, table.description(), values);
+        StorageDescriptor own = partition.getSd();
+        StorageDescriptor usual = table.description().getSd();
+        if (!partition.getValues().equals(values)) {
+            throw new UnfitTable(
+                    "has a partition that the metastore cannot tell from a new one, as they differ only in letter case or in spaces at the end");
+        }
+        if (own.getNumBuckets() != usual.getNumBuckets()
+                || !Objects.equals(own.getBucketCols(), usual.getBucketCols())
+                || !Objects.equals(own.getOutputFormat(), usual.getOutputFormat())) {
+            throw new UnfitTable("has a partition with other buckets or another format than the table");
+        }
+        return new Delta(
+                table,
+                new Path(own.getLocation()),
+                transaction.enlist(table.name(), Partitions.name(table.description(), values)),
+                0);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    long writeId() {
+        return writeId;
+    }
+
+    /** A further part of the same write, with files of its own. Another thread may write it. */
+    public Delta statement(int number) {
+        return new Delta(table, folder, writeId, number);
+    }
+
+    public void insert(int bucket, RowSetter row) throws IOException {
+        EventFile file = inserts.get(bucket);
+        if (file == null) {
+            file = open(Folder.Kind.DELTA, bucket);
+            inserts.put(bucket, file);
+        }
+        row.set(file.columns(), file.add(writeId, RowId.bucketProperty(bucket, statement), file.count()));
+    }
+
+    /** Takes all that the transaction deletes here. */
+    public void delete(Collection<RowId> rows) throws IOException {
+        for (List<RowId> ofBucket : rows.stream()
+                .sorted()
+                .collect(Collectors.groupingBy(RowId::bucketNumber))
+                .values()) {
+            try (EventFile file = open(Folder.Kind.DELETE_DELTA, ofBucket.get(0).bucketNumber())) {
+                for (RowId id : ofBucket) {
+                    file.add(id.writeId(), id.bucket(), id.row());
+                }
+            }
+        }
+    }
+
+    private EventFile open(Folder.Kind kind, int bucket) throws IOException {
+        Path delta = new Path(folder, Folder.nameOf(kind, writeId, statement));
+        if (begun.add(kind)) {
+            try (OutputStream version = table.site().fileSystem(delta).create(new Path(delta, VERSION_FILE), false)) {
+                version.write(EventFile.ACID_VERSION.getBytes(UTF_8));
+            }
+        }
+        Path path = new Path(delta, String.format(Locale.ROOT, "bucket_%05d", bucket));
+        return new EventFile(table, path, kind == Folder.Kind.DELTA ? Events.INSERT : Events.DELETE, writeId);
+    }
+
+    /** Lets go of the inserted values, which are then in ORC's own buffers. */
+    void flush() throws IOException {
+        for (EventFile file : inserts.values()) {
+            file.flush();
+        }
+    }
+
+    /** Finishes the open files. Other buckets may still be written afterwards. */
+    @Override
+    public void close() throws IOException {
+        try (Closer files = Closer.create()) {
+            inserts.values().forEach(files::register);
+
+            inserts.clear();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package io.hivesync.hive.acid;
+
+import io.hivesync.model.HiveName;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
+
+/** Finds rows by key in a locked table. Statistics rule out most row groups, and the others' keys are remembered. */
+public final class TableReader implements Closeable {
+    // Hive's own share, in hive.compactor.delta.pct.threshold.
+    private static final int BASE_PER_DELTA_ROW = 10;
+
+    /** Takes one row out of a row group's columns. */
+    public interface Visitor {
+        void visit(Hit hit, ColumnVector[] columns) throws IOException;
+    }
+
+    private record IndexOf(String scope, AcidFile file, long firstRow) implements FileCache.Key<GroupIndex> {
+        @Override
+        public Class<GroupIndex> type() {
+            return GroupIndex.class;
+        }
+    }
+
+    private record DeletionsSince(String scope, @Nullable Folder base) implements FileCache.Key<Deletions> {
+        @Override
+        public Class<Deletions> type() {
+            return Deletions.class;
+        }
+    }
+
+    private final HiveName name;
+    private final FileCache cache;
+    private final String scope;
+    private final TableFiles files;
+    private final Snapshot snapshot;
+    private final Listing listing;
+
+    /**
+     * Takes the transaction's snapshot of the table.
+     *
+     * @param life tells apart tables that may take each other's name within a second
+     * @param watched the places of the key's columns, and of any other whose statistics are wanted
+     */
+    public TableReader(
+            Warehouse warehouse, Transaction transaction, AcidTable table, String life, List<Integer> watched)
+            throws IOException {
+        this(warehouse, new SharedSnapshot(transaction, table.name()), table, life, watched);
+    }
+
+    TableReader(Warehouse warehouse, SharedSnapshot shared, AcidTable table, String life, List<Integer> watched)
+            throws IOException {
+        name = table.name();
+        cache = warehouse.cache();
+        scope = table.identity() + " " + life + " " + watched;
+        files = new TableFiles(table, cache, scope, watched);
+        Snapshot seen;
+        List<String> names;
+        List<Folder> folders;
+        // If a compaction commits after the snapshot, the cleaner may take its sources before they are listed.
+        do {
+            seen = shared.get();
+            names = files.names();
+            folders = names.stream().flatMap(one -> Folder.parse(one).stream()).toList();
+        } while (shared.catchUpWith(compactionsUnderWay(folders, seen)));
+        snapshot = seen;
+        listing = Listing.of(folders, seen, files::isCompacted);
+        if (listing.base() == null && folders.size() < names.size()) {
+            throw new UnfitTable("has files outside of any delta, whose rows get their ids from a major compaction");
+        }
+    }
+
+    private static List<Long> compactionsUnderWay(List<Folder> folders, Snapshot snapshot) {
+        return folders.stream()
+                .filter(folder -> folder.awaitsCompaction(snapshot)
+                        && !snapshot.transactions().isTxnAborted(folder.compaction()))
+                .map(Folder::compaction)
+                .toList();
+    }
+
+    /** The rows with these keys in the row groups that pass the test, in the order of the files. */
+    public List<Hit> find(Keys keys, Predicate<Span> wanted) throws IOException {
+        List<Hit> hits = new ArrayList<>();
+        for (Folder folder : listing.rows()) {
+            for (Span group : files.groups(folder, wanted.and(span -> keys.mayBeIn(span.ranges())))) {
+                GroupIndex index = cache.get(
+                        new IndexOf(scope, group.file(), group.firstRow()),
+                        () -> new GroupIndex(files.read(group, keys.columns())));
+                keys.prints()
+                        .join(
+                                index.prints(),
+                                (key, position) -> hits.add(new Hit(key, group, position, index.rowId(position))));
+            }
+        }
+        keepPresent(hits);
+        return hits;
+    }
+
+    /** As {@link PartitionedTable#hasAny}. */
+    boolean hasAny(int column, Predicate<@Nullable Object> outlier) throws IOException {
+        for (Folder folder : listing.rows()) {
+            for (Span group :
+                    files.groups(folder, span -> Range.mayHave(span.ranges().get(column), outlier))) {
+                VectorizedRowBatch events = files.read(group, List.of(column));
+                List<Hit> rows = IntStream.range(0, events.size)
+                        .filter(position -> outlier.test(Vectors.key(Events.columns(events)[0], position)))
+                        .mapToObj(position -> new Hit(0, group, position, RowId.at(events, position)))
+                        .collect(Collectors.toCollection(ArrayList::new));
+                keepPresent(rows);
+                if (!rows.isEmpty()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Visits every row of the folders that are not among these, and then puts the folders that count now in their place. */
+    public void readOthers(Set<String> folders, List<Integer> columns, Visitor visitor) throws IOException {
+        for (Folder folder : listing.rows()) {
+            for (Span group :
+                    folders.contains(scope + folder.name()) ? List.<Span>of() : files.groups(folder, any -> true)) {
+                VectorizedRowBatch events = files.read(group, columns);
+                List<Hit> rows = IntStream.range(0, events.size)
+                        .mapToObj(position -> new Hit(0, group, position, RowId.at(events, position)))
+                        .collect(Collectors.toCollection(ArrayList::new));
+                keepPresent(rows);
+                for (Hit row : rows) {
+                    visitor.visit(row, Events.columns(events));
+                }
+            }
+        }
+        folders.clear();
+        listing.rows().forEach(folder -> folders.add(scope + folder.name()));
+    }
+
+    private void keepPresent(List<Hit> hits) throws IOException {
+        hits.removeIf(hit -> !snapshot.writes().isWriteIdValid(hit.id().writeId()));
+        if (hits.isEmpty() || listing.deletes().isEmpty()) {
+            return;
+        }
+        DeletionsSince key = new DeletionsSince(scope, listing.base());
+        Deletions deletions = cache.get(key, Deletions::new);
+        synchronized (deletions) {
+            deletions.limitTo(snapshot);
+            List<Folder> unread = listing.deletes().stream()
+                    .filter(folder -> !deletions.includes(folder))
+                    .toList();
+            for (Folder folder : unread) {
+                for (Span group : files.groups(folder, any -> true)) {
+                    deletions.add(files.read(group, List.of()));
+                }
+            }
+            deletions.include(unread);
+            hits.removeIf(hit -> deletions.contains(hit.id()));
+        }
+        cache.put(key, deletions);
+    }
+
+    /** Reads further columns of some hits, which must be in the order in which they were found. */
+    public void read(List<Hit> hits, List<Integer> columns, Visitor visitor) throws IOException {
+        for (int i = 0; i < hits.size(); ) {
+            Span group = hits.get(i).group();
+            ColumnVector[] values = Events.columns(files.read(group, columns));
+            for (; i < hits.size() && hits.get(i).group().equals(group); i++) {
+                visitor.visit(hits.get(i), values);
+            }
+        }
+    }
+
+    /** Those of each stripe of rows. */
+    List<Map<Integer, Range>> ranges() throws IOException {
+        List<Map<Integer, Range>> ranges = new ArrayList<>();
+        for (Folder folder : listing.rows()) {
+            files.stripes(folder).forEach(stripe -> ranges.add(stripe.ranges()));
+        }
+        return ranges;
+    }
+
+    public Pile pile() throws IOException {
+        long baseRows = 0;
+        long deltaRows = 0;
+        for (Folder folder : listing.rows()) {
+            long rows = files.stripes(folder).stream().mapToLong(Span::rows).sum();
+            baseRows += folder.kind() == Folder.Kind.BASE ? rows : 0;
+            deltaRows += folder.kind() == Folder.Kind.BASE ? 0 : rows;
+        }
+        int deltas = listing.rows().size() + listing.deletes().size() - (listing.base() == null ? 0 : 1);
+        return new Pile(name, deltas, deltaRows * BASE_PER_DELTA_ROW > baseRows);
+    }
+
+    @Override
+    public void close() throws IOException {
+        files.close();
+    }
+}

@@ -1,0 +1,27 @@
+package io.hivesync.hive.acid;
+
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.metastore.Metastore;
+import io.hivesync.model.HiveName;
+import java.io.Closeable;
+import java.io.IOException;
+
+/** What direct writes need: a metastore, the file systems of its tables, and what is remembered of their files. */
+public record Warehouse(HadoopSite site, Metastore metastore, FileCache cache) implements Closeable {
+    /** Connects to nothing yet. Refuses wrong settings with an {@link IllegalArgumentException}. */
+    public static Warehouse of(HadoopSite site, String metastoreUris, long cacheBytes) {
+        return new Warehouse(
+                site, new Metastore(site.configuration(), metastoreUris, site.identity()), new FileCache(cacheBytes));
+    }
+
+    /** Reads the table's description. Under a lock, it stays true. */
+    public AcidTable table(HiveName name) throws IOException {
+        return AcidTable.of(name, metastore.table(name), site);
+    }
+
+    @Override
+    public void close() throws IOException {
+        metastore.close();
+        site.close();
+    }
+}

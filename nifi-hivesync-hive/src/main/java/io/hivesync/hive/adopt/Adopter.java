@@ -1,0 +1,111 @@
+package io.hivesync.hive.adopt;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.KeyedMerge;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.model.Column;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.StoreException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a user's table a life's mirror, and takes it to newer shapes. It only ever adds columns, and checks everything first. */
+record Adopter(HiveSession hive, SinkSettings settings) {
+    private static final String SEQUENCE = HiveQl.identifier(KeyedMerge.SEQUENCE);
+    private static final List<TableColumn> OWN = List.of(
+            new TableColumn(AdoptedRows.RESCUED, HiveType.of("map<string,string>"), false),
+            new TableColumn(KeyedMerge.SEQUENCE, HiveType.of("string"), false));
+
+    /**
+     * The properties change last, so a writer that stops before then does it all again.
+     *
+     * @return whether it changed the table
+     */
+    boolean follow(UserTable table, @Nullable Adoption stored, MergePlan plan) throws StoreException {
+        ZoneId zone = stored == null ? settings.zone() : stored.zone();
+        ColumnMatch match = new ColumnMatch(table, stored == null ? null : stored.columns(), plan);
+        requireFit(table, match, zone, plan);
+        if (stored != null && stored.columns().equals(match.columns())) {
+            return false;
+        }
+        if (stored == null || !stored.columns().life().equals(match.columns().life())) {
+            requireDistinct(table, match);
+        }
+        List<String> additions = new ArrayList<>(match.additions());
+        OWN.stream()
+                .filter(column -> table.find(column.name()).isEmpty())
+                .forEach(column ->
+                        additions.add(column.quoted() + " " + column.type().name()));
+        String alter = "ALTER TABLE " + table.name().quoted();
+        if (!additions.isEmpty()) {
+            hive.write(alter + " ADD COLUMNS (" + String.join(", ", additions) + ")"
+                    + (table.isPartitioned() ? " CASCADE" : ""));
+        }
+        Adoption next = new Adoption(settings.flow(), plan.table().origin(), zone, match.columns());
+        if (!match.unfilled().isEmpty()) {
+            fill(table, next, match.unfilled());
+        }
+        hive.write(alter + " SET " + HiveQl.properties(next.toProperties()));
+        return true;
+    }
+
+    private void requireFit(UserTable table, ColumnMatch match, ZoneId zone, MergePlan plan) throws StoreException {
+        table.requireReadable();
+        List<String> faults = new ArrayList<>(match.mismatches(zone));
+        for (TableColumn own : OWN) {
+            if (!table.find(own.name()).orElse(own).equals(own)) {
+                faults.add("HiveSync needs the name " + own.name() + " for a "
+                        + own.type().name() + ". Rename that column.");
+            }
+        }
+        if (!table.fullAcid()) {
+            faults.add("It is not a full ACID table, so Hive cannot update or delete its rows. Set mode: change-log in"
+                    + " Table Rules, or convert it with these statements, which keep the old one:\n"
+                    + table.conversion(
+                            hive, match.key().stream().map(TableColumn::name).collect(Collectors.toSet())));
+        }
+        if (!faults.isEmpty()) {
+            throw StoreException.lasting("The Hive table " + table.name() + " does not fit "
+                    + plan.table().firstName() + ", and nothing was written. " + String.join(" ", faults));
+        }
+    }
+
+    // A MERGE would keep both rows for ever.
+    private void requireDistinct(UserTable table, ColumnMatch match) throws StoreException {
+        if (match.key().size() < match.columns().shape().key().size()) {
+            return;
+        }
+        String key = match.key().stream().map(TableColumn::quoted).collect(joining(", "));
+        String shared =
+                "SELECT " + key + " FROM " + table.name().quoted() + " GROUP BY " + key + " HAVING COUNT(*) > 1";
+        if (!hive.query(shared + " LIMIT 1").isEmpty()) {
+            throw StoreException.lasting(
+                    "Some rows of " + table.name() + " share a key, and nothing was written. Keep one"
+                            + " row for each key that this lists: " + shared);
+        }
+    }
+
+    // Rows of the new shape come only once the properties show it, and are newer. So a writer that is late spares them.
+    private void fill(UserTable before, Adoption next, List<Column> added) throws StoreException {
+        String name = before.name().quoted();
+        String newest =
+                hive.query("SELECT MAX(" + SEQUENCE + ") FROM " + name).get(0).get(0);
+        UserTable table = UserTable.describe(hive, before.name());
+        if (!Adoption.of(table, settings.flow()).equals(Adoption.of(before, settings.flow()))) {
+            throw StoreException.passing("Another writer has just changed " + table.name() + ".");
+        }
+        hive.write(
+                "UPDATE " + name + " SET " + new AdoptedRows(table, next, hive.dialect()).initials(added)
+                        + " WHERE COALESCE(" + SEQUENCE + ", '') <= " + HiveQl.literal(newest),
+                ExistingMirror.forAllPartitions(table.writeSettings()));
+    }
+}

@@ -1,0 +1,92 @@
+package io.hivesync.hive.adopt;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.hive.ledger.Facts;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.model.Column;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Compressed;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a user's table's properties say of the mirror that it has become.
+ *
+ * @param origin as {@link TableId#origin}
+ */
+record Adoption(String flow, String origin, ZoneId zone, Columns columns) {
+    private static final String ORIGIN = "hivesync.origin";
+
+    private static final String COLUMNS = "hivesync.adopted";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /**
+     * Which of the table's columns hold the source's.
+     *
+     * @param since no row before this sequence is the flow's work
+     * @param life when the life began whose shape this is
+     * @param names by column id. One that the source renames keeps its name here.
+     * @param former those whose column the source has had and lost
+     */
+    record Columns(
+            Sequence since, Sequence life, TableDefinition shape, Map<Integer, String> names, Set<String> former) {
+        boolean covers(MergePlan plan) {
+            Sequence created = plan.table().created();
+            return life.isAfter(created)
+                    || (life.equals(created)
+                            && plan.definitions().stream().allMatch(one -> one.version() <= shape.version()));
+        }
+
+        String nameOf(Column column) {
+            return requireNonNull(names.get(column.id()));
+        }
+    }
+
+    /** Empty for a table that no flow has. It refuses one that is another flow's, or is no adopted mirror. */
+    static Optional<Adoption> of(UserTable table, String flow) throws StoreException {
+        Marks marks = new Marks(table.name(), table.properties());
+        try {
+            if (!marks.areOf(flow, why -> taken(table.name(), why))) {
+                return Optional.empty();
+            }
+            if (marks.get(COLUMNS).isEmpty()) {
+                throw taken(table.name(), "is already a mirror or a change log of this flow");
+            }
+            return Optional.of(new Adoption(
+                    flow,
+                    marks.get(ORIGIN),
+                    marks.zone(),
+                    JSON.readValue(Compressed.open(marks.get(COLUMNS)), Columns.class)));
+        } catch (IOException | IllegalArgumentException | DateTimeException e) {
+            throw taken(table.name(), "has hivesync.* properties that were changed by hand");
+        }
+    }
+
+    static StoreException taken(HiveName name, String why) {
+        return StoreException.lasting("The Hive table " + name + " " + why + ", so it is left alone. Give the source"
+                + " table another target in Table Rules. Or, once nothing else writes there, set it free with "
+                + Facts.removal(Facts.Thing.MARKS, name) + ".");
+    }
+
+    Map<String, String> toProperties() {
+        return Marks.of(
+                flow,
+                zone,
+                Map.of(
+                        ORIGIN,
+                        origin,
+                        COLUMNS,
+                        Compressed.of(JSON.valueToTree(columns).toString())));
+    }
+}

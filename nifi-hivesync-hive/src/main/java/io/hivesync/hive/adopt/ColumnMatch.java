@@ -1,0 +1,230 @@
+package io.hivesync.hive.adopt;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.hive.types.Value;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Names;
+import io.hivesync.model.Placement;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.order.MergePlan;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Matches a life's newest shape to a user's table by name, and says what does not fit. It changes nothing. */
+final class ColumnMatch {
+    private final UserTable table;
+    private final Adoption.@Nullable Columns stored;
+    private final Adoption.Columns next;
+
+    /** @param stored null where the table is not yet adopted */
+    ColumnMatch(UserTable table, Adoption.@Nullable Columns stored, MergePlan plan) {
+        this.table = table;
+        this.stored = stored;
+        Sequence life = plan.table().created();
+        // The user may have given a column the name that it has in the source by now.
+        Adoption.Columns columns = stored == null ? null : following(stored, stored.life(), stored.shape());
+        for (TableDefinition shape : plan.definitions()) {
+            if (columns == null
+                    || !columns.life().equals(life)
+                    || shape.version() > columns.shape().version()) {
+                columns = following(columns, life, shape);
+            }
+        }
+        this.next = requireNonNull(columns);
+    }
+
+    private Adoption.Columns following(Adoption.@Nullable Columns before, Sequence life, TableDefinition shape) {
+        Map<Integer, String> names = new TreeMap<>();
+        for (HiveColumn column : table.columnsOf(shape)) {
+            Optional<String> earlier = Optional.ofNullable(before)
+                    .flatMap(old -> nameBefore(old, life, column.column()))
+                    .filter(name -> table.find(name).isPresent());
+            names.put(column.column().id(), earlier.orElse(column.name()));
+        }
+        Set<String> former = new TreeSet<>();
+        if (before != null) {
+            former.addAll(before.former());
+            former.addAll(before.names().values());
+            before.shape().placement().partitions().forEach(partition -> former.add(partition.name()));
+            former.removeAll(names.values());
+            shape.placement().partitions().forEach(partition -> former.remove(partition.name()));
+        }
+        return new Adoption.Columns(before == null ? life : before.since(), life, shape, names, former);
+    }
+
+    // Ids hold only within a life.
+    private static Optional<String> nameBefore(Adoption.Columns before, Sequence life, Column column) {
+        return before.shape().columns().stream()
+                .filter(old -> before.life().equals(life)
+                        ? old.id() == column.id()
+                        : Names.areOfOneColumn(old.name(), column.name()))
+                .findFirst()
+                .map(before::nameOf);
+    }
+
+    Adoption.Columns columns() {
+        return next;
+    }
+
+    List<TableColumn> key() {
+        return next.shape().key().stream()
+                .flatMap(place -> table.find(next.nameOf(next.shape().columns().get(place))).stream())
+                .toList();
+    }
+
+    /** The declarations of the columns that the table is to get. */
+    List<String> additions() {
+        return table.columnsOf(next.shape()).stream()
+                .filter(column -> table.find(next.nameOf(column.column())).isEmpty())
+                .map(column -> column.declaration(next.nameOf(column.column())))
+                .toList();
+    }
+
+    /** The columns whose value in the present rows must be set to the one that the source gave them. */
+    List<Column> unfilled() {
+        // A new life's copy fills the columns that it begins with.
+        boolean sameLife = stored != null && stored.life().equals(next.life());
+        return next.shape().columns().stream()
+                .filter(column -> sameLife ? isNew(column) : next.shape().wasAdded(column))
+                .filter(column -> table.find(next.nameOf(column))
+                        .map(own -> !table.places(own))
+                        .orElse(column.initial() != null))
+                .toList();
+    }
+
+    /** A sentence or two for each. */
+    List<String> mismatches(ZoneId zone) {
+        List<String> faults = new ArrayList<>();
+        List<String> missing = new ArrayList<>();
+        List<String> narrow = new ArrayList<>();
+        Set<String> used = new HashSet<>();
+        for (HiveColumn column : table.columnsOf(next.shape())) {
+            String name = next.nameOf(column.column());
+            TableColumn own = table.find(name).orElse(null);
+            if (!used.add(name)) {
+                faults.add(
+                        "Its column " + name + " holds one that the source has renamed, and the source now has another "
+                                + name + ". Give the Hive column its new name.");
+            } else if (own == null && !isNew(column.column())) {
+                missing.add(name + " " + column.type().name());
+            } else if (own != null && !holds(own, column)) {
+                narrow.add(name + " is " + own.type().name() + " and needs "
+                        + column.type().name());
+            }
+        }
+        for (Placement.Partition partition : next.shape().placement().partitions()) {
+            if (used.add(partition.name())) {
+                table.find(partition.name())
+                        .ifPresentOrElse(
+                                own -> {
+                                    if (!holds(own.type(), partition)) {
+                                        narrow.add(
+                                                own.name() + " is " + own.type().name() + " and needs string");
+                                    }
+                                },
+                                () -> faults.add("It has no column " + partition.name()
+                                        + ", which its rule's partition names. Correct the rule."));
+            }
+        }
+        note(faults, "It lacks the columns ", missing, "Add them, or exclude them in Table Rules.");
+        note(faults, "Some types cannot hold the source's values: ", narrow, "Change those types.");
+        noteExtras(faults, used);
+        keyFault(zone).ifPresent(faults::add);
+        return faults;
+    }
+
+    private boolean isNew(Column column) {
+        return stored == null
+                ? next.shape().wasAdded(column)
+                : nameBefore(stored, next.life(), column).isEmpty();
+    }
+
+    private void noteExtras(List<String> faults, Set<String> used) {
+        List<String> columns = new ArrayList<>();
+        List<String> partitions = new ArrayList<>();
+        for (TableColumn column : table.columns()) {
+            if (column.partitions() && !used.contains(column.name())) {
+                partitions.add(column.name());
+            } else if (stored == null
+                    && !used.contains(column.name())
+                    && !next.former().contains(column.name())
+                    && !column.name().startsWith(Names.OWN_PREFIX)) {
+                columns.add(column.name());
+            }
+        }
+        note(
+                faults,
+                "The source has nothing for its columns ",
+                columns,
+                "Give them the source's names, or make the table without them.");
+        note(
+                faults,
+                "The source has nothing for its partition columns ",
+                partitions,
+                "Say in Table Rules where each comes from, as in partition: day(created_at) as dt.");
+    }
+
+    private static void note(List<String> faults, String cause, List<String> columns, String remedy) {
+        if (!columns.isEmpty()) {
+            faults.add(cause + String.join(", ", columns) + ". " + remedy);
+        }
+    }
+
+    // Another loader may have spelled a time or a fraction in its own way, and such a key would never be found.
+    private boolean holds(TableColumn own, HiveColumn source) {
+        Column column = source.column();
+        boolean inKey = next.shape().key().contains(next.shape().columns().indexOf(column));
+        boolean oneSpelling =
+                source.type().kind() == Value.Kind.TEXT || column.holdsIntegers() || column.type() == ColumnType.DATE;
+        return own.type().canHold(column)
+                && (!inKey || oneSpelling || own.type().kind() != Value.Kind.TEXT);
+    }
+
+    private boolean holds(HiveType type, Placement.Partition partition) {
+        return type.kind() == Value.Kind.TEXT
+                || switch (partition.unit()) {
+                    case VALUE ->
+                        type.canHold(next.shape()
+                                .columns()
+                                .get(requireNonNull(next.shape().places().get(partition.column()))));
+                    case YEAR -> type.canHold(Column.of(0, "", ColumnType.SMALLINT));
+                    case DAY -> type.kind() == Value.Kind.DATE;
+                    case MONTH, HOUR -> false;
+                };
+    }
+
+    private Optional<String> keyFault(ZoneId zone) {
+        TableDefinition shape = next.shape();
+        String remedy =
+                " Name columns that tell its rows apart with key in Table Rules, or let HiveSync make the table.";
+        if (!shape.hasKey()) {
+            return Optional.of("The source table has no key." + remedy);
+        }
+        if (shape.keyBytes()) {
+            return Optional.of(
+                    "The character set of the source's key reads different bytes as the same text." + remedy);
+        }
+        return shape.key().stream()
+                .map(shape.columns()::get)
+                .filter(column -> column.type() == ColumnType.TIMESTAMP
+                        && !zone.getRules().isFixedOffset())
+                .findFirst()
+                .map(column -> "The key column " + column.name() + " is a TIMESTAMP, and in " + zone
+                        + " two instants can have the same time. Set Timestamp Zone to UTC or to an offset.");
+    }
+}

@@ -1,0 +1,137 @@
+package io.hivesync.hive.adopt;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.layout.KeyedMerge;
+import io.hivesync.hive.ledger.RowSequences;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.hiveql.write.Upsert;
+import io.hivesync.order.StoreException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Fits {@link KeyedMerge} to a user's table, which may have partitions, buckets and columns that are left out. */
+public final class UpsertStatement {
+    private static final int FIRST_COLUMN = 3;
+
+    private final UserTable table;
+    private final List<TableColumn> key;
+    private final List<TableColumn> named;
+    private final boolean sequenced;
+    private final boolean wide;
+
+    /** The named columns that may change and that Hive cannot update: all of them, where there are too many. */
+    private final List<TableColumn> placing;
+
+    public UpsertStatement(UserTable table, List<TableColumn> key, List<TableColumn> named, boolean sequenced) {
+        this.table = table;
+        this.key = key;
+        this.named = named;
+        this.sequenced = sequenced;
+        this.wide = named.size() - key.size() > KeyedMerge.WIDEST_UPDATE;
+        this.placing = named.stream()
+                .filter(column -> (wide || table.places(column)) && !key.contains(column))
+                .toList();
+    }
+
+    /** Refuses where the columns that are left out would be NULL in new rows, and the table says otherwise. */
+    public UpsertStatement withDefaults() throws StoreException {
+        if (!placing.isEmpty()
+                && table.hasDefaults()
+                && !Upsert.unnamed(table, named).isEmpty()) {
+            throw StoreException.lasting("Rows of " + table.name() + " are replaced whole when "
+                    + placing.get(0).name()
+                    + " changes, and such an upsert cannot apply the table's DEFAULT values. Name every column.");
+        }
+        return this;
+    }
+
+    /** Unpacks the fields key, sequence and operation, and then the named columns. */
+    public String selectList() {
+        StringJoiner list =
+                new StringJoiner(", ").add(PackedRows.field(0) + " row_key").add(PackedRows.field(1) + " seq");
+        for (int i = 0; i < named.size(); i++) {
+            list.add((isRescued(named.get(i))
+                            ? PackedRows.text(FIRST_COLUMN + i)
+                            : named.get(i).type().unpack(FIRST_COLUMN + i))
+                    + " " + alias(named.get(i)));
+        }
+        return list.toString();
+    }
+
+    public Map<String, String> settings() {
+        Map<String, String> settings = new HashMap<>(table.writeSettings());
+        if (!placing.isEmpty()) {
+            // Rows that already share a key would multiply in the join that finds moves.
+            settings.put("hive.merge.cardinality.check", "true");
+        }
+        return settings;
+    }
+
+    public String of(String source) {
+        StringJoiner assignments = new StringJoiner(", ");
+        StringJoiner inserted = new StringJoiner(", ");
+        for (TableColumn column : table.columns()) {
+            String value = isWrittenSequence(column)
+                    ? "s.seq"
+                    : isRescued(column) ? toMap("s." + alias(column)) : "s." + alias(column);
+            boolean given = named.contains(column) || isWrittenSequence(column);
+            if (given && !wide && !key.contains(column) && !table.places(column)) {
+                assignments.add(column.quoted() + " = " + value);
+            }
+            inserted.add(given || !placing.isEmpty() ? value : defaultOf(column));
+        }
+        KeyedMerge merge = new KeyedMerge(
+                table.name(), same(key, "t", "=", "s"), sequenceOf("t"), assignments.toString(), inserted.toString());
+        if (placing.isEmpty()) {
+            return merge.of(source);
+        }
+        String selected = table.columns().stream()
+                .map(column ->
+                        (named.contains(column) ? "n." + alias(column) : "o." + column.quoted()) + " " + alias(column))
+                .collect(joining(", ", "n.seq, n.deleted, ", ""));
+        String replaces = "o." + key.get(0).quoted() + " IS NOT NULL"
+                + (wide ? "" : " AND NOT (" + same(placing, "o", "<=>", "n") + ")");
+        return merge.replacing(source, selected, same(key, "o", "=", "n"), sequenceOf("o"), replaces);
+    }
+
+    // Hive 2 has neither defaults nor the word.
+    private String defaultOf(TableColumn column) {
+        return table.hasDefaults() || !column.type().isPlain()
+                ? "DEFAULT"
+                : "CAST(NULL AS " + column.type().name() + ")";
+    }
+
+    /** That column's values travel as text. */
+    private boolean isRescued(TableColumn column) {
+        return column.name().equals(AdoptedRows.RESCUED) && named.contains(column);
+    }
+
+    static String toMap(String rescued) {
+        return "IF(" + rescued + " IS NULL, NULL, str_to_map(" + rescued + ", ',', ':'))";
+    }
+
+    private boolean isWrittenSequence(TableColumn column) {
+        return sequenced && column.name().equals(KeyedMerge.SEQUENCE);
+    }
+
+    // A row without a sequence is older than every change.
+    private String sequenceOf(String row) {
+        return sequenced ? RowSequences.ANY.orOldest(row + "." + HiveQl.identifier(KeyedMerge.SEQUENCE)) : "''";
+    }
+
+    private String same(List<TableColumn> columns, String row, String operator, String source) {
+        return columns.stream()
+                .map(column -> row + "." + column.quoted() + " " + operator + " " + source + "." + alias(column))
+                .collect(joining(" AND "));
+    }
+
+    private String alias(TableColumn column) {
+        return "c" + table.columns().indexOf(column);
+    }
+}

@@ -1,0 +1,96 @@
+package io.hivesync.hive.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Lists, makes, moves and drops databases and tables. */
+public record Ddl(HiveSession hive) {
+    private static final Duration PATIENCE_WITH_READERS = Duration.ofMinutes(1);
+
+    public boolean hasDatabase(String database) throws StoreException {
+        return hive.query("SHOW DATABASES").contains(List.of(database));
+    }
+
+    public Set<String> tablesIn(String database) throws StoreException {
+        return hasDatabase(database)
+                ? hive.query("SHOW TABLES IN " + HiveQl.identifier(database)).stream()
+                        .map(row -> row.get(0))
+                        .collect(Collectors.toSet())
+                : Set.of();
+    }
+
+    // Looks first, because IF NOT EXISTS still needs the right to create.
+    public void createDatabaseIfAbsent(String database) throws StoreException {
+        if (!hasDatabase(database)) {
+            hive.execute("CREATE DATABASE IF NOT EXISTS " + HiveQl.identifier(database));
+        }
+    }
+
+    public void rename(HiveName from, HiveName to) throws StoreException {
+        StaleWriters.await(hive, to);
+        new Renaming(hive, from, to).run(HiveSession.IMPATIENT);
+    }
+
+    /**
+     * Renames a table at a moment when no query reads it. A rename that waited for its lock would have new queries wait behind it,
+     * and they would then find the files gone.
+     */
+    public void renameWhenUnread(HiveName from, HiveName to) throws StoreException {
+        StaleWriters.await(hive, to);
+        Instant deadline = Instant.now().plus(PATIENCE_WITH_READERS);
+        while (true) {
+            try {
+                new Renaming(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
+                return;
+            } catch (StoreException e) {
+                if (HiveFault.of(e).kind() != HiveFault.Kind.LOCKED
+                        || Instant.now().isAfter(deadline)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    public void drop(HiveName table) throws StoreException {
+        hive.write("DROP TABLE IF EXISTS " + table.quoted());
+    }
+
+    /** Fails where another writer was first. That try can take the other's folder away as it rolls back. */
+    public void createTable(HiveName name, String definition) throws StoreException {
+        try {
+            hive.execute("CREATE TABLE " + name.quoted() + " " + definition);
+        } catch (StoreException e) {
+            if (!tablesIn(name.database()).contains(name.table())) {
+                throw e;
+            }
+            hive.write("INSERT INTO " + name.quoted() + " SELECT * FROM " + name.quoted() + " LIMIT 0");
+            throw StoreException.passing("Another writer has just made " + name + ".");
+        }
+    }
+
+    /** Makes a bookkeeping table of text columns, or checks that the one of that name is HiveSync's. */
+    public void createHousekeepingTable(HiveName name, List<String> columns) throws StoreException {
+        if (!tablesIn(name.database()).contains(name.table())) {
+            createDatabaseIfAbsent(name.database());
+            createTable(
+                    name,
+                    columns.stream().map(column -> column + " STRING").collect(joining(", ", "(", ")"))
+                            + hive.dialect().storage(columns.get(0), "", Map.of(Marks.FORMAT, Marks.CURRENT_FORMAT)));
+        }
+        Map<String, String> properties = hive.properties(name);
+        if (!Marks.CURRENT_FORMAT.equals(properties.get(Marks.FORMAT)) || properties.containsKey(Marks.FLOW)) {
+            throw StoreException.lasting(
+                    "The table " + name + " is not one that this version of HiveSync keeps its books in."
+                            + " Choose another Housekeeping Database.");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.hivesync.hive.jdbc;
+
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Check;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Looks for what users get wrong in Hive, and gives the cure. */
+public final class HiveChecks {
+    private static final String NO_TRANSACTIONS =
+            "Transactions are off in Hive, so rows cannot be updated or deleted. Set hive.support.concurrency=true and"
+                    + " hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager in hive-site.xml, and restart HiveServer2."
+                    + " Change logs with format: parquet or existing: true work without them.";
+
+    private HiveChecks() {}
+
+    /** Refuses a Hive that has none, and warns of one that does not compact. */
+    public static void requireTransactions(HiveSession hive, Consumer<String> warnings) throws StoreException {
+        if (!hasTransactions(hive)) {
+            throw StoreException.lasting(NO_TRANSACTIONS);
+        }
+        Check compaction = compaction(hive);
+        if (compaction.result() != Check.Result.PASSED) {
+            warnings.accept(compaction.explanation());
+        }
+    }
+
+    /** A lost connection is a failed check. */
+    public static List<Check> verify(HiveSession hive) {
+        try {
+            return List.of(
+                    hasTransactions(hive)
+                            ? Check.passed("ACID", "Transactions are on.")
+                            : Check.failed("ACID", NO_TRANSACTIONS),
+                    compaction(hive));
+        } catch (StoreException e) {
+            return List.of(Check.failed("Query Hive", String.valueOf(e.getMessage())));
+        }
+    }
+
+    public static boolean hasTransactions(HiveSession hive) throws StoreException {
+        return hive.setting("hive.support.concurrency").equalsIgnoreCase("true")
+                && hive.setting("hive.txn.manager").endsWith("DbTxnManager");
+    }
+
+    // Only a warning: the metastore compacts, and may have settings that HiveServer2 does not show.
+    private static Check compaction(HiveSession hive) throws StoreException {
+        List<String> cures = new ArrayList<>();
+        for (Map.Entry<String, String> wanted : List.of(
+                Map.entry("initiator.on", "true"), Map.entry("cleaner.on", "true"), Map.entry("worker.threads", "1"))) {
+            List<String> values = List.of(
+                    hive.setting("hive.compactor." + wanted.getKey()),
+                    hive.setting("metastore.compactor." + wanted.getKey()));
+            // Before Hive 4 the cleaner has no setting of its own.
+            if (!values.get(0).isEmpty() && values.stream().allMatch(value -> value.matches("(?i)|false|0"))) {
+                cures.add("hive.compactor." + wanted.getKey() + "=" + wanted.getValue());
+            }
+        }
+        if (cures.isEmpty()) {
+            return Check.passed("Compaction", "The compactor is on.");
+        }
+        return Check.warning(
+                "Compaction",
+                "HiveServer2's settings show compaction as off. Without it, mirror tables get slower with every merge. Set "
+                        + String.join(" and ", cures)
+                        + " in hive-site.xml of the metastore and of HiveServer2, and restart both.");
+    }
+}

@@ -1,0 +1,147 @@
+package io.hivesync.hive.jdbc;
+
+import io.hivesync.order.StoreException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.apache.thrift.transport.TTransportException;
+
+/**
+ * Why a statement failed. Hive's SQL states say little: it gives 08S01, a lost connection, to most of its errors. Its messages quote
+ * the names of tables, so the patterns here match only what no such name can hold: capital letters or spaces.
+ */
+public record HiveFault(Kind kind, String message, boolean fromHive) {
+    public enum Kind {
+        /** No answer came, so the statement may have committed. */
+        LOST,
+        /** Hive ended the statement for taking too long, or on request. */
+        CUT_SHORT,
+        /** Another transaction holds a lock, or wrote the same rows. */
+        LOCKED,
+        /** Hive could not do it now, as when its metastore does not answer. */
+        BUSY,
+        /** A table or a database is not there. */
+        MISSING,
+        /** Hive refuses some of the rows, or so many at once. */
+        ROWS,
+        /** It will fail the same way until a person acts. */
+        REFUSED,
+        /** The rows were in place when a later step failed. */
+        LATE,
+        /** A job failed, and does not say whether it would again. */
+        UNCLEAR
+    }
+
+    private static final Pattern ANSWER =
+            Pattern.compile("^Error (while (compiling|processing)|running query)|FAILED: ");
+    private static final Pattern NO_ANSWER = Pattern.compile(
+            "(?i)transport|socket|Invalid (Session|Operation)Handle|connection (is closed|reset)|has been closed");
+    private static final Pattern DENIED = Pattern.compile("HiveAccessControlException");
+    private static final Pattern LOCKED = Pattern.compile(
+            "LockException|Error in acquiring locks|[Ll]ock acquisition|Locks on the underlying objects|write conflict|TxnAbortedException");
+    private static final Pattern MISSING =
+            Pattern.compile("Table not found|Database does not exist|(?:table|Table \\S+) not found");
+    private static final Pattern METASTORE = Pattern.compile(
+            "MetaException|MetaStore|TException|TApplicationException|Unable to (fetch|get) |[Tt]imed out| not found|does not exist");
+    private static final Pattern BUSY = Pattern.compile("TTransportException|ConnectException|SocketTimeoutException"
+            + "|Could not connect to meta store|Unable to (fetch table|instantiate)|SafeModeException|StandbyException"
+            + "|threadpool cannot accept|compile lock|JDODataStoreException");
+    private static final Pattern ROWS = Pattern.compile(
+            "DataConstraintViolation|Cardinality Violation|(?i:(number of|too many) dynamic partitions)");
+    private static final Pattern REFUSED = Pattern.compile(
+            "(Semantic|Parse|AccessControl|AlreadyExists|InvalidOperation|InvalidObject|NoSuchObject)Exception");
+    private static final Pattern NOT_COMPILED = Pattern.compile("(Semantic|Parse)Exception");
+    private static final Pattern LATE = Pattern.compile("from [\\w.]+\\.(StatsTask|MoveTask)");
+
+    public static HiveFault of(StoreException e) {
+        if (!(e.getCause() instanceof SQLException cause)) {
+            return new HiveFault(e.isLasting() ? Kind.REFUSED : Kind.BUSY, String.valueOf(e.getMessage()), false);
+        }
+        String full = Objects.toString(cause.getMessage(), cause.toString());
+        return new HiveFault(kindOf(cause, full), "Hive: " + HiveErrors.describe(cause), true);
+    }
+
+    /**
+     * What a failed statement means to a writer that makes its own tables. A missing table may just have been moved by another writer,
+     * and is looked for again. So is one that the compiler could not fetch from the metastore.
+     */
+    static StoreException toStoreException(SQLException e) {
+        String message = HiveErrors.describe(e);
+        // The driver's own words say only which call failed.
+        if (e.getCause() instanceof TTransportException lost) {
+            return StoreException.passing(message + ": " + lost.getMessage());
+        }
+        String full = Objects.toString(e.getMessage(), e.toString());
+        return switch (kindOf(e, full)) {
+            case LOST, CUT_SHORT, LOCKED -> StoreException.passing(message);
+            case BUSY, MISSING, ROWS, LATE, UNCLEAR -> StoreException.unclear(message);
+            case REFUSED ->
+                isSureRefusal(full)
+                        ? StoreException.lasting("Hive refuses: " + message + ". Grant the missing right, or undo the"
+                                + " change that was made to the Hive table by hand.")
+                        : StoreException.unclear(message);
+        };
+    }
+
+    // The metastore refuses a statement also where another writer has just made or moved its table.
+    private static boolean isSureRefusal(String message) {
+        String line = message.lines().findFirst().orElse("");
+        return DENIED.matcher(line).find()
+                || (NOT_COMPILED.matcher(line).find()
+                        && !METASTORE.matcher(line).find());
+    }
+
+    private static Kind kindOf(SQLException e, String message) {
+        String state = Objects.toString(e.getSQLState(), "");
+        if (e instanceof SQLTimeoutException || message.startsWith("Query was cancelled")) {
+            return Kind.CUT_SHORT;
+        }
+        if (!ANSWER.matcher(message).find()
+                && (state.startsWith("08") || NO_ANSWER.matcher(message).find() || isFromNetwork(e))) {
+            return Kind.LOST;
+        }
+        if (DENIED.matcher(message).find()) {
+            return Kind.REFUSED;
+        }
+        if (ROWS.matcher(message).find()) {
+            return Kind.ROWS;
+        }
+        if (LATE.matcher(message).find()) {
+            return Kind.LATE;
+        }
+        if (LOCKED.matcher(message).find()) {
+            return Kind.LOCKED;
+        }
+        if (BUSY.matcher(message).find()) {
+            return Kind.BUSY;
+        }
+        if (MISSING.matcher(message).find()) {
+            return Kind.MISSING;
+        }
+        return state.startsWith("42") || REFUSED.matcher(message).find() ? Kind.REFUSED : Kind.UNCLEAR;
+    }
+
+    private static boolean isFromNetwork(Throwable e) {
+        Throwable cause = e.getCause();
+        return cause != null
+                && (cause instanceof IOException
+                        || cause.getClass().getName().contains(".thrift.")
+                        || isFromNetwork(cause));
+    }
+
+    /** Whether the statement's rows may be in the table all the same. */
+    public boolean leavesDoubt() {
+        return kind == Kind.LOST || kind == Kind.CUT_SHORT || kind == Kind.LATE;
+    }
+
+    public boolean passes() {
+        return kind == Kind.LOST || kind == Kind.CUT_SHORT || kind == Kind.LOCKED || kind == Kind.BUSY;
+    }
+
+    /** Whether only trying again can tell if it passes. */
+    public boolean mayPass() {
+        return kind == Kind.UNCLEAR || kind == Kind.LATE;
+    }
+}

@@ -1,0 +1,52 @@
+package io.hivesync.hive.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.model.Names;
+import java.util.HexFormat;
+import java.util.Map;
+
+/** Writes names and text into HiveQL so that they stay names and text. */
+public final class HiveQl {
+    private static final int LONGEST_COLUMN_COMMENT = 255;
+
+    private HiveQl() {}
+
+    public static String identifier(String name) {
+        return Names.quoted(name);
+    }
+
+    public static String properties(Map<String, String> properties) {
+        return properties.entrySet().stream()
+                .map(property -> literal(property.getKey()) + "=" + literal(property.getValue()))
+                .collect(joining(", ", "TBLPROPERTIES (", ")"));
+    }
+
+    /** A value of this Hive type as text. Hive 3's vectorized cast moves a date before 1582 by some days. */
+    public static String asText(String value, String type) {
+        return type.equalsIgnoreCase("date") ? "CONCAT(" + value + ", '')" : "CAST(" + value + " AS STRING)";
+    }
+
+    /** As much of the text as the metastore keeps. */
+    public static String columnComment(String text) {
+        if (text.length() <= LONGEST_COLUMN_COMMENT) {
+            return text;
+        }
+        boolean splitsPair = Character.isLowSurrogate(text.charAt(LONGEST_COLUMN_COMMENT));
+        return text.substring(0, LONGEST_COLUMN_COMMENT - (splitsPair ? 1 : 0));
+    }
+
+    /** Escapes all but the plainest characters, so that no quote ends the literal and Hive expands no ${variable}. */
+    public static String literal(String text) {
+        StringBuilder literal = new StringBuilder("'");
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < 0x80 && (Character.isLetterOrDigit(c) || " _-.:".indexOf(c) >= 0)) {
+                literal.append(c);
+            } else {
+                literal.append("\\u").append(HexFormat.of().toHexDigits(c == 0 ? ' ' : c));
+            }
+        }
+        return literal.append('\'').toString();
+    }
+}

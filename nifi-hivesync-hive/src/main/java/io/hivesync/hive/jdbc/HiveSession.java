@@ -1,0 +1,307 @@
+package io.hivesync.hive.jdbc;
+
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements on borrowed connections, through plain JDBC so that any driver serves, and classes their errors. */
+public final class HiveSession {
+    // A MERGE never has two rows for one key, and column statistics would cost each statement another job.
+    private static final Map<String, String> FOR_WRITES =
+            Map.of("hive.merge.cardinality.check", "false", "hive.stats.column.autogather", "false");
+
+    // Hive 4's direct insert keeps a manifest in the table's folder. One that is cut short leaves it there, and every
+    // later query of the table fails on it.
+    private static final Map<String, String> SAFE_TO_CUT = Map.of("hive.acid.direct.insert.enabled", "false");
+
+    // A few seconds. Hive would wait an hour and a half for a lock, and the rest of the round with it.
+    public static final Map<String, String> IMPATIENT = Map.of("hive.lock.numretries", "6");
+
+    public static final String LENGTH_SETTING = "hive.query.max.length";
+    private static final int DEFAULT_STATEMENT_BYTES = 10 << 20;
+    private static final int LARGEST_STATEMENT_BYTES = 1 << 30;
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10})\\s*([kmg]?)b?");
+
+    /**
+     * For a write to a table that is partitioned by text. A vectorized scan encodes a partition's text in the default character set of Hive's JVM, and
+     * then puts the delete of a row in land=中 into land=?.
+     */
+    public static final Map<String, String> UNVECTORIZED = Map.of("hive.vectorized.execution.enabled", "false");
+
+    private final ConnectionSource connections;
+    private final Duration timeout;
+    private final Set<Statement> running = ConcurrentHashMap.newKeySet();
+    private volatile boolean cancelled;
+    private volatile @Nullable Dialect dialect;
+
+    private interface Work<T> {
+        T run(Statement statement) throws SQLException;
+    }
+
+    /** @param timeout of one statement; zero for none */
+    public HiveSession(ConnectionSource connections, Duration timeout) {
+        this.connections = connections;
+        this.timeout = timeout;
+    }
+
+    public void execute(String sql) throws StoreException {
+        run(statement -> statement.execute(sql));
+    }
+
+    /** Runs a user's statement that writes rows, with no setting that changes what it means. */
+    public void executeWrite(String sql) throws StoreException {
+        run(statement -> execute(statement, sql, SAFE_TO_CUT));
+    }
+
+    /**
+     * Runs a statement that writes rows or alters a table, and soon gives up waiting for its lock: a compaction that holds the table
+     * would queue its own queries behind that wait. The connection goes back with its settings as they were.
+     */
+    public void write(String sql) throws StoreException {
+        write(sql, IMPATIENT);
+    }
+
+    /** The same, with settings beside or in place of the usual ones. */
+    public void write(String sql, Map<String, String> settings) throws StoreException {
+        run(statement -> write(statement, sql, settings));
+    }
+
+    /** The same for a statement that reads the load's subquery. */
+    public void write(Load load, String sql, Map<String, String> settings) throws StoreException {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(load.settings());
+        run(load, statement -> write(statement, sql, all));
+    }
+
+    public List<List<String>> query(Load load, String sql) throws StoreException {
+        return run(load, statement -> rows(statement, sql));
+    }
+
+    private <T> T run(Load load, Work<T> work) throws StoreException {
+        return run(statement -> {
+            try {
+                for (String sql : load.before()) {
+                    if (cancelled) {
+                        throw new SQLException("The processor was stopped.");
+                    }
+                    write(statement, sql, Map.of());
+                }
+                return work.run(statement);
+            } finally {
+                load.after().forEach(sql -> tryTo(statement, sql));
+            }
+        });
+    }
+
+    /**
+     * As {@link #write(String, Map)}, while an external table exists for this statement alone. Hive drops it if the connection is lost.
+     *
+     * @return whether that table still has rows afterwards
+     */
+    public boolean writeFrom(
+            HiveName temporary, String definition, String anyColumn, String sql, Map<String, String> settings)
+            throws StoreException {
+        return run(statement -> {
+            try {
+                statement.execute("CREATE TEMPORARY EXTERNAL TABLE " + temporary.quoted() + " " + definition);
+                write(statement, sql, settings);
+                return !rows(statement, "SELECT " + anyColumn + " FROM " + temporary.quoted() + " LIMIT 1")
+                        .isEmpty();
+            } finally {
+                tryTo(statement, "DROP TABLE IF EXISTS " + temporary.quoted());
+            }
+        });
+    }
+
+    private static boolean write(Statement statement, String sql, Map<String, String> settings) throws SQLException {
+        Map<String, String> wanted = new HashMap<>(FOR_WRITES);
+        wanted.putAll(SAFE_TO_CUT);
+        wanted.putAll(settings);
+        return execute(statement, sql, wanted);
+    }
+
+    private static boolean execute(Statement statement, String sql, Map<String, String> settings) throws SQLException {
+        List<String> undo = new ArrayList<>();
+        try {
+            for (Map.Entry<String, String> setting : settings.entrySet()) {
+                String before = setting(statement, setting.getKey());
+                if (!before.isEmpty()
+                        && !before.equals(setting.getValue())
+                        && tryTo(statement, "SET " + setting.getKey() + "=" + setting.getValue())) {
+                    undo.add("SET " + setting.getKey() + "=" + before);
+                }
+            }
+            return statement.execute(sql);
+        } finally {
+            undo.forEach(assignment -> tryTo(statement, assignment));
+        }
+    }
+
+    /** The room for packed rows in one statement. A tenth of it is left for the SQL around them. */
+    public int longestLiteral() throws StoreException {
+        return statementBytes(setting(LENGTH_SETTING)) / 10 * 9;
+    }
+
+    private static int statementBytes(String setting) {
+        Matcher size = SIZE.matcher(setting);
+        if (!size.matches()) {
+            return DEFAULT_STATEMENT_BYTES;
+        }
+        int power = size.group(2).isEmpty() ? 0 : "kmg".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+        return (int) Math.min(Long.parseLong(size.group(1)) * Math.pow(1024, power), LARGEST_STATEMENT_BYTES);
+    }
+
+    private static boolean tryTo(Statement statement, String sql) {
+        try {
+            statement.execute(sql);
+            return true;
+        } catch (SQLException e) {
+            // A site may forbid a SET, which only costs time. A lost connection shows in the next statement.
+            return false;
+        }
+    }
+
+    /** The rows as text, with NULL as the empty string. */
+    public List<List<String>> query(String sql) throws StoreException {
+        return run(statement -> rows(statement, sql));
+    }
+
+    /** A setting of the session; empty where Hive has none of that name. */
+    public String setting(String name) throws StoreException {
+        return run(statement -> setting(statement, name));
+    }
+
+    private static String setting(Statement statement, String name) throws SQLException {
+        return rows(statement, "SET " + name).stream()
+                .map(row -> row.get(0))
+                .filter(line -> line.startsWith(name + "="))
+                .map(line -> line.substring(name.length() + 1).strip())
+                .findFirst()
+                .orElse("");
+    }
+
+    private static List<List<String>> rows(Statement statement, String sql) throws SQLException {
+        List<List<String>> rows = new ArrayList<>();
+        if (!statement.execute(sql)) {
+            return rows;
+        }
+        try (ResultSet result = statement.getResultSet()) {
+            int width = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                List<String> row = new ArrayList<>();
+                for (int i = 1; i <= width; i++) {
+                    row.add(Objects.toString(result.getString(i), ""));
+                }
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+
+    /** What follows the columns of a full ACID table, as {@link Dialect#storage}. */
+    public String acidStorage(String steadyColumn) throws StoreException {
+        return dialect().storage(steadyColumn, "", Map.of());
+    }
+
+    public Ddl ddl() {
+        return new Ddl(this);
+    }
+
+    public Dialect dialect() throws StoreException {
+        Dialect known = dialect;
+        if (known == null) {
+            int major = run(statement -> statement.getConnection().getMetaData().getDatabaseMajorVersion());
+            String zone = major > 2 ? "" : setting("system:user.timezone");
+            boolean byPlace =
+                    major > 3 && setting("orc.force.positional.evolution").equalsIgnoreCase("true");
+            known = new Dialect(major, TimeZone.getTimeZone(zone).toZoneId(), byPlace);
+            dialect = known;
+        }
+        return known;
+    }
+
+    /** The names of a table's columns, in order. */
+    public List<String> columns(HiveName table) throws StoreException {
+        return run(statement -> {
+            try (ResultSet none = statement.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
+                List<String> names = new ArrayList<>();
+                for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
+                    names.add(none.getMetaData().getColumnLabel(i).replaceFirst("^t\\.", ""));
+                }
+                return names;
+            }
+        });
+    }
+
+    /** The same with their types. DESCRIBE pads and escapes names, and in a Turkish locale the driver knows no type with an I. */
+    public List<Map.Entry<String, String>> columnsWithTypes(HiveName table) throws StoreException {
+        List<String> names = columns(table);
+        List<String> types = query("DESCRIBE " + table.quoted()).stream()
+                .map(row -> row.get(1).strip())
+                .filter(type -> !type.isEmpty())
+                .toList();
+        return IntStream.range(0, Math.min(names.size(), types.size()))
+                .mapToObj(place -> Map.entry(names.get(place), types.get(place)))
+                .toList();
+    }
+
+    public Map<String, String> properties(HiveName table) throws StoreException {
+        Map<String, String> properties = new HashMap<>();
+        query("SHOW TBLPROPERTIES " + table.quoted())
+                .forEach(row -> properties.put(row.get(0).strip(), row.get(1).strip()));
+        return properties;
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Ends the statements that are running and refuses new ones. It may block if Hive hangs. */
+    public void cancel() {
+        cancelled = true;
+        for (Statement statement : running) {
+            try {
+                statement.cancel();
+            } catch (SQLException e) {
+                // It has ended by itself, or its connection has.
+            }
+        }
+    }
+
+    private <T> T run(Work<T> work) throws StoreException {
+        try (Connection connection = connections.get();
+                Statement statement = connection.createStatement()) {
+            running.add(statement);
+            try {
+                if (cancelled) {
+                    throw StoreException.passing("The processor was stopped.");
+                }
+                statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
+                return work.run(statement);
+            } finally {
+                running.remove(statement);
+            }
+        } catch (SQLException e) {
+            StoreException fault = HiveFault.toStoreException(e);
+            fault.initCause(e);
+            throw fault;
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package io.hivesync.hive.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hivesync.model.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows as one string literal that Hive splits at run time. Text and bytes go as Base64 and the rest is checked against
+ * a short alphabet, so no value can end the literal or be expanded, and compile time does not grow with the rows.
+ */
+public final class PackedRows {
+    // Beside a mirror table, a name that none of its columns can have.
+    private static final String FIELDS = HiveQl.identifier(Names.OWN_PREFIX + "f");
+    private static final String NULL = "~";
+
+    // A multiple of three, which Base64 does not pad.
+    private static final int SLICE = 3 << 18;
+    // Larger literals gain no speed, and cost HiveServer2 several times their size in heap.
+    private static final int USUAL_LITERAL = 8 << 20;
+
+    private final int longestLiteral;
+    private final int literalLength;
+    private final List<StringBuilder> literals = new ArrayList<>();
+
+    /** One row's fields. */
+    public static final class Fields {
+        private final StringBuilder text = new StringBuilder();
+
+        public Fields plain(@Nullable String value) {
+            if (value != null && !isPlain(value)) {
+                throw new IllegalArgumentException("A number, time or key holds a character that none can have");
+            }
+            text.append(value == null ? NULL : value).append(',');
+            return this;
+        }
+
+        public Fields text(@Nullable String value) {
+            return bytes(value == null ? null : value.getBytes(UTF_8));
+        }
+
+        public Fields bytes(byte @Nullable [] value) {
+            if (value == null) {
+                return plain(null);
+            }
+            // Slice by slice and with room for the fields to come, so that a large value is in the heap only once more.
+            if (value.length > SLICE) {
+                text.ensureCapacity(text.length() + value.length / 3 * 4 + SLICE);
+            }
+            for (int from = 0; from < value.length; from += SLICE) {
+                text.append(Base64.getEncoder()
+                        .encodeToString(
+                                value.length <= SLICE
+                                        ? value
+                                        : Arrays.copyOfRange(value, from, Math.min(value.length, from + SLICE))));
+            }
+            text.append(',');
+            return this;
+        }
+
+        public int length() {
+            return text.length();
+        }
+
+        private static boolean isPlain(String value) {
+            for (int i = 0; i < value.length(); i++) {
+                char c = value.charAt(i);
+                if (c >= 0x80 || !(Character.isLetterOrDigit(c) || "+/=.:- ".indexOf(c) >= 0)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
+    public PackedRows(int longestLiteral) {
+        this.longestLiteral = longestLiteral;
+        this.literalLength = Math.min(longestLiteral, USUAL_LITERAL);
+    }
+
+    /** Whether rows of this length together, with one separator each, go into a single subquery. */
+    public static boolean fitsOneSubquery(long length, int longestLiteral) {
+        return length <= Math.min(longestLiteral, USUAL_LITERAL);
+    }
+
+    public void add(Fields row) {
+        StringBuilder last = literals.isEmpty() ? null : literals.get(literals.size() - 1);
+        if (last == null || last.length() + row.length() >= literalLength) {
+            // Nothing is added to a full one, so a large row need not be copied.
+            literals.add(row.length() >= literalLength ? row.text : new StringBuilder(row.text));
+        } else {
+            last.append('!').append(row.text);
+        }
+    }
+
+    /**
+     * Subqueries that together give the rows, each small enough for one statement.
+     *
+     * @param columns a select list of this class's expressions for fields
+     */
+    public Iterable<String> subqueries(String columns) {
+        return () ->
+                literals.stream().map(literal -> subquery(literal, columns)).iterator();
+    }
+
+    /** The same for rows of any length. One that is too long for a statement goes through a temporary table in this database. */
+    public Iterable<Load> loads(String columns, String database) {
+        return () -> literals.stream()
+                .map(literal -> literal.length() <= longestLiteral
+                        ? Load.of(subquery(literal, columns))
+                        : Load.inPieces(literal, literalLength, database, row -> unpacking(row, columns)))
+                .iterator();
+    }
+
+    private static String subquery(CharSequence literal, String columns) {
+        return unpacking("SELECT explode(split('" + literal + "', '!')) r", columns);
+    }
+
+    // This explode keeps the optimizer from splitting the row again for every field.
+    private static String unpacking(String rows, String columns) {
+        return "(SELECT " + columns + " FROM (" + rows + ") x LATERAL VIEW explode(array(split(r, ','))) y AS " + FIELDS
+                + ")";
+    }
+
+    /** What follows a table in FROM to give each of its rows these fields. */
+    public static String besideEachRow(Fields fields) {
+        return "LATERAL VIEW explode(array(split('" + fields.text + "', ','))) y AS " + FIELDS;
+    }
+
+    /** The expression for a plain field that is never null. */
+    public static String field(int field) {
+        return FIELDS + "[" + field + "]";
+    }
+
+    /** The expression for a plain field. */
+    public static String plain(int field) {
+        return "NULLIF(" + field(field) + ", '" + NULL + "')";
+    }
+
+    public static String bytes(int field) {
+        return "unbase64(" + plain(field) + ")";
+    }
+
+    /** A cast would take any text that is not empty as true. */
+    public static String bool(int field) {
+        return "(" + plain(field) + " = 'true')";
+    }
+
+    public static String text(int field) {
+        return "decode(" + bytes(field) + ", 'UTF-8')";
+    }
+}

@@ -1,0 +1,42 @@
+package io.hivesync.hive.jdbc;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Statements that were compiled before a change to a table, and have waited for its lock. One that gathers statistics, as Hive's
+ * compactor does after each compaction, then stores the definition that it saw over whatever has the table's name.
+ */
+public final class StaleWriters {
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration POLL = Duration.ofMillis(300);
+    // Columns of SHOW LOCKS.
+    private static final int ID = 0;
+    private static final int TABLE = 2;
+
+    private StaleWriters() {}
+
+    /** Returns once all that now hold or await a lock on this name have ended. By its lock, such a statement is only a reader. */
+    public static void await(HiveSession hive, HiveName name) throws StoreException {
+        Instant deadline = Instant.now().plus(PATIENCE);
+        for (Set<String> earlier = locks(hive, name); !earlier.isEmpty(); earlier.retainAll(locks(hive, name))) {
+            if (Instant.now().isAfter(deadline)) {
+                throw StoreException.passing("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
+            }
+            Uninterruptibles.sleepUninterruptibly(POLL);
+        }
+    }
+
+    private static Set<String> locks(HiveSession hive, HiveName name) throws StoreException {
+        return hive.query("SHOW LOCKS DATABASE " + HiveQl.identifier(name.database())).stream()
+                .filter(lock -> lock.size() > TABLE && lock.get(TABLE).equals(name.table()))
+                .map(lock -> lock.get(ID))
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+}

@@ -1,0 +1,75 @@
+package io.hivesync.hive.layout;
+
+import io.hivesync.hive.acid.Vectors;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.EncodedValues;
+import io.hivesync.model.HiveTimes;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+
+/** The short way for the usual row, which has the table's own shape: from the FlowFile's bytes straight into the vectors. */
+final class EncodedRow implements EncodedValues.Visitor {
+    private final ColumnType[] types;
+    private final int[] places;
+    private final int[] dropped;
+    private final boolean inUtc;
+    private ColumnVector[] columns = {};
+    private int position;
+    private boolean done;
+
+    EncodedRow(MirrorLayout layout, ZoneId zone) {
+        List<Column> present = layout.table().columns();
+        types = present.stream().map(Column::type).toArray(ColumnType[]::new);
+        places = present.stream()
+                .mapToInt(column -> layout.order().indexOf(column.id()))
+                .toArray();
+        dropped = layout.dropped().stream()
+                .mapToInt(column -> layout.order().indexOf(column.id()))
+                .toArray();
+        inUtc = zone.normalized().equals(ZoneOffset.UTC);
+    }
+
+    /** Returns false if a time must be rescued or moved to another zone. The row must then be set again. */
+    boolean trySet(EncodedValues values, ColumnVector[] vectors, int row) {
+        columns = vectors;
+        position = row;
+        done = true;
+        values.visit(this);
+        for (int place : dropped) {
+            Vectors.setNull(columns[place], position);
+        }
+        return done;
+    }
+
+    @Override
+    public void none(int column) {
+        Vectors.setNull(columns[places[column]], position);
+    }
+
+    @Override
+    public void integer(int column, long value) {
+        ((LongColumnVector) columns[places[column]]).vector[position] = value;
+    }
+
+    @Override
+    public void real(int column, double value) {
+        ((DoubleColumnVector) columns[places[column]]).vector[position] = value;
+    }
+
+    @Override
+    public void bytes(int column, byte[] bytes, int start, int length) {
+        done &= switch (types[column]) {
+            case DATE, DATETIME -> HiveTimes.fits(bytes, start, length);
+            case TIMESTAMP -> inUtc && HiveTimes.fits(bytes, start, length);
+            default -> true;
+        };
+        if (done) {
+            RowEncoder.setBytes(columns[places[column]], position, bytes, start, length);
+        }
+    }
+}

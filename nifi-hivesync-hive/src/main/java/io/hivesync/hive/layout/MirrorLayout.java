@@ -1,0 +1,238 @@
+package io.hivesync.hive.layout;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.Dialect;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.types.Spelling;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Names;
+import io.hivesync.model.Placement;
+import io.hivesync.model.TableDefinition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of a mirror table as they lie in its files.
+ *
+ * @param dropped the columns that the source no longer has
+ * @param order the id at each place, HiveSync's own columns among them
+ * @param spelling stricter for a new table than for one whose names worked in version 1.0.0
+ */
+public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Integer> order, Spelling spelling) {
+    public static final String RESCUED = Names.OWN_PREFIX + "rescued";
+    public static final String SEQUENCE = KeyedMerge.SEQUENCE;
+    public static final String KEY = Names.OWN_PREFIX + "key";
+
+    private static final String DROPPED_PREFIX = Names.OWN_PREFIX + "dropped_";
+    private static final List<Slot> OWN = List.of(
+            new Slot(-1, RESCUED, "MAP<STRING,STRING>", "Values that their column cannot hold", null),
+            new Slot(-2, SEQUENCE, "STRING", "The change that wrote this row", null),
+            new Slot(-3, KEY, "STRING", "The identity of this row in the source", null));
+
+    public MirrorLayout {
+        // Version 1.0.0 stored none.
+        spelling = Objects.requireNonNullElse(spelling, Spelling.PLAIN);
+    }
+
+    /**
+     * One column in Hive.
+     *
+     * @param column null for HiveSync's own
+     */
+    public record Slot(
+            int id,
+            String name,
+            String type,
+            String comment,
+            @Nullable Column column) {
+        public boolean isDropped() {
+            return name.startsWith(DROPPED_PREFIX);
+        }
+
+        public String quoted() {
+            return HiveQl.identifier(name);
+        }
+
+        public String declaration() {
+            return quoted() + " " + type + (comment.isEmpty() ? "" : " COMMENT " + HiveQl.literal(comment));
+        }
+    }
+
+    /** The layout of a new table that has had these shapes, oldest first. */
+    public static MirrorLayout of(List<TableDefinition> definitions) {
+        return new MirrorLayout(definitions.get(0), List.of(), List.of(), Spelling.COMPACTABLE)
+                .following(definitions)
+                .tidied();
+    }
+
+    /** The layout once each newer shape has been taken on. No column moves, and new ones come last. */
+    public MirrorLayout following(List<TableDefinition> definitions) {
+        MirrorLayout layout = this;
+        for (TableDefinition next : definitions) {
+            layout = next.version() > layout.table.version() ? layout.following(next) : layout;
+        }
+        return layout;
+    }
+
+    private MirrorLayout following(TableDefinition next) {
+        Set<Integer> kept = next.places().keySet();
+        Stream<Column> gone = table.columns().stream().filter(column -> !kept.contains(column.id()));
+        return new MirrorLayout(
+                next,
+                Stream.concat(dropped.stream(), gone).toList(),
+                Stream.concat(order.stream(), kept.stream().sorted()).distinct().toList(),
+                meets(Spelling.COMPACTABLE) ? Spelling.COMPACTABLE : spelling);
+    }
+
+    /** The same columns in the source's order, then HiveSync's own, then the dropped ones. */
+    public MirrorLayout tidied() {
+        List<Integer> tidy = new ArrayList<>();
+        table.columns().forEach(column -> tidy.add(column.id()));
+        OWN.subList(0, hasKeyColumn() ? 3 : 2).forEach(slot -> tidy.add(slot.id()));
+        dropped.forEach(column -> tidy.add(column.id()));
+        return new MirrorLayout(table, dropped, tidy, spelling);
+    }
+
+    public List<Slot> slots() {
+        Map<Integer, Slot> byId = new HashMap<>();
+        OWN.forEach(slot -> byId.put(slot.id(), slot));
+        Iterator<String> names = spelling.namesOf(table).iterator();
+        table.columns().forEach(column -> {
+            String name = names.next();
+            byId.put(column.id(), slot(column, column.equals(ShardColumns.SOURCE) ? column.name() : name));
+        });
+        dropped.forEach(column -> byId.put(
+                column.id(), slot(column, DROPPED_PREFIX + spelling.partOfName(column.name()) + "_" + column.id())));
+        return order.stream().map(id -> requireNonNull(byId.get(id))).toList();
+    }
+
+    /** The same columns under the names of another spelling. */
+    public MirrorLayout spelled(Spelling other) {
+        return new MirrorLayout(table, dropped, order, other);
+    }
+
+    /** Whether its names are those of this spelling or of a stricter one. */
+    public boolean meets(Spelling needed) {
+        return spelling.compareTo(needed) >= 0 || slots().equals(spelled(needed).slots());
+    }
+
+    /** In a table of shards, the slot of the column that {@link Spelling#PLAIN} calls so. */
+    public Slot slotOfShards(String name) {
+        return table.columns().stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .map(column -> slot(column.id()))
+                .orElseThrow();
+    }
+
+    public Slot slot(int id) {
+        return slots().get(order.indexOf(id));
+    }
+
+    /** They follow the slots, and lie in no file. */
+    public List<Placement.Partition> partitions() {
+        return table.placement().partitions();
+    }
+
+    public int buckets() {
+        return table.placement().buckets();
+    }
+
+    /** Those that decide a row's bucket. No update changes them. */
+    public List<Slot> bucketSlots() {
+        return hasKeyColumn() ? List.of(OWN.get(2)) : key();
+    }
+
+    /** What follows the table's name in an INSERT. */
+    public String partitionClause() {
+        return partitions().isEmpty() ? "" : " PARTITION " + partitionList("");
+    }
+
+    private String partitionList(String type) {
+        return partitions().stream()
+                .map(partition -> HiveQl.identifier(partition.name()) + type)
+                .collect(joining(", ", "(", ")"));
+    }
+
+    /** What a write needs of the session. */
+    public Map<String, String> writeSettings() {
+        Map<String, String> settings = new HashMap<>(HiveSession.IMPATIENT);
+        if (!partitions().isEmpty()) {
+            // Years, months, days and hours are spelled in ASCII.
+            if (table.placement().partitions().stream()
+                    .anyMatch(partition -> partition.unit() == Placement.Unit.VALUE)) {
+                settings.putAll(HiveSession.UNVECTORIZED);
+            }
+            String most = Integer.toString(2 * PartitionValues.MOST);
+            settings.putAll(Map.of(
+                    "hive.exec.dynamic.partition.mode",
+                    "nonstrict",
+                    "hive.exec.max.dynamic.partitions",
+                    most,
+                    "hive.exec.max.dynamic.partitions.pernode",
+                    most));
+        }
+        return settings;
+    }
+
+    /** The place of the column with this name in Hive, or -1. */
+    public int placeOf(String name) {
+        return slots().stream().map(Slot::name).toList().indexOf(name);
+    }
+
+    /** The slots of the source's key. */
+    public List<Slot> key() {
+        List<Slot> slots = slots();
+        return table.key().stream()
+                .map(column ->
+                        slots.get(order.indexOf(table.columns().get(column).id())))
+                .toList();
+    }
+
+    private static Slot slot(Column column, String name) {
+        return new Slot(column.id(), name, typeOf(column), HiveQl.columnComment(column.comment()), column);
+    }
+
+    /** Whether rows are matched by {@link #KEY}: values of other types can be rescued to NULL, or compare inexactly. */
+    public boolean hasKeyColumn() {
+        return !table.hasKey()
+                || table.keyBytes()
+                || !table.key().stream()
+                        .map(table.columns()::get)
+                        .allMatch(column -> column.holdsIntegers()
+                                || column.type() == ColumnType.DECIMAL
+                                || column.type() == ColumnType.TEXT);
+    }
+
+    private static String typeOf(Column column) {
+        return switch (column.type()) {
+            case DECIMAL ->
+                column.precision() <= Column.LONGEST_DECIMAL
+                        ? "DECIMAL(" + column.precision() + "," + column.scale() + ")"
+                        : "STRING";
+            case TEXT -> "STRING";
+            case DATETIME -> "TIMESTAMP";
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, BINARY, DATE, TIMESTAMP ->
+                column.type().name();
+        };
+    }
+
+    /** What follows the table's name in CREATE TABLE. An empty location leaves the folder to Hive. */
+    public String definition(Dialect dialect, String location, Map<String, String> properties) {
+        return slots().stream().map(Slot::declaration).collect(joining(", ", "(", ")"))
+                + (table.comment().isEmpty() ? "" : " COMMENT " + HiveQl.literal(table.comment()))
+                + (partitions().isEmpty() ? "" : " PARTITIONED BY " + partitionList(" STRING"))
+                + dialect.storage(bucketSlots().stream().map(Slot::name).toList(), buckets(), location, properties);
+    }
+}

@@ -1,0 +1,150 @@
+package io.hivesync.hive.layout;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.hadoop.metastore.Ownership;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.types.Spelling;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Compressed;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A mirror table as its properties showed it when they were read.
+ *
+ * @param next the layout that it is on its way to. Nothing is written to a table until it has arrived.
+ */
+public record MirrorTable(
+        HiveName name, Ownership owner, MirrorLayout layout, MirrorLayout next, Map<String, String> marks) {
+    private static final String LAYOUT = "hivesync.layout";
+    private static final String NEXT = "hivesync.layout.next";
+    private static final String NO_NEXT = "none";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** Empty for a table that HiveSync did not make. */
+    public static Optional<MirrorTable> read(HiveSession hive, HiveName name) throws StoreException {
+        return of(name, hive.properties(name));
+    }
+
+    public static Optional<MirrorTable> of(HiveName name, Map<String, String> properties) throws StoreException {
+        Map<String, String> marks = marksIn(properties);
+        try {
+            Ownership owner = Ownership.of(name, marks).orElse(null);
+            if (owner == null) {
+                return Optional.empty();
+            }
+            MirrorLayout layout = parse(marks.getOrDefault(LAYOUT, ""));
+            String next = marks.getOrDefault(NEXT, NO_NEXT);
+            return Optional.of(
+                    new MirrorTable(name, owner, layout, next.equals(NO_NEXT) ? layout : parse(next), marks));
+        } catch (IOException | IllegalArgumentException | DateTimeException e) {
+            throw StoreException.lasting("The hivesync.* properties of " + name
+                    + " were changed by hand. Set them back, or drop the table to have it copied again.");
+        }
+    }
+
+    /** Reads a table that this writer has just made, moved or marked. */
+    public static MirrorTable readBack(HiveSession hive, HiveName name, TableId id) throws StoreException {
+        return read(hive, name).filter(table -> table.owner.table().equals(id)).orElseThrow(() -> changed(name));
+    }
+
+    /** Refuses a table that is not the flow's. */
+    public static MirrorTable requireOwned(HiveName name, Optional<MirrorTable> found, String flow)
+            throws StoreException {
+        String remedy =
+                ", so it is left alone. Give this flow a Table Prefix or a Target Database of its own, or the source table another target in Table Rules.";
+        MirrorTable table = found.orElseThrow(() -> StoreException.lasting("The Hive table " + name
+                + " was not made by HiveSync" + remedy + " To take it over, set existing: true there."));
+        if (!table.owner.flow().equals(flow)) {
+            throw StoreException.lasting(
+                    "The Hive table " + name + " " + Marks.foreign(table.owner.flow(), flow) + remedy);
+        }
+        return table;
+    }
+
+    private static Map<String, String> marksIn(Map<String, String> properties) {
+        Map<String, String> marks = new HashMap<>(properties);
+        marks.keySet().removeIf(key -> !key.startsWith("hivesync."));
+        return marks;
+    }
+
+    private static MirrorLayout parse(String text) throws IOException {
+        return JSON.readValue(Compressed.open(text), MirrorLayout.class);
+    }
+
+    private static String print(MirrorLayout layout) {
+        return Compressed.of(JSON.valueToTree(layout).toString());
+    }
+
+    /** The properties of a table that has this layout. */
+    public static Map<String, String> at(MirrorLayout layout) {
+        return Map.of(LAYOUT, print(layout), NEXT, NO_NEXT);
+    }
+
+    /** The properties of a table that is to get this layout. */
+    public static Map<String, String> headingFor(MirrorLayout layout) {
+        return Map.of(NEXT, print(layout));
+    }
+
+    /** The same table, for a merge that goes by this form of its definition. */
+    public MirrorTable seenAs(TableDefinition definition) {
+        MirrorLayout seen = new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling());
+        return new MirrorTable(name, owner, seen, seen, marks);
+    }
+
+    /** Whether rows of these shapes are sure to need no change to it. Older names may need one. */
+    public boolean hasAll(List<TableDefinition> definitions) {
+        return !isUnderWay()
+                && layout.meets(Spelling.COMPACTABLE)
+                && definitions.stream()
+                        .allMatch(shape -> shape.version() <= layout.table().version());
+    }
+
+    public boolean isUnderWay() {
+        return next.table().version() > layout.table().version()
+                || next.spelling().compareTo(layout.spelling()) > 0;
+    }
+
+    public MirrorTable mark(HiveSession hive, Map<String, String> properties) throws StoreException {
+        hive.write("ALTER TABLE " + name.quoted() + " SET " + HiveQl.properties(properties));
+        return readBack(hive, name, owner.table());
+    }
+
+    /** Fences this writer against another that has moved or reshaped the table. */
+    public void requireUnchanged(HiveSession hive) throws StoreException {
+        requireUnchanged(hive.properties(name));
+    }
+
+    /** The same for a writer that has read the properties under its lock, which needs no check afterwards. */
+    public void requireUnchanged(Map<String, String> properties) throws StoreException {
+        if (!marksIn(properties).equals(marks)) {
+            throw changed(name);
+        }
+    }
+
+    /**
+     * Follows a statement that wrote rows. It proves that any rebuild began later, and so has them. A statement finds its table by
+     * name, so one that was swapped in since the check before may have got them instead.
+     */
+    public void requireWritten(HiveSession hive) throws StoreException {
+        MirrorTable now = read(hive, name).orElseThrow(() -> changed(name));
+        if (!now.owner.table().equals(owner.table())
+                || now.layout.table().version() != layout.table().version()) {
+            throw StoreException.strayed("Another writer has just replaced " + name + ".", now.owner.table());
+        }
+        requireUnchanged(now.marks);
+    }
+
+    private static StoreException changed(HiveName name) {
+        return StoreException.passing("Another writer has just changed " + name + ".");
+    }
+}

@@ -1,0 +1,151 @@
+package io.hivesync.hive.layout;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.hive.types.Spelling;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.HiveTimes;
+import io.hivesync.model.Names;
+import io.hivesync.model.Placement;
+import io.hivesync.model.TableDefinition;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The shape of a table of shards: every column that any of them has had, by its plain name, in a type that holds the values of all. */
+public final class ShardColumns {
+    public static final Column SOURCE = new Column(
+            0, Names.OWN_PREFIX + "source", ColumnType.TEXT, 0, 0, "The source table that this row is from", null);
+
+    private final ZoneId zone;
+    private final TableDefinition before;
+    private final Map<String, Column> byName = new LinkedHashMap<>();
+    private Placement placement;
+
+    private ShardColumns(TableDefinition before, ZoneId zone) {
+        this.zone = zone;
+        this.before = before;
+        this.placement = before.placement();
+        before.columns().forEach(column -> byName.put(column.name(), column));
+    }
+
+    public static TableDefinition of(Collection<TableDefinition> shards, ZoneId zone) {
+        return joined(
+                new TableDefinition(
+                        0, List.of(), List.of(), true, shards.iterator().next().comment()),
+                shards,
+                zone);
+    }
+
+    /** The next version, or else this one if it takes these shards as it is. */
+    public static TableDefinition joined(TableDefinition table, Collection<TableDefinition> shards, ZoneId zone) {
+        ShardColumns next = new ShardColumns(table, zone);
+        shards.forEach(next::add);
+        return next.build();
+    }
+
+    private void add(TableDefinition shard) {
+        Map<Integer, Integer> ids = new HashMap<>();
+        Iterator<String> names = Spelling.PLAIN.namesOf(shard).iterator();
+        for (Column column : shard.columns()) {
+            String name = names.next();
+            Column known = byName.get(name);
+            Column merged = known == null
+                    ? retyped(nextId(), name, column, column)
+                    : retyped(known.id(), name, known, holdingBoth(known, column));
+            byName.put(name, merged);
+            ids.put(column.id(), merged.id());
+        }
+        byName.putIfAbsent(SOURCE.name(), SOURCE);
+        Placement wanted = new Placement(
+                shard.placement().partitions().stream()
+                        .map(one ->
+                                new Placement.Partition(one.name(), requireNonNull(ids.get(one.column())), one.unit()))
+                        .toList(),
+                shard.placement().buckets(),
+                shard.placement().since());
+        if (wanted.since() > placement.since()) {
+            placement = wanted;
+        }
+    }
+
+    private int nextId() {
+        return byName.values().stream().mapToInt(Column::id).max().orElse(0) + 1;
+    }
+
+    private Column retyped(int id, String name, Column column, Column type) {
+        Object initial = convert(column.initialValue(), column, type, zone);
+        return new Column(
+                id,
+                name,
+                type.type(),
+                type.precision(),
+                type.scale(),
+                column.comment(),
+                initial == null ? null : type.type().print(initial));
+    }
+
+    // Rows are matched by their identity's text, so the key only says that there is one.
+    private TableDefinition build() {
+        List<Column> columns = List.copyOf(byName.values());
+        return columns.equals(before.columns()) && placement.spreadsLike(before.placement())
+                ? before
+                : new TableDefinition(
+                        before.version() + 1,
+                        columns,
+                        List.of(columns.indexOf(SOURCE)),
+                        true,
+                        before.comment(),
+                        placement,
+                        0);
+    }
+
+    /** Only its type counts. */
+    private static Column holdingBoth(Column one, Column other) {
+        if (one.holdsAllOf(other) || other.holdsAllOf(one)) {
+            return one.holdsAllOf(other) ? one : other;
+        }
+        Set<ColumnType> types = EnumSet.of(one.type(), other.type());
+        if (Stream.of(one, other).allMatch(column -> column.type() == ColumnType.DECIMAL || column.holdsIntegers())) {
+            int scale = Math.max(one.scale(), other.scale());
+            int precision = scale + Math.max(one.wholeDigits(), other.wholeDigits());
+            return precision > Column.LONGEST_DECIMAL
+                    ? Column.of(0, "", ColumnType.TEXT)
+                    : new Column(0, "", ColumnType.DECIMAL, precision, scale, "", null);
+        }
+        ColumnType type = EnumSet.of(ColumnType.FLOAT, ColumnType.DOUBLE).containsAll(types)
+                ? ColumnType.DOUBLE
+                : EnumSet.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP)
+                                .containsAll(types)
+                        ? ColumnType.DATETIME
+                        : types.contains(ColumnType.BINARY) ? ColumnType.BINARY : ColumnType.TEXT;
+        return Column.of(0, "", type);
+    }
+
+    /** A shard's value as the table's column holds it. A narrower number stays as it is, as in any mirror. */
+    static @Nullable Object convert(@Nullable Object value, Column from, Column to, ZoneId zone) {
+        if (value == null || from.type() == to.type()) {
+            return value;
+        }
+        String text = from.type() == ColumnType.TIMESTAMP
+                ? HiveTimes.inZone((String) value, zone.normalized())
+                : value.toString();
+        return switch (to.type()) {
+            case TEXT -> text;
+            case BINARY -> text.getBytes(UTF_8);
+            case DATETIME -> from.type() == ColumnType.DATE ? text + " 00:00:00" : text;
+            case DOUBLE -> ((Number) value).doubleValue();
+            default -> value;
+        };
+    }
+}

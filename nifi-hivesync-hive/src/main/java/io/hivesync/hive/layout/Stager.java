@@ -1,0 +1,159 @@
+package io.hivesync.hive.layout;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hadoop.files.FileFailure;
+import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hive.acid.Vectors;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Check;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.CompressionKind;
+import org.apache.orc.OrcConf;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.Writer;
+import org.jspecify.annotations.Nullable;
+
+/** Hands rows to one statement as an ORC file, which Hive reads through a temporary table. */
+public final class Stager {
+    private static final long STRIPE_BYTES = 16 << 20;
+
+    /** A column of the file, with its type as HiveQL spells it. */
+    public record Field(String name, String type) {
+        public static Field text(String name) {
+            return new Field(name, "STRING");
+        }
+    }
+
+    private final HiveSession hive;
+    private final StagingDirectory directory;
+    private final String database;
+
+    public Stager(HiveSession hive, StagingDirectory directory, String database) {
+        this.hive = hive;
+        this.directory = directory;
+        this.database = database;
+    }
+
+    /** Has Hive read a row from the directory. */
+    public static Check verify(HiveSession hive, StagingDirectory directory, String housekeeping) {
+        try {
+            new Stager(hive, directory, hive.ddl().hasDatabase(housekeeping) ? housekeeping : "default")
+                    .write(List.of(Field.text("word")), Stream.of(List.of("trial")), table -> "DESCRIBE " + table);
+            return Check.passed("Staging", "Hive has read a file from " + directory + ".");
+        } catch (StoreException e) {
+            return Check.failed("Staging", String.valueOf(e.getMessage()));
+        }
+    }
+
+    /**
+     * Runs a statement over at least one row.
+     *
+     * @param statement takes the name of the table that holds the rows
+     */
+    public void write(
+            List<Field> fields,
+            Stream<? extends List<? extends @Nullable Object>> rows,
+            UnaryOperator<String> statement)
+            throws StoreException {
+        write(fields, rows, statement, HiveSession.IMPATIENT);
+    }
+
+    public void write(
+            List<Field> fields,
+            Stream<? extends List<? extends @Nullable Object>> rows,
+            UnaryOperator<String> statement,
+            Map<String, String> settings)
+            throws StoreException {
+        HiveName table =
+                new HiveName(database, "staged_" + UUID.randomUUID().toString().replace("-", ""));
+        try {
+            requireShared();
+            try (StagingDirectory.Folder folder = directory.newFolder(Instant.now())) {
+                writeFile(new Path(folder.path(), "rows.orc"), fields, rows.iterator());
+                String definition = fields.stream()
+                                .map(field -> HiveQl.identifier(field.name()) + " " + field.type())
+                                .collect(joining(", ", "(", ")"))
+                        + " STORED AS ORC LOCATION "
+                        + HiveQl.literal(folder.path().toString());
+                // Hive takes a folder that it does not find for an empty table, and the statement then succeeds.
+                if (!hive.writeFrom(
+                        table, definition, fields.get(0).name(), statement.apply(table.quoted()), settings)) {
+                    throw StoreException.passing(
+                            "Hive finds no rows in " + folder.path() + ". The Staging Directory must"
+                                    + " be the same place for NiFi and for Hive, and nothing else may empty it.");
+                }
+            }
+        } catch (IOException e) {
+            StoreException fault = StoreException.passing(
+                    "Cannot stage rows in " + directory + ": "
+                            + FileFailure.of(
+                                    e,
+                                    "NiFi's user must be able to make and delete folders in the Staging Directory, on every node."));
+            fault.initCause(e);
+            throw fault;
+        }
+    }
+
+    // HiveServer2 may see NiFi's disk, and so pass the check above, while the tasks on its cluster do not.
+    private void requireShared() throws IOException, StoreException {
+        if (directory.fileSystem().getUri().getScheme().equals("file")) {
+            String ofHive = hive.setting("fs.defaultFS");
+            if (!ofHive.isEmpty() && !ofHive.startsWith("file:")) {
+                throw StoreException.passing("The Staging Directory " + directory + " is on NiFi's own disk, and Hive"
+                        + " works on " + ofHive + ". Give a directory there, as a full URI.");
+            }
+        }
+    }
+
+    // Hive sizes its joins by the file's length, which compression would understate.
+    private void writeFile(Path file, List<Field> fields, Iterator<? extends List<? extends @Nullable Object>> rows)
+            throws IOException {
+        TypeDescription schema = TypeDescription.createStruct();
+        fields.forEach(field -> schema.addField(
+                field.name(), TypeDescription.fromString(field.type().toLowerCase(Locale.ROOT))));
+        Configuration plain = new Configuration(false);
+        OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(plain, 0);
+        VectorizedRowBatch batch = schema.createRowBatch();
+        batch.reset();
+        for (ColumnVector column : batch.cols) {
+            Vectors.useProlepticCalendar(column);
+        }
+        try (Writer writer = OrcFile.createWriter(
+                file,
+                OrcFile.writerOptions(plain)
+                        .setSchema(schema)
+                        .fileSystem(directory.fileSystem())
+                        .compress(CompressionKind.NONE)
+                        .stripeSize(STRIPE_BYTES)
+                        .useUTCTimestamp(true)
+                        .setProlepticGregorian(true))) {
+            while (rows.hasNext()) {
+                List<? extends @Nullable Object> row = rows.next();
+                for (int i = 0; i < row.size(); i++) {
+                    RowEncoder.set(batch.cols[i], batch.size, row.get(i));
+                }
+                if (++batch.size == batch.getMaxSize() || !rows.hasNext()) {
+                    writer.addRowBatch(batch);
+                    batch.reset();
+                }
+            }
+        }
+    }
+}

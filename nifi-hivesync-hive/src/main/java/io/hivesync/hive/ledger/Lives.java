@@ -1,0 +1,42 @@
+package io.hivesync.hive.ledger;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.model.RowKey;
+import io.hivesync.model.TableId;
+import io.hivesync.order.MergePlan;
+import java.util.Collection;
+import java.util.List;
+
+/** The lives whose tombstones one statement reads: a table's own, or those of several shards, one of each. */
+public record Lives(List<TableId> all) {
+    // Sequences of one life share their epoch.
+    private static final int EPOCH_LENGTH = 12;
+
+    public static Lives of(Collection<MergePlan> plans) {
+        return new Lives(plans.stream().map(MergePlan::table).toList());
+    }
+
+    String condition() {
+        return all.stream().map(id -> HiveQl.literal(id.key())).collect(joining(", ", "table_id IN (", ")"));
+    }
+
+    /** Of a tombstone, what {@link #linkOfRow} is for the rows of its life. Strict mode refuses a join without such an equality. */
+    String linkOfTombstone() {
+        return link("table_id", "seq");
+    }
+
+    String linkOfRow(String alias) {
+        return link(alias + ".row_key", alias + ".seq");
+    }
+
+    private String link(String key, String sequence) {
+        TableId any = all.get(0);
+        return "SUBSTR("
+                + (any.target().shards()
+                        ? key + ", 1, " + RowKey.prefixOfShard(any).length()
+                        : sequence + ", 1, " + EPOCH_LENGTH)
+                + ")";
+    }
+}

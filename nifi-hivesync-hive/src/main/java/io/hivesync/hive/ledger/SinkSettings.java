@@ -1,0 +1,34 @@
+package io.hivesync.hive.ledger;
+
+import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hive.acid.Warehouse;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whose tables a sink writes.
+ *
+ * @param warehouse null for the SQL path
+ * @param staging null where the SQL path puts its rows inside the statements
+ */
+public record SinkSettings(
+        String flow,
+        String housekeeping,
+        Zones zones,
+        @Nullable Warehouse warehouse,
+        @Nullable StagingDirectory staging) {
+    /** For a sink that converts no table. */
+    public SinkSettings(
+            String flow,
+            String housekeeping,
+            ZoneId zone,
+            @Nullable Warehouse warehouse,
+            @Nullable StagingDirectory staging) {
+        this(flow, housekeeping, new Zones(zone, false), warehouse, staging);
+    }
+
+    /** That of TIMESTAMP columns in tables that replace none. */
+    public ZoneId zone() {
+        return zones.wanted();
+    }
+}

@@ -1,0 +1,96 @@
+package io.hivesync.hive.ledger;
+
+import io.hivesync.hive.acid.AcidTable;
+import io.hivesync.hive.acid.Delta;
+import io.hivesync.hive.acid.Hit;
+import io.hivesync.hive.acid.Keys;
+import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.TableReader;
+import io.hivesync.hive.acid.Transaction;
+import io.hivesync.hive.acid.Vectors;
+import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Sequence;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.Tombstone;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The tombstone table's files, as one transaction sees them. */
+public final class StoredTombstones {
+    private static final int TABLE = TombstoneTable.COLUMNS.indexOf("table_id");
+    private static final int KIND = TombstoneTable.COLUMNS.indexOf("kind");
+    private static final int KEY = TombstoneTable.COLUMNS.indexOf("row_key");
+    private static final int SEQUENCE = TombstoneTable.COLUMNS.indexOf("seq");
+
+    private final Warehouse warehouse;
+    private final Transaction transaction;
+    private final AcidTable table;
+
+    public StoredTombstones(Warehouse warehouse, Transaction transaction, HiveName name) throws IOException {
+        this.warehouse = warehouse;
+        this.transaction = transaction;
+        this.table = warehouse.table(name);
+    }
+
+    /** Those that {@link RowEdits#of} needs, where none before this sequence matters. */
+    public List<Tombstone> find(List<MergePlan> plans, Sequence since, Consumer<Pile> piles) throws IOException {
+        List<String> lives = new ArrayList<>();
+        List<String> keys = new ArrayList<>();
+        for (MergePlan plan : plans) {
+            plan.rows().forEach(row -> keys.add(row.key()));
+            // That of the SETTLED ones.
+            keys.add("");
+            lives.addAll(
+                    Collections.nCopies(plan.rows().size() + 1, plan.table().key()));
+        }
+        Map<String, Object> lifeTexts = new HashMap<>();
+        Object sinceText = Keys.text(since.toString());
+        List<Tombstone> found = new ArrayList<>();
+        try (TableReader reader = new TableReader(warehouse, transaction, table, "", List.of(TABLE, KEY, SEQUENCE))) {
+            List<Hit> hits = reader.find(
+                    new Keys(
+                            keys.size(),
+                            List.of(TABLE, KEY),
+                            (key, part) -> part == 0
+                                    ? lifeTexts.computeIfAbsent(lives.get(key), Keys::text)
+                                    : Keys.text(keys.get(key))),
+                    group -> group.mayReach(SEQUENCE, sinceText));
+            // Version 1.0.0 noted rows that were inserted by hand too, with whatever they had for a sequence.
+            reader.read(
+                    hits,
+                    List.of(KIND, SEQUENCE),
+                    (hit, columns) -> RowSequences.ANY
+                            .parse(Vectors.key(columns[1], hit.position()))
+                            .ifPresent(sequence -> found.add(new Tombstone(
+                                    lives.get(hit.key()),
+                                    Tombstone.Kind.valueOf(String.valueOf(Vectors.key(columns[0], hit.position()))),
+                                    keys.get(hit.key()),
+                                    sequence))));
+            piles.accept(reader.pile());
+        }
+        return found;
+    }
+
+    public void add(List<Tombstone> tombstones) throws IOException {
+        if (tombstones.isEmpty()) {
+            return;
+        }
+        try (Delta delta = Delta.of(transaction, table)) {
+            for (Tombstone tombstone : tombstones) {
+                delta.insert(0, (columns, position) -> {
+                    Vectors.setText(columns[TABLE], position, tombstone.table());
+                    Vectors.setText(columns[KIND], position, tombstone.kind().name());
+                    Vectors.setText(columns[KEY], position, tombstone.key());
+                    Vectors.setText(
+                            columns[SEQUENCE], position, tombstone.sequence().toString());
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package io.hivesync.hive.ledger;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.layout.Stager;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableId;
+import io.hivesync.order.MirrorStore;
+import io.hivesync.order.StoreException;
+import io.hivesync.order.Tombstone;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The housekeeping table of tombstones. All tables share it, so that one statement serves a whole round. */
+public final class TombstoneTable {
+    public static final String NAME = "tombstones";
+    static final List<String> COLUMNS = List.of("table_id", "kind", "row_key", "seq");
+
+    private static final int WORTH_STAGING = 5000;
+
+    private final HiveSession hive;
+    private final HiveName name;
+    private final int longestLiteral;
+    private final @Nullable Stager stager;
+
+    public TombstoneTable(HiveSession hive, String housekeeping, int longestLiteral) {
+        this(hive, housekeeping, longestLiteral, null);
+    }
+
+    public TombstoneTable(HiveSession hive, String housekeeping, int longestLiteral, @Nullable Stager stager) {
+        this.stager = stager;
+        this.hive = hive;
+        this.name = new HiveName(housekeeping, NAME);
+        this.longestLiteral = longestLiteral;
+    }
+
+    public HiveName name() {
+        return name;
+    }
+
+    public void createIfAbsent() throws StoreException {
+        hive.ddl().createHousekeepingTable(name, COLUMNS);
+    }
+
+    public void write(List<Tombstone> tombstones) throws StoreException {
+        boolean keyless = tombstones.stream()
+                .anyMatch(one -> one.kind() == Tombstone.Kind.ADDED || one.kind() == Tombstone.Kind.REMOVED);
+        // A repeat whose partner was swept would count as a change of its own.
+        String unsettled = keyless
+                ? " LEFT JOIN " + allSettled() + " h ON h.table_id = b.table_id WHERE " + isUnsettled("b.seq")
+                : "";
+        send(
+                COLUMNS,
+                tombstones,
+                one -> List.of(
+                        one.table(),
+                        one.kind().name(),
+                        one.key(),
+                        one.sequence().toString()),
+                rows -> "INSERT INTO " + name.quoted() + " SELECT b.* FROM " + rows + " b" + unsettled);
+    }
+
+    /** Notes a keyless table's present rows that these tombstones remove as ADDED, so that a repeated delete finds its row again. */
+    public void rememberRows(MirrorTable table, List<Tombstone> tombstones) throws StoreException {
+        String key = "t." + HiveQl.identifier(MirrorLayout.KEY);
+        String sequence = "t." + HiveQl.identifier(MirrorLayout.SEQUENCE);
+        Set<List<String>> removed = tombstones.stream()
+                .filter(one -> one.kind() == Tombstone.Kind.REMOVED)
+                .map(one -> List.of(one.table(), one.key()))
+                .collect(Collectors.toSet());
+        send(
+                List.of("table_id", "row_key"),
+                removed,
+                row -> row,
+                rows -> "INSERT INTO " + name.quoted() + " SELECT b.table_id, 'ADDED', " + key + ", " + sequence
+                        + " FROM " + table.name().quoted() + " t JOIN " + rows + " b ON " + key + " = b.row_key WHERE "
+                        + RowSequences.of(table).includes(sequence));
+    }
+
+    /** Runs a statement over rows of plain text: once where they are staged, and else as often as they need. */
+    private <T> void send(
+            List<String> columns, Collection<T> rows, Function<T, List<String>> fields, UnaryOperator<String> statement)
+            throws StoreException {
+        if (stager != null && rows.size() >= WORTH_STAGING) {
+            stager.write(
+                    columns.stream().map(Stager.Field::text).toList(),
+                    rows.stream().map(fields),
+                    statement);
+            return;
+        }
+        PackedRows packed = new PackedRows(longestLiteral);
+        for (T row : rows) {
+            PackedRows.Fields plain = new PackedRows.Fields();
+            fields.apply(row).forEach(plain::plain);
+            packed.add(plain);
+        }
+        String selected = IntStream.range(0, columns.size())
+                .mapToObj(field -> PackedRows.field(field) + " " + columns.get(field))
+                .collect(joining(", "));
+        for (String subquery : packed.subqueries(selected)) {
+            hive.write(statement.apply(subquery));
+        }
+    }
+
+    /** Makes rows with {@code row_key} and {@code seq} a source for {@link KeyedMerge}, without the settled ones. */
+    public String withDeletes(TableId id, String rows) {
+        return withDeletes(new Lives(List.of(id)), rows);
+    }
+
+    public String withDeletes(Lives lives, String rows) {
+        return "(SELECT b.*, COALESCE(d.seq, '') deleted FROM " + rows + " b"
+                + " LEFT JOIN " + newestDeletes(lives) + " d ON d.row_key = b.row_key"
+                + joinSettled(lives, "b")
+                + " WHERE " + isUnsettled("b.seq") + ")";
+    }
+
+    /**
+     * Those of some keyed rows that no tombstone stops, for {@link KeyedMerge#upserting}. It needs no job to group the tombstones, but
+     * compares each row with each one that is as new as the oldest row.
+     */
+    public String unstopped(Lives lives, String rows, Sequence oldest) {
+        return "(SELECT b.* FROM " + rows + " b LEFT JOIN (SELECT " + lives.linkOfTombstone()
+                + " link, kind, row_key, seq"
+                + of(lives) + " AND seq >= " + HiveQl.literal(oldest.toString()) + ") d ON d.link = "
+                + lives.linkOfRow("b")
+                + " AND d.seq >= b.seq AND (d.row_key = b.row_key OR d.kind = 'SETTLED') WHERE d.seq IS NULL)";
+    }
+
+    private String newestDeletes(Lives lives) {
+        return "(SELECT row_key, MAX(seq) seq" + of(lives) + " AND kind = 'DELETED' GROUP BY row_key)";
+    }
+
+    /** A subquery of {@code row_key, seq, place}: the rows that a keyless table gained, equal ones counted from 1. */
+    public String addedRows(Lives lives) {
+        return "(SELECT row_key, seq, ROW_NUMBER() OVER (PARTITION BY row_key ORDER BY seq) place"
+                + " FROM (SELECT DISTINCT row_key, seq" + of(lives) + " AND kind = 'ADDED' AND "
+                + RowSequences.ANY.includes("seq") + ") e)";
+    }
+
+    /** A subquery of {@code row_key, removed}. It is no window, because Hive 4.0.1 fails on sums over one. */
+    public String removedCounts(Lives lives) {
+        return "(SELECT row_key, COUNT(DISTINCT seq) removed" + of(lives) + " AND kind = 'REMOVED' GROUP BY row_key)";
+    }
+
+    /** Joins to the rows of an alias their life's SETTLED tombstone, for {@link #isUnsettled}. */
+    public String joinSettled(Lives lives, String alias) {
+        return " LEFT JOIN (SELECT " + lives.linkOfTombstone() + " link, MAX(seq) seq" + of(lives)
+                + " AND kind = 'SETTLED' GROUP BY " + lives.linkOfTombstone() + ") h ON h.link = "
+                + lives.linkOfRow(alias);
+    }
+
+    public static String isUnsettled(String sequence) {
+        return sequence + " > COALESCE(h.seq, '')";
+    }
+
+    private String allSettled() {
+        return "(SELECT table_id, MAX(seq) seq FROM " + name.quoted() + " WHERE kind = 'SETTLED' GROUP BY table_id)";
+    }
+
+    private String of(Lives lives) {
+        return " FROM " + name.quoted() + " WHERE " + lives.condition();
+    }
+
+    public void discard(Set<TableId> tables) throws StoreException {
+        List<TableId> own =
+                tables.stream().filter(id -> id.target().ownsTable()).toList();
+        if (!own.isEmpty()) {
+            hive.write("DELETE" + of(new Lives(own)));
+        }
+    }
+
+    /** As {@link MirrorStore#sweep}. Of equal keyless rows, the first REMOVED tombstone cancels the first ADDED one, and so on. */
+    public Set<String> sweep() throws StoreException {
+        Set<String> tables =
+                hive.query("SELECT DISTINCT table_id FROM " + name.quoted() + " WHERE kind <> 'SETTLED'").stream()
+                        .map(row -> row.get(0))
+                        .collect(Collectors.toSet());
+        if (!tables.isEmpty()) {
+            String numbered = "(SELECT table_id, kind, row_key, seq,"
+                    + " ROW_NUMBER() OVER (PARTITION BY table_id, kind, row_key ORDER BY seq) place"
+                    + " FROM (SELECT DISTINCT table_id, kind, row_key, seq FROM " + name.quoted()
+                    + " WHERE kind IN ('ADDED', 'REMOVED') AND " + RowSequences.ANY.includes("seq") + ") d)";
+            hive.write("MERGE INTO " + name.quoted()
+                    + " t USING (SELECT DISTINCT e.table_id, e.kind, e.row_key, e.seq FROM " + name.quoted()
+                    + " e JOIN " + allSettled() + " h ON h.table_id = e.table_id"
+                    + " LEFT JOIN (SELECT a.table_id, a.row_key, a.seq, r.seq removed FROM " + numbered + " a JOIN "
+                    + numbered
+                    + " r ON r.table_id = a.table_id AND r.row_key = a.row_key AND r.place = a.place"
+                    + " WHERE a.kind = 'ADDED' AND r.kind = 'REMOVED') p"
+                    + " ON p.table_id = e.table_id AND p.row_key = e.row_key AND p.seq = e.seq"
+                    + " WHERE (e.kind = 'SETTLED' AND e.seq < h.seq)"
+                    + " OR (e.kind <> 'SETTLED' AND e.seq <= h.seq AND COALESCE(p.removed, '') <= h.seq)) s"
+                    + " ON t.table_id = s.table_id AND t.kind = s.kind AND t.row_key = s.row_key AND t.seq = s.seq"
+                    + " WHEN MATCHED THEN DELETE");
+        }
+        return tables;
+    }
+}

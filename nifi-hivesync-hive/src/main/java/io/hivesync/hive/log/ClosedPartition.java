@@ -1,0 +1,94 @@
+package io.hivesync.hive.log;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.metastore.Faults;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.model.HiveName;
+import io.hivesync.order.OpenPartitions;
+import io.hivesync.order.StoreException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A partition of a change log that has all its changes.
+ *
+ * @param values by partition column, in their order
+ */
+public record ClosedPartition(HiveName table, Map<String, String> values, String location, Instant end) {
+    private static final String SUCCESS = "_SUCCESS";
+
+    /**
+     * Puts a _SUCCESS file in it, where the table is external. Empty where Hive has no such partition.
+     *
+     * @param site null to have HiveServer2 make the file
+     */
+    public static Optional<ClosedPartition> commit(
+            HiveSession hive, @Nullable HadoopSite site, UserTable table, OpenPartitions.Partition partition)
+            throws StoreException {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (ClockColumn clock : ClockColumn.values()) {
+            if (table.find(clock.hiveName()).filter(TableColumn::partitions).isPresent()) {
+                values.put(
+                        clock.hiveName(),
+                        clock.valueIn(table, partition.start()).text());
+            }
+        }
+        String named = table.name().quoted()
+                + values.entrySet().stream()
+                        .map(value -> value.getKey() + "=" + HiveQl.literal(value.getValue()))
+                        .collect(joining(", ", " PARTITION (", ")"));
+        if (values.isEmpty() || hive.query("SHOW PARTITIONS " + named).isEmpty()) {
+            return Optional.empty();
+        }
+        String location = hive.query("DESCRIBE FORMATTED " + named).stream()
+                .filter(row -> row.get(0).strip().equals("Location:"))
+                .map(row -> row.get(1).strip())
+                .findFirst()
+                .orElseThrow(() -> StoreException.passing("Hive shows no location for " + named + "."));
+        if ("true".equalsIgnoreCase(table.properties().get("EXTERNAL"))) {
+            touch(hive, site, table.name(), location + "/" + SUCCESS);
+        }
+        return Optional.of(new ClosedPartition(table.name(), values, location, partition.end()));
+    }
+
+    private static void touch(HiveSession hive, @Nullable HadoopSite site, HiveName table, String file)
+            throws StoreException {
+        if (site != null) {
+            try {
+                Path path = new Path(file);
+                site.fileSystem(path).create(path, true).close();
+                return;
+            } catch (IOException e) {
+                throw Faults.of(table, e);
+            }
+        }
+        String remedy = " Set a Direct Write Service, through which NiFi makes it.";
+        // The command has no way to quote, and takes some characters for wildcards.
+        if (!file.matches("[\\w:/.=@+-]+")) {
+            throw StoreException.passing("Hive's dfs command cannot name " + file + "." + remedy);
+        }
+        try {
+            hive.execute("dfs -touchz " + file);
+        } catch (StoreException e) {
+            throw StoreException.passing(
+                    "Hive's dfs command cannot make " + file + ": " + e.getMessage() + "." + remedy);
+        }
+    }
+
+    /** Such as {@code dt=2024-12-31/hr=09}. */
+    public String name() {
+        return values.entrySet().stream()
+                .map(value -> value.getKey() + "=" + value.getValue())
+                .collect(joining("/"));
+    }
+}

@@ -1,0 +1,187 @@
+package io.hivesync.hive.log;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.Value;
+import io.hivesync.model.HiveTimes;
+import io.hivesync.model.LogEntry;
+import io.hivesync.model.Names;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.order.StoreException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The query that gives the source's present rows from a log, under the names and types that a mirror has. */
+record CurrentView(LogTable log, LogHistory history) {
+    private static final String PLACE = HiveQl.identifier(Names.OWN_PREFIX + "place");
+    private static final int SEQUENCE_LENGTH = Sequence.NONE.toString().length();
+
+    /** What the rows of one shape give a column, and the text of a value that it cannot hold. */
+    private record Cell(String value, String rescued) {
+        static final Cell NULL = new Cell("NULL", "NULL");
+    }
+
+    String query() throws StoreException {
+        StringJoiner selected = new StringJoiner(", ");
+        List<String> rescued = new ArrayList<>();
+        boolean rescuedAsStored =
+                history.courses().stream().allMatch(course -> course.shapes().size() == 1);
+        for (HiveColumn column : columns()) {
+            Map<Cell, List<String>> cells = cellsOf(column.name());
+            selected.add(choice(
+                            cells,
+                            cell -> "CAST(" + cell.value() + " AS "
+                                    + column.type().name() + ")") + " " + HiveQl.identifier(column.name()));
+            if (column.isTime()) {
+                rescued.add("concat(" + HiveQl.literal(column.name() + ":") + ", "
+                        + choice(cells, cell -> "CAST(" + cell.rescued() + " AS STRING)") + ")");
+                rescuedAsStored &= log.placeOf(column)
+                        .filter(own -> own.name().equals(column.name()))
+                        .isPresent();
+            }
+        }
+        String entries = "concat_ws(',', CAST(NULL AS STRING)"
+                + rescued.stream().map(entry -> ", " + entry).collect(joining()) + ")";
+        selected.add((rescuedAsStored
+                        ? OwnColumn.RESCUED.of("a")
+                        : "IF(" + entries + " = '', NULL, str_to_map(" + entries + ", ',', ':'))")
+                + " " + OwnColumn.RESCUED.quoted());
+        Stream.of(OwnColumn.SEQ, OwnColumn.TIME, OwnColumn.SOURCE).forEach(own -> selected.add(own.of("a")));
+        return "SELECT " + selected + " FROM " + added() + " a LEFT JOIN " + removed() + " r ON r.origin = "
+                + OwnColumn.SOURCE.of("a")
+                + " AND r.row_key = " + OwnColumn.KEY.of("a")
+                + " WHERE IF(" + isKeyed("a") + ", a." + PLACE + " = 1 AND " + OwnColumn.SEQ.of("a")
+                + " > COALESCE(r.newest, ''), a." + PLACE + " > COALESCE(r.times, 0))";
+    }
+
+    // The identity of a row without a key is a digest, which has no colon.
+    private static String isKeyed(String row) {
+        return "instr(" + OwnColumn.KEY.of(row) + ", ':') > 0";
+    }
+
+    private String added() {
+        return "(SELECT l.*, ROW_NUMBER() OVER (PARTITION BY " + OwnColumn.SOURCE.of("l") + ", " + OwnColumn.KEY.of("l")
+                + " ORDER BY " + OwnColumn.SEQ.of("l") + " DESC) " + PLACE + uncleared()
+                + isAnyOf(kind -> kind.operation() != Operation.DELETE) + ")";
+    }
+
+    private String removed() {
+        String key = "COALESCE(" + OwnColumn.OLD_KEY.of("l") + ", " + OwnColumn.KEY.of("l") + ")";
+        return "(SELECT " + OwnColumn.SOURCE.of("l") + " origin, " + key + " row_key, MAX(" + OwnColumn.SEQ.of("l")
+                + ") newest, COUNT(*) times" + uncleared() + "(" + isAnyOf(kind -> kind == LogEntry.Kind.DELETE)
+                + " OR " + OwnColumn.OLD_KEY.of("l") + " IS NOT NULL) GROUP BY " + OwnColumn.SOURCE.of("l") + ", " + key
+                + ")";
+    }
+
+    /** From FROM to an AND: the rows since their source table was last cleared, or else those of its first life. */
+    private String uncleared() {
+        String life = OwnColumn.LIFE.of("l");
+        String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + life + ", "
+                + OwnColumn.SEQ.of("l") + "), NULL)), MIN(" + life + "))";
+        return " FROM " + log.name().quoted() + " l JOIN (SELECT " + OwnColumn.SOURCE.of("l") + " origin, " + start
+                + " since FROM " + log.name().quoted() + " l GROUP BY " + OwnColumn.SOURCE.of("l")
+                + ") f ON f.origin = " + OwnColumn.SOURCE.of("l") + " AND substr(f.since, 1, " + SEQUENCE_LENGTH
+                + ") = " + life
+                + " WHERE concat(" + life + ", " + OwnColumn.SEQ.of("l") + ") >= f.since AND ";
+    }
+
+    private static String isAnyOf(Predicate<LogEntry.Kind> kinds) {
+        return Stream.of(LogEntry.Kind.values())
+                .filter(kinds)
+                .map(kind -> HiveQl.literal(kind.label()))
+                .collect(joining(", ", OwnColumn.OP.of("l") + " IN (", ")"));
+    }
+
+    /** Those of every source table's present shape. Shards that disagree on a type get the wider one, or else text. */
+    private Collection<HiveColumn> columns() {
+        Map<String, HiveColumn> byName = new LinkedHashMap<>();
+        for (LogHistory.Course course : history.courses()) {
+            for (HiveColumn column : log.columnsOf(course.present())) {
+                byName.merge(
+                        column.name(),
+                        column,
+                        (one, other) -> LogTable.holds(one.type(), other.type())
+                                ? one
+                                : LogTable.holds(other.type(), one.type())
+                                        ? other
+                                        : new HiveColumn(one.name(), HiveType.of("string"), one.column()));
+            }
+        }
+        return byName.values();
+    }
+
+    /** Each way in which rows give the column, with the conditions that select those rows. The newest way is first. */
+    private Map<Cell, List<String>> cellsOf(String name) throws StoreException {
+        Map<Cell, List<String>> cells = new LinkedHashMap<>();
+        List<LogHistory.Course> courses = history.courses();
+        for (LogHistory.Course course : courses) {
+            String origins = courses.size() == 1
+                    ? ""
+                    : course.lives().keySet().stream()
+                            .map(HiveQl::literal)
+                            .collect(joining(", ", " AND " + OwnColumn.SOURCE.of("a") + " IN (", ")"));
+            HiveColumn present = log.columnsOf(course.present()).stream()
+                    .filter(column -> column.name().equals(name))
+                    .findFirst()
+                    .orElse(null);
+            Map<Cell, StringJoiner> versions = new LinkedHashMap<>();
+            for (TableDefinition shape : Lists.reverse(course.shapes())) {
+                versions.computeIfAbsent(
+                                present == null ? Cell.NULL : cellOf(present, shape),
+                                any -> new StringJoiner(", ", " IN (", ")"))
+                        .add(Integer.toString(shape.version()));
+            }
+            versions.forEach((cell, some) -> cells.computeIfAbsent(cell, any -> new ArrayList<>())
+                    .add(OwnColumn.VERSION.of("a") + some + origins));
+        }
+        return cells;
+    }
+
+    private Cell cellOf(HiveColumn present, TableDefinition shape) throws StoreException {
+        for (HiveColumn then : log.columnsOf(shape)) {
+            if (then.column().id() == present.column().id()) {
+                TableColumn stored = log.placeOf(then)
+                        .orElseThrow(() -> StoreException.lasting("The column " + then.name() + " of " + log.name()
+                                + " was changed by hand. Undo that."));
+                return new Cell(
+                        "a." + stored.quoted(), OwnColumn.RESCUED.of("a") + "[" + HiveQl.literal(stored.name()) + "]");
+            }
+        }
+        Value initial =
+                present.valueOf(present.column().initialValue(), log.marks().zone());
+        if (present.isTime() && !initial.isNull() && !HiveTimes.fits(initial.text())) {
+            return new Cell("NULL", HiveQl.literal(initial.text()));
+        }
+        return initial.isNull()
+                ? Cell.NULL
+                : new Cell(new Value(present.type().kind(), initial.text()).expression(), "NULL");
+    }
+
+    private static String choice(Map<Cell, List<String>> cells, Function<Cell, String> expression) {
+        String usual = expression.apply(cells.keySet().iterator().next());
+        StringBuilder others = new StringBuilder();
+        cells.forEach((cell, conditions) -> {
+            if (!expression.apply(cell).equals(usual)) {
+                others.append(" WHEN ")
+                        .append(String.join(" OR ", conditions))
+                        .append(" THEN ")
+                        .append(expression.apply(cell));
+            }
+        });
+        return others.isEmpty() ? usual : "CASE" + others + " ELSE " + usual + " END";
+    }
+}

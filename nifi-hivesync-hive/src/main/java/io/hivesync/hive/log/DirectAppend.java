@@ -1,0 +1,144 @@
+package io.hivesync.hive.log;
+
+import com.google.common.base.Splitter;
+import io.hivesync.hive.acid.Access;
+import io.hivesync.hive.acid.AcidTable;
+import io.hivesync.hive.acid.Cells;
+import io.hivesync.hive.acid.Keys;
+import io.hivesync.hive.acid.Partitions;
+import io.hivesync.hive.acid.TableReader;
+import io.hivesync.hive.acid.TableWriter;
+import io.hivesync.hive.acid.Transaction;
+import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.Value;
+import io.hivesync.model.HiveTimes;
+import io.hivesync.order.LogRow;
+import io.hivesync.order.StoreException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.jspecify.annotations.Nullable;
+
+/** Appends rows to an ACID log as files. Under the table's lock it looks for them in their partitions, and writes the others. */
+public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
+    public boolean holdsAll(LogTable log, List<LogRow> rows) throws IOException, StoreException {
+        try (Transaction transaction =
+                Transaction.begin(warehouse.metastore(), Map.of(log.name(), Access.READ), cancelled)) {
+            boolean all = missing(transaction, tableOf(log), rows).isEmpty();
+            transaction.commit();
+            return all;
+        }
+    }
+
+    public void append(LogTable log, List<LogRow> rows) throws IOException, StoreException {
+        for (List<LogRow> some : LogRows.byHours(rows, TableWriter.MOST_PARTITIONS)) {
+            write(log, some);
+        }
+    }
+
+    private void write(LogTable log, List<LogRow> rows) throws IOException, StoreException {
+        try (Transaction transaction =
+                Transaction.begin(warehouse.metastore(), Map.of(log.name(), Access.CHANGE), cancelled)) {
+            AcidTable table = tableOf(log);
+            LogValues values = new LogValues(log, rows, HiveTimes::fits);
+            int stored = table.row().getChildren().size();
+            try (TableWriter writer = new TableWriter(warehouse.metastore(), transaction, table)) {
+                for (Map.Entry<List<String>, List<LogRow>> partition :
+                        missing(transaction, table, rows).entrySet()) {
+                    for (LogRow row : partition.getValue()) {
+                        Value[] own = values.of(row);
+                        List<@Nullable Object> cells = new ArrayList<>(stored);
+                        for (int i = 0; i < stored; i++) {
+                            cells.add(cellOf(values.columns().get(i).type(), own[i]));
+                        }
+                        writer.insert(partition.getKey(), cells);
+                    }
+                }
+                writer.finish();
+                transaction.commit();
+            }
+        }
+    }
+
+    private AcidTable tableOf(LogTable log) throws IOException, StoreException {
+        AcidTable table = warehouse.table(log.name());
+        List<String> found = Stream.concat(
+                        table.description().getSd().getCols().stream(), table.description().getPartitionKeys().stream())
+                .map(column -> column.getName() + " " + column.getType())
+                .toList();
+        if (!found.equals(log.table().columns().stream()
+                        .map(column -> column.name() + " " + column.type().name())
+                        .toList())
+                || !log.marks().areIn(table.properties())) {
+            throw StoreException.passing("Another writer has just changed " + log.name() + ".");
+        }
+        return table;
+    }
+
+    /** By the values of their partition. */
+    private Map<List<String>, List<LogRow>> missing(Transaction transaction, AcidTable table, List<LogRow> rows)
+            throws IOException {
+        Duration hour = ClockColumn.HR.period();
+        Map<List<String>, List<LogRow>> missing = new LinkedHashMap<>();
+        for (Map.Entry<Instant, List<LogRow>> ofHour : rows.stream()
+                .collect(Collectors.groupingBy(row -> row.startOf(hour)))
+                .entrySet()) {
+            List<String> values =
+                    List.of(ClockColumn.DT.textOf(ofHour.getKey()), ClockColumn.HR.textOf(ofHour.getKey()));
+            List<LogRow> absent = absent(
+                    transaction,
+                    table,
+                    Partitions.obtain(warehouse.metastore(), table.description(), values),
+                    ofHour.getValue());
+            if (!absent.isEmpty()) {
+                missing.put(values, absent);
+            }
+        }
+        return missing;
+    }
+
+    private List<LogRow> absent(Transaction transaction, AcidTable table, Partition partition, List<LogRow> rows)
+            throws IOException {
+        List<Integer> identity = OwnColumn.IDENTITY.stream()
+                .map(own -> table.row().getFieldNames().indexOf(own.hiveName()))
+                .toList();
+        Keys keys = new Keys(rows.size(), identity, (index, part) -> {
+            LogRow row = rows.get(index);
+            return Keys.text(
+                    switch (OwnColumn.IDENTITY.get(part)) {
+                        case SEQ -> row.sequence().toString();
+                        case KEY -> row.key();
+                        default -> row.life().origin();
+                    });
+        });
+        AcidTable folder = table.in(partition.getSd().getLocation());
+        BitSet present = new BitSet();
+        try (TableReader reader = new TableReader(warehouse, transaction, folder, "", identity)) {
+            reader.find(keys, any -> true).forEach(hit -> present.set(hit.key()));
+        }
+        return IntStream.range(0, rows.size())
+                .filter(index -> !present.get(index))
+                .mapToObj(rows::get)
+                .toList();
+    }
+
+    // The only type with parts is the map of rescued values.
+    private static @Nullable Object cellOf(HiveType type, Value value) {
+        return (type.kind() == Value.Kind.NULL && !value.isNull())
+                ? Splitter.on(',')
+                        .withKeyValueSeparator(Splitter.on(':').limit(2))
+                        .split(value.text())
+                : Cells.of(type, value);
+    }
+}

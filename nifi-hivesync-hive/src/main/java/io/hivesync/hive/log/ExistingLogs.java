@@ -1,0 +1,143 @@
+package io.hivesync.hive.log;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.model.Batch;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Names;
+import io.hivesync.order.LogId;
+import io.hivesync.order.StoreException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes up tables that users have made as change logs. Their columns match by name, and only HiveSync's own are added. */
+public record ExistingLogs(HiveSession hive, SinkSettings settings) {
+    public Optional<UserTable> find(LogId id) throws StoreException {
+        HiveName name = HiveName.of(id.target().table());
+        return hive.ddl().tablesIn(name.database()).contains(name.table())
+                ? Optional.of(UserTable.describe(hive, name))
+                : Optional.empty();
+    }
+
+    /**
+     * Refuses a table that does not fit the batches, before it changes anything.
+     *
+     * @param known what an earlier call gave
+     */
+    public LogTable follow(LogId id, @Nullable LogTable known, List<Batch> batches) throws StoreException {
+        if (known != null && mismatches(known, shapesOf(batches, known.table())).isEmpty()) {
+            return known;
+        }
+        UserTable table = find(id).orElseThrow(() -> StoreException.lasting("Hive has no table "
+                + HiveName.of(id.target().table()) + ". Create it, or take existing: true out of Table Rules."));
+        List<List<HiveColumn>> shapes = shapesOf(batches, table);
+        Optional<LogMarks> stored = LogMarks.of(table, settings.flow());
+        LogMarks marks = stored.orElse(new LogMarks(settings.flow(), id.target().mode(), "", settings.zone()));
+        List<ClockColumn> clock = Stream.of(ClockColumn.values())
+                .filter(column -> table.find(column.hiveName()).isPresent() && !has(shapes.get(0), column.hiveName()))
+                .toList();
+        table.requireReadable();
+        Set<String> mismatches = mismatches(new LogTable(table, true, marks, clock), shapes);
+        // Later on, such a column is one that the source has dropped.
+        if (stored.isEmpty()) {
+            table.columns().stream()
+                    .map(TableColumn::name)
+                    .filter(name -> !name.startsWith(Names.OWN_PREFIX)
+                            && shapes.stream().noneMatch(shape -> has(shape, name)))
+                    .filter(name ->
+                            clock.stream().noneMatch(column -> column.hiveName().equals(name)))
+                    .forEach(name -> mismatches.add(notInSource(name)));
+        }
+        if (!mismatches.isEmpty()) {
+            throw StoreException.lasting(
+                    "The Hive table " + table.name() + " does not match its source: " + String.join("; ", mismatches)
+                            + ". Nothing was written. Alter the table, or leave those columns out in Table Rules.");
+        }
+        addOwnColumns(table);
+        if (stored.isEmpty()) {
+            hive.write("ALTER TABLE " + table.name().quoted() + " SET " + HiveQl.properties(marks.toProperties()));
+        }
+        return new LogTable(UserTable.describe(hive, table.name()), true, marks, clock);
+    }
+
+    private static List<List<HiveColumn>> shapesOf(List<Batch> batches, UserTable table) {
+        return batches.stream()
+                .map(Batch::definition)
+                .distinct()
+                .map(table::columnsOf)
+                .toList();
+    }
+
+    private static String notInSource(String column) {
+        return "the source has no column " + column;
+    }
+
+    private static boolean has(List<HiveColumn> shape, String name) {
+        return shape.stream().anyMatch(column -> column.name().equals(name));
+    }
+
+    private static Set<String> mismatches(LogTable log, List<List<HiveColumn>> shapes) {
+        Set<String> mismatches = new LinkedHashSet<>();
+        List<String> clock = log.clock().stream().map(ClockColumn::hiveName).toList();
+        for (List<HiveColumn> shape : shapes) {
+            for (HiveColumn column : shape) {
+                if (clock.contains(column.name())) {
+                    mismatches.add(
+                            "its column " + column.name() + " holds commit time, and the source has one of that name");
+                } else if (log.placeOf(column).isEmpty()) {
+                    mismatches.add(log.table()
+                            .find(column.name())
+                            .map(own -> "its column " + own.name() + " is "
+                                    + own.type().name() + " and cannot hold "
+                                    + column.type().name())
+                            .orElse("it has no column " + column.name()));
+                }
+            }
+            log.table().columns().stream()
+                    .filter(own -> own.partitions() && !clock.contains(own.name()) && !has(shape, own.name()))
+                    .filter(own -> OwnColumn.OF_ANY_LOG.stream()
+                            .noneMatch(ours -> ours.hiveName().equals(own.name())))
+                    .forEach(own -> mismatches.add(notInSource(own.name())));
+        }
+        return mismatches;
+    }
+
+    private void addOwnColumns(UserTable table) throws StoreException {
+        if (lacking(table).isEmpty()) {
+            return;
+        }
+        // Hive accepts new columns for such a table, and does not add them.
+        if (table.properties().containsKey("avro.schema.literal")
+                || table.properties().containsKey("avro.schema.url")) {
+            throw StoreException.lasting("The Hive table " + table.name()
+                    + " takes its columns from an Avro schema. Add these to that, all nullable: " + lacking(table)
+                    + ".");
+        }
+        try {
+            hive.write("ALTER TABLE " + table.name().quoted() + " ADD COLUMNS (" + lacking(table) + ")"
+                    + (table.isPartitioned() ? " CASCADE" : ""));
+        } catch (StoreException e) {
+            // Another node may have been first.
+            if (!lacking(UserTable.describe(hive, table.name())).isEmpty()) {
+                throw e;
+            }
+        }
+    }
+
+    private static String lacking(UserTable table) {
+        return OwnColumn.OF_ANY_LOG.stream()
+                .filter(own -> table.find(own.hiveName()).isEmpty())
+                .map(OwnColumn::plainDeclaration)
+                .collect(joining(", "));
+    }
+}

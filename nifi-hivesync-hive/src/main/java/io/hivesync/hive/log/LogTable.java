@@ -1,0 +1,127 @@
+package io.hivesync.hive.log;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.hive.types.Value;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.Target;
+import io.hivesync.order.LogRow;
+import io.hivesync.util.Digests;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A change log as Hive described it.
+ *
+ * @param existing whether the user made it
+ * @param clock the columns that commit time fills
+ */
+public record LogTable(UserTable table, boolean existing, LogMarks marks, List<ClockColumn> clock) {
+    private static final Pattern NOT_IN_PARQUET = Pattern.compile("[\\s;{}()=]");
+    private static final int NAME_DIGITS = 4;
+
+    public HiveName name() {
+        return table.name();
+    }
+
+    /** Whether HiveSync made it, as an ACID table. */
+    public boolean isOwnAcid() {
+        return !existing && table.fullAcid();
+    }
+
+    /** As {@link LogStore#period}. */
+    public Optional<Duration> period() {
+        List<String> partitions = table.columns().stream()
+                .filter(TableColumn::partitions)
+                .map(TableColumn::name)
+                .toList();
+        return clock.contains(ClockColumn.DT)
+                        && partitions.equals(
+                                clock.stream().map(ClockColumn::hiveName).toList())
+                ? Optional.of(clock.get(clock.size() - 1).period())
+                : Optional.empty();
+    }
+
+    /** For a log that HiveSync made, the partitions that these rows go to. */
+    public Stream<Pile.Place> placesOf(List<LogRow> rows) {
+        return rows.stream()
+                .map(row -> row.startOf(ClockColumn.HR.period()))
+                .distinct()
+                .map(hour -> new Pile.Place(
+                        name(),
+                        clock.stream()
+                                .map(column -> column.hiveName() + "=" + column.textOf(hour))
+                                .collect(joining("/"))));
+    }
+
+    boolean isParquet() {
+        return table.files().serde().endsWith("ParquetHiveSerDe");
+    }
+
+    /** A source's columns, under the names that this log and its view have for them. */
+    List<HiveColumn> columnsOf(TableDefinition shape) {
+        if (existing) {
+            return table.columnsOf(shape);
+        }
+        Target.Mode mode = marks.mode();
+        return HiveColumn.of(
+                shape,
+                spellingOf(mode),
+                column -> table.find(nameOf(column, mode))
+                        .or(() -> table.find(nameWithType(column, mode)))
+                        .isPresent());
+    }
+
+    // Parquet logs are never compacted.
+    static Spelling spellingOf(Target.Mode mode) {
+        return mode == Target.Mode.PARQUET_LOG ? Spelling.READABLE : Spelling.COMPACTABLE;
+    }
+
+    /** The column that takes a source's column, where the table has one that can. */
+    Optional<TableColumn> placeOf(HiveColumn column) {
+        if (existing) {
+            return table.find(column.name()).filter(own -> own.type().canHold(column.column()));
+        }
+        return table.find(nameWithType(column, marks.mode()))
+                .or(() -> table.find(nameOf(column, marks.mode()))
+                        .filter(own -> !own.partitions() && holds(own.type(), column.type())));
+    }
+
+    /** The name that a column has in a log that HiveSync makes. Hive cannot write Parquet whose names have certain characters. */
+    static String nameOf(HiveColumn column, Target.Mode mode) {
+        String name = column.name();
+        String spelled =
+                mode == Target.Mode.PARQUET_LOG ? NOT_IN_PARQUET.matcher(name).replaceAll("_") : name;
+        return spelled.equals(name) ? name : spelled + "_" + Digests.hex(name, NAME_DIGITS);
+    }
+
+    /** The name that it takes where that one is a column's which cannot hold it. */
+    static String nameWithType(HiveColumn column, Target.Mode mode) {
+        return nameOf(column, mode) + "__"
+                + column.type().name().replace(")", "").replaceAll("\\W", "_");
+    }
+
+    /** Whether each value of the second type is the same value in the first. */
+    static boolean holds(HiveType type, HiveType other) {
+        if (type.kind() != Value.Kind.NUMBER || other.kind() != Value.Kind.NUMBER) {
+            return type.equals(other);
+        }
+        return type.canHold(
+                other.name().startsWith("decimal")
+                        ? new Column(0, "", ColumnType.DECIMAL, other.size(), other.scale(), "", null)
+                        : Column.of(0, "", ColumnType.valueOf(other.name().toUpperCase(Locale.ROOT))));
+    }
+}

@@ -1,0 +1,241 @@
+package io.hivesync.hive.log;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.model.Batch;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableName;
+import io.hivesync.model.Target;
+import io.hivesync.order.LogId;
+import io.hivesync.order.LogScope;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Digests;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Finds, makes and extends the logs that HiveSync makes. A column is never renamed or dropped, since engines differ in whether
+ * they read files by name or by place. The view makes up for that.
+ */
+public final class OwnLogs {
+    private static final int NAME_DIGITS = 8;
+
+    private record Known(LogTable log, LogHistory history) {}
+
+    private final HiveSession hive;
+    private final SinkSettings settings;
+    private final Consumer<String> warnings;
+    private final Map<LogId, Known> known = new ConcurrentHashMap<>();
+    private final Map<LogId, HiveName> views = new ConcurrentHashMap<>();
+
+    public OwnLogs(HiveSession hive, SinkSettings settings, Consumer<String> warnings) {
+        this.hive = hive;
+        this.settings = settings;
+        this.warnings = warnings;
+    }
+
+    public void forget(LogId id) {
+        known.remove(id);
+    }
+
+    /** The view of a log that was followed, where it has one. */
+    public Optional<HiveName> viewOf(LogId id) {
+        return Optional.ofNullable(views.get(id));
+    }
+
+    /** Empty where the log has no table. */
+    public Optional<LogTable> find(LogId id) throws StoreException {
+        Known cached = known.get(id);
+        if (cached != null) {
+            return Optional.of(cached.log());
+        }
+        Set<String> present = hive.ddl().tablesIn(nameOf(id, "").database());
+        HiveName name = locate(id, present);
+        return present.contains(name.table()) ? Optional.of(read(id, name)) : Optional.empty();
+    }
+
+    // Hive takes a folder that starts with _ for hidden, and reads no rows from it.
+    private static HiveName nameOf(LogId id, String suffix) {
+        TableName target = id.target().table();
+        HiveName spelled = HiveName.of(new TableName(target.database(), target.table() + suffix));
+        return HiveName.of(new TableName(
+                spelled.database().replaceFirst("^_", "source_"),
+                spelled.table().replaceFirst("^_", "source_")));
+    }
+
+    /** Of two source tables with one target, the later gets a suffix. */
+    private HiveName locate(LogId id, Set<String> present) throws StoreException {
+        HiveName plain = nameOf(id, "");
+        HiveName suffixed = nameOf(id, "_" + Digests.hex(id.origin(), NAME_DIGITS));
+        if (present.contains(suffixed.table())) {
+            return suffixed;
+        }
+        return present.contains(plain.table()) && isOfAnother(id, marksOf(UserTable.describe(hive, plain)))
+                ? suffixed
+                : plain;
+    }
+
+    private static boolean isOfAnother(LogId id, LogMarks marks) {
+        return !id.origin().isEmpty()
+                && !marks.origin().isEmpty()
+                && !marks.origin().equals(id.origin());
+    }
+
+    private LogMarks marksOf(UserTable table) throws StoreException {
+        return LogMarks.of(table, settings.flow())
+                .orElseThrow(() ->
+                        LogMarks.taken(table.name(), "was not made by HiveSync, and no rule says existing: true"));
+    }
+
+    private LogTable read(LogId id, HiveName name) throws StoreException {
+        UserTable table = UserTable.describe(hive, name);
+        LogMarks marks = marksOf(table);
+        if (isOfAnother(id, marks)) {
+            throw StoreException.passing("Another source table has just taken the name " + name + ".");
+        }
+        if (marks.mode() != id.target().mode()) {
+            throw LogMarks.taken(name, "is a log in another format");
+        }
+        return new LogTable(table, false, marks, List.of(ClockColumn.values()));
+    }
+
+    public LogTable create(LogId id, TableDefinition shape) throws StoreException {
+        String database = nameOf(id, "").database();
+        // Of two statements that make one database at once, Hive fails one.
+        synchronized (this) {
+            hive.ddl().createDatabaseIfAbsent(database);
+        }
+        HiveName name = locate(id, hive.ddl().tablesIn(database));
+        Target.Mode mode = id.target().mode();
+        List<String> clock =
+                Stream.of(ClockColumn.values()).map(ClockColumn::hiveName).toList();
+        String columns = Stream.concat(
+                                HiveColumn.of(shape, LogTable.spellingOf(mode)).stream()
+                                        .map(column -> column.declaration(
+                                                clock.contains(column.name())
+                                                        ? LogTable.nameWithType(column, mode)
+                                                        : LogTable.nameOf(column, mode))),
+                                Stream.of(OwnColumn.values()).map(OwnColumn::declaration))
+                        .collect(joining(", ", " (", ")"))
+                + clock.stream().map(column -> column + " STRING").collect(joining(", ", " PARTITIONED BY (", ")"));
+        Map<String, String> properties =
+                new LogMarks(settings.flow(), mode, id.origin(), settings.zone()).toProperties();
+        if (mode == Target.Mode.PARQUET_LOG) {
+            properties.put("parquet.compression", "SNAPPY");
+            hive.execute("CREATE EXTERNAL TABLE IF NOT EXISTS " + name.quoted() + columns + " STORED AS PARQUET "
+                    + HiveQl.properties(properties));
+        } else {
+            hive.execute("CREATE TABLE IF NOT EXISTS " + name.quoted() + columns
+                    + hive.dialect().storage(OwnColumn.KEY.hiveName(), "", properties));
+        }
+        return read(id, name);
+    }
+
+    /** Takes what {@link #find} or {@link #create} gave, and returns it with a place for each column of the batches. */
+    public LogTable follow(LogId id, LogTable found, List<Batch> batches, LogScope scope) throws StoreException {
+        List<HiveColumn> columns = batches.stream()
+                .map(Batch::definition)
+                .distinct()
+                .flatMap(shape -> found.columnsOf(shape).stream())
+                .toList();
+        Known cached = known.remove(id);
+        if (cached != null
+                && batches.stream().allMatch(cached.history()::knows)
+                && columns.stream().allMatch(column -> found.placeOf(column).isPresent())) {
+            known.put(id, cached);
+            return found;
+        }
+        LogTable log = extended(id, cached == null ? found : read(id, found.name()), columns);
+        LogHistory stored = LogHistory.of(log.table());
+        LogHistory history = stored.with(batches);
+        if (scope.isWhole()) {
+            show(id, log, stored, history);
+        }
+        // Last, so that a writer which stops before this does all of it again.
+        if (!batches.stream().allMatch(stored::knows)) {
+            hive.write("ALTER TABLE " + log.name().quoted() + " SET " + HiveQl.properties(history.toProperties()));
+        }
+        known.put(id, new Known(log, history));
+        return log;
+    }
+
+    private LogTable extended(LogId id, LogTable found, List<HiveColumn> columns) throws StoreException {
+        LogTable log = found;
+        for (HiveColumn column : columns) {
+            if (log.placeOf(column).isEmpty()) {
+                log = withPlaceFor(id, log, column);
+            }
+        }
+        return log;
+    }
+
+    private LogTable withPlaceFor(LogId id, LogTable log, HiveColumn column) throws StoreException {
+        String name = LogTable.nameOf(column, log.marks().mode());
+        // Hive refuses a second column whose name differs only as σ does from ς.
+        TableColumn namesake = log.table().columns().stream()
+                .filter(own -> own.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(null);
+        String change = namesake != null && namesake.name().equals(name) && canWiden(log, namesake, column.type())
+                ? "CHANGE COLUMN " + namesake.quoted() + " " + column.declaration(name)
+                : "ADD COLUMNS ("
+                        + column.declaration(
+                                namesake == null
+                                        ? name
+                                        : LogTable.nameWithType(
+                                                column, log.marks().mode()))
+                        + ")";
+        try {
+            hive.write("ALTER TABLE " + log.name().quoted() + " " + change + " CASCADE");
+        } catch (StoreException e) {
+            // Another node may have been first.
+            if (read(id, log.name()).placeOf(column).isEmpty()) {
+                throw e;
+            }
+        }
+        return read(id, log.name());
+    }
+
+    // Parquet stores every integer up to INT alike. Spark and Impala refuse a file whose type is another than the
+    // table's.
+    private boolean canWiden(LogTable log, TableColumn from, HiveType to) throws StoreException {
+        return !from.partitions()
+                && LogTable.holds(to, from.type())
+                && (log.isParquet()
+                        ? to.name().matches("smallint|int")
+                        : hive.dialect().readsByPlace());
+    }
+
+    private void show(LogId id, LogTable log, LogHistory stored, LogHistory history) throws StoreException {
+        String base = log.name().table().replaceFirst(Pattern.quote(LogScope.USUAL.suffix()) + "$", "");
+        HiveName view = HiveName.of(new TableName(log.name().database(), base + "_current"));
+        boolean present = hive.ddl().tablesIn(view.database()).contains(view.table());
+        if (present
+                && !view.equals(views.get(id))
+                && !log.marks().areIn(UserTable.describe(hive, view).properties())) {
+            warnings.accept("The log " + log.name() + " gets no view, because " + view
+                    + " is not this flow's. Rename that, and start this processor again.");
+            return;
+        }
+        String query = new CurrentView(log, history).query();
+        if (!present || stored.courses().isEmpty() || !query.equals(new CurrentView(log, stored).query())) {
+            hive.write("CREATE OR REPLACE VIEW " + view.quoted() + " "
+                    + HiveQl.properties(log.marks().toProperties()) + " AS " + query);
+        }
+        views.put(id, view);
+    }
+}

@@ -1,0 +1,94 @@
+package io.hivesync.hive.log;
+
+import io.hivesync.hive.jdbc.Dialect;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.Load;
+import io.hivesync.model.LogEntry;
+import io.hivesync.order.LogRow;
+import io.hivesync.order.StoreException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+
+/** Appends rows to a log by HiveQL. Each statement leaves out those that the log has. */
+public final class SqlAppend {
+    // Few enough for any site's limit on the partitions of one statement.
+    private static final int HOURS_PER_STATEMENT = 48;
+
+    private final HiveSession hive;
+    private final int longestLiteral;
+    private final ZoneId serverZone;
+
+    public SqlAppend(HiveSession hive) throws StoreException {
+        this.hive = hive;
+        this.longestLiteral = hive.longestLiteral();
+        this.serverZone = TimeZone.getTimeZone(hive.setting("system:user.timezone"))
+                .toZoneId()
+                .normalized();
+    }
+
+    public boolean holdsAll(LogTable log, List<LogRow> rows) throws StoreException {
+        for (PackedChanges load : loads(log, rows)) {
+            for (Load source : load.sources()) {
+                if (!hive.query(source, "SELECT 1" + load.missing(source.subquery()) + " LIMIT 1")
+                        .isEmpty()) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    public void append(LogTable log, List<LogRow> rows) throws StoreException {
+        for (PackedChanges load : loads(log, rows)) {
+            for (Load source : load.sources()) {
+                hive.write(
+                        source,
+                        log.isOwnAcid() ? load.merge(source.subquery()) : load.insert(source.subquery()),
+                        settings(log, rows));
+            }
+        }
+    }
+
+    private Map<String, String> settings(LogTable log, List<LogRow> rows) throws StoreException {
+        Map<String, String> settings = new HashMap<>(log.table().writeSettings());
+        settings.putAll(HiveSession.IMPATIENT);
+        // Hive expects few rows in a range of keys, and would load all those of a copy into memory.
+        if (rows.stream().anyMatch(row -> row.entry().kind() == LogEntry.Kind.COPY)) {
+            settings.put("hive.auto.convert.join", "false");
+        }
+        if (log.isParquet() && !log.existing()) {
+            settings.put("hive.parquet.date.proleptic.gregorian", "true");
+            settings.put("hive.parquet.write.int64.timestamp", Boolean.toString(writesPlainTimes(log)));
+        }
+        return settings;
+    }
+
+    // INT96 is what every engine reads, but Hive moves such a time from its own zone to UTC. Hive 4 has a form that it
+    // does not move.
+    private boolean writesPlainTimes(LogTable log) throws StoreException {
+        return !log.existing()
+                && !serverZone.equals(ZoneOffset.UTC)
+                && hive.dialect().major() > 3;
+    }
+
+    /** Every value is checked before the first statement runs. */
+    private List<PackedChanges> loads(LogTable log, List<LogRow> rows) throws StoreException {
+        boolean moved = log.isParquet() && !serverZone.equals(ZoneOffset.UTC) && !writesPlainTimes(log);
+        Dialect times = moved ? new Dialect(2, serverZone, false) : hive.dialect();
+        LogValues values = new LogValues(log, rows, times::holds);
+        List<PackedChanges> loads = new ArrayList<>();
+        for (List<LogRow> some : LogRows.byHours(rows, HOURS_PER_STATEMENT)) {
+            PackedChanges load = new PackedChanges(log, values, longestLiteral);
+            for (LogRow row : some) {
+                load.add(row);
+            }
+            loads.add(load);
+        }
+        return loads;
+    }
+}

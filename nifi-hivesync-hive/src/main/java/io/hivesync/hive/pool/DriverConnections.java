@@ -1,0 +1,103 @@
+package io.hivesync.hive.pool;
+
+import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.hadoop.kerberos.KerberosException;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.net.InetAddress;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Properties;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import org.apache.hadoop.hive.common.auth.HiveAuthUtils;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hive.jdbc.HiveConnection;
+import org.apache.hive.jdbc.Utils;
+import org.apache.thrift.transport.TSocket;
+import org.apache.thrift.transport.TTransport;
+import org.apache.thrift.transport.TTransportException;
+
+/** Has Hive's driver open one connection, and makes up for what it leaves out of TLS and Kerberos. */
+final class DriverConnections {
+    private static final String CANONICAL_HOST = "kerberosEnableCanonicalHostnameCheck";
+    private static final int HANDSHAKE_MILLIS = 30_000;
+
+    private DriverConnections() {}
+
+    static HiveConnection open(HiveUrl server, HiveLogin login) throws Exception {
+        List<X509Certificate> authorities =
+                login.authorities() == null ? List.of() : login.authorities().get();
+        if (authorities.isEmpty()) {
+            return openTrusting(server, login);
+        }
+        try (TrustFile trust = TrustFile.of(authorities)) {
+            return openTrusting(trust.addTo(server), login);
+        }
+    }
+
+    /** The server's principal, with its host in place of _HOST. */
+    static String principalOf(HiveUrl server) throws IOException {
+        boolean canonical = Boolean.parseBoolean(server.parameters().getOrDefault(CANONICAL_HOST, "true"));
+        return SecurityUtil.getServerPrincipal(
+                server.value("principal"), canonical ? Utils.getCanonicalHostName(server.host()) : server.host());
+    }
+
+    private static HiveConnection openTrusting(HiveUrl server, HiveLogin login) throws Exception {
+        if (server.usesTls()
+                && !server.usesHttp()
+                && InetAddress.getByName(server.host()).isLoopbackAddress()) {
+            checkHost(server);
+        }
+        if (!login.usesKerberos()) {
+            return new HiveConnection(server.forDriver(), login.credentials());
+        }
+        // The driver would also check the certificate against the name that DNS gives, and not the one in the URL.
+        HiveUrl exact = server.without("principal")
+                .withDefault("principal", principalOf(server))
+                .without(CANONICAL_HOST)
+                .withDefault(CANONICAL_HOST, "false");
+        HiveConnection connection = login.identity().run(() -> new HiveConnection(exact.forDriver(), new Properties()));
+        if (server.usesHttp()) {
+            signEachRequest(connection, login.identity());
+        }
+        return connection;
+    }
+
+    // The driver skips this check on loopback, where a tunnel may lead anywhere.
+    private static void checkHost(HiveUrl server) throws IOException, TTransportException {
+        String store = server.value("sslTrustStore");
+        String password = server.value("trustStorePassword");
+        try (TTransport transport = store.isEmpty()
+                ? HiveAuthUtils.getSSLSocket(server.host(), server.port(), HANDSHAKE_MILLIS)
+                : HiveAuthUtils.getSSLSocket(
+                        server.host(),
+                        server.port(),
+                        HANDSHAKE_MILLIS,
+                        store,
+                        password.isEmpty() ? null : password,
+                        server.value("trustStoreType"),
+                        "")) {
+            SSLSocket socket = (SSLSocket) ((TSocket) transport).getSocket();
+            SSLParameters parameters = socket.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            socket.setSSLParameters(parameters);
+            socket.startHandshake();
+        }
+    }
+
+    // Over HTTP, the driver signs in anew whenever its cookie has run out, as the user of the thread that happens to
+    // call.
+    private static void signEachRequest(HiveConnection connection, Identity identity)
+            throws ReflectiveOperationException {
+        DriverInsides.intercept(connection, client -> (proxy, method, arguments) -> {
+            try {
+                return identity.run(() -> method.invoke(client, arguments));
+            } catch (InvocationTargetException e) {
+                throw e.getTargetException();
+            } catch (KerberosException e) {
+                throw new TTransportException(e.getMessage());
+            }
+        });
+    }
+}

@@ -1,0 +1,68 @@
+package io.hivesync.hive.pool;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.util.Daemons;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.net.SocketTimeoutException;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.apache.hive.jdbc.HiveConnection;
+import org.apache.thrift.transport.TTransport;
+import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends a connection at the first call that gets no answer in time. The driver's socket timeout does not bound the sending of a large
+ * statement, and after it each further call waits as long again, or takes a late answer for its own.
+ */
+final class SilenceLimit implements InvocationHandler {
+    private final Object client;
+    private final TTransport transport;
+    private final Deadline deadline;
+    private volatile boolean ended;
+
+    private SilenceLimit(Object client, TTransport transport, Duration limit) {
+        this.client = client;
+        this.transport = transport;
+        this.deadline = new Deadline(limit);
+    }
+
+    /** A limit of zero is none. */
+    static HiveConnection on(HiveConnection connection, Duration limit) throws ReflectiveOperationException {
+        if (!limit.isZero()) {
+            TTransport transport = DriverInsides.transport(connection);
+            DriverInsides.intercept(connection, client -> new SilenceLimit(client, transport, limit));
+        }
+        return connection;
+    }
+
+    @Override
+    public Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+        if (!ended) {
+            try {
+                return deadline.call(() -> method.invoke(client, arguments));
+            } catch (SQLException e) {
+                if (e.getCause() instanceof InvocationTargetException call && !timedOut(call)) {
+                    throw requireNonNull(call.getCause());
+                }
+                end();
+            }
+        }
+        throw new TTransportException("The connection was given up, since HiveServer2 was silent for "
+                + deadline.limit().toSeconds()
+                + " s. If a statement takes that long to compile, raise socketTimeout in the URL.");
+    }
+
+    private static boolean timedOut(@Nullable Throwable fault) {
+        return fault != null && (fault instanceof SocketTimeoutException || timedOut(fault.getCause()));
+    }
+
+    // With TLS, closing can block behind the write that hangs.
+    private void end() {
+        ended = true;
+        Daemons.start("closing", transport::close);
+    }
+}

@@ -1,0 +1,143 @@
+package io.hivesync.hive.read;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Sequence;
+import io.hivesync.order.MirrorLookups;
+import io.hivesync.order.StoreException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** Finds the children of changed parents in their mirrors. */
+public final class HiveLookups implements MirrorLookups {
+    private static final int VALUES_PER_QUERY = 20_000;
+
+    private static final String LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+    private final HiveSession hive;
+    private final MirrorFinder finder;
+
+    public HiveLookups(HiveSession hive, MirrorFinder finder) {
+        this.hive = hive;
+        this.finder = finder;
+    }
+
+    @Override
+    public boolean hasApplied(End table) throws StoreException {
+        return finder.hasApplied(table.life(), table.batch());
+    }
+
+    @Override
+    public List<String> referring(End child, Map<List<String>, Sequence> values, int most) throws StoreException {
+        MirrorRows rows = find(child);
+        Map<String, Sequence> byText = new TreeMap<>();
+        values.forEach((value, before) -> byText.merge(textOf(child, value, rows.zone()), before, Sequence::max));
+        String held = child.columns().stream()
+                .map(place -> rows.text(
+                        "c", place, value -> "sha2(" + (isText(child, place) ? folded(value) : value) + ", 256)"))
+                .collect(joining(", ',', ", "CONCAT(", ", '')"));
+        List<String> keys = new ArrayList<>();
+        for (List<Map.Entry<String, Sequence>> some : Iterables.partition(byText.entrySet(), VALUES_PER_QUERY)) {
+            // The values come as one literal, since Hive takes long to compile a list.
+            String wanted = "(SELECT str_to_map('"
+                    + some.stream()
+                            .map(one -> one.getKey() + "=" + one.getValue())
+                            .collect(joining("/")) + "', '/', '=') wanted)";
+            addKeys(
+                    rows,
+                    keys,
+                    most,
+                    " c JOIN (SELECT held, bound FROM " + wanted
+                            + " m LATERAL VIEW explode(wanted) e AS held, bound) w ON " + held
+                            + " = w.held WHERE COALESCE(" + rows.sequence("c") + ", '') < w.bound"
+                            + range(child, rows, values.keySet()));
+        }
+        finder.requireSame(rows);
+        return keys;
+    }
+
+    // It lets Hive pass over most of its files' rows.
+    private static String range(End child, MirrorRows rows, Set<List<String>> values) {
+        int first = child.columns().get(0);
+        if (!child.definition().columns().get(first).holdsIntegers() || !rows.holdsInteger(first)) {
+            return "";
+        }
+        LongSummaryStatistics all =
+                values.stream().mapToLong(value -> Long.parseLong(value.get(0))).summaryStatistics();
+        return " AND " + rows.column("c", first) + " BETWEEN " + all.getMin() + " AND " + all.getMax();
+    }
+
+    // Hive's lower() goes by its server's locale.
+    private static String folded(String text) {
+        return "translate(rtrim(" + text + "), '" + Ascii.toUpperCase(LETTERS) + "', '" + LETTERS + "')";
+    }
+
+    private static boolean isText(End table, int place) {
+        return table.definition().columns().get(place).type() == ColumnType.TEXT;
+    }
+
+    private static String textOf(End child, List<String> value, ZoneId zone) {
+        StringJoiner text = new StringJoiner(",");
+        for (int part = 0; part < value.size(); part++) {
+            ColumnType type =
+                    child.definition().columns().get(child.columns().get(part)).type();
+            String given = value.get(part);
+            text.add(ValueText.of(
+                    type,
+                    type == ColumnType.TEXT
+                            ? Ascii.toLowerCase(CharMatcher.is(' ').trimTrailingFrom(given))
+                            : type.parse(given),
+                    zone));
+        }
+        return text.toString();
+    }
+
+    @Override
+    public List<String> orphans(End child, End parent, int most) throws StoreException {
+        MirrorRows children = find(child);
+        MirrorRows parents = find(parent);
+        List<String> keys = new ArrayList<>();
+        addKeys(
+                children,
+                keys,
+                most,
+                " c LEFT JOIN (SELECT " + parents.texts("t", parent.columns()) + " held FROM "
+                        + parents.name().quoted() + " t WHERE "
+                        + parents.condition("t") + ") p ON " + children.texts("c", child.columns())
+                        + " = p.held WHERE p.held IS NULL"
+                        + child.columns().stream()
+                                .map(place -> " AND " + children.text("c", place, value -> value) + " IS NOT NULL")
+                                .collect(joining()));
+        finder.requireSame(children);
+        finder.requireSame(parents);
+        return keys;
+    }
+
+    private void addKeys(MirrorRows rows, List<String> keys, int most, String joinAndCondition) throws StoreException {
+        if (keys.size() < most) {
+            hive.query("SELECT " + rows.key("c") + " FROM " + rows.name().quoted() + joinAndCondition + " AND "
+                            + rows.condition("c") + " LIMIT " + (most - keys.size()))
+                    .forEach(row -> rows.keyOf(row.get(0)).ifPresent(keys::add));
+        }
+    }
+
+    private MirrorRows find(End table) throws StoreException {
+        Optional<MirrorRows> rows = finder.find(table.life(), table.definition());
+        // A table that is being moved is under neither name for a moment.
+        return (rows.isPresent() ? rows : finder.find(table.life(), table.definition()))
+                .orElseThrow(() -> StoreException.lasting(
+                        "Hive has no mirror of " + table.life().firstName() + "."));
+    }
+}

@@ -1,0 +1,150 @@
+package io.hivesync.hive.read;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.model.Column;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Names;
+import io.hivesync.model.Row;
+import io.hivesync.model.RowKey;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one life's rows stand in Hive, and the HiveQL that reads them. Each expression takes the table's alias.
+ *
+ * @param columns one for each of the definition's
+ * @param marks the table's properties when it was found, by which a later look shows whether it is still the same
+ */
+public record MirrorRows(
+        HiveName name,
+        TableId life,
+        TableDefinition definition,
+        List<Place> columns,
+        ZoneId zone,
+        boolean hasKeyColumn,
+        Map<String, String> marks) {
+    private static final String BY_COLUMNS = "?";
+    private static final String END_ZEROS = HiveQl.literal("\\.0*$|(\\.\\d*[1-9])0+$");
+
+    /** A column under its name and type in Hive. */
+    public record Place(String name, String type) {}
+
+    /** Holds for this life's rows. */
+    public String condition(String alias) {
+        return life.target().shards() ? own(alias, "source") + " = " + HiveQl.literal(life.origin()) : "TRUE";
+    }
+
+    public String column(String alias, int place) {
+        return alias + "." + HiveQl.identifier(columns.get(place).name());
+    }
+
+    public boolean holdsInteger(int place) {
+        return columns.get(place).type().toLowerCase(Locale.ROOT).endsWith("int");
+    }
+
+    public boolean holdsDecimal(int place) {
+        return columns.get(place).type().toLowerCase(Locale.ROOT).startsWith("decimal");
+    }
+
+    private static String own(String alias, String column) {
+        return alias + "." + HiveQl.identifier(Names.OWN_PREFIX + column);
+    }
+
+    public String sequence(String alias) {
+        return own(alias, "seq");
+    }
+
+    /** The {@link ValueText}s of some columns, between commas. */
+    public String texts(String alias, List<Integer> places) {
+        // concat_ws passes over NULL. With a COALESCE for each value, the query takes a quarter longer.
+        return places.stream()
+                .map(place -> "CONCAT('" + ValueText.PRESENT + "', "
+                        + text(alias, place, value -> "sha2(" + value + ", 256)") + ")")
+                .collect(joining(", ',', ", "concat_ws('', ", ")"));
+    }
+
+    /** NULL for NULL. Takes what to make of text and of bytes. */
+    String text(String alias, int place, UnaryOperator<String> ofBytes) {
+        Column source = definition.columns().get(place);
+        String type = columns.get(place).type().toLowerCase(Locale.ROOT);
+        String column = column(alias, place);
+        String printed = HiveQl.asText(column, type);
+        String rescued =
+                own(alias, "rescued") + "[" + HiveQl.literal(columns.get(place).name()) + "]";
+        return switch (source.type()) {
+            case BOOLEAN ->
+                "IF(" + column + " IS NULL, NULL, IF(lower(" + printed + ") IN ('true', '1', '1.0'), '1', '0'))";
+            case TINYINT, SMALLINT, INT, BIGINT, DECIMAL ->
+                holdsInteger(place) ? printed : withoutEndZeros(number(column, type, source));
+            case FLOAT, DOUBLE -> real("CAST(CAST(" + column + " AS " + source.type() + ") AS DOUBLE)");
+            case DATE -> "SUBSTR(COALESCE(" + printed + ", " + rescued + "), 1, 10)";
+            case DATETIME, TIMESTAMP ->
+                type.equals("timestamp")
+                        ? "COALESCE(" + printed + ", " + withoutEndZeros(rescued) + ")"
+                        : withoutEndZeros("COALESCE(" + printed + ", " + rescued + ")");
+            // In a table of the user's, a partition cannot hold empty text.
+            case TEXT ->
+                ofBytes.apply(life.target().existing() ? "COALESCE(" + printed + ", " + rescued + ")" : column);
+            case BINARY -> ofBytes.apply(column);
+        };
+    }
+
+    // Before Hive 4, a cast to STRING loses the digits of a long decimal.
+    private static String number(String column, String type, Column source) {
+        return switch (type) {
+            case "float", "double" -> "CONCAT(CAST(" + column + " AS DECIMAL(38," + source.scale() + ")), '')";
+            case "binary" -> "CAST(" + column + " AS STRING)";
+            default -> "CONCAT(" + column + ", '')";
+        };
+    }
+
+    private static String withoutEndZeros(String text) {
+        return "regexp_replace(" + text + ", " + END_ZEROS + ", " + HiveQl.literal("$1") + ")";
+    }
+
+    private static String real(String value) {
+        String exponent = "greatest(floor(log2(abs(" + value + ")) - " + ValueText.LOG_SHIFT + "D), "
+                + ValueText.LOWEST_EXPONENT + "L)";
+        return "IF(" + value + " = 0, '0', CONCAT(CAST(" + value + " / pow(2D, " + exponent + ") * "
+                + (1L << ValueText.MANTISSA_BITS) + "D AS BIGINT), 'p', " + exponent + "))";
+    }
+
+    /** What {@link #keyOf} reads. */
+    public String key(String alias) {
+        String byColumns = definition.key().stream()
+                .map(place -> text(alias, place, value -> "hex(" + value + ")"))
+                .collect(joining(", ',', ", "CONCAT('" + BY_COLUMNS + "', ", ")"));
+        return hasKeyColumn ? "COALESCE(" + own(alias, "key") + ", " + byColumns + ")" : byColumns;
+    }
+
+    /** A row's {@link RowKey}; empty for one that was given none by hand. */
+    public Optional<String> keyOf(String selected) {
+        try {
+            if (!selected.startsWith(BY_COLUMNS)) {
+                String prefix = life.target().shards() ? RowKey.prefixOfShard(life) : "";
+                return Optional.of(selected)
+                        .filter(text -> text.startsWith(prefix))
+                        .map(text ->
+                                RowKey.ofKeyed(definition, RowKey.parse(definition, text.substring(prefix.length()))));
+            }
+            @Nullable Object[] values = new Object[columns.size()];
+            String[] parts = selected.substring(BY_COLUMNS.length()).split(",", -1);
+            for (int part = 0; part < definition.key().size(); part++) {
+                int place = definition.key().get(part);
+                values[place] = ValueText.parse(definition.columns().get(place).type(), parts[part], zone);
+            }
+            return Optional.of(RowKey.ofKeyed(definition, Row.of(values)));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            return Optional.empty();
+        }
+    }
+}

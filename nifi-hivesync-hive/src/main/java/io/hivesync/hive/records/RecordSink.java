@@ -1,0 +1,117 @@
+package io.hivesync.hive.records;
+
+import io.hivesync.hive.HiveSink;
+import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.compaction.CompactionRequests;
+import io.hivesync.hive.compaction.Compactions;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import io.hivesync.sink.Chores;
+import io.hivesync.util.Backoff;
+import io.hivesync.util.Daemons;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Appends records to tables, and decides when: not too often, and with growing pauses after a table's fault. */
+public final class RecordSink implements AutoCloseable {
+    private final Appender appender;
+    private final Duration interval;
+    private final @Nullable HiveSession hive;
+    private final @Nullable Compactions compactions;
+    private final CompactionRequests unwatched;
+    private final Chores chores;
+    private final Map<HiveName, Instant> nextRound = new HashMap<>();
+    private final Map<HiveName, Backoff> troubled = new HashMap<>();
+    private volatile boolean cancelled;
+
+    /**
+     * Connects to nothing yet.
+     *
+     * @param interval the least time between the starts of one table's transactions, unless more waits than one takes
+     * @param hive where given, compactions are followed, and a stall is reported
+     */
+    public RecordSink(Warehouse warehouse, Duration interval, @Nullable HiveSession hive, Consumer<String> warnings) {
+        this.appender = new Appender(warehouse, () -> cancelled);
+        this.interval = interval;
+        this.hive = hive;
+        this.unwatched = new CompactionRequests(warehouse.metastore());
+        Consumer<String> unlessStopped = warning -> {
+            if (!cancelled) {
+                warnings.accept(warning);
+            }
+        };
+        Compactions requests = hive == null ? null : new Compactions(hive, unlessStopped);
+        this.compactions = requests;
+        this.chores = new Chores(unlessStopped);
+        if (requests != null) {
+            chores.nowAndEvery(
+                    HiveSink.COMPACTION_CHECKS, "look after compaction", () -> requests.attend(Instant.now()));
+        }
+    }
+
+    public boolean isReady(HiveName table) {
+        Instant now = Instant.now();
+        Backoff pause = troubled.get(table);
+        return !now.isBefore(nextRound.getOrDefault(table, Instant.MIN)) && (pause == null || !pause.isWaiting(now));
+    }
+
+    /** Returns a fate for each load. A fault that is thrown is one that may pass. */
+    public List<Load.Fate> append(HiveName table, List<Load> loads) throws StoreException {
+        Instant start = Instant.now();
+        nextRound.values().removeIf(start::isAfter);
+        try {
+            Appender.Outcome outcome = appender.append(table, loads);
+            troubled.remove(table);
+            if (!outcome.deltas().isEmpty() && !outcome.fates().contains(new Load.Deferred())) {
+                nextRound.put(table, start.plus(interval));
+            }
+            outcome.deltas().forEach((partition, deltas) -> report(table, partition, deltas));
+            return outcome.fates();
+        } catch (StoreException e) {
+            if (!e.isLasting()) {
+                throw e;
+            }
+            return Collections.nCopies(loads.size(), new Load.Refused(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void report(HiveName table, String partition, int deltas) {
+        if (compactions == null) {
+            chores.once("ask Hive to compact " + table, () -> unwatched.wrote(table, partition, deltas));
+            return;
+        }
+        for (int i = 0; i < deltas; i++) {
+            compactions.wrote(new Pile.Place(table, partition));
+        }
+    }
+
+    /** Lets the table's next transaction start at once, as more waits. */
+    public void hurry(HiveName table) {
+        nextRound.remove(table);
+    }
+
+    /** Starts the table's next pause, and returns its length. */
+    public Duration failed(HiveName table) {
+        return troubled.computeIfAbsent(table, any -> Backoff.ofWrites()).failed(Instant.now());
+    }
+
+    public void cancel() {
+        cancelled = true;
+        if (hive != null) {
+            Daemons.start("records stop", hive::cancel);
+        }
+    }
+
+    @Override
+    public void close() {
+        chores.close();
+    }
+}

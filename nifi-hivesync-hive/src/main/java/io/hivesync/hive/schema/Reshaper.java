@@ -1,0 +1,110 @@
+package io.hivesync.hive.schema;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.StaleWriters;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.types.Spelling;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.order.StoreException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Takes a mirror table to a newer shape. It first notes the goal in the table's properties, so that any writer can finish. */
+public final class Reshaper {
+    private final HiveSession hive;
+    private final Rebuilder rebuilder;
+
+    public Reshaper(HiveSession hive, Rebuilder rebuilder) {
+        this.hive = hive;
+        this.rebuilder = rebuilder;
+    }
+
+    /** Returns the table with the newest of these shapes, or a newer one, and with names that work on this Hive. */
+    public MirrorTable follow(MirrorTable found, List<TableDefinition> definitions) throws StoreException {
+        MirrorTable table = found.isUnderWay() ? finish(found) : found;
+        MirrorLayout next = withWorkingNames(hive, table.layout().following(definitions));
+        if (next.equals(table.layout())) {
+            return table;
+        }
+        table.requireUnchanged(hive);
+        return follow(table.mark(hive, MirrorTable.headingFor(next)), definitions);
+    }
+
+    /** Queries rely on a table's names, so only those change that fail on this Hive. */
+    static MirrorLayout withWorkingNames(HiveSession hive, MirrorLayout layout) throws StoreException {
+        if (layout.meets(Spelling.COMPACTABLE)) {
+            return layout;
+        }
+        Spelling needed = Boolean.parseBoolean(hive.setting("hive.compactor.crud.query.based"))
+                ? Spelling.COMPACTABLE
+                : Spelling.READABLE;
+        return layout.meets(needed) ? layout : layout.spelled(needed);
+    }
+
+    private MirrorTable finish(MirrorTable table) throws StoreException {
+        MirrorLayout next = table.next();
+        // Version 1.0.0 may have added columns that Hive hides or misnames, or be on its way to some. No ALTER is safe
+        // then.
+        if (!table.layout().meets(Spelling.READABLE) || !next.meets(Spelling.READABLE)) {
+            MirrorLayout goal = withWorkingNames(hive, next);
+            return rebuilder.rebuild(
+                    new MirrorTable(table.name(), table.owner(), table.layout(), goal, table.marks()), table.owner());
+        }
+        ColumnChanges changes = new ColumnChanges(table.layout(), next);
+        if (!changes.suffice(hive.dialect()) || (changes.renameRescued() && hasRescuedValues(table))) {
+            return rebuilder.rebuild(table, table.owner());
+        }
+        List<String> all = hive.columns(table.name());
+        List<String> present = all.subList(0, all.size() - next.partitions().size());
+        changes.requireKnown(table.name(), present);
+        alter(table, changes.adding(present).stream().toList(), changes::areAdded);
+        Optional<String> unfilled = changes.unfilled(present);
+        if (unfilled.isPresent()) {
+            fill(table, unfilled.get());
+        }
+        alter(table, changes.changing(present), changes::areDone);
+        Map<String, String> properties = new TreeMap<>(MirrorTable.at(next));
+        if (!next.table().comment().equals(table.layout().table().comment())) {
+            properties.put("comment", next.table().comment());
+        }
+        table.requireUnchanged(hive);
+        return table.mark(hive, properties);
+    }
+
+    private void alter(MirrorTable table, List<String> clauses, Predicate<List<Map.Entry<String, String>>> hold)
+            throws StoreException {
+        for (String clause : clauses) {
+            table.requireUnchanged(hive);
+            hive.write("ALTER TABLE " + table.name().quoted() + " " + clause
+                    + (table.layout().partitions().isEmpty() ? "" : " CASCADE"));
+        }
+        if (!clauses.isEmpty()) {
+            StaleWriters.await(hive, table.name());
+            if (!hold.test(hive.columnsWithTypes(table.name()))) {
+                throw StoreException.passing("Another statement has just undone a change to " + table.name() + ".");
+            }
+        }
+    }
+
+    // The condition always holds. It names the column so that Hive refuses the statement once another writer has
+    // finished.
+    private void fill(MirrorTable table, String unfilled) throws StoreException {
+        String column = "o." + HiveQl.identifier(unfilled);
+        hive.write(
+                "INSERT OVERWRITE TABLE " + table.name().quoted() + " "
+                        + RebuildQuery.of(table, table.next(), hive.dialect()) + " WHERE " + column + " IS NULL OR "
+                        + column + " IS NOT NULL",
+                Map.of("hive.txn.xlock.iow", "false"));
+    }
+
+    private boolean hasRescuedValues(MirrorTable table) throws StoreException {
+        return !hive.query("SELECT 1 FROM " + table.name().quoted() + " WHERE size("
+                        + HiveQl.identifier(MirrorLayout.RESCUED) + ") > 0 LIMIT 1")
+                .isEmpty();
+    }
+}

@@ -1,0 +1,60 @@
+package io.hivesync.hive.schema;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hadoop.metastore.Ownership;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.Listings;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Creates mirror tables. */
+public final class TableMaker {
+    private static final Pattern FOLDER = Pattern.compile("LOCATION\\s+'(.*)/[^/]+'");
+
+    private final HiveSession hive;
+    private final Listings listings;
+    private final String housekeeping;
+
+    public TableMaker(HiveSession hive, Listings listings, String housekeeping) {
+        this.listings = listings;
+        this.hive = hive;
+        this.housekeeping = housekeeping;
+    }
+
+    public MirrorTable create(HiveName name, Ownership owner, MirrorLayout layout) throws StoreException {
+        Map<String, String> properties = new TreeMap<>(owner.toProperties());
+        properties.putAll(MirrorTable.at(layout));
+        String location = owner.ownFolder() ? housekeepingFolder() + "/files_" + UUID.randomUUID() : "";
+        try {
+            listings.createDatabaseIfAbsent(name.database());
+            hive.ddl().createTable(name, layout.definition(hive.dialect(), location, properties));
+        } catch (StoreException e) {
+            listings.forget();
+            throw e;
+        }
+        listings.created(name);
+        return MirrorTable.of(name, properties).orElseThrow();
+    }
+
+    private String housekeepingFolder() throws StoreException {
+        HiveName known = new HiveName(housekeeping, TombstoneTable.NAME);
+        String ddl = hive.query("SHOW CREATE TABLE " + known.quoted()).stream()
+                .map(row -> row.get(0))
+                .collect(joining("\n"));
+        Matcher location = FOLDER.matcher(ddl);
+        if (!location.find()) {
+            throw StoreException.lasting(
+                    "Hive does not show the location of " + known + ". Create it as a managed table.");
+        }
+        return location.group(1);
+    }
+}

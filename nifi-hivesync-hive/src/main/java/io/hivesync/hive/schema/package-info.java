@@ -1,0 +1,5 @@
+/** Creates, finds, renames and alters mirrors. */
+@NullMarked
+package io.hivesync.hive.schema;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,234 @@
+package io.hivesync.hive.types;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.types.Value.Kind;
+import io.hivesync.hiveql.script.Literals;
+import io.hivesync.hiveql.script.Spellings;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.HiveTimes;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column's type, and the values that it holds exactly. Hive's own casts round, cut or give NULL without a word.
+ *
+ * @param kind NULL for a type that no {@link Value} has, such as an array
+ * @param size an integer's bits, a decimal's digits, or a text's characters; else 0
+ */
+public record HiveType(String name, Kind kind, int size, int scale) {
+    private static final Pattern SIZED = Pattern.compile("(decimal|varchar|char)\\((\\d+)(?:,(\\d+))?\\)");
+    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+    private static final Pattern PLAIN_NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+    private static final Pattern LOOSE_NUMBER = Pattern.compile("\\s*[+-]?([\\d.]+([eE][+-]?\\d+)?|NaN|Infinity)\\s*");
+    private static final Pattern LOOSE_TIME = Pattern.compile("(?s)\\s*\\d+-\\d+-\\d+.*");
+
+    public static HiveType of(String described) {
+        String name = described.strip().toLowerCase(Locale.ROOT);
+        Matcher sized = SIZED.matcher(name);
+        if (sized.matches()) {
+            return new HiveType(
+                    name,
+                    sized.group(1).equals("decimal") ? Kind.NUMBER : Kind.TEXT,
+                    Integer.parseInt(sized.group(2)),
+                    sized.group(3) == null ? 0 : Integer.parseInt(sized.group(3)));
+        }
+        return switch (name) {
+            case "tinyint" -> new HiveType(name, Kind.NUMBER, Byte.SIZE, 0);
+            case "smallint" -> new HiveType(name, Kind.NUMBER, Short.SIZE, 0);
+            case "int" -> new HiveType(name, Kind.NUMBER, Integer.SIZE, 0);
+            case "bigint" -> new HiveType(name, Kind.NUMBER, Long.SIZE, 0);
+            case "string" -> new HiveType(name, Kind.TEXT, Integer.MAX_VALUE, 0);
+            case "boolean", "float", "double", "binary", "date", "timestamp" ->
+                new HiveType(name, Kind.valueOf(name.toUpperCase(Locale.ROOT)), 0, 0);
+            default -> new HiveType(described.strip(), Kind.NULL, 0, 0);
+        };
+    }
+
+    public boolean isPlain() {
+        return kind != Kind.NULL;
+    }
+
+    /**
+     * Whether it is a type for the values of a source's column. Only {@link #fit} can tell whether one is too long for a VARCHAR, or
+     * whether a TINYINT is a BOOLEAN.
+     */
+    public boolean canHold(Column column) {
+        ColumnType source = column.type();
+        return switch (kind) {
+            case NULL -> false;
+            case TEXT -> source != ColumnType.BINARY;
+            case BINARY -> source == ColumnType.BINARY;
+            case BOOLEAN -> source == ColumnType.BOOLEAN || source == ColumnType.TINYINT;
+            case NUMBER -> source == ColumnType.BOOLEAN || asNumberColumn().holdsAllOf(column);
+            case FLOAT -> source == ColumnType.FLOAT;
+            case DOUBLE ->
+                source == ColumnType.FLOAT
+                        || source == ColumnType.DOUBLE
+                        || Column.of(0, "", ColumnType.INT).holdsAllOf(column);
+            case DATE -> source == ColumnType.DATE;
+            case TIMESTAMP ->
+                source == ColumnType.DATE || source == ColumnType.DATETIME || source == ColumnType.TIMESTAMP;
+        };
+    }
+
+    private Column asNumberColumn() {
+        return name.startsWith("decimal")
+                ? new Column(0, "", ColumnType.DECIMAL, size, scale, "", null)
+                : Column.of(0, "", ColumnType.valueOf(name.toUpperCase(Locale.ROOT)));
+    }
+
+    /** A source's value, as {@link #fit} takes it. */
+    public static Value valueOf(Column column, @Nullable Object value) {
+        Kind kind =
+                switch (column.type()) {
+                    case BOOLEAN -> Kind.BOOLEAN;
+                    case TINYINT, SMALLINT, INT, BIGINT, DECIMAL -> Kind.NUMBER;
+                    case FLOAT -> Kind.FLOAT;
+                    case DOUBLE -> Kind.DOUBLE;
+                    case TEXT -> Kind.TEXT;
+                    case BINARY -> Kind.BINARY;
+                    case DATE -> Kind.DATE;
+                    case DATETIME, TIMESTAMP -> Kind.TIMESTAMP;
+                };
+        return value == null ? Value.NULL : new Value(kind, column.type().print(value));
+    }
+
+    /** Whether Hive, given this literal for the column, would store what {@link #fit} gives or would spoil it. */
+    public boolean isSureOf(Value literal) {
+        String text = literal.text();
+        boolean quoted = literal.kind() == Kind.TEXT;
+        return switch (literal.kind()) {
+            case NULL -> true;
+            case BOOLEAN, DATE, TIMESTAMP, BINARY, FLOAT -> literal.kind() == kind;
+            case DOUBLE -> kind == Kind.DOUBLE && !rounds(text);
+            case NUMBER, TEXT ->
+                switch (kind) {
+                    case TEXT -> quoted || PLAIN_INTEGER.matcher(text).matches();
+                    case NUMBER, FLOAT, DOUBLE ->
+                        PLAIN_NUMBER.matcher(text).matches()
+                                ? kind == Kind.NUMBER || !(rounds(text) || text.matches("-[0.]+"))
+                                : !LOOSE_NUMBER.matcher(text).matches();
+                    case DATE, TIMESTAMP ->
+                        quoted
+                                && (Literals.PLAIN_TIME.matcher(text).matches()
+                                        || !LOOSE_TIME.matcher(text).matches());
+                    case NULL, BOOLEAN, BINARY -> false;
+                };
+        };
+    }
+
+    /**
+     * The same value in this type, in one spelling for equal values.
+     *
+     * @throws IllegalArgumentException with the reason, and without the value
+     */
+    public Value fit(Value value) {
+        if (value.isNull()) {
+            return value;
+        }
+        if (value.kind() == Kind.BINARY && kind != Kind.BINARY) {
+            throw new IllegalArgumentException("is bytes");
+        }
+        return switch (kind) {
+            case NULL -> throw new IllegalArgumentException("is not of that type");
+            case BOOLEAN -> Spellings.bool(value.text());
+            case NUMBER ->
+                exact(value.kind() == Kind.BOOLEAN ? (value.text().equals("true") ? "1" : "0") : value.text());
+            case FLOAT, DOUBLE -> floating(value);
+            case TEXT -> text(value.text());
+            case BINARY -> bytes(value);
+            case DATE -> time(Spellings.isoDate(value.text()));
+            case TIMESTAMP -> time(Spellings.isoTimestamp(value.text()));
+        };
+    }
+
+    private Value exact(String text) {
+        BigDecimal number = Spellings.number(text).stripTrailingZeros();
+        if (number.scale() > scale) {
+            throw new IllegalArgumentException("has too many decimal places");
+        }
+        boolean fits = name.startsWith("decimal")
+                ? number.signum() == 0 || number.precision() - number.scale() <= size - scale
+                : number.toBigInteger().bitLength() < size;
+        if (!fits) {
+            throw new IllegalArgumentException("is out of range");
+        }
+        return new Value(Kind.NUMBER, number.toPlainString());
+    }
+
+    private Value floating(Value value) {
+        Value nearest = Spellings.floating(kind, value.text());
+        boolean widens = value.kind() == kind || value.kind() == Kind.FLOAT;
+        if (!widens && !Spellings.isNotFinite(nearest.text()) && rounds(value.text())) {
+            throw new IllegalArgumentException("has more digits than that type keeps");
+        }
+        return nearest;
+    }
+
+    /** Whether the nearest FLOAT or DOUBLE differs within the digits that were written. */
+    private boolean rounds(String text) {
+        double nearest = kind == Kind.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
+        if (Double.isInfinite(nearest) || nearest == 0) {
+            // Out of range, unless it is zero, and refused as that.
+            return false;
+        }
+        BigDecimal written = new BigDecimal(text.strip()).stripTrailingZeros();
+        return new BigDecimal(nearest)
+                        .round(new MathContext(written.precision()))
+                        .compareTo(written)
+                != 0;
+    }
+
+    private Value text(String text) {
+        // CHAR pads with spaces, so those at the end mean nothing.
+        String kept = name.startsWith("char") ? text.replaceFirst(" +\\z", "") : text;
+        if (kept.codePointCount(0, kept.length()) > size) {
+            throw new IllegalArgumentException("is too long");
+        }
+        return new Value(Kind.TEXT, kept);
+    }
+
+    private static Value bytes(Value value) {
+        return switch (value.kind()) {
+            case BINARY -> value;
+            case TEXT ->
+                new Value(
+                        Kind.BINARY,
+                        Base64.getEncoder().encodeToString(value.text().getBytes(UTF_8)));
+            default -> throw new IllegalArgumentException("is neither bytes nor text");
+        };
+    }
+
+    private static Value time(Value time) {
+        String text = time.text();
+        if (!HiveTimes.fits(text)) {
+            throw new IllegalArgumentException("is a date or time that does not exist, or that Hive would change");
+        }
+        return text.contains(".") ? new Value(time.kind(), text.replaceFirst("\\.?0*$", "")) : time;
+    }
+
+    public void pack(Value fitted, PackedRows.Fields fields) {
+        if (fitted.kind() == Kind.TEXT) {
+            fields.text(fitted.text());
+        } else {
+            fields.plain(fitted.isNull() ? null : fitted.text());
+        }
+    }
+
+    public String unpack(int field) {
+        return switch (kind) {
+            case BOOLEAN -> PackedRows.bool(field);
+            case BINARY -> PackedRows.bytes(field);
+            case TEXT -> "CAST(" + PackedRows.text(field) + " AS " + name + ")";
+            default -> "CAST(" + PackedRows.plain(field) + " AS " + name + ")";
+        };
+    }
+}

@@ -1,0 +1,175 @@
+package io.hivesync.hive.types;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.layout.KeyedMerge;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Redaction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A table that a user made.
+ *
+ * @param columns in Hive's order, so those of partitions last
+ * @param buckets the names of the columns that it is clustered by
+ * @param created tells it from an earlier table of the same name
+ */
+public record UserTable(
+        HiveName name,
+        List<TableColumn> columns,
+        Set<String> buckets,
+        boolean fullAcid,
+        boolean hasDefaults,
+        String created,
+        String location,
+        FileFormat files) {
+
+    public static final String PARTITION_MODE = "hive.exec.dynamic.partition.mode";
+
+    public static UserTable describe(HiveSession hive, HiveName name) throws StoreException {
+        return Description.read(name.table(), hive.query("DESCRIBE FORMATTED " + name.quoted()));
+    }
+
+    public Map<String, String> properties() {
+        return files.settings();
+    }
+
+    /** What its tombstones are filed under. */
+    public TableId id() {
+        return new TableId("hive " + created, new TableName(name.database(), name.table()), Sequence.NONE);
+    }
+
+    public TableColumn column(String column) throws StoreException {
+        return find(column)
+                .orElseThrow(() -> StoreException.lasting(name + " has no column " + column + ". Its columns are "
+                        + columns.stream().map(TableColumn::name).collect(joining(", ")) + "."));
+    }
+
+    public boolean hasSequence() {
+        return find(KeyedMerge.SEQUENCE).isPresent();
+    }
+
+    public Optional<TableColumn> find(String column) {
+        return columns.stream().filter(any -> any.name().equals(column)).findFirst();
+    }
+
+    /** A source's columns, under the names that they have here, or would be added with. */
+    public List<HiveColumn> columnsOf(TableDefinition shape) {
+        return HiveColumn.of(
+                shape, Spelling.COMPACTABLE, column -> find(column.name()).isPresent());
+    }
+
+    public boolean isPartitioned() {
+        return columns.stream().anyMatch(TableColumn::partitions);
+    }
+
+    /** Whether the column decides which file a row is in. Hive cannot update such a column. */
+    public boolean places(TableColumn column) {
+        return column.partitions() || buckets.contains(column.name());
+    }
+
+    /** What a write needs of the session. */
+    public Map<String, String> writeSettings() {
+        if (!isPartitioned()) {
+            return Map.of();
+        }
+        Map<String, String> settings = new HashMap<>(HiveSession.UNVECTORIZED);
+        settings.put(PARTITION_MODE, "nonstrict");
+        return settings;
+    }
+
+    /** The value as the column will hold it, where that is exactly. */
+    public Value fit(TableColumn column, Value value) throws StoreException {
+        String subject =
+                "The value for column " + column.name() + " (" + column.type().name() + ") of " + name + " ";
+        Value fitted;
+        try {
+            fitted = column.type().fit(value);
+        } catch (IllegalArgumentException e) {
+            throw StoreException.lasting(
+                    subject + Redaction.describe(e) + ". Correct the value, or change the column's type.");
+        }
+        if (column.partitions()) {
+            if (column.type().kind() == Value.Kind.TEXT && fitted.text().isEmpty()) {
+                throw StoreException.lasting(subject + "is NULL or empty, and Hive would read that partition's value"
+                        + " back as other text. Give it a value.");
+            }
+            return fitted;
+        }
+        Optional<String> danger = files.danger(fitted);
+        if (danger.isPresent()) {
+            throw StoreException.lasting(subject + danger.get() + ". Store the table as ORC, which holds it.");
+        }
+        return fitted;
+    }
+
+    /** Refuses a table from which Hive would not read back what is written. */
+    public void requireReadable() throws StoreException {
+        if (files.skipsLines()) {
+            throw StoreException.lasting(name + " skips header or footer lines, and so would skip inserted rows."
+                    + " Insert into a table without skip.header.line.count and skip.footer.line.count.");
+        }
+        if (fullAcid && location.matches(".*/_[^/]*")) {
+            throw StoreException.lasting("The folder of " + name + " starts with _, so Hive takes it for hidden and"
+                    + " reads no rows from it. Give the table another name or LOCATION.");
+        }
+    }
+
+    public void requireAcid(HiveSession hive, Set<String> key) throws StoreException {
+        if (fullAcid) {
+            return;
+        }
+        throw StoreException.lasting("\"Key Columns\" is set, and " + name + " is not a full ACID table, so Hive cannot"
+                + " update or delete its rows. Nothing was written. Clear \"Key Columns\" to append, or convert the table"
+                + " with these statements, which keep the old one and copy every row, also those that share a key:\n"
+                + conversion(hive, key));
+    }
+
+    /** The statements that put a full ACID table in its place. */
+    public String conversion(HiveSession hive, Set<String> key) throws StoreException {
+        String copy = new HiveName(name.database(), name.table() + "_acid").quoted();
+        String old = new HiveName(name.database(), name.table() + "_before_acid").quoted();
+        return "CREATE TABLE " + copy + " (" + definitions(false) + ")"
+                + (isPartitioned() ? " PARTITIONED BY (" + definitions(true) + ")" : "")
+                + hive.acidStorage(bucketColumn(key)) + ";\n"
+                + (isPartitioned() ? "SET hive.exec.dynamic.partition.mode=nonstrict;\n" : "")
+                + "INSERT INTO " + copy + " SELECT * FROM " + name.quoted() + ";\n"
+                + "ALTER TABLE " + name.quoted() + " RENAME TO " + old + ";\n"
+                + "ALTER TABLE " + copy + " RENAME TO " + name.quoted() + ";";
+    }
+
+    public void requireRoom(long rowLength, int longestLiteral) throws StoreException {
+        if (rowLength > longestLiteral) {
+            throw StoreException.lasting("A row for " + name + " takes " + rowLength + " bytes in a statement, and "
+                    + HiveSession.LENGTH_SETTING + " leaves room for " + longestLiteral
+                    + ". Raise that setting on HiveServer2.");
+        }
+    }
+
+    // An upsert never changes a key column in place.
+    private String bucketColumn(Set<String> key) {
+        return columns.stream()
+                .filter(column -> !column.partitions() && key.contains(column.name()))
+                .findFirst()
+                .orElse(columns.get(0))
+                .name();
+    }
+
+    private String definitions(boolean ofPartitions) {
+        return columns.stream()
+                .filter(column -> column.partitions() == ofPartitions)
+                .map(column -> column.quoted() + " " + column.type().name())
+                .collect(joining(", "));
+    }
+}

@@ -1,0 +1,181 @@
+package io.hivesync.hive.write;
+
+import io.hivesync.hadoop.metastore.MetastoreException;
+import io.hivesync.hive.acid.Access;
+import io.hivesync.hive.acid.AcidTable;
+import io.hivesync.hive.acid.Hit;
+import io.hivesync.hive.acid.PartitionedTable;
+import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.Transaction;
+import io.hivesync.hive.acid.UnfitTable;
+import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.jdbc.Dialect;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.layout.PartitionValues;
+import io.hivesync.hive.ledger.StoredTombstones;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableId;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.RowEdits;
+import io.hivesync.order.StoreException;
+import io.hivesync.order.Tombstone;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+
+/** Merges as metastore transactions, each of which holds its rows and their tombstones. */
+final class DirectMerge {
+    private static final Duration SLOW_READ = Duration.ofSeconds(1);
+
+    private final Warehouse warehouse;
+    private final HiveName tombstoneTable;
+    private final Dialect dialect;
+    private final Consumer<Pile> piles;
+    private final BooleanSupplier cancelled;
+    private final Set<HiveName> slow = ConcurrentHashMap.newKeySet();
+
+    /** What a merge comes to. Nothing is written yet. */
+    private record Edited(AcidTable table, DirectRows rows, List<Tombstone> tombstones, boolean hasHandRows) {}
+
+    DirectMerge(
+            Warehouse warehouse,
+            HiveName tombstoneTable,
+            Dialect dialect,
+            Consumer<Pile> piles,
+            BooleanSupplier cancelled) {
+        this.warehouse = warehouse;
+        this.tombstoneTable = tombstoneTable;
+        this.dialect = dialect;
+        this.piles = piles;
+        this.cancelled = cancelled;
+    }
+
+    /** As {@link RowPath#merge}. */
+    boolean run(MirrorTable target, List<MergePlan> plans) throws IOException, StoreException {
+        new PartitionValues(target, dialect).requireFew(target.name(), MergePlan.rowsOf(plans));
+        try (Transaction transaction =
+                Transaction.begin(warehouse.metastore(), locks(List.of(target), plans), cancelled)) {
+            StoredTombstones tombstones = new StoredTombstones(warehouse, transaction, tombstoneTable);
+            Sequence oldest = MergePlan.oldestOf(plans);
+            Edited edited = edit(transaction, target, plans, oldest, tombstones.find(plans, oldest, piles));
+            commit(transaction, tombstones, List.of(edited));
+            return edited.hasHandRows();
+        }
+    }
+
+    /** Whether it has been quick to read, so that it holds up no others. */
+    boolean mayShare(MirrorTable target) {
+        return target.layout().partitions().isEmpty() && !slow.contains(target.name());
+    }
+
+    /** Merges several tables in one transaction, which waits for no lock. It passes over a table that cannot be read. */
+    Set<TableId> runTogether(List<RowPath.Merge> merges) throws IOException {
+        List<MergePlan> plans = merges.stream().map(RowPath.Merge::plan).toList();
+        Map<HiveName, Access> locks =
+                locks(merges.stream().map(RowPath.Merge::target).toList(), plans);
+        try (Transaction transaction = Transaction.begin(warehouse.metastore(), locks, () -> true)) {
+            StoredTombstones tombstones = new StoredTombstones(warehouse, transaction, tombstoneTable);
+            Map<String, List<Tombstone>> stored = tombstones.find(plans, MergePlan.oldestOf(plans), piles).stream()
+                    .collect(Collectors.groupingBy(Tombstone::table));
+            Map<TableId, Edited> edited = new LinkedHashMap<>();
+            for (RowPath.Merge merge : merges) {
+                TableId life = merge.plan().table();
+                Instant start = Instant.now();
+                try {
+                    edited.put(
+                            life,
+                            edit(
+                                    transaction,
+                                    merge.target(),
+                                    List.of(merge.plan()),
+                                    merge.plan().oldestThatMatters(),
+                                    stored.getOrDefault(life.key(), List.of())));
+                } catch (MetastoreException e) {
+                    throw e;
+                } catch (IOException | StoreException e) {
+                    // Its own merge finds the same fault, and deals with it.
+                }
+                if (Instant.now().isAfter(start.plus(SLOW_READ))) {
+                    slow.add(merge.target().name());
+                    break;
+                }
+            }
+            // Only a merge of its own goes on to remove those.
+            edited.values().removeIf(Edited::hasHandRows);
+            transaction.enlist(edited.values().stream()
+                    .filter(one -> !one.rows().isEmpty())
+                    .map(one -> one.table().name())
+                    .toList());
+            commit(transaction, tombstones, edited.values());
+            return edited.keySet();
+        }
+    }
+
+    private Map<HiveName, Access> locks(List<MirrorTable> targets, List<MergePlan> plans) {
+        Map<HiveName, Access> locks = new HashMap<>();
+        targets.forEach(target -> locks.put(target.name(), Access.CHANGE));
+        locks.put(
+                tombstoneTable,
+                plans.stream().allMatch(plan -> plan.tombstones().isEmpty()) ? Access.READ : Access.NOTE);
+        return locks;
+    }
+
+    private Edited edit(
+            Transaction transaction, MirrorTable target, List<MergePlan> plans, Sequence oldest, List<Tombstone> stored)
+            throws IOException, StoreException {
+        AcidTable table = warehouse.table(target.name());
+        target.requireUnchanged(table.properties());
+        requireLayout(table, target.layout());
+        PresentRows present = new PresentRows(target);
+        String life =
+                target.owner().table().key() + " " + target.layout().table().version();
+        PartitionedTable files = new PartitionedTable(warehouse, transaction, table, life, present.watchedColumns());
+        RowEdits<Hit> edits = RowEdits.of(plans, present.find(files, MergePlan.rowsOf(plans), oldest, piles), stored);
+
+        return new Edited(
+                table,
+                new DirectRows(target, table, dialect, files, edits),
+                edits.tombstones(),
+                present.hasHandRows(files));
+    }
+
+    private void commit(Transaction transaction, StoredTombstones tombstones, Collection<Edited> merges)
+            throws IOException {
+        for (Edited one : merges) {
+            one.rows().write();
+        }
+        tombstones.add(merges.stream().flatMap(one -> one.tombstones().stream()).toList());
+        transaction.commit();
+    }
+
+    private static void requireLayout(AcidTable table, MirrorLayout layout) throws UnfitTable {
+        List<String> expected = layout.slots().stream()
+                .map(slot -> slot.name() + " " + slot.type().toLowerCase(Locale.ROOT))
+                .toList();
+        StorageDescriptor storage = table.description().getSd();
+        if (!expected.equals(storage.getCols().stream()
+                .map(column -> column.getName() + " " + column.getType())
+                .toList())) {
+            throw new UnfitTable("has other columns than HiveSync gave it");
+        }
+        if (Math.max(storage.getNumBuckets(), 1) != Math.max(layout.buckets(), 1)
+                || table.description().getPartitionKeysSize()
+                        != layout.partitions().size()) {
+            throw new UnfitTable("has buckets or partitions that HiveSync did not give it");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.hivesync.hive.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.hive.acid.Hit;
+import io.hivesync.hive.acid.Keys;
+import io.hivesync.hive.acid.PartitionedTable;
+import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.Vectors;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.ledger.RowSequences;
+import io.hivesync.model.Sequence;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.RowEdits;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
+
+/** Finds the rows of a mirror table that a plan is about. */
+final class PresentRows {
+    private final MirrorLayout layout;
+    private final RowSequences sequences;
+    private final List<MirrorLayout.Slot> parts = new ArrayList<>();
+    private final List<Integer> key = new ArrayList<>();
+    private final int sequence;
+
+    PresentRows(MirrorTable table) {
+        this.layout = table.layout();
+        this.sequences = RowSequences.of(table);
+        // Beside the identity's text, a key's integers still rule out row groups.
+        layout.key().stream()
+                .filter(slot ->
+                        !layout.hasKeyColumn() || requireNonNull(slot.column()).holdsIntegers())
+                .forEach(parts::add);
+        parts.forEach(slot -> key.add(layout.placeOf(slot.name())));
+        if (layout.hasKeyColumn()) {
+            key.add(layout.placeOf(MirrorLayout.KEY));
+        }
+        sequence = layout.placeOf(MirrorLayout.SEQUENCE);
+    }
+
+    List<Integer> watchedColumns() {
+        return Stream.concat(key.stream(), Stream.of(sequence)).toList();
+    }
+
+    /** A row's sequence is read only where its row group has one as new as the change, which is rare outside of repeats. */
+    Map<String, List<RowEdits.Present<Hit>>> find(
+            PartitionedTable table, List<MergePlan.Shaped> changes, Sequence oldest, Consumer<Pile> piles)
+            throws IOException {
+        List<Hit> hits = table.find(new Keys(changes.size(), key, values(changes)), piles);
+        Object oldestText = Keys.text(oldest.toString());
+        Map<String, List<RowEdits.Present<Hit>>> present = new HashMap<>();
+        BiConsumer<Hit, Sequence> add =
+                (hit, written) -> present.computeIfAbsent(changes.get(hit.key()).key(), any -> new ArrayList<>(1))
+                        .add(new RowEdits.Present<>(hit, written));
+        List<Hit> unsure = new ArrayList<>();
+        for (Hit hit : hits) {
+            if (!layout.table().hasKey()
+                    || (hit.group().mayReach(sequence, oldestText)
+                            && hit.group()
+                                    .mayReach(
+                                            sequence,
+                                            Keys.text(changes.get(hit.key())
+                                                    .change()
+                                                    .sequence()
+                                                    .toString())))) {
+                unsure.add(hit);
+            } else {
+                add.accept(hit, Sequence.NONE);
+            }
+        }
+        // A row that was inserted by hand gives way to any change of its key. Without a key, it is none of the source's
+        // equal rows.
+        table.read(
+                unsure,
+                List.of(sequence),
+                (hit, columns) -> sequences
+                        .parse(Vectors.key(columns[0], hit.position()))
+                        .or(() -> layout.table().hasKey() ? Optional.of(Sequence.NONE) : Optional.empty())
+                        .ifPresent(written -> add.accept(hit, written)));
+        return present;
+    }
+
+    /** As {@link HandRows#exist}. */
+    boolean hasHandRows(PartitionedTable table) throws IOException {
+        return HandRows.canBeMissedIn(layout)
+                && (table.hasAny(layout.placeOf(MirrorLayout.KEY), Objects::isNull)
+                        || table.hasAny(
+                                sequence, value -> sequences.parse(value).isEmpty()));
+    }
+
+    /** One of a key's values, as {@link Cells} has it. */
+    static Object cellOf(MirrorLayout.Slot slot, MergePlan.Shaped row, int placeInKey) {
+        Object value =
+                requireNonNull(row.change().row().get(row.definition().key().get(placeInKey)));
+        if (value instanceof Number number && requireNonNull(slot.column()).holdsIntegers()) {
+            return number.longValue();
+        }
+        return slot.type().startsWith("DECIMAL") ? HiveDecimal.create(value.toString()) : value.toString();
+    }
+
+    private Keys.Values values(List<MergePlan.Shaped> changes) {
+        int[] inKey = parts.stream().mapToInt(layout.key()::indexOf).toArray();
+        return (index, part) -> {
+            Object cell = part == parts.size()
+                    ? changes.get(index).key()
+                    : cellOf(parts.get(part), changes.get(index), inKey[part]);
+            return cell instanceof String text ? Keys.text(text) : cell;
+        };
+    }
+}

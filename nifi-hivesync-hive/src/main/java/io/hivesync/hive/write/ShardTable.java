@@ -1,0 +1,302 @@
+package io.hivesync.hive.write;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import io.hivesync.hadoop.metastore.Ownership;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.layout.ShardColumns;
+import io.hivesync.hive.layout.ShardRows;
+import io.hivesync.hive.ledger.Facts;
+import io.hivesync.hive.ledger.ProgressTable;
+import io.hivesync.hive.ledger.RowSequences;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.ledger.Zones;
+import io.hivesync.hive.schema.Rebuilder;
+import io.hivesync.hive.schema.Reshaper;
+import io.hivesync.hive.schema.TableMaker;
+import io.hivesync.hive.types.Spelling;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Naming;
+import io.hivesync.model.RowKey;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
+import io.hivesync.model.Target;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.StandingTable;
+import io.hivesync.order.StoreException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The one Hive table of some shards. All that a round has for it goes in one merge. */
+public final class ShardTable implements StandingTable {
+    /** What every table of shards has in place of a source server. */
+    private static final String SOURCE = "shards";
+
+    /** The parts of the store that it works with. */
+    public record Tools(
+            HiveSession hive,
+            SinkSettings settings,
+            TableMaker maker,
+            Rebuilder rebuilder,
+            Reshaper reshaper,
+            RowPath path) {}
+
+    private interface Work<T> {
+        T on(MirrorTable table) throws StoreException;
+    }
+
+    private final Tools tools;
+    private final HiveSession hive;
+    private final HiveName name;
+    private final TableId id;
+    private volatile @Nullable MirrorTable known;
+    // A shard's TIMESTAMP may stand in a column of another type.
+    private volatile boolean sawTimestamps;
+
+    public ShardTable(Tools tools, HiveName name) {
+        this.tools = tools;
+        this.hive = tools.hive();
+        this.name = name;
+        TableName spelled = new TableName(name.database(), name.table());
+        this.id = new TableId(
+                SOURCE,
+                new Naming(spelled, new Target(spelled, Target.Mode.MIRROR, true, false), Sequence.NONE),
+                Sequence.NONE);
+    }
+
+    @Override
+    public boolean exists() throws StoreException {
+        if (known == null) {
+            known = has(name)
+                    ? requireOwn(MirrorTable.read(hive, name))
+                    : tools.rebuilder().recover(id).orElse(null);
+        }
+        return known != null;
+    }
+
+    private boolean has(HiveName table) throws StoreException {
+        return hive.ddl().tablesIn(table.database()).contains(table.table());
+    }
+
+    private MirrorTable requireOwn(Optional<MirrorTable> found) throws StoreException {
+        MirrorTable table =
+                MirrorTable.requireOwned(name, found, tools.settings().flow());
+        if (!table.owner().table().equals(id)) {
+            throw StoreException.passing(
+                    "The Hive table " + name + " is the mirror of "
+                            + table.owner().naming().name()
+                            + " alone. Unless that table has just become a shard, give it or the shards another target in Table Rules.");
+        }
+        return table;
+    }
+
+    // A folder that Hive would take for hidden must be named outright, which it allows only in the table's own
+    // database.
+    @Override
+    public void create(List<MergePlan> plans) throws StoreException {
+        SinkSettings settings = tools.settings();
+        HiveName first = name.hasHiddenFolder() ? HiveName.aside(settings.housekeeping(), id) : name;
+        if (first.equals(name) || !has(first)) {
+            tools.maker()
+                    .create(
+                            first,
+                            new Ownership(settings.flow(), id, id.first(), settings.zone(), name.hasHiddenFolder()),
+                            MirrorLayout.of(List.of(ShardColumns.of(shapesOf(plans), settings.zone()))));
+        }
+        if (!first.equals(name)) {
+            hive.ddl().createDatabaseIfAbsent(name.database());
+            hive.ddl().rename(first, name);
+        }
+        known = MirrorTable.readBack(hive, name, id);
+    }
+
+    private static Set<TableDefinition> shapesOf(List<MergePlan> plans) {
+        return plans.stream()
+                .flatMap(plan -> plan.definitions().stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    @Override
+    public Set<TableId> merge(List<MergePlan> plans) throws StoreException {
+        return onTable(found -> {
+            MirrorTable table = reshaped(found, shapesOf(plans));
+            known = table;
+            if (shapesOf(plans).stream().anyMatch(Zones::hasTimestamps)) {
+                sawTimestamps = true;
+            }
+            MirrorTable keyless =
+                    table.seenAs(ShardRows.withoutKey(table.layout().table()));
+            Map<TableDefinition, ShardRows> converters = new HashMap<>();
+            shapesOf(plans)
+                    .forEach(shape -> converters.put(
+                            shape,
+                            new ShardRows(
+                                    shape,
+                                    (shape.hasKey() ? table : keyless).layout().table(),
+                                    table.owner().zone())));
+            for (List<MergePlan> wave : waves(plans)) {
+                MirrorTable target = wave.get(0).definitions().get(0).hasKey() ? table : keyless;
+                List<MergePlan> converted = wave.stream()
+                        .map(plan -> convert(plan, target, converters))
+                        .toList();
+                tools.path().announce(converted);
+                if (tools.path().merge(target, converted)) {
+                    for (List<String> key : keysOf(wave, table.layout())) {
+                        new HandRows(hive, table).removeReplaced(key);
+                    }
+                }
+            }
+            return plans.stream()
+                    .filter(plan ->
+                            !plan.definitions().stream().map(converters::get).allMatch(ShardRows::agreesOnAddedColumns))
+                    .map(MergePlan::table)
+                    .collect(Collectors.toSet());
+        });
+    }
+
+    /** The names in Hive of each key that these shards have. */
+    private static Set<List<String>> keysOf(List<MergePlan> plans, MirrorLayout layout) {
+        return shapesOf(plans).stream()
+                .map(shape -> shape.key().stream()
+                        .map(Spelling.PLAIN.namesOf(shape)::get)
+                        .map(name -> layout.slotOfShards(name).name())
+                        .toList())
+                .collect(Collectors.toSet());
+    }
+
+    // Another writer may have begun a version of its own, which is then finished first.
+    private MirrorTable reshaped(MirrorTable table, Set<TableDefinition> shapes) throws StoreException {
+        TableDefinition wanted =
+                ShardColumns.joined(table.next().table(), shapes, table.owner().zone());
+        MirrorTable followed = tools.reshaper().follow(table, List.of(wanted));
+        return followed.equals(table) ? table : reshaped(followed, shapes);
+    }
+
+    /** Two lives of one shard may have rows with one key, and keyless shards need a statement of their own. */
+    private static Collection<List<MergePlan>> waves(List<MergePlan> plans) {
+        Map<String, Integer> livesSoFar = new HashMap<>();
+        Map<List<Object>, List<MergePlan>> waves = new LinkedHashMap<>();
+        for (MergePlan plan : plans) {
+            if (!plan.rows().isEmpty()) {
+                int place = livesSoFar.merge(RowKey.prefixOfShard(plan.table()), 1, Integer::sum);
+                waves.computeIfAbsent(List.of(place, plan.definitions().get(0).hasKey()), any -> new ArrayList<>())
+                        .add(plan);
+            }
+        }
+        return waves.values();
+    }
+
+    private static MergePlan convert(MergePlan plan, MirrorTable target, Map<TableDefinition, ShardRows> converters) {
+        Map<Integer, ShardRows> byVersion = new HashMap<>();
+        plan.definitions().forEach(shape -> byVersion.put(shape.version(), requireNonNull(converters.get(shape))));
+        String origin = plan.table().origin();
+        return new MergePlan(
+                plan.table(),
+                List.of(target.layout().table()),
+                plan.rows().stream()
+                        .map(row -> requireNonNull(
+                                        byVersion.get(row.definition().version()))
+                                .convert(row, origin))
+                        .toList(),
+                plan.tombstones());
+    }
+
+    @Override
+    public void purge(List<Purge> purges) throws StoreException {
+        onTable(table -> {
+            table.requireUnchanged(hive);
+            keepAside(purges.stream().filter(purge -> purge.life().dropped()).toList());
+            hive.write(
+                    "MERGE INTO " + name.quoted() + " t USING " + floors(purges) + " WHEN MATCHED AND " + isBelowFloor()
+                            + " THEN DELETE",
+                    table.layout().writeSettings());
+            table.requireWritten(hive);
+            return table;
+        });
+    }
+
+    @Override
+    public Optional<ZoneId> zone() {
+        return Optional.ofNullable(known)
+                .filter(table ->
+                        sawTimestamps || Zones.hasTimestamps(table.layout().table()))
+                .map(table -> table.owner().zone());
+    }
+
+    @Override
+    public void convert() throws StoreException {
+        known = onTable(table -> {
+            table.requireUnchanged(hive);
+            return table.mark(
+                    hive, table.owner().inZone(tools.settings().zone()).toProperties());
+        });
+    }
+
+    private void keepAside(List<Purge> dropped) throws StoreException {
+        String lives = dropped.stream()
+                .map(purge -> purge.life().table().key())
+                .sorted()
+                .collect(joining());
+        HiveName aside = HiveName.ofDroppedShards(tools.settings().housekeeping(), name, lives);
+        if (!dropped.isEmpty() && !has(aside)) {
+            tools.path().record(new ProgressTable.Entry(List.of(), List.of(Facts.kept(aside))));
+            hive.write("CREATE TABLE " + aside.quoted() + " STORED AS ORC AS SELECT t.* FROM " + name.quoted()
+                    + " t JOIN " + floors(dropped) + " WHERE " + isBelowFloor());
+        }
+    }
+
+    /** A subquery of each shard's highest floor, and what joins it to the table. A row that was inserted by hand may have no key. */
+    private static String floors(List<Purge> purges) {
+        Map<List<String>, Sequence> floors = new LinkedHashMap<>();
+        for (Purge purge : purges) {
+            TableId life = purge.life().table();
+            floors.merge(List.of(life.origin(), RowKey.prefixOfShard(life)), purge.floor(), Sequence::max);
+        }
+        PackedRows packed = new PackedRows(Integer.MAX_VALUE);
+        floors.forEach((shard, floor) -> packed.add(
+                new PackedRows.Fields().text(shard.get(0)).plain(shard.get(1)).plain(floor.toString())));
+        String key = "t." + HiveQl.identifier(MirrorLayout.KEY);
+        // Names with dots can give two shards one origin.
+        return Iterables.getOnlyElement(packed.subqueries(PackedRows.text(0) + " origin, " + PackedRows.field(1)
+                        + " shard, " + PackedRows.field(2) + " lowest"))
+                + " s ON t." + HiveQl.identifier(ShardColumns.SOURCE.name()) + " = s.origin AND SUBSTR(COALESCE(" + key
+                + ", s.shard), 1, LENGTH(s.shard)) = s.shard";
+    }
+
+    private static String isBelowFloor() {
+        return RowSequences.ANY.orOldest("t." + HiveQl.identifier(MirrorLayout.SEQUENCE)) + " < s.lowest";
+    }
+
+    private <T> T onTable(Work<T> work) throws StoreException {
+        try {
+            return work.on(
+                    Optional.ofNullable(known).orElseThrow(() -> StoreException.passing("Its Hive table has gone.")));
+        } catch (StoreException e) {
+            // A statement may have been refused only because another writer had changed the table.
+            MirrorTable last = known;
+            known = null;
+            if (e.isLasting() && last != null) {
+                last.requireUnchanged(hive);
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.hivesync.hive.write;
+
+import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.compaction.Compactions;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.Load;
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.layout.PartitionValues;
+import io.hivesync.hive.layout.RowPacker;
+import io.hivesync.hive.layout.Stager;
+import io.hivesync.hive.ledger.Lives;
+import io.hivesync.hive.ledger.ProgressTable;
+import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.model.Operation;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.Progress;
+import io.hivesync.order.StoreException;
+import io.hivesync.order.Tombstone;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL path: every step is HiveQL, and Hive's own engine does the work. */
+public record SqlPath(
+        HiveSession hive,
+        TombstoneTable tombstones,
+        ProgressTable progress,
+        int longestLiteral,
+        @Nullable Stager stager,
+        Compactions compactions)
+        implements RowPath {
+    @Override
+    public List<Progress> loadProgress() throws StoreException {
+        return progress.load();
+    }
+
+    @Override
+    public void record(ProgressTable.Entry entry) throws StoreException {
+        progress.append(entry, longestLiteral);
+    }
+
+    @Override
+    public void announce(Collection<MergePlan> plans) throws StoreException {
+        List<Tombstone> all =
+                plans.stream().flatMap(plan -> plan.tombstones().stream()).toList();
+        if (!all.isEmpty()) {
+            tombstones.write(all);
+            compactions.wrote(tombstones.name());
+        }
+    }
+
+    @Override
+    public boolean merge(MirrorTable target, List<MergePlan> plans) throws StoreException {
+        MirrorLayout layout = target.layout();
+        List<MergePlan.Shaped> rows = MergePlan.rowsOf(plans);
+        PartitionValues partitions = new PartitionValues(target, hive.dialect());
+        partitions.requireFew(target.name(), rows);
+        target.requireUnchanged(hive);
+        tombstones.rememberRows(
+                target,
+                plans.stream().flatMap(plan -> plan.tombstones().stream()).toList());
+        RowPacker packer =
+                RowPacker.of(layout, plans.get(0).definitions(), target.owner().zone(), hive.dialect());
+        if (stager != null) {
+            MergeStatement merge =
+                    new MergeStatement(target, Lives.of(plans), packer, tombstones, KeyRange.of(layout, rows));
+            StagedChanges staged = new StagedChanges(packer.slots(), target, hive.dialect());
+            stager.write(
+                    staged.fields(),
+                    rows.stream().map(staged::row),
+                    table -> merge.of(staged.subquery(table)),
+                    layout.writeSettings());
+            target.requireWritten(hive);
+        } else {
+            PackedRows packed = new PackedRows(longestLiteral);
+            rows.forEach(row -> packed.add(packer.pack(row)));
+            MergeStatement merge = new MergeStatement(target, Lives.of(plans), packer, tombstones, null);
+            boolean few = hive.dialect().major() > 3 && merge.areFewUpserts(rows);
+            Map<String, String> settings = new HashMap<>(layout.writeSettings());
+            if (few) {
+                // The planner takes half of the compile time, and has nothing to choose here.
+                settings.put("hive.cbo.enable", "false");
+            }
+            for (Load load : packed.loads(packer.columns(), tombstones.name().database())) {
+                String subquery = load.subquery();
+                hive.write(
+                        load,
+                        few ? merge.ofUpserts(subquery, MergePlan.oldestOf(plans)) : merge.of(subquery),
+                        settings);
+                target.requireWritten(hive);
+            }
+        }
+        // A keyed delete does not say where its row was. Hive's own initiator sees to those partitions.
+        rows.stream()
+                .filter(row -> layout.partitions().isEmpty() || row.change().operation() != Operation.DELETE)
+                .map(partitions::of)
+                .distinct()
+                .forEach(values -> compactions.wrote(new Pile.Place(target.name(), partitions.nameOf(values))));
+        return new HandRows(hive, target).exist();
+    }
+}

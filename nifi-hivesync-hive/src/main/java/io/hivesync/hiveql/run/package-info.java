@@ -1,0 +1,5 @@
+/** Runs waiting scripts in order, and decides what becomes of each after a fault. */
+@NullMarked
+package io.hivesync.hiveql.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,12 @@
+package io.hivesync.hiveql.script;
+
+import io.hivesync.hive.types.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@code ?} stands for.
+ *
+ * @param number the N of {@code hiveql.args.N}
+ * @param previous the column's value before an update; null where the event is no update
+ */
+public record Parameter(int number, Value value, @Nullable Value previous) implements Cell {}

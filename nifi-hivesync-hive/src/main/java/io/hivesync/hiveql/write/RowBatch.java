@@ -1,0 +1,66 @@
+package io.hivesync.hiveql.write;
+
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.Value;
+import io.hivesync.order.StoreException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Writes to one table that one statement can do with the same result as doing them in order. */
+public final class RowBatch {
+    private final RowWrite first;
+    private final List<RowWrite> writes = new ArrayList<>();
+    private final Set<List<Value>> deletedKeys = new HashSet<>();
+    private List<TableColumn> columns = List.of();
+    private long length;
+
+    /** Takes writes that {@link #accepts} has passed, or any part of such. */
+    public RowBatch(List<RowWrite> writes) {
+        first = writes.get(0);
+        writes.forEach(this::add);
+    }
+
+    /** Whether the write is of this batch's table, key and columns. */
+    public boolean isShapedLike(RowWrite write) {
+        return write.table.name().equals(first.table.name())
+                && write.key.equals(first.key)
+                && (write.sequence == null) == (first.sequence == null)
+                && (columns.isEmpty() || write.columns.isEmpty() || write.columns.equals(columns));
+    }
+
+    /** Whether a write of this shape can join. If not, the batch must be written first. */
+    public boolean accepts(RowWrite write, int longestLiteral) {
+        if (write.appends()) {
+            return PackedRows.fitsOneSubquery(length + write.length, longestLiteral);
+        }
+        // Folded into an update, a delete and an insert would keep the old values of the columns that it leaves out.
+        return Upsert.unnamed(write.table, write.columns).isEmpty()
+                || write.rows.stream().noneMatch(row -> deletedKeys.contains(row.subList(0, write.key.size())));
+    }
+
+    public void add(RowWrite write) {
+        writes.add(write);
+        deletedKeys.addAll(write.deletedKeys);
+        length += write.length;
+        if (columns.isEmpty()) {
+            columns = write.columns;
+        }
+    }
+
+    public void write(HiveSession hive, Catalog catalog) throws StoreException {
+        if (first.appends()) {
+            new Append(writes, catalog.longestLiteral(hive)).write(hive);
+        } else {
+            new Upsert(writes, columns).write(hive, catalog);
+        }
+    }
+
+    /** Whether the table has each of these appended rows, at least as often as the batch has it. */
+    public boolean isInTable(HiveSession hive, Catalog catalog) throws StoreException {
+        return new Append(writes, catalog.longestLiteral(hive)).isInTable(hive);
+    }
+}

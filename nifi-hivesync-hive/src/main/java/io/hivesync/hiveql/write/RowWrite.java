@@ -1,0 +1,62 @@
+package io.hivesync.hiveql.write;
+
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.hive.types.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one statement does to rows, with every value known to fit its column. */
+public final class RowWrite implements Plan {
+    final UserTable table;
+
+    /** Empty where rows are appended. */
+    final List<TableColumn> key;
+
+    /** The key's columns, then the others that the statement names. Empty for a DELETE. */
+    final List<TableColumn> columns;
+
+    final List<List<Value>> deletedKeys;
+    final List<List<Value>> rows;
+    final @Nullable ChangeOrder sequence;
+
+    /** Of the packed rows, with their separators. */
+    final long length;
+
+    RowWrite(
+            UserTable table,
+            List<TableColumn> key,
+            List<TableColumn> columns,
+            List<List<Value>> deletedKeys,
+            List<List<Value>> rows,
+            @Nullable ChangeOrder sequence) {
+        this.table = table;
+        this.key = key;
+        this.columns = columns;
+        this.deletedKeys = deletedKeys;
+        this.rows = rows;
+        this.sequence = sequence;
+        this.length = rows.stream()
+                .mapToLong(row -> pack(columns, row, new PackedRows.Fields()).length() + 1L)
+                .sum();
+    }
+
+    /** Whether a second run would add the rows again. */
+    public boolean appends() {
+        return key.isEmpty();
+    }
+
+    /** Whether the two give the same result in either order. */
+    public boolean commutesWith(RowWrite other) {
+        return !table.name().equals(other.table.name()) || (appends() && other.appends());
+    }
+
+    /** Columns beyond the row's end are NULL. */
+    static PackedRows.Fields pack(List<TableColumn> columns, List<Value> row, PackedRows.Fields fields) {
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).type().pack(i < row.size() ? row.get(i) : Value.NULL, fields);
+        }
+        return fields;
+    }
+}

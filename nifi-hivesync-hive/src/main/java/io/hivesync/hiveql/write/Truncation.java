@@ -1,0 +1,24 @@
+package io.hivesync.hiveql.write;
+
+import io.hivesync.hive.adopt.ExistingMirror;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.model.Sequence;
+import io.hivesync.order.StoreException;
+import io.hivesync.order.Tombstone;
+import java.util.List;
+
+/**
+ * A TRUNCATE that has a place among its table's changes. It removes the rows from before it, also those that arrive later, and leaves
+ * the rows from after it that have already arrived. It can be repeated.
+ */
+public record Truncation(UserTable table, Sequence sequence) implements Plan {
+    public void write(HiveSession hive, Catalog catalog) throws StoreException {
+        UserTable sequenced = catalog.withSequence(hive, catalog.current(hive, table));
+        // The tombstone goes first, so that no other node writes an old row after the DELETE.
+        catalog.tombstones(hive).write(List.of(Tombstone.settled(sequenced.id(), sequence)));
+        hive.write(
+                "DELETE" + ExistingMirror.olderThan(sequenced.name(), sequence),
+                ExistingMirror.forAllPartitions(sequenced.writeSettings()));
+    }
+}

@@ -1,0 +1,123 @@
+package io.hivesync.hiveql.write;
+
+import io.hivesync.hive.adopt.UpsertStatement;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.layout.KeyedMerge;
+import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.hive.types.Value;
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Coverage;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Phase;
+import io.hivesync.model.Row;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.order.MergePlan;
+import io.hivesync.order.Progress;
+import io.hivesync.order.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Folds upserts and deletes by the mirror's rules, and applies them with its MERGE. Every step can be repeated. */
+public final class Upsert {
+    // Statements do not say what they cover, so there is no watermark and nothing is ever settled.
+    private static final Coverage UNSETTLED = new Coverage(0, 1, Sequence.NONE, Sequence.NONE, Phase.STREAMING, 0);
+
+    private final List<RowWrite> writes;
+    private final RowWrite first;
+    private final List<TableColumn> columns;
+
+    /** @param columns empty where all writes are deletes */
+    Upsert(List<RowWrite> writes, List<TableColumn> columns) {
+        this.writes = writes;
+        this.first = writes.get(0);
+        this.columns = columns.isEmpty() ? first.key : columns;
+    }
+
+    /** The user's columns that a statement leaves out. */
+    public static List<TableColumn> unnamed(UserTable table, List<TableColumn> named) {
+        return table.columns().stream()
+                .filter(column -> !named.contains(column) && !column.name().equals(KeyedMerge.SEQUENCE))
+                .toList();
+    }
+
+    /** The newest change of each key. Changes without a sequence are numbered as they came. */
+    MergePlan fold() {
+        List<Change> changes = new ArrayList<>();
+        for (RowWrite write : writes) {
+            write.deletedKeys.forEach(key -> changes.add(change(Operation.DELETE, write, changes.size(), key)));
+            write.rows.forEach(row -> changes.add(change(Operation.UPDATE, write, changes.size(), row)));
+        }
+        TableDefinition definition = TableDefinition.of(
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> Column.of(i, columns.get(i).name(), ColumnType.TEXT))
+                        .toList(),
+                IntStream.range(0, first.key.size()).boxed().toList());
+        TableId id = first.table.id();
+        Batch batch = new Batch(id, id.first(), definition, UNSETTLED, changes);
+        return MergePlan.of(Progress.none(id), List.of(batch));
+    }
+
+    private static Change change(Operation operation, RowWrite write, int place, List<Value> values) {
+        Sequence arrival = Sequence.NONE.plus(place + 1L);
+        ChangeOrder order = write.sequence == null ? new ChangeOrder(arrival, arrival) : write.sequence;
+        return new Change(
+                operation,
+                operation == Operation.DELETE ? order.deleted() : order.written(),
+                Row.of(values.stream()
+                        .map(value -> value.isNull() ? null : value.text())
+                        .toArray()));
+    }
+
+    void write(HiveSession hive, Catalog catalog) throws StoreException {
+        MergePlan plan = fold();
+        PackedRows packed = new PackedRows(catalog.longestLiteral(hive));
+        plan.rows().forEach(row -> packed.add(pack(row.key(), row.change())));
+        UserTable table = catalog.current(hive, first.table);
+        if (first.sequence == null) {
+            UpsertStatement merge = new UpsertStatement(table, first.key, columns, false).withDefaults();
+            for (String rows : packed.subqueries(merge.selectList() + ", IF(" + PackedRows.field(2) + " = 'delete', "
+                    + PackedRows.field(1) + ", '') deleted")) {
+                hive.write(merge.of(rows), merge.settings());
+            }
+            return;
+        }
+        UpsertStatement merge =
+                new UpsertStatement(catalog.withSequence(hive, table), first.key, columns, true).withDefaults();
+        TombstoneTable tombstones = catalog.tombstones(hive);
+        tombstones.write(plan.tombstones());
+        for (String rows : packed.subqueries(merge.selectList())) {
+            hive.write(merge.of(tombstones.withDeletes(plan.table(), rows)), merge.settings());
+        }
+    }
+
+    private PackedRows.Fields pack(String key, Change change) {
+        List<Value> row = new ArrayList<>();
+        for (Object text : change.row().values()) {
+            row.add(
+                    text == null
+                            ? Value.NULL
+                            : new Value(columns.get(row.size()).type().kind(), (String) text));
+        }
+        return pack(key, change, columns, row);
+    }
+
+    /** The fields that {@link UpsertStatement#selectList} unpacks. */
+    public static PackedRows.Fields pack(String key, Change change, List<TableColumn> columns, List<Value> row) {
+        return RowWrite.pack(
+                columns,
+                row,
+                new PackedRows.Fields()
+                        .plain(key)
+                        .plain(change.sequence().toString())
+                        .plain(change.operation().label()));
+    }
+}

@@ -1,0 +1,150 @@
+package io.hivesync.it.destination;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.format.BatchHeader;
+import io.hivesync.hive.acid.Access;
+import io.hivesync.hive.acid.Transaction;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.MockFlow;
+import io.hivesync.it.support.Sinks;
+import io.hivesync.model.HiveName;
+import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.SourceServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.nifi.util.MockFlowFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Many tables through one sink on the real Hive, of which one is in trouble. */
+@ExtendWith(LocalStack.class)
+class FairnessIT {
+    private static final List<String> TABLES = List.of("a", "b", "c", "d");
+
+    private final SourceServer source;
+    private final HiveServer hive;
+
+    FairnessIT(SourceServer source, HiveServer hive) {
+        this.source = source;
+        this.hive = hive;
+    }
+
+    private static String each(String script) {
+        return TABLES.stream().map(table -> script.replace("@", table)).collect(joining());
+    }
+
+    private MockFlow mirrored() throws Exception {
+        MockFlow flow = new MockFlow(source, hive, WritePath.DIRECT);
+        flow.capture.run(
+                each("CREATE TABLE @ (id INT PRIMARY KEY, v CHAR(1)); INSERT INTO @ VALUES (1, '@'), (2, '@');"));
+        flow.sync();
+        return flow;
+    }
+
+    private static List<String> succeeded(MockFlow flow) {
+        return flow.sink.getFlowFilesForRelationship("success").stream()
+                .map(one -> one.getAttribute(BatchHeader.TABLE))
+                .distinct()
+                .toList();
+    }
+
+    private static void enqueue(MockFlow flow, MockFlowFile flowFile) {
+        Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
+        attributes.remove("uuid");
+        flow.sink.enqueue(flowFile.toByteArray(), attributes);
+    }
+
+    private Transaction lock(MockFlow flow, String table) throws IOException {
+        return Transaction.begin(
+                Sinks.warehouse(hive, WritePath.DIRECT).metastore(),
+                Map.of(new HiveName(flow.capture.database, table), Access.CHANGE),
+                () -> false);
+    }
+
+    @Test
+    void tablesThatShareATransactionKeepTheirOwnRowsAndTombstones() throws Exception {
+        try (MockFlow flow = mirrored()) {
+            flow.capture.run(each("INSERT INTO @ VALUES (3, '@');"));
+            List<MockFlowFile> inserts = flow.captured();
+            flow.capture.run(
+                    "DELETE FROM a WHERE id > 1; DELETE FROM b WHERE id = 3; UPDATE c SET v = 'x' WHERE id = 1");
+
+            assertThat(flow.deliver(flow.captured())).isEmpty();
+            assertThat(flow.deliver(inserts)).isEmpty();
+
+            assertThat(flow.hive(each("SELECT concat(id, v) FROM @;")))
+                    .containsExactlyInAnyOrder("1a", "1b", "2b", "1x", "2c", "3c", "1d", "2d", "3d");
+            assertThat(flow.hive("SELECT COUNT(*) FROM d")).containsExactly("3");
+        }
+    }
+
+    @Test
+    void aRoundGoesOnWithoutATableThatWaitsForALock() throws Exception {
+        try (MockFlow flow = mirrored()) {
+            flow.capture.run(each("INSERT INTO @ VALUES (3, '@');"));
+            flow.sink.clearTransferState();
+            try (Transaction holder = lock(flow, "b")) {
+                flow.captured().forEach(flowFile -> enqueue(flow, flowFile));
+                flow.sink.run(1, false, false);
+                assertThat(succeeded(flow)).containsExactlyInAnyOrder("a", "c", "d");
+
+                flow.capture.run("INSERT INTO a VALUES (4, 'a'); INSERT INTO b VALUES (4, 'b')");
+                flow.sink.clearTransferState();
+                flow.captured().forEach(flowFile -> enqueue(flow, flowFile));
+                flow.sink.run(1, false, false);
+                assertThat(succeeded(flow)).containsExactly("a");
+                holder.commit();
+            }
+
+            assertThat(flow.deliver(List.of())).isEmpty();
+            assertThat(flow.hive("SELECT id FROM b")).containsExactlyInAnyOrder("1", "2", "3", "4");
+            // The wait for the lock was never given up.
+            assertThat(flow.sink.getLogger().getWarnMessages()).isEmpty();
+        }
+    }
+
+    @Test
+    void aStuckTableGivesUpItsFlowFilesBeforeTheyFillTheQueue() throws Exception {
+        try (MockFlow flow = new MockFlow(source, hive, WritePath.DIRECT)) {
+            flow.sink.setProperty("Missing Batch Timeout", "1 sec");
+            flow.capture.run(each("CREATE TABLE @ (id INT PRIMARY KEY);"));
+            flow.sync();
+            Path folder = Path.of(Sinks.warehouse(hive, WritePath.DIRECT)
+                    .table(new HiveName(flow.capture.database, "b"))
+                    .folder()
+                    .toUri());
+            Files.writeString(
+                    Files.createDirectories(folder.resolve("base_0000000")).resolve("bucket_00000"),
+                    "This is no ORC file.");
+            flow.capture.run(each("INSERT INTO @ VALUES (1);"));
+            List<MockFlowFile> flowFiles = flow.captured();
+            MockFlowFile stuck = flowFiles.stream()
+                    .filter(one -> one.getAttribute(BatchHeader.TABLE).equals("b"))
+                    .findFirst()
+                    .orElseThrow();
+            flowFiles.forEach(flowFile -> enqueue(flow, flowFile));
+            Instant end = Instant.now().plusSeconds(2);
+            Poll.within(Mirror.PATIENCE, () -> {
+                flow.sink.run(1, false, false);
+                return Instant.now().isAfter(end);
+            });
+            assertThat(flow.sink.getQueueSize().getObjectCount()).isEqualTo(1);
+
+            List<MockFlowFile> refused = flow.deliver(Collections.nCopies(5_000, stuck));
+
+            assertThat(refused).hasSize(5_001);
+            assertThat(MockFlow.reasons(refused)).singleElement().asString().contains(".b", "would soon stop capture");
+        }
+    }
+}

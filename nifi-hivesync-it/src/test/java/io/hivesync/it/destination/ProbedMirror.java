@@ -1,0 +1,128 @@
+package io.hivesync.it.destination;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.it.support.Probe;
+import io.hivesync.it.support.Sinks;
+import io.hivesync.it.support.Sources;
+import io.hivesync.model.Batch;
+import io.hivesync.model.TableId;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.StateCodec;
+import io.hivesync.order.BatchApplier;
+import io.hivesync.order.MirrorStore;
+import io.hivesync.order.StoreException;
+import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.oracle.Oracle;
+import io.hivesync.sandbox.oracle.Verdict;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+
+/** Capture on the real source and a sink on the real Hive, with no NiFi between them. */
+final class ProbedMirror implements AutoCloseable {
+    final Probe probe;
+    final String database;
+    final List<String> repairs = new CopyOnWriteArrayList<>();
+    private final SourceServer source;
+    private final HiveServer hive;
+    private final Random random = new Random(6);
+    private BatchApplier sink;
+    private int applied;
+
+    ProbedMirror(SourceServer source, HiveServer hive, WritePath path) throws Exception {
+        this.source = source;
+        this.hive = hive;
+        this.probe = new Probe(source, 1 << 20);
+        this.database = probe.database;
+        switchTo(path);
+    }
+
+    void switchTo(WritePath path) throws Exception {
+        MirrorStore store = Sinks.store(Sinks.connections(hive), books(), Sinks.warehouse(hive, path), warning -> {
+            throw new AssertionError(warning);
+        });
+        sink = new BatchApplier(
+                store,
+                (life, after, reason) -> {
+                    repairs.add(life.naming().name().table());
+                    probe.repairs.merge(life.table().key(), after, Math::max);
+                },
+                Runnable::run,
+                Duration.ofDays(1));
+    }
+
+    String books() {
+        return "books_" + database;
+    }
+
+    /** In these, {@code @} stands for the source database. */
+    void rules(String yaml) {
+        probe.rules(yaml.replace("@", database));
+    }
+
+    /** Runs the script, and applies all that comes of it in one shuffled round, and then any repair. */
+    void run(String script) throws Exception {
+        probe.run(script);
+        do {
+            probe.catchUp();
+            probe.takeUntil(() -> !awaitsRepair());
+            probe.catchUp();
+            List<Batch> round = new ArrayList<>(probe.batches.subList(applied, probe.batches.size()));
+            Collections.shuffle(round, random);
+            applied = probe.batches.size();
+            assertThat(apply(round)).isEmpty();
+        } while (awaitsRepair());
+    }
+
+    private boolean awaitsRepair() {
+        return StateCodec.decode(probe.state()).orElseThrow().tables().stream()
+                .map(CaptureState.Table::life)
+                .anyMatch(life -> life != null
+                        && probe.repairs.getOrDefault(life.id().key(), 0L)
+                                > life.chain().copiedAfter());
+    }
+
+    Map<TableId, StoreException> apply(List<Batch> batches) throws StoreException {
+        return sink.apply(batches, Instant.now());
+    }
+
+    void sweep() throws StoreException {
+        sink.beginSweep().finish();
+    }
+
+    List<String> hive(String script) throws IOException, SQLException {
+        return hive.run("USE " + database + ";" + script);
+    }
+
+    /** The source's rows as Hive prints them. */
+    List<String> source(String query) throws IOException, SQLException {
+        return Sources.select(source, query.replace("@", database)).stream()
+                .map(row -> row.stream()
+                        .map(value -> Objects.toString(value, "NULL"))
+                        .collect(Collectors.joining("\t")))
+                .toList();
+    }
+
+    void assertEqual() throws IOException, SQLException {
+        Verdict verdict = Oracle.compare(source, hive, database);
+        assertThat(verdict.differences()).isEmpty();
+        assertThat(verdict.rows()).isPositive();
+    }
+
+    @Override
+    public void close() {
+        probe.close();
+    }
+}

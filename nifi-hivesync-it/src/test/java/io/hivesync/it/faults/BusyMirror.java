@@ -1,0 +1,195 @@
+package io.hivesync.it.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.it.support.Relay;
+import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.canvas.FlowQueue;
+import io.hivesync.sandbox.canvas.Group;
+import io.hivesync.sandbox.canvas.Processor;
+import io.hivesync.sandbox.canvas.Service;
+import io.hivesync.sandbox.flow.CaptureView;
+import io.hivesync.sandbox.flow.MirrorFlow;
+import io.hivesync.sandbox.flow.MirrorWait;
+import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.oracle.Oracle;
+import io.hivesync.sandbox.oracle.Verdict;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/** A mirror template under a workload of its own, which reaches each server through a relay. */
+final class BusyMirror implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("hivesync.patience", 300));
+
+    final WritePath path;
+    final String database;
+    final Workload workload;
+    final Relay toMysql;
+    final Relay toHive;
+    final Relay toMetastore;
+    private Stack stack;
+    private Group group;
+
+    /** Imports the flow, stopped. */
+    BusyMirror(Stack stack, WritePath path, long seed) throws IOException {
+        this.stack = stack;
+        this.path = path;
+        this.database = "busy_" + path + "_" + Long.toString(System.currentTimeMillis(), Character.MAX_RADIX);
+        this.workload = new Workload(stack.mysql(), database, new Random(seed));
+        this.toMysql = new Relay(stack.mysql().port());
+        this.toHive = new Relay(
+                URI.create(stack.hive().address().substring("jdbc:".length())).getPort());
+        this.toMetastore = new Relay(URI.create(stack.hive().metastoreUri()).getPort());
+        Map<String, String> parameters = new HashMap<>(Map.of(
+                "Database Pattern",
+                database,
+                "Flow Name",
+                database,
+                "Housekeeping Database",
+                books(),
+                "MySQL Nodes",
+                "127.0.0.1:" + toMysql.port(),
+                "Hive URL",
+                "jdbc:hive2://127.0.0.1:" + toHive.port() + "/default"));
+        if (path == WritePath.DIRECT) {
+            parameters.put("Metastore URI", "thrift://127.0.0.1:" + toMetastore.port());
+        }
+        this.group = MirrorFlow.add(stack, path, database, parameters);
+    }
+
+    /** Those of the mirror's database and of its housekeeping database. */
+    List<Path> folders() {
+        Path warehouse = stack.hive().siteFile().getParent().resolveSibling("warehouse");
+        return List.of(warehouse.resolve(database + ".db"), warehouse.resolve(books() + ".db"));
+    }
+
+    /** The FlowFiles in the sink's queues. */
+    long waiting() throws IOException {
+        String sink = sink().id();
+        long waiting = 0;
+        for (FlowQueue queue : group.queues()) {
+            waiting += queue.destinationId().equals(sink) ? queue.size() : 0;
+        }
+        return waiting;
+    }
+
+    private String books() {
+        return "books_" + database;
+    }
+
+    Group group() {
+        return group;
+    }
+
+    Processor capture() throws IOException {
+        return group.processor("CaptureMySQLChanges");
+    }
+
+    Processor sink() throws IOException {
+        return group.processor("PutHiveChanges");
+    }
+
+    List<Relay> relays() {
+        return List.of(toMysql, toHive, toMetastore);
+    }
+
+    /** The one that carries the sink's writes. */
+    Relay writeRelay() {
+        return path == WritePath.DIRECT ? toMetastore : toHive;
+    }
+
+    /** From now on, speaks to this node of the cluster. */
+    void askThrough(Stack node) throws IOException {
+        stack = node;
+        group = new Group(node.nifi().canvas().rest(), group.id(), group.name());
+    }
+
+    /** Starts capture and the sink alone. VerifyHiveTables would repair what they get wrong. */
+    void start() throws IOException {
+        for (Service service : group.services()) {
+            service.enable();
+        }
+        capture().start();
+        sink().start();
+        assertThat(group.processor("VerifyHiveTables").runState()).isEqualTo("DISABLED");
+    }
+
+    /** Starts the flow, and the workload once capture has a position. */
+    void begin() throws IOException {
+        start();
+        CaptureView view = new CaptureView(stack, group);
+        Poll.until("capture's first position", PATIENCE, () -> view.state().isPresent());
+        workload.createFollowedTables();
+        workload.resume();
+    }
+
+    void awaitHiveDatabases() throws IOException {
+        Poll.until("the Hive databases", PATIENCE, () -> folders().stream().allMatch(Files::exists));
+    }
+
+    /** With the workload paused, waits until the flow says that it is done, and then has the oracle look once. */
+    Verdict assertEqual(Duration patience) throws IOException, SQLException {
+        awaitDone(patience);
+        Verdict verdict = Oracle.compare(stack, database);
+        assertThat(verdict.differences()).as("differences on the %s path", path).isEmpty();
+        assertThat(verdict.rows()).isPositive();
+        assertThat(group.queue("PutHiveChanges", "failure").size())
+                .as("FlowFiles in failure: %s", group.bulletins())
+                .isZero();
+        return verdict;
+    }
+
+    // The wait gives up on an error that lasts some seconds, which one from a past fault may.
+    private void awaitDone(Duration patience) throws IOException {
+        Instant end = Instant.now().plus(patience);
+        while (true) {
+            try {
+                MirrorWait.await(stack, group, Duration.between(Instant.now(), end));
+                return;
+            } catch (StackException e) {
+                if (Instant.now().isAfter(end)
+                        || group.queue("PutHiveChanges", "failure").size() > 0) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Those of {@link Workload#NEVER_COPIED} that have a row from a copy, which its sequence tells. */
+    List<String> copiedTables() throws IOException, SQLException {
+        List<String> copied = new ArrayList<>();
+        for (String table : Workload.NEVER_COPIED) {
+            if (hive("SELECT `_hs_seq` FROM " + table).stream().anyMatch(sequence -> sequence.charAt(26) == '4')) {
+                copied.add(table);
+            }
+        }
+        return copied;
+    }
+
+    List<String> hive(String query) throws IOException, SQLException {
+        return stack.hive().run("USE " + database + ";" + query);
+    }
+
+    /** Leaves the flow on the canvas. */
+    @Override
+    public void close() throws IOException {
+        try (workload;
+                toMysql;
+                toHive;
+                toMetastore) {
+            // Each is closed even if another fails.
+        }
+    }
+}

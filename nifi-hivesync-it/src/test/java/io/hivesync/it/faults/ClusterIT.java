@@ -1,0 +1,154 @@
+package io.hivesync.it.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.SourceServer;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Both write paths on a cluster whose primary node dies under load, and comes back with its old queue. */
+@ExtendWith(LocalStack.class)
+@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+class ClusterIT {
+    private static final int STALE_FLOWFILES = 20;
+
+    private final Cluster cluster;
+    private final List<BusyMirror> mirrors = new ArrayList<>();
+    private final Timeline timeline = new Timeline();
+
+    ClusterIT(SourceServer mysql, HiveServer hive) throws IOException {
+        cluster = new Cluster(mysql, hive);
+    }
+
+    @AfterEach
+    void end() throws IOException {
+        try (cluster) {
+            for (BusyMirror mirror : mirrors) {
+                mirror.close();
+            }
+        }
+    }
+
+    @Test
+    @Timeout(value = 40, unit = TimeUnit.MINUTES)
+    void aStaleQueueFillsItsGapOrComesTooLateAndDoesNoHarm() throws Exception {
+        cluster.start();
+        timeline.note("The cluster is up");
+        for (WritePath path : WritePath.values()) {
+            BusyMirror mirror = new BusyMirror(cluster.primary(), path, path.ordinal());
+            mirrors.add(mirror);
+            mirror.sink().setProperties(Map.of("Missing Batch Timeout", "1 hour"));
+            mirror.begin();
+        }
+        assertEqual();
+
+        bringBack(killPrimary());
+        assertEqual();
+        for (BusyMirror mirror : mirrors) {
+            assertThat(mirror.copiedTables())
+                    .as("copies, though the queue came back in time")
+                    .isEmpty();
+            mirror.sink().stop();
+            mirror.sink().setProperties(Map.of("Missing Batch Timeout", "5 sec"));
+            mirror.sink().start();
+            mirror.capture().stop();
+            mirror.capture().setProperties(Map.of("Heartbeat Interval", "15 sec"));
+            mirror.capture().start();
+        }
+
+        Stack dead = killPrimary();
+        assertEqual();
+        for (BusyMirror mirror : mirrors) {
+            assertThat(mirror.copiedTables())
+                    .as("copies in place of the missing queue")
+                    .isEqualTo(Workload.NEVER_COPIED);
+        }
+        mirrors.forEach(mirror -> mirror.workload.resume());
+        bringBack(dead);
+        assertEqual();
+    }
+
+    /** Kills it with its sinks in the middle of a round, and returns when the other node has written newer changes. */
+    private Stack killPrimary() throws IOException, SQLException {
+        Stack primary = cluster.primary();
+        mirrors.forEach(mirror -> mirror.workload.resume());
+        for (BusyMirror mirror : mirrors) {
+            mirror.askThrough(cluster.otherThan(primary));
+            assertThat(mirror.writeRelay().awaitTraffic(BusyMirror.PATIENCE)).isTrue();
+            mirror.writeRelay().hang();
+        }
+        for (BusyMirror mirror : mirrors) {
+            Poll.until(
+                    "a queue on the primary node",
+                    BusyMirror.PATIENCE,
+                    () -> cluster.queued(primary, mirror.group()) >= STALE_FLOWFILES);
+        }
+        timeline.note("Killing the primary node");
+        cluster.failOver(primary);
+        timeline.note("The other node has taken over");
+        for (BusyMirror mirror : mirrors) {
+            mirror.writeRelay().cut();
+            mirror.writeRelay().resume();
+        }
+        for (BusyMirror mirror : mirrors) {
+            awaitNewRow(primary.mysql(), mirror);
+        }
+        return primary;
+    }
+
+    private static void awaitNewRow(SourceServer source, BusyMirror mirror) throws IOException {
+        String note = UUID.randomUUID().toString();
+        source.run("REPLACE INTO ledger VALUES (-100, 0, '" + note + "')", mirror.database);
+        Poll.until("a row from the new primary node", BusyMirror.PATIENCE, () -> {
+            Timeline.pass(Duration.ofSeconds(2));
+            try {
+                return mirror.hive("SELECT note FROM ledger").contains(note);
+            } catch (SQLException e) {
+                throw new IOException(e);
+            }
+        });
+    }
+
+    // The sinks stand still only so that the queue can be counted.
+    private void bringBack(Stack node) throws IOException {
+        mirrors.forEach(mirror -> mirror.writeRelay().hang());
+        cluster.bringBack(node);
+        assertThat(cluster.primary()).isNotSameAs(node);
+        for (BusyMirror mirror : mirrors) {
+            long stale = cluster.queued(node, mirror.group());
+            timeline.note("The old node is back with " + stale + " FlowFiles for the " + mirror.path + " path");
+            assertThat(stale).isGreaterThanOrEqualTo(STALE_FLOWFILES);
+            mirror.writeRelay().cut();
+            mirror.writeRelay().resume();
+        }
+        for (BusyMirror mirror : mirrors) {
+            Poll.until("the old queue to drain", BusyMirror.PATIENCE, () -> cluster.queued(node, mirror.group()) == 0);
+        }
+    }
+
+    private void assertEqual() throws IOException, SQLException {
+        mirrors.forEach(mirror -> mirror.workload.pause());
+        for (BusyMirror mirror : mirrors) {
+            timeline.note(mirror.path + ": " + mirror.assertEqual(BusyMirror.PATIENCE));
+            for (String keyed : List.of("ledger", "recopied")) {
+                assertThat(mirror.hive("SELECT id FROM " + keyed)).doesNotHaveDuplicates();
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+package io.hivesync.it.flow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.format.AvroContent;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.ledger.ProgressTable;
+import io.hivesync.it.hiveql.TableLock;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.MockCapture;
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.Row;
+import io.hivesync.nifi.CaptureMySQLChanges;
+import io.hivesync.nifi.HiveSyncCoordinator;
+import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.nifi.RouteChangeEvents;
+import io.hivesync.order.Progress;
+import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.oracle.Oracle;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.nifi.annotation.notification.PrimaryNodeState;
+import org.apache.nifi.components.state.Scope;
+import org.apache.nifi.controller.AbstractControllerService;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.processor.exception.ProcessException;
+import org.apache.nifi.util.MockFlowFile;
+import org.apache.nifi.util.TestRunner;
+import org.apache.nifi.util.TestRunners;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The processors under nifi-mock, where a test can see every FlowFile and statement, on the real servers. */
+@ExtendWith(LocalStack.class)
+class ProcessorsIT {
+    private final Stack stack;
+    private final MockCapture capture;
+    private final TestRunner sink = TestRunners.newTestRunner(PutHiveChanges.class);
+    private final List<String> statements = new CopyOnWriteArrayList<>();
+
+    ProcessorsIT(Stack stack) throws Exception {
+        this.stack = stack;
+        this.capture = new MockCapture(stack.mysql());
+        capture.run("CREATE TABLE a (id INT PRIMARY KEY, v TEXT); CREATE TABLE b (id INT PRIMARY KEY);");
+        capture.catchUp();
+
+        RecordingPool pool = new RecordingPool();
+        HiveSyncCoordinator coordinator = new HiveSyncCoordinator();
+        sink.addControllerService("pool", pool);
+        sink.addControllerService(
+                "coordinator", coordinator, Map.of("Housekeeping Database", "books_" + capture.database));
+        sink.enableControllerService(pool);
+        sink.enableControllerService(coordinator);
+        sink.setProperty("Hive Database Connection Pooling Service", "pool");
+        sink.setProperty("Coordinator", "coordinator");
+    }
+
+    @AfterEach
+    void stop() {
+        capture.close();
+    }
+
+    private void enqueue(MockFlowFile flowFile) {
+        Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
+        attributes.remove("uuid");
+        sink.enqueue(flowFile.toByteArray(), attributes);
+    }
+
+    @Test
+    void oneMergePerTableTakesAllThatWaitAndABadFlowFileFailsAlone() throws Exception {
+        for (int i = 1; i <= 3; i++) {
+            capture.run("INSERT INTO a VALUES (" + i + ", 'row text'); INSERT INTO b VALUES (" + i + ");");
+            capture.catchUp();
+        }
+        capture.run("DELETE FROM a WHERE id = 1; DELETE FROM b WHERE id = 2;");
+        capture.catchUp();
+        sink.enqueue("not a batch");
+        sink.enqueue("not Avro", capture.flowFiles().get(0).getAttributes());
+        capture.flowFiles().forEach(this::enqueue);
+
+        sink.run();
+
+        sink.assertTransferCount("success", capture.flowFiles().size());
+        assertThat(sink.getFlowFilesForRelationship("failure"))
+                .extracting(flowFile -> flowFile.getAttribute("hivesync.error"))
+                .satisfiesExactly(
+                        reason -> assertThat(reason).contains("no attribute hivesync.format"),
+                        reason -> assertThat(reason).contains("not a whole Avro file"));
+        assertThat(Oracle.compare(stack, capture.database).differences()).isEmpty();
+        assertThat(statements).filteredOn(sql -> sql.startsWith("MERGE")).hasSize(2);
+        assertThat(statements)
+                .as("tombstones and progress, for both tables")
+                .filteredOn(sql -> sql.startsWith("INSERT"))
+                .hasSize(2);
+        assertThat(statements).noneMatch(sql -> sql.contains("row text"));
+    }
+
+    @Test
+    void routedPartsReachTheSameTableAndWatermarkInReverseOrder() throws Exception {
+        capture.run(
+                "BEGIN; INSERT INTO a VALUES (1, 'a'), (2, 'b'); UPDATE a SET v = 'c'; DELETE FROM a WHERE id = 1; COMMIT;");
+        capture.catchUp();
+        TestRunner router = TestRunners.newTestRunner(RouteChangeEvents.class);
+        capture.flowFiles().forEach(flowFile -> router.enqueue(flowFile.toByteArray(), flowFile.getAttributes()));
+        router.run(capture.flowFiles().size());
+
+        for (String route : List.of("delete", "ddl", "update", "insert")) {
+            assertThat(router.getFlowFilesForRelationship(route))
+                    .as(route)
+                    .isNotEmpty()
+                    .allSatisfy(this::enqueue);
+            sink.run();
+            HiveSession hive = new HiveSession(new RecordingPool()::getConnection, Mirror.PATIENCE);
+            List<Progress> progress = new ProgressTable(hive, "books_" + capture.database, "mirror").load();
+            assertThat(progress.stream().anyMatch(Progress::hasGap))
+                    .as("a gap after " + route)
+                    .isEqualTo(!route.equals("insert"));
+        }
+
+        sink.assertAllFlowFilesTransferred("success");
+        assertThat(Oracle.compare(stack, capture.database).differences()).isEmpty();
+    }
+
+    @Test
+    void aLockedHiveTableWaitsAndHoldsUpNoOther() throws Exception {
+        capture.flowFiles().forEach(this::enqueue);
+        sink.run();
+        sink.clearTransferState();
+        capture.runner.clearTransferState();
+        capture.run("INSERT INTO a VALUES (1, ''); INSERT INTO b VALUES (1);");
+        capture.catchUp();
+        capture.flowFiles().forEach(this::enqueue);
+
+        TableLock lock = TableLock.take(stack.hive(), capture.database, "a");
+        sink.run();
+        lock.release();
+
+        assertThat(sink.getFlowFilesForRelationship("success"))
+                .extracting(flowFile -> flowFile.getAttribute("hivesync.table"))
+                .containsOnly("b");
+        sink.run();
+        sink.assertAllFlowFilesTransferred("success");
+        assertThat(Oracle.compare(stack, capture.database).differences()).isEmpty();
+    }
+
+    @Test
+    void flowFilesWaitOutTheMinimumInterval() throws Exception {
+        capture.run("INSERT INTO b VALUES (1)");
+        capture.catchUp();
+        sink.setProperty("Minimum Merge Interval", "1 hour");
+        capture.flowFiles().forEach(this::enqueue);
+        sink.run(1, false, true);
+
+        enqueue(capture.flowFiles().get(0));
+        sink.run(3, true, false);
+
+        sink.assertTransferCount("success", capture.flowFiles().size());
+        assertThat(sink.getQueueSize().getObjectCount()).isEqualTo(1);
+    }
+
+    @Test
+    void aTableAboveTheCopyLimitWaitsForTheUser() throws Exception {
+        capture.close();
+        capture.runner.setProperty("Automatic Copy Limit", "1 KB");
+        capture.run("INSERT INTO b VALUES (1); ALTER TABLE b ADD n INT DEFAULT (1 + 1);");
+
+        capture.runUntil(() -> !capture.errors().isEmpty());
+        assertThat(capture.errors().get(0)).contains(capture.database + ".b", "Automatic Copy Limit");
+
+        capture.close();
+        capture.runner.setProperty("Automatic Copy Limit", "1 GB");
+        capture.catchUp();
+        capture.flowFiles().forEach(this::enqueue);
+        sink.run();
+        assertThat(Oracle.compare(stack, capture.database).differences()).isEmpty();
+    }
+
+    @Test
+    void aNewPrimaryGoesOnFromTheStoredState() throws Exception {
+        capture.run("INSERT INTO b VALUES (1)");
+        capture.catchUp();
+        Map<String, String> otherNodes =
+                capture.runner.getStateManager().getState(Scope.CLUSTER).toMap();
+        capture.run("INSERT INTO b VALUES (2)");
+        capture.catchUp();
+        capture.runner.clearTransferState();
+
+        ((CaptureMySQLChanges) capture.runner.getProcessor()).primaryNodeChanged(PrimaryNodeState.ELECTED_PRIMARY_NODE);
+        capture.runner.getStateManager().setState(otherNodes, Scope.CLUSTER);
+        capture.catchUp();
+
+        MockFlowFile again = capture.flowFiles().stream()
+                .filter(flowFile -> flowFile.getAttribute("record.count").equals("1"))
+                .findFirst()
+                .orElseThrow();
+        Batch batch = new AvroContent().read(again.getAttributes(), again.getContentStream(), again.getSize());
+        assertThat(batch.changes()).extracting(Change::row).containsExactly(Row.of(2));
+    }
+
+    private final class RecordingPool extends AbstractControllerService implements DBCPService {
+        @Override
+        public Connection getConnection() {
+            try {
+                return recording(Connection.class, stack.hive().connect());
+            } catch (IOException | SQLException e) {
+                throw new ProcessException(e);
+            }
+        }
+
+        private <T> T recording(Class<T> type, T real) {
+            return type.cast(Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("execute")) {
+                            statements.add((String) arguments[0]);
+                        }
+                        try {
+                            Object result = method.invoke(real, arguments);
+                            return result instanceof Statement statement
+                                    ? recording(Statement.class, statement)
+                                    : result;
+                        } catch (InvocationTargetException e) {
+                            throw e.getCause();
+                        }
+                    }));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.hivesync.it.flow;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.MockCapture;
+import io.hivesync.it.support.MockFlow;
+import io.hivesync.it.support.Sources;
+import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.capture.state.StateCodec;
+import io.hivesync.nifi.HiveSyncCoordinator;
+import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.flow.CaptureView;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Home;
+import io.hivesync.sandbox.host.Lifetime;
+import io.hivesync.sandbox.mysql.SourceServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.nifi.util.MockFlowFile;
+
+/**
+ * All that one release had stored at a moment in the life of a flow, as a folder under formats/. Beside this record's JSON it holds
+ * hive.sql, which makes Hive's tables again, and source.sql and the binlog, which make the source again.
+ *
+ * @param late a batch that later ones have overtaken
+ * @param queued batches that the sink has not seen
+ */
+record Sample(
+        Map<String, String> capture,
+        Map<String, String> coordinator,
+        Map<String, String> sink,
+        List<Queued> late,
+        List<Queued> queued) {
+    static final Path ALL = Stack.checkout().resolve("nifi-hivesync-it/src/test/resources/formats");
+    static final String DATABASE = "sample";
+    static final String BOOKS = "sample_books";
+
+    private static final String FILE = "nifi.json";
+    private static final String UNFINISHED = "unfinished.json";
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String RULES = """
+            - {table: 'part_\\d', target-table: parts, shards: true}
+            - {table: mine, existing: true}
+            - {table: visit, mode: change-log}
+            - {table: odd, exclude: [mistyped]}
+            """;
+
+    /** A FlowFile. */
+    record Queued(Map<String, String> attributes, byte[] content) {
+        static List<Queued> of(List<MockFlowFile> flowFiles) {
+            return flowFiles.stream()
+                    .map(flowFile -> new Queued(new TreeMap<>(flowFile.getAttributes()), flowFile.toByteArray()))
+                    .toList();
+        }
+
+        MockFlowFile toFlowFile() {
+            MockFlowFile flowFile = new MockFlowFile(0);
+            flowFile.putAttributes(attributes);
+            flowFile.setData(content);
+            return flowFile;
+        }
+    }
+
+    static Sample read(Path folder) throws IOException {
+        return JSON.readValue(folder.resolve(FILE).toFile(), Sample.class);
+    }
+
+    void write(Path folder) throws IOException {
+        JSON.writerWithDefaultPrettyPrinter().writeValue(folder.resolve(FILE).toFile(), this);
+    }
+
+    /** The state of another capture, in the middle of a copy, a cascade and an XA transaction. */
+    static Map<String, String> readUnfinished(Path folder) throws IOException {
+        return JSON.readerForMapOf(String.class)
+                .readValue(folder.resolve(UNFINISHED).toFile());
+    }
+
+    static void writeUnfinished(Path folder, Map<String, String> state) throws IOException {
+        JSON.writerWithDefaultPrettyPrinter()
+                .writeValue(folder.resolve(UNFINISHED).toFile(), new TreeMap<>(state));
+    }
+
+    /** A MariaDB that holds nothing else, since the sample has its whole binlog. */
+    static SourceServer newSource(Path folder) throws IOException {
+        SourceServer source = new SourceServer(new Home(folder), Lifetime.THIS_JVM);
+        assumeTrue(Sources.isMariaDb(source), "The sample's binlog is MariaDB's.");
+        source.start();
+        return source;
+    }
+
+    static Path dataOf(SourceServer source) {
+        return source.log().resolveSibling("data");
+    }
+
+    static void clear(HiveServer hive) throws IOException {
+        hive.dropDatabase(DATABASE);
+        hive.dropDatabase(BOOKS);
+    }
+
+    static MockFlow newFlow(SourceServer source, HiveServer hive) throws Exception {
+        MockFlow flow = new MockFlow(new MockCapture(source), hive, Mirror.USUAL_PATH, DATABASE, BOOKS);
+        flow.set("Database/Schema Name Pattern", DATABASE);
+        flow.set("Table Rules", RULES);
+        return flow;
+    }
+
+    static HiveSyncCoordinator coordinatorOf(MockFlow flow) {
+        return flow.sink.getControllerService("Coordinator", HiveSyncCoordinator.class);
+    }
+
+    /** As {@link MockFlow#captured}, for a flow in which the table odd is stopped and so never catches up. */
+    static List<MockFlowFile> captured(MockFlow flow, SourceServer source) throws IOException {
+        FilePosition end = CaptureView.endOf(source).file();
+        flow.capture.runUntil(() -> StateCodec.decode(flow.capture.state())
+                .filter(state -> state.position().file().hasReached(end)
+                        && state.tables().stream()
+                                .allMatch(table ->
+                                        table.isCaughtUp() || !table.problem().isEmpty()))
+                .isPresent());
+        return flow.taken();
+    }
+}

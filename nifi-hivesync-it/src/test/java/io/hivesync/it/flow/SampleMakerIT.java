@@ -1,0 +1,153 @@
+package io.hivesync.it.flow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.it.support.LiveMirror;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.MockFlow;
+import io.hivesync.it.support.Sources;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.StateCodec;
+import io.hivesync.mysql.copy.CopySettings;
+import io.hivesync.nifi.HiveSyncCoordinator;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Folders;
+import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.Numbers;
+import io.hivesync.sandbox.mysql.SourceServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.apache.nifi.components.state.Scope;
+import org.apache.nifi.util.MockFlowFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Has the product make the {@link Sample} of this version. Run it once for each release, and never again for a published one. */
+@ExtendWith(LocalStack.class)
+@EnabledIfSystemProperty(named = "hivesync.makeSample", matches = ".*")
+class SampleMakerIT {
+    private final StringBuilder script = new StringBuilder();
+    private SourceServer source;
+
+    @Test
+    void make(SourceServer shared, HiveServer hive, @TempDir Path scratch) throws Exception {
+        Path folder = Folders.recreate(Sample.ALL.resolve(System.getProperty("hivesync.version")));
+        Sample.writeUnfinished(folder, unfinishedWork(shared, hive));
+        Sample.clear(hive);
+        hive.run(
+                "CREATE DATABASE sample; CREATE TABLE sample.mine (id INT, n INT) STORED AS ORC TBLPROPERTIES ('transactional'='true')");
+        source = Sample.newSource(scratch);
+        try (MockFlow flow = Sample.newFlow(source, hive)) {
+            live(flow).write(folder);
+            Files.writeString(folder.resolve("hive.sql"), HiveDump.of(hive, List.of(Sample.DATABASE, Sample.BOOKS)));
+            Files.writeString(folder.resolve("source.sql"), script);
+        } finally {
+            source.stop();
+        }
+        for (Path file : Folders.list(Sample.dataOf(source), "binlog.*")) {
+            Files.copy(file, folder.resolve(file.getFileName()));
+        }
+    }
+
+    private static Map<String, String> unfinishedWork(SourceServer source, HiveServer hive) throws Exception {
+        try (LiveMirror mirror = new LiveMirror(source, hive)) {
+            mirror.run("""
+                    CREATE TABLE parent (id INT PRIMARY KEY); INSERT INTO parent VALUES (7);
+                    CREATE TABLE child (id INT PRIMARY KEY, p INT, FOREIGN KEY (p) REFERENCES parent (id) ON DELETE CASCADE);""");
+            mirror.stop();
+            mirror.holdBack(true);
+            mirror.probe.copies = new CopySettings(2, OptionalLong.of(100), Optional.empty(), 1L << 30);
+            mirror.probe.run("INSERT INTO child VALUES (1, 7); DELETE FROM parent;"
+                    + " SET sql_log_bin = 0; CREATE TABLE draft (id INT PRIMARY KEY) SELECT n id FROM "
+                    + Numbers.upTo(5_000)
+                    + "; SET sql_log_bin = 1; RENAME TABLE draft TO large;"
+                    + " XA START 'sample'; INSERT INTO parent VALUES (8); XA END 'sample'; XA PREPARE 'sample'");
+            mirror.start();
+            Poll.until(
+                    "a part of the copy",
+                    Mirror.PATIENCE,
+                    () -> StateCodec.decode(mirror.probe.state()).orElseThrow().tables().stream()
+                            .anyMatch(table ->
+                                    table.life() != null && !table.life().rest().isEmpty()));
+            mirror.stop();
+            mirror.probe.run("XA ROLLBACK 'sample'");
+            return mirror.probe.state();
+        }
+    }
+
+    private Sample live(MockFlow flow) throws Exception {
+        run("""
+                CREATE DATABASE sample; USE sample;
+                CREATE TABLE item (id INT PRIMARY KEY, size ENUM('s', 'm'), day DATE, price DECIMAL(6,2));
+                CREATE TABLE bag (n INT);
+                CREATE TABLE part_1 (id INT PRIMARY KEY, n INT);
+                CREATE TABLE mine LIKE part_1; CREATE TABLE visit LIKE part_1; CREATE TABLE odd LIKE part_1;
+                INSERT INTO item VALUES (1, 's', '2024-02-29', 1.5), (2, 'm', NULL, 2), (3, NULL, NULL, NULL);
+                INSERT INTO bag VALUES (1), (1), (2);
+                INSERT INTO part_1 VALUES (1, 1); INSERT INTO mine VALUES (1, 1); INSERT INTO visit VALUES (1, 1);
+                """);
+        deliver(flow);
+        run(
+                "USE sample; ALTER TABLE item ADD note VARCHAR(9) DEFAULT 'added'; UPDATE item SET price = 3 WHERE id = 2;\n");
+        deliver(flow);
+
+        run("USE sample; INSERT INTO item (id) VALUES (9);\n");
+        List<MockFlowFile> late = Sample.captured(flow, source);
+        run("USE sample; DELETE FROM item WHERE id = 9;\n");
+        deliver(flow);
+
+        run("""
+                USE sample; SET sql_mode = '';
+                INSERT INTO item VALUES (4, 'm', '0000-00-00', 4, '茶'); DELETE FROM item WHERE id = 3;
+                DELETE FROM bag WHERE n = 1 LIMIT 1;
+                UPDATE part_1 SET n = 2; UPDATE mine SET n = 2; UPDATE visit SET n = 2;
+                """);
+        List<MockFlowFile> queued = Sample.captured(flow, source);
+        HiveSyncCoordinator coordinator = Sample.coordinatorOf(flow);
+        flow.capture.runUntil(() -> !coordinator.stoppages().isEmpty());
+        flow.close();
+
+        CaptureState state = StateCodec.decode(flow.capture.state()).orElseThrow();
+        for (CaptureState.Table table : state.tables()) {
+            if (table.name().table().equals("part_1")) {
+                coordinator.requestCopy(table.life().id().key(), state.batch());
+            }
+        }
+        // Only the stored shape can read the first of these, since the catalog no longer has its column.
+        run("""
+                USE sample;
+                UPDATE item SET size = 'm', price = 9 WHERE id = 1; ALTER TABLE item DROP price;
+                INSERT INTO item (id, size) VALUES (5, 's'); INSERT INTO bag VALUES (3);
+                UPDATE mine SET n = 3; UPDATE visit SET n = 3;
+                """);
+        return new Sample(
+                new TreeMap<>(flow.capture.state()),
+                new TreeMap<>(flow.sink
+                        .getStateManager(coordinator)
+                        .getState(Scope.CLUSTER)
+                        .toMap()),
+                new TreeMap<>(
+                        flow.sink.getStateManager().getState(Scope.CLUSTER).toMap()),
+                Sample.Queued.of(late),
+                Sample.Queued.of(queued));
+    }
+
+    private void run(String statements) throws IOException {
+        script.append(statements);
+        Sources.run(source, "", statements);
+    }
+
+    private void deliver(MockFlow flow) throws IOException {
+        assertThat(MockFlow.reasons(flow.deliver(Sample.captured(flow, source))))
+                .isEmpty();
+    }
+}

@@ -1,0 +1,91 @@
+package io.hivesync.it.hive;
+
+import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.it.support.FrozenFolders;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.MadeUpTable;
+import io.hivesync.it.support.Sinks;
+import io.hivesync.model.Batch;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Row;
+import io.hivesync.model.TableName;
+import io.hivesync.order.BatchApplier;
+import io.hivesync.sandbox.hive.HiveServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.WatchService;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** A statement that is cut short, or that the warehouse refuses, must leave its table readable. */
+@ExtendWith(LocalStack.class)
+class CutWritesIT {
+    @Test
+    void aRenameWhoseFolderCannotMoveIsTakenBack(HiveServer hive) throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
+        BatchApplier sink = table.newSink();
+        MadeUpTable.apply(sink, table.write(Row.of(1)));
+        TableName elsewhere = new TableName(table.database + "_other", "u");
+        Batch renamed = table.rename(elsewhere);
+        hive.run("CREATE DATABASE " + elsewhere.database());
+        FrozenFolders frozen = new FrozenFolders(
+                List.of(folderOf(hive, table), folderOf(hive, table).resolveSibling(elsewhere.database() + ".db")));
+        try (frozen) {
+            assertThat(sink.apply(List.of(renamed), Instant.now()).values())
+                    .singleElement()
+                    .matches(fault -> !fault.isLasting() && fault.getMessage().contains("could not move"));
+            assertThat(table.hive("SELECT id FROM t")).containsExactly("1");
+        }
+        MadeUpTable.apply(sink, renamed, table.write(Row.of(2)));
+        assertThat(table.hive("SELECT id FROM " + elsewhere.database() + ".u")).containsExactlyInAnyOrder("1", "2");
+        assertThat(folderOf(hive, table).resolve("t")).doesNotExist();
+    }
+
+    @Test
+    void aRenameThatTheMetastoreNeverCommittedNamesItsRemedy(HiveServer hive) throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
+        BatchApplier sink = table.newSink();
+        MadeUpTable.apply(sink, table.write(Row.of(1)));
+        Batch renamed = table.rename(new TableName(table.database, "u"));
+        Path own = folderOf(hive, table).resolve("t");
+        Files.move(own, own.resolveSibling("u"));
+
+        assertThat(sink.apply(List.of(renamed), Instant.now()).values())
+                .singleElement()
+                .satisfies(fault -> assertThat(fault.getMessage())
+                        .contains("is in the way", "/warehouse/" + table.database + ".db/t. "));
+
+        Files.move(own.resolveSibling("u"), own);
+        MadeUpTable.apply(sink, renamed);
+        assertThat(table.hive("SELECT id FROM u")).containsExactly("1");
+    }
+
+    private static Path folderOf(HiveServer hive, MadeUpTable table) {
+        return hive.siteFile().getParent().resolveSibling("warehouse/" + table.database + ".db");
+    }
+
+    @Test
+    void aWriteBySqlPutsOnlyDeltasAndHiddenFilesIntoTheFolder(HiveServer hive) throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
+        BatchApplier sink = table.newSink(null);
+        MadeUpTable.apply(sink, table.write(Row.of(0)));
+        Path folder = folderOf(hive, table).resolve("t");
+        try (WatchService watch = folder.getFileSystem().newWatchService()) {
+            var key = folder.register(watch, ENTRY_CREATE);
+            MadeUpTable.apply(sink, table.write(Row.of(1)));
+            new io.hivesync.hive.jdbc.HiveSession(Sinks.connections(hive), Duration.ZERO)
+                    .executeWrite("DELETE FROM " + table.name().quoted() + " WHERE id = 1");
+            assertThat(key.pollEvents())
+                    .extracting(event -> event.context().toString())
+                    .anyMatch(name -> name.startsWith("delta_"))
+                    .anyMatch(name -> name.startsWith("delete_delta_"))
+                    .allMatch(name -> name.matches("(delta_|delete_delta_|[._]).*"));
+        }
+    }
+}

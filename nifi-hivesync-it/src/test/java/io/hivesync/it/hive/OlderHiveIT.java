@@ -1,0 +1,94 @@
+package io.hivesync.it.hive;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hivesync.it.destination.TablesViewIT;
+import io.hivesync.it.support.MadeUpTable;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Row;
+import io.hivesync.order.BatchApplier;
+import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.hive.HiveLine;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Home;
+import io.hivesync.sandbox.host.Lifetime;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The sink on Hive 3.1 and 2.3. */
+@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+class OlderHiveIT {
+    @ParameterizedTest
+    @EnumSource(names = {"THREE", "TWO"})
+    void createsMergesAddsRenamesAndRetypes(HiveLine line) throws Exception {
+        Path folder = Stack.checkout().resolve("nifi-hivesync-it/target/hive-" + line);
+        Stack stack = new Stack(folder, Lifetime.THIS_JVM);
+        stack.purge();
+        stack.choose(line);
+        stack.chooseUnusualJvms();
+        try {
+            stack.hive().start();
+
+            try (Connection connection = stack.hive().connect()) {
+                assertThat(connection.getMetaData().getDatabaseProductVersion()).isEqualTo(line.version());
+            }
+            for (String service : List.of("hive", "metastore")) {
+                // A server on every interface would hold this address too.
+                try (ServerSocket beside =
+                        new ServerSocket(new Home(folder).port(service), 1, InetAddress.getByName("127.0.0.2"))) {
+                    assertThat(beside.isBound()).isTrue();
+                }
+            }
+            assertThatThrownBy(() -> stack.choose(HiveLine.FOUR)).hasMessageContaining("down --purge");
+            follow(stack.hive(), line);
+            ExistingTablesIT.adoptWithNoSource(stack.hive());
+            TablesViewIT.keepBooksWithNoTransactions(stack.hive());
+        } finally {
+            stack.hive().stop();
+        }
+    }
+
+    private static void follow(HiveServer hive, HiveLine line) throws Exception {
+        Column id = Column.of(1, "id", ColumnType.INT);
+        Column at = Column.of(3, "at", ColumnType.DATETIME);
+        Column note = Column.of(4, "note", ColumnType.TEXT);
+        MadeUpTable table = new MadeUpTable(hive, id, Column.of(2, "word", ColumnType.TEXT), at);
+        BatchApplier sink = table.newSink();
+        String inClockChange = "2024-03-10 02:30:00";
+        String early = "1960-01-01 00:00:00.0005";
+
+        MadeUpTable.apply(
+                sink, table.write(Row.of(1, "中", inClockChange), Row.of(2, "two", early), Row.of(3, "three", null)));
+        MadeUpTable.apply(
+                sink,
+                table.delete(Row.of(3, "three", null)),
+                table.alter(id, Column.of(2, "word", ColumnType.TEXT), at, note),
+                table.write(Row.of(2, "2", early, "n")));
+        assertThat(table.wasRebuilt()).isFalse();
+        MadeUpTable.apply(
+                sink,
+                table.alter(
+                        Column.of(1, "id", ColumnType.BIGINT),
+                        Column.of(2, "label", ColumnType.TEXT),
+                        at,
+                        note,
+                        MadeUpTable.added(5, "n", ColumnType.INT, "7")),
+                table.write(Row.of(5_000_000_000L, "big", null, null, 8)),
+                table.rename("u"));
+
+        assertThat(table.hive("SELECT id, label, COALESCE(CAST(`at` AS STRING), `_hs_rescued`['at']), note, n FROM u"))
+                .as("Hive %s", line)
+                .containsExactlyInAnyOrder(
+                        "1\t中\t" + inClockChange + "\tNULL\t7",
+                        "2\t2\t" + early + "\tn\t7",
+                        "5000000000\tbig\tNULL\tNULL\t8");
+    }
+}

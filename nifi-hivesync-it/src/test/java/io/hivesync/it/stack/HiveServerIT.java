@@ -1,0 +1,54 @@
+package io.hivesync.it.stack;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.sandbox.hive.HiveServer;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(LocalStack.class)
+class HiveServerIT {
+    private static final int ROWS = 20_000;
+    private static final int MERGES = 3;
+
+    private final HiveServer hive;
+
+    HiveServerIT(HiveServer hive) {
+        this.hive = hive;
+    }
+
+    @Test
+    void concurrentMergesDoNotDisturbEachOther() throws Exception {
+        List<Callable<List<String>>> writers =
+                List.of(() -> mergeAndSum("turns_a"), () -> mergeAndSum("turns_b"), () -> mergeAndSum("turns_c"));
+        ExecutorService threads = Executors.newFixedThreadPool(writers.size());
+        try {
+            for (Future<List<String>> result : threads.invokeAll(writers)) {
+                assertThat(result.get()).containsExactly(ROWS + "\t" + ROWS * MERGES);
+            }
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    private List<String> mergeAndSum(String table) throws Exception {
+        String merge = """
+                MERGE INTO %s t USING (SELECT POSEXPLODE(SPLIT(SPACE(%s), ' ')) AS (id, blank)) s ON t.id = s.id
+                WHEN MATCHED THEN UPDATE SET n = t.n + 1 WHEN NOT MATCHED THEN INSERT VALUES (s.id, 1);
+                """.formatted(table, ROWS - 1);
+        return hive.run("""
+                SET hive.stats.autogather=false;
+                DROP TABLE IF EXISTS %1$s;
+                CREATE TABLE %1$s (id INT, n INT) STORED AS ORC TBLPROPERTIES ('transactional'='true');
+                %2$s
+                SELECT COUNT(*), SUM(n) FROM %1$s;
+                DROP TABLE %1$s;
+                """.formatted(table, merge.repeat(MERGES)));
+    }
+}

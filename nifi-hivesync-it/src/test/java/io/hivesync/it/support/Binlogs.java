@@ -1,0 +1,56 @@
+package io.hivesync.it.support;
+
+import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.SourceServer;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Handles the source's binlog files and the positions in them. */
+public final class Binlogs {
+    private Binlogs() {}
+
+    /** Deletes every file and all GTIDs. */
+    public static void reset(SourceServer source, int firstFileNumber) throws IOException {
+        // Newer MariaDBs refuse while a reader is connected, and a closed one lingers until its next heartbeat.
+        Poll.until("the binlog's readers to go", Mirror.PATIENCE, () -> {
+            try {
+                return Sources.select(
+                                source,
+                                "SELECT 1 FROM information_schema.PROCESSLIST WHERE COMMAND LIKE 'Binlog Dump%'")
+                        .isEmpty();
+            } catch (SQLException e) {
+                throw new IOException(e);
+            }
+        });
+        boolean renamed =
+                !Sources.isMariaDb(source) && !source.source().toString().equals("mysql-8.0");
+        Sources.run(source, "", (renamed ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER") + " TO " + firstFileNumber);
+    }
+
+    /** Deletes all that has been logged. */
+    public static void purge(SourceServer source) throws IOException {
+        Sources.run(source, "", "FLUSH BINARY LOGS");
+        purgeBeforeLast(source);
+    }
+
+    public static void purgeBeforeLast(SourceServer source) throws IOException {
+        // A file stays until its last reader has gone and its commits are on disk.
+        Poll.until("the purge", Mirror.PATIENCE, () -> {
+            Sources.run(source, "", "PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY");
+            try {
+                return Sources.select(source, "SHOW BINARY LOGS").size() == 1;
+            } catch (SQLException e) {
+                throw new IOException(e);
+            }
+        });
+    }
+
+    /** A capture state as a server without GTIDs leaves it. */
+    public static Map<String, String> withoutGtids(Map<String, String> state) {
+        Map<String, String> rest = new HashMap<>(state);
+        rest.remove("binlog.gtids");
+        return rest;
+    }
+}

@@ -1,0 +1,177 @@
+package io.hivesync.it.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.model.Batch;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.Naming;
+import io.hivesync.model.Row;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
+import io.hivesync.order.BatchApplier;
+import io.hivesync.order.BatchChain;
+import io.hivesync.order.StoreException;
+import io.hivesync.sandbox.hive.HiveServer;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A table whose batches are made by hand, to drive a sink on a real Hive with no source. */
+public final class MadeUpTable {
+    private static final AtomicLong NUMBERS = new AtomicLong(System.currentTimeMillis());
+
+    public final String database = "made_" + NUMBERS.incrementAndGet();
+    public final String books = "books_" + database;
+
+    /** Every statement that the sinks have sent. */
+    public final List<String> statements = new CopyOnWriteArrayList<>();
+
+    public final List<String> warnings = new CopyOnWriteArrayList<>();
+
+    private final HiveServer hive;
+    private final BatchChain chain;
+    private Predicate<String> refused = sql -> false;
+    private long transaction;
+    private long number;
+
+    /** The first column is the key. */
+    public MadeUpTable(HiveServer hive, Column... columns) throws IOException, SQLException {
+        // Hive refuses a test's request to compact while it has one of its own.
+        hive.run("CREATE DATABASE " + database + " WITH DBPROPERTIES ('no_auto_compaction'='true')");
+        this.hive = hive;
+        this.chain = BatchChain.ofEmpty(
+                new TableId("source", new TableName(database, "t"), nextTransaction()),
+                TableDefinition.of(List.of(columns), List.of(0)));
+    }
+
+    public static Column added(int id, String name, ColumnType type, String initial) {
+        return new Column(id, name, type, 0, 0, "", initial);
+    }
+
+    private Sequence nextTransaction() {
+        return new Sequence(1, ++transaction, 0);
+    }
+
+    private Batch drain() {
+        return chain.drain(++number, 0).orElseThrow();
+    }
+
+    public Batch write(Row... rows) {
+        Sequence sequence = nextTransaction();
+        Stream.of(rows).forEach(row -> chain.insert(sequence, row));
+        return drain();
+    }
+
+    public Batch delete(Row... rows) {
+        Sequence sequence = nextTransaction();
+        Stream.of(rows).forEach(row -> chain.delete(sequence, row));
+        return drain();
+    }
+
+    /** The column with the id 1 stays the key. */
+    public Batch alter(Column... columns) {
+        int key = Stream.of(columns).map(Column::id).toList().indexOf(1);
+        chain.reshape(new TableDefinition(chain.definition().version() + 1, List.of(columns), List.of(key), false, ""));
+        return drain();
+    }
+
+    public Batch rename(String name) {
+        return rename(new TableName(database, name));
+    }
+
+    public Batch rename(TableName name) {
+        chain.rename(new Naming(name, nextTransaction()));
+        return drain();
+    }
+
+    /** Has the sinks lose their connection at such statements. */
+    public void refuse(Predicate<String> which) {
+        refused = which;
+    }
+
+    public HiveName name() {
+        return new HiveName(database, "t");
+    }
+
+    /** On the path that the tests run with. */
+    public BatchApplier newSink() throws StoreException, IOException {
+        return newSink(Sinks.warehouse(hive, Mirror.USUAL_PATH));
+    }
+
+    /** Takes null for the SQL path. */
+    public BatchApplier newSink(Warehouse warehouse) throws StoreException {
+        return newSink(warehouse, null);
+    }
+
+    public BatchApplier newSink(Warehouse warehouse, StagingDirectory staging) throws StoreException {
+        return new BatchApplier(
+                Sinks.store(
+                        this::connect,
+                        new SinkSettings("flow", books, ZoneOffset.UTC, warehouse, staging),
+                        warnings::add),
+                (life, after, reason) -> {
+                    throw new AssertionError("A copy was asked for: " + reason);
+                },
+                Runnable::run,
+                Duration.ofDays(1));
+    }
+
+    private Connection connect() throws SQLException {
+        return watched(Connection.class, Sinks.connections(hive).get());
+    }
+
+    private <T> T watched(Class<T> type, T real) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("execute") && arguments[0] instanceof String sql) {
+                        statements.add(sql);
+                        if (refused.test(sql)) {
+                            throw new SQLException("Connection lost");
+                        }
+                    }
+                    try {
+                        Object result = method.invoke(real, arguments);
+                        return result instanceof Statement statement ? watched(Statement.class, statement) : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+
+    public static void apply(BatchApplier sink, Batch... batches) throws StoreException {
+        assertThat(sink.apply(List.of(batches), Instant.now())).isEmpty();
+    }
+
+    public List<String> hive(String script) throws IOException, SQLException {
+        return hive.run("USE " + database + ";" + script);
+    }
+
+    public List<String> columns(String table) throws IOException, SQLException {
+        return hive("DESCRIBE " + table).stream()
+                .map(row -> row.split("\t"))
+                .map(row -> row[0].strip() + " " + row[1].strip())
+                .toList();
+    }
+
+    public boolean wasRebuilt() {
+        return statements.stream().anyMatch(sql -> sql.contains("_draft_"));
+    }
+}

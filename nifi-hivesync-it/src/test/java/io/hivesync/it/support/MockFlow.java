@@ -1,0 +1,181 @@
+package io.hivesync.it.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.nifi.HiveConnectionPool;
+import io.hivesync.nifi.HiveDirectWriteService;
+import io.hivesync.nifi.HiveSyncCoordinator;
+import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.SourceServer;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.nifi.controller.ControllerService;
+import org.apache.nifi.reporting.InitializationException;
+import org.apache.nifi.util.MockFlowFile;
+import org.apache.nifi.util.TestRunner;
+import org.apache.nifi.util.TestRunners;
+
+/** Capture and sink under nifi-mock, on the real servers. The test carries the FlowFiles, in any order that it likes. */
+public final class MockFlow implements AutoCloseable {
+    public final MockCapture capture;
+    public final TestRunner sink = TestRunners.newTestRunner(PutHiveChanges.class);
+    private final HiveServer hive;
+    private final String name;
+    private final String books;
+    private boolean started;
+
+    /** On a fresh database, with books of its own. */
+    public MockFlow(SourceServer source, HiveServer hive, WritePath path) throws IOException, InitializationException {
+        this(new MockCapture(source), hive, path, "first", null);
+    }
+
+    /** Another flow of the same source database and housekeeping database. */
+    public MockFlow beside(SourceServer source, WritePath path, String flow)
+            throws IOException, InitializationException {
+        MockCapture other = new MockCapture(source);
+        other.runner.setProperty("Database/Schema Name Pattern", capture.database);
+        return new MockFlow(other, hive, path, flow, books);
+    }
+
+    public MockFlow(MockCapture capture, HiveServer hive, WritePath path, String name, String sharedBooks)
+            throws IOException, InitializationException {
+        this.capture = capture;
+        this.hive = hive;
+        this.name = name;
+        this.books = sharedBooks == null ? "books_" + capture.database : sharedBooks;
+        HiveSyncCoordinator coordinator = new HiveSyncCoordinator();
+        for (TestRunner runner : List.of(capture.runner, sink)) {
+            attach(runner, "Coordinator", coordinator, Map.of("Flow Name", name, "Housekeeping Database", books));
+        }
+        attach(
+                sink,
+                "Hive Database Connection Pooling Service",
+                new HiveConnectionPool(),
+                Map.of(
+                        "Database Connection URL",
+                        hive.address() + ";ssl=false;password=not-for-provenance",
+                        "Database User",
+                        HiveServer.USER));
+        if (path == WritePath.DIRECT) {
+            attach(
+                    sink,
+                    "Direct Write Service",
+                    new HiveDirectWriteService(),
+                    Map.of("Metastore URI", hive.metastoreUri()));
+        }
+        sink.setProperty("Minimum Merge Interval", "0 sec");
+    }
+
+    private static void attach(
+            TestRunner runner, String property, ControllerService service, Map<String, String> settings)
+            throws InitializationException {
+        runner.addControllerService(property, service, settings);
+        runner.enableControllerService(service);
+        runner.setProperty(property, property);
+    }
+
+    public String books() {
+        return books;
+    }
+
+    /** Restarts capture with another value. */
+    public void set(String property, String value) {
+        capture.close();
+        capture.runner.setProperty(property, value);
+    }
+
+    /** The FlowFiles that capture has made since the last call, up to the source's present. */
+    public List<MockFlowFile> captured() throws IOException, SQLException {
+        capture.catchUp();
+        return taken();
+    }
+
+    /** A start of capture sends every table's heartbeat and takes up the sink's requests. The view gives it something to catch up with. */
+    public List<MockFlowFile> capturedAfterRestart() throws IOException, SQLException {
+        capture.close();
+        capture.run("CREATE OR REPLACE VIEW tick AS SELECT 1");
+        return captured();
+    }
+
+    public List<MockFlowFile> taken() {
+        List<MockFlowFile> flowFiles = new ArrayList<>(capture.flowFiles());
+        capture.runner.clearTransferState();
+        return flowFiles;
+    }
+
+    /** Has the sink take them all, and returns those that it refuses. */
+    public List<MockFlowFile> deliver(List<MockFlowFile> flowFiles) throws IOException {
+        sink.clearTransferState();
+        for (MockFlowFile flowFile : flowFiles) {
+            Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
+            attributes.remove("uuid");
+            sink.enqueue(flowFile.toByteArray(), attributes);
+        }
+        boolean done = Poll.within(Mirror.PATIENCE, () -> {
+            sink.run(1, false, !started);
+            started = true;
+            return sink.isQueueEmpty();
+        });
+        assertThat(done)
+                .as(
+                        "%s",
+                        sink.getLogger().getWarnMessages().stream()
+                                .map(message -> message.getMsg())
+                                .distinct()
+                                .toList())
+                .isTrue();
+        return List.copyOf(sink.getFlowFilesForRelationship("failure"));
+    }
+
+    public static List<String> reasons(List<MockFlowFile> refused) {
+        return refused.stream()
+                .map(flowFile -> flowFile.getAttribute("hivesync.error"))
+                .distinct()
+                .toList();
+    }
+
+    public void sync() throws IOException, SQLException {
+        assertThat(reasons(deliver(captured()))).isEmpty();
+    }
+
+    /** Runs a script in the Hive database of the source's name. */
+    public List<String> hive(String script) throws IOException, SQLException {
+        return hive.run(
+                "CREATE DATABASE IF NOT EXISTS " + capture.database + "; USE " + capture.database + ";" + script);
+    }
+
+    /** This flow's rows of the view. */
+    public List<String> tables(String columns) throws IOException, SQLException {
+        return hive.run("SELECT " + columns + " FROM " + books + ".tables WHERE flow = '" + name + "'");
+    }
+
+    /** For what the sink notes beside its rounds. Capture runs meanwhile, since it tells nothing while its output waits. */
+    public void awaitTables(String columns, String... rows) throws IOException, SQLException {
+        Poll.within(Mirror.PATIENCE, () -> {
+            capture.runUntil(() -> true);
+            try {
+                return Set.copyOf(tables(columns)).equals(Set.of(rows));
+            } catch (SQLException notYetMade) {
+                return false;
+            }
+        });
+        assertThat(tables(columns)).containsExactlyInAnyOrder(rows);
+    }
+
+    @Override
+    public void close() {
+        capture.close();
+        if (started) {
+            sink.stop();
+            started = false;
+        }
+    }
+}

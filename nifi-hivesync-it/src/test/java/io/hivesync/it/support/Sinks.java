@@ -1,0 +1,58 @@
+package io.hivesync.it.support;
+
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hive.HiveMirrorStore;
+import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.jdbc.ConnectionSource;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.order.MirrorStore;
+import io.hivesync.order.StoreException;
+import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.hive.HiveServer;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Sinks on the real Hive, with no NiFi around them. */
+public final class Sinks {
+    private static final long USUAL_INDEX = 16 << 20;
+    private static final Map<String, Warehouse> SHARED = new ConcurrentHashMap<>();
+
+    private Sinks() {}
+
+    public static Warehouse warehouse(String metastoreUri, long indexBytes) {
+        return Warehouse.of(HadoopSite.open("", ""), metastoreUri, indexBytes);
+    }
+
+    /** What a sink on this path writes through. Sinks share it, as they share a service. */
+    public static Warehouse warehouse(HiveServer hive, WritePath path) throws IOException {
+        return path == WritePath.SQL
+                ? null
+                : SHARED.computeIfAbsent(hive.metastoreUri(), uri -> warehouse(uri, USUAL_INDEX));
+    }
+
+    public static ConnectionSource connections(HiveServer hive) {
+        return () -> {
+            try {
+                return hive.connect();
+            } catch (IOException e) {
+                throw new SQLException(e);
+            }
+        };
+    }
+
+    public static MirrorStore store(
+            ConnectionSource connections, String books, Warehouse warehouse, Consumer<String> warnings)
+            throws StoreException {
+        return store(connections, new SinkSettings("flow", books, ZoneOffset.UTC, warehouse, null), warnings);
+    }
+
+    static MirrorStore store(ConnectionSource connections, SinkSettings settings, Consumer<String> warnings)
+            throws StoreException {
+        return HiveMirrorStore.open(new HiveSession(connections, Mirror.PATIENCE), settings, warnings);
+    }
+}

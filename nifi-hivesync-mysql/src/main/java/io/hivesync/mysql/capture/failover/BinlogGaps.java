@@ -1,0 +1,104 @@
+package io.hivesync.mysql.capture.failover;
+
+import io.hivesync.mysql.CaptureException;
+import io.hivesync.mysql.Role;
+import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.binlog.GtidSets;
+import io.hivesync.mysql.binlog.TransactionReader;
+import io.hivesync.mysql.capture.outbox.Outbox;
+import io.hivesync.mysql.capture.state.CaptureHost;
+import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.TrackedTable;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * Looks for signs that the server keeps changes out of its binlog. Nothing tells which tables they touch, so every table is copied again,
+ * and capture stops for as long as the cause lasts.
+ */
+public final class BinlogGaps {
+    private final SourceServer server;
+    private final TransactionReader reader;
+    private final Tables tables;
+    private final Outbox outbox;
+    private final CaptureHost host;
+    private String replicated = "";
+
+    public BinlogGaps(SourceServer server, TransactionReader reader, Tables tables, Outbox outbox, CaptureHost host) {
+        this.server = server;
+        this.reader = reader;
+        this.tables = tables;
+        this.outbox = outbox;
+        this.host = host;
+    }
+
+    /** The setting by which a server keeps changes out, with the remedy. */
+    static Optional<String> causeOn(SourceServer server) throws SQLException {
+        if (server.binlogStatus().filtered()) {
+            return Optional.of(server + " has binlog_do_db or binlog_ignore_db set. These go by a session's default"
+                    + " database, so a TRUNCATE or an ALTER of any table can be missing from the binlog. Start the server"
+                    + " without them, and choose databases with Database/Schema Name Pattern.");
+        }
+        return logsReplication(server) || !Role.of(server).replicates()
+                ? Optional.empty()
+                : Optional.of(unloggedReplication(server));
+    }
+
+    private static boolean logsReplication(SourceServer server) {
+        return BinlogSettings.logsWhatItReplicates(server::variable);
+    }
+
+    private static String unloggedReplication(SourceServer server) {
+        return server + " does not log what it replicates. Start it with log_slave_updates=ON, or name its primary in"
+                + " MySQL Nodes.";
+    }
+
+    /** Comes before a run's first event. */
+    public void open() throws SQLException, InterruptedException {
+        replicated = replicatedUnlogged();
+        stopFor(causeOn(server));
+        takeUnlogged();
+    }
+
+    /** Comes every few seconds, since replication can be started and a dump loaded at any time. */
+    public void look() throws SQLException, InterruptedException {
+        if (server.isMariaDb()) {
+            String now = replicatedUnlogged();
+            if (!now.isEmpty() && !now.equals(replicated)) {
+                stopFor(Optional.of(unloggedReplication(server)));
+            }
+            replicated = now;
+        } else {
+            if (!logsReplication(server)) {
+                stopFor(causeOn(server));
+            }
+            takeUnlogged();
+        }
+    }
+
+    private String replicatedUnlogged() throws SQLException {
+        return server.isMariaDb() && !logsReplication(server) ? GtidSets.replicatedUnlogged(server) : "";
+    }
+
+    // The wish for copies is stored first, so that it holds once the cause has been cured.
+    private void stopFor(Optional<String> cause) throws SQLException, InterruptedException {
+        if (cause.isPresent()) {
+            if (!tables.all().stream().allMatch(TrackedTable::wantsCopy)) {
+                tables.all().forEach(TrackedTable::loseTrack);
+                outbox.flush();
+            }
+            throw new CaptureException(cause.get() + " Every table is then copied again.");
+        }
+    }
+
+    private void takeUnlogged() throws SQLException {
+        String unlogged = reader.takeUnlogged();
+        if (!unlogged.isEmpty()) {
+            host.warn(
+                    server + " has taken in the transactions " + unlogged + " without logging them, as when a dump is"
+                            + " loaded. Every table needs a new copy. If the load is still under way, verify the tables after it.");
+            tables.all().forEach(TrackedTable::loseTrack);
+            outbox.changed();
+        }
+    }
+}

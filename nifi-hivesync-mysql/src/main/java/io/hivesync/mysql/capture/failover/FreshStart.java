@@ -1,0 +1,71 @@
+package io.hivesync.mysql.capture.failover;
+
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.binlog.Landmarks;
+import io.hivesync.mysql.binlog.Position;
+import io.hivesync.mysql.capture.state.CaptureSettings;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.tables.HelperNames;
+import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.catalog.Catalog;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Moves a state whose position is lost to the end of a server's binlog. Its tables stay known, so each copy takes its
+ * predecessor's place in Hive, and one that has gone meanwhile is dropped there.
+ */
+public final class FreshStart {
+    // Past any transaction that went out without its state.
+    private static final long SKIPPED_TRANSACTIONS = 1L << 26;
+
+    private FreshStart() {}
+
+    public static CaptureState of(CaptureState lost, SourceServer server, CaptureSettings settings)
+            throws SQLException {
+        Position end = Position.endOf(server);
+        Catalog catalog = new Catalog(server);
+        Map<TableName, TrackedTable> tables = new LinkedHashMap<>();
+        lost.tables().stream()
+                .filter(table -> !table.marks().contains(CaptureState.Mark.HELPER))
+                .forEach(table -> tables.put(table.name(), TrackedTable.restore(table)));
+        Set<TableName> present = new LinkedHashSet<>(settings.newFilter().select(catalog.tables()));
+        // One that was made meanwhile has rows that the binlog no longer gives, also where capture began with no copy.
+        present.stream()
+                .filter(name -> HelperNames.subjectsOf(name).noneMatch(present::contains))
+                .forEach(name -> tables.putIfAbsent(name, new TrackedTable(name, Set.of())));
+        return new CaptureState(
+                lost.source(),
+                lost.epoch(),
+                lost.transaction() + SKIPPED_TRANSACTIONS,
+                lost.batch(),
+                end,
+                tables.values().stream().map(FreshStart::awaitingCopy).toList(),
+                new CaptureState.Notes(
+                        catalog.databaseCharsets(),
+                        Set.of(),
+                        Map.of(),
+                        List.of(),
+                        lost.notes().copiedAgain()),
+                new CaptureState.EventCount(lost.events().nextId(), 0),
+                Landmarks.NONE);
+    }
+
+    // The user has asked for it, so no limit on automatic copies holds.
+    private static CaptureState.Table awaitingCopy(TrackedTable table) {
+        table.loseTrack();
+        CaptureState.Table lost = table.state();
+        return new CaptureState.Table(
+                lost.name(),
+                null,
+                lost.life(),
+                Set.of(CaptureState.Mark.COPY_WANTED, CaptureState.Mark.COPY_ALLOWED),
+                lost.ruled(),
+                "");
+    }
+}

@@ -1,0 +1,185 @@
+package io.hivesync.mysql.capture.failover;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.Sql;
+import io.hivesync.mysql.TableFilter;
+import io.hivesync.mysql.binlog.EventStream;
+import io.hivesync.mysql.capture.state.CaptureSettings;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.StateCodec;
+import io.hivesync.mysql.capture.tables.HelperNames;
+import io.hivesync.mysql.catalog.Catalog;
+import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.mysql.copy.Replica;
+import io.hivesync.mysql.copy.Snapshot;
+import io.hivesync.util.Check;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** Looks for what users get wrong on the source, and gives the cure. */
+public final class SourceChecks {
+    private static final int MOST_TABLES_NAMED = 10;
+
+    private final SourceServer server;
+
+    SourceChecks(SourceServer server) {
+        this.server = server;
+    }
+
+    /** Connects and runs every check, those of each table too. */
+    public static List<Check> verify(CaptureSettings settings, Map<String, String> state) {
+        List<Check> checks = new ArrayList<>();
+        try (SourceServer server = SourceServer.connect(settings.source())) {
+            checks.add(Check.passed(
+                    "Connect to MySQL",
+                    "Connected to " + server + ", version " + server.variable("version") + ", " + encryption(server)
+                            + "."));
+            SourceChecks source = new SourceChecks(server);
+            checks.addAll(source.ofServer());
+            if (checks.stream().noneMatch(check -> check.result() == Check.Result.FAILED)) {
+                BinlogGaps.causeOn(server).ifPresent(cause -> checks.add(Check.failed("Binlog gaps", cause)));
+            }
+            settings.copies().replica().ifPresent(node -> checks.add(Replica.verify(server, node)));
+            if (checks.stream().noneMatch(check -> check.result() == Check.Result.FAILED)) {
+                Optional<CaptureState> stored = StateCodec.decode(state);
+                checks.addAll(NodeChecks.of(settings, stored.orElse(null)));
+                TableOutlook outlook = new TableOutlook(settings.on(server), stored);
+                List<Check> ofTables = new ArrayList<>();
+                checks.add(source.tables(settings.on(server).newFilter(), outlook, ofTables));
+                checks.addAll(outlook.doubts());
+                checks.addAll(ofTables);
+            }
+        } catch (SQLException e) {
+            checks.add(Check.failed(checks.isEmpty() ? "Connect to MySQL" : "Query MySQL", Sql.message(e)));
+        }
+        return checks;
+    }
+
+    private static String encryption(SourceServer server) throws SQLException {
+        String version = server.ask("SHOW SESSION STATUS LIKE 'Ssl_version'", row -> Sql.text(row, 2))
+                .get(0);
+        String transport = version.isEmpty() ? "without TLS" : "over " + version;
+        return server.connector().settings().tls().checksServer()
+                ? transport
+                : transport + ". Nothing proves who the server is, so an impostor could ask for the password. Set a"
+                        + " truststore in an SSL Context Service";
+    }
+
+    /** The checks that concern all tables alike. */
+    List<Check> ofServer() throws SQLException {
+        BinlogSettings binlog = new BinlogSettings(server.toString(), server::variable);
+        if (!binlog.isOn()) {
+            return List.of(binlog.format());
+        }
+        return List.of(
+                binlog.format(),
+                grants(),
+                binlog.isAmazon() ? binlog.amazonRetention(amazonRetention()) : binlog.retention());
+    }
+
+    private Check grants() throws SQLException {
+        try (EventStream stream = EventStream.peek(server, server.binlogEnd())) {
+            return Check.passed("Replication grants", "The binlog can be read. It ends at " + stream.position() + ".");
+        } catch (SQLException e) {
+            if (!Sql.isDenied(e) && !Sql.isLoginRefused(e)) {
+                throw e;
+            }
+            return Check.failed(
+                    "Replication grants",
+                    "The account may not read the binlog. Run GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
+                            + server.account() + ".");
+        }
+    }
+
+    private Optional<Duration> amazonRetention() throws SQLException {
+        String sql = "SELECT value FROM mysql.rds_configuration WHERE name = 'binlog retention hours' AND value > 0";
+        try {
+            return Sql.query(server.connection(), sql, row -> Duration.ofHours(row.getLong(1))).stream()
+                    .findFirst();
+        } catch (SQLException e) {
+            if (Sql.isConnectionLost(e)) {
+                throw e;
+            }
+            // Capture needs no grant on that table.
+            return Optional.empty();
+        }
+    }
+
+    /** Sums up the tables, and adds a check for each. */
+    private Check tables(TableFilter filter, TableOutlook outlook, List<Check> ofTables) throws SQLException {
+        Catalog catalog = new Catalog(server);
+        List<TableName> visible = catalog.tables();
+        Set<TableName> selected = new LinkedHashSet<>(filter.select(visible));
+        List<TableName> names = selected.stream()
+                .filter(name -> HelperNames.subjectsOf(name).noneMatch(selected::contains))
+                .toList();
+        List<String> faults = new ArrayList<>();
+        int keyless = 0;
+        for (TableName name : names) {
+            try {
+                Catalog.Description table = catalog.describe(name);
+                keyless += table.table().hasKey() ? 0 : 1;
+                if (!table.table().hasKey() && Snapshot.needsLock(server, table) && !mayLock(name.database())) {
+                    throw new TableUnavailable(TableUnavailable.Reason.REFUSED, Snapshot.lockRemedy(server, name));
+                }
+                ofTables.add(outlook.of(name, table.table()));
+            } catch (TableUnavailable e) {
+                if (e.reason() == TableUnavailable.Reason.REFUSED) {
+                    faults.add(name + ": " + e.getMessage());
+                    ofTables.add(Check.failed("Table " + name, "It is stopped, because " + e.getMessage()));
+                }
+            }
+        }
+        if (!faults.isEmpty()) {
+            return Check.failed(
+                    "Tables",
+                    faults.size() + " of " + names.size() + " tables cannot be mirrored. "
+                            + faults.stream().limit(MOST_TABLES_NAMED).collect(joining(" ")));
+        }
+        if (names.isEmpty() && seesAnEmptyServer(visible)) {
+            return Check.passed("Tables", "The server has no tables yet. New ones are picked up.");
+        }
+        if (names.isEmpty()) {
+            return Check.warning(
+                    "Tables",
+                    "No table that the account can see matches the patterns, which must match whole names, in their"
+                            + " letter case. If some should, run GRANT SELECT ON *.* TO " + server.account() + ".");
+        }
+        return Check.passed("Tables", names.size() + " tables match and can be read; " + keyless + " have no key.");
+    }
+
+    // Only SELECT on everything shows the server's own tables.
+    private static boolean seesAnEmptyServer(List<TableName> visible) {
+        Pattern any = Pattern.compile(".*");
+        return visible.contains(new TableName("mysql", "db"))
+                && new TableFilter(any, any).select(visible).isEmpty();
+    }
+
+    // The server checks the grant before it looks for the table, so nothing gets locked.
+    private boolean mayLock(String database) throws SQLException {
+        try {
+            Sql.execute(
+                    server.connection(),
+                    "LOCK TABLES "
+                            + Sql.quote(
+                                    new TableName(database, UUID.randomUUID().toString())) + " READ");
+            return true;
+        } catch (SQLException e) {
+            if (Sql.isConnectionLost(e)) {
+                throw e;
+            }
+            return e.getErrorCode() != Sql.DATABASE_DENIED;
+        }
+    }
+}

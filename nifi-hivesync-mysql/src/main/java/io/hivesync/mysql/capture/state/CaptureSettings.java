@@ -1,0 +1,72 @@
+package io.hivesync.mysql.capture.state;
+
+import io.hivesync.model.rules.TableRules;
+import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.SourceSettings;
+import io.hivesync.mysql.TableFilter;
+import io.hivesync.mysql.binlog.StartPoint;
+import io.hivesync.mysql.copy.CopySettings;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * What to capture and how to batch it.
+ *
+ * @param batchBytes the heap that waiting changes of all tables may hold before they go out
+ * @param latency how long a change may wait for others
+ * @param heartbeat how often every table gets a batch, so that the loss of its last one shows
+ * @param stateBytes the most that the state may take, as ZooKeeper holds it
+ * @param events empty for batches
+ */
+public record CaptureSettings(
+        SourceSettings source,
+        Pattern databases,
+        Pattern tables,
+        TableRules rules,
+        long batchBytes,
+        Duration latency,
+        Duration heartbeat,
+        CopySettings copies,
+        long stateBytes,
+        StartPoint start,
+        OnLostPosition onLostPosition,
+        Optional<EventSettings> events) {
+    /** Whether a table that is new to capture begins with a copy. */
+    public boolean copiesExistingRows() {
+        return start instanceof StartPoint.Copy;
+    }
+
+    /** Tables go by lower-case names where the server only keeps their spelling, so patterns and rules must then match any spelling. */
+    public CaptureSettings on(SourceServer server) {
+        if (!server.keepsSpelling()) {
+            return this;
+        }
+        return new CaptureSettings(
+                source,
+                ignoringCase(databases),
+                ignoringCase(tables),
+                new TableRules(
+                        rules.rules().stream()
+                                .map(rule -> rule.withPatterns(CaptureSettings::ignoringCase))
+                                .toList(),
+                        rules.database(),
+                        rules.prefix()),
+                batchBytes,
+                latency,
+                heartbeat,
+                copies,
+                stateBytes,
+                start,
+                onLostPosition,
+                events);
+    }
+
+    private static Pattern ignoringCase(Pattern names) {
+        return Pattern.compile(names.pattern(), names.flags() | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+    }
+
+    public TableFilter newFilter() {
+        return new TableFilter(databases, tables);
+    }
+}

@@ -1,0 +1,163 @@
+package io.hivesync.mysql.capture.state;
+
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.binlog.Landmarks;
+import io.hivesync.mysql.binlog.Position;
+import io.hivesync.mysql.catalog.ForeignKey;
+import io.hivesync.mysql.rules.RuledColumns;
+import io.hivesync.mysql.rules.Selection;
+import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.order.BatchChain;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that capture needs to go on.
+ *
+ * @param source the first node's address when the epoch began; it names the source in Hive from then on
+ * @param transaction how many transactions of this epoch come before the position
+ * @param batch the number of the last delivery
+ */
+public record CaptureState(
+        String source,
+        long epoch,
+        long transaction,
+        long batch,
+        Position position,
+        List<Table> tables,
+        Notes notes,
+        EventCount events,
+        Landmarks landmarks) {
+    /**
+     * What earlier events have left for later ones.
+     *
+     * @param charsets the default of each database
+     * @param prepared by XA id, the transactions that await their commit
+     * @param copiedAgain the user's wishes for copies that have been acted on
+     */
+    public record Notes(
+            Map<String, String> charsets,
+            Set<Temporary> temporary,
+            Map<String, Prepared> prepared,
+            List<Cascade> cascades,
+            Set<String> copiedAgain) {
+        public Notes copy(List<Cascade> open) {
+            return new Notes(
+                    new TreeMap<>(charsets),
+                    new HashSet<>(temporary),
+                    new HashMap<>(prepared),
+                    open,
+                    new TreeSet<>(copiedAgain));
+        }
+    }
+
+    /** How the rows are found that a foreign key's cascade has changed. */
+    public enum Search {
+        /** In Hive, by a value that the parent had. */
+        LEFT,
+        /** On the source, by a value that the parent has got. */
+        ARRIVED,
+        /** In Hive, as those whose parent is not there. */
+        ORPHANS
+    }
+
+    /**
+     * A cascade that has not reached the mirrors yet.
+     *
+     * @param reach the child, and the tables below it that the cascade can go on to
+     * @param transaction the first one that caused it
+     * @param values null where they were too many to store
+     */
+    public record Cascade(
+            ForeignKey key,
+            Search search,
+            Set<TableName> reach,
+            long transaction,
+            int depth,
+            @Nullable List<List<String>> values) {}
+
+    /** A temporary table, which hides any other of its name from its session. Only statement format logs these. */
+    public record Temporary(long session, TableName name) {}
+
+    /** Where an XA transaction's rows lie in the binlog, and their tables in case that stretch is lost. */
+    public record Prepared(Position from, FilePosition end, List<TableName> tables) {}
+
+    /** The number of the next single event, and how many markers of the unfinished transaction have gone out. */
+    public record EventCount(long nextId, int markers) {}
+
+    /** What is still to be done for a table, or must be remembered of it. */
+    public enum Mark {
+        COPY_WANTED,
+        /** Its Hive table may have been changed by hand, so the copy goes into a new one. */
+        DISTRUSTED,
+        /** The user has asked for the copy, whatever its size. */
+        COPY_ALLOWED,
+        /** Its shape comes from DDL, and has not been compared with the catalog. */
+        UNCONFIRMED,
+        /** No index guards its rule's key, and the source has not been asked for duplicates since its last insert. */
+        KEY_UNCHECKED,
+        /** The same where such a key has been deleted too. The keys are not stored, so the next run copies the table. */
+        DELETE_UNCHECKED,
+        /** It is a schema change tool's. Only its shape is followed. */
+        HELPER,
+        /** It has held a date such as 2020-02-30 since its last copy began. */
+        ODD_DATES,
+        /** Its rows went out under format 1, which did not note such dates. */
+        UNSEEN_DATES,
+        /** A statement has named it as a member of a MERGE table. */
+        MERGED,
+        /** An ALTER may have left its stored generated columns other than their expressions now give. */
+        STALE_GENERATED;
+
+        /** Whether it only says something of the table, and calls for no work. */
+        boolean isNote() {
+            return this == ODD_DATES || this == UNSEEN_DATES || this == MERGED || this == STALE_GENERATED;
+        }
+    }
+
+    /**
+     * One table.
+     *
+     * @param shape as of the position; null where that is not known
+     * @param life null until it has had a batch
+     * @param problem why it is stopped; empty if it is not
+     */
+    public record Table(
+            TableName name,
+            @Nullable SourceTable shape,
+            @Nullable Life life,
+            Set<Mark> marks,
+            RuledColumns ruled,
+            String problem) {
+        /** Whether all its rows, as of the position, have gone out. */
+        public boolean isCaughtUp() {
+            return marks.contains(Mark.HELPER)
+                    || (marks.stream().allMatch(Mark::isNote)
+                            && (life == null
+                                    || (life.chain().copy() == null
+                                            && life.chain().previous() > 0)));
+        }
+    }
+
+    /**
+     * The table under one id.
+     *
+     * @param definition null while the table's shape gives it
+     * @param rest during a keyed copy, the condition that selects the rows to come
+     */
+    public record Life(
+            TableId id,
+            @Nullable TableDefinition definition,
+            Selection selection,
+            BatchChain.State chain,
+            String rest) {}
+}

@@ -1,0 +1,60 @@
+package io.hivesync.mysql.capture.state;
+
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.Sql;
+import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.mysql.value.SourceColumn;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Comments can outweigh all else in the state. Where they do not fit, it holds a mark for each, and the catalog keeps the text. */
+public final class ColumnComments {
+    private static final String MARK = " ";
+
+    private record Place(TableName table, String column) {}
+
+    private ColumnComments() {}
+
+    static String asMark(String comment) {
+        return comment.isEmpty() ? "" : MARK;
+    }
+
+    /** Puts the present comments in place of the marks. */
+    public static List<CaptureState.Table> restore(List<CaptureState.Table> tables, Connection source)
+            throws SQLException {
+        if (tables.stream()
+                .flatMap(table -> Stream.ofNullable(table.shape()))
+                .flatMap(shape -> shape.columns().stream())
+                .noneMatch(column -> column.comment().equals(MARK))) {
+            return tables;
+        }
+        Map<Place, String> comments = new HashMap<>();
+        Sql.query(
+                        source,
+                        "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_COMMENT FROM information_schema.COLUMNS"
+                                + " WHERE LENGTH(COLUMN_COMMENT) > 0",
+                        row -> Map.entry(
+                                new Place(new TableName(row.getString(1), row.getString(2)), row.getString(3)),
+                                row.getString(4)))
+                .forEach(comment -> comments.put(comment.getKey(), comment.getValue()));
+        return tables.stream().map(table -> restore(table, comments)).toList();
+    }
+
+    private static CaptureState.Table restore(CaptureState.Table table, Map<Place, String> comments) {
+        SourceTable shape = table.shape();
+        if (shape == null) {
+            return table;
+        }
+        List<SourceColumn> columns = shape.columns().stream()
+                .map(column -> column.comment().equals(MARK)
+                        ? column.commented(comments.getOrDefault(new Place(table.name(), column.name()), MARK))
+                        : column)
+                .toList();
+        return new CaptureState.Table(
+                table.name(), shape.withColumns(columns), table.life(), table.marks(), table.ruled(), table.problem());
+    }
+}

@@ -1,0 +1,22 @@
+package io.hivesync.mysql.capture.state;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.SourceEvent;
+import java.util.List;
+import java.util.Map;
+
+/** Batches or events, and the state that holds once they are committed. Deliveries must be committed in order. */
+public record Delivery(List<Batch> batches, Events events, Checkpoint checkpoint) {
+    public Map<String, String> state() {
+        return checkpoint.encode();
+    }
+
+    /**
+     * Events that are numbered on from {@code firstId}.
+     *
+     * @param continued whether the last transaction goes on in the next delivery
+     */
+    public record Events(List<SourceEvent> list, long firstId, boolean continued) {
+        public static final Events NONE = new Events(List.of(), 0, false);
+    }
+}

@@ -1,0 +1,200 @@
+package io.hivesync.mysql.capture.state;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Utf8;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.CaptureException;
+import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.binlog.Landmarks;
+import io.hivesync.mysql.binlog.Position;
+import io.hivesync.mysql.rules.RuledColumns;
+import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.util.Compressed;
+import io.hivesync.util.Redaction;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored form of {@link CaptureState}. The position stays readable in NiFi's state view. Tables are compressed
+ * JSON, cut into pieces, because ZooKeeper's provider takes 64 KB a value and 1 MB in all.
+ */
+public final class StateCodec {
+    /** Why capture as a whole is stopped, while it is. */
+    public static final String ERROR = "error";
+
+    static final String TRANSACTION = "transaction";
+
+    private static final String FORMAT = "2";
+
+    private static final int PIECE_LENGTH = 60_000;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    // For the request around the data, and for an error that is added later.
+    private static final int RESERVE = 4 << 10;
+
+    private final long limit;
+    private final StateBlocks<Shape> shapes = shapeBlocks(comment -> comment);
+    private final StateBlocks<Shape> bareShapes = shapeBlocks(ColumnComments::asMark);
+    private final StateBlocks<Standing> standings = new StateBlocks<>(JSON::valueToTree);
+
+    /** What rarely changes of a table, which is most of it. */
+    record Shape(@Nullable SourceTable shape, @Nullable TableDefinition definition, RuledColumns ruled) {}
+
+    /** The rest of the table at the same place in the list. Its life has no definition. */
+    record Standing(TableName name, CaptureState.@Nullable Life life, Set<CaptureState.Mark> marks, String problem) {}
+
+    record Rest(CaptureState.Notes notes, CaptureState.EventCount events, Landmarks landmarks) {}
+
+    /** Takes the size beyond which comments are left out. */
+    StateCodec(long limit) {
+        this.limit = limit;
+    }
+
+    private static StateBlocks<Shape> shapeBlocks(UnaryOperator<String> comments) {
+        return new StateBlocks<>(block -> PackedColumns.pack(JSON.valueToTree(block), comments));
+    }
+
+    /** As NiFi's ZooKeeper provider writes it. */
+    public static long sizeOf(Map<String, String> stored) {
+        return 5
+                + stored.entrySet().stream()
+                        .mapToLong(
+                                entry -> 6 + Utf8.encodedLength(entry.getKey()) + Utf8.encodedLength(entry.getValue()))
+                        .sum();
+    }
+
+    boolean fits(Map<String, String> stored) {
+        return sizeOf(stored) + RESERVE <= limit;
+    }
+
+    synchronized Map<String, String> encode(CaptureState state) {
+        Map<String, String> stored = new TreeMap<>();
+        stored.put("format", FORMAT);
+        stored.put("source", state.source());
+        stored.put("epoch", Long.toString(state.epoch()));
+        stored.put(TRANSACTION, Long.toString(state.transaction()));
+        stored.put("batch", Long.toString(state.batch()));
+        Position position = state.position();
+        stored.put("binlog.server", position.serverId());
+        stored.put("binlog.file", position.file().file());
+        stored.put("binlog.offset", Long.toString(position.file().offset()));
+        if (position.gtids() != null) {
+            stored.put("binlog.gtids", position.gtids());
+        }
+
+        List<Shape> allShapes = new ArrayList<>();
+        List<Standing> allStandings = new ArrayList<>();
+        for (CaptureState.Table table : state.tables()) {
+            CaptureState.Life life = table.life();
+            allShapes.add(new Shape(table.shape(), life == null ? null : life.definition(), table.ruled()));
+            allStandings.add(new Standing(table.name(), withDefinition(life, null), table.marks(), table.problem()));
+        }
+        putPieces(stored, "tables", standings.print(allStandings));
+        putPieces(
+                stored,
+                "notes",
+                Compressed.of(JSON.valueToTree(new Rest(state.notes(), state.events(), state.landmarks()))
+                        .toString()));
+        Map<String, String> whole = new TreeMap<>(stored);
+        putPieces(whole, "shapes", shapes.print(allShapes));
+        if (fits(whole)) {
+            return whole;
+        }
+        putPieces(stored, "shapes", bareShapes.print(allShapes));
+        return stored;
+    }
+
+    private static CaptureState.@Nullable Life withDefinition(
+            CaptureState.@Nullable Life life, @Nullable TableDefinition definition) {
+        return life == null
+                ? null
+                : new CaptureState.Life(life.id(), definition, life.selection(), life.chain(), life.rest());
+    }
+
+    /** Empty where capture has not yet stored a position. */
+    public static Optional<CaptureState> decode(Map<String, String> stored) {
+        if (!stored.containsKey("format")) {
+            return Optional.empty();
+        }
+        if (!List.of(FirstFormat.NUMBER, FORMAT).contains(stored.get("format"))) {
+            throw new CaptureException("The state has format " + stored.get("format")
+                    + ", which a newer HiveSync wrote." + " Install that version again.");
+        }
+        try {
+            return Optional.of(read(stored));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new CaptureException(
+                    "The state is damaged: " + Redaction.describe(e) + ". " + CaptureException.COPY_AGAIN);
+        }
+    }
+
+    private static CaptureState read(Map<String, String> stored) throws IOException {
+        List<Shape> allShapes = StateBlocks.parse(
+                joined(stored, "shapes"),
+                json -> List.of(JSON.treeToValue(PackedColumns.unpack(JSON.readTree(json)), Shape[].class)));
+        List<Standing> allStandings =
+                StateBlocks.parse(joined(stored, "tables"), json -> List.of(JSON.readValue(json, Standing[].class)));
+        if (allShapes.size() != allStandings.size()) {
+            throw new IllegalArgumentException("it has more or fewer shapes than tables");
+        }
+        List<CaptureState.Table> tables = new ArrayList<>();
+        for (Standing table : allStandings) {
+            Shape shape = allShapes.get(tables.size());
+            tables.add(new CaptureState.Table(
+                    table.name(),
+                    shape.shape(),
+                    withDefinition(table.life(), shape.definition()),
+                    table.marks(),
+                    shape.ruled(),
+                    table.problem()));
+        }
+        if (FirstFormat.NUMBER.equals(stored.get("format"))) {
+            tables.replaceAll(FirstFormat::upgraded);
+        }
+        Rest rest = JSON.readValue(Compressed.open(joined(stored, "notes")), Rest.class);
+        FilePosition file =
+                new FilePosition(text(stored, "binlog.file"), Long.parseLong(text(stored, "binlog.offset")));
+        return new CaptureState(
+                text(stored, "source"),
+                Long.parseLong(text(stored, "epoch")),
+                Long.parseLong(text(stored, TRANSACTION)),
+                Long.parseLong(text(stored, "batch")),
+                new Position(file, stored.get("binlog.gtids"), text(stored, "binlog.server")),
+                tables,
+                rest.notes(),
+                rest.events(),
+                rest.landmarks());
+    }
+
+    private static String text(Map<String, String> stored, String key) {
+        String value = stored.get(key);
+        if (value == null) {
+            throw new IllegalArgumentException("it has no " + key);
+        }
+        return value;
+    }
+
+    private static void putPieces(Map<String, String> stored, String key, String text) {
+        for (int start = 0; start == 0 || start < text.length(); start += PIECE_LENGTH) {
+            stored.put(
+                    key + "." + start / PIECE_LENGTH,
+                    text.substring(start, Math.min(text.length(), start + PIECE_LENGTH)));
+        }
+    }
+
+    private static String joined(Map<String, String> stored, String key) {
+        StringBuilder text = new StringBuilder(text(stored, key + ".0"));
+        for (int piece = 1; stored.containsKey(key + "." + piece); piece++) {
+            text.append(stored.get(key + "." + piece));
+        }
+        return text.toString();
+    }
+}

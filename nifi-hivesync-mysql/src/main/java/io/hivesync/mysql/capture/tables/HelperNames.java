@@ -1,0 +1,24 @@
+package io.hivesync.mysql.capture.tables;
+
+import io.hivesync.model.TableName;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The names that gh-ost and pt-online-schema-change give to the tables that they work with. */
+public final class HelperNames {
+    private static final Pattern HELPER =
+            Pattern.compile("(_++)(.+?)_(?:gho|ghc|(?:\\d{14}_)?del|new|old)", Pattern.DOTALL);
+
+    private HelperNames() {}
+
+    /** The tables that one of this name could be working on. Each try for a free name adds an underscore in front. */
+    public static Stream<TableName> subjectsOf(TableName name) {
+        Matcher helper = HELPER.matcher(name.table());
+        return helper.matches()
+                ? IntStream.range(0, helper.group(1).length())
+                        .mapToObj(own -> new TableName(name.database(), "_".repeat(own) + helper.group(2)))
+                : Stream.of();
+    }
+}

@@ -1,0 +1,15 @@
+package io.hivesync.mysql.capture.tables;
+
+import io.hivesync.model.TableName;
+
+/** A table as it was when something was to be read of it. */
+public record Seen(TrackedTable table, TableName name, int revision) {
+    public Seen(TrackedTable table) {
+        this(table, table.name(), table.revision());
+    }
+
+    /** False once a statement has touched the table, and what was read must be thrown away. */
+    public boolean stillHolds() {
+        return table.revision() == revision;
+    }
+}

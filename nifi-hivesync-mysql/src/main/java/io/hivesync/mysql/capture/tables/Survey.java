@@ -1,0 +1,40 @@
+package io.hivesync.mysql.capture.tables;
+
+import io.hivesync.mysql.catalog.Catalog;
+import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.mysql.copy.CopySource;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the catalog says of some tables. */
+public record Survey(Map<Seen, Catalog.Description> described, Map<Seen, TableUnavailable> faults) {
+    public static final int MOST_TABLES = 50;
+
+    // Less than the wait for one locked table.
+    private static final Duration LONGEST = Duration.ofSeconds(1);
+
+    /** Leaves out the last tables where the first have been slow. */
+    public static Survey of(CopySource source, List<Seen> tables)
+            throws IOException, TableUnavailable, InterruptedException {
+        Survey survey = new Survey(new LinkedHashMap<>(), new LinkedHashMap<>());
+        return source.onSource(tables.get(0).name(), server -> {
+            Catalog catalog = new Catalog(server);
+            Instant deadline = Instant.now().plus(LONGEST);
+            for (Seen table : tables) {
+                try {
+                    survey.described.put(table, catalog.describe(table.name()));
+                } catch (TableUnavailable e) {
+                    survey.faults.put(table, e);
+                }
+                if (Instant.now().isAfter(deadline)) {
+                    break;
+                }
+            }
+            return survey;
+        });
+    }
+}

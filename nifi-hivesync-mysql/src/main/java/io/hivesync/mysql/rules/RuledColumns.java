@@ -1,0 +1,151 @@
+package io.hivesync.mysql.rules;
+
+import io.hivesync.model.Names;
+import io.hivesync.model.TableName;
+import io.hivesync.model.rules.Ruling;
+import io.hivesync.model.rules.TableRules;
+import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.mysql.schema.Alteration;
+import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.mysql.value.SourceColumn;
+import io.hivesync.util.Digests;
+import java.text.Normalizer;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has become of the columns that the rules name. It goes by names, since ids do not outlast a new copy. All are in lower case.
+ *
+ * @param known the columns that are sure to be no renamed form of another
+ */
+public record RuledColumns(List<Mention> mentions, List<String> known) {
+    public static final RuledColumns NONE = new RuledColumns(List.of(), List.of());
+
+    /**
+     * A column that the rules named.
+     *
+     * @param table the name that its table had then
+     * @param now empty once it is dropped
+     * @param exclusions a digest of what the rules left out of that table, when the column was last seen
+     */
+    public record Mention(TableName table, String named, String now, String exclusions) {
+        Mention called(String name) {
+            return new Mention(table, named, name, exclusions);
+        }
+
+        boolean isLeftOut(TableRules rules) {
+            return rules.of(table).excludes(named);
+        }
+    }
+
+    public RuledColumns following(Alteration clauses) {
+        if (mentions.isEmpty() || !clauses.understood) {
+            return this;
+        }
+        Stream<String> declared = Stream.concat(
+                clauses.columns.stream().map(clause -> clause.column().name()),
+                clauses.renamedColumns.values().stream());
+        return new RuledColumns(
+                mentions.stream()
+                        .map(mention -> mention.called(nameAfter(mention.now(), clauses)))
+                        .distinct()
+                        .toList(),
+                Stream.concat(known.stream(), declared.map(RuledColumns::lower))
+                        .distinct()
+                        .toList());
+    }
+
+    private static String nameAfter(String name, Alteration clauses) {
+        Predicate<@Nullable String> same = other -> other != null && Names.areOfOneColumn(name, other);
+        Stream<String> changed = clauses.columns.stream()
+                .filter(clause -> same.test(clause.oldName()))
+                .map(clause -> clause.column().name());
+        Stream<String> renamed = clauses.renamedColumns.entrySet().stream()
+                .filter(rename -> same.test(rename.getKey()))
+                .map(Map.Entry::getValue);
+        return clauses.droppedColumns.stream().anyMatch(same)
+                ? ""
+                : lower(Stream.concat(changed, renamed).findFirst().orElse(name));
+    }
+
+    /** For a table whose place another has taken. The other's word on a column counts. */
+    public RuledColumns replacedBy(RuledColumns other) {
+        Stream<Mention> unexplained = mentions.stream()
+                .filter(ours -> other.mentions.stream()
+                        .noneMatch(theirs -> theirs.named().equals(ours.named())));
+        return new RuledColumns(
+                Stream.concat(other.mentions.stream(), unexplained).toList(),
+                Stream.concat(known.stream(), other.known.stream()).distinct().toList());
+    }
+
+    /** Brings it up to date with the rules and a shape. Refuses where a left-out column may have a name that is not known. */
+    RuledColumns in(SourceTable shape, TableName name, TableRules rules) throws TableUnavailable {
+        List<String> present =
+                shape.columns().stream().map(column -> lower(column.name())).toList();
+        Set<Mention> all = new LinkedHashSet<>();
+        for (Mention old : mentions) {
+            Ruling ruling = rules.of(old.table());
+            boolean vanished = !old.now().isEmpty() && !present.contains(old.now());
+            List<String> suspects =
+                    present.stream().filter(column -> !known.contains(column)).toList();
+            if (vanished
+                    && old.isLeftOut(rules)
+                    && !suspects.isEmpty()
+                    && !suspects.contains(old.named())
+                    && old.exclusions().equals(exclusionsOf(ruling))) {
+                throw new TableUnavailable(
+                        TableUnavailable.Reason.REFUSED,
+                        "its left-out column " + old.now()
+                                + " has gone in a way that could not be followed, and may now be one of " + suspects
+                                + ". Add a rule for " + old.table()
+                                + " that excludes its new name, or that has exclude: [] if it was dropped.");
+            }
+            if (ruling.mentions(old.named())) {
+                all.add(new Mention(old.table(), old.named(), vanished ? "" : old.now(), exclusionsOf(ruling)));
+            }
+        }
+        Ruling ruling = rules.of(name);
+        for (String column : present) {
+            // A rule for ilik does not mean ılık where the table has both.
+            ruling.nameFor(column)
+                    .filter(named -> Names.areOfOneColumn(named, column)
+                            || present.stream().noneMatch(other -> Names.areOfOneColumn(named, other)))
+                    .ifPresent(named -> all.add(new Mention(name, named, column, exclusionsOf(ruling))));
+        }
+        return all.isEmpty() ? NONE : new RuledColumns(List.copyOf(all), present);
+    }
+
+    private static String exclusionsOf(Ruling ruling) {
+        return Digests.hex(ruling.exclusions().toString(), 8);
+    }
+
+    boolean leavesOut(SourceColumn column, TableRules rules) {
+        return mentions.stream()
+                .anyMatch(mention -> mention.now().equals(lower(column.name())) && mention.isLeftOut(rules));
+    }
+
+    /** Whether the table has, or has had, the column that a rule calls so. */
+    boolean hasHad(String named) {
+        return mentions.stream().anyMatch(mention -> Names.areOfOneColumn(mention.named(), named));
+    }
+
+    /** The column that a rule calls so. One that was renamed comes before one that has taken its name. */
+    Optional<SourceColumn> find(String named, SourceTable shape) {
+        return mentions.stream()
+                .filter(mention -> Names.areOfOneColumn(mention.named(), named))
+                .flatMap(mention ->
+                        shape.columns().stream().filter(column -> mention.now().equals(lower(column.name()))))
+                .findFirst();
+    }
+
+    private static String lower(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,5 @@
+/** The JSON events of NiFi's own CaptureChangeMySQL. */
+@NullMarked
+package io.hivesync.format.stock;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Hadoop's file systems, as a site's configuration files describe them.  */
-@NullMarked
-package io.hivesync.hive.files;
-
-import org.jspecify.annotations.NullMarked;

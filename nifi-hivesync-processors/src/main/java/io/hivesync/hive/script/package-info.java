@@ -1,5 +1,0 @@
-/** Reads HiveQL scripts and their parameters. Nothing here talks to Hive. */
-@NullMarked
-package io.hivesync.hive.script;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Writes the rows of many statements into a user's own table, as one statement and with every value intact. */
-@NullMarked
-package io.hivesync.hive.table;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The rules by which batches give the same table in any order and however often they arrive. */
-@NullMarked
-package io.hivesync.model.order;
-
-import org.jspecify.annotations.NullMarked;

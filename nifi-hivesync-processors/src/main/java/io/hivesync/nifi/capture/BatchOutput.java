@@ -1,0 +1,35 @@
+package io.hivesync.nifi.capture;
+
+import io.hivesync.format.BatchWriter;
+import io.hivesync.model.Batch;
+import io.hivesync.mysql.capture.state.Delivery;
+import io.hivesync.nifi.CaptureMySQLChanges;
+import io.hivesync.nifi.common.Counter;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessSession;
+
+/** One FlowFile for each batch. */
+public record BatchOutput(ProcessSession session, BatchWriter writer) implements CaptureOutput {
+    @Override
+    public boolean write(Delivery delivery) {
+        for (Batch batch : delivery.batches()) {
+            FlowFile flowFile = fill(session.create(), batch);
+            session.getProvenanceReporter()
+                    .receive(
+                            flowFile,
+                            "mysql://" + batch.table().source() + "/"
+                                    + batch.naming().name());
+            Counter.addBatch(session, batch);
+            session.transfer(flowFile, CaptureMySQLChanges.SUCCESS);
+        }
+        return true;
+    }
+
+    public FlowFile fill(FlowFile empty, Batch batch) {
+        Map<String, String> attributes = new HashMap<>();
+        FlowFile written = session.write(empty, out -> attributes.putAll(writer.write(batch, out)));
+        return session.putAllAttributes(written, attributes);
+    }
+}

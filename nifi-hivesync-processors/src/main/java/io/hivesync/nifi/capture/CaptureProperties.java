@@ -1,0 +1,123 @@
+package io.hivesync.nifi.capture;
+
+import io.hivesync.format.rules.RulesYaml;
+import io.hivesync.model.rules.TableRules;
+import io.hivesync.mysql.capture.state.CaptureSettings;
+import io.hivesync.mysql.capture.state.EventSettings;
+import io.hivesync.nifi.Coordinator;
+import io.hivesync.nifi.common.Descriptors;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.processor.util.StandardValidators;
+
+/** The properties of {@link CaptureMySQLChanges}: those that say what to capture, and the list of all. */
+public final class CaptureProperties {
+    // Each event becomes a FlowFile, which weighs several times what its row does.
+    private static final int EVENT_WEIGHT = 8;
+
+    static final PropertyDescriptor DATABASES = Descriptors.property("Database/Schema Name Pattern")
+            .description("A regular expression that the whole name of a database must match. Empty takes all. System"
+                    + " schemas and a Hive metastore are never captured.")
+            .addValidator(Descriptors.parsedBy(Descriptors::pattern))
+            .build();
+    static final PropertyDescriptor TABLES = Descriptors.property("Table Name Pattern")
+            .description("A regular expression that the whole name of a table must match. Empty takes all.")
+            .addValidator(Descriptors.parsedBy(Descriptors::pattern))
+            .build();
+    static final PropertyDescriptor RULES = Descriptors.property("Table Rules")
+            .description(
+                    "A YAML list of rules for the tables that need one: target, key, columns to leave out, partitions, buckets, shards, mirror or change log. Verify shows what they come to for each table.")
+            .addValidator(Descriptors.parsedBy(RulesYaml::parse))
+            .build();
+
+    static final PropertyDescriptor TARGET_DATABASE = hiveName("Target Database")
+            .description(
+                    "The Hive database of every table for which no rule names one. Empty takes the source's database.")
+            .build();
+
+    static final PropertyDescriptor PREFIX = hiveName("Table Prefix")
+            .description("Comes before the name of every Hive table that is made for this capture, such as live_")
+            .build();
+
+    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+            .description(
+                    "The flow's coordinator. Through it, PutHiveChanges has a table copied again when a batch is lost.")
+            .identifiesControllerService(Coordinator.class)
+            .build();
+    static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
+            .description(
+                    "Connections to HiveServer2, for looking up the rows that a foreign key's cascade has changed. Without it and a Coordinator, each cascade costs a copy of the child.")
+            .identifiesControllerService(DBCPService.class)
+            .build();
+    static final PropertyDescriptor BATCH_SIZE = Descriptors.property("Batch Size")
+            .description("The heap that waiting changes may hold, over all tables, before they go out. Capture holds a"
+                    + " few times this much at most.")
+            .required(true)
+            .defaultValue("8 MB")
+            .addValidator(StandardValidators.createDataSizeBoundsValidator(1L << 10, 1L << 30))
+            .build();
+    static final PropertyDescriptor BATCH_LATENCY = Descriptors.period(
+                    "Batch Latency", "100 millis", Duration.ofMillis(10), Duration.ofHours(1))
+            .description(
+                    "How long a change may wait for others before it goes out. With many busy tables it waits longer, so that no more than 200 FlowFiles a second are made for it.")
+            .build();
+    static final PropertyDescriptor HEARTBEAT = Descriptors.period(
+                    "Heartbeat Interval", "5 min", Duration.ofSeconds(1), Duration.ofDays(1))
+            .description(
+                    "How often every table gets a batch, even an empty one, so that the sink notices a lost batch.")
+            .build();
+    static final PropertyDescriptor STATE_SIZE = Descriptors.property("Max State Size")
+            .description(
+                    "The most that the position and the tables' definitions may take in NiFi's state. Capture stops with"
+                            + " an error beyond it. The default is ZooKeeper's limit; a NiFi that is in no cluster has none.")
+            .required(true)
+            .defaultValue("1 MB")
+            .addValidator(StandardValidators.createDataSizeBoundsValidator(16L << 10, 1L << 30))
+            .build();
+
+    public static final List<PropertyDescriptor> ALL = Stream.of(
+                    SourceProperties.ACCOUNT,
+                    List.of(DATABASES, TABLES, RULES, TARGET_DATABASE, PREFIX, COORDINATOR, POOL),
+                    OutputProperties.ALL,
+                    List.of(BATCH_SIZE, BATCH_LATENCY, HEARTBEAT, STATE_SIZE),
+                    CopyProperties.ALL,
+                    StartProperties.ALL,
+                    SourceProperties.CONNECTION)
+            .flatMap(List::stream)
+            .toList();
+
+    private CaptureProperties() {}
+
+    private static PropertyDescriptor.Builder hiveName(String name) {
+        return Descriptors.property(name).addValidator(Descriptors.parsedBy(text -> {
+            if (!text.isBlank() && !RulesYaml.isName(text.strip())) {
+                throw new IllegalArgumentException("it must have up to 128 letters, digits and _");
+            }
+        }));
+    }
+
+    public static CaptureSettings read(PropertyContext context) {
+        Optional<EventSettings> events = OutputProperties.events(context);
+        return new CaptureSettings(
+                SourceProperties.read(context),
+                Descriptors.pattern(Descriptors.text(context, DATABASES)),
+                Descriptors.pattern(Descriptors.text(context, TABLES)),
+                new TableRules(
+                        RulesYaml.parse(Descriptors.text(context, RULES)),
+                        Descriptors.text(context, TARGET_DATABASE).strip(),
+                        Descriptors.text(context, PREFIX).strip()),
+                Descriptors.bytes(context, BATCH_SIZE) / (events.isPresent() ? EVENT_WEIGHT : 1),
+                Descriptors.duration(context, BATCH_LATENCY),
+                Descriptors.duration(context, HEARTBEAT),
+                CopyProperties.read(context),
+                Descriptors.bytes(context, STATE_SIZE),
+                StartProperties.read(context),
+                StartProperties.onLostPosition(context),
+                events);
+    }
+}

@@ -1,0 +1,94 @@
+package io.hivesync.nifi.capture;
+
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.read.HiveLookups;
+import io.hivesync.hive.read.MirrorFinder;
+import io.hivesync.model.Stoppage;
+import io.hivesync.mysql.capture.state.CaptureHost;
+import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.mysql.capture.state.CopyWish;
+import io.hivesync.nifi.Coordinator;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Pools;
+import io.hivesync.util.Daemons;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.logging.ComponentLog;
+import org.jspecify.annotations.Nullable;
+
+/** What one start of capture gets from its processor and from the flow's services. */
+public final class ProcessorHost implements CaptureHost, AutoCloseable {
+    private final String id;
+    private final ComponentLog log;
+    private final @Nullable Coordinator coordinator;
+    private final @Nullable HiveSession hive;
+    private final List<CopyWish> wishes;
+    private final CaptureLink link;
+
+    public ProcessorHost(String id, PropertyContext context, ComponentLog log) {
+        this.id = id;
+        this.log = log;
+        this.wishes = CopyWish.parseList(Descriptors.text(context, CopyProperties.AGAIN));
+        this.coordinator = context.getProperty(CaptureProperties.COORDINATOR).asControllerService(Coordinator.class);
+        DBCPService pool = context.getProperty(CaptureProperties.POOL).asControllerService(DBCPService.class);
+        this.hive = pool == null ? null : Pools.readerOf(pool);
+        this.link = new CaptureLink(
+                coordinator == null || hive == null
+                        ? Optional.empty()
+                        : Optional.of(new HiveLookups(
+                                hive,
+                                new MirrorFinder(hive, coordinator.flowName(), coordinator.housekeepingDatabase()))));
+        if (coordinator != null) {
+            coordinator.join(id, link);
+        }
+    }
+
+    @Override
+    public CaptureLink link() {
+        return link;
+    }
+
+    @Override
+    public List<CopyWish> copyWishes() {
+        return wishes;
+    }
+
+    @Override
+    public Map<String, Long> repairRequests() throws IOException {
+        return coordinator == null ? Map.of() : coordinator.copyRequests();
+    }
+
+    @Override
+    public void stoppages(List<Stoppage> stoppages) throws IOException {
+        if (coordinator != null) {
+            coordinator.setStoppages(id, stoppages);
+        }
+    }
+
+    @Override
+    public void info(String message) {
+        log.info(message);
+    }
+
+    @Override
+    public void warn(String message) {
+        log.warn(message);
+    }
+
+    @Override
+    public void error(String message) {
+        log.error(message);
+    }
+
+    @Override
+    public void close() {
+        link.close();
+        if (hive != null) {
+            Daemons.start("lookup stop", hive::cancel);
+        }
+    }
+}

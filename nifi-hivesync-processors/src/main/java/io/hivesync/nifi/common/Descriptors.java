@@ -1,0 +1,107 @@
+package io.hivesync.nifi.common;
+
+import io.hivesync.format.AvroContent;
+import io.hivesync.format.BatchReader;
+import io.hivesync.format.BatchWriter;
+import io.hivesync.format.RecordContent;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.components.Validator;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.DataUnit;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.apache.nifi.serialization.RecordReaderFactory;
+import org.apache.nifi.serialization.RecordSetWriterFactory;
+
+/** What the components' properties have in common. */
+public final class Descriptors {
+    private Descriptors() {}
+
+    public static PropertyDescriptor.Builder property(String name) {
+        return new PropertyDescriptor.Builder().name(name).displayName(name);
+    }
+
+    public static PropertyDescriptor.Builder period(
+            String name, String defaultValue, Duration shortest, Duration longest) {
+        return property(name)
+                .required(true)
+                .defaultValue(defaultValue)
+                .addValidator(StandardValidators.createTimePeriodValidator(
+                        shortest.toMillis(), TimeUnit.MILLISECONDS, longest.toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    public static PropertyDescriptor.Builder choice(String name, Enum<?> defaultValue) {
+        String[] names = Stream.of(defaultValue.getDeclaringClass().getEnumConstants())
+                .map(Enum::name)
+                .toArray(String[]::new);
+        return property(name).required(true).allowableValues(names).defaultValue(defaultValue.name());
+    }
+
+    /** For a rule that spans properties: the message of the reading's refusal, if it refuses. */
+    public static List<ValidationResult> validate(PropertyDescriptor subject, Runnable reading) {
+        try {
+            reading.run();
+            return List.of();
+        } catch (IllegalArgumentException e) {
+            return List.of(new ValidationResult.Builder()
+                    .subject(subject.getName())
+                    .explanation(e.getMessage())
+                    .build());
+        }
+    }
+
+    /** Accepts what the parser accepts, and else shows its message. */
+    public static Validator parsedBy(Consumer<String> parser) {
+        return (subject, input, context) -> {
+            ValidationResult.Builder result = new ValidationResult.Builder().subject(subject);
+            try {
+                parser.accept(input);
+                return result.valid(true).build();
+            } catch (IllegalArgumentException e) {
+                return result.valid(false).explanation(e.getMessage()).build();
+            }
+        };
+    }
+
+    public static String text(PropertyContext context, PropertyDescriptor property) {
+        return Objects.toString(context.getProperty(property).getValue(), "");
+    }
+
+    public static OptionalLong number(PropertyContext context, PropertyDescriptor property) {
+        String text = text(context, property).strip();
+        return text.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(text));
+    }
+
+    /** An empty pattern matches every name. */
+    public static Pattern pattern(String text) {
+        return Pattern.compile(text.isBlank() ? ".*" : text.strip(), Pattern.DOTALL);
+    }
+
+    public static BatchReader batchReader(PropertyContext context, PropertyDescriptor property, ComponentLog log) {
+        RecordReaderFactory readers = context.getProperty(property).asControllerService(RecordReaderFactory.class);
+        return readers == null ? new AvroContent() : RecordContent.reader(readers, log);
+    }
+
+    public static BatchWriter batchWriter(PropertyContext context, PropertyDescriptor property, ComponentLog log) {
+        RecordSetWriterFactory writers =
+                context.getProperty(property).asControllerService(RecordSetWriterFactory.class);
+        return writers == null ? new AvroContent() : RecordContent.writer(writers, log);
+    }
+
+    public static Duration duration(PropertyContext context, PropertyDescriptor property) {
+        return Duration.ofMillis(context.getProperty(property).asTimePeriod(TimeUnit.MILLISECONDS));
+    }
+
+    public static long bytes(PropertyContext context, PropertyDescriptor property) {
+        return context.getProperty(property).asDataSize(DataUnit.B).longValue();
+    }
+}

@@ -1,0 +1,30 @@
+package io.hivesync.nifi.common;
+
+import io.hivesync.hive.jdbc.ConnectionSource;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.util.Redaction;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.processor.exception.ProcessException;
+
+/** Borrows from NiFi's connection pools. */
+public final class Pools {
+    private Pools() {}
+
+    /** For queries of whole tables. */
+    public static HiveSession readerOf(DBCPService pool) {
+        return new HiveSession(connectionsOf(pool), Duration.ofHours(1));
+    }
+
+    /** Pools report a server that is down with an unchecked exception; here it becomes the SQLException that it is. */
+    public static ConnectionSource connectionsOf(DBCPService pool) {
+        return () -> {
+            try {
+                return pool.getConnection();
+            } catch (ProcessException e) {
+                throw new SQLException(Redaction.withoutSecrets(String.valueOf(e.getMessage())), e);
+            }
+        };
+    }
+}

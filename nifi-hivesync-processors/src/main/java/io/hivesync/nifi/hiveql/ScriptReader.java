@@ -1,0 +1,123 @@
+package io.hivesync.nifi.hiveql;
+
+import io.hivesync.format.stock.StockEvents;
+import io.hivesync.hiveql.run.Job;
+import io.hivesync.hiveql.run.Resume;
+import io.hivesync.hiveql.script.Script;
+import io.hivesync.hiveql.write.ChangeOrder;
+import io.hivesync.model.Sequence;
+import io.hivesync.nifi.PutHiveQL;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.order.StoreException;
+import io.hivesync.util.Redaction;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.nifi.components.PropertyValue;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.exception.ProcessException;
+import org.jspecify.annotations.Nullable;
+
+/** Makes jobs of the FlowFiles of {@link PutHiveQL}. */
+public final class ScriptReader {
+
+    private final ProcessSession session;
+    private final Charset charset;
+    private final String delimiter;
+    private final PropertyValue keyColumns;
+    private final PropertyValue timeout;
+
+    public ScriptReader(ProcessContext context, ProcessSession session) {
+        this.session = session;
+        this.charset = Charset.forName(Descriptors.text(context, PutHiveQL.CHARSET));
+        String typed = Descriptors.text(context, PutHiveQL.DELIMITER);
+        this.delimiter = typed.isBlank() ? typed : typed.strip();
+        this.keyColumns = context.getProperty(PutHiveQL.KEY_COLUMNS);
+        this.timeout = context.getProperty(PutHiveQL.QUERY_TIMEOUT);
+    }
+
+    public List<Job> read(List<FlowFile> flowFiles) throws IOException {
+        List<Job> jobs = new ArrayList<>();
+        for (FlowFile flowFile : flowFiles) {
+            try {
+                jobs.add(read(flowFile));
+            } catch (StoreException e) {
+                jobs.add(Job.unreadable(String.valueOf(e.getMessage())));
+            }
+        }
+        return jobs;
+    }
+
+    private Job read(FlowFile flowFile) throws IOException, StoreException {
+        if (flowFile.getSize() > RetryLine.ROUND_BYTES) {
+            throw StoreException.lasting("The script has " + flowFile.getSize() + " bytes, and at most "
+                    + RetryLine.ROUND_BYTES + " are read. Split it into several FlowFiles.");
+        }
+        byte[] content;
+        try (InputStream stream = session.read(flowFile)) {
+            content = stream.readNBytes((int) flowFile.getSize());
+        }
+        Set<String> key = Arrays.stream(evaluate(keyColumns, flowFile).split(","))
+                .map(name -> name.strip().replaceAll("^`|`$", "").toLowerCase(Locale.ROOT))
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toSet());
+        return new Job(
+                Script.split(Script.decode(content, charset), delimiter, flowFile.getAttributes()),
+                key,
+                key.isEmpty() ? null : order(flowFile),
+                timeout(flowFile),
+                Resume.parse(Objects.toString(flowFile.getAttribute(RetryLine.PROGRESS), "")));
+    }
+
+    private static @Nullable ChangeOrder order(FlowFile flowFile) throws StoreException {
+        Sequence own = sequence(flowFile, StockEvents.SEQUENCE);
+        Sequence oldKey = sequence(flowFile, StockEvents.OLD_KEY_SEQUENCE);
+        return own == null ? null : new ChangeOrder(own, oldKey == null ? own : oldKey);
+    }
+
+    private static @Nullable Sequence sequence(FlowFile flowFile, String attribute) throws StoreException {
+        String text = flowFile.getAttribute(attribute);
+        if (text == null) {
+            return null;
+        }
+        try {
+            Sequence sequence = Sequence.parse(text.strip());
+            if (sequence.isAfter(Sequence.NONE)) {
+                return sequence;
+            }
+        } catch (IllegalArgumentException e) {
+            // Refused below.
+        }
+        throw StoreException.lasting("The attribute " + attribute + " is not one that CaptureMySQLChanges wrote. Leave"
+                + " it as it was, or remove it to apply changes in the order in which they come.");
+    }
+
+    private Duration timeout(FlowFile flowFile) throws StoreException {
+        try {
+            return Duration.ofSeconds(
+                    Math.max(0, Integer.parseInt(evaluate(timeout, flowFile).strip())));
+        } catch (NumberFormatException e) {
+            throw StoreException.lasting("\"Query timeout\" gives no number of seconds for this FlowFile.");
+        }
+    }
+
+    private static String evaluate(PropertyValue property, FlowFile flowFile) throws StoreException {
+        try {
+            return Objects.toString(
+                    property.evaluateAttributeExpressions(flowFile).getValue(), "");
+        } catch (ProcessException e) {
+            throw StoreException.lasting(
+                    "An expression in a property fails for this FlowFile: " + Redaction.describe(e));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.hivesync.nifi.hiveql;
+
+import io.hivesync.hiveql.run.Job;
+import io.hivesync.hiveql.script.TableUse;
+import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.nifi.PutHiveQL;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.ProcessSession;
+
+/** Sends each FlowFile of {@link PutHiveQL} where its job's fate says. */
+public final class ScriptRouter {
+    public static final String INPUT_TABLES = "query.input.tables";
+    public static final String OUTPUT_TABLES = "query.output.tables";
+
+    private static final String STAYED = "left in their queue";
+    private static final Set<String> OF_EARLIER_TRIES =
+            Set.of(RetryLine.PLACE, RetryLine.PROGRESS, PutHiveChanges.ERROR);
+
+    private final ProcessContext context;
+    private final ProcessSession session;
+    private final RetryLine line;
+    private final ComponentLog log;
+    private final boolean keepsFailures;
+
+    public ScriptRouter(ProcessContext context, ProcessSession session, RetryLine line, ComponentLog log) {
+        this.context = context;
+        this.session = session;
+        this.line = line;
+        this.log = log;
+        this.keepsFailures = context.getProperty(PutHiveQL.ROLLBACK).asBoolean();
+    }
+
+    /** Takes the passing fault that ended the round, if one did. */
+    public void route(List<FlowFile> flowFiles, List<Job> jobs, Optional<String> fault) throws IOException {
+        // Where retry leads nowhere, an outage would drop the FlowFiles. NiFi's own retry would undo their attributes.
+        Optional<String> retry = fault.filter(any -> !keepsFailures
+                && context.hasConnection(PutHiveQL.RETRY)
+                && !context.isRelationshipRetried(PutHiveQL.RETRY));
+        boolean stuck = retry.isEmpty()
+                && IntStream.range(0, jobs.size())
+                        .allMatch(i -> comesAgain(jobs.get(i))
+                                && line.isUnchanged(
+                                        flowFiles.get(i), jobs.get(i).resume()));
+        if (stuck) {
+            // Spares NiFi's repositories a record of every FlowFile at every try.
+            session.rollback();
+        } else {
+            for (int i = 0; i < jobs.size(); i++) {
+                transfer(flowFiles.get(i), jobs.get(i), retry);
+            }
+            line.close(retry.isPresent());
+        }
+        report(jobs, fault, retry.isPresent() ? "routed to retry" : STAYED);
+        if (jobs.stream().anyMatch(this::comesAgain)) {
+            context.yield();
+        }
+    }
+
+    private boolean comesAgain(Job job) {
+        return job.state() == Job.State.WAITING
+                || (job.state() == Job.State.FAILED && keepsFailures && !job.mayHaveRun());
+    }
+
+    private void transfer(FlowFile flowFile, Job job, Optional<String> retry) {
+        if (job.state() == Job.State.DONE) {
+            succeed(flowFile, job.tables());
+        } else if (!comesAgain(job)) {
+            session.transfer(session.penalize(withError(clean(flowFile), job.error())), PutHiveQL.FAILURE);
+        } else if (retry.isPresent()) {
+            session.transfer(
+                    session.penalize(withError(line.add(flowFile, job.resume()), retry.get())), PutHiveQL.RETRY);
+        } else {
+            session.transfer(line.add(flowFile, job.resume()));
+        }
+    }
+
+    private void report(List<Job> jobs, Optional<String> fault, String fateOfWaiting) {
+        Map<String, List<Job>> failures =
+                jobs.stream().filter(job -> job.state() == Job.State.FAILED).collect(Collectors.groupingBy(Job::error));
+        failures.forEach((error, failed) -> log.error(
+                "FlowFiles {}: {}. {}",
+                comesAgain(failed.get(0)) ? STAYED : "routed to failure",
+                failed.size(),
+                error));
+        long waiting =
+                jobs.stream().filter(job -> job.state() == Job.State.WAITING).count();
+        fault.ifPresent(cause -> log.warn("FlowFiles {}: {}. {}", fateOfWaiting, waiting, cause));
+    }
+
+    private void succeed(FlowFile flowFile, TableUse tables) {
+        Map<String, String> attributes = new HashMap<>();
+        if (!tables.inputs().isEmpty()) {
+            attributes.put(INPUT_TABLES, String.join(",", tables.inputs()));
+        }
+        if (!tables.outputs().isEmpty()) {
+            attributes.put(OUTPUT_TABLES, String.join(",", tables.outputs()));
+        }
+        FlowFile done = session.putAllAttributes(clean(flowFile), attributes);
+        session.getProvenanceReporter().send(done, "hive://" + String.join(",", tables.outputs()), false);
+        session.transfer(done, PutHiveQL.SUCCESS);
+    }
+
+    private FlowFile clean(FlowFile flowFile) {
+        return session.removeAllAttributes(flowFile, OF_EARLIER_TRIES);
+    }
+
+    private FlowFile withError(FlowFile flowFile, String error) {
+        return session.putAttribute(flowFile, PutHiveChanges.ERROR, error);
+    }
+}

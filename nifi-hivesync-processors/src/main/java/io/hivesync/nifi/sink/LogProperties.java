@@ -1,0 +1,58 @@
+package io.hivesync.nifi.sink;
+
+import io.hivesync.model.Operation;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.order.LogScope;
+import io.hivesync.sink.LogSettings;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.processor.ProcessContext;
+
+/** The properties of {@link PutHiveChanges} that concern change logs. */
+public final class LogProperties {
+    public static final PropertyDescriptor OPERATIONS = Descriptors.property("Logged Operations")
+            .description(
+                    "A comma list of those of insert, update and delete that this processor writes to change logs. It misses no others, so"
+                            + " RouteChangeEvents may send them elsewhere or nowhere. Only a log of all three gets a view of the present rows.")
+            .required(true)
+            .defaultValue("insert, update, delete")
+            .addValidator(Descriptors.parsedBy(LogProperties::operations))
+            .build();
+    public static final PropertyDescriptor SUFFIX = Descriptors.property("Log Table Suffix")
+            .description(
+                    "What follows a table's name in that of its change log. Give a second processor another, such as _deletes.")
+            .required(true)
+            .defaultValue(LogScope.USUAL.suffix())
+            .addValidator(Descriptors.parsedBy(suffix -> {
+                if (!suffix.strip().matches("\\w{1,32}")) {
+                    throw new IllegalArgumentException("it must have up to 32 letters, digits and _, as in _deletes");
+                }
+            }))
+            .build();
+    public static final PropertyDescriptor DELAY = Descriptors.period(
+                    "Partition Commit Delay", "1 min", Duration.ZERO, Duration.ofDays(7))
+            .description(
+                    "How far the source's commit time must be past the end of a change log's partition before that is announced.")
+            .build();
+
+    private LogProperties() {}
+
+    public static LogSettings read(ProcessContext context) {
+        return new LogSettings(
+                new LogScope(
+                        operations(Descriptors.text(context, OPERATIONS)),
+                        Descriptors.text(context, SUFFIX).strip().toLowerCase(Locale.ROOT)),
+                Descriptors.duration(context, DELAY),
+                new StoredPartitions(context.getStateManager()));
+    }
+
+    private static Set<Operation> operations(String typed) {
+        return Stream.of(typed.strip().toLowerCase(Locale.ROOT).split("[,;\\s]+"))
+                .map(Operation::ofLabel)
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,45 @@
+package io.hivesync.nifi.sink;
+
+import io.hivesync.hive.HiveSink;
+import io.hivesync.hive.log.ClosedPartition;
+import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.order.OpenPartitions;
+import io.hivesync.order.StoreException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.ProcessSession;
+
+/** Tells of each partition that a round has closed by a FlowFile. */
+public record PartitionAnnouncer(ProcessSession session, HiveSink sink, ComponentLog log) {
+    public static final String DATABASE = "hivesync.log.database";
+    public static final String TABLE = "hivesync.log.table";
+    public static final String PARTITION = "hivesync.partition";
+
+    /** Commits the session. A partition stays open until its FlowFile is safe, so a crash announces it twice and never not at all. */
+    public void announceAndCommit() throws StoreException {
+        Set<OpenPartitions.Partition> done = sink.commitPartitions(this::announce);
+        session.commitAsync(() -> {
+            try {
+                sink.logSettings().open().remove(done);
+            } catch (StoreException e) {
+                log.warn(e.getMessage() + " They will be announced again.");
+            }
+        });
+    }
+
+    private void announce(ClosedPartition partition) {
+        Map<String, String> attributes = new HashMap<>();
+        attributes.put(DATABASE, partition.table().database());
+        attributes.put(TABLE, partition.table().table());
+        attributes.put(PARTITION, partition.name());
+        attributes.put(PARTITION + ".location", partition.location());
+        attributes.put(PARTITION + ".end", partition.end().toString());
+        partition.values().forEach((column, value) -> attributes.put(PARTITION + "." + column, value));
+        FlowFile flowFile = session.putAllAttributes(session.create(), attributes);
+        session.getProvenanceReporter().create(flowFile, partition.table() + " has all of " + partition.name());
+        session.transfer(flowFile, PutHiveChanges.PARTITION);
+    }
+}

@@ -1,0 +1,129 @@
+package io.hivesync.nifi.sink;
+
+import io.hivesync.format.BadBatch;
+import io.hivesync.format.BatchHeader;
+import io.hivesync.model.TableId;
+import io.hivesync.order.FairShare;
+import io.hivesync.order.Stragglers;
+import io.hivesync.sink.Troubles;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.FlowFileFilter.FlowFileFilterResult;
+import org.apache.nifi.processor.ProcessSession;
+
+/** The FlowFiles that wait for {@link PutHiveChanges}, looked over once and then taken by choice. */
+final class SinkQueue {
+    // Half of NiFi's usual back pressure, which stops capture for every table.
+    private static final int CROWD = 5_000;
+    private static final long CROWD_BYTES = 512L << 20;
+
+    // Stragglers still hold their rows, so each halves the budget, down to a sixteenth.
+    private static final int MOST_HALVINGS = 4;
+
+    private record Entry(long id, TableId table, long size, long heapBytes, boolean merged) {
+        Object unit() {
+            return Stragglers.unitOf(table);
+        }
+    }
+
+    private final ProcessSession session;
+    private final Troubles troubles;
+    private final Stragglers stragglers;
+    private final List<Entry> entries = new ArrayList<>();
+    private final Set<Long> unreadable = new HashSet<>();
+
+    SinkQueue(ProcessSession session, Troubles troubles, Stragglers stragglers) {
+        this.session = session;
+        this.troubles = troubles;
+        this.stragglers = stragglers;
+        session.get(flowFile -> {
+            try {
+                entries.add(entryOf(flowFile));
+            } catch (BadBatch e) {
+                unreadable.add(flowFile.getId());
+            }
+            return FlowFileFilterResult.REJECT_AND_CONTINUE;
+        });
+    }
+
+    private Entry entryOf(FlowFile flowFile) throws BadBatch {
+        Map<String, String> attributes = flowFile.getAttributes();
+        BatchHeader header = stragglers.hasMerged() ? BatchHeader.parse(attributes) : null;
+        return new Entry(
+                flowFile.getId(),
+                BatchHeader.tableOf(attributes),
+                flowFile.getSize(),
+                Math.max(flowFile.getSize(), BatchHeader.heapBytesOf(attributes))
+                        + 2L
+                                * attributes
+                                        .getOrDefault(BatchHeader.DEFINITION, "")
+                                        .length(),
+                header != null
+                        && stragglers.isMerged(header.table(), header.coverage().number(), header.part()));
+    }
+
+    /** Takes a fair share of each table that is neither pausing nor still at work, and all that is no batch. */
+    List<FlowFile> takeRound(long heapBytes) {
+        List<Entry> ready =
+                entries.stream().filter(entry -> isReady(entry.table())).toList();
+        Set<Object> nearlyDone =
+                ready.stream().filter(Entry::merged).map(Entry::unit).collect(Collectors.toSet());
+        Set<Long> chosen = new HashSet<>(unreadable);
+        chosen.addAll(FairShare.of(
+                ready.stream()
+                        .filter(entry -> entry.merged() || !nearlyDone.contains(entry.unit()))
+                        .map(entry -> new FairShare.Waiting(entry.id(), entry.unit(), entry.heapBytes()))
+                        .toList(),
+                heapBytes >> Math.min(stragglers.atWork(), MOST_HALVINGS)));
+        return take(chosen);
+    }
+
+    private boolean isReady(TableId table) {
+        return !troubles.isPausing(table) && !stragglers.isAtWork(table);
+    }
+
+    /** Whether a table other than these could have a round. */
+    boolean hasReadyBesides(Set<TableId> tables) {
+        Set<Object> units = tables.stream().map(Stragglers::unitOf).collect(Collectors.toSet());
+        return entries.stream().anyMatch(entry -> isReady(entry.table()) && !units.contains(entry.unit()));
+    }
+
+    /** Takes the FlowFiles of the stuck table that has the most, if those of stuck tables are about to fill the queue. */
+    List<FlowFile> takeCrowd() {
+        List<Entry> stuck = entries.stream()
+                .filter(entry -> troubles.isStuck(entry.table()) && !stragglers.isAtWork(entry.table()))
+                .toList();
+        if (weightOf(stuck) < 1) {
+            return List.of();
+        }
+        List<Entry> most = Collections.max(
+                stuck.stream().collect(Collectors.groupingBy(Entry::table)).values(),
+                Comparator.comparingDouble(SinkQueue::weightOf));
+        return take(most.stream().map(Entry::id).collect(Collectors.toSet()));
+    }
+
+    private static double weightOf(List<Entry> some) {
+        return Math.max(
+                (double) some.size() / CROWD,
+                (double) some.stream().mapToLong(Entry::size).sum() / CROWD_BYTES);
+    }
+
+    // Each call reads one of the incoming queues.
+    private List<FlowFile> take(Set<Long> ids) {
+        List<FlowFile> taken = new ArrayList<>();
+        boolean more = true;
+        while (more && taken.size() < ids.size()) {
+            more = taken.addAll(session.get(flowFile -> ids.contains(flowFile.getId())
+                    ? FlowFileFilterResult.ACCEPT_AND_CONTINUE
+                    : FlowFileFilterResult.REJECT_AND_CONTINUE));
+        }
+        return taken;
+    }
+}

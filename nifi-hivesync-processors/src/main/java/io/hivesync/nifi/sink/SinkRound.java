@@ -1,0 +1,172 @@
+package io.hivesync.nifi.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.format.BadBatch;
+import io.hivesync.format.BatchHeader;
+import io.hivesync.format.BatchReader;
+import io.hivesync.hive.HiveSink;
+import io.hivesync.hive.ledger.TableReports;
+import io.hivesync.model.Batch;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.TableId;
+import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.nifi.common.Counter;
+import io.hivesync.order.StoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.ProcessSession;
+
+/** One round of {@link PutHiveChanges}: takes the waiting FlowFiles, has them applied, and routes each by its fate. */
+public final class SinkRound {
+    private final ProcessSession session;
+    private final HiveSink sink;
+    private final BatchReader reader;
+    private final ComponentLog log;
+    private final TableReports reports;
+    private final Provenance provenance;
+    private final Map<TableId, List<FlowFile>> flowFiles = new LinkedHashMap<>();
+    private final Map<FlowFile, Batch> batches = new LinkedHashMap<>();
+
+    public SinkRound(
+            ProcessSession session,
+            HiveSink sink,
+            BatchReader reader,
+            ComponentLog log,
+            TableReports reports,
+            Provenance provenance) {
+        this.session = session;
+        this.sink = sink;
+        this.reader = reader;
+        this.log = log;
+        this.reports = reports;
+        this.provenance = provenance;
+    }
+
+    /** As {@link SinkQueue#takeRound}, unless a stuck table's FlowFiles must first make room. */
+    public List<FlowFile> take(long heapBytes) {
+        SinkQueue queue = queue();
+        List<FlowFile> crowd = queue.takeCrowd();
+        if (crowd.isEmpty()) {
+            return queue.takeRound(heapBytes);
+        }
+        fail(
+                crowd,
+                "Changes to " + nameOf(crowd)
+                        + " have failed for longer than Missing Batch Timeout, and would soon stop capture"
+                        + " for every table by filling the queue. Cure the fault that the warnings name. Then send these FlowFiles"
+                        + " back, or the table is copied again.");
+        return List.of();
+    }
+
+    private SinkQueue queue() {
+        return new SinkQueue(session, sink.troubles(), sink.stragglers());
+    }
+
+    /** Throws where Hive as a whole fails. The session must then be rolled back. */
+    public void apply(List<FlowFile> taken) throws StoreException, IOException {
+        provenance.prepare();
+        for (FlowFile flowFile : taken) {
+            read(flowFile);
+        }
+        if (batches.isEmpty()) {
+            return;
+        }
+        Set<TableId> tables = Set.copyOf(flowFiles.keySet());
+        sink.troubles().hiveTookReport(reports.lastWritten());
+        Map<TableId, StoreException> failures =
+                sink.apply(List.copyOf(batches.values()), () -> queue().hasReadyBesides(tables));
+        reports.roundEnded();
+        for (Map.Entry<TableId, List<FlowFile>> table : flowFiles.entrySet()) {
+            StoreException failure = failures.get(table.getKey());
+            if (failure == null) {
+                succeed(table.getValue(), sink.nameOf(table.getKey()));
+            } else if (failure.isUnfinished()) {
+                session.transfer(table.getValue());
+            } else {
+                retryOrFail(table.getKey(), table.getValue(), failure);
+            }
+        }
+    }
+
+    private void retryOrFail(TableId table, List<FlowFile> own, StoreException failure) {
+        String refusal = (table.target().keepsLog() ? "Cannot log " : "Cannot mirror ") + nameOf(own) + ". ";
+        if (failure.isLasting()) {
+            fail(own, refusal + failure.getMessage());
+        } else if (failure.isUnclear() && sink.troubles().isHopeless(table)) {
+            fail(
+                    own,
+                    refusal
+                            + "It has failed for longer than Missing Batch Timeout, while Hive took other writes. Cure the"
+                            + " cause that follows, and send these FlowFiles back. " + failure.getMessage());
+        } else {
+            String warning = "Changes to " + nameOf(own) + " will be tried again: " + failure.getMessage();
+            log.warn(warning);
+            if (sink.troubles().persists(table)) {
+                own.forEach(flowFile -> report(flowFile, warning));
+            }
+            session.transfer(own);
+        }
+    }
+
+    private static String nameOf(List<FlowFile> ofOneTable) {
+        FlowFile last = ofOneTable.get(ofOneTable.size() - 1);
+        return last.getAttribute(BatchHeader.DATABASE) + "." + last.getAttribute(BatchHeader.TABLE);
+    }
+
+    private void read(FlowFile flowFile) throws IOException, StoreException {
+        Batch batch;
+        try {
+            try (InputStream content = session.read(flowFile)) {
+                batch = reader.read(flowFile.getAttributes(), content, flowFile.getSize());
+            }
+        } catch (BadBatch e) {
+            fail(List.of(flowFile), String.valueOf(e.getMessage()));
+            return;
+        }
+        sink.prepare(batch.table().target());
+        batches.put(flowFile, batch);
+        flowFiles.computeIfAbsent(batch.table(), table -> new ArrayList<>()).add(flowFile);
+    }
+
+    private void succeed(List<FlowFile> applied, Optional<HiveName> table) {
+        for (FlowFile flowFile : applied) {
+            OptionalLong lag = Counter.addBatch(session, requireNonNull(batches.get(flowFile)));
+            FlowFile timed = lag.isEmpty()
+                    ? flowFile
+                    : session.putAttribute(flowFile, PutHiveChanges.LAG, Long.toString(lag.getAsLong()));
+            FlowFile clean = session.removeAttribute(timed, PutHiveChanges.ERROR);
+            session.transfer(
+                    table.map(name -> provenance.sent(session, clean, name)).orElse(clean), PutHiveChanges.SUCCESS);
+        }
+    }
+
+    private void report(FlowFile refused, String reason) {
+        try {
+            BatchHeader header = BatchHeader.parse(refused.getAttributes());
+            boolean ofLog = header.table().target().keepsLog();
+            TableId life = ofLog ? sink.logSettings().scope().idOf(header.table()) : header.table();
+            reports.refused(life, ofLog ? life.first() : header.naming(), header.coverage(), reason);
+        } catch (BadBatch e) {
+            // It is of no known table.
+        }
+    }
+
+    private void fail(List<FlowFile> refused, String reason) {
+        log.error(reason + " FlowFiles routed to failure: " + refused.size() + ".");
+        Counter.REFUSED.add(session, refused.size());
+        refused.forEach(flowFile -> report(flowFile, reason));
+        refused.forEach(flowFile -> session.transfer(
+                session.penalize(session.putAttribute(flowFile, PutHiveChanges.ERROR, reason)),
+                PutHiveChanges.FAILURE));
+    }
+}

@@ -1,0 +1,173 @@
+package io.hivesync.format.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hivesync.model.Placement;
+import io.hivesync.model.TableName;
+import io.hivesync.model.Target;
+import io.hivesync.model.rules.PartitionRule;
+import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Ruling;
+import io.hivesync.model.rules.TableRules;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RulesYamlTest {
+    private static final TableName SHARD = new TableName("shop_07", "orders_63");
+    private static final String CLEAN = """
+            - database: shop_\\d+
+              table: (\\w+)_\\d+
+              target-database: shop
+              target-table: all_$1
+              shards: true
+              key: [id, line]
+              exclude: [card]
+              partition: [day(created) as dt, region]
+              buckets: 8
+            """;
+
+    private static Ruling ruling(String yaml, TableName name) {
+        return new TableRules(RulesYaml.parse(yaml), "", "").of(name);
+    }
+
+    private static List<Object> outcome(String yaml) {
+        Ruling ruling = ruling(yaml, SHARD);
+        return List.of(ruling.target(), ruling.key(), ruling.exclusions(), ruling.partitions(), ruling.buckets());
+    }
+
+    @Test
+    void readsEveryKey() {
+        assertThat(outcome(CLEAN))
+                .containsExactly(
+                        new Target(new TableName("shop", "all_orders"), Target.Mode.MIRROR, true, false),
+                        List.of("id", "line"),
+                        List.of(List.of("card")),
+                        List.of(
+                                new PartitionRule("dt", "created", Placement.Unit.DAY),
+                                new PartitionRule("region_part", "region", Placement.Unit.VALUE)),
+                        8);
+    }
+
+    static Stream<String> spellings() {
+        return Stream.of(
+                "\ufeff" + CLEAN,
+                CLEAN.replace("\n", "\r\n"),
+                CLEAN.replace("\n", "\r"),
+                CLEAN.replace("\n", "  \n\n"),
+                CLEAN.replace("  ", "\u00a0\u00a0"),
+                CLEAN.indent(4),
+                "---\n# Shards\n" + CLEAN,
+                CLEAN.replace("- database", "  database"),
+                CLEAN.replace("target-", "Target_")
+                        .replace("true", "Yes")
+                        .replace("shop_", "SHOP_")
+                        .replace("card", "CARD"),
+                CLEAN.replace("target-table", "targetTable").replace("$1", "${1}"),
+                CLEAN.replace("[id, line]", "id ,`line`,")
+                        .replace("[card]", "card")
+                        .replace("day(created) as", "DAY( Created )  AS"),
+                CLEAN.replace("[id, line]", "id; line"),
+                CLEAN.replace("[id, line]", "\n    - id\n    - line"),
+                CLEAN.replace("database: shop_\\d+\n  table: ", "table: shop_\\d+\\."));
+    }
+
+    @ParameterizedTest
+    @MethodSource("spellings")
+    void otherSpellingsMeanTheSame(String yaml) {
+        assertThat(outcome(yaml)).isEqualTo(outcome(CLEAN));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " \n", "# none yet", "[]", "---"})
+    void nothingIsNoRule(String yaml) {
+        assertThat(RulesYaml.parse(yaml)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            exlude: [a]              | has no key "exlude"
+            table: u                 | table stands twice
+            buckets: many            | whole number up to 4096
+            buckets: 4097            | whole number up to 4096
+            mode: log                | must be change-log or mirror
+            shards: maybe            | must be true or false
+            exclude:                 | has no value
+            exclude: [a, [b]]        | takes plain text
+            exclude: pass*           | no patterns
+            exclude: card number id  | commas
+            database: shop_*         | Write .* for any text
+            database: shop, crm      | no list
+            database: shop%          | Write .* for any text
+            database: (shop          | no regular expression
+            database: "shop_\\d"     | single quotes
+            target-table: dw.orders  | goes under target-database
+            target-table: x_$2       | uses a group
+            partition: week(created) | year, month, day or hour
+            partition: a as _a       | starts with a letter
+            partition: a as p, b as p | one name
+            """)
+    void aRefusalGivesTheLineAndTheCause(String entry, String cause) {
+        assertThatThrownBy(() -> RulesYaml.parse("# Orders\n- table: t\n  " + entry + "\n"))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("line 3", cause);
+    }
+
+    @Test
+    void anAccentMatchesHoweverItWasComposed() {
+        assertThat(ruling("exclude: gro\u0308sse", SHARD).excludes("Grösse")).isTrue();
+    }
+
+    @Test
+    void refusesWhatIsNoListOfRules() {
+        assertThatThrownBy(() -> RulesYaml.parse("- table: t\n\tkey: id")).hasMessageContainingAll("line 2", "spaces");
+        assertThatThrownBy(() -> RulesYaml.parse("- table: shop.a|shop.b"))
+                .hasMessageContainingAll("line 1", "more than once");
+        assertThatThrownBy(() -> RulesYaml.parse("- table:t"))
+                .hasMessageContainingAll("line 1", "space after each colon");
+        assertThatThrownBy(() -> RulesYaml.parse("- mode: change-log\n  buckets: 2"))
+                .hasMessageContainingAll("line 2", "dt and hr");
+        assertThatThrownBy(() -> RulesYaml.parse("#".repeat(2 << 20))).hasMessageContaining("longer than");
+    }
+
+    @Test
+    void aLaterRuleOverridesButCannotBringAColumnBack() {
+        List<Rule> rules = RulesYaml.parse("""
+                - {exclude: password, buckets: 4, target-table: $database_$table}
+                - {table: shop.users, exclude: ssn, buckets: 0}
+                - {table: loaded, existing: true, target-database: dw}
+                """);
+        TableRules flow = new TableRules(rules, "live", "v2_");
+        Ruling users = flow.of(new TableName("shop", "Users"));
+
+        assertThat(users.exclusions()).containsExactly(List.of("password"), List.of("ssn"));
+        assertThat(users.buckets()).isZero();
+        assertThat(users.target()).isEqualTo(Target.mirror(new TableName("live", "v2_shop_Users")));
+        assertThat(flow.of(new TableName("shops", "users")).buckets()).isEqualTo(4);
+        assertThat(flow.of(new TableName("a", "loaded")).target().table()).isEqualTo(new TableName("dw", "a_loaded"));
+    }
+
+    @Test
+    void damagedRulesAreReadOrRefusedByLine() {
+        Random random = new Random(6);
+        for (int trial = 0; trial < 3000; trial++) {
+            StringBuilder text = new StringBuilder(CLEAN);
+            for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+                int at = random.nextInt(text.length());
+                String marks = "\t\n -:[]{}'\"\\*&!|>#$(),.\u0001é";
+                text.replace(at, at + random.nextInt(3), String.valueOf(marks.charAt(random.nextInt(marks.length()))));
+            }
+            try {
+                outcome(text.toString());
+            } catch (IllegalArgumentException e) {
+                assertThat(e).as(text.toString()).hasMessageContaining("line ");
+            }
+        }
+    }
+}
