@@ -6,7 +6,7 @@ import io.hivesync.hive.adopt.ExistingMirror;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.Listings;
+import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.Stager;
@@ -52,7 +52,7 @@ public final class HiveMirrorStore implements MirrorStore {
     private final HiveSession hive;
     private final int longestLiteral;
     private final Zones zones;
-    private final Listings listings;
+    private final TableNameCache listings;
     private final TableDirectory directory;
     private final Reshaper reshaper;
     private final TombstoneTable tombstones;
@@ -69,7 +69,7 @@ public final class HiveMirrorStore implements MirrorStore {
         this.hive = hive;
         this.longestLiteral = hive.longestLiteral();
         this.zones = settings.zones();
-        this.listings = new Listings(hive);
+        this.listings = new TableNameCache(hive);
         TableMaker maker = new TableMaker(hive, listings, settings.housekeeping());
         Rebuilder rebuilder = new Rebuilder(hive, maker, settings.housekeeping());
         this.directory = new TableDirectory(hive, listings, settings, maker, rebuilder);

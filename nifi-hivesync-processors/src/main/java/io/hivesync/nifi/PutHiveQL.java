@@ -1,8 +1,8 @@
 package io.hivesync.nifi;
 
 import io.hivesync.format.stock.StockEvents;
-import io.hivesync.hiveql.run.Job;
-import io.hivesync.hiveql.run.Round;
+import io.hivesync.hiveql.run.ScriptJob;
+import io.hivesync.hiveql.run.ScriptRound;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
 import io.hivesync.nifi.common.Triggers;
@@ -160,17 +160,17 @@ public class PutHiveQL extends AbstractProcessor {
                 context.yield();
                 return;
             }
-            List<Job> jobs = new ScriptReader(context, session).read(taken);
-            Optional<String> fault = Round.run(setup(context), jobs);
+            List<ScriptJob> jobs = new ScriptReader(context, session).read(taken);
+            Optional<String> fault = ScriptRound.run(setup(context), jobs);
             new ScriptRouter(context, session, line, getLogger()).route(taken, jobs, fault);
         } catch (IOException e) {
             throw new ProcessException("Cannot read a FlowFile, or use the processor's state", e);
         }
     }
 
-    private Round.Setup setup(ProcessContext context) {
+    private ScriptRound.Setup setup(ProcessContext context) {
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
-        return new Round.Setup(
+        return new ScriptRound.Setup(
                 Pools.connectionsOf(context.getProperty(PutHiveChanges.POOL).asControllerService(DBCPService.class)),
                 coordinator == null
                         ? HiveSyncCoordinator.HOUSEKEEPING.getDefaultValue()

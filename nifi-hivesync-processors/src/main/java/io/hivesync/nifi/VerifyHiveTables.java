@@ -8,7 +8,7 @@ import io.hivesync.mysql.Sql;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.verify.VerifyProperties;
-import io.hivesync.util.Courier;
+import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Redaction;
 import io.hivesync.verify.Report;
 import io.hivesync.verify.TableResult;
@@ -98,7 +98,7 @@ public class VerifyHiveTables extends AbstractProcessor {
 
     private void trigger(ProcessContext context, ProcessSession session) {
         Verifier verifier = VerifyProperties.verifier(context);
-        try (Courier courier = new Courier(this::isScheduled)) {
+        try (AbandonableCalls courier = new AbandonableCalls(this::isScheduled)) {
             Map<String, String> state = session.getState(Scope.CLUSTER).toMap();
             if (!state.getOrDefault(FORMAT, CURRENT_FORMAT).equals(CURRENT_FORMAT)) {
                 throw new IOException(

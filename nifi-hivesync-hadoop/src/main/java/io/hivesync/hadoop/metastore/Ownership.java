@@ -42,17 +42,17 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
      */
     public static Optional<Ownership> of(HiveName name, Map<String, String> properties)
             throws StoreException, IOException {
-        if (!properties.keySet().containsAll(Set.of(Marks.FORMAT, Marks.FLOW, SOURCE))) {
+        if (!properties.keySet().containsAll(Set.of(TableProperties.FORMAT, TableProperties.FLOW, SOURCE))) {
             return Optional.empty();
         }
-        Marks marks = new Marks(name, properties);
+        TableProperties marks = new TableProperties(name, properties);
         marks.requireKnownFormat();
         Naming first = new Naming(
                 new TableName(marks.get(FIRST_DATABASE), marks.get(FIRST_TABLE)),
                 JSON.readValue(marks.get(FIRST_TARGET), Target.class),
                 Sequence.parse(marks.get(FIRST_NAMED)));
         return Optional.of(new Ownership(
-                marks.get(Marks.FLOW),
+                marks.get(TableProperties.FLOW),
                 new TableId(marks.get(SOURCE), first, Sequence.parse(marks.get(CREATED))),
                 new Naming(
                         new TableName(marks.get(DATABASE), marks.get(TABLE)),
@@ -75,7 +75,7 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
     }
 
     public Map<String, String> toProperties() {
-        return Marks.of(
+        return TableProperties.of(
                 flow,
                 zone,
                 Map.ofEntries(

@@ -12,19 +12,19 @@ import org.roaringbitmap.RoaringBitmap;
 final class Deletions implements FileCache.Sized {
     private static final int BYTES_PER_ENTRY = 250;
 
-    private final Set<Folder> folders = new HashSet<>();
+    private final Set<AcidFolder> folders = new HashSet<>();
     private final Map<RowId, RoaringBitmap> rows = new HashMap<>();
     private volatile long heapBytes;
 
     /** Starts anew where a reader with a later snapshot has been here. */
-    void limitTo(Snapshot snapshot) {
+    void limitTo(AcidSnapshot snapshot) {
         if (!folders.stream().allMatch(folder -> folder.isVisible(snapshot))) {
             folders.clear();
             rows.clear();
         }
     }
 
-    boolean includes(Folder folder) {
+    boolean includes(AcidFolder folder) {
         return folders.contains(folder);
     }
 
@@ -36,7 +36,7 @@ final class Deletions implements FileCache.Sized {
     }
 
     /** Notes that all the events of these folders are added. */
-    void include(List<Folder> read) {
+    void include(List<AcidFolder> read) {
         folders.addAll(read);
         heapBytes = (long) BYTES_PER_ENTRY * (folders.size() + rows.size())
                 + rows.values().stream()

@@ -36,7 +36,7 @@ public final class Delta implements Closeable {
     private final int statement;
     private final Map<Integer, EventFile> inserts = new HashMap<>();
 
-    private final Set<Folder.Kind> begun = EnumSet.noneOf(Folder.Kind.class);
+    private final Set<AcidFolder.Kind> begun = EnumSet.noneOf(AcidFolder.Kind.class);
 
     /** Takes the folder of the table or partition, whose write the transaction has announced. */
     private Delta(AcidTable table, Path folder, long writeId, int statement) {
@@ -47,12 +47,12 @@ public final class Delta implements Closeable {
     }
 
     /** Announces a write to a table without partitions. */
-    public static Delta of(Transaction transaction, AcidTable table) throws IOException {
+    public static Delta of(AcidTransaction transaction, AcidTable table) throws IOException {
         return new Delta(table, table.folder(), transaction.enlist(table.name()), 0);
     }
 
     /** Announces a write to one partition, which is created if it is missing. Takes no values where the table has none. */
-    public static Delta of(Metastore metastore, Transaction transaction, AcidTable table, List<String> values)
+    public static Delta of(Metastore metastore, AcidTransaction transaction, AcidTable table, List<String> values)
             throws IOException {
         if (values.isEmpty()) {
             return of(transaction, table);
@@ -92,7 +92,7 @@ public final class Delta implements Closeable {
     public void insert(int bucket, RowSetter row) throws IOException {
         EventFile file = inserts.get(bucket);
         if (file == null) {
-            file = open(Folder.Kind.DELTA, bucket);
+            file = open(AcidFolder.Kind.DELTA, bucket);
             inserts.put(bucket, file);
         }
         row.set(file.columns(), file.add(writeId, RowId.bucketProperty(bucket, statement), file.count()));
@@ -104,7 +104,8 @@ public final class Delta implements Closeable {
                 .sorted()
                 .collect(Collectors.groupingBy(RowId::bucketNumber))
                 .values()) {
-            try (EventFile file = open(Folder.Kind.DELETE_DELTA, ofBucket.get(0).bucketNumber())) {
+            try (EventFile file =
+                    open(AcidFolder.Kind.DELETE_DELTA, ofBucket.get(0).bucketNumber())) {
                 for (RowId id : ofBucket) {
                     file.add(id.writeId(), id.bucket(), id.row());
                 }
@@ -112,15 +113,16 @@ public final class Delta implements Closeable {
         }
     }
 
-    private EventFile open(Folder.Kind kind, int bucket) throws IOException {
-        Path delta = new Path(folder, Folder.nameOf(kind, writeId, statement));
+    private EventFile open(AcidFolder.Kind kind, int bucket) throws IOException {
+        Path delta = new Path(folder, AcidFolder.nameOf(kind, writeId, statement));
         if (begun.add(kind)) {
             try (OutputStream version = table.site().fileSystem(delta).create(new Path(delta, VERSION_FILE), false)) {
                 version.write(EventFile.ACID_VERSION.getBytes(UTF_8));
             }
         }
         Path path = new Path(delta, String.format(Locale.ROOT, "bucket_%05d", bucket));
-        return new EventFile(table, path, kind == Folder.Kind.DELTA ? Events.INSERT : Events.DELETE, writeId);
+        return new EventFile(
+                table, path, kind == AcidFolder.Kind.DELTA ? EventColumns.INSERT : EventColumns.DELETE, writeId);
     }
 
     /** Lets go of the inserted values, which are then in ORC's own buffers. */

@@ -33,10 +33,10 @@ final class EventFile implements Closeable {
     EventFile(AcidTable table, Path path, int operation, long writeId) throws IOException {
         this.operation = operation;
         this.writeId = writeId;
-        TypeDescription schema = Events.of(table.row());
+        TypeDescription schema = EventColumns.of(table.row());
         batch = schema.createRowBatch();
         batch.reset();
-        for (ColumnVector column : Events.columns(batch)) {
+        for (ColumnVector column : EventColumns.columns(batch)) {
             Vectors.useProlepticCalendar(column);
         }
         writer = OrcFile.createWriter(
@@ -65,7 +65,7 @@ final class EventFile implements Closeable {
 
     /** The vectors of the table's columns. */
     ColumnVector[] columns() {
-        return Events.columns(batch);
+        return EventColumns.columns(batch);
     }
 
     /** Adds an event, and returns its position in {@link #columns()}. Ids must rise. */
@@ -73,11 +73,11 @@ final class EventFile implements Closeable {
         if (batch.size == batch.getMaxSize()) {
             flush();
         }
-        ((LongColumnVector) batch.cols[Events.ORIGINAL_WRITE]).vector[batch.size] = originalWrite;
-        ((LongColumnVector) batch.cols[Events.BUCKET]).vector[batch.size] = bucket;
-        ((LongColumnVector) batch.cols[Events.ROW_NUMBER]).vector[batch.size] = row;
-        if (operation == Events.DELETE) {
-            Vectors.setNull(batch.cols[Events.ROW], batch.size);
+        ((LongColumnVector) batch.cols[EventColumns.ORIGINAL_WRITE]).vector[batch.size] = originalWrite;
+        ((LongColumnVector) batch.cols[EventColumns.BUCKET]).vector[batch.size] = bucket;
+        ((LongColumnVector) batch.cols[EventColumns.ROW_NUMBER]).vector[batch.size] = row;
+        if (operation == EventColumns.DELETE) {
+            Vectors.setNull(batch.cols[EventColumns.ROW], batch.size);
         }
         count++;
         return batch.size++;
@@ -85,8 +85,8 @@ final class EventFile implements Closeable {
 
     void flush() throws IOException {
         if (batch.size > 0) {
-            ((LongColumnVector) batch.cols[Events.OPERATION]).fill(operation);
-            ((LongColumnVector) batch.cols[Events.CURRENT_WRITE]).fill(writeId);
+            ((LongColumnVector) batch.cols[EventColumns.OPERATION]).fill(operation);
+            ((LongColumnVector) batch.cols[EventColumns.CURRENT_WRITE]).fill(writeId);
             lastOfStripe = RowId.at(batch, batch.size - 1);
             writer.addRowBatch(batch);
             batch.reset();
@@ -118,7 +118,7 @@ final class EventFile implements Closeable {
                             "hive.acid.key.index",
                             lastOfEachStripe.toString(),
                             "hive.acid.stats",
-                            operation == Events.INSERT ? count + ",0,0" : "0,0," + count,
+                            operation == EventColumns.INSERT ? count + ",0,0" : "0,0," + count,
                             "hive.acid.version",
                             ACID_VERSION)
                     .forEach((name, value) -> context.getWriter().addUserMetadata(name, UTF_8.encode(value)));

@@ -11,18 +11,18 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 final class GroupIndex implements FileCache.Sized {
     private static final int BYTES_PER_RUN = 40;
 
-    private final Prints prints;
+    private final KeyHashTable prints;
     private final int[] runStarts;
     private final List<RowId> runs = new ArrayList<>();
 
     /** Takes events whose rows hold only the key. */
     GroupIndex(VectorizedRowBatch events) throws UnfitTable {
-        ColumnVector[] key = Events.columns(events);
-        prints = new Prints(events.size, key.length, (position, part) -> Vectors.key(key[part], position));
+        ColumnVector[] key = EventColumns.columns(events);
+        prints = new KeyHashTable(events.size, key.length, (position, part) -> Vectors.key(key[part], position));
         IntStream.Builder starts = IntStream.builder();
         RowId expected = null;
         for (int position = 0; position < events.size; position++) {
-            if (Vectors.number(events.cols[Events.OPERATION], position) != Events.INSERT) {
+            if (Vectors.number(events.cols[EventColumns.OPERATION], position) != EventColumns.INSERT) {
                 throw new UnfitTable("has updates from before Hive 3, which a major compaction would replace");
             }
             RowId id = RowId.at(events, position);
@@ -35,7 +35,7 @@ final class GroupIndex implements FileCache.Sized {
         runStarts = starts.build().toArray();
     }
 
-    Prints prints() {
+    KeyHashTable prints() {
         return prints;
     }
 

@@ -48,7 +48,7 @@ final class OpenFile implements Closeable {
             reader.close();
             throw new UnfitTable("has the loaded file " + path + ", whose rows get their ids from a major compaction");
         }
-        row = reader.getSchema().getChildren().get(Events.ROW);
+        row = reader.getSchema().getChildren().get(EventColumns.ROW);
         file = new AcidFile(path, length, reader.getRowIndexStride() > 0 ? reader.getRowIndexStride() : USUAL_GROUP);
     }
 
@@ -56,18 +56,18 @@ final class OpenFile implements Closeable {
         return file;
     }
 
-    List<Span> stripes(List<Integer> watched) throws IOException {
+    List<RowSpan> stripes(List<Integer> watched) throws IOException {
         if (!watched.isEmpty() && row.getFieldNames().stream().allMatch(NAMELESS.asMatchPredicate())) {
             throw new UnfitTable(
                     "has the file " + file.path() + " from before Hive 3, which a major compaction would replace");
         }
         List<StripeStatistics> statistics = reader.getStripeStatistics();
-        List<Span> stripes = new ArrayList<>();
+        List<RowSpan> stripes = new ArrayList<>();
         long firstRow = 0;
         for (StripeInformation stripe : reader.getStripes()) {
             int number = stripes.size();
             ColumnStatistics[] columns = statistics.get(number).getColumnStatistics();
-            stripes.add(new Span(
+            stripes.add(new RowSpan(
                     file,
                     number,
                     firstRow,
@@ -78,17 +78,17 @@ final class OpenFile implements Closeable {
         return stripes;
     }
 
-    List<Span> groups(Span stripe, List<Integer> watched) throws IOException {
+    List<RowSpan> groups(RowSpan stripe, List<Integer> watched) throws IOException {
         // To its cursor, the stripe is the first.
         OrcProto.RowIndex[] index = reader.getRowIndexStride() == 0 || watched.isEmpty()
                 ? null
                 : ((RecordReaderImpl) cursor(watched, stripe).records())
                         .readRowIndex(0, null, null)
                         .getRowGroupIndex();
-        List<Span> groups = new ArrayList<>();
+        List<RowSpan> groups = new ArrayList<>();
         for (int done = 0; done < stripe.rows(); done += file.rowsPerGroup()) {
             int number = groups.size();
-            groups.add(new Span(
+            groups.add(new RowSpan(
                     file,
                     stripe.stripe(),
                     stripe.firstRow() + done,
@@ -104,19 +104,20 @@ final class OpenFile implements Closeable {
         return groups;
     }
 
-    private Map<Integer, Range> ranges(List<Integer> watched, Function<TypeDescription, ColumnStatistics> statistics) {
-        Map<Integer, Range> ranges = new HashMap<>();
+    private Map<Integer, ColumnRange> ranges(
+            List<Integer> watched, Function<TypeDescription, ColumnStatistics> statistics) {
+        Map<Integer, ColumnRange> ranges = new HashMap<>();
         for (int column : watched) {
             if (column < row.getChildren().size()) {
                 TypeDescription type = row.getChildren().get(column);
-                ranges.compute(column, (any, none) -> Range.of(type, statistics.apply(type)));
+                ranges.compute(column, (any, none) -> ColumnRange.of(type, statistics.apply(type)));
             }
         }
         return Map.copyOf(ranges);
     }
 
     /** A row group's events, with only these columns in their rows. One that is newer than the file reads as null. */
-    VectorizedRowBatch read(Span group, List<Integer> columns) throws IOException {
+    VectorizedRowBatch read(RowSpan group, List<Integer> columns) throws IOException {
         Cursor at = cursor(columns, group);
         if (at.records().getRowNumber() != group.firstRow()) {
             at.records().seekToRow(group.firstRow());
@@ -125,15 +126,15 @@ final class OpenFile implements Closeable {
         if (!at.records().nextBatch(events) || events.size != group.rows()) {
             throw new IOException(file.path() + " has fewer rows than its footer says.");
         }
-        if (!events.cols[Events.ORIGINAL_WRITE].noNulls
-                || !events.cols[Events.BUCKET].noNulls
-                || !events.cols[Events.ROW_NUMBER].noNulls) {
+        if (!events.cols[EventColumns.ORIGINAL_WRITE].noNulls
+                || !events.cols[EventColumns.BUCKET].noNulls
+                || !events.cols[EventColumns.ROW_NUMBER].noNulls) {
             throw new UnfitTable("has rows without an id in " + file.path());
         }
         return events;
     }
 
-    private Cursor cursor(List<Integer> columns, Span span) throws IOException {
+    private Cursor cursor(List<Integer> columns, RowSpan span) throws IOException {
         if (cursor == null
                 || cursor.stripe() != span.stripe()
                 || !cursor.columns().equals(columns)) {
@@ -147,10 +148,10 @@ final class OpenFile implements Closeable {
             }
             // Hive's query-based compaction spells the event columns in lower case.
             TypeDescription events = TypeDescription.createStruct();
-            for (int field = 0; field <= Events.ROW; field++) {
+            for (int field = 0; field <= EventColumns.ROW; field++) {
                 events.addField(
                         reader.getSchema().getFieldNames().get(field),
-                        field == Events.ROW
+                        field == EventColumns.ROW
                                 ? projection
                                 : reader.getSchema().getChildren().get(field).clone());
             }

@@ -18,13 +18,14 @@ record PartitionIndex(long lastWrite, Map<List<String>, Entry> entries) implemen
     private static final int BYTES_PER_STRIPE = 800;
 
     /** @param stripes the ranges of each; null until they are read */
-    record Entry(String location, @Nullable List<Map<Integer, Range>> stripes) {
-        boolean mayHold(Keys keys) {
+    record Entry(String location, @Nullable List<Map<Integer, ColumnRange>> stripes) {
+        boolean mayHold(KeySearch keys) {
             return stripes == null || stripes.stream().anyMatch(keys::mayBeIn);
         }
 
         boolean mayHave(int column, Predicate<@Nullable Object> outlier) {
-            return stripes == null || stripes.stream().anyMatch(ranges -> Range.mayHave(ranges.get(column), outlier));
+            return stripes == null
+                    || stripes.stream().anyMatch(ranges -> ColumnRange.mayHave(ranges.get(column), outlier));
         }
     }
 

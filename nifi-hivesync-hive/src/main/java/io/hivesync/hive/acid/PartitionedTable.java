@@ -20,7 +20,7 @@ public final class PartitionedTable {
     private record Part(List<String> values, TableReader reader) {}
 
     private final Warehouse warehouse;
-    private final Transaction transaction;
+    private final AcidTransaction transaction;
     private final AcidTable table;
     private final String life;
     private final List<Integer> watched;
@@ -32,7 +32,7 @@ public final class PartitionedTable {
 
     /** Takes what {@link TableReader} does. */
     public PartitionedTable(
-            Warehouse warehouse, Transaction transaction, AcidTable table, String life, List<Integer> watched)
+            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String life, List<Integer> watched)
             throws IOException {
         this.warehouse = warehouse;
         this.transaction = transaction;
@@ -65,8 +65,8 @@ public final class PartitionedTable {
     }
 
     /** The rows with these keys, in the order of the files. It tells how far each partition that it opens is from being compact. */
-    public List<Hit> find(Keys keys, Consumer<Pile> piles) throws IOException {
-        List<Hit> hits = new ArrayList<>();
+    public List<FoundRow> find(KeySearch keys, Consumer<DeltaCount> piles) throws IOException {
+        List<FoundRow> hits = new ArrayList<>();
         for (Map.Entry<List<String>, PartitionIndex.Entry> partition : entries.entrySet()) {
             if (!partition.getValue().mayHold(keys)) {
                 continue;
@@ -75,8 +75,8 @@ public final class PartitionedTable {
 
             try (TableReader reader = new TableReader(warehouse, snapshot, table.in(location), life, watched)) {
                 Part part = new Part(partition.getKey(), reader);
-                Span group = null;
-                for (Hit hit : reader.find(keys, any -> true)) {
+                RowSpan group = null;
+                for (FoundRow hit : reader.find(keys, any -> true)) {
                     if (!hit.group().equals(group)) {
                         group = hit.group();
                         byFile.put(group.file(), part);
@@ -109,8 +109,8 @@ public final class PartitionedTable {
     }
 
     /** As {@link TableReader#read}. One file is open at a time. */
-    public void read(List<Hit> hits, List<Integer> columns, TableReader.Visitor visitor) throws IOException {
-        for (Map.Entry<Part, List<Hit>> some :
+    public void read(List<FoundRow> hits, List<Integer> columns, TableReader.Visitor visitor) throws IOException {
+        for (Map.Entry<Part, List<FoundRow>> some :
                 hits.stream().collect(Collectors.groupingBy(this::partOf)).entrySet()) {
             try (TableReader reader = some.getKey().reader()) {
                 reader.read(some.getValue(), columns, visitor);
@@ -119,11 +119,11 @@ public final class PartitionedTable {
     }
 
     /** A row's id tells it only from the others of its partition. */
-    public List<String> partitionOf(Hit hit) {
+    public List<String> partitionOf(FoundRow hit) {
         return isPartitioned() ? partOf(hit).values() : List.of();
     }
 
-    private Part partOf(Hit hit) {
+    private Part partOf(FoundRow hit) {
         return requireNonNull(byFile.get(hit.group().file()));
     }
 

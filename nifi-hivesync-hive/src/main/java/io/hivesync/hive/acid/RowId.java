@@ -18,9 +18,9 @@ public record RowId(long writeId, int bucket, long row) implements Comparable<Ro
 
     static RowId at(VectorizedRowBatch events, int position) {
         return new RowId(
-                Vectors.number(events.cols[Events.ORIGINAL_WRITE], position),
-                (int) Vectors.number(events.cols[Events.BUCKET], position),
-                Vectors.number(events.cols[Events.ROW_NUMBER], position));
+                Vectors.number(events.cols[EventColumns.ORIGINAL_WRITE], position),
+                (int) Vectors.number(events.cols[EventColumns.BUCKET], position),
+                Vectors.number(events.cols[EventColumns.ROW_NUMBER], position));
     }
 
     /** The number in the name of the row's file. Before Hive 3, the property was just that. */

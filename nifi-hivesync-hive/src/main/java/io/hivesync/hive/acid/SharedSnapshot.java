@@ -6,21 +6,21 @@ import java.util.List;
 
 /** A transaction's snapshot of one table, asked for once however many partitions are read. */
 final class SharedSnapshot {
-    private final Transaction transaction;
+    private final AcidTransaction transaction;
     private final HiveName table;
-    private Snapshot current;
+    private AcidSnapshot current;
 
-    SharedSnapshot(Transaction transaction, HiveName table) throws IOException {
+    SharedSnapshot(AcidTransaction transaction, HiveName table) throws IOException {
         this.transaction = transaction;
         this.table = table;
         this.current = transaction.snapshot(table);
     }
 
-    Snapshot get() {
+    AcidSnapshot get() {
         return current;
     }
 
-    /** As {@link Transaction#catchUpWith}. */
+    /** As {@link AcidTransaction#catchUpWith}. */
     boolean catchUpWith(List<Long> compactions) throws IOException {
         boolean any = transaction.catchUpWith(compactions);
         current = any ? transaction.snapshot(table) : current;

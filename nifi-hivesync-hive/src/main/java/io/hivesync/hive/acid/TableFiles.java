@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 final class TableFiles implements Closeable {
     private static final String COMPACTION_MARK = "_metadata_acid";
 
-    private record StripesOf(String scope, String folder) implements FileCache.Key<Span.Run> {
+    private record StripesOf(String scope, String folder) implements FileCache.Key<RowSpan.Run> {
         @Override
-        public Class<Span.Run> type() {
-            return Span.Run.class;
+        public Class<RowSpan.Run> type() {
+            return RowSpan.Run.class;
         }
     }
 
-    private record GroupsOf(String scope, AcidFile file, int stripe) implements FileCache.Key<Span.Run> {
+    private record GroupsOf(String scope, AcidFile file, int stripe) implements FileCache.Key<RowSpan.Run> {
         @Override
-        public Class<Span.Run> type() {
-            return Span.Run.class;
+        public Class<RowSpan.Run> type() {
+            return RowSpan.Run.class;
         }
     }
 
@@ -58,7 +58,7 @@ final class TableFiles implements Closeable {
                                 && !path.getName().startsWith(".")));
     }
 
-    boolean isCompacted(Folder base) throws IOException {
+    boolean isCompacted(AcidFolder base) throws IOException {
         Path mark = new Path(new Path(table.folder(), base.name()), COMPACTION_MARK);
         if (!table.fileSystem().exists(mark)) {
             return false;
@@ -68,13 +68,13 @@ final class TableFiles implements Closeable {
         }
     }
 
-    List<Span> stripes(Folder folder) throws IOException {
+    List<RowSpan> stripes(AcidFolder folder) throws IOException {
         return cache.get(new StripesOf(scope, folder.name()), () -> readStripes(folder))
                 .spans();
     }
 
-    private Span.Run readStripes(Folder folder) throws IOException {
-        List<Span> stripes = new ArrayList<>();
+    private RowSpan.Run readStripes(AcidFolder folder) throws IOException {
+        List<RowSpan> stripes = new ArrayList<>();
         for (FileStatus file : visibleIn(new Path(table.folder(), folder.name()))) {
             if (!file.isFile() || file.getPath().getName().endsWith("_flush_length")) {
                 throw new UnfitTable("has " + file.getPath() + ", which is no finished ORC file");
@@ -83,17 +83,17 @@ final class TableFiles implements Closeable {
                 stripes.addAll(open(file.getPath(), file.getLen()).stripes(watchedIn(folder)));
             }
         }
-        return new Span.Run(stripes);
+        return new RowSpan.Run(stripes);
     }
 
-    private List<Integer> watchedIn(Folder folder) {
-        return folder.kind() == Folder.Kind.DELETE_DELTA ? List.of() : watched;
+    private List<Integer> watchedIn(AcidFolder folder) {
+        return folder.kind() == AcidFolder.Kind.DELETE_DELTA ? List.of() : watched;
     }
 
     /** The folder's row groups that pass the test, as do their stripes. */
-    List<Span> groups(Folder folder, Predicate<Span> wanted) throws IOException {
-        List<Span> groups = new ArrayList<>();
-        for (Span stripe : stripes(folder)) {
+    List<RowSpan> groups(AcidFolder folder, Predicate<RowSpan> wanted) throws IOException {
+        List<RowSpan> groups = new ArrayList<>();
+        for (RowSpan stripe : stripes(folder)) {
             if (stripe.rows() > 0 && wanted.test(stripe)) {
                 groupsOf(stripe, folder).stream().filter(wanted).forEach(groups::add);
             }
@@ -101,18 +101,18 @@ final class TableFiles implements Closeable {
         return groups;
     }
 
-    private List<Span> groupsOf(Span stripe, Folder folder) throws IOException {
+    private List<RowSpan> groupsOf(RowSpan stripe, AcidFolder folder) throws IOException {
         AcidFile file = stripe.file();
         return stripe.rows() <= file.rowsPerGroup()
                 ? List.of(stripe)
                 : cache.get(
                                 new GroupsOf(scope, file, stripe.stripe()),
-                                () -> new Span.Run(
+                                () -> new RowSpan.Run(
                                         open(file.path(), file.length()).groups(stripe, watchedIn(folder))))
                         .spans();
     }
 
-    VectorizedRowBatch read(Span group, List<Integer> columns) throws IOException {
+    VectorizedRowBatch read(RowSpan group, List<Integer> columns) throws IOException {
         return open(group.file().path(), group.file().length()).read(group, columns);
     }
 

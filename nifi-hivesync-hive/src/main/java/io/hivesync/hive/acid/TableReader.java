@@ -21,7 +21,7 @@ public final class TableReader implements Closeable {
 
     /** Takes one row out of a row group's columns. */
     public interface Visitor {
-        void visit(Hit hit, ColumnVector[] columns) throws IOException;
+        void visit(FoundRow hit, ColumnVector[] columns) throws IOException;
     }
 
     private record IndexOf(String scope, AcidFile file, long firstRow) implements FileCache.Key<GroupIndex> {
@@ -31,7 +31,7 @@ public final class TableReader implements Closeable {
         }
     }
 
-    private record DeletionsSince(String scope, @Nullable Folder base) implements FileCache.Key<Deletions> {
+    private record DeletionsSince(String scope, @Nullable AcidFolder base) implements FileCache.Key<Deletions> {
         @Override
         public Class<Deletions> type() {
             return Deletions.class;
@@ -42,8 +42,8 @@ public final class TableReader implements Closeable {
     private final FileCache cache;
     private final String scope;
     private final TableFiles files;
-    private final Snapshot snapshot;
-    private final Listing listing;
+    private final AcidSnapshot snapshot;
+    private final VisibleFolders listing;
 
     /**
      * Takes the transaction's snapshot of the table.
@@ -52,7 +52,7 @@ public final class TableReader implements Closeable {
      * @param watched the places of the key's columns, and of any other whose statistics are wanted
      */
     public TableReader(
-            Warehouse warehouse, Transaction transaction, AcidTable table, String life, List<Integer> watched)
+            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String life, List<Integer> watched)
             throws IOException {
         this(warehouse, new SharedSnapshot(transaction, table.name()), table, life, watched);
     }
@@ -63,42 +63,44 @@ public final class TableReader implements Closeable {
         cache = warehouse.cache();
         scope = table.identity() + " " + life + " " + watched;
         files = new TableFiles(table, cache, scope, watched);
-        Snapshot seen;
+        AcidSnapshot seen;
         List<String> names;
-        List<Folder> folders;
+        List<AcidFolder> folders;
         // If a compaction commits after the snapshot, the cleaner may take its sources before they are listed.
         do {
             seen = shared.get();
             names = files.names();
-            folders = names.stream().flatMap(one -> Folder.parse(one).stream()).toList();
+            folders = names.stream()
+                    .flatMap(one -> AcidFolder.parse(one).stream())
+                    .toList();
         } while (shared.catchUpWith(compactionsUnderWay(folders, seen)));
         snapshot = seen;
-        listing = Listing.of(folders, seen, files::isCompacted);
+        listing = VisibleFolders.of(folders, seen, files::isCompacted);
         if (listing.base() == null && folders.size() < names.size()) {
             throw new UnfitTable("has files outside of any delta, whose rows get their ids from a major compaction");
         }
     }
 
-    private static List<Long> compactionsUnderWay(List<Folder> folders, Snapshot snapshot) {
+    private static List<Long> compactionsUnderWay(List<AcidFolder> folders, AcidSnapshot snapshot) {
         return folders.stream()
                 .filter(folder -> folder.awaitsCompaction(snapshot)
                         && !snapshot.transactions().isTxnAborted(folder.compaction()))
-                .map(Folder::compaction)
+                .map(AcidFolder::compaction)
                 .toList();
     }
 
     /** The rows with these keys in the row groups that pass the test, in the order of the files. */
-    public List<Hit> find(Keys keys, Predicate<Span> wanted) throws IOException {
-        List<Hit> hits = new ArrayList<>();
-        for (Folder folder : listing.rows()) {
-            for (Span group : files.groups(folder, wanted.and(span -> keys.mayBeIn(span.ranges())))) {
+    public List<FoundRow> find(KeySearch keys, Predicate<RowSpan> wanted) throws IOException {
+        List<FoundRow> hits = new ArrayList<>();
+        for (AcidFolder folder : listing.rows()) {
+            for (RowSpan group : files.groups(folder, wanted.and(span -> keys.mayBeIn(span.ranges())))) {
                 GroupIndex index = cache.get(
                         new IndexOf(scope, group.file(), group.firstRow()),
                         () -> new GroupIndex(files.read(group, keys.columns())));
                 keys.prints()
                         .join(
                                 index.prints(),
-                                (key, position) -> hits.add(new Hit(key, group, position, index.rowId(position))));
+                                (key, position) -> hits.add(new FoundRow(key, group, position, index.rowId(position))));
             }
         }
         keepPresent(hits);
@@ -107,13 +109,13 @@ public final class TableReader implements Closeable {
 
     /** As {@link PartitionedTable#hasAny}. */
     boolean hasAny(int column, Predicate<@Nullable Object> outlier) throws IOException {
-        for (Folder folder : listing.rows()) {
-            for (Span group :
-                    files.groups(folder, span -> Range.mayHave(span.ranges().get(column), outlier))) {
+        for (AcidFolder folder : listing.rows()) {
+            for (RowSpan group : files.groups(
+                    folder, span -> ColumnRange.mayHave(span.ranges().get(column), outlier))) {
                 VectorizedRowBatch events = files.read(group, List.of(column));
-                List<Hit> rows = IntStream.range(0, events.size)
-                        .filter(position -> outlier.test(Vectors.key(Events.columns(events)[0], position)))
-                        .mapToObj(position -> new Hit(0, group, position, RowId.at(events, position)))
+                List<FoundRow> rows = IntStream.range(0, events.size)
+                        .filter(position -> outlier.test(Vectors.key(EventColumns.columns(events)[0], position)))
+                        .mapToObj(position -> new FoundRow(0, group, position, RowId.at(events, position)))
                         .collect(Collectors.toCollection(ArrayList::new));
                 keepPresent(rows);
                 if (!rows.isEmpty()) {
@@ -126,16 +128,16 @@ public final class TableReader implements Closeable {
 
     /** Visits every row of the folders that are not among these, and then puts the folders that count now in their place. */
     public void readOthers(Set<String> folders, List<Integer> columns, Visitor visitor) throws IOException {
-        for (Folder folder : listing.rows()) {
-            for (Span group :
-                    folders.contains(scope + folder.name()) ? List.<Span>of() : files.groups(folder, any -> true)) {
+        for (AcidFolder folder : listing.rows()) {
+            for (RowSpan group :
+                    folders.contains(scope + folder.name()) ? List.<RowSpan>of() : files.groups(folder, any -> true)) {
                 VectorizedRowBatch events = files.read(group, columns);
-                List<Hit> rows = IntStream.range(0, events.size)
-                        .mapToObj(position -> new Hit(0, group, position, RowId.at(events, position)))
+                List<FoundRow> rows = IntStream.range(0, events.size)
+                        .mapToObj(position -> new FoundRow(0, group, position, RowId.at(events, position)))
                         .collect(Collectors.toCollection(ArrayList::new));
                 keepPresent(rows);
-                for (Hit row : rows) {
-                    visitor.visit(row, Events.columns(events));
+                for (FoundRow row : rows) {
+                    visitor.visit(row, EventColumns.columns(events));
                 }
             }
         }
@@ -143,7 +145,7 @@ public final class TableReader implements Closeable {
         listing.rows().forEach(folder -> folders.add(scope + folder.name()));
     }
 
-    private void keepPresent(List<Hit> hits) throws IOException {
+    private void keepPresent(List<FoundRow> hits) throws IOException {
         hits.removeIf(hit -> !snapshot.writes().isWriteIdValid(hit.id().writeId()));
         if (hits.isEmpty() || listing.deletes().isEmpty()) {
             return;
@@ -152,11 +154,11 @@ public final class TableReader implements Closeable {
         Deletions deletions = cache.get(key, Deletions::new);
         synchronized (deletions) {
             deletions.limitTo(snapshot);
-            List<Folder> unread = listing.deletes().stream()
+            List<AcidFolder> unread = listing.deletes().stream()
                     .filter(folder -> !deletions.includes(folder))
                     .toList();
-            for (Folder folder : unread) {
-                for (Span group : files.groups(folder, any -> true)) {
+            for (AcidFolder folder : unread) {
+                for (RowSpan group : files.groups(folder, any -> true)) {
                     deletions.add(files.read(group, List.of()));
                 }
             }
@@ -167,10 +169,10 @@ public final class TableReader implements Closeable {
     }
 
     /** Reads further columns of some hits, which must be in the order in which they were found. */
-    public void read(List<Hit> hits, List<Integer> columns, Visitor visitor) throws IOException {
+    public void read(List<FoundRow> hits, List<Integer> columns, Visitor visitor) throws IOException {
         for (int i = 0; i < hits.size(); ) {
-            Span group = hits.get(i).group();
-            ColumnVector[] values = Events.columns(files.read(group, columns));
+            RowSpan group = hits.get(i).group();
+            ColumnVector[] values = EventColumns.columns(files.read(group, columns));
             for (; i < hits.size() && hits.get(i).group().equals(group); i++) {
                 visitor.visit(hits.get(i), values);
             }
@@ -178,24 +180,24 @@ public final class TableReader implements Closeable {
     }
 
     /** Those of each stripe of rows. */
-    List<Map<Integer, Range>> ranges() throws IOException {
-        List<Map<Integer, Range>> ranges = new ArrayList<>();
-        for (Folder folder : listing.rows()) {
+    List<Map<Integer, ColumnRange>> ranges() throws IOException {
+        List<Map<Integer, ColumnRange>> ranges = new ArrayList<>();
+        for (AcidFolder folder : listing.rows()) {
             files.stripes(folder).forEach(stripe -> ranges.add(stripe.ranges()));
         }
         return ranges;
     }
 
-    public Pile pile() throws IOException {
+    public DeltaCount pile() throws IOException {
         long baseRows = 0;
         long deltaRows = 0;
-        for (Folder folder : listing.rows()) {
-            long rows = files.stripes(folder).stream().mapToLong(Span::rows).sum();
-            baseRows += folder.kind() == Folder.Kind.BASE ? rows : 0;
-            deltaRows += folder.kind() == Folder.Kind.BASE ? 0 : rows;
+        for (AcidFolder folder : listing.rows()) {
+            long rows = files.stripes(folder).stream().mapToLong(RowSpan::rows).sum();
+            baseRows += folder.kind() == AcidFolder.Kind.BASE ? rows : 0;
+            deltaRows += folder.kind() == AcidFolder.Kind.BASE ? 0 : rows;
         }
         int deltas = listing.rows().size() + listing.deletes().size() - (listing.base() == null ? 0 : 1);
-        return new Pile(name, deltas, deltaRows * BASE_PER_DELTA_ROW > baseRows);
+        return new DeltaCount(name, deltas, deltaRows * BASE_PER_DELTA_ROW > baseRows);
     }
 
     @Override

@@ -47,20 +47,20 @@ public final class TableWriter implements Closeable {
     }
 
     private final Metastore metastore;
-    private final Transaction transaction;
+    private final AcidTransaction transaction;
     private final AcidTable table;
-    private final Buckets buckets;
+    private final BucketHash buckets;
     private final Map<List<String>, Part> parts = new HashMap<>();
     private final Map<Target, List<List<?>>> waiting = new LinkedHashMap<>();
     private long waitingBytes;
     private @Nullable Target open;
 
     /** Takes a transaction that has locked the table. */
-    public TableWriter(Metastore metastore, Transaction transaction, AcidTable table) throws UnfitTable {
+    public TableWriter(Metastore metastore, AcidTransaction transaction, AcidTable table) throws UnfitTable {
         this.metastore = metastore;
         this.transaction = transaction;
         this.table = table;
-        this.buckets = new Buckets(table);
+        this.buckets = new BucketHash(table);
     }
 
     /** Whether the transaction can take these partitions too. */

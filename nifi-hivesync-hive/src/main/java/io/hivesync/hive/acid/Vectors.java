@@ -23,7 +23,7 @@ public final class Vectors {
         return ((LongColumnVector) column).vector[column.isRepeating ? 0 : position];
     }
 
-    /** An integer, a decimal or text, in the form that {@link Keys} takes. */
+    /** An integer, a decimal or text, in the form that {@link KeySearch} takes. */
     public static @Nullable Object key(ColumnVector column, int position) {
         int at = column.isRepeating ? 0 : position;
         if (!column.noNulls && column.isNull[at]) {

@@ -10,9 +10,7 @@ import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
-import io.hivesync.hiveql.write.Upsert;
 import io.hivesync.model.Column;
-import io.hivesync.model.Names;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Placement;
 import io.hivesync.order.MergePlan;
@@ -27,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fits changes of any shape to the columns of an adopted table. A value is held exactly, rescued, or refused. */
 final class AdoptedRows {
-    static final String RESCUED = Names.OWN_PREFIX + "rescued";
 
     // Escaped, it must still be the name of a folder.
     private static final int LONGEST_PARTITION_BYTES = 200;
@@ -46,7 +43,7 @@ final class AdoptedRows {
         this.adoption = adoption;
         this.dialect = dialect;
         Adoption.Columns matched = adoption.columns();
-        this.sources = table.columnsOf(matched.shape());
+        this.sources = HiveColumn.of(matched.shape(), table);
         this.key = matched.shape().key();
         this.derived = matched.shape().placement().partitions().stream()
                 .filter(partition -> !matched.names().containsValue(partition.name()))
@@ -57,7 +54,7 @@ final class AdoptedRows {
         for (Placement.Partition partition : derived) {
             columns.add(table.column(partition.name()));
         }
-        columns.add(table.column(RESCUED));
+        columns.add(table.column(TableColumn.RESCUED));
     }
 
     UpsertStatement statement() {
@@ -86,7 +83,11 @@ final class AdoptedRows {
         if (rescued.length() > 0) {
             values.set(columns.size() - 1, new Value(Value.Kind.TEXT, rescued.toString()));
         }
-        return Upsert.pack(shaped.key(), shaped.change(), columns, values);
+        PackedRows.Fields fields = UpsertStatement.leadingFields(shaped.key(), shaped.change());
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).type().pack(values.get(i), fields);
+        }
+        return fields;
     }
 
     private Value fit(int place, Value value, StringJoiner rescued) throws StoreException {
@@ -144,13 +145,14 @@ final class AdoptedRows {
                 assignments.add(column.quoted() + " = CAST(" + value.expression() + " AS "
                         + column.type().name() + ")");
             } else if (source.isTime() || column.partitions()) {
-                kept.add("concat(" + HiveQl.literal(column.name() + ":") + ", " + HiveQl.identifier(RESCUED) + "["
-                        + HiveQl.literal(column.name()) + "])");
+                kept.add("concat(" + HiveQl.literal(column.name() + ":") + ", " + HiveQl.identifier(TableColumn.RESCUED)
+                        + "[" + HiveQl.literal(column.name()) + "])");
             }
         }
         if (rescued.length() > 0) {
             kept.add(HiveQl.literal(rescued.toString()));
-            assignments.add(HiveQl.identifier(RESCUED) + " = " + UpsertStatement.toMap("concat_ws(',', " + kept + ")"));
+            assignments.add(HiveQl.identifier(TableColumn.RESCUED) + " = "
+                    + UpsertStatement.toMap("concat_ws(',', " + kept + ")"));
         }
         return assignments.toString();
     }

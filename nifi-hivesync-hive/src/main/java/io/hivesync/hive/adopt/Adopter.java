@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.layout.KeyedMerge;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
@@ -20,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a user's table a life's mirror, and takes it to newer shapes. It only ever adds columns, and checks everything first. */
 record Adopter(HiveSession hive, SinkSettings settings) {
-    private static final String SEQUENCE = HiveQl.identifier(KeyedMerge.SEQUENCE);
+    private static final String SEQUENCE = HiveQl.identifier(TableColumn.SEQUENCE);
     private static final List<TableColumn> OWN = List.of(
-            new TableColumn(AdoptedRows.RESCUED, HiveType.of("map<string,string>"), false),
-            new TableColumn(KeyedMerge.SEQUENCE, HiveType.of("string"), false));
+            new TableColumn(TableColumn.RESCUED, HiveType.of("map<string,string>"), false),
+            new TableColumn(TableColumn.SEQUENCE, HiveType.of("string"), false));
 
     /**
      * The properties change last, so a writer that stops before then does it all again.

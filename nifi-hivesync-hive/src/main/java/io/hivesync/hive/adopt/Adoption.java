@@ -3,19 +3,23 @@ package io.hivesync.hive.adopt;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.ledger.Facts;
+import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
 import io.hivesync.order.MergePlan;
 import io.hivesync.order.StoreException;
 import io.hivesync.util.Compressed;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +29,7 @@ import java.util.Set;
  *
  * @param origin as {@link TableId#origin}
  */
-record Adoption(String flow, String origin, ZoneId zone, Columns columns) {
+public record Adoption(String flow, String origin, ZoneId zone, Columns columns) {
     private static final String ORIGIN = "hivesync.origin";
 
     private static final String COLUMNS = "hivesync.adopted";
@@ -54,8 +58,8 @@ record Adoption(String flow, String origin, ZoneId zone, Columns columns) {
     }
 
     /** Empty for a table that no flow has. It refuses one that is another flow's, or is no adopted mirror. */
-    static Optional<Adoption> of(UserTable table, String flow) throws StoreException {
-        Marks marks = new Marks(table.name(), table.properties());
+    public static Optional<Adoption> of(UserTable table, String flow) throws StoreException {
+        TableProperties marks = new TableProperties(table.name(), table.properties());
         try {
             if (!marks.areOf(flow, why -> taken(table.name(), why))) {
                 return Optional.empty();
@@ -80,7 +84,7 @@ record Adoption(String flow, String origin, ZoneId zone, Columns columns) {
     }
 
     Map<String, String> toProperties() {
-        return Marks.of(
+        return TableProperties.of(
                 flow,
                 zone,
                 Map.of(
@@ -88,5 +92,19 @@ record Adoption(String flow, String origin, ZoneId zone, Columns columns) {
                         origin,
                         COLUMNS,
                         Compressed.of(JSON.valueToTree(columns).toString())));
+    }
+
+    /** Returns the table's column for each of the source's, or nothing until the table has taken on this generation and these columns. */
+    public Optional<List<TableColumn>> columnsFor(UserTable table, TableId generation, TableDefinition definition)
+            throws StoreException {
+        if (!columns.life().equals(generation.created())
+                || !columns.names().keySet().containsAll(definition.places().keySet())) {
+            return Optional.empty();
+        }
+        List<TableColumn> found = new ArrayList<>();
+        for (Column column : definition.columns()) {
+            found.add(table.column(columns.nameOf(column)));
+        }
+        return Optional.of(found);
     }
 }

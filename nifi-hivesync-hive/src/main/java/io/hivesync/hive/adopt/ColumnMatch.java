@@ -50,7 +50,7 @@ final class ColumnMatch {
 
     private Adoption.Columns following(Adoption.@Nullable Columns before, Sequence life, TableDefinition shape) {
         Map<Integer, String> names = new TreeMap<>();
-        for (HiveColumn column : table.columnsOf(shape)) {
+        for (HiveColumn column : HiveColumn.of(shape, table)) {
             Optional<String> earlier = Optional.ofNullable(before)
                     .flatMap(old -> nameBefore(old, life, column.column()))
                     .filter(name -> table.find(name).isPresent());
@@ -89,7 +89,7 @@ final class ColumnMatch {
 
     /** The declarations of the columns that the table is to get. */
     List<String> additions() {
-        return table.columnsOf(next.shape()).stream()
+        return HiveColumn.of(next.shape(), table).stream()
                 .filter(column -> table.find(next.nameOf(column.column())).isEmpty())
                 .map(column -> column.declaration(next.nameOf(column.column())))
                 .toList();
@@ -113,7 +113,7 @@ final class ColumnMatch {
         List<String> missing = new ArrayList<>();
         List<String> narrow = new ArrayList<>();
         Set<String> used = new HashSet<>();
-        for (HiveColumn column : table.columnsOf(next.shape())) {
+        for (HiveColumn column : HiveColumn.of(next.shape(), table)) {
             String name = next.nameOf(column.column());
             TableColumn own = table.find(name).orElse(null);
             if (!used.add(name)) {

@@ -1,32 +1,26 @@
 package io.hivesync.hive.adopt;
 
-import com.google.common.collect.Maps;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.Load;
 import io.hivesync.hive.jdbc.PackedRows;
-import io.hivesync.hive.layout.KeyedMerge;
+import io.hivesync.hive.jdbc.RowSource;
 import io.hivesync.hive.ledger.Facts;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.ledger.Zones;
-import io.hivesync.hive.read.MirrorRows;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
-import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
-import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.order.MergePlan;
 import io.hivesync.order.StandingTable;
 import io.hivesync.order.StoreException;
 import io.hivesync.status.Fact;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A mirror in a table that the user made. Its rows go by MERGE on either write path, and those without a sequence count as oldest. */
 public final class ExistingMirror implements StandingTable {
-    private static final String SEQUENCE = RowSequences.ANY.orOldest(HiveQl.identifier(KeyedMerge.SEQUENCE));
+    private static final String SEQUENCE = RowSequences.ANY.orOldest(HiveQl.identifier(TableColumn.SEQUENCE));
     // A copy or a purge may touch every partition, and Hive would allow a hundred.
     private static final String MOST_PARTITIONS = "100000";
 
@@ -70,33 +64,6 @@ public final class ExistingMirror implements StandingTable {
         this.hive = tools.hive();
         this.name = name;
         this.adopter = new Adopter(hive, tools.settings());
-    }
-
-    /** Empty until the table has taken on this life and these columns. */
-    public static Optional<MirrorRows> rowsOf(UserTable table, String flow, TableId life, TableDefinition definition)
-            throws StoreException {
-        Adoption adoption = Adoption.of(table, flow).orElse(null);
-        if (adoption == null
-                || !adoption.columns().life().equals(life.created())
-                || !adoption.columns()
-                        .names()
-                        .keySet()
-                        .containsAll(definition.places().keySet())) {
-            return Optional.empty();
-        }
-        List<MirrorRows.Place> places = new ArrayList<>();
-        for (Column column : definition.columns()) {
-            TableColumn own = table.column(adoption.columns().nameOf(column));
-            places.add(new MirrorRows.Place(own.name(), own.type().name()));
-        }
-        return Optional.of(new MirrorRows(
-                table.name(),
-                life,
-                definition,
-                places,
-                adoption.zone(),
-                false,
-                Maps.filterKeys(table.properties(), key -> key.startsWith("hivesync."))));
     }
 
     public static Map<String, String> forAllPartitions(Map<String, String> settings) {
@@ -186,7 +153,7 @@ public final class ExistingMirror implements StandingTable {
         }
         tools.tombstones().write(plan.tombstones());
         UpsertStatement merge = rows.statement();
-        for (Load load : packed.loads(merge.selectList(), tools.settings().housekeeping())) {
+        for (RowSource load : packed.loads(merge.selectList(), tools.settings().housekeeping())) {
             hive.write(
                     load,
                     merge.of(tools.tombstones().withDeletes(plan.table(), load.subquery())),

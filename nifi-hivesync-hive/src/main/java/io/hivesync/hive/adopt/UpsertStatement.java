@@ -8,7 +8,7 @@ import io.hivesync.hive.layout.KeyedMerge;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
-import io.hivesync.hiveql.write.Upsert;
+import io.hivesync.model.Change;
 import io.hivesync.order.StoreException;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class UpsertStatement {
     public UpsertStatement withDefaults() throws StoreException {
         if (!placing.isEmpty()
                 && table.hasDefaults()
-                && !Upsert.unnamed(table, named).isEmpty()) {
+                && !table.columnsBesides(named).isEmpty()) {
             throw StoreException.lasting("Rows of " + table.name() + " are replaced whole when "
                     + placing.get(0).name()
                     + " changes, and such an upsert cannot apply the table's DEFAULT values. Name every column.");
@@ -109,7 +109,7 @@ public final class UpsertStatement {
 
     /** That column's values travel as text. */
     private boolean isRescued(TableColumn column) {
-        return column.name().equals(AdoptedRows.RESCUED) && named.contains(column);
+        return column.name().equals(TableColumn.RESCUED) && named.contains(column);
     }
 
     static String toMap(String rescued) {
@@ -117,12 +117,12 @@ public final class UpsertStatement {
     }
 
     private boolean isWrittenSequence(TableColumn column) {
-        return sequenced && column.name().equals(KeyedMerge.SEQUENCE);
+        return sequenced && column.name().equals(TableColumn.SEQUENCE);
     }
 
     // A row without a sequence is older than every change.
     private String sequenceOf(String row) {
-        return sequenced ? RowSequences.ANY.orOldest(row + "." + HiveQl.identifier(KeyedMerge.SEQUENCE)) : "''";
+        return sequenced ? RowSequences.ANY.orOldest(row + "." + HiveQl.identifier(TableColumn.SEQUENCE)) : "''";
     }
 
     private String same(List<TableColumn> columns, String row, String operator, String source) {
@@ -133,5 +133,13 @@ public final class UpsertStatement {
 
     private String alias(TableColumn column) {
         return "c" + table.columns().indexOf(column);
+    }
+
+    /** Packs the three fields that {@link #selectList} expects before a row's values. */
+    public static PackedRows.Fields leadingFields(String key, Change change) {
+        return new PackedRows.Fields()
+                .plain(key)
+                .plain(change.sequence().toString())
+                .plain(change.operation().label());
     }
 }

@@ -1,6 +1,6 @@
 package io.hivesync.hive.compaction;
 
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
 import io.hivesync.order.StoreException;
@@ -14,7 +14,7 @@ import java.util.Set;
  * @param order greater for a later request
  * @param error empty before Hive 4, which is the first to show it
  */
-record CompactionEntry(Pile.Place place, long order, String state, String error) {
+record CompactionEntry(TablePartition place, long order, String state, String error) {
     static final String WAITING = "initiated";
     static final String UNCLEANED = "ready for cleaning";
 
@@ -30,7 +30,7 @@ record CompactionEntry(Pile.Place place, long order, String state, String error)
                         .toList())
                 .filter(row -> row.size() > first + 6 && TYPES.contains(row.get(first + 3)))
                 .map(row -> new CompactionEntry(
-                        new Pile.Place(new HiveName(row.get(first), row.get(first + 1)), row.get(first + 2)),
+                        new TablePartition(new HiveName(row.get(first), row.get(first + 1)), row.get(first + 2)),
                         number(row.get(first == 1 ? 0 : 6)),
                         row.get(first + 4).toLowerCase(Locale.ROOT),
                         row.size() > ERROR_COLUMN ? row.get(ERROR_COLUMN) : ""))

@@ -1,6 +1,7 @@
 package io.hivesync.hive.compaction;
 
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
@@ -32,9 +33,9 @@ public final class Compactions {
 
     private final HiveSession hive;
     private final Consumer<String> warnings;
-    private final Map<Pile.Place, Pile> piles = new ConcurrentHashMap<>();
-    private final Map<Pile.Place, Instant> notBefore = new HashMap<>();
-    private final Set<Pile.Place> watched = new HashSet<>();
+    private final Map<TablePartition, DeltaCount> piles = new ConcurrentHashMap<>();
+    private final Map<TablePartition, Instant> notBefore = new HashMap<>();
+    private final Set<TablePartition> watched = new HashSet<>();
     private final Map<CompactionEntry, Instant> unchangedSince = new HashMap<>();
 
     public Compactions(HiveSession hive, Consumer<String> warnings) {
@@ -44,16 +45,18 @@ public final class Compactions {
 
     /** Counts a statement that wrote to the table. */
     public void wrote(HiveName table) {
-        wrote(new Pile.Place(table, ""));
+        wrote(new TablePartition(table, ""));
     }
 
-    public void wrote(Pile.Place place) {
+    public void wrote(TablePartition place) {
         piles.merge(
-                place, new Pile(place, 1, false), (old, one) -> new Pile(place, old.deltas() + 1, old.outgrewBase()));
+                place,
+                new DeltaCount(place, 1, false),
+                (old, one) -> new DeltaCount(place, old.deltas() + 1, old.outgrewBase()));
     }
 
     /** Takes what a writer has found in the folder. */
-    public void saw(Pile pile) {
+    public void saw(DeltaCount pile) {
         piles.compute(pile.place(), (place, old) -> pile.deltas() < DELTAS_WORTH_COMPACTING ? null : pile);
     }
 
@@ -65,10 +68,10 @@ public final class Compactions {
         }
         List<CompactionEntry> entries = CompactionEntry.list(hive);
         unchangedSince.keySet().retainAll(new HashSet<>(entries));
-        for (Pile.Place place : List.copyOf(watched)) {
+        for (TablePartition place : List.copyOf(watched)) {
             follow(place, of(place, entries), now);
         }
-        for (Pile pile : List.copyOf(piles.values())) {
+        for (DeltaCount pile : List.copyOf(piles.values())) {
             if (isDue(pile)) {
                 piles.remove(pile.place());
                 request(pile, of(pile.place(), entries), now);
@@ -76,16 +79,16 @@ public final class Compactions {
         }
     }
 
-    private boolean isDue(Pile pile) {
+    private boolean isDue(DeltaCount pile) {
         return pile.deltas() >= DELTAS_WORTH_COMPACTING && !notBefore.containsKey(pile.place());
     }
 
-    private static List<CompactionEntry> of(Pile.Place place, List<CompactionEntry> entries) {
+    private static List<CompactionEntry> of(TablePartition place, List<CompactionEntry> entries) {
         return entries.stream().filter(entry -> entry.place().equals(place)).toList();
     }
 
-    private void request(Pile pile, List<CompactionEntry> entries, Instant now) {
-        Pile.Place place = pile.place();
+    private void request(DeltaCount pile, List<CompactionEntry> entries, Instant now) {
+        TablePartition place = pile.place();
         notBefore.put(place, now.plus(BETWEEN_REQUESTS));
         try {
             if (entries.stream().noneMatch(CompactionEntry::isOutstanding)) {
@@ -114,7 +117,7 @@ public final class Compactions {
         return found.find() && Boolean.parseBoolean(found.group(1));
     }
 
-    private void follow(Pile.Place place, List<CompactionEntry> entries, Instant now) {
+    private void follow(TablePartition place, List<CompactionEntry> entries, Instant now) {
         for (CompactionEntry entry : entries) {
             if (entry.isUnfinished()
                     && !unchangedSince

@@ -2,7 +2,7 @@ package io.hivesync.hive.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.model.HiveName;
 import io.hivesync.order.StoreException;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public record Ddl(HiveSession hive) {
 
     public void rename(HiveName from, HiveName to) throws StoreException {
         StaleWriters.await(hive, to);
-        new Renaming(hive, from, to).run(HiveSession.IMPATIENT);
+        new TableRename(hive, from, to).run(HiveSession.IMPATIENT);
     }
 
     /**
@@ -49,7 +49,7 @@ public record Ddl(HiveSession hive) {
         Instant deadline = Instant.now().plus(PATIENCE_WITH_READERS);
         while (true) {
             try {
-                new Renaming(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
+                new TableRename(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
                 return;
             } catch (StoreException e) {
                 if (HiveFault.of(e).kind() != HiveFault.Kind.LOCKED
@@ -84,10 +84,15 @@ public record Ddl(HiveSession hive) {
             createTable(
                     name,
                     columns.stream().map(column -> column + " STRING").collect(joining(", ", "(", ")"))
-                            + hive.dialect().storage(columns.get(0), "", Map.of(Marks.FORMAT, Marks.CURRENT_FORMAT)));
+                            + hive.dialect()
+                                    .storage(
+                                            columns.get(0),
+                                            "",
+                                            Map.of(TableProperties.FORMAT, TableProperties.CURRENT_FORMAT)));
         }
         Map<String, String> properties = hive.properties(name);
-        if (!Marks.CURRENT_FORMAT.equals(properties.get(Marks.FORMAT)) || properties.containsKey(Marks.FLOW)) {
+        if (!TableProperties.CURRENT_FORMAT.equals(properties.get(TableProperties.FORMAT))
+                || properties.containsKey(TableProperties.FLOW)) {
             throw StoreException.lasting(
                     "The table " + name + " is not one that this version of HiveSync keeps its books in."
                             + " Choose another Housekeeping Database.");

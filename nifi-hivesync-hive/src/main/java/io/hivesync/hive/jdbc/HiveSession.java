@@ -84,17 +84,17 @@ public final class HiveSession {
     }
 
     /** The same for a statement that reads the load's subquery. */
-    public void write(Load load, String sql, Map<String, String> settings) throws StoreException {
+    public void write(RowSource load, String sql, Map<String, String> settings) throws StoreException {
         Map<String, String> all = new HashMap<>(settings);
         all.putAll(load.settings());
         run(load, statement -> write(statement, sql, all));
     }
 
-    public List<List<String>> query(Load load, String sql) throws StoreException {
+    public List<List<String>> query(RowSource load, String sql) throws StoreException {
         return run(load, statement -> rows(statement, sql));
     }
 
-    private <T> T run(Load load, Work<T> work) throws StoreException {
+    private <T> T run(RowSource load, Work<T> work) throws StoreException {
         return run(statement -> {
             try {
                 for (String sql : load.before()) {

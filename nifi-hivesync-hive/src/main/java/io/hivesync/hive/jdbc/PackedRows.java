@@ -108,11 +108,11 @@ public final class PackedRows {
     }
 
     /** The same for rows of any length. One that is too long for a statement goes through a temporary table in this database. */
-    public Iterable<Load> loads(String columns, String database) {
+    public Iterable<RowSource> loads(String columns, String database) {
         return () -> literals.stream()
                 .map(literal -> literal.length() <= longestLiteral
-                        ? Load.of(subquery(literal, columns))
-                        : Load.inPieces(literal, literalLength, database, row -> unpacking(row, columns)))
+                        ? RowSource.of(subquery(literal, columns))
+                        : RowSource.inPieces(literal, literalLength, database, row -> unpacking(row, columns)))
                 .iterator();
     }
 

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.hive.types.HiveType;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -20,18 +21,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A source's column under the name and the type that a mirror gives it. */
 public record HiveColumn(String name, HiveType type, Column column) {
+    /** Returns a source's columns under the names that they have in a user's table, or would be added with. */
+    public static List<HiveColumn> of(TableDefinition shape, UserTable table) {
+        return of(
+                shape,
+                ColumnNaming.COMPACTABLE,
+                column -> table.find(column.name()).isPresent());
+    }
 
     /** For a table whose columns are found by name. One that it has only under its plain name keeps that. */
-    public static List<HiveColumn> of(TableDefinition shape, Spelling spelling, Predicate<HiveColumn> isInTable) {
+    public static List<HiveColumn> of(TableDefinition shape, ColumnNaming spelling, Predicate<HiveColumn> isInTable) {
         return Streams.zip(
                         of(shape, spelling).stream(),
-                        of(shape, Spelling.PLAIN).stream(),
+                        of(shape, ColumnNaming.PLAIN).stream(),
                         (repaired, plain) -> !isInTable.test(repaired) && isInTable.test(plain) ? plain : repaired)
                 .toList();
     }
 
     /** In the source's order. */
-    public static List<HiveColumn> of(TableDefinition shape, Spelling spelling) {
+    public static List<HiveColumn> of(TableDefinition shape, ColumnNaming spelling) {
         Map<Integer, MirrorLayout.Slot> slots = new HashMap<>();
         MirrorLayout.of(List.of(shape)).spelled(spelling).slots().forEach(slot -> slots.put(slot.id(), slot));
         return shape.columns().stream()

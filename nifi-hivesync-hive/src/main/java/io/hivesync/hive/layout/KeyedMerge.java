@@ -1,7 +1,6 @@
 package io.hivesync.hive.layout;
 
 import io.hivesync.model.HiveName;
-import io.hivesync.model.Names;
 
 /**
  * The MERGE by which a keyed change applies only if it is newer than its row and than its key's last delete. In the
@@ -12,8 +11,6 @@ import io.hivesync.model.Names;
  * @param inserted a value for each of the table's columns, since Hive 3 takes no column list
  */
 public record KeyedMerge(HiveName target, String sameKey, String rowSequence, String assignments, String inserted) {
-    /** The column that holds a row's sequence. */
-    public static final String SEQUENCE = Names.OWN_PREFIX + "seq";
 
     /**
      * The most columns to update in place. Hive 4.0.1 takes a time to compile a SET list that grows with the fourth power of

@@ -6,7 +6,8 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.TableColumn;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Names;
@@ -29,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * @param order the id at each place, HiveSync's own columns among them
  * @param spelling stricter for a new table than for one whose names worked in version 1.0.0
  */
-public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Integer> order, Spelling spelling) {
-    public static final String RESCUED = Names.OWN_PREFIX + "rescued";
-    public static final String SEQUENCE = KeyedMerge.SEQUENCE;
+public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Integer> order, ColumnNaming spelling) {
+    public static final String RESCUED = TableColumn.RESCUED;
+    public static final String SEQUENCE = TableColumn.SEQUENCE;
     public static final String KEY = Names.OWN_PREFIX + "key";
 
     private static final String DROPPED_PREFIX = Names.OWN_PREFIX + "dropped_";
@@ -42,7 +43,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     public MirrorLayout {
         // Version 1.0.0 stored none.
-        spelling = Objects.requireNonNullElse(spelling, Spelling.PLAIN);
+        spelling = Objects.requireNonNullElse(spelling, ColumnNaming.PLAIN);
     }
 
     /**
@@ -71,7 +72,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     /** The layout of a new table that has had these shapes, oldest first. */
     public static MirrorLayout of(List<TableDefinition> definitions) {
-        return new MirrorLayout(definitions.get(0), List.of(), List.of(), Spelling.COMPACTABLE)
+        return new MirrorLayout(definitions.get(0), List.of(), List.of(), ColumnNaming.COMPACTABLE)
                 .following(definitions)
                 .tidied();
     }
@@ -92,7 +93,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
                 next,
                 Stream.concat(dropped.stream(), gone).toList(),
                 Stream.concat(order.stream(), kept.stream().sorted()).distinct().toList(),
-                meets(Spelling.COMPACTABLE) ? Spelling.COMPACTABLE : spelling);
+                meets(ColumnNaming.COMPACTABLE) ? ColumnNaming.COMPACTABLE : spelling);
     }
 
     /** The same columns in the source's order, then HiveSync's own, then the dropped ones. */
@@ -118,16 +119,16 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
     }
 
     /** The same columns under the names of another spelling. */
-    public MirrorLayout spelled(Spelling other) {
+    public MirrorLayout spelled(ColumnNaming other) {
         return new MirrorLayout(table, dropped, order, other);
     }
 
     /** Whether its names are those of this spelling or of a stricter one. */
-    public boolean meets(Spelling needed) {
+    public boolean meets(ColumnNaming needed) {
         return spelling.compareTo(needed) >= 0 || slots().equals(spelled(needed).slots());
     }
 
-    /** In a table of shards, the slot of the column that {@link Spelling#PLAIN} calls so. */
+    /** In a table of shards, the slot of the column that {@link ColumnNaming#PLAIN} calls so. */
     public Slot slotOfShards(String name) {
         return table.columns().stream()
                 .filter(column -> column.name().equals(name))

@@ -1,11 +1,11 @@
 package io.hivesync.hive.layout;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.hivesync.hadoop.metastore.Marks;
 import io.hivesync.hadoop.metastore.Ownership;
+import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
@@ -66,7 +66,7 @@ public record MirrorTable(
                 + " was not made by HiveSync" + remedy + " To take it over, set existing: true there."));
         if (!table.owner.flow().equals(flow)) {
             throw StoreException.lasting(
-                    "The Hive table " + name + " " + Marks.foreign(table.owner.flow(), flow) + remedy);
+                    "The Hive table " + name + " " + TableProperties.foreign(table.owner.flow(), flow) + remedy);
         }
         return table;
     }
@@ -104,7 +104,7 @@ public record MirrorTable(
     /** Whether rows of these shapes are sure to need no change to it. Older names may need one. */
     public boolean hasAll(List<TableDefinition> definitions) {
         return !isUnderWay()
-                && layout.meets(Spelling.COMPACTABLE)
+                && layout.meets(ColumnNaming.COMPACTABLE)
                 && definitions.stream()
                         .allMatch(shape -> shape.version() <= layout.table().version());
     }

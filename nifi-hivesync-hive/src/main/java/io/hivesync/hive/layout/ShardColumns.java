@@ -3,7 +3,7 @@ package io.hivesync.hive.layout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveTimes;
@@ -56,7 +56,7 @@ public final class ShardColumns {
 
     private void add(TableDefinition shard) {
         Map<Integer, Integer> ids = new HashMap<>();
-        Iterator<String> names = Spelling.PLAIN.namesOf(shard).iterator();
+        Iterator<String> names = ColumnNaming.PLAIN.namesOf(shard).iterator();
         for (Column column : shard.columns()) {
             String name = names.next();
             Column known = byName.get(name);

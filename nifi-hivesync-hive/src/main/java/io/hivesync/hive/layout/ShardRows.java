@@ -1,6 +1,6 @@
 package io.hivesync.hive.layout;
 
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.Change;
 import io.hivesync.model.Column;
 import io.hivesync.model.Row;
@@ -28,7 +28,7 @@ public final class ShardRows {
         this.shard = shard;
         this.table = table;
         this.zone = zone;
-        List<String> names = Spelling.PLAIN.namesOf(shard);
+        List<String> names = ColumnNaming.PLAIN.namesOf(shard);
         this.places = table.columns().stream()
                 .mapToInt(column -> names.indexOf(column.name()))
                 .toArray();

@@ -1,9 +1,9 @@
 package io.hivesync.hive.ledger;
 
-import io.hivesync.hive.acid.Access;
+import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.Delta;
+import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.TableReader;
-import io.hivesync.hive.acid.Transaction;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.model.HiveName;
@@ -38,7 +38,7 @@ public final class DirectProgress {
     public List<Progress> load() throws IOException, StoreException {
         Set<String> folders = new HashSet<>(foldersRead);
         List<List<String>> rows = new ArrayList<>();
-        try (Transaction transaction = begin(Access.READ);
+        try (AcidTransaction transaction = begin(TableAccess.READ);
                 TableReader reader = new TableReader(warehouse, transaction, warehouse.table(name), "", List.of())) {
             reader.readOthers(folders, List.of(0, 1, 2), (hit, columns) -> {
                 List<String> row = Stream.of(columns)
@@ -62,7 +62,7 @@ public final class DirectProgress {
             return;
         }
         String id = UUID.randomUUID().toString();
-        try (Transaction transaction = begin(Access.NOTE)) {
+        try (AcidTransaction transaction = begin(TableAccess.NOTE)) {
             try (Delta delta = Delta.of(transaction, warehouse.table(name))) {
                 for (List<String> row : rows) {
                     delta.insert(0, (columns, position) -> {
@@ -77,7 +77,7 @@ public final class DirectProgress {
         }
     }
 
-    private Transaction begin(Access access) throws IOException {
-        return Transaction.begin(warehouse.metastore(), Map.of(name, access), cancelled);
+    private AcidTransaction begin(TableAccess access) throws IOException {
+        return AcidTransaction.begin(warehouse.metastore(), Map.of(name, access), cancelled);
     }
 }

@@ -1,6 +1,6 @@
 package io.hivesync.hive.ledger;
 
-import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.model.Coverage;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
@@ -214,7 +214,7 @@ public final class Facts {
 
     public static String removal(Thing thing, HiveName name) {
         return thing == Thing.MARKS
-                ? "ALTER TABLE " + name.quoted() + " UNSET TBLPROPERTIES IF EXISTS ('" + Marks.FLOW + "')"
+                ? "ALTER TABLE " + name.quoted() + " UNSET TBLPROPERTIES IF EXISTS ('" + TableProperties.FLOW + "')"
                 : "DROP " + thing + " IF EXISTS " + name.quoted();
     }
 

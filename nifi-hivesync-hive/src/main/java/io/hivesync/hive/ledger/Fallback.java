@@ -1,6 +1,6 @@
 package io.hivesync.hive.ledger;
 
-import io.hivesync.hadoop.metastore.Faults;
+import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.order.StoreException;
@@ -43,7 +43,7 @@ public final class Fallback {
             warnings.accept(table + " goes by the slower SQL path, because it " + e.getMessage() + ".");
             return false;
         } catch (IOException e) {
-            throw Faults.of(table, e);
+            throw DirectWriteFailure.of(table, e);
         }
     }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Lists;
-import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
@@ -71,7 +71,7 @@ public final class ProgressTable {
             hive.ddl().createDatabaseIfAbsent(name.database());
             hive.execute("CREATE TABLE IF NOT EXISTS " + name.quoted() + " (progress STRING, fact STRING)"
                     + " PARTITIONED BY (flow STRING, entry STRING) STORED AS ORC "
-                    + HiveQl.properties(Map.of(Marks.FORMAT, Marks.CURRENT_FORMAT)));
+                    + HiveQl.properties(Map.of(TableProperties.FORMAT, TableProperties.CURRENT_FORMAT)));
         }
         hive.ddl().createHousekeepingTable(name, List.of("flow", "entry", "progress", "fact"));
         partitioned = !Boolean.parseBoolean(hive.properties(name).get("transactional"));

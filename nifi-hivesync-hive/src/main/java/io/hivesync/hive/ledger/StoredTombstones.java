@@ -1,12 +1,12 @@
 package io.hivesync.hive.ledger;
 
 import io.hivesync.hive.acid.AcidTable;
+import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.Delta;
-import io.hivesync.hive.acid.Hit;
-import io.hivesync.hive.acid.Keys;
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.FoundRow;
+import io.hivesync.hive.acid.KeySearch;
 import io.hivesync.hive.acid.TableReader;
-import io.hivesync.hive.acid.Transaction;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.model.HiveName;
@@ -29,17 +29,17 @@ public final class StoredTombstones {
     private static final int SEQUENCE = TombstoneTable.COLUMNS.indexOf("seq");
 
     private final Warehouse warehouse;
-    private final Transaction transaction;
+    private final AcidTransaction transaction;
     private final AcidTable table;
 
-    public StoredTombstones(Warehouse warehouse, Transaction transaction, HiveName name) throws IOException {
+    public StoredTombstones(Warehouse warehouse, AcidTransaction transaction, HiveName name) throws IOException {
         this.warehouse = warehouse;
         this.transaction = transaction;
         this.table = warehouse.table(name);
     }
 
     /** Those that {@link RowEdits#of} needs, where none before this sequence matters. */
-    public List<Tombstone> find(List<MergePlan> plans, Sequence since, Consumer<Pile> piles) throws IOException {
+    public List<Tombstone> find(List<MergePlan> plans, Sequence since, Consumer<DeltaCount> piles) throws IOException {
         List<String> lives = new ArrayList<>();
         List<String> keys = new ArrayList<>();
         for (MergePlan plan : plans) {
@@ -50,16 +50,16 @@ public final class StoredTombstones {
                     Collections.nCopies(plan.rows().size() + 1, plan.table().key()));
         }
         Map<String, Object> lifeTexts = new HashMap<>();
-        Object sinceText = Keys.text(since.toString());
+        Object sinceText = KeySearch.text(since.toString());
         List<Tombstone> found = new ArrayList<>();
         try (TableReader reader = new TableReader(warehouse, transaction, table, "", List.of(TABLE, KEY, SEQUENCE))) {
-            List<Hit> hits = reader.find(
-                    new Keys(
+            List<FoundRow> hits = reader.find(
+                    new KeySearch(
                             keys.size(),
                             List.of(TABLE, KEY),
                             (key, part) -> part == 0
-                                    ? lifeTexts.computeIfAbsent(lives.get(key), Keys::text)
-                                    : Keys.text(keys.get(key))),
+                                    ? lifeTexts.computeIfAbsent(lives.get(key), KeySearch::text)
+                                    : KeySearch.text(keys.get(key))),
                     group -> group.mayReach(SEQUENCE, sinceText));
             // Version 1.0.0 noted rows that were inserted by hand too, with whatever they had for a sequence.
             reader.read(

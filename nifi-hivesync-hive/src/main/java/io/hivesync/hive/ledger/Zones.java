@@ -2,7 +2,7 @@ package io.hivesync.hive.ledger;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hadoop.metastore.Marks;
+import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
@@ -127,8 +127,8 @@ public record Zones(ZoneId wanted, boolean converts) {
         if (!hive.ddl().tablesIn(name.database()).contains(name.table())) {
             return Optional.empty();
         }
-        Marks marks = new Marks(name, hive.properties(name));
-        boolean counts = marks.get(Marks.FLOW).equals(flow)
+        TableProperties marks = new TableProperties(name, hive.properties(name));
+        boolean counts = marks.get(TableProperties.FLOW).equals(flow)
                 && hive.columnsWithTypes(name).stream()
                         .anyMatch(column -> column.getValue().equals("timestamp"));
         return counts ? Optional.of(marks.zone()) : Optional.empty();

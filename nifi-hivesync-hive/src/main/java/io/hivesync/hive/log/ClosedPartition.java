@@ -3,7 +3,7 @@ package io.hivesync.hive.log;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hadoop.files.HadoopSite;
-import io.hivesync.hadoop.metastore.Faults;
+import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.TableColumn;
@@ -36,7 +36,7 @@ public record ClosedPartition(HiveName table, Map<String, String> values, String
             HiveSession hive, @Nullable HadoopSite site, UserTable table, OpenPartitions.Partition partition)
             throws StoreException {
         Map<String, String> values = new LinkedHashMap<>();
-        for (ClockColumn clock : ClockColumn.values()) {
+        for (CommitTimeColumn clock : CommitTimeColumn.values()) {
             if (table.find(clock.hiveName()).filter(TableColumn::partitions).isPresent()) {
                 values.put(
                         clock.hiveName(),
@@ -69,7 +69,7 @@ public record ClosedPartition(HiveName table, Map<String, String> values, String
                 site.fileSystem(path).create(path, true).close();
                 return;
             } catch (IOException e) {
-                throw Faults.of(table, e);
+                throw DirectWriteFailure.of(table, e);
             }
         }
         String remedy = " Set a Direct Write Service, through which NiFi makes it.";

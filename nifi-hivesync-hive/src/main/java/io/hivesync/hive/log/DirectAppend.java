@@ -1,14 +1,14 @@
 package io.hivesync.hive.log;
 
 import com.google.common.base.Splitter;
-import io.hivesync.hive.acid.Access;
 import io.hivesync.hive.acid.AcidTable;
+import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.Cells;
-import io.hivesync.hive.acid.Keys;
+import io.hivesync.hive.acid.KeySearch;
 import io.hivesync.hive.acid.Partitions;
+import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.TableReader;
 import io.hivesync.hive.acid.TableWriter;
-import io.hivesync.hive.acid.Transaction;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.Value;
@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** Appends rows to an ACID log as files. Under the table's lock it looks for them in their partitions, and writes the others. */
 public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     public boolean holdsAll(LogTable log, List<LogRow> rows) throws IOException, StoreException {
-        try (Transaction transaction =
-                Transaction.begin(warehouse.metastore(), Map.of(log.name(), Access.READ), cancelled)) {
+        try (AcidTransaction transaction =
+                AcidTransaction.begin(warehouse.metastore(), Map.of(log.name(), TableAccess.READ), cancelled)) {
             boolean all = missing(transaction, tableOf(log), rows).isEmpty();
             transaction.commit();
             return all;
@@ -48,8 +48,8 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     }
 
     private void write(LogTable log, List<LogRow> rows) throws IOException, StoreException {
-        try (Transaction transaction =
-                Transaction.begin(warehouse.metastore(), Map.of(log.name(), Access.CHANGE), cancelled)) {
+        try (AcidTransaction transaction =
+                AcidTransaction.begin(warehouse.metastore(), Map.of(log.name(), TableAccess.CHANGE), cancelled)) {
             AcidTable table = tableOf(log);
             LogValues values = new LogValues(log, rows, HiveTimes::fits);
             int stored = table.row().getChildren().size();
@@ -87,15 +87,15 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     }
 
     /** By the values of their partition. */
-    private Map<List<String>, List<LogRow>> missing(Transaction transaction, AcidTable table, List<LogRow> rows)
+    private Map<List<String>, List<LogRow>> missing(AcidTransaction transaction, AcidTable table, List<LogRow> rows)
             throws IOException {
-        Duration hour = ClockColumn.HR.period();
+        Duration hour = CommitTimeColumn.HR.period();
         Map<List<String>, List<LogRow>> missing = new LinkedHashMap<>();
         for (Map.Entry<Instant, List<LogRow>> ofHour : rows.stream()
                 .collect(Collectors.groupingBy(row -> row.startOf(hour)))
                 .entrySet()) {
             List<String> values =
-                    List.of(ClockColumn.DT.textOf(ofHour.getKey()), ClockColumn.HR.textOf(ofHour.getKey()));
+                    List.of(CommitTimeColumn.DT.textOf(ofHour.getKey()), CommitTimeColumn.HR.textOf(ofHour.getKey()));
             List<LogRow> absent = absent(
                     transaction,
                     table,
@@ -108,14 +108,14 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
         return missing;
     }
 
-    private List<LogRow> absent(Transaction transaction, AcidTable table, Partition partition, List<LogRow> rows)
+    private List<LogRow> absent(AcidTransaction transaction, AcidTable table, Partition partition, List<LogRow> rows)
             throws IOException {
         List<Integer> identity = OwnColumn.IDENTITY.stream()
                 .map(own -> table.row().getFieldNames().indexOf(own.hiveName()))
                 .toList();
-        Keys keys = new Keys(rows.size(), identity, (index, part) -> {
+        KeySearch keys = new KeySearch(rows.size(), identity, (index, part) -> {
             LogRow row = rows.get(index);
-            return Keys.text(
+            return KeySearch.text(
                     switch (OwnColumn.IDENTITY.get(part)) {
                         case SEQ -> row.sequence().toString();
                         case KEY -> row.key();

@@ -41,9 +41,10 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         UserTable table = find(id).orElseThrow(() -> StoreException.lasting("Hive has no table "
                 + HiveName.of(id.target().table()) + ". Create it, or take existing: true out of Table Rules."));
         List<List<HiveColumn>> shapes = shapesOf(batches, table);
-        Optional<LogMarks> stored = LogMarks.of(table, settings.flow());
-        LogMarks marks = stored.orElse(new LogMarks(settings.flow(), id.target().mode(), "", settings.zone()));
-        List<ClockColumn> clock = Stream.of(ClockColumn.values())
+        Optional<LogOwnership> stored = LogOwnership.of(table, settings.flow());
+        LogOwnership marks =
+                stored.orElse(new LogOwnership(settings.flow(), id.target().mode(), "", settings.zone()));
+        List<CommitTimeColumn> clock = Stream.of(CommitTimeColumn.values())
                 .filter(column -> table.find(column.hiveName()).isPresent() && !has(shapes.get(0), column.hiveName()))
                 .toList();
         table.requireReadable();
@@ -74,7 +75,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         return batches.stream()
                 .map(Batch::definition)
                 .distinct()
-                .map(table::columnsOf)
+                .map(shape -> HiveColumn.of(shape, table))
                 .toList();
     }
 
@@ -88,7 +89,8 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
 
     private static Set<String> mismatches(LogTable log, List<List<HiveColumn>> shapes) {
         Set<String> mismatches = new LinkedHashSet<>();
-        List<String> clock = log.clock().stream().map(ClockColumn::hiveName).toList();
+        List<String> clock =
+                log.clock().stream().map(CommitTimeColumn::hiveName).toList();
         for (List<HiveColumn> shape : shapes) {
             for (HiveColumn column : shape) {
                 if (clock.contains(column.name())) {

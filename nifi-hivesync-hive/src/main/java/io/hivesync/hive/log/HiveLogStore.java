@@ -3,8 +3,9 @@ package io.hivesync.hive.log;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.files.HadoopSite;
-import io.hivesync.hadoop.metastore.Marks;
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hadoop.metastore.TableProperties;
+import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveChecks;
@@ -125,7 +126,8 @@ public final class HiveLogStore implements LogStore {
         List<Fact> facts = new ArrayList<>(zones.addTo(
                 Facts.state(life, log.name()),
                 zoned.contains(id)
-                        ? Optional.of(new Marks(log.name(), log.table().properties()).zone())
+                        ? Optional.of(
+                                new TableProperties(log.name(), log.table().properties()).zone())
                         : Optional.empty()));
         if (!listed.contains(life.table())) {
             facts.add(Facts.made(life.table(), log.existing() ? Facts.Thing.MARKS : Facts.Thing.TABLE, log.name()));
@@ -230,7 +232,8 @@ public final class HiveLogStore implements LogStore {
             Optional<ClosedPartition> closed =
                     table.isEmpty() ? Optional.empty() : ClosedPartition.commit(hive, site, table.get(), partition);
             // Its last few deltas are left to Hive's initiator.
-            closed.ifPresent(one -> compactions.saw(new Pile(new Pile.Place(one.table(), one.name()), 0, false)));
+            closed.ifPresent(
+                    one -> compactions.saw(new DeltaCount(new TablePartition(one.table(), one.name()), 0, false)));
             return closed;
         } catch (StoreException e) {
             own.forget(id);

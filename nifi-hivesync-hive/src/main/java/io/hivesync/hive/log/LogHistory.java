@@ -54,7 +54,7 @@ final class LogHistory {
                 course.lives().forEach((origin, created) -> lives.put(origin, new Life(created, course.shapes())));
             }
         } catch (IOException | IllegalArgumentException e) {
-            throw LogMarks.changedByHand(table.name());
+            throw LogOwnership.changedByHand(table.name());
         }
         return new LogHistory(lives);
     }

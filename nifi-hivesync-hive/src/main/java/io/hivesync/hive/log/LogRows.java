@@ -16,7 +16,7 @@ final class LogRows {
     static List<List<LogRow>> byHours(List<LogRow> rows, int most) {
         List<List<LogRow>> runs = new ArrayList<>();
         Set<Instant> hours = new HashSet<>();
-        Duration hour = ClockColumn.HR.period();
+        Duration hour = CommitTimeColumn.HR.period();
         int start = 0;
         for (int i = 0; i < rows.size(); i++) {
             if (hours.add(rows.get(i).startOf(hour)) && hours.size() > most) {

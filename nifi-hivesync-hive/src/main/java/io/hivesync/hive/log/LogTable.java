@@ -2,10 +2,10 @@ package io.hivesync.hive.log;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.hive.types.HiveType;
-import io.hivesync.hive.types.Spelling;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * @param existing whether the user made it
  * @param clock the columns that commit time fills
  */
-public record LogTable(UserTable table, boolean existing, LogMarks marks, List<ClockColumn> clock) {
+public record LogTable(UserTable table, boolean existing, LogOwnership marks, List<CommitTimeColumn> clock) {
     private static final Pattern NOT_IN_PARQUET = Pattern.compile("[\\s;{}()=]");
     private static final int NAME_DIGITS = 4;
 
@@ -48,19 +48,19 @@ public record LogTable(UserTable table, boolean existing, LogMarks marks, List<C
                 .filter(TableColumn::partitions)
                 .map(TableColumn::name)
                 .toList();
-        return clock.contains(ClockColumn.DT)
+        return clock.contains(CommitTimeColumn.DT)
                         && partitions.equals(
-                                clock.stream().map(ClockColumn::hiveName).toList())
+                                clock.stream().map(CommitTimeColumn::hiveName).toList())
                 ? Optional.of(clock.get(clock.size() - 1).period())
                 : Optional.empty();
     }
 
     /** For a log that HiveSync made, the partitions that these rows go to. */
-    public Stream<Pile.Place> placesOf(List<LogRow> rows) {
+    public Stream<TablePartition> placesOf(List<LogRow> rows) {
         return rows.stream()
-                .map(row -> row.startOf(ClockColumn.HR.period()))
+                .map(row -> row.startOf(CommitTimeColumn.HR.period()))
                 .distinct()
-                .map(hour -> new Pile.Place(
+                .map(hour -> new TablePartition(
                         name(),
                         clock.stream()
                                 .map(column -> column.hiveName() + "=" + column.textOf(hour))
@@ -74,7 +74,7 @@ public record LogTable(UserTable table, boolean existing, LogMarks marks, List<C
     /** A source's columns, under the names that this log and its view have for them. */
     List<HiveColumn> columnsOf(TableDefinition shape) {
         if (existing) {
-            return table.columnsOf(shape);
+            return HiveColumn.of(shape, table);
         }
         Target.Mode mode = marks.mode();
         return HiveColumn.of(
@@ -86,8 +86,8 @@ public record LogTable(UserTable table, boolean existing, LogMarks marks, List<C
     }
 
     // Parquet logs are never compacted.
-    static Spelling spellingOf(Target.Mode mode) {
-        return mode == Target.Mode.PARQUET_LOG ? Spelling.READABLE : Spelling.COMPACTABLE;
+    static ColumnNaming spellingOf(Target.Mode mode) {
+        return mode == Target.Mode.PARQUET_LOG ? ColumnNaming.READABLE : ColumnNaming.COMPACTABLE;
     }
 
     /** The column that takes a source's column, where the table has one that can. */

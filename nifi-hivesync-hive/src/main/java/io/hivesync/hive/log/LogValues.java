@@ -106,7 +106,7 @@ final class LogValues {
         }
         if (row.entry().time() != time) {
             time = row.entry().time();
-            for (ClockColumn clock : log.clock()) {
+            for (CommitTimeColumn clock : log.clock()) {
                 ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), Instant.ofEpochMilli(time)));
             }
         }

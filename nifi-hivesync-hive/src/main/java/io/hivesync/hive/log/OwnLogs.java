@@ -89,28 +89,28 @@ public final class OwnLogs {
                 : plain;
     }
 
-    private static boolean isOfAnother(LogId id, LogMarks marks) {
+    private static boolean isOfAnother(LogId id, LogOwnership marks) {
         return !id.origin().isEmpty()
                 && !marks.origin().isEmpty()
                 && !marks.origin().equals(id.origin());
     }
 
-    private LogMarks marksOf(UserTable table) throws StoreException {
-        return LogMarks.of(table, settings.flow())
+    private LogOwnership marksOf(UserTable table) throws StoreException {
+        return LogOwnership.of(table, settings.flow())
                 .orElseThrow(() ->
-                        LogMarks.taken(table.name(), "was not made by HiveSync, and no rule says existing: true"));
+                        LogOwnership.taken(table.name(), "was not made by HiveSync, and no rule says existing: true"));
     }
 
     private LogTable read(LogId id, HiveName name) throws StoreException {
         UserTable table = UserTable.describe(hive, name);
-        LogMarks marks = marksOf(table);
+        LogOwnership marks = marksOf(table);
         if (isOfAnother(id, marks)) {
             throw StoreException.passing("Another source table has just taken the name " + name + ".");
         }
         if (marks.mode() != id.target().mode()) {
-            throw LogMarks.taken(name, "is a log in another format");
+            throw LogOwnership.taken(name, "is a log in another format");
         }
-        return new LogTable(table, false, marks, List.of(ClockColumn.values()));
+        return new LogTable(table, false, marks, List.of(CommitTimeColumn.values()));
     }
 
     public LogTable create(LogId id, TableDefinition shape) throws StoreException {
@@ -121,8 +121,9 @@ public final class OwnLogs {
         }
         HiveName name = locate(id, hive.ddl().tablesIn(database));
         Target.Mode mode = id.target().mode();
-        List<String> clock =
-                Stream.of(ClockColumn.values()).map(ClockColumn::hiveName).toList();
+        List<String> clock = Stream.of(CommitTimeColumn.values())
+                .map(CommitTimeColumn::hiveName)
+                .toList();
         String columns = Stream.concat(
                                 HiveColumn.of(shape, LogTable.spellingOf(mode)).stream()
                                         .map(column -> column.declaration(
@@ -133,7 +134,7 @@ public final class OwnLogs {
                         .collect(joining(", ", " (", ")"))
                 + clock.stream().map(column -> column + " STRING").collect(joining(", ", " PARTITIONED BY (", ")"));
         Map<String, String> properties =
-                new LogMarks(settings.flow(), mode, id.origin(), settings.zone()).toProperties();
+                new LogOwnership(settings.flow(), mode, id.origin(), settings.zone()).toProperties();
         if (mode == Target.Mode.PARQUET_LOG) {
             properties.put("parquet.compression", "SNAPPY");
             hive.execute("CREATE EXTERNAL TABLE IF NOT EXISTS " + name.quoted() + columns + " STORED AS PARQUET "

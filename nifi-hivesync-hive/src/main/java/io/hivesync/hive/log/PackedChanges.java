@@ -3,8 +3,8 @@ package io.hivesync.hive.log;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
-import io.hivesync.hive.jdbc.Load;
 import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.jdbc.RowSource;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.Value;
 import io.hivesync.model.LogEntry;
@@ -76,7 +76,7 @@ final class PackedChanges {
     }
 
     /** Subqueries that together give the rows. */
-    Iterable<Load> sources() {
+    Iterable<RowSource> sources() {
         return packed.loads(
                 each(place -> (isMap(place)
                                 ? PackedRows.text(place)

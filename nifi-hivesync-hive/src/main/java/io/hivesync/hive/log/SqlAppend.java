@@ -2,7 +2,7 @@ package io.hivesync.hive.log;
 
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.Load;
+import io.hivesync.hive.jdbc.RowSource;
 import io.hivesync.model.LogEntry;
 import io.hivesync.order.LogRow;
 import io.hivesync.order.StoreException;
@@ -33,7 +33,7 @@ public final class SqlAppend {
 
     public boolean holdsAll(LogTable log, List<LogRow> rows) throws StoreException {
         for (PackedChanges load : loads(log, rows)) {
-            for (Load source : load.sources()) {
+            for (RowSource source : load.sources()) {
                 if (!hive.query(source, "SELECT 1" + load.missing(source.subquery()) + " LIMIT 1")
                         .isEmpty()) {
                     return false;
@@ -45,7 +45,7 @@ public final class SqlAppend {
 
     public void append(LogTable log, List<LogRow> rows) throws StoreException {
         for (PackedChanges load : loads(log, rows)) {
-            for (Load source : load.sources()) {
+            for (RowSource source : load.sources()) {
                 hive.write(
                         source,
                         log.isOwnAcid() ? load.merge(source.subquery()) : load.insert(source.subquery()),

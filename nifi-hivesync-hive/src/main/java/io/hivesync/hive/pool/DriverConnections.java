@@ -90,7 +90,7 @@ final class DriverConnections {
     // call.
     private static void signEachRequest(HiveConnection connection, Identity identity)
             throws ReflectiveOperationException {
-        DriverInsides.intercept(connection, client -> (proxy, method, arguments) -> {
+        DriverInternals.intercept(connection, client -> (proxy, method, arguments) -> {
             try {
                 return identity.run(() -> method.invoke(client, arguments));
             } catch (InvocationTargetException e) {

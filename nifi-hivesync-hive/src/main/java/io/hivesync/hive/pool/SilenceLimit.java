@@ -33,8 +33,8 @@ final class SilenceLimit implements InvocationHandler {
     /** A limit of zero is none. */
     static HiveConnection on(HiveConnection connection, Duration limit) throws ReflectiveOperationException {
         if (!limit.isZero()) {
-            TTransport transport = DriverInsides.transport(connection);
-            DriverInsides.intercept(connection, client -> new SilenceLimit(client, transport, limit));
+            TTransport transport = DriverInternals.transport(connection);
+            DriverInternals.intercept(connection, client -> new SilenceLimit(client, transport, limit));
         }
         return connection;
     }

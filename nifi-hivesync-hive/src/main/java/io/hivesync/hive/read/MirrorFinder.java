@@ -2,13 +2,14 @@ package io.hivesync.hive.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.adopt.ExistingMirror;
+import com.google.common.collect.Maps;
+import io.hivesync.hive.adopt.Adoption;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.Zones;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
@@ -82,7 +83,7 @@ public final class MirrorFinder {
                 return Optional.empty();
             }
             return life.target().existing()
-                    ? ExistingMirror.rowsOf(UserTable.describe(hive, name), flow, life, definition)
+                    ? adoptedRows(UserTable.describe(hive, name), flow, life, definition)
                     : MirrorTable.read(hive, name).flatMap(shards -> ofShard(shards, life, definition));
         }
         Optional<MirrorTable> own = under(List.of(life.first()), life);
@@ -106,7 +107,7 @@ public final class MirrorFinder {
     }
 
     private static Optional<MirrorRows> ofShard(MirrorTable shards, TableId life, TableDefinition definition) {
-        List<String> names = Spelling.PLAIN.namesOf(definition);
+        List<String> names = ColumnNaming.PLAIN.namesOf(definition);
         Map<Integer, Integer> places = definition.places();
         return rowsOf(
                 shards,
@@ -114,6 +115,26 @@ public final class MirrorFinder {
                 definition,
                 slot -> slot.column() == null ? slot.name() : slot.column().name(),
                 column -> names.get(requireNonNull(places.get(column.id()))));
+    }
+
+    private static Optional<MirrorRows> adoptedRows(
+            UserTable table, String flow, TableId life, TableDefinition definition) throws StoreException {
+        Optional<Adoption> adoption = Adoption.of(table, flow);
+        return adoption.isEmpty()
+                ? Optional.empty()
+                : adoption.get()
+                        .columnsFor(table, life, definition)
+                        .map(columns -> new MirrorRows(
+                                table.name(),
+                                life,
+                                definition,
+                                columns.stream()
+                                        .map(own -> new MirrorRows.Place(
+                                                own.name(), own.type().name()))
+                                        .toList(),
+                                adoption.get().zone(),
+                                false,
+                                Maps.filterKeys(table.properties(), key -> key.startsWith("hivesync."))));
     }
 
     private static <T> Optional<MirrorRows> rowsOf(

@@ -1,13 +1,13 @@
 package io.hivesync.hive.records;
 
-import io.hivesync.hadoop.metastore.Faults;
+import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hadoop.metastore.Metastore;
-import io.hivesync.hive.acid.Access;
 import io.hivesync.hive.acid.AcidTable;
-import io.hivesync.hive.acid.Buckets;
+import io.hivesync.hive.acid.AcidTransaction;
+import io.hivesync.hive.acid.BucketHash;
 import io.hivesync.hive.acid.Cells;
+import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.TableWriter;
-import io.hivesync.hive.acid.Transaction;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.model.HiveName;
@@ -34,10 +34,10 @@ public final class Appender {
      * @param fates one for each load
      * @param deltas as {@link TableWriter#finish} gives them
      */
-    public record Outcome(List<Load.Fate> fates, Map<String, Integer> deltas) {}
+    public record Outcome(List<RecordBatch.Fate> fates, Map<String, Integer> deltas) {}
 
     private interface RowTaker {
-        void take(RowMaker.Placed row, Records records) throws BadRecords, IOException;
+        void take(RecordConverter.Placed row, Records records) throws BadRecords, IOException;
     }
 
     private final Warehouse warehouse;
@@ -52,24 +52,25 @@ public final class Appender {
     public void requireFit(HiveName name) throws StoreException {
         try {
             AcidTable table = warehouse.table(name);
-            var unusedMaker = new RowMaker(warehouse.metastore(), table);
-            var unusedBuckets = new Buckets(table);
+            var unusedMaker = new RecordConverter(warehouse.metastore(), table);
+            var unusedBuckets = new BucketHash(table);
         } catch (IOException e) {
             throw explain(name, e);
         }
     }
 
     /** A lasting fault says that the table takes none of the loads. */
-    public Outcome append(HiveName name, List<Load> loads) throws StoreException {
+    public Outcome append(HiveName name, List<RecordBatch> loads) throws StoreException {
         Metastore metastore = warehouse.metastore();
         // A table that is refused costs no transaction.
         requireFit(name);
-        try (Transaction transaction = Transaction.begin(metastore, Map.of(name, Access.APPEND), cancelled)) {
+        try (AcidTransaction transaction =
+                AcidTransaction.begin(metastore, Map.of(name, TableAccess.APPEND), cancelled)) {
             AcidTable table = warehouse.table(name);
-            RowMaker maker = new RowMaker(metastore, table);
+            RecordConverter maker = new RecordConverter(metastore, table);
             try (TableWriter writer = new TableWriter(metastore, transaction, table)) {
-                List<Load.Fate> fates = new ArrayList<>();
-                for (Load load : loads) {
+                List<RecordBatch.Fate> fates = new ArrayList<>();
+                for (RecordBatch load : loads) {
                     fates.add(append(load, maker, writer));
                 }
                 Outcome outcome = new Outcome(fates, writer.finish());
@@ -98,26 +99,26 @@ public final class Appender {
             return StoreException.lasting(
                     "Records need the metastore of Hive 3 or later. On Hive 2, insert with PutHiveQL.");
         }
-        return Faults.of(name, fault);
+        return DirectWriteFailure.of(name, fault);
     }
 
-    private Load.Fate append(Load load, RowMaker maker, TableWriter writer) throws IOException {
+    private RecordBatch.Fate append(RecordBatch load, RecordConverter maker, TableWriter writer) throws IOException {
         Survey survey = new Survey(maker);
         try {
             read(load, maker, survey);
         } catch (BadRecords e) {
-            return new Load.Refused(String.valueOf(e.getMessage()));
+            return new RecordBatch.Refused(String.valueOf(e.getMessage()));
         }
         if (!writer.hasRoomFor(survey.partitions)) {
-            return new Load.Deferred();
+            return new RecordBatch.Deferred();
         }
         try {
             writer.prepare(survey.partitions);
         } catch (UnfitTable e) {
-            return new Load.Refused("The table " + e.getMessage()
+            return new RecordBatch.Refused("The table " + e.getMessage()
                     + ". Correct the records or that partition, or insert with PutHiveQL.");
         }
-        for (RowMaker.Placed row : survey.rows) {
+        for (RecordConverter.Placed row : survey.rows) {
             writer.insert(row.partition(), row.cells());
         }
         if (survey.bytes > KEPT_BYTES) {
@@ -127,10 +128,10 @@ public final class Appender {
                 throw new IOException("Records that were read once could not be read again. " + e.getMessage(), e);
             }
         }
-        return new Load.Written(survey.count);
+        return new RecordBatch.Written(survey.count);
     }
 
-    private void read(Load load, RowMaker maker, RowTaker taker) throws BadRecords, IOException {
+    private void read(RecordBatch load, RecordConverter maker, RowTaker taker) throws BadRecords, IOException {
         try (Records records = load.source().open()) {
             List<@Nullable Object> staticCells = maker.staticCells(load.staticValues(), records);
             for (Map<?, ?> fields = records.next(); fields != null; fields = records.next()) {
@@ -148,18 +149,18 @@ public final class Appender {
 
     /** What the first reading learns of a load. */
     private static final class Survey implements RowTaker {
-        private final RowMaker maker;
+        private final RecordConverter maker;
         private final Set<List<String>> partitions = new HashSet<>();
-        private final List<RowMaker.Placed> rows = new ArrayList<>();
+        private final List<RecordConverter.Placed> rows = new ArrayList<>();
         private long bytes;
         private long count;
 
-        Survey(RowMaker maker) {
+        Survey(RecordConverter maker) {
             this.maker = maker;
         }
 
         @Override
-        public void take(RowMaker.Placed row, Records records) throws BadRecords {
+        public void take(RecordConverter.Placed row, Records records) throws BadRecords {
             if (partitions.add(row.partition())) {
                 maker.requireFit(row.partition(), records);
             }

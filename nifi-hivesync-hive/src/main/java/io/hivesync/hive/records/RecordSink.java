@@ -1,7 +1,7 @@
 package io.hivesync.hive.records;
 
 import io.hivesync.hive.HiveSink;
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.CompactionRequests;
 import io.hivesync.hive.compaction.Compactions;
@@ -64,13 +64,13 @@ public final class RecordSink implements AutoCloseable {
     }
 
     /** Returns a fate for each load. A fault that is thrown is one that may pass. */
-    public List<Load.Fate> append(HiveName table, List<Load> loads) throws StoreException {
+    public List<RecordBatch.Fate> append(HiveName table, List<RecordBatch> loads) throws StoreException {
         Instant start = Instant.now();
         nextRound.values().removeIf(start::isAfter);
         try {
             Appender.Outcome outcome = appender.append(table, loads);
             troubled.remove(table);
-            if (!outcome.deltas().isEmpty() && !outcome.fates().contains(new Load.Deferred())) {
+            if (!outcome.deltas().isEmpty() && !outcome.fates().contains(new RecordBatch.Deferred())) {
                 nextRound.put(table, start.plus(interval));
             }
             outcome.deltas().forEach((partition, deltas) -> report(table, partition, deltas));
@@ -79,7 +79,7 @@ public final class RecordSink implements AutoCloseable {
             if (!e.isLasting()) {
                 throw e;
             }
-            return Collections.nCopies(loads.size(), new Load.Refused(String.valueOf(e.getMessage())));
+            return Collections.nCopies(loads.size(), new RecordBatch.Refused(String.valueOf(e.getMessage())));
         }
     }
 
@@ -89,7 +89,7 @@ public final class RecordSink implements AutoCloseable {
             return;
         }
         for (int i = 0; i < deltas; i++) {
-            compactions.wrote(new Pile.Place(table, partition));
+            compactions.wrote(new TablePartition(table, partition));
         }
     }
 

@@ -5,7 +5,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.StaleWriters;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.order.StoreException;
 import java.util.List;
@@ -37,12 +37,12 @@ public final class Reshaper {
 
     /** Queries rely on a table's names, so only those change that fail on this Hive. */
     static MirrorLayout withWorkingNames(HiveSession hive, MirrorLayout layout) throws StoreException {
-        if (layout.meets(Spelling.COMPACTABLE)) {
+        if (layout.meets(ColumnNaming.COMPACTABLE)) {
             return layout;
         }
-        Spelling needed = Boolean.parseBoolean(hive.setting("hive.compactor.crud.query.based"))
-                ? Spelling.COMPACTABLE
-                : Spelling.READABLE;
+        ColumnNaming needed = Boolean.parseBoolean(hive.setting("hive.compactor.crud.query.based"))
+                ? ColumnNaming.COMPACTABLE
+                : ColumnNaming.READABLE;
         return layout.meets(needed) ? layout : layout.spelled(needed);
     }
 
@@ -50,7 +50,7 @@ public final class Reshaper {
         MirrorLayout next = table.next();
         // Version 1.0.0 may have added columns that Hive hides or misnames, or be on its way to some. No ALTER is safe
         // then.
-        if (!table.layout().meets(Spelling.READABLE) || !next.meets(Spelling.READABLE)) {
+        if (!table.layout().meets(ColumnNaming.READABLE) || !next.meets(ColumnNaming.READABLE)) {
             MirrorLayout goal = withWorkingNames(hive, next);
             return rebuilder.rebuild(
                     new MirrorTable(table.name(), table.owner(), table.layout(), goal, table.marks()), table.owner());

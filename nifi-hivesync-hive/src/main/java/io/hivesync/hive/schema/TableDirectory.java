@@ -1,15 +1,15 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hadoop.metastore.Faults;
+import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.Listings;
 import io.hivesync.hive.jdbc.StaleWriters;
+import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.SinkSettings;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
@@ -31,14 +31,14 @@ public final class TableDirectory {
     private record PublicName(HiveName name, @Nullable MirrorTable holder) {}
 
     private final HiveSession hive;
-    private final Listings listings;
+    private final TableNameCache listings;
     private final SinkSettings settings;
     private final TableMaker maker;
     private final Rebuilder rebuilder;
     private final Map<TableId, MirrorTable> placed = new ConcurrentHashMap<>();
 
     public TableDirectory(
-            HiveSession hive, Listings listings, SinkSettings settings, TableMaker maker, Rebuilder rebuilder) {
+            HiveSession hive, TableNameCache listings, SinkSettings settings, TableMaker maker, Rebuilder rebuilder) {
         this.listings = listings;
         this.hive = hive;
         this.settings = settings;
@@ -92,7 +92,7 @@ public final class TableDirectory {
         try {
             return MirrorTable.of(name, warehouse.metastore().table(name).getParameters());
         } catch (IOException e) {
-            throw Faults.of(name, e);
+            throw DirectWriteFailure.of(name, e);
         }
     }
 
@@ -121,10 +121,10 @@ public final class TableDirectory {
                         table -> settings.zones().following(table.owner().zone()))
                 .orElse(settings.zone());
         // A new copy keeps the names that queries of the old one rely on.
-        Spelling spelling = replaced.map(MirrorTable::layout)
-                .filter(layout -> !layout.meets(Spelling.COMPACTABLE))
+        ColumnNaming spelling = replaced.map(MirrorTable::layout)
+                .filter(layout -> !layout.meets(ColumnNaming.COMPACTABLE))
                 .map(MirrorLayout::spelling)
-                .orElse(Spelling.COMPACTABLE);
+                .orElse(ColumnNaming.COMPACTABLE);
         remember(maker.create(
                 name,
                 new Ownership(settings.flow(), id, life.naming(), zone, hidden),

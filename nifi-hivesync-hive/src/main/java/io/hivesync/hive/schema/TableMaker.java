@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.Listings;
+import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.TombstoneTable;
@@ -21,10 +21,10 @@ public final class TableMaker {
     private static final Pattern FOLDER = Pattern.compile("LOCATION\\s+'(.*)/[^/]+'");
 
     private final HiveSession hive;
-    private final Listings listings;
+    private final TableNameCache listings;
     private final String housekeeping;
 
-    public TableMaker(HiveSession hive, Listings listings, String housekeeping) {
+    public TableMaker(HiveSession hive, TableNameCache listings, String housekeeping) {
         this.listings = listings;
         this.hive = hive;
         this.housekeeping = housekeeping;

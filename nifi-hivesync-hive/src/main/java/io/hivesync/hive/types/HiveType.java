@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.types.Value.Kind;
-import io.hivesync.hiveql.script.Literals;
-import io.hivesync.hiveql.script.Spellings;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveTimes;
@@ -118,7 +116,7 @@ public record HiveType(String name, Kind kind, int size, int scale) {
                                 : !LOOSE_NUMBER.matcher(text).matches();
                     case DATE, TIMESTAMP ->
                         quoted
-                                && (Literals.PLAIN_TIME.matcher(text).matches()
+                                && (ValueParser.PLAIN_TIME.matcher(text).matches()
                                         || !LOOSE_TIME.matcher(text).matches());
                     case NULL, BOOLEAN, BINARY -> false;
                 };
@@ -139,19 +137,19 @@ public record HiveType(String name, Kind kind, int size, int scale) {
         }
         return switch (kind) {
             case NULL -> throw new IllegalArgumentException("is not of that type");
-            case BOOLEAN -> Spellings.bool(value.text());
+            case BOOLEAN -> ValueParser.bool(value.text());
             case NUMBER ->
                 exact(value.kind() == Kind.BOOLEAN ? (value.text().equals("true") ? "1" : "0") : value.text());
             case FLOAT, DOUBLE -> floating(value);
             case TEXT -> text(value.text());
             case BINARY -> bytes(value);
-            case DATE -> time(Spellings.isoDate(value.text()));
-            case TIMESTAMP -> time(Spellings.isoTimestamp(value.text()));
+            case DATE -> time(ValueParser.isoDate(value.text()));
+            case TIMESTAMP -> time(ValueParser.isoTimestamp(value.text()));
         };
     }
 
     private Value exact(String text) {
-        BigDecimal number = Spellings.number(text).stripTrailingZeros();
+        BigDecimal number = ValueParser.number(text).stripTrailingZeros();
         if (number.scale() > scale) {
             throw new IllegalArgumentException("has too many decimal places");
         }
@@ -165,9 +163,9 @@ public record HiveType(String name, Kind kind, int size, int scale) {
     }
 
     private Value floating(Value value) {
-        Value nearest = Spellings.floating(kind, value.text());
+        Value nearest = ValueParser.floating(kind, value.text());
         boolean widens = value.kind() == kind || value.kind() == Kind.FLOAT;
-        if (!widens && !Spellings.isNotFinite(nearest.text()) && rounds(value.text())) {
+        if (!widens && !ValueParser.isNotFinite(nearest.text()) && rounds(value.text())) {
             throw new IllegalArgumentException("has more digits than that type keeps");
         }
         return nearest;

@@ -1,9 +1,16 @@
 package io.hivesync.hive.types;
 
 import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.model.Names;
 
 /** A column of a user's table. */
 public record TableColumn(String name, HiveType type, boolean partitions) {
+    /** The name of the column that holds the sequence of the change that wrote a row. */
+    public static final String SEQUENCE = Names.OWN_PREFIX + "seq";
+
+    /** The name of the column that keeps, as text, the values that their own columns cannot hold. */
+    public static final String RESCUED = Names.OWN_PREFIX + "rescued";
+
     public String quoted() {
         return HiveQl.identifier(name);
     }

@@ -3,11 +3,8 @@ package io.hivesync.hive.types;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.layout.HiveColumn;
-import io.hivesync.hive.layout.KeyedMerge;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
-import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.order.StoreException;
@@ -38,7 +35,7 @@ public record UserTable(
     public static final String PARTITION_MODE = "hive.exec.dynamic.partition.mode";
 
     public static UserTable describe(HiveSession hive, HiveName name) throws StoreException {
-        return Description.read(name.table(), hive.query("DESCRIBE FORMATTED " + name.quoted()));
+        return DescribeParser.read(name.table(), hive.query("DESCRIBE FORMATTED " + name.quoted()));
     }
 
     public Map<String, String> properties() {
@@ -57,17 +54,18 @@ public record UserTable(
     }
 
     public boolean hasSequence() {
-        return find(KeyedMerge.SEQUENCE).isPresent();
+        return find(TableColumn.SEQUENCE).isPresent();
     }
 
     public Optional<TableColumn> find(String column) {
         return columns.stream().filter(any -> any.name().equals(column)).findFirst();
     }
 
-    /** A source's columns, under the names that they have here, or would be added with. */
-    public List<HiveColumn> columnsOf(TableDefinition shape) {
-        return HiveColumn.of(
-                shape, Spelling.COMPACTABLE, column -> find(column.name()).isPresent());
+    /** Returns the user's columns that a statement with these columns leaves out. */
+    public List<TableColumn> columnsBesides(List<TableColumn> named) {
+        return columns.stream()
+                .filter(column -> !named.contains(column) && !column.name().equals(TableColumn.SEQUENCE))
+                .toList();
     }
 
     public boolean isPartitioned() {

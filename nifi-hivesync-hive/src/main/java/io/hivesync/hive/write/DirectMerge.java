@@ -1,12 +1,12 @@
 package io.hivesync.hive.write;
 
 import io.hivesync.hadoop.metastore.MetastoreException;
-import io.hivesync.hive.acid.Access;
 import io.hivesync.hive.acid.AcidTable;
-import io.hivesync.hive.acid.Hit;
+import io.hivesync.hive.acid.AcidTransaction;
+import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.FoundRow;
 import io.hivesync.hive.acid.PartitionedTable;
-import io.hivesync.hive.acid.Pile;
-import io.hivesync.hive.acid.Transaction;
+import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.Dialect;
@@ -44,7 +44,7 @@ final class DirectMerge {
     private final Warehouse warehouse;
     private final HiveName tombstoneTable;
     private final Dialect dialect;
-    private final Consumer<Pile> piles;
+    private final Consumer<DeltaCount> piles;
     private final BooleanSupplier cancelled;
     private final Set<HiveName> slow = ConcurrentHashMap.newKeySet();
 
@@ -55,7 +55,7 @@ final class DirectMerge {
             Warehouse warehouse,
             HiveName tombstoneTable,
             Dialect dialect,
-            Consumer<Pile> piles,
+            Consumer<DeltaCount> piles,
             BooleanSupplier cancelled) {
         this.warehouse = warehouse;
         this.tombstoneTable = tombstoneTable;
@@ -67,8 +67,8 @@ final class DirectMerge {
     /** As {@link RowPath#merge}. */
     boolean run(MirrorTable target, List<MergePlan> plans) throws IOException, StoreException {
         new PartitionValues(target, dialect).requireFew(target.name(), MergePlan.rowsOf(plans));
-        try (Transaction transaction =
-                Transaction.begin(warehouse.metastore(), locks(List.of(target), plans), cancelled)) {
+        try (AcidTransaction transaction =
+                AcidTransaction.begin(warehouse.metastore(), locks(List.of(target), plans), cancelled)) {
             StoredTombstones tombstones = new StoredTombstones(warehouse, transaction, tombstoneTable);
             Sequence oldest = MergePlan.oldestOf(plans);
             Edited edited = edit(transaction, target, plans, oldest, tombstones.find(plans, oldest, piles));
@@ -85,9 +85,9 @@ final class DirectMerge {
     /** Merges several tables in one transaction, which waits for no lock. It passes over a table that cannot be read. */
     Set<TableId> runTogether(List<RowPath.Merge> merges) throws IOException {
         List<MergePlan> plans = merges.stream().map(RowPath.Merge::plan).toList();
-        Map<HiveName, Access> locks =
+        Map<HiveName, TableAccess> locks =
                 locks(merges.stream().map(RowPath.Merge::target).toList(), plans);
-        try (Transaction transaction = Transaction.begin(warehouse.metastore(), locks, () -> true)) {
+        try (AcidTransaction transaction = AcidTransaction.begin(warehouse.metastore(), locks, () -> true)) {
             StoredTombstones tombstones = new StoredTombstones(warehouse, transaction, tombstoneTable);
             Map<String, List<Tombstone>> stored = tombstones.find(plans, MergePlan.oldestOf(plans), piles).stream()
                     .collect(Collectors.groupingBy(Tombstone::table));
@@ -125,17 +125,21 @@ final class DirectMerge {
         }
     }
 
-    private Map<HiveName, Access> locks(List<MirrorTable> targets, List<MergePlan> plans) {
-        Map<HiveName, Access> locks = new HashMap<>();
-        targets.forEach(target -> locks.put(target.name(), Access.CHANGE));
+    private Map<HiveName, TableAccess> locks(List<MirrorTable> targets, List<MergePlan> plans) {
+        Map<HiveName, TableAccess> locks = new HashMap<>();
+        targets.forEach(target -> locks.put(target.name(), TableAccess.CHANGE));
         locks.put(
                 tombstoneTable,
-                plans.stream().allMatch(plan -> plan.tombstones().isEmpty()) ? Access.READ : Access.NOTE);
+                plans.stream().allMatch(plan -> plan.tombstones().isEmpty()) ? TableAccess.READ : TableAccess.NOTE);
         return locks;
     }
 
     private Edited edit(
-            Transaction transaction, MirrorTable target, List<MergePlan> plans, Sequence oldest, List<Tombstone> stored)
+            AcidTransaction transaction,
+            MirrorTable target,
+            List<MergePlan> plans,
+            Sequence oldest,
+            List<Tombstone> stored)
             throws IOException, StoreException {
         AcidTable table = warehouse.table(target.name());
         target.requireUnchanged(table.properties());
@@ -144,7 +148,8 @@ final class DirectMerge {
         String life =
                 target.owner().table().key() + " " + target.layout().table().version();
         PartitionedTable files = new PartitionedTable(warehouse, transaction, table, life, present.watchedColumns());
-        RowEdits<Hit> edits = RowEdits.of(plans, present.find(files, MergePlan.rowsOf(plans), oldest, piles), stored);
+        RowEdits<FoundRow> edits =
+                RowEdits.of(plans, present.find(files, MergePlan.rowsOf(plans), oldest, piles), stored);
 
         return new Edited(
                 table,
@@ -153,7 +158,7 @@ final class DirectMerge {
                 present.hasHandRows(files));
     }
 
-    private void commit(Transaction transaction, StoredTombstones tombstones, Collection<Edited> merges)
+    private void commit(AcidTransaction transaction, StoredTombstones tombstones, Collection<Edited> merges)
             throws IOException {
         for (Edited one : merges) {
             one.rows().write();

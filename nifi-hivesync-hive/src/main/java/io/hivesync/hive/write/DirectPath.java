@@ -1,6 +1,6 @@
 package io.hivesync.hive.write;
 
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.DeltaCount;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorTable;
@@ -35,7 +35,7 @@ public final class DirectPath implements RowPath {
             HiveSession hive,
             SinkSettings settings,
             RowPath sql,
-            Consumer<Pile> piles,
+            Consumer<DeltaCount> piles,
             Consumer<String> warnings)
             throws StoreException {
         this.sql = sql;

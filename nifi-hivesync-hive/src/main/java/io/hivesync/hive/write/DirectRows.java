@@ -3,9 +3,9 @@ package io.hivesync.hive.write;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hive.acid.AcidTable;
-import io.hivesync.hive.acid.Buckets;
+import io.hivesync.hive.acid.BucketHash;
 import io.hivesync.hive.acid.Delta;
-import io.hivesync.hive.acid.Hit;
+import io.hivesync.hive.acid.FoundRow;
 import io.hivesync.hive.acid.PartitionedTable;
 import io.hivesync.hive.acid.RowId;
 import io.hivesync.hive.acid.UnfitTable;
@@ -30,7 +30,7 @@ final class DirectRows {
     private static final int ROWS_WORTH_A_THREAD = 20_000;
     private static final int MOST_THREADS = 4;
 
-    private record Part(List<RowId> removed, List<RowEdits.Added<Hit>> added) {}
+    private record Part(List<RowId> removed, List<RowEdits.Added<FoundRow>> added) {}
 
     private final MirrorTable target;
     private final PartitionedTable files;
@@ -39,7 +39,7 @@ final class DirectRows {
     private final ToIntFunction<MergePlan.Shaped> buckets;
     private final Map<List<String>, Part> parts = new LinkedHashMap<>();
 
-    DirectRows(MirrorTable target, AcidTable table, Dialect dialect, PartitionedTable files, RowEdits<Hit> edits)
+    DirectRows(MirrorTable target, AcidTable table, Dialect dialect, PartitionedTable files, RowEdits<FoundRow> edits)
             throws IOException {
         this.target = target;
         this.files = files;
@@ -59,7 +59,7 @@ final class DirectRows {
         if (layout.buckets() <= 1) {
             return row -> 0;
         }
-        Buckets buckets = new Buckets(table);
+        BucketHash buckets = new BucketHash(table);
         List<MirrorLayout.Slot> slots = layout.bucketSlots();
         int[] places = slots.stream()
                 .mapToInt(slot -> layout.order().indexOf(slot.id()))
@@ -109,12 +109,12 @@ final class DirectRows {
     }
 
     // One bucket's file is open at a time.
-    private void insert(List<RowEdits.Added<Hit>> rows, Delta delta) throws IOException {
+    private void insert(List<RowEdits.Added<FoundRow>> rows, Delta delta) throws IOException {
         RowEncoder encoder = new RowEncoder(target, dialect);
-        for (Map.Entry<Integer, List<RowEdits.Added<Hit>>> bucket : rows.stream()
+        for (Map.Entry<Integer, List<RowEdits.Added<FoundRow>>> bucket : rows.stream()
                 .collect(Collectors.groupingBy(row -> buckets.applyAsInt(row.row())))
                 .entrySet()) {
-            for (RowEdits.Added<Hit> row : bucket.getValue()) {
+            for (RowEdits.Added<FoundRow> row : bucket.getValue()) {
                 delta.insert(bucket.getKey(), (columns, position) -> {
                     encoder.set(row.row(), columns, position);
                     dropped.restore(row.replaced(), columns, position);

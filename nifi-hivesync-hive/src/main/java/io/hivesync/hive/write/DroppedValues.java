@@ -3,7 +3,7 @@ package io.hivesync.hive.write;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hive.acid.AcidTable;
-import io.hivesync.hive.acid.Hit;
+import io.hivesync.hive.acid.FoundRow;
 import io.hivesync.hive.acid.PartitionedTable;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.layout.MirrorLayout;
@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Carries the last values of dropped columns over to the rows that replace theirs. */
 final class DroppedValues {
     private final List<Integer> places;
-    private final IdentityHashMap<Hit, Integer> positions = new IdentityHashMap<>();
+    private final IdentityHashMap<FoundRow, Integer> positions = new IdentityHashMap<>();
     private final List<ColumnVector> kept = new ArrayList<>();
 
     /** Reads them from the rows that the edits replace. */
-    DroppedValues(MirrorLayout layout, AcidTable table, PartitionedTable reader, RowEdits<Hit> edits)
+    DroppedValues(MirrorLayout layout, AcidTable table, PartitionedTable reader, RowEdits<FoundRow> edits)
             throws IOException {
         List<MirrorLayout.Slot> slots = layout.slots();
         places = IntStream.range(0, slots.size())
@@ -35,9 +35,10 @@ final class DroppedValues {
         if (places.isEmpty()) {
             return;
         }
-        List<Hit> replaced = edits.added().stream()
+        List<FoundRow> replaced = edits.added().stream()
                 .flatMap(row -> Stream.ofNullable(row.replaced()))
-                .sorted(Comparator.comparing((Hit hit) -> hit.group().file().path())
+                .sorted(Comparator.comparing(
+                                (FoundRow hit) -> hit.group().file().path())
                         .thenComparingLong(hit -> hit.group().firstRow()))
                 .toList();
         places.forEach(place -> kept.add(table.row().getChildren().get(place).createRowBatch(replaced.size()).cols[0]));
@@ -51,7 +52,7 @@ final class DroppedValues {
     }
 
     /** Fills those that the new row has no value for. */
-    void restore(@Nullable Hit replaced, ColumnVector[] columns, int position) {
+    void restore(@Nullable FoundRow replaced, ColumnVector[] columns, int position) {
         for (int i = 0; replaced != null && i < places.size(); i++) {
             ColumnVector column = columns[places.get(i)];
             if (column.isNull[position]) {

@@ -2,10 +2,10 @@ package io.hivesync.hive.write;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.acid.Hit;
-import io.hivesync.hive.acid.Keys;
+import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.FoundRow;
+import io.hivesync.hive.acid.KeySearch;
 import io.hivesync.hive.acid.PartitionedTable;
-import io.hivesync.hive.acid.Pile;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
@@ -53,23 +53,23 @@ final class PresentRows {
     }
 
     /** A row's sequence is read only where its row group has one as new as the change, which is rare outside of repeats. */
-    Map<String, List<RowEdits.Present<Hit>>> find(
-            PartitionedTable table, List<MergePlan.Shaped> changes, Sequence oldest, Consumer<Pile> piles)
+    Map<String, List<RowEdits.Present<FoundRow>>> find(
+            PartitionedTable table, List<MergePlan.Shaped> changes, Sequence oldest, Consumer<DeltaCount> piles)
             throws IOException {
-        List<Hit> hits = table.find(new Keys(changes.size(), key, values(changes)), piles);
-        Object oldestText = Keys.text(oldest.toString());
-        Map<String, List<RowEdits.Present<Hit>>> present = new HashMap<>();
-        BiConsumer<Hit, Sequence> add =
+        List<FoundRow> hits = table.find(new KeySearch(changes.size(), key, values(changes)), piles);
+        Object oldestText = KeySearch.text(oldest.toString());
+        Map<String, List<RowEdits.Present<FoundRow>>> present = new HashMap<>();
+        BiConsumer<FoundRow, Sequence> add =
                 (hit, written) -> present.computeIfAbsent(changes.get(hit.key()).key(), any -> new ArrayList<>(1))
                         .add(new RowEdits.Present<>(hit, written));
-        List<Hit> unsure = new ArrayList<>();
-        for (Hit hit : hits) {
+        List<FoundRow> unsure = new ArrayList<>();
+        for (FoundRow hit : hits) {
             if (!layout.table().hasKey()
                     || (hit.group().mayReach(sequence, oldestText)
                             && hit.group()
                                     .mayReach(
                                             sequence,
-                                            Keys.text(changes.get(hit.key())
+                                            KeySearch.text(changes.get(hit.key())
                                                     .change()
                                                     .sequence()
                                                     .toString())))) {
@@ -108,13 +108,13 @@ final class PresentRows {
         return slot.type().startsWith("DECIMAL") ? HiveDecimal.create(value.toString()) : value.toString();
     }
 
-    private Keys.Values values(List<MergePlan.Shaped> changes) {
+    private KeySearch.Values values(List<MergePlan.Shaped> changes) {
         int[] inKey = parts.stream().mapToInt(layout.key()::indexOf).toArray();
         return (index, part) -> {
             Object cell = part == parts.size()
                     ? changes.get(index).key()
                     : cellOf(parts.get(part), changes.get(index), inKey[part]);
-            return cell instanceof String text ? Keys.text(text) : cell;
+            return cell instanceof String text ? KeySearch.text(text) : cell;
         };
     }
 }

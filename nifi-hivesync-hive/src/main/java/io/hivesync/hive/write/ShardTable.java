@@ -20,7 +20,7 @@ import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.hive.schema.TableMaker;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
 import io.hivesync.model.RowKey;
@@ -176,7 +176,7 @@ public final class ShardTable implements StandingTable {
     private static Set<List<String>> keysOf(List<MergePlan> plans, MirrorLayout layout) {
         return shapesOf(plans).stream()
                 .map(shape -> shape.key().stream()
-                        .map(Spelling.PLAIN.namesOf(shape)::get)
+                        .map(ColumnNaming.PLAIN.namesOf(shape)::get)
                         .map(name -> layout.slotOfShards(name).name())
                         .toList())
                 .collect(Collectors.toSet());

@@ -1,10 +1,10 @@
 package io.hivesync.hive.write;
 
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.Load;
 import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.jdbc.RowSource;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.PartitionValues;
@@ -85,7 +85,8 @@ public record SqlPath(
                 // The planner takes half of the compile time, and has nothing to choose here.
                 settings.put("hive.cbo.enable", "false");
             }
-            for (Load load : packed.loads(packer.columns(), tombstones.name().database())) {
+            for (RowSource load :
+                    packed.loads(packer.columns(), tombstones.name().database())) {
                 String subquery = load.subquery();
                 hive.write(
                         load,
@@ -99,7 +100,7 @@ public record SqlPath(
                 .filter(row -> layout.partitions().isEmpty() || row.change().operation() != Operation.DELETE)
                 .map(partitions::of)
                 .distinct()
-                .forEach(values -> compactions.wrote(new Pile.Place(target.name(), partitions.nameOf(values))));
+                .forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values))));
         return new HandRows(hive, target).exist();
     }
 }

@@ -2,7 +2,7 @@ package io.hivesync.hiveql.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.util.Courier;
+import io.hivesync.util.AbandonableCalls;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -19,16 +19,16 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the calls of a JDBC object through a courier. One that is left looks like a lost connection, which it may be. */
-record CourierCalls(Courier courier, Object real) implements InvocationHandler {
+record CourierCalls(AbandonableCalls courier, Object real) implements InvocationHandler {
     private static final Set<Class<?>> REMOTE =
             Set.of(Statement.class, ResultSet.class, Connection.class, DatabaseMetaData.class);
 
     /** A view of the connection, whose close does nothing. */
-    static Connection keptOpen(Courier courier, Connection connection) {
+    static Connection keptOpen(AbandonableCalls courier, Connection connection) {
         return (Connection) proxy(courier, Connection.class, connection);
     }
 
-    static <T> T call(Courier courier, Callable<T> work, Runnable cancel) throws SQLException {
+    static <T> T call(AbandonableCalls courier, Callable<T> work, Runnable cancel) throws SQLException {
         try {
             return courier.call(work, cancel);
         } catch (TimeoutException e) {
@@ -42,7 +42,7 @@ record CourierCalls(Courier courier, Object real) implements InvocationHandler {
         }
     }
 
-    private static Object proxy(Courier courier, Class<?> type, Object real) {
+    private static Object proxy(AbandonableCalls courier, Class<?> type, Object real) {
         return Proxy.newProxyInstance(
                 CourierCalls.class.getClassLoader(), new Class<?>[] {type}, new CourierCalls(courier, real));
     }

@@ -2,29 +2,26 @@ package io.hivesync.hiveql.script;
 
 import io.hivesync.hive.types.Value;
 import io.hivesync.hive.types.Value.Kind;
+import io.hivesync.hive.types.ValueParser;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Reads plain literals as Hive does. The odd ones, such as {@code 'it''s'} or an octal escape, count as expressions. */
 public final class Literals {
-    /** A date or time in the one spelling that every Hive reads alike. */
-    public static final Pattern PLAIN_TIME =
-            Pattern.compile("\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?)?");
 
     private static final String ESCAPES = "\\'\";nrt";
     private static final String ESCAPED = "\\'\";\n\r\t";
 
     private Literals() {}
 
-    static Cell of(List<Token> tokens) {
+    static Operand of(List<Token> tokens) {
         Optional<Value> value =
                 switch (tokens.size()) {
                     case 1 -> single(tokens.get(0));
                     case 2 -> pair(tokens.get(0), tokens.get(1));
                     default -> Optional.empty();
                 };
-        return value.<Cell>map(Cell.Literal::new).orElseGet(Cell.Expression::new);
+        return value.<Operand>map(Operand.Literal::new).orElseGet(Operand.Expression::new);
     }
 
     private static Optional<Value> single(Token token) {
@@ -32,7 +29,7 @@ public final class Literals {
             return Optional.of(Value.NULL);
         }
         if (token.is("TRUE") || token.is("FALSE")) {
-            return Optional.of(Spellings.bool(token.text()));
+            return Optional.of(ValueParser.bool(token.text()));
         }
         return switch (token.kind()) {
             case NUMBER -> Optional.of(number(token.text()));
@@ -49,7 +46,7 @@ public final class Literals {
             boolean date = first.is("DATE");
             return string(second.text())
                     .map(Value::text)
-                    .filter(text -> PLAIN_TIME.matcher(text).matches() && text.contains(" ") != date)
+                    .filter(text -> ValueParser.PLAIN_TIME.matcher(text).matches() && text.contains(" ") != date)
                     .map(text -> new Value(date ? Kind.DATE : Kind.TIMESTAMP, text));
         }
         return Optional.empty();

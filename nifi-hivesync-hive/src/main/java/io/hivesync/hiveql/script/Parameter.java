@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param number the N of {@code hiveql.args.N}
  * @param previous the column's value before an update; null where the event is no update
  */
-public record Parameter(int number, Value value, @Nullable Value previous) implements Cell {}
+public record Parameter(int number, Value value, @Nullable Value previous) implements Operand {}

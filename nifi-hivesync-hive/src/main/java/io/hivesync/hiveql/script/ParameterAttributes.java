@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.hivesync.hive.types.Value;
 import io.hivesync.hive.types.Value.Kind;
+import io.hivesync.hive.types.ValueParser;
 import io.hivesync.order.StoreException;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
@@ -102,24 +103,24 @@ final class ParameterAttributes {
 
     private static Value parse(JDBCType type, String text, String format) {
         return switch (type) {
-            case BIT, BOOLEAN -> Spellings.bool(text);
+            case BIT, BOOLEAN -> ValueParser.bool(text);
             case TINYINT, SMALLINT, INTEGER, BIGINT -> integer(text);
             case DECIMAL, NUMERIC ->
-                new Value(Kind.NUMBER, Spellings.number(text).toPlainString());
-            case REAL -> Spellings.floating(Kind.FLOAT, text);
-            case FLOAT, DOUBLE -> Spellings.floating(Kind.DOUBLE, text);
+                new Value(Kind.NUMBER, ValueParser.number(text).toPlainString());
+            case REAL -> ValueParser.floating(Kind.FLOAT, text);
+            case FLOAT, DOUBLE -> ValueParser.floating(Kind.DOUBLE, text);
             case CHAR, VARCHAR, LONGVARCHAR, NCHAR, NVARCHAR, LONGNVARCHAR, CLOB, NCLOB -> text(text);
             case SQLXML, ROWID, DATALINK, OTHER -> text(text);
             case BINARY, VARBINARY, LONGVARBINARY, BLOB -> {
                 if (!FORMATS.contains(format)) {
                     throw new IllegalArgumentException("has a .format other than base64, hex or ascii");
                 }
-                yield Spellings.bytes(text, format);
+                yield ValueParser.bytes(text, format);
             }
-            case DATE -> Spellings.date(text);
-            case TIME -> Spellings.time(text);
+            case DATE -> ValueParser.date(text);
+            case TIME -> ValueParser.time(text);
             case TIME_WITH_TIMEZONE -> text(text.strip());
-            case TIMESTAMP, TIMESTAMP_WITH_TIMEZONE -> Spellings.timestamp(text);
+            case TIMESTAMP, TIMESTAMP_WITH_TIMEZONE -> ValueParser.timestamp(text);
             case NULL -> Value.NULL;
             case ARRAY, STRUCT, REF, REF_CURSOR, DISTINCT, JAVA_OBJECT ->
                 throw new IllegalArgumentException(
@@ -128,7 +129,7 @@ final class ParameterAttributes {
     }
 
     private static Value integer(String text) {
-        BigDecimal number = Spellings.number(text).stripTrailingZeros();
+        BigDecimal number = ValueParser.number(text).stripTrailingZeros();
         if (number.scale() > 0) {
             throw new IllegalArgumentException("is not a whole number");
         }

@@ -11,14 +11,14 @@ import java.util.Optional;
 final class RowParser {
     private final List<Token> tokens;
     private final List<Parameter> parameters;
-    private final Map<String, Cell> partition = new LinkedHashMap<>();
+    private final Map<String, Operand> partition = new LinkedHashMap<>();
     private final List<String> columns = new ArrayList<>();
-    private final List<List<Cell>> rows = new ArrayList<>();
+    private final List<List<Operand>> rows = new ArrayList<>();
     private int at;
     private int parametersPassed;
     private boolean recognized = true;
 
-    RowParser(Statement statement) {
+    RowParser(ScriptStatement statement) {
         this.tokens = statement.tokens();
         this.parameters = statement.parameters();
     }
@@ -62,7 +62,7 @@ final class RowParser {
         expect("VALUES");
         do {
             expect("(");
-            List<Cell> row = new ArrayList<>();
+            List<Operand> row = new ArrayList<>();
             do {
                 row.add(cell(","));
             } while (take(","));
@@ -76,7 +76,7 @@ final class RowParser {
     private Optional<RowStatement> delete(List<String> table) {
         expect("WHERE");
         equalities("AND");
-        recognized &= at == tokens.size() && rows.get(0).stream().noneMatch(Cell.Expression.class::isInstance);
+        recognized &= at == tokens.size() && rows.get(0).stream().noneMatch(Operand.Expression.class::isInstance);
         return result(Verb.DELETE, table);
     }
 
@@ -91,7 +91,7 @@ final class RowParser {
     }
 
     private void equalities(String separator) {
-        List<Cell> row = new ArrayList<>();
+        List<Operand> row = new ArrayList<>();
         do {
             columns.add(name());
             expect("=");
@@ -105,7 +105,7 @@ final class RowParser {
         return take(".") ? List.of(first, name()) : List.of(first);
     }
 
-    private Cell cell(String separator) {
+    private Operand cell(String separator) {
         int start = at;
         int depth = 0;
         for (; at < tokens.size(); at++) {

@@ -12,7 +12,7 @@ import java.util.Map;
  * @param columns empty where an INSERT names none
  */
 public record RowStatement(
-        Verb verb, List<String> table, Map<String, Cell> partition, List<String> columns, List<List<Cell>> rows) {
+        Verb verb, List<String> table, Map<String, Operand> partition, List<String> columns, List<List<Operand>> rows) {
     public enum Verb {
         INSERT,
         UPDATE,

@@ -22,9 +22,9 @@ public final class Script {
     }
 
     /** Parameters are numbered from 1, on through all statements. Attributes beyond the last are ignored. */
-    public static List<Statement> split(String script, String delimiter, Map<String, String> attributes)
+    public static List<ScriptStatement> split(String script, String delimiter, Map<String, String> attributes)
             throws StoreException {
-        List<Statement> statements = new ArrayList<>();
+        List<ScriptStatement> statements = new ArrayList<>();
         List<Token> tokens = new ArrayList<>();
         List<Parameter> parameters = new ArrayList<>();
         int number = 0;
@@ -42,13 +42,14 @@ public final class Script {
         return statements;
     }
 
-    private static void finish(String script, List<Token> tokens, List<Parameter> parameters, List<Statement> into) {
+    private static void finish(
+            String script, List<Token> tokens, List<Parameter> parameters, List<ScriptStatement> into) {
         // Hive takes no closing semicolon, and people write one whatever the delimiter is.
         if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).is(";")) {
             tokens.remove(tokens.size() - 1);
         }
         if (!tokens.isEmpty()) {
-            into.add(new Statement(script, List.copyOf(tokens), List.copyOf(parameters)));
+            into.add(new ScriptStatement(script, List.copyOf(tokens), List.copyOf(parameters)));
         }
         tokens.clear();
         parameters.clear();

@@ -26,7 +26,7 @@ public record TableUse(Set<String> inputs, Set<String> outputs) {
             "union");
     private static final Set<String> TAKES_FROM = Set.of("extract", "trim", "substring");
 
-    public static TableUse of(List<Statement> statements) {
+    public static TableUse of(List<ScriptStatement> statements) {
         TableUse use = new TableUse(new LinkedHashSet<>(), new LinkedHashSet<>());
         statements.stream()
                 .filter(statement -> !statement.isSessionSetup())

@@ -73,7 +73,7 @@ final class Tokenizer {
 
     // The rest of a command such as SET is no SQL: it may be a path with /* or a URL with ?.
     private boolean isInCommand() {
-        return first != null && Statement.isCommand(first);
+        return first != null && ScriptStatement.isCommand(first);
     }
 
     private boolean isWordPart(int index) {

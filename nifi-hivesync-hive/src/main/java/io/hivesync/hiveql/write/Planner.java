@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
-import io.hivesync.hive.layout.KeyedMerge;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
-import io.hivesync.hiveql.script.Cell;
+import io.hivesync.hiveql.script.Operand;
 import io.hivesync.hiveql.script.Parameter;
 import io.hivesync.hiveql.script.RowStatement;
 import io.hivesync.hiveql.script.RowStatement.Verb;
-import io.hivesync.hiveql.script.Statement;
+import io.hivesync.hiveql.script.ScriptStatement;
 import io.hivesync.order.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a statement's values against its table, and decides whether it can share a statement with others. */
 public final class Planner {
-    private final Statement statement;
+    private final ScriptStatement statement;
     private final RowStatement parsed;
     private final UserTable table;
     private final int longestLiteral;
 
-    private Planner(Statement statement, RowStatement parsed, UserTable table, int longestLiteral) {
+    private Planner(ScriptStatement statement, RowStatement parsed, UserTable table, int longestLiteral) {
         this.statement = statement;
         this.parsed = parsed;
         this.table = table;
@@ -38,8 +37,12 @@ public final class Planner {
     }
 
     /** The key is its columns' names. With none, rows are appended. */
-    public static Plan plan(
-            HiveSession hive, Catalog catalog, Statement statement, Set<String> key, @Nullable ChangeOrder sequence)
+    public static StatementPlan plan(
+            HiveSession hive,
+            TableCache catalog,
+            ScriptStatement statement,
+            Set<String> key,
+            @Nullable ChangeOrder sequence)
             throws StoreException {
         Optional<List<String>> truncated = statement.truncatedTable();
         if (truncated.isPresent() && sequence != null) {
@@ -56,7 +59,7 @@ public final class Planner {
                 throw StoreException.lasting("\"Key Columns\" is set, and this INSERT cannot be an upsert. Write it as"
                         + " INSERT INTO table VALUES (?, ...), with no variable in a name.");
             }
-            return new Plan.Alone(statement.bind(Map.of()));
+            return new StatementPlan.Alone(statement.bind(Map.of()));
         }
         RowStatement parsed = recognized.get();
         Planner planner =
@@ -69,23 +72,23 @@ public final class Planner {
         return planner.keyed(key, sequence);
     }
 
-    private Plan unkeyed() throws StoreException {
+    private StatementPlan unkeyed() throws StoreException {
         boolean batches = parsed.verb() == Verb.INSERT;
         Map<Integer, Value> bound = new HashMap<>();
         List<TableColumn> columns = List.of();
         List<List<Value>> rows = new ArrayList<>();
-        for (List<Cell> cells : parsed.rows()) {
-            Map<TableColumn, Cell> named = byColumn(cells);
+        for (List<Operand> cells : parsed.rows()) {
+            Map<TableColumn, Operand> named = byColumn(cells);
             columns = table.columns().stream().filter(named::containsKey).toList();
             List<Value> row = new ArrayList<>();
             for (TableColumn column : columns) {
-                Cell cell = named.get(column);
+                Operand cell = named.get(column);
                 if (column.type().isPlain() && cell instanceof Parameter parameter) {
                     Value fitted = table.fit(column, parameter.value());
                     bound.put(parameter.number(), fitted);
                     row.add(fitted);
                 } else if (column.type().isPlain()
-                        && cell instanceof Cell.Literal literal
+                        && cell instanceof Operand.Literal literal
                         && column.type().isSureOf(literal.value())) {
                     row.add(table.fit(column, literal.value()));
                     // Hive finds one type for the literals of several rows before it casts them.
@@ -102,10 +105,10 @@ public final class Planner {
                 return requireRoom(write);
             }
         }
-        return new Plan.Alone(statement.bind(bound));
+        return new StatementPlan.Alone(statement.bind(bound));
     }
 
-    private Plan keyed(Set<String> keyNames, @Nullable ChangeOrder sequence) throws StoreException {
+    private StatementPlan keyed(Set<String> keyNames, @Nullable ChangeOrder sequence) throws StoreException {
         for (String name : keyNames) {
             table.column(name);
         }
@@ -115,8 +118,8 @@ public final class Planner {
         List<TableColumn> columns = new ArrayList<>();
         List<List<Value>> deletedKeys = new ArrayList<>();
         List<List<Value>> rows = new ArrayList<>();
-        for (List<Cell> cells : parsed.rows()) {
-            Map<TableColumn, Cell> named = byColumn(cells);
+        for (List<Operand> cells : parsed.rows()) {
+            Map<TableColumn, Operand> named = byColumn(cells);
             List<Value> row = keyOf(key, named);
             oldKey(key, named, row).ifPresent(deletedKeys::add);
             if (parsed.verb() == Verb.DELETE) {
@@ -133,16 +136,16 @@ public final class Planner {
             rows.add(row);
         }
         if (sequence != null && columns.stream().anyMatch(Planner::isSequence)) {
-            throw StoreException.lasting("The INSERT gives a value for " + KeyedMerge.SEQUENCE + " of " + table.name()
+            throw StoreException.lasting("The INSERT gives a value for " + TableColumn.SEQUENCE + " of " + table.name()
                     + ", which comes from the attribute hivesync.sequence. Leave that column out.");
         }
         return requireRoom(new RowWrite(table, key, columns, deletedKeys, rows, sequence));
     }
 
-    private List<Value> keyOf(List<TableColumn> key, Map<TableColumn, Cell> named) throws StoreException {
+    private List<Value> keyOf(List<TableColumn> key, Map<TableColumn, Operand> named) throws StoreException {
         List<Value> values = new ArrayList<>();
         for (TableColumn column : key) {
-            Cell cell = named.get(column);
+            Operand cell = named.get(column);
             Value value = cell == null ? Value.NULL : valueOf(column, cell);
             if (value.isNull()) {
                 throw StoreException.lasting("The key column " + column.name() + " of " + table.name() + " is "
@@ -155,7 +158,7 @@ public final class Planner {
     }
 
     /** The key that the row had before, where it had another. One that is NULL or does not fit was never written. */
-    private Optional<List<Value>> oldKey(List<TableColumn> key, Map<TableColumn, Cell> named, List<Value> newKey) {
+    private Optional<List<Value>> oldKey(List<TableColumn> key, Map<TableColumn, Operand> named, List<Value> newKey) {
         List<Value> old = new ArrayList<>(newKey);
         for (int i = 0; i < key.size(); i++) {
             if (named.get(key.get(i)) instanceof Parameter parameter && parameter.previous() != null) {
@@ -169,11 +172,11 @@ public final class Planner {
         return old.equals(newKey) || old.contains(Value.NULL) ? Optional.empty() : Optional.of(old);
     }
 
-    private Value valueOf(TableColumn column, Cell cell) throws StoreException {
+    private Value valueOf(TableColumn column, Operand cell) throws StoreException {
         if (column.type().isPlain() && cell instanceof Parameter parameter) {
             return table.fit(column, parameter.value());
         }
-        if (column.type().isPlain() && cell instanceof Cell.Literal literal) {
+        if (column.type().isPlain() && cell instanceof Operand.Literal literal) {
             return table.fit(column, literal.value());
         }
         throw StoreException.lasting("\"Key Columns\" is set, and the statement cannot be an upsert: column "
@@ -183,7 +186,7 @@ public final class Planner {
                         : " is of type " + column.type().name() + ". Leave it out."));
     }
 
-    private Map<TableColumn, Cell> byColumn(List<Cell> cells) throws StoreException {
+    private Map<TableColumn, Operand> byColumn(List<Operand> cells) throws StoreException {
         List<TableColumn> columns = new ArrayList<>();
         for (String name : parsed.columns()) {
             columns.add(table.column(name));
@@ -199,8 +202,8 @@ public final class Planner {
             throw StoreException.lasting("The INSERT has " + cells.size() + " values for " + columns.size()
                     + " columns of " + table.name() + ". Give one for each, or name the columns.");
         }
-        Map<TableColumn, Cell> named = new LinkedHashMap<>();
-        for (Map.Entry<String, Cell> fixed : parsed.partition().entrySet()) {
+        Map<TableColumn, Operand> named = new LinkedHashMap<>();
+        for (Map.Entry<String, Operand> fixed : parsed.partition().entrySet()) {
             TableColumn column = table.column(fixed.getKey());
             if (!column.partitions()) {
                 throw StoreException.lasting(
@@ -224,7 +227,7 @@ public final class Planner {
     }
 
     private static boolean isSequence(TableColumn column) {
-        return column.name().equals(KeyedMerge.SEQUENCE);
+        return column.name().equals(TableColumn.SEQUENCE);
     }
 
     private RowWrite requireRoom(RowWrite write) throws StoreException {

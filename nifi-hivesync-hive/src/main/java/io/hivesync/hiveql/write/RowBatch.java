@@ -38,7 +38,7 @@ public final class RowBatch {
             return PackedRows.fitsOneSubquery(length + write.length, longestLiteral);
         }
         // Folded into an update, a delete and an insert would keep the old values of the columns that it leaves out.
-        return Upsert.unnamed(write.table, write.columns).isEmpty()
+        return write.table.columnsBesides(write.columns).isEmpty()
                 || write.rows.stream().noneMatch(row -> deletedKeys.contains(row.subList(0, write.key.size())));
     }
 
@@ -51,7 +51,7 @@ public final class RowBatch {
         }
     }
 
-    public void write(HiveSession hive, Catalog catalog) throws StoreException {
+    public void write(HiveSession hive, TableCache catalog) throws StoreException {
         if (first.appends()) {
             new Append(writes, catalog.longestLiteral(hive)).write(hive);
         } else {
@@ -60,7 +60,7 @@ public final class RowBatch {
     }
 
     /** Whether the table has each of these appended rows, at least as often as the batch has it. */
-    public boolean isInTable(HiveSession hive, Catalog catalog) throws StoreException {
+    public boolean isInTable(HiveSession hive, TableCache catalog) throws StoreException {
         return new Append(writes, catalog.longestLiteral(hive)).isInTable(hive);
     }
 }

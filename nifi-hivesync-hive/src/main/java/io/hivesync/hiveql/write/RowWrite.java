@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement does to rows, with every value known to fit its column. */
-public final class RowWrite implements Plan {
+public final class RowWrite implements StatementPlan {
     final UserTable table;
 
     /** Empty where rows are appended. */

@@ -12,8 +12,8 @@ import java.util.List;
  * A TRUNCATE that has a place among its table's changes. It removes the rows from before it, also those that arrive later, and leaves
  * the rows from after it that have already arrived. It can be repeated.
  */
-public record Truncation(UserTable table, Sequence sequence) implements Plan {
-    public void write(HiveSession hive, Catalog catalog) throws StoreException {
+public record Truncation(UserTable table, Sequence sequence) implements StatementPlan {
+    public void write(HiveSession hive, TableCache catalog) throws StoreException {
         UserTable sequenced = catalog.withSequence(hive, catalog.current(hive, table));
         // The tombstone goes first, so that no other node writes an old row after the DELETE.
         catalog.tombstones(hive).write(List.of(Tombstone.settled(sequenced.id(), sequence)));

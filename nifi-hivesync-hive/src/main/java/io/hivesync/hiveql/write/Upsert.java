@@ -3,7 +3,6 @@ package io.hivesync.hiveql.write;
 import io.hivesync.hive.adopt.UpsertStatement;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
-import io.hivesync.hive.layout.KeyedMerge;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
@@ -42,13 +41,6 @@ public final class Upsert {
         this.columns = columns.isEmpty() ? first.key : columns;
     }
 
-    /** The user's columns that a statement leaves out. */
-    public static List<TableColumn> unnamed(UserTable table, List<TableColumn> named) {
-        return table.columns().stream()
-                .filter(column -> !named.contains(column) && !column.name().equals(KeyedMerge.SEQUENCE))
-                .toList();
-    }
-
     /** The newest change of each key. Changes without a sequence are numbered as they came. */
     MergePlan fold() {
         List<Change> changes = new ArrayList<>();
@@ -77,7 +69,7 @@ public final class Upsert {
                         .toArray()));
     }
 
-    void write(HiveSession hive, Catalog catalog) throws StoreException {
+    void write(HiveSession hive, TableCache catalog) throws StoreException {
         MergePlan plan = fold();
         PackedRows packed = new PackedRows(catalog.longestLiteral(hive));
         plan.rows().forEach(row -> packed.add(pack(row.key(), row.change())));
@@ -107,17 +99,6 @@ public final class Upsert {
                             ? Value.NULL
                             : new Value(columns.get(row.size()).type().kind(), (String) text));
         }
-        return pack(key, change, columns, row);
-    }
-
-    /** The fields that {@link UpsertStatement#selectList} unpacks. */
-    public static PackedRows.Fields pack(String key, Change change, List<TableColumn> columns, List<Value> row) {
-        return RowWrite.pack(
-                columns,
-                row,
-                new PackedRows.Fields()
-                        .plain(key)
-                        .plain(change.sequence().toString())
-                        .plain(change.operation().label()));
+        return RowWrite.pack(columns, row, UpsertStatement.leadingFields(key, change));
     }
 }

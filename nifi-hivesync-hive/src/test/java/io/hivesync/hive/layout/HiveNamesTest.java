@@ -3,7 +3,7 @@ package io.hivesync.hive.layout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.hadoop.metastore.Ownership;
-import io.hivesync.hive.types.Spelling;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
@@ -78,7 +78,7 @@ class HiveNamesTest {
                         .toList(),
                 List.of(0));
 
-        assertThat(Spelling.COMPACTABLE.namesOf(table))
+        assertThat(ColumnNaming.COMPACTABLE.namesOf(table))
                 .containsExactly(
                         "price_2b8d",
                         "a_b_5719_5719",
@@ -92,7 +92,7 @@ class HiveNamesTest {
                         "column_bbf3",
                         "name_fbfa",
                         "us$ total");
-        assertThat(Spelling.READABLE.namesOf(table))
+        assertThat(ColumnNaming.READABLE.namesOf(table))
                 .contains("price (€) %", "a;b", " name", "ilik_127a", "a_954c", "a_b_7e18");
     }
 }

@@ -22,7 +22,7 @@ class ScriptTest {
 
     private static List<String> split(String script, String delimiter) throws StoreException {
         return Script.split(script, delimiter, Map.of()).stream()
-                .map(Statement::text)
+                .map(ScriptStatement::text)
                 .toList();
     }
 
@@ -48,7 +48,7 @@ class ScriptTest {
             }
 
             List<String> actual = new ArrayList<>();
-            for (Statement statement : Script.split(script.toString(), delimiter, attributes)) {
+            for (ScriptStatement statement : Script.split(script.toString(), delimiter, attributes)) {
                 actual.add(statement.bind(Map.of()));
             }
 
@@ -131,10 +131,10 @@ class ScriptTest {
     @ParameterizedTest
     @ValueSource(strings = {"'it''s'", "'\\101'", "'${x}'", "1L", "DATE '2024-1-5'", "now()", "DEFAULT"})
     void anOddLiteralCountsAsAnExpression(String literal) throws StoreException {
-        Statement insert = Script.split("INSERT INTO t VALUES (" + literal + ")", ";", Map.of())
+        ScriptStatement insert = Script.split("INSERT INTO t VALUES (" + literal + ")", ";", Map.of())
                 .get(0);
 
-        assertThat(insert.asRows().orElseThrow().rows()).containsExactly(List.of(new Cell.Expression()));
+        assertThat(insert.asRows().orElseThrow().rows()).containsExactly(List.of(new Operand.Expression()));
     }
 
     @ParameterizedTest

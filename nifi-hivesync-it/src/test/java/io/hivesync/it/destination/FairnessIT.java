@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.format.BatchHeader;
-import io.hivesync.hive.acid.Access;
-import io.hivesync.hive.acid.Transaction;
+import io.hivesync.hive.acid.AcidTransaction;
+import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
@@ -65,10 +65,10 @@ class FairnessIT {
         flow.sink.enqueue(flowFile.toByteArray(), attributes);
     }
 
-    private Transaction lock(MockFlow flow, String table) throws IOException {
-        return Transaction.begin(
+    private AcidTransaction lock(MockFlow flow, String table) throws IOException {
+        return AcidTransaction.begin(
                 Sinks.warehouse(hive, WritePath.DIRECT).metastore(),
-                Map.of(new HiveName(flow.capture.database, table), Access.CHANGE),
+                Map.of(new HiveName(flow.capture.database, table), TableAccess.CHANGE),
                 () -> false);
     }
 
@@ -94,7 +94,7 @@ class FairnessIT {
         try (MockFlow flow = mirrored()) {
             flow.capture.run(each("INSERT INTO @ VALUES (3, '@');"));
             flow.sink.clearTransferState();
-            try (Transaction holder = lock(flow, "b")) {
+            try (AcidTransaction holder = lock(flow, "b")) {
                 flow.captured().forEach(flowFile -> enqueue(flow, flowFile));
                 flow.sink.run(1, false, false);
                 assertThat(succeeded(flow)).containsExactlyInAnyOrder("a", "c", "d");

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.hivesync.hive.acid.Access;
+import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.Delta;
 import io.hivesync.hive.acid.RowId;
-import io.hivesync.hive.acid.Transaction;
+import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.it.support.LocalStack;
@@ -92,8 +92,8 @@ class DirectWriteIT {
         table.statements.clear();
 
         // An open transaction keeps the cleaner from the folders that are compacted.
-        try (Transaction reader =
-                Transaction.begin(warehouse.metastore(), Map.of(table.name(), Access.READ), () -> false)) {
+        try (AcidTransaction reader =
+                AcidTransaction.begin(warehouse.metastore(), Map.of(table.name(), TableAccess.READ), () -> false)) {
             MadeUpTable.apply(direct, late, table.write(rows("b", 1, 4)), table.delete(Row.of(7, "")));
             assertThat(table.hive(ROWS)).containsExactlyInAnyOrder("1\tb", "2\tmerged", "4\tb", "5\ta", "6\tmerged");
             table.hive("ALTER TABLE t COMPACT 'minor' AND WAIT");
@@ -120,7 +120,7 @@ class DirectWriteIT {
         BatchApplier sink = table.newSink(warehouse);
         MadeUpTable.apply(sink, table.write(rows("a", 1, 2)));
         beginWriteOfKeyThree(table).close();
-        try (Transaction open = beginWriteOfKeyThree(table)) {
+        try (AcidTransaction open = beginWriteOfKeyThree(table)) {
             MadeUpTable.apply(sink, table.write(rows("b", 1, 3)));
             assertThat(open.snapshot(table.name()).writes().getInvalidWriteIds())
                     .containsExactly(2, 3);
@@ -129,9 +129,9 @@ class DirectWriteIT {
     }
 
     /** A write that deletes the first row, and adds one that is newer than any change. */
-    private Transaction beginWriteOfKeyThree(MadeUpTable table) throws IOException {
-        Transaction transaction =
-                Transaction.begin(warehouse.metastore(), Map.of(table.name(), Access.READ), () -> false);
+    private AcidTransaction beginWriteOfKeyThree(MadeUpTable table) throws IOException {
+        AcidTransaction transaction =
+                AcidTransaction.begin(warehouse.metastore(), Map.of(table.name(), TableAccess.READ), () -> false);
         try (Delta delta = Delta.of(transaction, warehouse.table(table.name()))) {
             delta.delete(List.of(new RowId(1, 1 << 29, 0)));
             delta.insert(0, (columns, position) -> {
@@ -155,7 +155,7 @@ class DirectWriteIT {
         table.hive(analyze);
         MadeUpTable.apply(sink, table.write(rows("a", 2)));
         assertThat(table.hive(fromStatistics)).containsExactly("2\t2");
-        try (Transaction underWay = beginWriteOfKeyThree(table)) {
+        try (AcidTransaction underWay = beginWriteOfKeyThree(table)) {
             table.hive(analyze);
             underWay.commit();
         }
@@ -308,8 +308,8 @@ class DirectWriteIT {
         MadeUpTable.apply(table.newSink(warehouse), table.write(rows("a", 1, 2)));
         FutureTask<List<String>> update = new FutureTask<>(
                 () -> table.hive("SET hive.lock.sleep.between.retries=2s; UPDATE t SET word = 'by hand'"));
-        try (Transaction slow =
-                Transaction.begin(warehouse.metastore(), Map.of(table.name(), Access.CHANGE), () -> false)) {
+        try (AcidTransaction slow =
+                AcidTransaction.begin(warehouse.metastore(), Map.of(table.name(), TableAccess.CHANGE), () -> false)) {
             new Thread(update).start();
             // Twice the stack's hive.txn.timeout.
             assertThatThrownBy(() -> update.get(40, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);

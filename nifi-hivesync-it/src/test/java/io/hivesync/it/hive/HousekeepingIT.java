@@ -3,7 +3,7 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.hivesync.hive.acid.Pile;
+import io.hivesync.hive.acid.DeltaCount;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.LocalStack;
@@ -58,17 +58,17 @@ class HousekeepingIT {
         for (int i = 0; i < 19; i++) {
             compactions.wrote(counted);
         }
-        compactions.saw(new Pile(outgrown, 19, true));
+        compactions.saw(new DeltaCount(outgrown, 19, true));
         compactions.attend(start);
         assertThat(requests()).isEmpty();
 
         compactions.wrote(counted);
-        compactions.saw(new Pile(outgrown, 20, true));
-        compactions.saw(new Pile(new HiveName("no_" + database, "t"), 100, true));
-        compactions.saw(new Pile(forbidding, 100, true));
-        compactions.saw(new Pile(new HiveName(database, "dropped"), 100, false));
+        compactions.saw(new DeltaCount(outgrown, 20, true));
+        compactions.saw(new DeltaCount(new HiveName("no_" + database, "t"), 100, true));
+        compactions.saw(new DeltaCount(forbidding, 100, true));
+        compactions.saw(new DeltaCount(new HiveName(database, "dropped"), 100, false));
         compactions.attend(start);
-        compactions.saw(new Pile(counted, 100, false));
+        compactions.saw(new DeltaCount(counted, 100, false));
         compactions.attend(start.plusSeconds(59));
 
         assertThat(requests())
@@ -85,7 +85,7 @@ class HousekeepingIT {
         try {
             HiveName table = create("t", "v");
             for (int minute : List.of(0, 1, 30, 31, 32)) {
-                compactions.saw(new Pile(table, 100, false));
+                compactions.saw(new DeltaCount(table, 100, false));
                 compactions.attend(start.plus(Duration.ofMinutes(minute)));
                 assertThat(warnings).hasSize(minute < 31 ? 0 : 1);
             }
@@ -102,7 +102,7 @@ class HousekeepingIT {
         assumeTrue(hive.line() == HiveLine.FOUR, "Only query-based compaction fails on a backtick.");
         HiveName table = create("t", "`a``b`");
         hive.run(("INSERT INTO " + table + " VALUES (1, 1);").repeat(2));
-        compactions.saw(new Pile(table, 20, true));
+        compactions.saw(new DeltaCount(table, 20, true));
         compactions.attend(start);
         Poll.until(
                 "the compaction to fail",
@@ -110,7 +110,7 @@ class HousekeepingIT {
                 () -> requests().get(0).contains("\tfailed\t"));
 
         compactions.attend(start.plusSeconds(1));
-        compactions.saw(new Pile(table, 20, true));
+        compactions.saw(new DeltaCount(table, 20, true));
         compactions.attend(start.plus(Duration.ofMinutes(5)));
 
         assertThat(warnings).singleElement().asString().contains(table + " has failed: ", "COMPACT 'major'");
@@ -121,7 +121,7 @@ class HousekeepingIT {
     @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
     void aRequestWithNothingToCompactIsNoFailure() throws Exception {
         assumeTrue(hive.line() == HiveLine.FOUR, "Only Hive 4 refuses requests.");
-        compactions.saw(new Pile(create("t", "v"), 20, false));
+        compactions.saw(new DeltaCount(create("t", "v"), 20, false));
         compactions.attend(start);
         Poll.until("the refusal", Duration.ofMinutes(3), () -> requests().get(0).contains("\trefused\t"));
 

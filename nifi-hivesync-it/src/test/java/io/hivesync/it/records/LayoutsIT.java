@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.hivesync.hive.acid.Access;
+import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.Delta;
 import io.hivesync.hive.acid.RowId;
+import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.TableWriter;
-import io.hivesync.hive.acid.Transaction;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.sandbox.hive.HiveLine;
@@ -229,7 +229,7 @@ class LayoutsIT {
     void racingWritersShareNewPartitions() throws Exception {
         put.hive("CREATE TABLE t (n BIGINT) PARTITIONED BY (p INT)" + Appending.ACID);
         Callable<Boolean> write = () -> {
-            try (Transaction transaction = begin()) {
+            try (AcidTransaction transaction = begin()) {
                 write(transaction, 5, 1);
                 transaction.commit();
             }
@@ -246,17 +246,17 @@ class LayoutsIT {
         assertThat(put.hive("SELECT p FROM t")).hasSize(15);
     }
 
-    private Transaction begin() throws IOException {
-        return Transaction.begin(
-                put.service.warehouse().metastore(), Map.of(put.name("t"), Access.APPEND), () -> false);
+    private AcidTransaction begin() throws IOException {
+        return AcidTransaction.begin(
+                put.service.warehouse().metastore(), Map.of(put.name("t"), TableAccess.APPEND), () -> false);
     }
 
-    private TableWriter writer(Transaction transaction) throws IOException {
+    private TableWriter writer(AcidTransaction transaction) throws IOException {
         Warehouse warehouse = put.service.warehouse();
         return new TableWriter(warehouse.metastore(), transaction, warehouse.table(put.name("t")));
     }
 
-    private void write(Transaction transaction, int partitions, long n) throws IOException {
+    private void write(AcidTransaction transaction, int partitions, long n) throws IOException {
         try (TableWriter writer = writer(transaction)) {
             for (int p = 0; p < partitions; p++) {
                 writer.insert(List.of(String.valueOf(p)), List.of(n));
@@ -273,13 +273,13 @@ class LayoutsIT {
         String analyze =
                 "ANALYZE TABLE t PARTITION (p) COMPUTE STATISTICS; ANALYZE TABLE t PARTITION (p) COMPUTE STATISTICS FOR COLUMNS";
         put.hive(analyze);
-        try (Transaction transaction = begin()) {
+        try (AcidTransaction transaction = begin()) {
             write(transaction, 1, 2);
             put.hive(analyze);
             transaction.commit();
         }
         assertThat(put.hive("SELECT COUNT(*), MAX(n) FROM t")).containsExactly("2\t2");
-        try (Transaction transaction = begin();
+        try (AcidTransaction transaction = begin();
                 TableWriter writer = writer(transaction)) {
             Warehouse warehouse = put.service.warehouse();
             Delta.of(warehouse.metastore(), transaction, warehouse.table(put.name("t")), List.of("0"))
@@ -289,7 +289,7 @@ class LayoutsIT {
             transaction.commit();
         }
         List<String> committed = files();
-        try (Transaction transaction = begin()) {
+        try (AcidTransaction transaction = begin()) {
             write(transaction, 1, 3);
         }
         List<String> aborted =

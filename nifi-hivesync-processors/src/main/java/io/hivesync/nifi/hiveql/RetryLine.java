@@ -1,6 +1,6 @@
 package io.hivesync.nifi.hiveql;
 
-import io.hivesync.hiveql.run.Resume;
+import io.hivesync.hiveql.run.ResumePoint;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,13 +101,13 @@ public final class RetryLine {
     }
 
     /** Whether the FlowFile has a place in the stored line, and has got no further since. */
-    boolean isUnchanged(FlowFile flowFile, Resume resume) {
+    boolean isUnchanged(FlowFile flowFile, ResumePoint resume) {
         return Objects.toString(flowFile.getAttribute(PLACE), "").startsWith(state.get(NAME) + " ")
                 && resume.toString().equals(flowFile.getAttribute(PROGRESS));
     }
 
     /** Gives an unfinished FlowFile the next place. */
-    FlowFile add(FlowFile flowFile, Resume resume) {
+    FlowFile add(FlowFile flowFile, ResumePoint resume) {
         String place = nextName + " " + String.format(Locale.ROOT, "%010d", nextLength++);
         return session.putAllAttributes(flowFile, Map.of(PLACE, place, PROGRESS, resume.toString()));
     }

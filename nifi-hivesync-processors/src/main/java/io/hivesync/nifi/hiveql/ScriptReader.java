@@ -1,8 +1,8 @@
 package io.hivesync.nifi.hiveql;
 
 import io.hivesync.format.stock.StockEvents;
-import io.hivesync.hiveql.run.Job;
-import io.hivesync.hiveql.run.Resume;
+import io.hivesync.hiveql.run.ResumePoint;
+import io.hivesync.hiveql.run.ScriptJob;
 import io.hivesync.hiveql.script.Script;
 import io.hivesync.hiveql.write.ChangeOrder;
 import io.hivesync.model.Sequence;
@@ -46,19 +46,19 @@ public final class ScriptReader {
         this.timeout = context.getProperty(PutHiveQL.QUERY_TIMEOUT);
     }
 
-    public List<Job> read(List<FlowFile> flowFiles) throws IOException {
-        List<Job> jobs = new ArrayList<>();
+    public List<ScriptJob> read(List<FlowFile> flowFiles) throws IOException {
+        List<ScriptJob> jobs = new ArrayList<>();
         for (FlowFile flowFile : flowFiles) {
             try {
                 jobs.add(read(flowFile));
             } catch (StoreException e) {
-                jobs.add(Job.unreadable(String.valueOf(e.getMessage())));
+                jobs.add(ScriptJob.unreadable(String.valueOf(e.getMessage())));
             }
         }
         return jobs;
     }
 
-    private Job read(FlowFile flowFile) throws IOException, StoreException {
+    private ScriptJob read(FlowFile flowFile) throws IOException, StoreException {
         if (flowFile.getSize() > RetryLine.ROUND_BYTES) {
             throw StoreException.lasting("The script has " + flowFile.getSize() + " bytes, and at most "
                     + RetryLine.ROUND_BYTES + " are read. Split it into several FlowFiles.");
@@ -71,12 +71,12 @@ public final class ScriptReader {
                 .map(name -> name.strip().replaceAll("^`|`$", "").toLowerCase(Locale.ROOT))
                 .filter(name -> !name.isEmpty())
                 .collect(Collectors.toSet());
-        return new Job(
+        return new ScriptJob(
                 Script.split(Script.decode(content, charset), delimiter, flowFile.getAttributes()),
                 key,
                 key.isEmpty() ? null : order(flowFile),
                 timeout(flowFile),
-                Resume.parse(Objects.toString(flowFile.getAttribute(RetryLine.PROGRESS), "")));
+                ResumePoint.parse(Objects.toString(flowFile.getAttribute(RetryLine.PROGRESS), "")));
     }
 
     private static @Nullable ChangeOrder order(FlowFile flowFile) throws StoreException {

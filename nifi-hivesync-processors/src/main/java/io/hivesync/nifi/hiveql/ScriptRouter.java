@@ -1,6 +1,6 @@
 package io.hivesync.nifi.hiveql;
 
-import io.hivesync.hiveql.run.Job;
+import io.hivesync.hiveql.run.ScriptJob;
 import io.hivesync.hiveql.script.TableUse;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.PutHiveQL;
@@ -41,7 +41,7 @@ public final class ScriptRouter {
     }
 
     /** Takes the passing fault that ended the round, if one did. */
-    public void route(List<FlowFile> flowFiles, List<Job> jobs, Optional<String> fault) throws IOException {
+    public void route(List<FlowFile> flowFiles, List<ScriptJob> jobs, Optional<String> fault) throws IOException {
         // Where retry leads nowhere, an outage would drop the FlowFiles. NiFi's own retry would undo their attributes.
         Optional<String> retry = fault.filter(any -> !keepsFailures
                 && context.hasConnection(PutHiveQL.RETRY)
@@ -66,13 +66,13 @@ public final class ScriptRouter {
         }
     }
 
-    private boolean comesAgain(Job job) {
-        return job.state() == Job.State.WAITING
-                || (job.state() == Job.State.FAILED && keepsFailures && !job.mayHaveRun());
+    private boolean comesAgain(ScriptJob job) {
+        return job.state() == ScriptJob.State.WAITING
+                || (job.state() == ScriptJob.State.FAILED && keepsFailures && !job.mayHaveRun());
     }
 
-    private void transfer(FlowFile flowFile, Job job, Optional<String> retry) {
-        if (job.state() == Job.State.DONE) {
+    private void transfer(FlowFile flowFile, ScriptJob job, Optional<String> retry) {
+        if (job.state() == ScriptJob.State.DONE) {
             succeed(flowFile, job.tables());
         } else if (!comesAgain(job)) {
             session.transfer(session.penalize(withError(clean(flowFile), job.error())), PutHiveQL.FAILURE);
@@ -84,16 +84,18 @@ public final class ScriptRouter {
         }
     }
 
-    private void report(List<Job> jobs, Optional<String> fault, String fateOfWaiting) {
-        Map<String, List<Job>> failures =
-                jobs.stream().filter(job -> job.state() == Job.State.FAILED).collect(Collectors.groupingBy(Job::error));
+    private void report(List<ScriptJob> jobs, Optional<String> fault, String fateOfWaiting) {
+        Map<String, List<ScriptJob>> failures = jobs.stream()
+                .filter(job -> job.state() == ScriptJob.State.FAILED)
+                .collect(Collectors.groupingBy(ScriptJob::error));
         failures.forEach((error, failed) -> log.error(
                 "FlowFiles {}: {}. {}",
                 comesAgain(failed.get(0)) ? STAYED : "routed to failure",
                 failed.size(),
                 error));
-        long waiting =
-                jobs.stream().filter(job -> job.state() == Job.State.WAITING).count();
+        long waiting = jobs.stream()
+                .filter(job -> job.state() == ScriptJob.State.WAITING)
+                .count();
         fault.ifPresent(cause -> log.warn("FlowFiles {}: {}. {}", fateOfWaiting, waiting, cause));
     }
 

@@ -2,7 +2,7 @@ package io.hivesync.nifi.sink;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.util.Courier;
+import io.hivesync.util.AbandonableCalls;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -33,7 +33,7 @@ public final class AbandonableRound implements InvocationHandler {
         AbandonableRound round = new AbandonableRound(session);
         ProcessSession lent = (ProcessSession) Proxy.newProxyInstance(
                 ProcessSession.class.getClassLoader(), new Class<?>[] {ProcessSession.class}, round);
-        try (Courier courier = new Courier(running)) {
+        try (AbandonableCalls courier = new AbandonableCalls(running)) {
             courier.call(Executors.callable(() -> work.accept(lent)), () -> {});
         } catch (TimeoutException e) {
             round.abandon();

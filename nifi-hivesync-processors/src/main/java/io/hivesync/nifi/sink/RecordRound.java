@@ -3,7 +3,7 @@ package io.hivesync.nifi.sink;
 import io.hivesync.format.BatchHeader;
 import io.hivesync.format.RecordSources;
 import io.hivesync.hive.records.BadRecords;
-import io.hivesync.hive.records.Load;
+import io.hivesync.hive.records.RecordBatch;
 import io.hivesync.hive.records.RecordSink;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Tally;
@@ -50,12 +50,12 @@ public final class RecordRound {
         RecordSources sources = new RecordSources(
                 context.getProperty(PutHiveChanges.RECORD_READER).asControllerService(RecordReaderFactory.class), log);
         List<FlowFile> accepted = new ArrayList<>();
-        List<Load> loads = new ArrayList<>();
+        List<RecordBatch> loads = new ArrayList<>();
         for (FlowFile flowFile : taken) {
             Map<String, String> attributes = flowFile.getAttributes();
             try {
                 tableOf(flowFile);
-                loads.add(new Load(
+                loads.add(new RecordBatch(
                         sources.of(attributes, flowFile.getSize(), () -> session.read(flowFile)),
                         RecordProperties.staticValues(context, attributes)));
                 accepted.add(flowFile);
@@ -97,8 +97,8 @@ public final class RecordRound {
         return bytesLeft <= 0 || flowFilesLeft == 0;
     }
 
-    private void append(HiveName name, List<FlowFile> flowFiles, List<Load> loads) {
-        List<Load.Fate> fates;
+    private void append(HiveName name, List<FlowFile> flowFiles, List<RecordBatch> loads) {
+        List<RecordBatch.Fate> fates;
         try {
             fates = sink.append(name, loads);
         } catch (StoreException e) {
@@ -111,7 +111,7 @@ public final class RecordRound {
             sink.hurry(name);
         }
         for (int i = 0; i < fates.size(); i++) {
-            if (fates.get(i) instanceof Load.Written written) {
+            if (fates.get(i) instanceof RecordBatch.Written written) {
                 FlowFile done = session.putAttribute(
                         session.removeAttribute(flowFiles.get(i), PutHiveChanges.ERROR),
                         "record.count",
@@ -119,7 +119,7 @@ public final class RecordRound {
                 session.getProvenanceReporter().send(done, "hive://" + name);
                 Counter.add(session, new Tally(written.records(), 0, 0, 0, 0, 0));
                 session.transfer(done, PutHiveChanges.SUCCESS);
-            } else if (fates.get(i) instanceof Load.Refused refused) {
+            } else if (fates.get(i) instanceof RecordBatch.Refused refused) {
                 fail(flowFiles.get(i), "Cannot write to " + name + ". " + refused.reason());
             } else {
                 session.transfer(flowFiles.get(i));

@@ -1,0 +1,63 @@
+package io.hivesync.hive.acid;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A base or delta folder, by what its name says.
+ *
+ * @param statement -1 where compaction has merged the statements
+ * @param compaction the transaction that compacted it; 0 for none, and on Hive 3
+ */
+record AcidFolder(String name, Kind kind, long firstWrite, long lastWrite, int statement, long compaction) {
+    enum Kind {
+        BASE,
+        DELTA,
+        DELETE_DELTA
+    }
+
+    private static final Pattern BASE = Pattern.compile("base_(-?\\d{1,19})(?:_v(\\d{1,18}))?");
+    private static final Pattern DELTA =
+            Pattern.compile("(delete_)?delta_(\\d{1,18})_(\\d{1,18})(?:_(\\d{1,9}))?(?:_v(\\d{1,18}))?");
+
+    static String nameOf(Kind kind, long writeId, int statement) {
+        return String.format(
+                Locale.ROOT, "%s_%07d_%07d_%04d", kind.name().toLowerCase(Locale.ROOT), writeId, writeId, statement);
+    }
+
+    static Optional<AcidFolder> parse(String name) {
+        Matcher delta = DELTA.matcher(name);
+        if (delta.matches()) {
+            return Optional.of(new AcidFolder(
+                    name,
+                    delta.group(1) == null ? Kind.DELTA : Kind.DELETE_DELTA,
+                    Long.parseLong(delta.group(2)),
+                    Long.parseLong(delta.group(3)),
+                    (int) number(delta.group(4), -1),
+                    number(delta.group(5), 0)));
+        }
+        Matcher base = BASE.matcher(name);
+        return base.matches()
+                ? Optional.of(
+                        new AcidFolder(name, Kind.BASE, 0, Long.parseLong(base.group(1)), -1, number(base.group(2), 0)))
+                : Optional.empty();
+    }
+
+    private static long number(@Nullable String digits, long absent) {
+        return digits == null ? absent : Long.parseLong(digits);
+    }
+
+    boolean awaitsCompaction(AcidSnapshot snapshot) {
+        return compaction > 0 && !snapshot.transactions().isTxnValid(compaction);
+    }
+
+    /** For a delta: whether the snapshot sees any of its writes. */
+    boolean isVisible(AcidSnapshot snapshot) {
+        return !awaitsCompaction(snapshot)
+                && snapshot.writes().isWriteIdRangeValid(firstWrite, lastWrite) != ValidWriteIdList.RangeResponse.NONE;
+    }
+}

@@ -1,0 +1,254 @@
+package io.hivesync.hive.acid;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.hivesync.hadoop.metastore.Metastore;
+import io.hivesync.hadoop.metastore.MetastoreException;
+import io.hivesync.model.HiveName;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import org.apache.hadoop.hive.common.ValidTxnList;
+import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
+import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
+import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
+import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
+import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
+import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.LockState;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.hadoop.hive.metastore.txn.TxnCommonUtils;
+import org.apache.hadoop.hive.metastore.utils.JavaUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A metastore transaction with its locks. It locks, then takes its snapshot, then its write ids: Hive passes over a delete
+ * whose write id is lower than its row's. Closing it without a commit aborts it.
+ */
+public final class AcidTransaction implements Closeable {
+    private static final String AGENT = "HiveSync";
+    private static final Duration HEARTBEAT = Duration.ofSeconds(3);
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration LOCK_POLL = Duration.ofMillis(100);
+
+    private final Metastore metastore;
+    private final Map<HiveName, TableAccess> tables;
+    private final long id;
+    private final Future<?> heartbeat;
+    private final Map<HiveName, Long> writeIds = new HashMap<>();
+    private final Map<HiveName, Set<String>> partitions = new HashMap<>();
+    private @Nullable ValidTxnList committed;
+    private boolean ended;
+
+    private AcidTransaction(Metastore metastore, Map<HiveName, TableAccess> tables) throws IOException {
+        this.metastore = metastore;
+        this.tables = tables;
+        OpenTxnRequest request = new OpenTxnRequest(1, metastore.user(), host());
+        request.setAgentInfo(AGENT);
+        this.id =
+                metastore.ask(client -> client.open_txns(request)).getTxn_ids().get(0);
+        this.heartbeat = metastore.repeat(this::beat, HEARTBEAT);
+    }
+
+    /** Returns once it holds the tables' locks. */
+    public static AcidTransaction begin(
+            Metastore metastore, Map<HiveName, TableAccess> tables, BooleanSupplier cancelled) throws IOException {
+        AcidTransaction transaction = new AcidTransaction(metastore, tables);
+        try {
+            transaction.lock(cancelled);
+            return transaction;
+        } catch (IOException | RuntimeException e) {
+            transaction.close();
+            throw e;
+        }
+    }
+
+    private void lock(BooleanSupplier cancelled) throws IOException {
+        boolean modern = metastore.isModern();
+        List<LockComponent> locks = new ArrayList<>();
+        for (Map.Entry<HiveName, TableAccess> table : tables.entrySet()) {
+            TableAccess access = table.getValue();
+            // A note deletes nothing and its table never moves, so it may take its write id first, which saves a
+            // request.
+            if (access == TableAccess.NOTE) {
+                writeId(table.getKey());
+            }
+            locks.add(component(
+                    table.getKey(),
+                    access.lock(modern),
+                    access == TableAccess.NOTE ? access.operation() : DataOperationType.NO_TXN));
+        }
+        LockResponse lock = request(locks);
+        CheckLockRequest check = new CheckLockRequest(lock.getLockid());
+        Instant deadline = Instant.now().plus(LOCK_PATIENCE);
+        while (lock.getState() != LockState.ACQUIRED) {
+            if (cancelled.getAsBoolean() || Instant.now().isAfter(deadline)) {
+                throw new MetastoreException(
+                        "Another writer holds a lock on " + tables.keySet() + ". SHOW LOCKS names it.", null);
+            }
+            Uninterruptibles.sleepUninterruptibly(LOCK_POLL);
+            lock = metastore.ask(client -> client.check_lock(check));
+        }
+    }
+
+    private static LockComponent component(HiveName name, LockType type, DataOperationType operation) {
+        LockComponent component = new LockComponent(type, LockLevel.TABLE, name.database());
+        component.setTablename(name.table());
+        component.setOperationType(operation);
+        component.setIsTransactional(true);
+        return component;
+    }
+
+    private LockResponse request(List<LockComponent> components) throws IOException {
+        LockRequest request = new LockRequest(components, metastore.user(), host());
+        request.setTxnid(id);
+        request.setAgentInfo(AGENT);
+        return metastore.ask(client -> client.lock(request));
+    }
+
+    /** What was committed when a snapshot was first asked for. */
+    public AcidSnapshot snapshot(HiveName table) throws IOException {
+        if (committed == null) {
+            committed = committedNow();
+        }
+        GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
+        request.setValidTxnList(committed.writeToString());
+        return new AcidSnapshot(
+                committed,
+                TxnCommonUtils.createValidReaderWriteIdList(metastore
+                        .ask(client -> client.get_valid_write_ids(request))
+                        .getTblValidWriteIds()
+                        .get(0)));
+    }
+
+    /** Whether one of these transactions has committed since. If so, further snapshots include it. */
+    public boolean catchUpWith(Collection<Long> transactions) throws IOException {
+        if (transactions.isEmpty()) {
+            return false;
+        }
+        ValidTxnList now = committedNow();
+        boolean any = transactions.stream().anyMatch(now::isTxnValid);
+        committed = any ? now : committed;
+        return any;
+    }
+
+    // Given this transaction's id, Hive would hide a younger one that had the lock first.
+    private ValidTxnList committedNow() throws IOException {
+        return TxnCommonUtils.createValidReadTxnList(metastore.ask(ThriftHiveMetastore.Iface::get_open_txns), 0);
+    }
+
+    /** Announces a write to a table without partitions, and returns its write id. */
+    public long enlist(HiveName table) throws IOException {
+        enlist(List.of(table));
+        return writeId(table);
+    }
+
+    /** The same for several, with fewer requests. */
+    public void enlist(List<HiveName> written) throws IOException {
+        List<LockComponent> writes = new ArrayList<>();
+        for (HiveName table : written) {
+            if (!writeIds.containsKey(table)) {
+                writeId(table);
+                writes.add(component(table, LockType.SHARED_READ, operationOn(table)));
+            }
+        }
+        // Only a lock request can record the write, for the cleaner and for other writers. It need not be granted.
+        if (!writes.isEmpty()) {
+            request(writes);
+        }
+    }
+
+    /** Announces a write to one partition, and returns the write id, which all partitions of a table share. */
+    public long enlist(HiveName table, String partition) throws IOException {
+        long writeId = writeId(table);
+        if (partitions.computeIfAbsent(table, any -> new HashSet<>()).add(partition)) {
+            LockComponent write = component(table, LockType.SHARED_READ, operationOn(table));
+            write.setLevel(LockLevel.PARTITION);
+            write.setPartitionname(partition);
+            request(List.of(write));
+        }
+        return writeId;
+    }
+
+    private DataOperationType operationOn(HiveName table) {
+        return requireNonNull(tables.get(table), "the table is not locked").operation();
+    }
+
+    private long writeId(HiveName table) throws IOException {
+        Long known = writeIds.get(table);
+        if (known == null) {
+            AllocateTableWriteIdsRequest request = new AllocateTableWriteIdsRequest(table.database(), table.table());
+            request.setTxnIds(List.of(id));
+            known = metastore
+                    .ask(client -> client.allocate_table_write_ids(request))
+                    .getTxnToWriteIds()
+                    .get(0)
+                    .getWriteId();
+            writeIds.put(table, known);
+        }
+        return known;
+    }
+
+    /** Withdraws the statistics of what was written, and commits. After a fault it may still have committed. */
+    public void commit() throws IOException {
+        // Last, so that no ANALYZE can begin after it and end before the commit.
+        for (Map.Entry<HiveName, Long> written : writeIds.entrySet()) {
+            Set<String> parts = partitions.get(written.getKey());
+            if (parts == null) {
+                TableStatistics.withdraw(
+                        metastore, written.getKey(), written.getValue(), requireNonNull(tables.get(written.getKey())));
+            } else {
+                TableStatistics.withdraw(metastore, written.getKey(), List.copyOf(parts), written.getValue());
+            }
+        }
+        CommitTxnRequest request = new CommitTxnRequest(id);
+        request.setExclWriteEnabled(metastore.isModern());
+        metastore.tell(client -> client.commit_txn(request));
+        ended = true;
+    }
+
+    private void beat() {
+        HeartbeatRequest request = new HeartbeatRequest();
+        request.setTxnid(id);
+        try {
+            metastore.tell(client -> client.heartbeat(request));
+        } catch (IOException e) {
+            // If the transaction times out for want of heartbeats, its commit says so.
+        }
+    }
+
+    @Override
+    public void close() {
+        heartbeat.cancel(false);
+        try {
+            if (!ended) {
+                ended = true;
+                metastore.tell(client -> client.abort_txn(new AbortTxnRequest(id)));
+            }
+        } catch (IOException e) {
+            // With no more heartbeats, the metastore aborts it.
+        }
+    }
+
+    private static String host() {
+        return JavaUtils.hostname();
+    }
+}

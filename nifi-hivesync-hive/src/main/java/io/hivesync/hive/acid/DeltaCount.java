@@ -1,0 +1,20 @@
+package io.hivesync.hive.acid;
+
+import io.hivesync.model.HiveName;
+
+/**
+ * How far a table or a partition is from being compact.
+ *
+ * @param deltas the folders that a query must read beside the base
+ * @param outgrewBase whether they are large enough to be worth rewriting the base
+ */
+public record DeltaCount(TablePartition place, int deltas, boolean outgrewBase) {
+
+    public DeltaCount(HiveName table, int deltas, boolean outgrewBase) {
+        this(new TablePartition(table, ""), deltas, outgrewBase);
+    }
+
+    DeltaCount of(String partition) {
+        return new DeltaCount(new TablePartition(place.table(), partition), deltas, outgrewBase);
+    }
+}

@@ -1,0 +1,30 @@
+package io.hivesync.hive.acid;
+
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.SchemaEvolution;
+
+/** The columns that wrap each row of an ACID file. */
+final class EventColumns {
+    static final int OPERATION = 0;
+    static final int ORIGINAL_WRITE = 1;
+    static final int BUCKET = 2;
+    static final int ROW_NUMBER = 3;
+    static final int CURRENT_WRITE = 4;
+    static final int ROW = 5;
+
+    static final int INSERT = 0;
+    static final int DELETE = 2;
+
+    private EventColumns() {}
+
+    static TypeDescription of(TypeDescription row) {
+        return SchemaEvolution.createEventSchema(row);
+    }
+
+    static ColumnVector[] columns(VectorizedRowBatch events) {
+        return ((StructColumnVector) events.cols[ROW]).fields;
+    }
+}

@@ -1,9 +1,0 @@
-package io.hivesync.hive.acid;
-
-/**
- * A row that is present.
- *
- * @param key which of the keys it has
- * @param position within its row group
- */
-public record Hit(int key, Span group, int position, RowId id) {}

@@ -1,0 +1,31 @@
+package io.hivesync.hive.acid;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Rows that lie together in one file: a stripe, or one of its row groups.
+ *
+ * @param firstRow counted from the start of the file
+ * @param ranges by the column's place in the table, for the watched columns whose statistics are known
+ */
+public record RowSpan(AcidFile file, int stripe, long firstRow, int rows, Map<Integer, ColumnRange> ranges) {
+    /** Whether the column may hold this value or a greater one. */
+    public boolean mayReach(int column, Object value) {
+        ColumnRange range = ranges.get(column);
+        return range == null || ColumnRange.compare(range.greatest(), value) >= 0;
+    }
+
+    /** Some spans, as one entry of the cache. */
+    record Run(List<RowSpan> spans) implements FileCache.Sized {
+        private static final int BYTES_PER_SPAN = 400;
+        private static final int BYTES_PER_RANGE = 300;
+
+        @Override
+        public long heapBytes() {
+            return spans.stream()
+                    .mapToLong(span -> BYTES_PER_SPAN + (long) BYTES_PER_RANGE * span.ranges.size())
+                    .sum();
+        }
+    }
+}

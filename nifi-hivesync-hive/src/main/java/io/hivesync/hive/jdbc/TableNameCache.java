@@ -1,0 +1,65 @@
+package io.hivesync.hive.jdbc;
+
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The names of Hive's tables, so that a round of many new tables asks for them once. They are forgotten whenever the sink looks for
+ * other writers' work, and after a moment in any case.
+ */
+public final class TableNameCache {
+    private static final Duration FRESH = Duration.ofSeconds(2);
+
+    private final HiveSession hive;
+    private final Map<String, Set<String>> tables = new HashMap<>();
+    private final Set<String> databases = new HashSet<>();
+    private Instant staleAt = Instant.MIN;
+
+    public TableNameCache(HiveSession hive) {
+        this.hive = hive;
+    }
+
+    public synchronized void forget() {
+        staleAt = Instant.MIN;
+    }
+
+    public synchronized boolean has(HiveName table) throws StoreException {
+        return tablesIn(table.database()).contains(table.table());
+    }
+
+    public synchronized boolean hasAny(String database, String prefix) throws StoreException {
+        return tablesIn(database).stream().anyMatch(table -> table.startsWith(prefix));
+    }
+
+    public synchronized void createDatabaseIfAbsent(String database) throws StoreException {
+        if (tablesIn(database).isEmpty() && !databases.contains(database)) {
+            hive.ddl().createDatabaseIfAbsent(database);
+            databases.add(database);
+        }
+    }
+
+    public synchronized void created(HiveName table) {
+        Optional.ofNullable(tables.get(table.database())).ifPresent(names -> names.add(table.table()));
+    }
+
+    private Set<String> tablesIn(String database) throws StoreException {
+        if (Instant.now().isAfter(staleAt)) {
+            tables.clear();
+            databases.clear();
+        }
+        Set<String> names = tables.get(database);
+        if (names == null) {
+            names = new HashSet<>(hive.ddl().tablesIn(database));
+            staleAt = tables.isEmpty() ? Instant.now().plus(FRESH) : staleAt;
+            tables.put(database, names);
+        }
+        return names;
+    }
+}

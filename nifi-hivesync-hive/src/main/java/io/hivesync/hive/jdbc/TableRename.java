@@ -1,0 +1,69 @@
+package io.hivesync.hive.jdbc;
+
+import io.hivesync.model.HiveName;
+import io.hivesync.order.StoreException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One rename of a table. Where the file system declines to move the folder, Hive renames the table all the same, and points it at a
+ * folder that does not exist. Such a rename is taken back.
+ */
+record TableRename(HiveSession hive, HiveName from, HiveName to) {
+    private static final String LOCATION = "location:";
+    private static final String NO_FOLDER = "totalNumberFiles:unknown";
+
+    void run(Map<String, String> settings) throws StoreException {
+        List<String> before = describe(from);
+        try {
+            hive.write(statement(from, to), settings);
+        } catch (StoreException e) {
+            if (!String.valueOf(e.getMessage()).contains("New location for this table")) {
+                throw e;
+            }
+            throw StoreException.passing("Hive cannot rename " + from + " to " + to
+                    + ", because a folder of that name is in the way. If the metastore"
+                    + " died during an earlier try, it holds this table's files: move them to " + locationIn(before)
+                    + ". Then remove the folder.");
+        }
+        List<String> after = describe(to);
+        if (before.contains(NO_FOLDER) || !after.contains(NO_FOLDER)) {
+            return;
+        }
+        relabel(to, locationIn(after), from, locationIn(before));
+        if (describe(from).contains(NO_FOLDER)) {
+            // The folder did move, and the file system only failed to answer.
+            relabel(from, locationIn(before), to, locationIn(after));
+        }
+        throw StoreException.passing(
+                "Hive could not move the folder of " + from + ". Check that the warehouse takes writes.");
+    }
+
+    // Hive moves only a folder that has its table's name, and takes a new location only within the table's database.
+    private void relabel(HiveName table, String location, HiveName newName, String newLocation) throws StoreException {
+        hive.write("ALTER TABLE " + table.quoted() + " SET LOCATION " + HiveQl.literal(location + ".none"));
+        hive.write(statement(table, newName));
+        hive.write("ALTER TABLE " + newName.quoted() + " SET LOCATION " + HiveQl.literal(newLocation));
+    }
+
+    private static String locationIn(List<String> description) {
+        return description.stream()
+                .filter(line -> line.startsWith(LOCATION))
+                .findFirst()
+                .orElseThrow()
+                .substring(LOCATION.length());
+    }
+
+    private List<String> describe(HiveName table) throws StoreException {
+        return hive
+                .query("SHOW TABLE EXTENDED IN " + HiveQl.identifier(table.database()) + " LIKE "
+                        + HiveQl.literal(table.table()))
+                .stream()
+                .map(row -> row.get(0))
+                .toList();
+    }
+
+    private static String statement(HiveName from, HiveName to) {
+        return "ALTER TABLE " + from.quoted() + " RENAME TO " + to.quoted();
+    }
+}

@@ -1,0 +1,36 @@
+package io.hivesync.hive.pool;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.function.Function;
+import org.apache.hive.jdbc.HiveConnection;
+import org.apache.hive.service.rpc.thrift.TCLIService;
+import org.apache.thrift.transport.TTransport;
+
+/** Reaches the two fields of the bundled driver through which all of a connection's calls go. */
+final class DriverInternals {
+    private DriverInternals() {}
+
+    /** Sends each later call to a handler, which is given the client that took them until now. */
+    static void intercept(HiveConnection connection, Function<Object, InvocationHandler> handler)
+            throws ReflectiveOperationException {
+        Field client = field("client");
+        client.set(
+                connection,
+                Proxy.newProxyInstance(
+                        DriverInternals.class.getClassLoader(),
+                        new Class<?>[] {TCLIService.Iface.class},
+                        handler.apply(client.get(connection))));
+    }
+
+    static TTransport transport(HiveConnection connection) throws ReflectiveOperationException {
+        return (TTransport) field("transport").get(connection);
+    }
+
+    private static Field field(String name) throws NoSuchFieldException {
+        Field field = HiveConnection.class.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+}
