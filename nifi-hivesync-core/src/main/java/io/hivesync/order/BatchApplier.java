@@ -5,6 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.NameHistory;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.Tombstone;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -39,9 +45,9 @@ public final class BatchApplier {
     private final RepairRequests repairs;
     private final Executor merges;
     private final GapWatch gaps;
-    private final ProgressBook book = new ProgressBook();
-    private final Arranger arranger;
-    private final StandingTables standing;
+    private final ProgressCache book = new ProgressCache();
+    private final NameReconciler arranger;
+    private final SharedTables standing;
     private final Stragglers stragglers;
     private final Queue<Progress> purged = new ConcurrentLinkedQueue<>();
     private final Set<TableId> converting = new HashSet<>();
@@ -57,8 +63,8 @@ public final class BatchApplier {
         this.store = store;
         this.repairs = repairs;
         this.merges = merges;
-        this.arranger = new Arranger(store, book);
-        this.standing = new StandingTables(store, book, repairs);
+        this.arranger = new NameReconciler(store, book);
+        this.standing = new SharedTables(store, book, repairs);
         this.gaps = new GapWatch(gapPatience, repairs);
     }
 
@@ -251,7 +257,7 @@ public final class BatchApplier {
 
     // One of them may have got the name in this very round.
     private List<Progress> predecessorsOf(Progress life, Collection<Progress> round) {
-        Lineage lineage = book.lineageOf(life);
+        NameHistory lineage = book.lineageOf(life);
         for (Progress other : round) {
             if (other.table().source().equals(lineage.source())
                     && other.naming().route().equals(lineage.route())) {
@@ -269,7 +275,7 @@ public final class BatchApplier {
         if (!life.table().target().ownsTable()) {
             standing.convert(life.table().target());
         } else if (!converting.contains(life.table())) {
-            repairs.request(life, RepairRequests.ANEW, StandingTables.OTHER_ZONE);
+            repairs.request(life, RepairRequests.ANEW, SharedTables.OTHER_ZONE);
             converting.add(life.table());
         }
     }
@@ -323,7 +329,7 @@ public final class BatchApplier {
         List<TableId> struck = failures.entrySet().stream()
                 .flatMap(failure -> failure
                         .getValue()
-                        .struck()
+                        .wrongTable()
                         .map(swappedIn -> failure.getKey().target().ownsTable() ? swappedIn : failure.getKey())
                         .stream())
                 .toList();

@@ -7,6 +7,8 @@ import io.hivesync.model.Operation;
 import io.hivesync.model.Phase;
 import io.hivesync.model.Route;
 import io.hivesync.model.TableId;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Backoff;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,7 +94,7 @@ final class GapWatch {
         }
         List<Change> changes =
                 batches.stream().flatMap(batch -> batch.changes().stream()).toList();
-        if (fault != null && fault.isLasting()) {
+        if (fault != null && fault.isPermanent()) {
             gap.refusal = Refusal.of(changes);
         } else if (fault == null && gap.refusal != null && gap.refusal.mayBeCuredBy(changes)) {
             gap.refusal = null;

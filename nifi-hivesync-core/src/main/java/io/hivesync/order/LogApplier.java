@@ -2,6 +2,12 @@ package io.hivesync.order;
 
 import io.hivesync.model.Batch;
 import io.hivesync.model.TableId;
+import io.hivesync.store.LogId;
+import io.hivesync.store.LogScope;
+import io.hivesync.store.LogStore;
+import io.hivesync.store.OpenPartitions;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -33,7 +39,7 @@ public final class LogApplier {
     private final RepairRequests repairs;
     private final Executor writers;
     private final GapWatch gaps;
-    private final Map<LogId, LogLives> logs = new HashMap<>();
+    private final Map<LogId, LogGenerations> logs = new HashMap<>();
     private final Set<OpenPartitions.Partition> justWritten = new HashSet<>();
     private boolean current;
 
@@ -93,8 +99,8 @@ public final class LogApplier {
         return failed;
     }
 
-    private LogLives livesOf(LogId log) {
-        return logs.computeIfAbsent(log, any -> new LogLives());
+    private LogGenerations livesOf(LogId log) {
+        return logs.computeIfAbsent(log, any -> new LogGenerations());
     }
 
     private void add(Progress life) {
@@ -127,7 +133,7 @@ public final class LogApplier {
                                     } catch (StoreException e) {
                                         failures.put(write.log, e);
                                     } catch (RuntimeException e) {
-                                        failures.put(write.log, StoreException.unforeseen(e));
+                                        failures.put(write.log, Round.unforeseen(e));
                                     }
                                 },
                                 writers))
@@ -149,7 +155,7 @@ public final class LogApplier {
     /** After a round: the open partitions that have all their changes, with their logs, oldest first. */
     public Map<OpenPartitions.Partition, LogId> closed(Duration delay) throws StoreException {
         long latest = logs.values().stream()
-                .flatMap(LogLives::newest)
+                .flatMap(LogGenerations::newest)
                 .mapToLong(life -> life.watermark().sourceTime())
                 .max()
                 .orElse(0);

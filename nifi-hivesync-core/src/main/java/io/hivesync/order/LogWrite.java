@@ -6,6 +6,13 @@ import io.hivesync.model.Operation;
 import io.hivesync.model.Phase;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
+import io.hivesync.store.LogId;
+import io.hivesync.store.LogRow;
+import io.hivesync.store.LogScope;
+import io.hivesync.store.LogStore;
+import io.hivesync.store.OpenPartitions;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,10 +32,10 @@ final class LogWrite {
     final List<Batch> batches = new ArrayList<>();
     final List<LogRow> rows = new ArrayList<>();
     final List<Progress> reached = new ArrayList<>();
-    private final LogLives lives;
+    private final LogGenerations lives;
     private final LogScope scope;
 
-    LogWrite(LogId log, LogLives lives, LogScope scope) {
+    LogWrite(LogId log, LogGenerations lives, LogScope scope) {
         this.log = log;
         this.lives = lives;
         this.scope = scope;

@@ -1,5 +1,8 @@
 package io.hivesync.order;
 
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
+
 /** How a sink has a table copied again. */
 @FunctionalInterface
 public interface RepairRequests {

@@ -2,6 +2,8 @@ package io.hivesync.order;
 
 import io.hivesync.model.Names;
 import io.hivesync.model.TableId;
+import io.hivesync.store.StoreException;
+import io.hivesync.util.Redaction;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The lives of a round. One that fails a step takes no further part, and neither do those that share its Hive table. */
 final class Round {
@@ -100,7 +103,12 @@ final class Round {
         } catch (StoreException e) {
             failures.put(life, e);
         } catch (RuntimeException e) {
-            failures.put(life, StoreException.unforeseen(e));
+            failures.put(life, Round.unforeseen(e));
         }
+    }
+
+    static StoreException unforeseen(RuntimeException cause) {
+        return StoreException.unclear("Writing it failed with " + Redaction.describe(cause) + " at "
+                + Stream.of(cause.getStackTrace()).limit(3).toList() + ".");
     }
 }

@@ -4,6 +4,7 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.Part;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -44,7 +45,7 @@ public final class Stragglers {
                         } catch (StoreException e) {
                             return Optional.of(e);
                         } catch (RuntimeException e) {
-                            return Optional.of(StoreException.unforeseen(e));
+                            return Optional.of(Round.unforeseen(e));
                         }
                     },
                     executor);

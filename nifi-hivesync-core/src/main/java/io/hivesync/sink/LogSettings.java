@@ -1,7 +1,7 @@
 package io.hivesync.sink;
 
-import io.hivesync.order.LogScope;
-import io.hivesync.order.OpenPartitions;
+import io.hivesync.store.LogScope;
+import io.hivesync.store.OpenPartitions;
 import java.time.Duration;
 
 /**

@@ -7,6 +7,9 @@ import io.hivesync.model.Phase;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.Tombstone;
 import io.hivesync.testing.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -133,7 +136,7 @@ class AnyOrderPropertyTest {
         private void interfere(int otherWriter) throws StoreException {
             int choice = random.nextInt(60);
             if (choice == 0) {
-                throw StoreException.passing("an outage");
+                throw StoreException.retryable("an outage");
             }
             if (choice < 4) {
                 MemoryStore.Interruption outer = store.between;

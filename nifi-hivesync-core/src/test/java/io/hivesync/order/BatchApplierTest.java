@@ -11,6 +11,7 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
+import io.hivesync.store.StoreException;
 import io.hivesync.testing.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;

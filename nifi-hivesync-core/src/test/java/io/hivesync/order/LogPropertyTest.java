@@ -14,6 +14,13 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.store.LogId;
+import io.hivesync.store.LogRow;
+import io.hivesync.store.LogScope;
+import io.hivesync.store.LogStore;
+import io.hivesync.store.OpenPartitions;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,6 +34,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.junit.jupiter.api.Test;
 
 /** Re-cuts, splits, shuffles and repeats the batches of random histories, and fails the sinks between any two steps. */
@@ -198,7 +206,7 @@ class LogPropertyTest {
 
         private void mayFail() throws StoreException {
             if (random.nextInt(25) == 0) {
-                throw StoreException.passing("a crash");
+                throw StoreException.retryable("a crash");
             }
         }
 

@@ -10,6 +10,10 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import io.hivesync.testing.MemoryStore;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -77,8 +81,8 @@ class StragglersTest {
     private void leaveBehind(BatchApplier applier, Batch batch) throws StoreException {
         assertThat(applier.apply(List.of(batch, insert(quick, 1)), Instant.EPOCH))
                 .containsOnlyKeys(slow.id())
-                .allSatisfy(
-                        (table, failure) -> assertThat(failure.isUnfinished()).isTrue());
+                .allSatisfy((table, failure) -> assertThat(failure.kind() == StoreException.Kind.UNFINISHED)
+                        .isTrue());
         assertThat(applier.apply(List.of(insert(quick, 2)), Instant.EPOCH)).isEmpty();
         assertThat(store.progressOf(quick.id()).watermark().number()).isEqualTo(number);
         assertThat(stragglers.isAtWork(slow.id())).isTrue();
@@ -120,7 +124,7 @@ class StragglersTest {
         BatchApplier applier = applier("merge");
         Batch batch = insert(slow, 7);
         leaveBehind(applier, batch);
-        fault = StoreException.lasting("refused");
+        fault = StoreException.permanent("refused");
         gate.release(2);
 
         assertThat(applier.apply(List.of(batch), Instant.EPOCH)).containsExactly(Map.entry(slow.id(), fault));
@@ -150,7 +154,8 @@ class StragglersTest {
 
         assertThat(applier.apply(List.of(insert(slow, 7), insert(quick, 1)), Instant.EPOCH))
                 .containsOnlyKeys(slow.id())
-                .allSatisfy((table, failure) -> assertThat(failure.isUnclear()).isTrue());
+                .allSatisfy((table, failure) -> assertThat(failure.kind() == StoreException.Kind.UNCLEAR)
+                        .isTrue());
         assertThat(store.rows(quick.id())).containsExactly(Row.of(1));
     }
 }

@@ -30,13 +30,13 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
-import io.hivesync.order.Lineage;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.MirrorStore;
-import io.hivesync.order.Progress;
-import io.hivesync.order.StandingTable;
-import io.hivesync.order.StoreException;
-import io.hivesync.order.Tombstone;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.NameHistory;
+import io.hivesync.store.Progress;
+import io.hivesync.store.SharedTable;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.Tombstone;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -131,7 +131,8 @@ public final class HiveMirrorStore implements MirrorStore {
     }
 
     @Override
-    public void create(Progress life, List<TableDefinition> definitions, Lineage lineage, List<Progress> predecessors)
+    public void create(
+            Progress life, List<TableDefinition> definitions, NameHistory lineage, List<Progress> predecessors)
             throws StoreException {
         directory.create(life, definitions, lineage, predecessors);
     }
@@ -142,7 +143,7 @@ public final class HiveMirrorStore implements MirrorStore {
     }
 
     @Override
-    public boolean arrange(Lineage lineage) throws StoreException {
+    public boolean arrange(NameHistory lineage) throws StoreException {
         boolean arranged = directory.arrange(lineage);
         List<Progress> moved = whereabouts.moved(lineage.lives());
         if (!moved.isEmpty()) {
@@ -215,7 +216,7 @@ public final class HiveMirrorStore implements MirrorStore {
     }
 
     @Override
-    public StandingTable standing(Target target) {
+    public SharedTable standing(Target target) {
         if (target.shards()) {
             return shards.computeIfAbsent(HiveName.of(target.table()), name -> new ShardTable(shardTools, name));
         }
@@ -251,12 +252,12 @@ public final class HiveMirrorStore implements MirrorStore {
 
     private void onTable(TableId table, TableWork work) throws StoreException {
         try {
-            work.run(directory.known(table).orElseThrow(() -> StoreException.passing("Its Hive table has gone.")));
+            work.run(directory.known(table).orElseThrow(() -> StoreException.retryable("Its Hive table has gone.")));
         } catch (StoreException e) {
             // A statement may have been refused only because another writer had changed the table.
             Optional<MirrorTable> known = directory.known(table);
             directory.forget(table);
-            if (e.isLasting() && known.isPresent()) {
+            if (e.isPermanent() && known.isPresent()) {
                 known.get().requireUnchanged(hive);
             }
             throw e;

@@ -14,13 +14,13 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.order.LogApplier;
-import io.hivesync.order.OpenPartitions;
 import io.hivesync.order.RepairRequests;
-import io.hivesync.order.StoreException;
 import io.hivesync.order.Stragglers;
-import io.hivesync.sink.Chores;
 import io.hivesync.sink.LogSettings;
-import io.hivesync.sink.Troubles;
+import io.hivesync.sink.MaintenanceThread;
+import io.hivesync.sink.TableBackoffs;
+import io.hivesync.store.OpenPartitions;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Backoff;
 import io.hivesync.util.Daemons;
 import java.io.IOException;
@@ -64,9 +64,9 @@ public final class HiveSink implements AutoCloseable {
     private final Consumer<String> warnings;
     private final ExecutorService merges;
     private final Backoff outage = Backoff.ofWrites();
-    private final Troubles troubles;
+    private final TableBackoffs troubles;
     private final Stragglers stragglers = new Stragglers(SLOW_STEP);
-    private final Chores chores;
+    private final MaintenanceThread chores;
     private final LogSettings logSettings;
     private volatile @Nullable Opened opened;
     private volatile @Nullable LogSink logs;
@@ -85,7 +85,7 @@ public final class HiveSink implements AutoCloseable {
         this.settings = settings;
         this.logSettings = logSettings;
         this.pace = pace;
-        this.troubles = new Troubles(pace.gapPatience());
+        this.troubles = new TableBackoffs(pace.gapPatience());
         this.repairs = repairs;
         // A stop cuts the chores short, which is no fault.
         this.warnings = warning -> {
@@ -94,7 +94,7 @@ public final class HiveSink implements AutoCloseable {
             }
         };
         this.merges = Executors.newFixedThreadPool(pace.concurrentMerges(), Daemons.named("merge"));
-        this.chores = new Chores(this.warnings);
+        this.chores = new MaintenanceThread(this.warnings);
         chores.nowAndEvery(COMPACTION_CHECKS, "look after compaction", this::attendToCompactions);
         StagingDirectory staging = settings.staging();
         if (staging != null) {
@@ -119,7 +119,7 @@ public final class HiveSink implements AutoCloseable {
         return !now.isBefore(nextRound) && !outage.isWaiting(now);
     }
 
-    public Troubles troubles() {
+    public TableBackoffs troubles() {
         return troubles;
     }
 

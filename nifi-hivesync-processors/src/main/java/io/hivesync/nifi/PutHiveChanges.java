@@ -27,8 +27,8 @@ import io.hivesync.nifi.sink.RecordProperties;
 import io.hivesync.nifi.sink.RecordRound;
 import io.hivesync.nifi.sink.SinkRound;
 import io.hivesync.nifi.sink.StagingProperties;
-import io.hivesync.order.Progress;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -329,7 +329,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
     private void report(StoreException fault, Duration wait) {
         String message =
                 fault.getMessage() + " FlowFiles stay in their queue. The next try is in " + wait.toSeconds() + " s.";
-        if (fault.isLasting()) {
+        if (fault.isPermanent()) {
             getLogger().error(message);
         } else if (isScheduled()) {
             getLogger().warn("Cannot write to Hive: " + message);
@@ -363,7 +363,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                                     ? " If some operations are routed elsewhere on purpose, list the others in Logged Operations."
                                     : ""));
         } catch (IOException e) {
-            throw StoreException.passing("Cannot ask for a new copy: " + e.getMessage());
+            throw StoreException.retryable("Cannot ask for a new copy: " + e.getMessage());
         }
     }
 

@@ -1,7 +1,7 @@
 package io.hivesync.verify;
 
 import io.hivesync.hive.read.MirrorFinder;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Daemons;
 import java.sql.SQLException;
 import java.util.ArrayList;

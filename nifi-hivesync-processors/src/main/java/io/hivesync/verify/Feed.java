@@ -13,7 +13,7 @@ import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.catalog.Catalog;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.value.Charsets;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;

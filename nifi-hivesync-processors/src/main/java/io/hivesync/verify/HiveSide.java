@@ -1,8 +1,8 @@
 package io.hivesync.verify;
 
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.read.MirrorRows;
-import io.hivesync.order.StoreException;
+import io.hivesync.hive.read.MirrorQueries;
+import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,15 +15,15 @@ final class HiveSide {
 
     private final HiveSession hive;
     private final Subject subject;
-    private final MirrorRows mirror;
+    private final MirrorQueries mirror;
 
-    HiveSide(HiveSession hive, Subject subject, MirrorRows mirror) {
+    HiveSide(HiveSession hive, Subject subject, MirrorQueries mirror) {
         this.hive = hive;
         this.subject = subject;
         this.mirror = mirror;
     }
 
-    MirrorRows mirror() {
+    MirrorQueries mirror() {
         return mirror;
     }
 

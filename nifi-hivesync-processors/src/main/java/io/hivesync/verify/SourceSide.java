@@ -2,11 +2,11 @@ package io.hivesync.verify;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hive.read.ValueText;
 import io.hivesync.mysql.DdlWatch;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.copy.KeyedRows;
+import io.hivesync.store.ValueText;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.ZoneId;

@@ -1,9 +1,9 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.read.ValueText;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
+import io.hivesync.store.ValueText;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

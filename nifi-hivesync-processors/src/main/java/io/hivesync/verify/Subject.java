@@ -1,6 +1,5 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.read.ValueText;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
@@ -8,6 +7,7 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
+import io.hivesync.store.ValueText;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.OptionalInt;

@@ -3,12 +3,12 @@ package io.hivesync.verify;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.read.MirrorFinder;
-import io.hivesync.hive.read.MirrorRows;
+import io.hivesync.hive.read.MirrorQueries;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.UnusableRead;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -82,7 +82,7 @@ final class TableCheck {
             return Sql.isConnectionLost(e) ? End.FAULT : End.DONE;
         } catch (StoreException e) {
             findings.unchecked("Its mirror cannot be read. " + e.getMessage());
-            return e.isLasting() ? End.DONE : End.FAULT;
+            return e.isPermanent() ? End.DONE : End.FAULT;
         }
     }
 
@@ -102,7 +102,7 @@ final class TableCheck {
             return End.DONE;
         }
         Subject subject = Subject.of(table);
-        MirrorRows mirror = find(subject).orElse(null);
+        MirrorQueries mirror = find(subject).orElse(null);
         if (mirror == null) {
             findings.wrong("Hive has no table with its rows and columns.");
             copyAnew();
@@ -114,9 +114,9 @@ final class TableCheck {
         return compare(subject, mirror);
     }
 
-    private Optional<MirrorRows> find(Subject subject)
+    private Optional<MirrorQueries> find(Subject subject)
             throws SQLException, StoreException, Unchecked, InterruptedException {
-        Optional<MirrorRows> mirror = finder.find(subject.life().id(), subject.definition());
+        Optional<MirrorQueries> mirror = finder.find(subject.life().id(), subject.definition());
         for (int tries = 0; mirror.isEmpty() && tries < 2; tries++) {
             // A table that is being swapped is under no name for a moment.
             Thread.sleep(tries * SWAP_TIME.toMillis());
@@ -127,7 +127,7 @@ final class TableCheck {
         return mirror;
     }
 
-    private End compare(Subject subject, MirrorRows mirror)
+    private End compare(Subject subject, MirrorQueries mirror)
             throws SQLException, StoreException, Unchecked, InterruptedException {
         SourceSide left = new SourceSide(feed.server(), subject, feed.rowsOf(subject), mirror.zone());
         HiveSide right = new HiveSide(hive, subject, mirror);

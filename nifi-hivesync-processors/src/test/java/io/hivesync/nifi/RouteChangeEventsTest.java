@@ -19,7 +19,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.nifi.route.Routes;
-import io.hivesync.order.Progress;
+import io.hivesync.store.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.hivesync.hadoop.metastore;
 
 import io.hivesync.hadoop.files.FileFailure;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 
 /** Words the faults of direct writes. All of them pass, since a grant or a repair needs no change to the flow. */
@@ -14,7 +14,7 @@ public final class DirectWriteFailure {
                 ? String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
                 : FileFailure.of(
                         cause, "NiFi's user must be able to read and write the table's folder, on every node.");
-        StoreException fault = StoreException.passing("Cannot write " + table + " directly: " + message);
+        StoreException fault = StoreException.retryable("Cannot write " + table + " directly: " + message);
         fault.initCause(cause);
         return fault;
     }

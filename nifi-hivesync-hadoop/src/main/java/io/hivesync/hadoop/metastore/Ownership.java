@@ -7,7 +7,7 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.hivesync.hadoop.metastore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.ZoneId;
@@ -59,7 +59,7 @@ public record TableProperties(HiveName table, Map<String, String> properties) {
 
     void requireKnownFormat() throws StoreException {
         if (!get(FORMAT).equals(CURRENT_FORMAT)) {
-            throw StoreException.lasting("A newer HiveSync wrote " + table + ". Install that version again.");
+            throw StoreException.permanent("A newer HiveSync wrote " + table + ". Install that version again.");
         }
     }
 }

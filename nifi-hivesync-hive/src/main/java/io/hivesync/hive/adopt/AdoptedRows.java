@@ -13,8 +13,8 @@ import io.hivesync.hive.types.Value;
 import io.hivesync.model.Column;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Placement;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -117,7 +117,7 @@ final class AdoptedRows {
     }
 
     private StoreException refusal(TableColumn column, String why) {
-        return StoreException.lasting(
+        return StoreException.permanent(
                 "A value for column " + column.name() + " (" + column.type().name() + ") of " + table.name() + " " + why
                         + ". Correct it in the source, or let HiveSync make the table.");
     }

@@ -9,8 +9,8 @@ import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.StoreException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +73,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
                             hive, match.key().stream().map(TableColumn::name).collect(Collectors.toSet())));
         }
         if (!faults.isEmpty()) {
-            throw StoreException.lasting("The Hive table " + table.name() + " does not fit "
+            throw StoreException.permanent("The Hive table " + table.name() + " does not fit "
                     + plan.table().firstName() + ", and nothing was written. " + String.join(" ", faults));
         }
     }
@@ -87,7 +87,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
         String shared =
                 "SELECT " + key + " FROM " + table.name().quoted() + " GROUP BY " + key + " HAVING COUNT(*) > 1";
         if (!hive.query(shared + " LIMIT 1").isEmpty()) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "Some rows of " + table.name() + " share a key, and nothing was written. Keep one"
                             + " row for each key that this lists: " + shared);
         }
@@ -100,7 +100,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
                 hive.query("SELECT MAX(" + SEQUENCE + ") FROM " + name).get(0).get(0);
         UserTable table = UserTable.describe(hive, before.name());
         if (!Adoption.of(table, settings.flow()).equals(Adoption.of(before, settings.flow()))) {
-            throw StoreException.passing("Another writer has just changed " + table.name() + ".");
+            throw StoreException.retryable("Another writer has just changed " + table.name() + ".");
         }
         hive.write(
                 "UPDATE " + name + " SET " + new AdoptedRows(table, next, hive.dialect()).initials(added)

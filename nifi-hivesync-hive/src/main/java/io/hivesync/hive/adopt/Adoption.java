@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.hadoop.metastore.TableProperties;
-import io.hivesync.hive.ledger.Facts;
+import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
@@ -12,8 +12,8 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Compressed;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -78,9 +78,9 @@ public record Adoption(String flow, String origin, ZoneId zone, Columns columns)
     }
 
     static StoreException taken(HiveName name, String why) {
-        return StoreException.lasting("The Hive table " + name + " " + why + ", so it is left alone. Give the source"
+        return StoreException.permanent("The Hive table " + name + " " + why + ", so it is left alone. Give the source"
                 + " table another target in Table Rules. Or, once nothing else writes there, set it free with "
-                + Facts.removal(Facts.Thing.MARKS, name) + ".");
+                + StatusEntries.removal(StatusEntries.Thing.MARKS, name) + ".");
     }
 
     Map<String, String> toProperties() {

@@ -13,7 +13,7 @@ import io.hivesync.model.Names;
 import io.hivesync.model.Placement;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;

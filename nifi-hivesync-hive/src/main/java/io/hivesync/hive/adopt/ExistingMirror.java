@@ -5,9 +5,9 @@ import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.jdbc.RowSource;
-import io.hivesync.hive.ledger.Facts;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.types.TableColumn;
@@ -16,10 +16,10 @@ import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.StandingTable;
-import io.hivesync.order.StoreException;
-import io.hivesync.status.Fact;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.SharedTable;
+import io.hivesync.store.StatusEntry;
+import io.hivesync.store.StoreException;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A mirror in a table that the user made. Its rows go by MERGE on either write path, and those without a sequence count as oldest. */
-public final class ExistingMirror implements StandingTable {
+public final class ExistingMirror implements SharedTable {
     private static final String SEQUENCE = RowSequences.ANY.orOldest(HiveQl.identifier(TableColumn.SEQUENCE));
     // A copy or a purge may touch every partition, and Hive would allow a hundred.
     private static final String MOST_PARTITIONS = "100000";
@@ -48,7 +48,7 @@ public final class ExistingMirror implements StandingTable {
 
     /** Stores a fact. */
     public interface Books {
-        void note(Fact fact) throws StoreException;
+        void note(StatusEntry fact) throws StoreException;
     }
 
     private record Adopted(UserTable table, Adoption adoption) {}
@@ -86,7 +86,7 @@ public final class ExistingMirror implements StandingTable {
 
     private UserTable describe() throws StoreException {
         if (!hive.ddl().tablesIn(name.database()).contains(name.table())) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "Hive has no table " + name + ". Create it, or take existing: true out of Table Rules.");
         }
         return UserTable.describe(hive, name);
@@ -96,7 +96,7 @@ public final class ExistingMirror implements StandingTable {
         known = null;
         UserTable table = describe();
         Adoption adoption = Adoption.of(table, tools.settings().flow())
-                .orElseThrow(() -> StoreException.passing(name + " has just been replaced or set free."));
+                .orElseThrow(() -> StoreException.retryable(name + " has just been replaced or set free."));
         known = adoption;
         return new Adopted(table, adoption);
     }
@@ -138,8 +138,9 @@ public final class ExistingMirror implements StandingTable {
             write(now, plan);
         } catch (StoreException e) {
             // Hive refuses a statement that lacks a column which another writer has just added.
-            throw e.isLasting() && !read().table().columns().equals(now.table().columns())
-                    ? StoreException.passing("Another writer has just changed " + name + ".")
+            throw e.isPermanent()
+                            && !read().table().columns().equals(now.table().columns())
+                    ? StoreException.retryable("Another writer has just changed " + name + ".")
                     : e;
         }
         return Set.of();
@@ -206,7 +207,7 @@ public final class ExistingMirror implements StandingTable {
         if (!hive.ddl().tablesIn(kept.database()).contains(kept.table())
                 && !hive.query("SELECT 1" + olderThan(name, theirs) + " LIMIT 1")
                         .isEmpty()) {
-            tools.books().note(Facts.kept(kept));
+            tools.books().note(StatusEntries.kept(kept));
             hive.write("CREATE TABLE " + kept.quoted() + " STORED AS ORC AS SELECT *" + olderThan(name, theirs));
         }
     }

@@ -9,7 +9,7 @@ import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Change;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ public final class UpsertStatement {
         if (!placing.isEmpty()
                 && table.hasDefaults()
                 && !table.columnsBesides(named).isEmpty()) {
-            throw StoreException.lasting("Rows of " + table.name() + " are replaced whole when "
+            throw StoreException.permanent("Rows of " + table.name() + " are replaced whole when "
                     + placing.get(0).name()
                     + " changes, and such an upsert cannot apply the table's DEFAULT values. Name every column.");
         }

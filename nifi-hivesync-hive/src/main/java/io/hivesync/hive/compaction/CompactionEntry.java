@@ -3,7 +3,7 @@ package io.hivesync.hive.compaction;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -5,7 +5,7 @@ import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Redaction;
 import java.time.Duration;
 import java.time.Instant;

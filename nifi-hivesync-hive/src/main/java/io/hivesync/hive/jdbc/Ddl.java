@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -73,7 +73,7 @@ public record Ddl(HiveSession hive) {
                 throw e;
             }
             hive.write("INSERT INTO " + name.quoted() + " SELECT * FROM " + name.quoted() + " LIMIT 0");
-            throw StoreException.passing("Another writer has just made " + name + ".");
+            throw StoreException.retryable("Another writer has just made " + name + ".");
         }
     }
 
@@ -93,7 +93,7 @@ public record Ddl(HiveSession hive) {
         Map<String, String> properties = hive.properties(name);
         if (!TableProperties.CURRENT_FORMAT.equals(properties.get(TableProperties.FORMAT))
                 || properties.containsKey(TableProperties.FLOW)) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "The table " + name + " is not one that this version of HiveSync keeps its books in."
                             + " Choose another Housekeeping Database.");
         }

@@ -1,6 +1,6 @@
 package io.hivesync.hive.jdbc;
 
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ public final class HiveChecks {
     /** Refuses a Hive that has none, and warns of one that does not compact. */
     public static void requireTransactions(HiveSession hive, Consumer<String> warnings) throws StoreException {
         if (!hasTransactions(hive)) {
-            throw StoreException.lasting(NO_TRANSACTIONS);
+            throw StoreException.permanent(NO_TRANSACTIONS);
         }
         Check compaction = compaction(hive);
         if (compaction.result() != Check.Result.PASSED) {

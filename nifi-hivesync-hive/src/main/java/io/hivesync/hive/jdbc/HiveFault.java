@@ -1,6 +1,6 @@
 package io.hivesync.hive.jdbc;
 
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -57,7 +57,7 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
 
     public static HiveFault of(StoreException e) {
         if (!(e.getCause() instanceof SQLException cause)) {
-            return new HiveFault(e.isLasting() ? Kind.REFUSED : Kind.BUSY, String.valueOf(e.getMessage()), false);
+            return new HiveFault(e.isPermanent() ? Kind.REFUSED : Kind.BUSY, String.valueOf(e.getMessage()), false);
         }
         String full = Objects.toString(cause.getMessage(), cause.toString());
         return new HiveFault(kindOf(cause, full), "Hive: " + HiveErrors.describe(cause), true);
@@ -71,15 +71,15 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
         String message = HiveErrors.describe(e);
         // The driver's own words say only which call failed.
         if (e.getCause() instanceof TTransportException lost) {
-            return StoreException.passing(message + ": " + lost.getMessage());
+            return StoreException.retryable(message + ": " + lost.getMessage());
         }
         String full = Objects.toString(e.getMessage(), e.toString());
         return switch (kindOf(e, full)) {
-            case LOST, CUT_SHORT, LOCKED -> StoreException.passing(message);
+            case LOST, CUT_SHORT, LOCKED -> StoreException.retryable(message);
             case BUSY, MISSING, ROWS, LATE, UNCLEAR -> StoreException.unclear(message);
             case REFUSED ->
                 isSureRefusal(full)
-                        ? StoreException.lasting("Hive refuses: " + message + ". Grant the missing right, or undo the"
+                        ? StoreException.permanent("Hive refuses: " + message + ". Grant the missing right, or undo the"
                                 + " change that was made to the Hive table by hand.")
                         : StoreException.unclear(message);
         };

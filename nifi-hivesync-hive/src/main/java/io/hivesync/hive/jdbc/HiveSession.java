@@ -1,7 +1,7 @@
 package io.hivesync.hive.jdbc;
 
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -291,7 +291,7 @@ public final class HiveSession {
             running.add(statement);
             try {
                 if (cancelled) {
-                    throw StoreException.passing("The processor was stopped.");
+                    throw StoreException.retryable("The processor was stopped.");
                 }
                 statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
                 return work.run(statement);

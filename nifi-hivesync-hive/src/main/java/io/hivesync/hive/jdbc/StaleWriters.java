@@ -2,7 +2,7 @@ package io.hivesync.hive.jdbc;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ public final class StaleWriters {
         Instant deadline = Instant.now().plus(PATIENCE);
         for (Set<String> earlier = locks(hive, name); !earlier.isEmpty(); earlier.retainAll(locks(hive, name))) {
             if (Instant.now().isAfter(deadline)) {
-                throw StoreException.passing("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
+                throw StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
             }
             Uninterruptibles.sleepUninterruptibly(POLL);
         }

@@ -1,7 +1,7 @@
 package io.hivesync.hive.jdbc;
 
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.hivesync.hive.jdbc;
 
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Map;
 
@@ -21,7 +21,7 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
             if (!String.valueOf(e.getMessage()).contains("New location for this table")) {
                 throw e;
             }
-            throw StoreException.passing("Hive cannot rename " + from + " to " + to
+            throw StoreException.retryable("Hive cannot rename " + from + " to " + to
                     + ", because a folder of that name is in the way. If the metastore"
                     + " died during an earlier try, it holds this table's files: move them to " + locationIn(before)
                     + ". Then remove the folder.");
@@ -35,7 +35,7 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
             // The folder did move, and the file system only failed to answer.
             relabel(from, locationIn(before), to, locationIn(after));
         }
-        throw StoreException.passing(
+        throw StoreException.retryable(
                 "Hive could not move the folder of " + from + ". Check that the warehouse takes writes.");
     }
 

@@ -9,7 +9,7 @@ import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Compressed;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -47,7 +47,7 @@ public record MirrorTable(
             return Optional.of(
                     new MirrorTable(name, owner, layout, next.equals(NO_NEXT) ? layout : parse(next), marks));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
-            throw StoreException.lasting("The hivesync.* properties of " + name
+            throw StoreException.permanent("The hivesync.* properties of " + name
                     + " were changed by hand. Set them back, or drop the table to have it copied again.");
         }
     }
@@ -62,10 +62,10 @@ public record MirrorTable(
             throws StoreException {
         String remedy =
                 ", so it is left alone. Give this flow a Table Prefix or a Target Database of its own, or the source table another target in Table Rules.";
-        MirrorTable table = found.orElseThrow(() -> StoreException.lasting("The Hive table " + name
+        MirrorTable table = found.orElseThrow(() -> StoreException.permanent("The Hive table " + name
                 + " was not made by HiveSync" + remedy + " To take it over, set existing: true there."));
         if (!table.owner.flow().equals(flow)) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "The Hive table " + name + " " + TableProperties.foreign(table.owner.flow(), flow) + remedy);
         }
         return table;
@@ -139,12 +139,12 @@ public record MirrorTable(
         MirrorTable now = read(hive, name).orElseThrow(() -> changed(name));
         if (!now.owner.table().equals(owner.table())
                 || now.layout.table().version() != layout.table().version()) {
-            throw StoreException.strayed("Another writer has just replaced " + name + ".", now.owner.table());
+            throw StoreException.wrongTable("Another writer has just replaced " + name + ".", now.owner.table());
         }
         requireUnchanged(now.marks);
     }
 
     private static StoreException changed(HiveName name) {
-        return StoreException.passing("Another writer has just changed " + name + ".");
+        return StoreException.retryable("Another writer has just changed " + name + ".");
     }
 }

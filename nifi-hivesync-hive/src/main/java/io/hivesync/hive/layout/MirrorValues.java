@@ -8,7 +8,7 @@ import io.hivesync.model.Column;
 import io.hivesync.model.HiveTimes;
 import io.hivesync.model.Operation;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -6,8 +6,8 @@ import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Placement;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -54,7 +54,7 @@ public final class PartitionValues {
         if (!partitions.isEmpty()
                 && rows.size() > MOST
                 && rows.stream().map(this::of).distinct().limit(MOST + 1).count() > MOST) {
-            throw StoreException.lasting("One round has rows for more than " + MOST + " partitions of " + table
+            throw StoreException.permanent("One round has rows for more than " + MOST + " partitions of " + table
                     + ". In Table Rules, partition it by a longer time, or by a column with fewer values.");
         }
     }

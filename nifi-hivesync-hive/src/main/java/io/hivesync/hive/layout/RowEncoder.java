@@ -7,7 +7,7 @@ import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.model.EncodedValues;
 import io.hivesync.model.HiveTimes;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;

@@ -9,7 +9,7 @@ import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.model.Column;
 import io.hivesync.model.Names;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.hivesync.model.Change;
 import io.hivesync.model.Column;
 import io.hivesync.model.Row;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.time.ZoneId;
 import java.util.AbstractList;
 import java.util.Arrays;

@@ -8,7 +8,7 @@ import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.io.IOException;
 import java.time.Instant;
@@ -95,13 +95,13 @@ public final class Stager {
                 // Hive takes a folder that it does not find for an empty table, and the statement then succeeds.
                 if (!hive.writeFrom(
                         table, definition, fields.get(0).name(), statement.apply(table.quoted()), settings)) {
-                    throw StoreException.passing(
+                    throw StoreException.retryable(
                             "Hive finds no rows in " + folder.path() + ". The Staging Directory must"
                                     + " be the same place for NiFi and for Hive, and nothing else may empty it.");
                 }
             }
         } catch (IOException e) {
-            StoreException fault = StoreException.passing(
+            StoreException fault = StoreException.retryable(
                     "Cannot stage rows in " + directory + ": "
                             + FileFailure.of(
                                     e,
@@ -116,7 +116,7 @@ public final class Stager {
         if (directory.fileSystem().getUri().getScheme().equals("file")) {
             String ofHive = hive.setting("fs.defaultFS");
             if (!ofHive.isEmpty() && !ofHive.startsWith("file:")) {
-                throw StoreException.passing("The Staging Directory " + directory + " is on NiFi's own disk, and Hive"
+                throw StoreException.retryable("The Staging Directory " + directory + " is on NiFi's own disk, and Hive"
                         + " works on " + ofHive + ". Give a directory there, as a full URI.");
             }
         }

@@ -3,7 +3,7 @@ package io.hivesync.hive.ledger;
 import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Tally;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -48,7 +48,7 @@ final class HousekeepingViews {
 
     private static String totals() {
         return Stream.of(Tally.Kind.values())
-                .map(Facts::columnOf)
+                .map(StatusEntries::columnOf)
                 .map(column -> ", CAST(get_json_object(shown, '$.values." + column + "') AS BIGINT) " + column)
                 .collect(joining());
     }

@@ -11,9 +11,9 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
-import io.hivesync.order.Progress;
-import io.hivesync.order.StoreException;
-import io.hivesync.status.Fact;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StatusEntry;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The housekeeping table of progress and of {@link Fact}s. Writers only append; each statement's rows share an entry id. Where Hive
+ * The housekeeping table of progress and of {@link StatusEntry}s. Writers only append; each statement's rows share an entry id. Where Hive
  * has no transactions, each entry is a partition, so that it can be removed without DELETE.
  */
 public final class ProgressTable {
@@ -36,7 +36,7 @@ public final class ProgressTable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** What one write adds. */
-    public record Entry(List<Progress> progress, List<Fact> facts) {
+    public record Entry(List<Progress> progress, List<StatusEntry> facts) {
         /** The columns {@code progress} and {@code fact}, of which each row leaves one empty. */
         List<List<String>> rows() {
             return Stream.concat(
@@ -87,7 +87,7 @@ public final class ProgressTable {
         Set<String> before = partitions();
         List<List<String>> rows = rows("progress", "");
         if (!entriesOf(rows).containsAll(before) && !partitions().containsAll(before)) {
-            throw StoreException.passing("Another writer has just condensed " + name + ".");
+            throw StoreException.retryable("Another writer has just condensed " + name + ".");
         }
         return combine(name, rows);
     }
@@ -99,8 +99,8 @@ public final class ProgressTable {
     }
 
     /** The flow's facts that hold. */
-    public List<Fact> facts() throws StoreException {
-        return Fact.holding(parse(name, rows("fact", " AND fact <> ''"), 1, Fact.class).stream());
+    public List<StatusEntry> facts() throws StoreException {
+        return StatusEntry.holding(parse(name, rows("fact", " AND fact <> ''"), 1, StatusEntry.class).stream());
     }
 
     public void append(Entry entry, int longestLiteral) throws StoreException {
@@ -133,7 +133,7 @@ public final class ProgressTable {
                         combine(name, rows).stream()
                                 .filter(life -> !without.contains(life.table()))
                                 .toList(),
-                        Fact.holding(parse(name, rows, 2, Fact.class).stream()
+                        StatusEntry.holding(parse(name, rows, 2, StatusEntry.class).stream()
                                 .filter(fact -> !needless.contains(fact.life())))),
                 longestLiteral);
         for (List<String> some : Lists.partition(entries, partitioned ? PARTITIONS_PER_DROP : ENTRIES_PER_DELETE)) {
@@ -174,7 +174,7 @@ public final class ProgressTable {
                     records.add(JSON.readValue(row.get(column), type));
                 }
             } catch (JsonProcessingException e) {
-                throw StoreException.lasting(
+                throw StoreException.permanent(
                         "Entry " + row.get(0) + " of " + name + " cannot be read. If a newer HiveSync"
                                 + " wrote it, install that version; else delete the entry.");
             }

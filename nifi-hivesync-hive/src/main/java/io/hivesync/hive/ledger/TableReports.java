@@ -5,9 +5,9 @@ import io.hivesync.model.Coverage;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Stoppage;
 import io.hivesync.model.TableId;
-import io.hivesync.order.StoreException;
-import io.hivesync.sink.Chores;
-import io.hivesync.status.Fact;
+import io.hivesync.sink.MaintenanceThread;
+import io.hivesync.store.StatusEntry;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Backoff;
 import io.hivesync.util.Daemons;
 import java.io.IOException;
@@ -38,12 +38,12 @@ public final class TableReports implements AutoCloseable {
     private final HiveSession hive;
     private final ProgressTable progress;
     private final Stoppages stoppages;
-    private final Queue<Fact> refusals = new ConcurrentLinkedQueue<>();
-    private final Chores chores;
+    private final Queue<StatusEntry> refusals = new ConcurrentLinkedQueue<>();
+    private final MaintenanceThread chores;
     private final Backoff outage = new Backoff(PAUSE, RECHECK);
     private volatile boolean hiveAnswers;
     private volatile Instant lastWritten = Instant.MIN;
-    private List<Fact> unwritten = List.of();
+    private List<StatusEntry> unwritten = List.of();
     private @Nullable List<Stoppage> told;
     private Instant nextCheck = Instant.MIN;
 
@@ -52,7 +52,7 @@ public final class TableReports implements AutoCloseable {
         this.hive = hive;
         this.progress = new ProgressTable(hive, housekeeping, flow);
         this.stoppages = stoppages;
-        this.chores = new Chores(warning -> {
+        this.chores = new MaintenanceThread(warning -> {
             if (!hive.isCancelled()) {
                 log.accept(warning);
             }
@@ -61,7 +61,7 @@ public final class TableReports implements AutoCloseable {
     }
 
     public void refused(TableId life, Naming naming, Coverage batch, String reason) {
-        refusals.add(Facts.refused(life, naming, batch, reason));
+        refusals.add(StatusEntries.refused(life, naming, batch, reason));
     }
 
     /** When Hive last took a report. */
@@ -88,7 +88,7 @@ public final class TableReports implements AutoCloseable {
     }
 
     private void write() throws StoreException, IOException {
-        unwritten = Fact.holding(Stream.concat(
+        unwritten = StatusEntry.holding(Stream.concat(
                 unwritten.stream(), Stream.generate(refusals::poll).takeWhile(Objects::nonNull)));
         append(unwritten);
         unwritten = List.of();
@@ -99,13 +99,13 @@ public final class TableReports implements AutoCloseable {
         if (!now.equals(told)
                 || (!now.stream().allMatch(Stoppage::wasAskedFor)
                         && Instant.now().isAfter(nextCheck))) {
-            append(Facts.stops(now, progress.exists() ? progress.facts() : List.of()));
+            append(StatusEntries.stops(now, progress.exists() ? progress.facts() : List.of()));
             told = now;
             nextCheck = Instant.now().plus(RECHECK);
         }
     }
 
-    private void append(List<Fact> facts) throws StoreException {
+    private void append(List<StatusEntry> facts) throws StoreException {
         if (!facts.isEmpty()) {
             progress.createIfAbsent();
             progress.append(new ProgressTable.Entry(List.of(), facts), hive.longestLiteral());

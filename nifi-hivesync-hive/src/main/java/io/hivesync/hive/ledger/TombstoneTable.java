@@ -11,9 +11,9 @@ import io.hivesync.hive.layout.Stager;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
-import io.hivesync.order.MirrorStore;
-import io.hivesync.order.StoreException;
-import io.hivesync.order.Tombstone;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.Tombstone;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -116,10 +116,10 @@ public final class TombstoneTable {
 
     /** Makes rows with {@code row_key} and {@code seq} a source for {@link KeyedMerge}, without the settled ones. */
     public String withDeletes(TableId id, String rows) {
-        return withDeletes(new Lives(List.of(id)), rows);
+        return withDeletes(new Generations(List.of(id)), rows);
     }
 
-    public String withDeletes(Lives lives, String rows) {
+    public String withDeletes(Generations lives, String rows) {
         return "(SELECT b.*, COALESCE(d.seq, '') deleted FROM " + rows + " b"
                 + " LEFT JOIN " + newestDeletes(lives) + " d ON d.row_key = b.row_key"
                 + joinSettled(lives, "b")
@@ -130,7 +130,7 @@ public final class TombstoneTable {
      * Those of some keyed rows that no tombstone stops, for {@link KeyedMerge#upserting}. It needs no job to group the tombstones, but
      * compares each row with each one that is as new as the oldest row.
      */
-    public String unstopped(Lives lives, String rows, Sequence oldest) {
+    public String unstopped(Generations lives, String rows, Sequence oldest) {
         return "(SELECT b.* FROM " + rows + " b LEFT JOIN (SELECT " + lives.linkOfTombstone()
                 + " link, kind, row_key, seq"
                 + of(lives) + " AND seq >= " + HiveQl.literal(oldest.toString()) + ") d ON d.link = "
@@ -138,24 +138,24 @@ public final class TombstoneTable {
                 + " AND d.seq >= b.seq AND (d.row_key = b.row_key OR d.kind = 'SETTLED') WHERE d.seq IS NULL)";
     }
 
-    private String newestDeletes(Lives lives) {
+    private String newestDeletes(Generations lives) {
         return "(SELECT row_key, MAX(seq) seq" + of(lives) + " AND kind = 'DELETED' GROUP BY row_key)";
     }
 
     /** A subquery of {@code row_key, seq, place}: the rows that a keyless table gained, equal ones counted from 1. */
-    public String addedRows(Lives lives) {
+    public String addedRows(Generations lives) {
         return "(SELECT row_key, seq, ROW_NUMBER() OVER (PARTITION BY row_key ORDER BY seq) place"
                 + " FROM (SELECT DISTINCT row_key, seq" + of(lives) + " AND kind = 'ADDED' AND "
                 + RowSequences.ANY.includes("seq") + ") e)";
     }
 
     /** A subquery of {@code row_key, removed}. It is no window, because Hive 4.0.1 fails on sums over one. */
-    public String removedCounts(Lives lives) {
+    public String removedCounts(Generations lives) {
         return "(SELECT row_key, COUNT(DISTINCT seq) removed" + of(lives) + " AND kind = 'REMOVED' GROUP BY row_key)";
     }
 
     /** Joins to the rows of an alias their life's SETTLED tombstone, for {@link #isUnsettled}. */
-    public String joinSettled(Lives lives, String alias) {
+    public String joinSettled(Generations lives, String alias) {
         return " LEFT JOIN (SELECT " + lives.linkOfTombstone() + " link, MAX(seq) seq" + of(lives)
                 + " AND kind = 'SETTLED' GROUP BY " + lives.linkOfTombstone() + ") h ON h.link = "
                 + lives.linkOfRow(alias);
@@ -169,7 +169,7 @@ public final class TombstoneTable {
         return "(SELECT table_id, MAX(seq) seq FROM " + name.quoted() + " WHERE kind = 'SETTLED' GROUP BY table_id)";
     }
 
-    private String of(Lives lives) {
+    private String of(Generations lives) {
         return " FROM " + name.quoted() + " WHERE " + lives.condition();
     }
 
@@ -177,7 +177,7 @@ public final class TombstoneTable {
         List<TableId> own =
                 tables.stream().filter(id -> id.target().ownsTable()).toList();
         if (!own.isEmpty()) {
-            hive.write("DELETE" + of(new Lives(own)));
+            hive.write("DELETE" + of(new Generations(own)));
         }
     }
 

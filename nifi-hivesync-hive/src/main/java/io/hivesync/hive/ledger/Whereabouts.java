@@ -2,8 +2,8 @@ package io.hivesync.hive.ledger;
 
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
-import io.hivesync.order.Progress;
-import io.hivesync.status.Fact;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StatusEntry;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** Where a flow's mirrors stand in Hive, as the {@link Fact}s that go with their progress. */
+/** Where a flow's mirrors stand in Hive, as the {@link StatusEntry}s that go with their progress. */
 public final class Whereabouts {
     private final String housekeeping;
     private final Zones zones;
@@ -37,17 +37,18 @@ public final class Whereabouts {
                 : Optional.of(HiveName.of(life.target().table()));
     }
 
-    public List<Fact> of(List<Progress> lives) {
-        List<Fact> facts = new ArrayList<>();
+    public List<StatusEntry> of(List<Progress> lives) {
+        List<StatusEntry> facts = new ArrayList<>();
         for (Progress life : lives) {
             TableId id = life.table();
             Optional<HiveName> place = of(id);
             // A successor that stands aside is shown under the name that it will get.
             HiveName shown = place.filter(name -> !name.equals(HiveName.aside(housekeeping, id)))
                     .orElseGet(() -> HiveName.of(life.naming().target().table()));
-            facts.addAll(zones.addTo(Facts.state(life, shown), zoneOf.apply(id)));
+            facts.addAll(zones.addTo(StatusEntries.state(life, shown), zoneOf.apply(id)));
             place.ifPresent(name -> {
-                facts.add(Facts.made(id, id.target().existing() ? Facts.Thing.MARKS : Facts.Thing.TABLE, name));
+                facts.add(StatusEntries.made(
+                        id, id.target().existing() ? StatusEntries.Thing.MARKS : StatusEntries.Thing.TABLE, name));
                 told.put(id, name);
             });
         }

@@ -7,8 +7,8 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.StoreException;
-import io.hivesync.status.Fact;
+import io.hivesync.store.StatusEntry;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.time.ZoneId;
 import java.util.List;
@@ -53,24 +53,25 @@ public record Zones(ZoneId wanted, boolean converts) {
      *
      * @param zone empty for a table without TIMESTAMP values
      */
-    public List<Fact> addTo(List<Fact> facts, Optional<ZoneId> zone) {
+    public List<StatusEntry> addTo(List<StatusEntry> facts, Optional<ZoneId> zone) {
         return facts.stream()
                 .map(fact -> isOfTable(fact) ? addTo(fact, zone) : fact)
                 .toList();
     }
 
-    private static boolean isOfTable(Fact fact) {
-        return fact.kind() == Fact.Kind.STATE && !fact.value("hive_table").isEmpty();
+    private static boolean isOfTable(StatusEntry fact) {
+        return fact.kind() == StatusEntry.Kind.STATE
+                && !fact.value("hive_table").isEmpty();
     }
 
-    private Fact addTo(Fact state, Optional<ZoneId> zone) {
+    private StatusEntry addTo(StatusEntry state, Optional<ZoneId> zone) {
         Map<String, String> values = new TreeMap<>(state.values());
         values.put(ZONE, zone.map(ZoneId::getId).orElse(""));
         if (zone.filter(this::disagreesWith).isPresent()) {
             values.put(WANTED, wanted.getId());
             values.putIfAbsent("reason", noteOn(values));
         }
-        return new Fact(state.rank(), state.kind(), state.subject(), state.life(), values);
+        return new StatusEntry(state.rank(), state.kind(), state.subject(), state.life(), values);
     }
 
     private static String noteOn(Map<String, String> state) {
@@ -83,10 +84,10 @@ public record Zones(ZoneId wanted, boolean converts) {
     }
 
     /** By the key of each life whose zone disagreed when the sink last wrote to it, the words that say so. */
-    public static Map<String, String> notesIn(List<Fact> facts) {
+    public static Map<String, String> notesIn(List<StatusEntry> facts) {
         return facts.stream()
                 .filter(fact -> isOfTable(fact) && fact.values().containsKey(WANTED))
-                .collect(Collectors.toMap(Fact::life, fact -> noteOn(fact.values()), (one, same) -> one));
+                .collect(Collectors.toMap(StatusEntry::life, fact -> noteOn(fact.values()), (one, same) -> one));
     }
 
     /** Names the flow's tables that are in another zone. */
@@ -95,7 +96,7 @@ public record Zones(ZoneId wanted, boolean converts) {
         Set<String> remedies = new TreeSet<>();
         try {
             ProgressTable progress = new ProgressTable(hive, housekeeping, flow);
-            for (Fact fact : progress.exists() ? progress.facts() : List.<Fact>of()) {
+            for (StatusEntry fact : progress.exists() ? progress.facts() : List.<StatusEntry>of()) {
                 Optional<ZoneId> zone = isOfTable(fact) ? zoneOf(hive, fact, flow) : Optional.empty();
                 if (zone.filter(this::disagreesWith).isPresent()) {
                     others.add(fact.value("hive_table") + " (" + zone.get() + ")");
@@ -118,7 +119,7 @@ public record Zones(ZoneId wanted, boolean converts) {
     }
 
     // A refusal gives no zone, and neither does a state that version 1.0.0 wrote.
-    private static Optional<ZoneId> zoneOf(HiveSession hive, Fact state, String flow) throws StoreException {
+    private static Optional<ZoneId> zoneOf(HiveSession hive, StatusEntry state, String flow) throws StoreException {
         if (state.values().containsKey(ZONE)) {
             return Optional.of(state.value(ZONE)).filter(id -> !id.isEmpty()).map(ZoneId::of);
         }

@@ -9,8 +9,8 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.OpenPartitions;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.OpenPartitions;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -54,7 +54,7 @@ public record ClosedPartition(HiveName table, Map<String, String> values, String
                 .filter(row -> row.get(0).strip().equals("Location:"))
                 .map(row -> row.get(1).strip())
                 .findFirst()
-                .orElseThrow(() -> StoreException.passing("Hive shows no location for " + named + "."));
+                .orElseThrow(() -> StoreException.retryable("Hive shows no location for " + named + "."));
         if ("true".equalsIgnoreCase(table.properties().get("EXTERNAL"))) {
             touch(hive, site, table.name(), location + "/" + SUCCESS);
         }
@@ -75,12 +75,12 @@ public record ClosedPartition(HiveName table, Map<String, String> values, String
         String remedy = " Set a Direct Write Service, through which NiFi makes it.";
         // The command has no way to quote, and takes some characters for wildcards.
         if (!file.matches("[\\w:/.=@+-]+")) {
-            throw StoreException.passing("Hive's dfs command cannot name " + file + "." + remedy);
+            throw StoreException.retryable("Hive's dfs command cannot name " + file + "." + remedy);
         }
         try {
             hive.execute("dfs -touchz " + file);
         } catch (StoreException e) {
-            throw StoreException.passing(
+            throw StoreException.retryable(
                     "Hive's dfs command cannot make " + file + ": " + e.getMessage() + "." + remedy);
         }
     }

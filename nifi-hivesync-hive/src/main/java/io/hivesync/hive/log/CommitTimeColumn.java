@@ -2,7 +2,7 @@ package io.hivesync.hive.log;
 
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

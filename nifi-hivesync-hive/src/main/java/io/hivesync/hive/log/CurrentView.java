@@ -14,7 +14,7 @@ import io.hivesync.model.Names;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -155,7 +155,7 @@ record CurrentView(LogTable log, LogHistory history) {
         for (HiveColumn then : log.columnsOf(shape)) {
             if (then.column().id() == present.column().id()) {
                 TableColumn stored = log.placeOf(then)
-                        .orElseThrow(() -> StoreException.lasting("The column " + then.name() + " of " + log.name()
+                        .orElseThrow(() -> StoreException.permanent("The column " + then.name() + " of " + log.name()
                                 + " was changed by hand. Undo that."));
                 return new Cell(
                         "a." + stored.quoted(), OwnColumn.RESCUED.of("a") + "[" + HiveQl.literal(stored.name()) + "]");

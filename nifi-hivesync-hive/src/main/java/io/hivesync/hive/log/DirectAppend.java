@@ -13,8 +13,8 @@ import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.Value;
 import io.hivesync.model.HiveTimes;
-import io.hivesync.order.LogRow;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.LogRow;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,7 +81,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                         .map(column -> column.name() + " " + column.type().name())
                         .toList())
                 || !log.marks().areIn(table.properties())) {
-            throw StoreException.passing("Another writer has just changed " + log.name() + ".");
+            throw StoreException.retryable("Another writer has just changed " + log.name() + ".");
         }
         return table;
     }

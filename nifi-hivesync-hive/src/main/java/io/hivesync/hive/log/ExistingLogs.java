@@ -11,8 +11,8 @@ import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
-import io.hivesync.order.LogId;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.LogId;
+import io.hivesync.store.StoreException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         if (known != null && mismatches(known, shapesOf(batches, known.table())).isEmpty()) {
             return known;
         }
-        UserTable table = find(id).orElseThrow(() -> StoreException.lasting("Hive has no table "
+        UserTable table = find(id).orElseThrow(() -> StoreException.permanent("Hive has no table "
                 + HiveName.of(id.target().table()) + ". Create it, or take existing: true out of Table Rules."));
         List<List<HiveColumn>> shapes = shapesOf(batches, table);
         Optional<LogOwnership> stored = LogOwnership.of(table, settings.flow());
@@ -60,7 +60,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
                     .forEach(name -> mismatches.add(notInSource(name)));
         }
         if (!mismatches.isEmpty()) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "The Hive table " + table.name() + " does not match its source: " + String.join("; ", mismatches)
                             + ". Nothing was written. Alter the table, or leave those columns out in Table Rules.");
         }
@@ -121,7 +121,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         // Hive accepts new columns for such a table, and does not add them.
         if (table.properties().containsKey("avro.schema.literal")
                 || table.properties().containsKey("avro.schema.url")) {
-            throw StoreException.lasting("The Hive table " + table.name()
+            throw StoreException.permanent("The Hive table " + table.name()
                     + " takes its columns from an Avro schema. Add these to that, all nullable: " + lacking(table)
                     + ".");
         }

@@ -11,23 +11,23 @@ import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveChecks;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.DirectProgress;
-import io.hivesync.hive.ledger.Facts;
 import io.hivesync.hive.ledger.Fallback;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
-import io.hivesync.order.LogId;
-import io.hivesync.order.LogRow;
-import io.hivesync.order.LogScope;
-import io.hivesync.order.LogStore;
-import io.hivesync.order.OpenPartitions;
-import io.hivesync.order.Progress;
-import io.hivesync.order.StoreException;
-import io.hivesync.status.Fact;
+import io.hivesync.store.LogId;
+import io.hivesync.store.LogRow;
+import io.hivesync.store.LogScope;
+import io.hivesync.store.LogStore;
+import io.hivesync.store.OpenPartitions;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StatusEntry;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,18 +120,20 @@ public final class HiveLogStore implements LogStore {
         reached.forEach(life -> listed.add(life.table()));
     }
 
-    private List<Fact> factsOf(Progress life) {
+    private List<StatusEntry> factsOf(Progress life) {
         LogId id = LogId.of(life.table());
         LogTable log = tableOf(id);
-        List<Fact> facts = new ArrayList<>(zones.addTo(
-                Facts.state(life, log.name()),
+        List<StatusEntry> facts = new ArrayList<>(zones.addTo(
+                StatusEntries.state(life, log.name()),
                 zoned.contains(id)
                         ? Optional.of(
                                 new TableProperties(log.name(), log.table().properties()).zone())
                         : Optional.empty()));
         if (!listed.contains(life.table())) {
-            facts.add(Facts.made(life.table(), log.existing() ? Facts.Thing.MARKS : Facts.Thing.TABLE, log.name()));
-            own.viewOf(id).ifPresent(view -> facts.add(Facts.made(life.table(), Facts.Thing.VIEW, view)));
+            facts.add(StatusEntries.made(
+                    life.table(), log.existing() ? StatusEntries.Thing.MARKS : StatusEntries.Thing.TABLE, log.name()));
+            own.viewOf(id)
+                    .ifPresent(view -> facts.add(StatusEntries.made(life.table(), StatusEntries.Thing.VIEW, view)));
         }
         return facts;
     }
@@ -214,14 +216,14 @@ public final class HiveLogStore implements LogStore {
     private StoreException afterForgetting(LogId id, LogTable log, StoreException fault) throws StoreException {
         prepared.remove(id);
         own.forget(id);
-        if (!fault.isLasting()) {
+        if (!fault.isPermanent()) {
             return fault;
         }
         UserTable now = UserTable.describe(hive, log.name());
         return now.columns().equals(log.table().columns())
                         && now.created().equals(log.table().created())
                 ? fault
-                : StoreException.passing("Another writer has just changed " + log.name() + ".");
+                : StoreException.retryable("Another writer has just changed " + log.name() + ".");
     }
 
     /** As {@link ClosedPartition#commit}. */

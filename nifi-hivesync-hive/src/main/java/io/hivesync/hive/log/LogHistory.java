@@ -5,7 +5,7 @@ import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Compressed;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Target;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Map;
@@ -39,12 +39,12 @@ record LogOwnership(String flow, Target.Mode mode, String origin, ZoneId zone) {
     }
 
     static StoreException changedByHand(HiveName table) {
-        return StoreException.lasting("The hivesync.* properties of " + table
+        return StoreException.permanent("The hivesync.* properties of " + table
                 + " were changed by hand. Set them back, or rename the table to have a new log begun.");
     }
 
     static StoreException taken(HiveName table, String why) {
-        return StoreException.lasting(
+        return StoreException.permanent(
                 "The Hive table " + table + " " + why
                         + ", so it is left alone. Give the log another name with Table Prefix, Target Database or Table Rules.");
     }

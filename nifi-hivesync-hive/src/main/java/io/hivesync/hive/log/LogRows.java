@@ -1,6 +1,6 @@
 package io.hivesync.hive.log;
 
-import io.hivesync.order.LogRow;
+import io.hivesync.store.LogRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

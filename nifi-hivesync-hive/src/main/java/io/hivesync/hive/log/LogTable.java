@@ -14,7 +14,7 @@ import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.Target;
-import io.hivesync.order.LogRow;
+import io.hivesync.store.LogRow;
 import io.hivesync.util.Digests;
 import java.time.Duration;
 import java.util.List;

@@ -14,9 +14,9 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
-import io.hivesync.order.LogId;
-import io.hivesync.order.LogScope;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.LogId;
+import io.hivesync.store.LogScope;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Digests;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +105,7 @@ public final class OwnLogs {
         UserTable table = UserTable.describe(hive, name);
         LogOwnership marks = marksOf(table);
         if (isOfAnother(id, marks)) {
-            throw StoreException.passing("Another source table has just taken the name " + name + ".");
+            throw StoreException.retryable("Another source table has just taken the name " + name + ".");
         }
         if (marks.mode() != id.target().mode()) {
             throw LogOwnership.taken(name, "is a log in another format");

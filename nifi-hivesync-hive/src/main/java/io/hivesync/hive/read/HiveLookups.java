@@ -8,8 +8,9 @@ import com.google.common.collect.Iterables;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Sequence;
-import io.hivesync.order.MirrorLookups;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.MirrorReader;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.ValueText;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /** Finds the children of changed parents in their mirrors. */
-public final class HiveLookups implements MirrorLookups {
+public final class HiveLookups implements MirrorReader {
     private static final int VALUES_PER_QUERY = 20_000;
 
     private static final String LETTERS = "abcdefghijklmnopqrstuvwxyz";
@@ -41,7 +42,7 @@ public final class HiveLookups implements MirrorLookups {
 
     @Override
     public List<String> referring(End child, Map<List<String>, Sequence> values, int most) throws StoreException {
-        MirrorRows rows = find(child);
+        MirrorQueries rows = find(child);
         Map<String, Sequence> byText = new TreeMap<>();
         values.forEach((value, before) -> byText.merge(textOf(child, value, rows.zone()), before, Sequence::max));
         String held = child.columns().stream()
@@ -69,7 +70,7 @@ public final class HiveLookups implements MirrorLookups {
     }
 
     // It lets Hive pass over most of its files' rows.
-    private static String range(End child, MirrorRows rows, Set<List<String>> values) {
+    private static String range(End child, MirrorQueries rows, Set<List<String>> values) {
         int first = child.columns().get(0);
         if (!child.definition().columns().get(first).holdsIntegers() || !rows.holdsInteger(first)) {
             return "";
@@ -106,8 +107,8 @@ public final class HiveLookups implements MirrorLookups {
 
     @Override
     public List<String> orphans(End child, End parent, int most) throws StoreException {
-        MirrorRows children = find(child);
-        MirrorRows parents = find(parent);
+        MirrorQueries children = find(child);
+        MirrorQueries parents = find(parent);
         List<String> keys = new ArrayList<>();
         addKeys(
                 children,
@@ -125,7 +126,8 @@ public final class HiveLookups implements MirrorLookups {
         return keys;
     }
 
-    private void addKeys(MirrorRows rows, List<String> keys, int most, String joinAndCondition) throws StoreException {
+    private void addKeys(MirrorQueries rows, List<String> keys, int most, String joinAndCondition)
+            throws StoreException {
         if (keys.size() < most) {
             hive.query("SELECT " + rows.key("c") + " FROM " + rows.name().quoted() + joinAndCondition + " AND "
                             + rows.condition("c") + " LIMIT " + (most - keys.size()))
@@ -133,11 +135,11 @@ public final class HiveLookups implements MirrorLookups {
         }
     }
 
-    private MirrorRows find(End table) throws StoreException {
-        Optional<MirrorRows> rows = finder.find(table.life(), table.definition());
+    private MirrorQueries find(End table) throws StoreException {
+        Optional<MirrorQueries> rows = finder.find(table.life(), table.definition());
         // A table that is being moved is under neither name for a moment.
         return (rows.isPresent() ? rows : finder.find(table.life(), table.definition()))
-                .orElseThrow(() -> StoreException.lasting(
+                .orElseThrow(() -> StoreException.permanent(
                         "Hive has no mirror of " + table.life().firstName() + "."));
     }
 }

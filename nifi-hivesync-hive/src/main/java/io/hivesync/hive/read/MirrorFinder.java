@@ -16,8 +16,8 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import io.hivesync.order.Progress;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class MirrorFinder {
     }
 
     /** Empty where Hive has no table with this life's rows and this shape's columns. */
-    public Optional<MirrorRows> find(TableId life, TableDefinition definition) throws StoreException {
+    public Optional<MirrorQueries> find(TableId life, TableDefinition definition) throws StoreException {
         if (!life.target().ownsTable()) {
             HiveName name = HiveName.of(life.target().table());
             if (!has(name)) {
@@ -106,7 +106,7 @@ public final class MirrorFinder {
         return Optional.empty();
     }
 
-    private static Optional<MirrorRows> ofShard(MirrorTable shards, TableId life, TableDefinition definition) {
+    private static Optional<MirrorQueries> ofShard(MirrorTable shards, TableId life, TableDefinition definition) {
         List<String> names = ColumnNaming.PLAIN.namesOf(definition);
         Map<Integer, Integer> places = definition.places();
         return rowsOf(
@@ -117,19 +117,19 @@ public final class MirrorFinder {
                 column -> names.get(requireNonNull(places.get(column.id()))));
     }
 
-    private static Optional<MirrorRows> adoptedRows(
+    private static Optional<MirrorQueries> adoptedRows(
             UserTable table, String flow, TableId life, TableDefinition definition) throws StoreException {
         Optional<Adoption> adoption = Adoption.of(table, flow);
         return adoption.isEmpty()
                 ? Optional.empty()
                 : adoption.get()
                         .columnsFor(table, life, definition)
-                        .map(columns -> new MirrorRows(
+                        .map(columns -> new MirrorQueries(
                                 table.name(),
                                 life,
                                 definition,
                                 columns.stream()
-                                        .map(own -> new MirrorRows.Place(
+                                        .map(own -> new MirrorQueries.Place(
                                                 own.name(), own.type().name()))
                                         .toList(),
                                 adoption.get().zone(),
@@ -137,7 +137,7 @@ public final class MirrorFinder {
                                 Maps.filterKeys(table.properties(), key -> key.startsWith("hivesync."))));
     }
 
-    private static <T> Optional<MirrorRows> rowsOf(
+    private static <T> Optional<MirrorQueries> rowsOf(
             MirrorTable table,
             TableId life,
             TableDefinition definition,
@@ -145,13 +145,13 @@ public final class MirrorFinder {
             Function<Column, T> ofColumn) {
         Map<T, MirrorLayout.Slot> slots =
                 table.layout().slots().stream().collect(Collectors.toMap(ofSlot, slot -> slot));
-        List<MirrorRows.Place> places = definition.columns().stream()
+        List<MirrorQueries.Place> places = definition.columns().stream()
                 .flatMap(column -> Stream.ofNullable(slots.get(ofColumn.apply(column))))
-                .map(slot -> new MirrorRows.Place(slot.name(), slot.type()))
+                .map(slot -> new MirrorQueries.Place(slot.name(), slot.type()))
                 .toList();
         return places.size() < definition.columns().size()
                 ? Optional.empty()
-                : Optional.of(new MirrorRows(
+                : Optional.of(new MirrorQueries(
                         table.name(),
                         life,
                         definition,
@@ -166,9 +166,9 @@ public final class MirrorFinder {
     }
 
     /** Follows a query, which finds its table by name and so may have read another. */
-    public void requireSame(MirrorRows rows) throws StoreException {
+    public void requireSame(MirrorQueries rows) throws StoreException {
         if (!hive.properties(rows.name()).entrySet().containsAll(rows.marks().entrySet())) {
-            throw StoreException.passing(rows.name() + " was changed while it was read.");
+            throw StoreException.retryable(rows.name() + " was changed while it was read.");
         }
     }
 }

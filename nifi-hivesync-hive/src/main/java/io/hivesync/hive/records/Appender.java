@@ -11,7 +11,7 @@ import io.hivesync.hive.acid.TableWriter;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -86,17 +86,17 @@ public final class Appender {
 
     private static StoreException explain(HiveName name, IOException fault) {
         if (fault instanceof UnfitTable) {
-            return StoreException.lasting(
+            return StoreException.permanent(
                     "The table " + fault.getMessage() + ". Insert with PutHiveQL, or write to a plain"
                             + " table that is STORED AS ORC TBLPROPERTIES ('transactional'='true').");
         }
         if (fault.getCause() instanceof NoSuchObjectException) {
-            return StoreException.lasting(
+            return StoreException.permanent(
                     "There is no such table. Create it, or correct Database Name and Table Name.");
         }
         if (fault.getCause() instanceof TApplicationException call
                 && call.getType() == TApplicationException.UNKNOWN_METHOD) {
-            return StoreException.lasting(
+            return StoreException.permanent(
                     "Records need the metastore of Hive 3 or later. On Hive 2, insert with PutHiveQL.");
         }
         return DirectWriteFailure.of(name, fault);

@@ -7,8 +7,8 @@ import io.hivesync.hive.compaction.CompactionRequests;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
-import io.hivesync.sink.Chores;
+import io.hivesync.sink.MaintenanceThread;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Backoff;
 import io.hivesync.util.Daemons;
 import java.time.Duration;
@@ -27,7 +27,7 @@ public final class RecordSink implements AutoCloseable {
     private final @Nullable HiveSession hive;
     private final @Nullable Compactions compactions;
     private final CompactionRequests unwatched;
-    private final Chores chores;
+    private final MaintenanceThread chores;
     private final Map<HiveName, Instant> nextRound = new HashMap<>();
     private final Map<HiveName, Backoff> troubled = new HashMap<>();
     private volatile boolean cancelled;
@@ -50,7 +50,7 @@ public final class RecordSink implements AutoCloseable {
         };
         Compactions requests = hive == null ? null : new Compactions(hive, unlessStopped);
         this.compactions = requests;
-        this.chores = new Chores(unlessStopped);
+        this.chores = new MaintenanceThread(unlessStopped);
         if (requests != null) {
             chores.nowAndEvery(
                     HiveSink.COMPACTION_CHECKS, "look after compaction", () -> requests.attend(Instant.now()));
@@ -76,7 +76,7 @@ public final class RecordSink implements AutoCloseable {
             outcome.deltas().forEach((partition, deltas) -> report(table, partition, deltas));
             return outcome.fates();
         } catch (StoreException e) {
-            if (!e.isLasting()) {
+            if (!e.isPermanent()) {
                 throw e;
             }
             return Collections.nCopies(loads.size(), new RecordBatch.Refused(String.valueOf(e.getMessage())));

@@ -10,7 +10,7 @@ import io.hivesync.hive.layout.MirrorValues;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -96,7 +96,7 @@ final class ColumnChanges {
                                         .equals(after.get(place).name())
                                 || present.get(place).equals(atFirst(place).name()));
         if (!known) {
-            throw StoreException.lasting("The columns of " + table
+            throw StoreException.permanent("The columns of " + table
                     + " were changed by hand. Undo that, or drop the table to have it copied again.");
         }
     }

@@ -8,7 +8,7 @@ import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Digests;
 import java.util.List;
 import java.util.Map;

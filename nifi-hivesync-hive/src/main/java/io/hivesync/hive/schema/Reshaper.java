@@ -7,7 +7,7 @@ import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,7 +86,7 @@ public final class Reshaper {
         if (!clauses.isEmpty()) {
             StaleWriters.await(hive, table.name());
             if (!hold.test(hive.columnsWithTypes(table.name()))) {
-                throw StoreException.passing("Another statement has just undone a change to " + table.name() + ".");
+                throw StoreException.retryable("Another statement has just undone a change to " + table.name() + ".");
             }
         }
     }

@@ -13,9 +13,9 @@ import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import io.hivesync.order.Lineage;
-import io.hivesync.order.Progress;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.NameHistory;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
@@ -97,7 +97,8 @@ public final class TableDirectory {
     }
 
     // A table is made under no other name than its first, which every writer knows.
-    public void create(Progress life, List<TableDefinition> definitions, Lineage lineage, List<Progress> predecessors)
+    public void create(
+            Progress life, List<TableDefinition> definitions, NameHistory lineage, List<Progress> predecessors)
             throws StoreException {
         TableId id = life.table();
         HiveName name = aside(id);
@@ -141,8 +142,8 @@ public final class TableDirectory {
         return Optional.empty();
     }
 
-    /** As {@link io.hivesync.order.MirrorStore#arrange}. */
-    public boolean arrange(Lineage lineage) throws StoreException {
+    /** As {@link io.hivesync.store.MirrorStore#arrange}. */
+    public boolean arrange(NameHistory lineage) throws StoreException {
         if (isInPlace(lineage)) {
             return true;
         }
@@ -186,7 +187,7 @@ public final class TableDirectory {
     }
 
     // The usual case: the name has had one life, which was found or made under it.
-    private boolean isInPlace(Lineage lineage) {
+    private boolean isInPlace(NameHistory lineage) {
         HiveName name = HiveName.of(lineage.route().target().table());
         return lineage.lives().size() == 1
                 && lineage.current()
@@ -225,7 +226,7 @@ public final class TableDirectory {
         return HiveName.aside(settings.housekeeping(), id);
     }
 
-    private PublicName publicName(Lineage lineage) throws StoreException {
+    private PublicName publicName(NameHistory lineage) throws StoreException {
         HiveName plain = HiveName.of(lineage.route().target().table());
         HiveName suffixed = HiveName.suffixed(lineage.source(), lineage.route());
 
@@ -248,7 +249,7 @@ public final class TableDirectory {
             return new PublicName(name, holder);
         }
         if (name.equals(suffixed)) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "The Hive table " + name + " mirrors " + owner.naming().name()
                             + ", so it is left alone. Rename or drop it, or give the source table another target in Table Rules.");
         }

@@ -9,7 +9,7 @@ import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.model.HiveName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -52,7 +52,7 @@ public final class TableMaker {
                 .collect(joining("\n"));
         Matcher location = FOLDER.matcher(ddl);
         if (!location.find()) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "Hive does not show the location of " + known + ". Create it as a managed table.");
         }
         return location.group(1);

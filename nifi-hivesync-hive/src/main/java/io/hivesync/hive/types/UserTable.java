@@ -7,7 +7,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Redaction;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ public record UserTable(
 
     public TableColumn column(String column) throws StoreException {
         return find(column)
-                .orElseThrow(() -> StoreException.lasting(name + " has no column " + column + ". Its columns are "
+                .orElseThrow(() -> StoreException.permanent(name + " has no column " + column + ". Its columns are "
                         + columns.stream().map(TableColumn::name).collect(joining(", ")) + "."));
     }
 
@@ -95,19 +95,19 @@ public record UserTable(
         try {
             fitted = column.type().fit(value);
         } catch (IllegalArgumentException e) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     subject + Redaction.describe(e) + ". Correct the value, or change the column's type.");
         }
         if (column.partitions()) {
             if (column.type().kind() == Value.Kind.TEXT && fitted.text().isEmpty()) {
-                throw StoreException.lasting(subject + "is NULL or empty, and Hive would read that partition's value"
+                throw StoreException.permanent(subject + "is NULL or empty, and Hive would read that partition's value"
                         + " back as other text. Give it a value.");
             }
             return fitted;
         }
         Optional<String> danger = files.danger(fitted);
         if (danger.isPresent()) {
-            throw StoreException.lasting(subject + danger.get() + ". Store the table as ORC, which holds it.");
+            throw StoreException.permanent(subject + danger.get() + ". Store the table as ORC, which holds it.");
         }
         return fitted;
     }
@@ -115,11 +115,11 @@ public record UserTable(
     /** Refuses a table from which Hive would not read back what is written. */
     public void requireReadable() throws StoreException {
         if (files.skipsLines()) {
-            throw StoreException.lasting(name + " skips header or footer lines, and so would skip inserted rows."
+            throw StoreException.permanent(name + " skips header or footer lines, and so would skip inserted rows."
                     + " Insert into a table without skip.header.line.count and skip.footer.line.count.");
         }
         if (fullAcid && location.matches(".*/_[^/]*")) {
-            throw StoreException.lasting("The folder of " + name + " starts with _, so Hive takes it for hidden and"
+            throw StoreException.permanent("The folder of " + name + " starts with _, so Hive takes it for hidden and"
                     + " reads no rows from it. Give the table another name or LOCATION.");
         }
     }
@@ -128,10 +128,11 @@ public record UserTable(
         if (fullAcid) {
             return;
         }
-        throw StoreException.lasting("\"Key Columns\" is set, and " + name + " is not a full ACID table, so Hive cannot"
-                + " update or delete its rows. Nothing was written. Clear \"Key Columns\" to append, or convert the table"
-                + " with these statements, which keep the old one and copy every row, also those that share a key:\n"
-                + conversion(hive, key));
+        throw StoreException.permanent(
+                "\"Key Columns\" is set, and " + name + " is not a full ACID table, so Hive cannot"
+                        + " update or delete its rows. Nothing was written. Clear \"Key Columns\" to append, or convert the table"
+                        + " with these statements, which keep the old one and copy every row, also those that share a key:\n"
+                        + conversion(hive, key));
     }
 
     /** The statements that put a full ACID table in its place. */
@@ -149,7 +150,7 @@ public record UserTable(
 
     public void requireRoom(long rowLength, int longestLiteral) throws StoreException {
         if (rowLength > longestLiteral) {
-            throw StoreException.lasting("A row for " + name + " takes " + rowLength + " bytes in a statement, and "
+            throw StoreException.permanent("A row for " + name + " takes " + rowLength + " bytes in a statement, and "
                     + HiveSession.LENGTH_SETTING + " leaves room for " + longestLiteral
                     + ". Raise that setting on HiveServer2.");
         }

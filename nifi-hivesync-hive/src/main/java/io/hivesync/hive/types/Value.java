@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.HiveTimes;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -44,7 +44,7 @@ public record Value(Kind kind, String text) {
                 "unhex('" + HexFormat.of().formatHex(Base64.getDecoder().decode(text)) + "')";
             case DATE, TIMESTAMP -> {
                 if (!HiveTimes.fits(text)) {
-                    throw StoreException.lasting("is a date or time that Hive cannot hold. Bind it as text.");
+                    throw StoreException.permanent("is a date or time that Hive cannot hold. Bind it as text.");
                 }
                 yield kind + " " + HiveQl.literal(text);
             }
@@ -54,7 +54,7 @@ public record Value(Kind kind, String text) {
     private String number() throws StoreException {
         BigDecimal number = new BigDecimal(text);
         if (Math.max(number.precision(), number.scale()) > LONGEST_DECIMAL) {
-            throw StoreException.lasting("has more digits than Hive's DECIMAL. Bind it as text.");
+            throw StoreException.permanent("has more digits than Hive's DECIMAL. Bind it as text.");
         }
         return number.scale() == 0 && number.toBigInteger().abs().bitLength() < Long.SIZE ? text : text + "BD";
     }

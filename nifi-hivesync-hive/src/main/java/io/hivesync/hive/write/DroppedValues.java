@@ -7,7 +7,7 @@ import io.hivesync.hive.acid.FoundRow;
 import io.hivesync.hive.acid.PartitionedTable;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.layout.MirrorLayout;
-import io.hivesync.order.RowEdits;
+import io.hivesync.store.RowEdits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -7,7 +7,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.RowSequences;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package io.hivesync.hive.write;
 
 import io.hivesync.hive.layout.MirrorLayout;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;

@@ -8,13 +8,13 @@ import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowPacker;
-import io.hivesync.hive.ledger.Lives;
+import io.hivesync.hive.ledger.Generations;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Sequence;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +35,7 @@ final class MergeStatement {
     private static final int MOST_UPSERTS = 500;
 
     private final HiveName target;
-    private final Lives lives;
+    private final Generations lives;
     private final RowSequences sequences;
     private final MirrorLayout layout;
     private final Set<MirrorLayout.Slot> packed;
@@ -43,7 +43,11 @@ final class MergeStatement {
     private final @Nullable KeyRange range;
 
     MergeStatement(
-            MirrorTable table, Lives lives, RowPacker packer, TombstoneTable tombstones, @Nullable KeyRange range) {
+            MirrorTable table,
+            Generations lives,
+            RowPacker packer,
+            TombstoneTable tombstones,
+            @Nullable KeyRange range) {
         this.range = range;
         this.target = table.name();
         this.lives = lives;

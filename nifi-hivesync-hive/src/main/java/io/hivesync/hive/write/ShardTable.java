@@ -12,10 +12,10 @@ import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.ShardColumns;
 import io.hivesync.hive.layout.ShardRows;
-import io.hivesync.hive.ledger.Facts;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
@@ -29,9 +29,9 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.StandingTable;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.SharedTable;
+import io.hivesync.store.StoreException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,7 +46,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The one Hive table of some shards. All that a round has for it goes in one merge. */
-public final class ShardTable implements StandingTable {
+public final class ShardTable implements SharedTable {
     /** What every table of shards has in place of a source server. */
     private static final String SOURCE = "shards";
 
@@ -100,7 +100,7 @@ public final class ShardTable implements StandingTable {
         MirrorTable table =
                 MirrorTable.requireOwned(name, found, tools.settings().flow());
         if (!table.owner().table().equals(id)) {
-            throw StoreException.passing(
+            throw StoreException.retryable(
                     "The Hive table " + name + " is the mirror of "
                             + table.owner().naming().name()
                             + " alone. Unless that table has just become a shard, give it or the shards another target in Table Rules.");
@@ -257,7 +257,7 @@ public final class ShardTable implements StandingTable {
                 .collect(joining());
         HiveName aside = HiveName.ofDroppedShards(tools.settings().housekeeping(), name, lives);
         if (!dropped.isEmpty() && !has(aside)) {
-            tools.path().record(new ProgressTable.Entry(List.of(), List.of(Facts.kept(aside))));
+            tools.path().record(new ProgressTable.Entry(List.of(), List.of(StatusEntries.kept(aside))));
             hive.write("CREATE TABLE " + aside.quoted() + " STORED AS ORC AS SELECT t.* FROM " + name.quoted()
                     + " t JOIN " + floors(dropped) + " WHERE " + isBelowFloor());
         }
@@ -288,12 +288,12 @@ public final class ShardTable implements StandingTable {
     private <T> T onTable(Work<T> work) throws StoreException {
         try {
             return work.on(
-                    Optional.ofNullable(known).orElseThrow(() -> StoreException.passing("Its Hive table has gone.")));
+                    Optional.ofNullable(known).orElseThrow(() -> StoreException.retryable("Its Hive table has gone.")));
         } catch (StoreException e) {
             // A statement may have been refused only because another writer had changed the table.
             MirrorTable last = known;
             known = null;
-            if (e.isLasting() && last != null) {
+            if (e.isPermanent() && last != null) {
                 last.requireUnchanged(hive);
             }
             throw e;

@@ -10,14 +10,14 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.layout.Stager;
-import io.hivesync.hive.ledger.Lives;
+import io.hivesync.hive.ledger.Generations;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.model.Operation;
-import io.hivesync.order.MergePlan;
-import io.hivesync.order.Progress;
-import io.hivesync.order.StoreException;
-import io.hivesync.order.Tombstone;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.Tombstone;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -67,7 +67,7 @@ public record SqlPath(
                 RowPacker.of(layout, plans.get(0).definitions(), target.owner().zone(), hive.dialect());
         if (stager != null) {
             MergeStatement merge =
-                    new MergeStatement(target, Lives.of(plans), packer, tombstones, KeyRange.of(layout, rows));
+                    new MergeStatement(target, Generations.of(plans), packer, tombstones, KeyRange.of(layout, rows));
             StagedChanges staged = new StagedChanges(packer.slots(), target, hive.dialect());
             stager.write(
                     staged.fields(),
@@ -78,7 +78,7 @@ public record SqlPath(
         } else {
             PackedRows packed = new PackedRows(longestLiteral);
             rows.forEach(row -> packed.add(packer.pack(row)));
-            MergeStatement merge = new MergeStatement(target, Lives.of(plans), packer, tombstones, null);
+            MergeStatement merge = new MergeStatement(target, Generations.of(plans), packer, tombstones, null);
             boolean few = hive.dialect().major() > 3 && merge.areFewUpserts(rows);
             Map<String, String> settings = new HashMap<>(layout.writeSettings());
             if (few) {

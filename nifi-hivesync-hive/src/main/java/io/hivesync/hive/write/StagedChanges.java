@@ -6,7 +6,7 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.MirrorValues;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.layout.Stager;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;

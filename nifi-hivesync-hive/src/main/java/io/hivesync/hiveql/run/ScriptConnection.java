@@ -5,7 +5,7 @@ import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hiveql.script.ScriptStatement;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -45,7 +45,7 @@ final class ScriptConnection implements AutoCloseable {
             Connection held = lent == null ? CourierCalls.call(courier, this::borrow, () -> {}) : lent;
             return new HiveSession(() -> CourierCalls.keptOpen(courier, held), timeout);
         } catch (SQLException e) {
-            throw StoreException.passing(String.valueOf(e.getMessage()));
+            throw StoreException.retryable(String.valueOf(e.getMessage()));
         }
     }
 

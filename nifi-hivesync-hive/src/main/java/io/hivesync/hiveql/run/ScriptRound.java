@@ -10,7 +10,7 @@ import io.hivesync.hiveql.write.RowWrite;
 import io.hivesync.hiveql.write.StatementPlan;
 import io.hivesync.hiveql.write.TableCache;
 import io.hivesync.hiveql.write.Truncation;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.hivesync.hive.types.Value;
 import io.hivesync.hive.types.Value.Kind;
 import io.hivesync.hive.types.ValueParser;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -41,7 +41,7 @@ final class ParameterAttributes {
         }
         String type = attributes.get(name + ".type");
         if (type == null) {
-            throw StoreException.lasting("The script has a ? number " + number + ", and the FlowFile has neither "
+            throw StoreException.permanent("The script has a ? number " + number + ", and the FlowFile has neither "
                     + name + ".type nor " + name + ".column. Set one of them.");
         }
         String format =
@@ -73,8 +73,9 @@ final class ParameterAttributes {
         } catch (IOException e) {
             // The parser's message would quote the row.
         }
-        throw StoreException.lasting(attribute + " does not hold exactly one column, as a JSON object with column_type"
-                + " and value. Check that its JSON path names a column of this event.");
+        throw StoreException.permanent(
+                attribute + " does not hold exactly one column, as a JSON object with column_type"
+                        + " and value. Check that its JSON path names a column of this event.");
     }
 
     private static JDBCType type(String what, String text) throws StoreException {
@@ -84,7 +85,7 @@ final class ParameterAttributes {
                     ? JDBCType.valueOf(typed)
                     : JDBCType.valueOf(Integer.parseInt(typed));
         } catch (IllegalArgumentException e) {
-            throw StoreException.lasting(what
+            throw StoreException.permanent(what
                     + " is not a JDBC type. Use a code of java.sql.Types, such as 4 for INTEGER or 12 for VARCHAR.");
         }
     }
@@ -96,7 +97,7 @@ final class ParameterAttributes {
         try {
             return parse(type, text, format);
         } catch (IllegalArgumentException e) {
-            throw StoreException.lasting(what + ", of type " + type + ", "
+            throw StoreException.permanent(what + ", of type " + type + ", "
                     + (text.isBlank() ? "is empty. For NULL, leave the value out" : Redaction.describe(e)) + ".");
         }
     }

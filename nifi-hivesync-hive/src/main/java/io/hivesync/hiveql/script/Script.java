@@ -1,6 +1,6 @@
 package io.hivesync.hiveql.script;
 
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -16,7 +16,7 @@ public final class Script {
         try {
             return charset.newDecoder().decode(ByteBuffer.wrap(content)).toString();
         } catch (CharacterCodingException e) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "The script is not " + charset + " text. Set \"Character Set\" to the one it was written in.");
         }
     }

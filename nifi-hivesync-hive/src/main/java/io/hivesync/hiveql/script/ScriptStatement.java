@@ -1,7 +1,7 @@
 package io.hivesync.hiveql.script;
 
 import io.hivesync.hive.types.Value;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -68,7 +68,7 @@ public final class ScriptStatement {
                     .getOrDefault(parameter.number(), parameter.value())
                     .expression();
         } catch (StoreException e) {
-            throw StoreException.lasting("Parameter " + parameter.number() + " " + e.getMessage());
+            throw StoreException.permanent("Parameter " + parameter.number() + " " + e.getMessage());
         }
     }
 

@@ -1,7 +1,7 @@
 package io.hivesync.hiveql.script;
 
 import io.hivesync.hiveql.script.Token.Kind;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -114,7 +114,7 @@ final class Tokenizer {
 
     private StoreException unclosed(String what) {
         long line = script.substring(0, at).chars().filter(c -> c == '\n').count() + 1;
-        return StoreException.lasting("The " + what + " that starts on line " + line + " is never closed. If a value"
+        return StoreException.permanent("The " + what + " that starts on line " + line + " is never closed. If a value"
                 + " with a quote or a backslash was pasted into the script, pass it as a parameter instead.");
     }
 }

@@ -12,7 +12,7 @@ import io.hivesync.hiveql.script.Parameter;
 import io.hivesync.hiveql.script.RowStatement;
 import io.hivesync.hiveql.script.RowStatement.Verb;
 import io.hivesync.hiveql.script.ScriptStatement;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -56,8 +56,9 @@ public final class Planner {
                         || (rows.columns().size() == key.size() && key.equals(Set.copyOf(rows.columns()))));
         if (recognized.isEmpty()) {
             if (!key.isEmpty() && statement.insertsOwnRows()) {
-                throw StoreException.lasting("\"Key Columns\" is set, and this INSERT cannot be an upsert. Write it as"
-                        + " INSERT INTO table VALUES (?, ...), with no variable in a name.");
+                throw StoreException.permanent(
+                        "\"Key Columns\" is set, and this INSERT cannot be an upsert. Write it as"
+                                + " INSERT INTO table VALUES (?, ...), with no variable in a name.");
             }
             return new StatementPlan.Alone(statement.bind(Map.of()));
         }
@@ -136,8 +137,8 @@ public final class Planner {
             rows.add(row);
         }
         if (sequence != null && columns.stream().anyMatch(Planner::isSequence)) {
-            throw StoreException.lasting("The INSERT gives a value for " + TableColumn.SEQUENCE + " of " + table.name()
-                    + ", which comes from the attribute hivesync.sequence. Leave that column out.");
+            throw StoreException.permanent("The INSERT gives a value for " + TableColumn.SEQUENCE + " of "
+                    + table.name() + ", which comes from the attribute hivesync.sequence. Leave that column out.");
         }
         return requireRoom(new RowWrite(table, key, columns, deletedKeys, rows, sequence));
     }
@@ -148,7 +149,7 @@ public final class Planner {
             Operand cell = named.get(column);
             Value value = cell == null ? Value.NULL : valueOf(column, cell);
             if (value.isNull()) {
-                throw StoreException.lasting("The key column " + column.name() + " of " + table.name() + " is "
+                throw StoreException.permanent("The key column " + column.name() + " of " + table.name() + " is "
                         + (cell == null ? "not in the INSERT" : "NULL") + ", so the row has no identity. Give it a"
                         + " value, or choose other \"Key Columns\".");
             }
@@ -179,7 +180,7 @@ public final class Planner {
         if (column.type().isPlain() && cell instanceof Operand.Literal literal) {
             return table.fit(column, literal.value());
         }
-        throw StoreException.lasting("\"Key Columns\" is set, and the statement cannot be an upsert: column "
+        throw StoreException.permanent("\"Key Columns\" is set, and the statement cannot be an upsert: column "
                 + column.name() + " of " + table.name()
                 + (column.type().isPlain()
                         ? " is given an expression. Write a ? or a plain literal."
@@ -199,27 +200,27 @@ public final class Planner {
             }
         }
         if (columns.size() != cells.size()) {
-            throw StoreException.lasting("The INSERT has " + cells.size() + " values for " + columns.size()
+            throw StoreException.permanent("The INSERT has " + cells.size() + " values for " + columns.size()
                     + " columns of " + table.name() + ". Give one for each, or name the columns.");
         }
         Map<TableColumn, Operand> named = new LinkedHashMap<>();
         for (Map.Entry<String, Operand> fixed : parsed.partition().entrySet()) {
             TableColumn column = table.column(fixed.getKey());
             if (!column.partitions()) {
-                throw StoreException.lasting(
+                throw StoreException.permanent(
                         table.name() + " is not partitioned by " + column.name() + ". Correct the PARTITION clause.");
             }
             named.put(column, fixed.getValue());
         }
         for (int i = 0; i < cells.size(); i++) {
             if (named.put(columns.get(i), cells.get(i)) != null) {
-                throw StoreException.lasting(
+                throw StoreException.permanent(
                         "The statement names column " + columns.get(i).name() + " twice. Name it once.");
             }
         }
         for (TableColumn column : table.columns()) {
             if (parsed.verb() == Verb.INSERT && column.partitions() && !named.containsKey(column)) {
-                throw StoreException.lasting("The INSERT has no value for " + column.name() + ", by which "
+                throw StoreException.permanent("The INSERT has no value for " + column.name() + ", by which "
                         + table.name() + " is partitioned. Give it one.");
             }
         }

@@ -4,7 +4,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.Value;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

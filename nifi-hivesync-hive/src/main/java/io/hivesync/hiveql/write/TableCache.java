@@ -8,7 +8,7 @@ import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.types.DescribeParser;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,8 +4,8 @@ import io.hivesync.hive.adopt.ExistingMirror;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Sequence;
-import io.hivesync.order.StoreException;
-import io.hivesync.order.Tombstone;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.Tombstone;
 import java.util.List;
 
 /**

@@ -2,7 +2,7 @@ package io.hivesync.hive.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,10 +20,10 @@ class HiveFaultTest {
         assertThat(of("HiveAccessControlException Permission denied: Principal [name=nifi, type=USER] does not have"
                         + " following privileges for operation QUERY [[INSERT] on Object [type=TABLE_OR_VIEW, name=shop."
                         + table + "]]"))
-                .matches(StoreException::isLasting);
+                .matches(StoreException::isPermanent);
         assertThat(of("SemanticException [Error 10297]: Attempt to do update or delete on table shop." + table
                         + " that is not transactional"))
-                .matches(StoreException::isLasting);
+                .matches(StoreException::isPermanent);
     }
 
     @ParameterizedTest
@@ -36,12 +36,12 @@ class HiveFaultTest {
                         + " request failed)"
             })
     void aFaultThatMayBeAnOutageIsTriedAgainForAWhile(String error) {
-        assertThat(of(error)).matches(StoreException::isUnclear);
+        assertThat(of(error)).matches(fault -> fault.kind() == StoreException.Kind.UNCLEAR);
     }
 
     @Test
     void aLockIsWaitedForWithoutEnd() {
         assertThat(of("Error in acquiring locks: Lock acquisition for LockRequest timed out after 5000ms."))
-                .matches(fault -> !fault.isLasting() && !fault.isUnclear());
+                .matches(fault -> fault.kind() == StoreException.Kind.RETRYABLE);
     }
 }

@@ -12,7 +12,7 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

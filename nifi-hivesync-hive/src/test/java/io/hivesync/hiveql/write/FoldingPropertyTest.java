@@ -11,7 +11,7 @@ import io.hivesync.model.Change;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Sequence;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

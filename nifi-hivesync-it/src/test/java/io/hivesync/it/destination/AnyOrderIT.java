@@ -8,12 +8,12 @@ import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sinks;
 import io.hivesync.model.Batch;
 import io.hivesync.order.BatchApplier;
-import io.hivesync.order.MirrorStore;
-import io.hivesync.order.StoreException;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.mysql.Numbers;
 import io.hivesync.sandbox.oracle.Oracle;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -159,7 +159,7 @@ class AnyOrderIT {
     }
 
     private static String passing(StoreException fault) {
-        assertThat(fault.isLasting()).as(fault.getMessage()).isFalse();
+        assertThat(fault.isPermanent()).as(fault.getMessage()).isFalse();
         return fault.getMessage();
     }
 

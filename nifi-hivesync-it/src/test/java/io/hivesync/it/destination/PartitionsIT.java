@@ -3,10 +3,10 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
-import io.hivesync.order.StoreException;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -146,7 +146,7 @@ class PartitionsIT {
 
             assertThat(mirror.apply(mirror.probe.batches).values())
                     .singleElement()
-                    .matches(StoreException::isLasting)
+                    .matches(StoreException::isPermanent)
                     .asString()
                     .contains("more than 10000 partitions");
             assertThat(mirror.hive("SHOW PARTITIONS t")).isEmpty();

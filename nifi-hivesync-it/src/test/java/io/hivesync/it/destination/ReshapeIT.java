@@ -212,7 +212,7 @@ class ReshapeIT {
 
         assertThat(sink.apply(List.of(altered), Instant.now()).values())
                 .singleElement()
-                .matches(fault -> !fault.isLasting() && fault.getMessage().contains("undone"));
+                .matches(fault -> !fault.isPermanent() && fault.getMessage().contains("undone"));
         analyze.get();
         MadeUpTable.apply(sink, altered, table.write(Row.of(2, "two", 2)));
 
@@ -273,7 +273,7 @@ class ReshapeIT {
 
         assertThat(stale.apply(List.of(late), Instant.now()).values())
                 .singleElement()
-                .matches(fault -> !fault.isLasting());
+                .matches(fault -> !fault.isPermanent());
         MadeUpTable.apply(table.newSink(), table.rename("u"));
         MadeUpTable.apply(stale, late);
 

@@ -3,8 +3,8 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.ledger.Facts;
 import io.hivesync.hive.ledger.ProgressTable;
+import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
@@ -16,10 +16,10 @@ import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.order.Progress;
 import io.hivesync.sandbox.flow.TablesView;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.store.Progress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -248,7 +248,8 @@ public class TablesViewIT {
         Progress progress = Progress.none(batch.table());
         for (Batch next : List.of(batch, table.write(Row.of(2)))) {
             progress = progress.with(next);
-            books.append(new ProgressTable.Entry(List.of(progress), Facts.state(progress, table.name())), 1 << 20);
+            books.append(
+                    new ProgressTable.Entry(List.of(progress), StatusEntries.state(progress, table.name())), 1 << 20);
         }
 
         books.condense(Set.of(new TableId("other", new TableName("a", "b"), Sequence.NONE)), 1 << 20);

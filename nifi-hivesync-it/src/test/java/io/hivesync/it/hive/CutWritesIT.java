@@ -39,7 +39,7 @@ class CutWritesIT {
         try (frozen) {
             assertThat(sink.apply(List.of(renamed), Instant.now()).values())
                     .singleElement()
-                    .matches(fault -> !fault.isLasting() && fault.getMessage().contains("could not move"));
+                    .matches(fault -> !fault.isPermanent() && fault.getMessage().contains("could not move"));
             assertThat(table.hive("SELECT id FROM t")).containsExactly("1");
         }
         MadeUpTable.apply(sink, renamed, table.write(Row.of(2)));

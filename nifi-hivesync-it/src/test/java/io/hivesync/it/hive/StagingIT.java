@@ -139,7 +139,7 @@ class StagingIT {
         });
         assertThat(sink.apply(round, Instant.now()).values())
                 .singleElement()
-                .matches(fault -> !fault.isLasting())
+                .matches(fault -> !fault.isPermanent())
                 .extracting(Throwable::getMessage)
                 .asString()
                 .contains("Hive finds no rows");

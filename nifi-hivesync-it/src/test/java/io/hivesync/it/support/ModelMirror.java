@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
 import io.hivesync.order.BatchApplier;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.testing.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;

@@ -8,7 +8,7 @@ import io.hivesync.hiveql.write.ChangeOrder;
 import io.hivesync.model.Sequence;
 import io.hivesync.nifi.PutHiveQL;
 import io.hivesync.nifi.common.Descriptors;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +60,7 @@ public final class ScriptReader {
 
     private ScriptJob read(FlowFile flowFile) throws IOException, StoreException {
         if (flowFile.getSize() > RetryLine.ROUND_BYTES) {
-            throw StoreException.lasting("The script has " + flowFile.getSize() + " bytes, and at most "
+            throw StoreException.permanent("The script has " + flowFile.getSize() + " bytes, and at most "
                     + RetryLine.ROUND_BYTES + " are read. Split it into several FlowFiles.");
         }
         byte[] content;
@@ -98,8 +98,9 @@ public final class ScriptReader {
         } catch (IllegalArgumentException e) {
             // Refused below.
         }
-        throw StoreException.lasting("The attribute " + attribute + " is not one that CaptureMySQLChanges wrote. Leave"
-                + " it as it was, or remove it to apply changes in the order in which they come.");
+        throw StoreException.permanent(
+                "The attribute " + attribute + " is not one that CaptureMySQLChanges wrote. Leave"
+                        + " it as it was, or remove it to apply changes in the order in which they come.");
     }
 
     private Duration timeout(FlowFile flowFile) throws StoreException {
@@ -107,7 +108,7 @@ public final class ScriptReader {
             return Duration.ofSeconds(
                     Math.max(0, Integer.parseInt(evaluate(timeout, flowFile).strip())));
         } catch (NumberFormatException e) {
-            throw StoreException.lasting("\"Query timeout\" gives no number of seconds for this FlowFile.");
+            throw StoreException.permanent("\"Query timeout\" gives no number of seconds for this FlowFile.");
         }
     }
 
@@ -116,7 +117,7 @@ public final class ScriptReader {
             return Objects.toString(
                     property.evaluateAttributeExpressions(flowFile).getValue(), "");
         } catch (ProcessException e) {
-            throw StoreException.lasting(
+            throw StoreException.permanent(
                     "An expression in a property fails for this FlowFile: " + Redaction.describe(e));
         }
     }

@@ -2,8 +2,8 @@ package io.hivesync.nifi.sink;
 
 import io.hivesync.model.Operation;
 import io.hivesync.nifi.common.Descriptors;
-import io.hivesync.order.LogScope;
 import io.hivesync.sink.LogSettings;
+import io.hivesync.store.LogScope;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;

@@ -4,7 +4,7 @@ import io.hivesync.hive.jdbc.ConnectionSource;
 import io.hivesync.hive.pool.HiveConnector;
 import io.hivesync.model.HiveName;
 import io.hivesync.nifi.hiveql.ScriptRouter;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.apache.nifi.flowfile.FlowFile;
@@ -35,7 +35,7 @@ public final class Provenance {
             try (Connection connection = connections.get()) {
                 hosts = HiveConnector.hostsOf(connection).orElse("unknown");
             } catch (SQLException e) {
-                throw StoreException.passing(String.valueOf(e.getMessage()));
+                throw StoreException.retryable(String.valueOf(e.getMessage()));
             }
         }
     }

@@ -7,7 +7,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.nifi.DirectWriter;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Descriptors;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.util.List;
 import java.util.Locale;

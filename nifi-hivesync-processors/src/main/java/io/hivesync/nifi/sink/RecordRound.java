@@ -10,7 +10,7 @@ import io.hivesync.model.Tally;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

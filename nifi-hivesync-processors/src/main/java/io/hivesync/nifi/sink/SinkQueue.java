@@ -5,7 +5,7 @@ import io.hivesync.format.BatchHeader;
 import io.hivesync.model.TableId;
 import io.hivesync.order.FairShare;
 import io.hivesync.order.Stragglers;
-import io.hivesync.sink.Troubles;
+import io.hivesync.sink.TableBackoffs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,12 +34,12 @@ final class SinkQueue {
     }
 
     private final ProcessSession session;
-    private final Troubles troubles;
+    private final TableBackoffs troubles;
     private final Stragglers stragglers;
     private final List<Entry> entries = new ArrayList<>();
     private final Set<Long> unreadable = new HashSet<>();
 
-    SinkQueue(ProcessSession session, Troubles troubles, Stragglers stragglers) {
+    SinkQueue(ProcessSession session, TableBackoffs troubles, Stragglers stragglers) {
         this.session = session;
         this.troubles = troubles;
         this.stragglers = stragglers;

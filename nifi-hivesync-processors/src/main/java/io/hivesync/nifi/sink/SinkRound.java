@@ -12,7 +12,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Counter;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ public final class SinkRound {
             StoreException failure = failures.get(table.getKey());
             if (failure == null) {
                 succeed(table.getValue(), sink.nameOf(table.getKey()));
-            } else if (failure.isUnfinished()) {
+            } else if (failure.kind() == StoreException.Kind.UNFINISHED) {
                 session.transfer(table.getValue());
             } else {
                 retryOrFail(table.getKey(), table.getValue(), failure);
@@ -100,9 +100,10 @@ public final class SinkRound {
 
     private void retryOrFail(TableId table, List<FlowFile> own, StoreException failure) {
         String refusal = (table.target().keepsLog() ? "Cannot log " : "Cannot mirror ") + nameOf(own) + ". ";
-        if (failure.isLasting()) {
+        if (failure.isPermanent()) {
             fail(own, refusal + failure.getMessage());
-        } else if (failure.isUnclear() && sink.troubles().isHopeless(table)) {
+        } else if (failure.kind() == StoreException.Kind.UNCLEAR
+                && sink.troubles().isHopeless(table)) {
             fail(
                     own,
                     refusal

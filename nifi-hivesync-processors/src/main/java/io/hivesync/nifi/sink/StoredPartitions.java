@@ -1,8 +1,8 @@
 package io.hivesync.nifi.sink;
 
 import io.hivesync.nifi.common.StateFormat;
-import io.hivesync.order.OpenPartitions;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.OpenPartitions;
+import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.components.state.StateManager;
 import org.apache.nifi.components.state.StateMap;
@@ -29,7 +30,8 @@ record StoredPartitions(StateManager states) implements OpenPartitions {
                     })
                     .collect(Collectors.toSet());
         } catch (IOException e) {
-            throw StoreException.passing("Cannot read the open partitions from NiFi's state: " + e.getMessage() + ".");
+            throw StoreException.retryable(
+                    "Cannot read the open partitions from NiFi's state: " + e.getMessage() + ".");
         }
     }
 
@@ -67,7 +69,7 @@ record StoredPartitions(StateManager states) implements OpenPartitions {
                 }
             }
         } catch (IOException e) {
-            throw StoreException.passing("Cannot keep the open partitions in NiFi's state: " + e.getMessage() + ".");
+            throw StoreException.retryable("Cannot keep the open partitions in NiFi's state: " + e.getMessage() + ".");
         }
     }
 }

@@ -16,7 +16,7 @@ import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.catalog.Cascades;
 import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.mysql.schema.SourceTable;
-import io.hivesync.order.MirrorLookups;
+import io.hivesync.store.MirrorReader;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -208,7 +208,7 @@ public final class ChildSearches {
     }
 
     /** Empty where the table has no mirror with a key and these columns. */
-    public Optional<MirrorLookups.End> endOf(@Nullable TrackedTable table, List<String> columns) {
+    public Optional<MirrorReader.End> endOf(@Nullable TrackedTable table, List<String> columns) {
         TrackedTable.Life life = table == null ? null : table.followed();
         if (life == null || life.chain.keepsLog() || !life.chain.definition().hasKey()) {
             return Optional.empty();
@@ -216,7 +216,7 @@ public final class ChildSearches {
         List<Integer> places = placesOf(columns, life.chain.definition());
         return places.contains(-1)
                 ? Optional.empty()
-                : Optional.of(new MirrorLookups.End(
+                : Optional.of(new MirrorReader.End(
                         life.chain.id(),
                         life.chain.definition(),
                         places,

@@ -18,8 +18,8 @@ import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.order.BatchChain;
-import io.hivesync.order.MirrorLookups;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.MirrorReader;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Backoff;
 import io.hivesync.util.Daemons;
 import io.hivesync.util.Redaction;
@@ -187,13 +187,12 @@ final class LookupRounds implements AutoCloseable {
 
     private Callable<Optional<Map<Lookups.Lookup, List<String>>>> questionOf(TrackedTable table, Round round)
             throws SQLException {
-        MirrorLookups hive = host.link().mirrors().orElse(null);
-        List<MirrorLookups.End> ends = new ArrayList<>();
+        MirrorReader hive = host.link().mirrors().orElse(null);
+        List<MirrorReader.End> ends = new ArrayList<>();
         Map<Lookups.Lookup, Search> searches = new LinkedHashMap<>();
         for (Lookups.Lookup lookup : List.copyOf(round.lookups)) {
-            MirrorLookups.End child =
-                    children.endOf(table, lookup.key.columns()).orElse(null);
-            MirrorLookups.End parent = lookup.search == CaptureState.Search.ORPHANS
+            MirrorReader.End child = children.endOf(table, lookup.key.columns()).orElse(null);
+            MirrorReader.End parent = lookup.search == CaptureState.Search.ORPHANS
                     ? children.endOf(tables.find(lookup.key.parent()), lookup.key.referenced())
                             .orElse(null)
                     : child;
@@ -213,7 +212,7 @@ final class LookupRounds implements AutoCloseable {
                     });
         }
         return () -> {
-            for (MirrorLookups.End end : ends) {
+            for (MirrorReader.End end : ends) {
                 if (!requireNonNull(hive).hasApplied(end)) {
                     return Optional.empty();
                 }
@@ -226,7 +225,7 @@ final class LookupRounds implements AutoCloseable {
         };
     }
 
-    private Search arrivals(TrackedTable table, MirrorLookups.End child, Set<List<String>> values) throws SQLException {
+    private Search arrivals(TrackedTable table, MirrorReader.End child, Set<List<String>> values) throws SQLException {
         KeyedRows rows = new KeyedRows(
                 table.name(), requireNonNull(table.shape()), requireNonNull(table.life()).selection, charsets);
         CopyPoint point = new CopyPoint(outbox.position());
@@ -252,7 +251,7 @@ final class LookupRounds implements AutoCloseable {
         } catch (ExecutionException e) {
             Throwable fault = requireNonNull(e.getCause());
             if (fault instanceof StoreException ofHive
-                    ? ofHive.isLasting()
+                    ? ofHive.isPermanent()
                     : !(fault instanceof TableUnavailable ofSource
                             && ofSource.reason() == TableUnavailable.Reason.BUSY)) {
                 giveUp(

@@ -4,7 +4,7 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.SourceServer;
-import io.hivesync.order.MirrorLookups;
+import io.hivesync.store.MirrorReader;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -27,18 +27,18 @@ public final class CaptureLink {
         }
     }
 
-    private final Optional<MirrorLookups> mirrors;
+    private final Optional<MirrorReader> mirrors;
     private final List<Consumer<Batch>> watchers = new CopyOnWriteArrayList<>();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
     private volatile @Nullable Status status;
     private volatile boolean closed;
 
     /** Without mirrors to read, a foreign key's cascade costs a copy. */
-    public CaptureLink(Optional<MirrorLookups> mirrors) {
+    public CaptureLink(Optional<MirrorReader> mirrors) {
         this.mirrors = mirrors;
     }
 
-    public Optional<MirrorLookups> mirrors() {
+    public Optional<MirrorReader> mirrors() {
         return mirrors;
     }
 

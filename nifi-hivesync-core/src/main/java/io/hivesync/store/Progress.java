@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import io.hivesync.model.Batch;
 import io.hivesync.model.Coverage;
@@ -108,7 +108,7 @@ public record Progress(
         return purgedTo(watermark.floor());
     }
 
-    Progress purgedTo(Sequence floor) {
+    public Progress purgedTo(Sequence floor) {
         return new Progress(table, names, watermark, ahead, parts, floor, complete, dropped, tally);
     }
 

@@ -1,4 +1,4 @@
-package io.hivesync.hive.read;
+package io.hivesync.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -34,7 +34,7 @@ public final class ValueText {
     }
 
     /** Text and bytes go by their SHA-256. */
-    static String of(ColumnType type, Object value, ZoneId zone) {
+    public static String of(ColumnType type, Object value, ZoneId zone) {
         return switch (type) {
             case BOOLEAN -> (Boolean) value ? "1" : "0";
             case TINYINT, SMALLINT, INT, BIGINT, DATE -> value.toString();
@@ -60,7 +60,7 @@ public final class ValueText {
     }
 
     /** Reads such a text back, with text and bytes in hex in place of their digest. A TIMESTAMP needs a zone with one offset. */
-    static Object parse(ColumnType type, String text, ZoneId zone) {
+    public static Object parse(ColumnType type, String text, ZoneId zone) {
         return switch (type) {
             case BOOLEAN -> text.equals("1");
             case TINYINT, SMALLINT, INT, BIGINT, DATE, DECIMAL, DATETIME -> type.parse(text);

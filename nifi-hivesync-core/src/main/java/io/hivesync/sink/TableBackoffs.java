@@ -1,7 +1,7 @@
 package io.hivesync.sink;
 
 import io.hivesync.model.TableId;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Backoff;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The tables whose last round failed, each of which pauses for longer and longer. */
-public final class Troubles {
+public final class TableBackoffs {
     // One or two failures are usual when two nodes meet at a table.
     private static final int TRIES_WORTH_SHOWING = 3;
 
@@ -33,7 +33,7 @@ public final class Troubles {
     private Instant lastSuccess = Instant.MIN;
     private Instant lastReport = Instant.MIN;
 
-    public Troubles(Duration patience) {
+    public TableBackoffs(Duration patience) {
         this.patience = patience;
     }
 
@@ -44,9 +44,9 @@ public final class Troubles {
             if (fault == null) {
                 byTable.remove(table);
                 lastSuccess = start;
-            } else if (!fault.isUnfinished()) {
+            } else if (fault.kind() != StoreException.Kind.UNFINISHED) {
                 Trouble trouble = byTable.computeIfAbsent(table, any -> new Trouble(start));
-                if (fault.isUnclear() && lastReport.isAfter(trouble.lastTry)) {
+                if (fault.kind() == StoreException.Kind.UNCLEAR && lastReport.isAfter(trouble.lastTry)) {
                     trouble.unexplained = trouble.unexplained.plus(Duration.between(trouble.lastTry, start));
                 }
                 trouble.tries++;

@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
@@ -11,7 +11,7 @@ import java.util.Set;
  * A mirror that stays under its name while lives come and go: that of shards, or one that the user made. Its columns match theirs by
  * name. Each step can be repeated, and each is safe beside another writer's.
  */
-public interface StandingTable {
+public interface SharedTable {
     /**
      * The rows of a life's source table that are older than the floor, whichever life wrote them.
      *

@@ -5,17 +5,17 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
-import io.hivesync.order.MergePlan;
+import io.hivesync.store.MergePlan;
 import java.util.Collection;
 import java.util.List;
 
 /** The lives whose tombstones one statement reads: a table's own, or those of several shards, one of each. */
-public record Lives(List<TableId> all) {
+public record Generations(List<TableId> all) {
     // Sequences of one life share their epoch.
     private static final int EPOCH_LENGTH = 12;
 
-    public static Lives of(Collection<MergePlan> plans) {
-        return new Lives(plans.stream().map(MergePlan::table).toList());
+    public static Generations of(Collection<MergePlan> plans) {
+        return new Generations(plans.stream().map(MergePlan::table).toList());
     }
 
     String condition() {

@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What capture asks of the mirrors, which alone still know the rows that a foreign key's cascade has changed. Any thread may ask. */
-public interface MirrorLookups {
+public interface MirrorReader {
     /**
      * One end of a foreign key.
      *

@@ -1,6 +1,6 @@
 package io.hivesync.sink;
 
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Daemons;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A thread for the work that no round should wait for. A chore that fails is reported, and comes round again. */
-public final class Chores implements AutoCloseable {
+public final class MaintenanceThread implements AutoCloseable {
     private static final Duration TIME_TO_END = Duration.ofSeconds(10);
 
     public interface Chore {
@@ -22,7 +22,7 @@ public final class Chores implements AutoCloseable {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("housekeeping"));
 
-    public Chores(Consumer<String> warnings) {
+    public MaintenanceThread(Consumer<String> warnings) {
         this.warnings = warnings;
     }
 

@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import io.hivesync.model.Naming;
 import io.hivesync.model.Route;
@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  *
  * @param lives in the order in which they got the name
  */
-public record Lineage(String source, Route route, List<Progress> lives) {
-    public Lineage {
+public record NameHistory(String source, Route route, List<Progress> lives) {
+    public NameHistory {
         lives = lives.stream()
                 .sorted(Comparator.comparing((Progress life) -> life.since(route))
                         .thenComparing(life -> life.table().created()))
@@ -65,7 +65,7 @@ public record Lineage(String source, Route route, List<Progress> lives) {
     }
 
     /** Whether a life can never show again, and is a broken-off copy or an older copy of the very same table. */
-    boolean hasGivenUp(Progress life) {
+    public boolean hasGivenUp(Progress life) {
         List<Progress> later = lives.stream()
                 .dropWhile(other -> !other.table().equals(life.table()))
                 .skip(1)
@@ -76,9 +76,9 @@ public record Lineage(String source, Route route, List<Progress> lives) {
                 && (copiedAgain || (!life.complete() && !life.dropped()));
     }
 
-    /** In a {@link StandingTable}, what is still to be removed of each life. */
-    List<StandingTable.Purge> purges() {
-        List<StandingTable.Purge> purges = new ArrayList<>();
+    /** In a {@link SharedTable}, what is still to be removed of each life. */
+    public List<SharedTable.Purge> purges() {
+        List<SharedTable.Purge> purges = new ArrayList<>();
         Sequence floor = Sequence.NONE;
         for (int i = lives.size() - 1; i >= 0; i--) {
             Progress life = lives.get(i);
@@ -89,14 +89,14 @@ public record Lineage(String source, Route route, List<Progress> lives) {
                     : i + 1 < lives.size() ? lives.get(i + 1).table().created() : floor;
             Sequence bound = floor.isAfter(end) ? end : floor;
             if (bound.isAfter(life.purged())) {
-                purges.add(new StandingTable.Purge(life, bound));
+                purges.add(new SharedTable.Purge(life, bound));
             }
         }
         return purges;
     }
 
     /** The lives that a whole new copy of the very same table has made needless, once none of their rows show. */
-    Stream<Progress> copiedOver() {
+    public Stream<Progress> copiedOver() {
         Map<Naming, Sequence> newestWhole = new HashMap<>();
         lives.stream()
                 .filter(Progress::complete)
@@ -109,8 +109,8 @@ public record Lineage(String source, Route route, List<Progress> lives) {
                 .filter(life -> route.target().ownsTable() || purges().isEmpty());
     }
 
-    Lineage with(Progress life) {
-        return new Lineage(
+    public NameHistory with(Progress life) {
+        return new NameHistory(
                 source,
                 route,
                 Stream.concat(lives.stream().filter(other -> !other.table().equals(life.table())), Stream.of(life))

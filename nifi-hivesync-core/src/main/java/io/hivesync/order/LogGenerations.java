@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
+import io.hivesync.store.Progress;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The progress of the lives that write to one change log, and what follows from it. */
-final class LogLives {
+final class LogGenerations {
     private final Map<String, Map<TableId, Progress>> byOrigin = new HashMap<>();
 
     Progress get(TableId life) {
@@ -38,7 +39,7 @@ final class LogLives {
 
     /** Each source table's newest life. */
     Stream<Progress> newest() {
-        return byOrigin.values().stream().map(LogLives::newest);
+        return byOrigin.values().stream().map(LogGenerations::newest);
     }
 
     boolean isFed(Progress life) {

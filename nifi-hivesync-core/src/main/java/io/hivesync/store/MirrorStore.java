@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
@@ -23,7 +23,7 @@ public interface MirrorStore {
      *
      * @param predecessors the lives that have had its name, newest first. It takes its zone from the first that has a table.
      */
-    void create(Progress life, List<TableDefinition> definitions, Lineage lineage, List<Progress> predecessors)
+    void create(Progress life, List<TableDefinition> definitions, NameHistory lineage, List<Progress> predecessors)
             throws StoreException;
 
     /** Gives the table the newest of these shapes, unless it has that or a newer one. */
@@ -34,7 +34,7 @@ public interface MirrorStore {
      *
      * @return false, with nothing done, where another writer is ahead of this one
      */
-    boolean arrange(Lineage lineage) throws StoreException;
+    boolean arrange(NameHistory lineage) throws StoreException;
 
     /** Stores tombstones, except those of keyless tables that a SETTLED one already covers. */
     void write(List<Tombstone> tombstones) throws StoreException;
@@ -68,12 +68,12 @@ public interface MirrorStore {
     }
 
     /** The table of a target that does not own one. */
-    StandingTable standing(Target target) throws StoreException;
+    SharedTable standing(Target target) throws StoreException;
 
     /** Drops the tables of these lives, where they stand aside. */
     void dropAside(Set<TableId> tables) throws StoreException;
 
-    /** Removes the progress of these lives, and their tombstones. In a {@link StandingTable} those must still stop late rows. */
+    /** Removes the progress of these lives, and their tombstones. In a {@link SharedTable} those must still stop late rows. */
     void discard(Set<TableId> tables) throws StoreException;
 
     /**

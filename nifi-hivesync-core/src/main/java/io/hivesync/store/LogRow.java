@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +22,7 @@ import java.util.List;
 public record LogRow(TableId life, TableDefinition shape, Sequence sequence, String key, Row row, LogEntry entry) {
     private static final TableDefinition NO_SHAPE = TableDefinition.of(List.of(), List.of());
 
-    static LogRow of(Batch batch, Change change) {
+    public static LogRow of(Batch batch, Change change) {
         LogEntry entry = requireNonNull(change.entry());
         return entry.kind().clears()
                 ? clearing(batch.table(), change.sequence(), entry)
@@ -35,7 +35,7 @@ public record LogRow(TableId life, TableDefinition shape, Sequence sequence, Str
                         entry);
     }
 
-    static LogRow clearing(TableId life, Sequence sequence, LogEntry entry) {
+    public static LogRow clearing(TableId life, Sequence sequence, LogEntry entry) {
         return new LogRow(life, NO_SHAPE, sequence, entry.kind().label(), Row.of(), entry);
     }
 
@@ -44,7 +44,7 @@ public record LogRow(TableId life, TableDefinition shape, Sequence sequence, Str
         return Instant.ofEpochMilli(entry.time() - Math.floorMod(entry.time(), period.toMillis()));
     }
 
-    List<Object> identity() {
+    public List<Object> identity() {
         return List.of(life.source(), life.firstName(), sequence, key);
     }
 }

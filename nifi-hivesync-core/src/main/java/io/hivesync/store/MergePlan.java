@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
@@ -96,7 +96,7 @@ public record MergePlan(
                 .orElseThrow();
     }
 
-    static List<TableDefinition> definitionsOf(List<Batch> batches) {
+    public static List<TableDefinition> definitionsOf(List<Batch> batches) {
         Map<Integer, TableDefinition> byVersion = new TreeMap<>();
         batches.forEach(batch -> byVersion.putIfAbsent(batch.definition().version(), batch.definition()));
         return List.copyOf(byVersion.values());

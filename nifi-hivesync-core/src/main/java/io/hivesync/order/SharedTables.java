@@ -2,20 +2,27 @@ package io.hivesync.order;
 
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.NameHistory;
+import io.hivesync.store.Progress;
+import io.hivesync.store.SharedTable;
+import io.hivesync.store.StoreException;
+import io.hivesync.store.Tombstone;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The ordering rules for a {@link StandingTable}. A life replaces its predecessor row by row, and a purge removes what is left. */
-record StandingTables(MirrorStore store, ProgressBook book, RepairRequests repairs) {
+/** The ordering rules for a {@link SharedTable}. A life replaces its predecessor row by row, and a purge removes what is left. */
+record SharedTables(MirrorStore store, ProgressCache book, RepairRequests repairs) {
     static final String OTHER_ZONE = "its times are to be converted to Timestamp Zone";
 
     /** Takes the lives of one target, as they will be when their plans are applied. */
     void merge(List<Progress> lives, List<MergePlan> plans) throws StoreException {
         Target target = lives.get(0).table().target();
-        StandingTable table = store.standing(target);
+        SharedTable table = store.standing(target);
         if (!table.exists()) {
             // Idle lives too, since the table will be there again when they are next heard of.
             for (Progress life : fedLivesOf(target)) {
@@ -50,13 +57,13 @@ record StandingTables(MirrorStore store, ProgressBook book, RepairRequests repai
 
     /** Removes the rows that these lives of one target have made needless, and returns the progress of each life that lost some. */
     List<Progress> purge(List<Progress> reached) throws StoreException {
-        Map<Lineage, List<Progress>> lineages = new LinkedHashMap<>();
+        Map<NameHistory, List<Progress>> lineages = new LinkedHashMap<>();
         reached.forEach(life -> lineages.computeIfAbsent(
                         book.lineage(life.table().source(), life.naming().route()), any -> new ArrayList<>())
                 .add(life));
-        List<StandingTable.Purge> purges = new ArrayList<>();
+        List<SharedTable.Purge> purges = new ArrayList<>();
         lineages.forEach((known, newer) -> {
-            Lineage lineage = known;
+            NameHistory lineage = known;
             for (Progress life : newer) {
                 lineage = lineage.with(life);
             }

@@ -1,4 +1,4 @@
-package io.hivesync.status;
+package io.hivesync.store;
 
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import java.util.Comparator;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param life the key of the life that it tells of; empty if there is none
  */
 @JsonPropertyOrder("rank")
-public record Fact(String rank, Kind kind, String subject, String life, Map<String, String> values) {
+public record StatusEntry(String rank, Kind kind, String subject, String life, Map<String, String> values) {
     public enum Kind {
         /** What the sink last did with a source table. */
         STATE,
@@ -29,11 +29,11 @@ public record Fact(String rank, Kind kind, String subject, String life, Map<Stri
     }
 
     /** Those that no other outranks. */
-    public static List<Fact> holding(Stream<Fact> facts) {
+    public static List<StatusEntry> holding(Stream<StatusEntry> facts) {
         return List.copyOf(facts.collect(Collectors.toMap(
                         fact -> fact.kind + fact.subject,
                         fact -> fact,
-                        BinaryOperator.maxBy(Comparator.comparing(Fact::rank))))
+                        BinaryOperator.maxBy(Comparator.comparing(StatusEntry::rank))))
                 .values());
     }
 

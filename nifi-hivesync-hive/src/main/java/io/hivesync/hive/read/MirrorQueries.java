@@ -10,6 +10,7 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.store.ValueText;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns one for each of the definition's
  * @param marks the table's properties when it was found, by which a later look shows whether it is still the same
  */
-public record MirrorRows(
+public record MirrorQueries(
         HiveName name,
         TableId life,
         TableDefinition definition,

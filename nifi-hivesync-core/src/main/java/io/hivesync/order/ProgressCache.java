@@ -2,6 +2,10 @@ package io.hivesync.order;
 
 import io.hivesync.model.Route;
 import io.hivesync.model.TableId;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.NameHistory;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A sink's view of every table's progress. It may lag behind other writers, which only costs repeated work. */
-final class ProgressBook {
+final class ProgressCache {
     private final Map<TableId, Progress> byTable = new HashMap<>();
     private final Map<Name, Set<TableId>> byName = new HashMap<>();
 
@@ -43,8 +47,8 @@ final class ProgressBook {
         byName.values().forEach(lives -> lives.removeIf(tables::contains));
     }
 
-    synchronized Lineage lineage(String source, Route route) {
-        return new Lineage(
+    synchronized NameHistory lineage(String source, Route route) {
+        return new NameHistory(
                 source,
                 route,
                 byName.getOrDefault(new Name(source, route), Set.of()).stream()
@@ -53,7 +57,7 @@ final class ProgressBook {
     }
 
     /** That of the life's newest name, with the life as it is given. */
-    Lineage lineageOf(Progress life) {
+    NameHistory lineageOf(Progress life) {
         return lineage(life.table().source(), life.naming().route()).with(life);
     }
 

@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.order.StoreException;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class TroublesTest {
+class TableBackoffsTest {
     private static final TableId TABLE = new TableId("db1:3306", new TableName("shop", "orders"), Sequence.NONE);
 
-    private final Troubles troubles = new Troubles(Duration.ofMinutes(5));
+    private final TableBackoffs troubles = new TableBackoffs(Duration.ofMinutes(5));
     private Instant now = Instant.EPOCH;
 
     private void failFor(int minutes, StoreException fault) {
@@ -50,7 +50,7 @@ class TroublesTest {
 
     @Test
     void aLockIsNeverHopeless() {
-        failWhileHiveWorks(60, StoreException.passing("The table is locked."));
+        failWhileHiveWorks(60, StoreException.retryable("The table is locked."));
 
         assertThat(troubles.isHopeless(TABLE)).isFalse();
     }

@@ -10,8 +10,8 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Tally;
 import io.hivesync.model.Target;
-import io.hivesync.order.Progress;
-import io.hivesync.status.Fact;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StatusEntry;
 import io.hivesync.util.Digests;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -24,8 +24,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Words what has become of tables as {@link Fact}s. */
-public final class Facts {
+/** Words what has become of tables as {@link StatusEntry}s. */
+public final class StatusEntries {
     static final String STATE = "state";
     static final String FAILED = "failed";
     static final String GONE = "gone";
@@ -48,22 +48,22 @@ public final class Facts {
         MARKS
     }
 
-    private Facts() {}
+    private StatusEntries() {}
 
     /** The state and the freshness of a life whose progress is being recorded. */
-    public static List<Fact> state(Progress life, HiveName table) {
+    public static List<StatusEntry> state(Progress life, HiveName table) {
         TableId id = life.table();
         Coverage watermark = life.watermark();
-        List<Fact> facts = new ArrayList<>();
+        List<StatusEntry> facts = new ArrayList<>();
         for (Naming naming : life.names()) {
             boolean gone = life.dropped() || !naming.equals(life.naming());
             facts.add(state(id, naming, watermark.number(), gone ? Map.of(STATE, GONE) : valuesOf(life, table)));
         }
         if (watermark.phase() == Phase.STREAMING && watermark.sourceTime() > 0) {
             Instant time = Instant.ofEpochMilli(watermark.sourceTime());
-            facts.add(new Fact(
+            facts.add(new StatusEntry(
                     sortable(watermark.sourceTime()),
-                    Fact.Kind.FRESH,
+                    StatusEntry.Kind.FRESH,
                     subject(id, life.naming()),
                     id.key(),
                     Map.of("time", SECONDS.format(time), "second", Long.toString(time.getEpochSecond()))));
@@ -98,7 +98,7 @@ public final class Facts {
     }
 
     /** It holds until the watermark has reached the batch, whether that is sent again or a copy makes it needless. */
-    static Fact refused(TableId id, Naming naming, Coverage batch, String reason) {
+    static StatusEntry refused(TableId id, Naming naming, Coverage batch, String reason) {
         Map<String, String> values =
                 identity(id, naming, HiveName.of(naming.target().table()));
         values.putAll(Map.of(STATE, FAILED, REASON, reason));
@@ -106,10 +106,10 @@ public final class Facts {
     }
 
     // Clocks decide only between facts of one batch.
-    private static Fact state(TableId id, Naming naming, long batch, Map<String, String> values) {
+    private static StatusEntry state(TableId id, Naming naming, long batch, Map<String, String> values) {
         String rank = naming.since() + " " + id.created() + (GONE.equals(values.get(STATE)) ? ENDED : GOES_ON)
                 + sortable(batch) + " " + now();
-        return new Fact(rank, Fact.Kind.STATE, subject(id, naming), id.key(), values);
+        return new StatusEntry(rank, StatusEntry.Kind.STATE, subject(id, naming), id.key(), values);
     }
 
     private static Map<String, String> identity(TableId id, Naming naming, HiveName table) {
@@ -138,15 +138,15 @@ public final class Facts {
      *
      * @param holding the facts that hold now
      */
-    static List<Fact> stops(List<Stoppage> stoppages, List<Fact> holding) {
+    static List<StatusEntry> stops(List<Stoppage> stoppages, List<StatusEntry> holding) {
         Map<String, Map<String, String>> wanted = new HashMap<>();
-        List<Fact> added = new ArrayList<>();
+        List<StatusEntry> added = new ArrayList<>();
         for (Stoppage stoppage : stoppages) {
-            List<Fact> states = holding.stream()
-                    .filter(fact -> fact.kind() == Fact.Kind.STATE && concerns(stoppage, fact))
+            List<StatusEntry> states = holding.stream()
+                    .filter(fact -> fact.kind() == StatusEntry.Kind.STATE && concerns(stoppage, fact))
                     .toList();
             if (stoppage.wasAskedFor()) {
-                states.forEach(fact -> added.add(new Fact(
+                states.forEach(fact -> added.add(new StatusEntry(
                         fact.rank().replace(GOES_ON, ENDED),
                         fact.kind(),
                         fact.subject(),
@@ -171,36 +171,37 @@ public final class Facts {
             struck.values().forEach(values -> values.putAll(Map.of(STATE, FAILED, REASON, stoppage.reason())));
             wanted.putAll(struck);
         }
-        for (Fact told : holding) {
-            if (told.kind() == Fact.Kind.STOP) {
+        for (StatusEntry told : holding) {
+            if (told.kind() == StatusEntry.Kind.STOP) {
                 wanted.putIfAbsent(told.subject(), Map.of());
                 wanted.remove(told.subject(), told.values());
             }
         }
-        wanted.forEach((subject, values) -> added.add(new Fact(now(), Fact.Kind.STOP, subject, "", values)));
+        wanted.forEach(
+                (subject, values) -> added.add(new StatusEntry(now(), StatusEntry.Kind.STOP, subject, "", values)));
         return added;
     }
 
-    private static boolean concerns(Stoppage stoppage, Fact state) {
+    private static boolean concerns(Stoppage stoppage, StatusEntry state) {
         TableName table = stoppage.table();
         return state.value(SOURCE).equals(stoppage.source())
                 && (table == null || table.equals(new TableName(state.value(DATABASE), state.value(TABLE))));
     }
 
     /** Where something of a life is now. A table of its own is listed once, however it moves. */
-    public static Fact made(TableId life, Thing thing, HiveName name) {
+    public static StatusEntry made(TableId life, Thing thing, HiveName name) {
         return made(life.key(), life.target().ownsTable() ? "" : name.toString(), thing, name);
     }
 
     /** A table of rows that were set aside, which outlasts the life that had them. */
-    public static Fact kept(HiveName name) {
+    public static StatusEntry kept(HiveName name) {
         return made("", name.toString(), Thing.TABLE, name);
     }
 
-    private static Fact made(String life, String place, Thing thing, HiveName name) {
-        return new Fact(
+    private static StatusEntry made(String life, String place, Thing thing, HiveName name) {
+        return new StatusEntry(
                 now(),
-                Fact.Kind.MADE,
+                StatusEntry.Kind.MADE,
                 Digests.hex(life + place, SUBJECT_DIGITS),
                 life,
                 Map.of(

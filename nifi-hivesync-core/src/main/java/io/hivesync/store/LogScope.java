@@ -1,4 +1,4 @@
-package io.hivesync.order;
+package io.hivesync.store;
 
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
@@ -46,7 +46,7 @@ public record LogScope(Set<Operation> operations, String suffix) {
      * The batch as a link of a chain that has only these operations, so that the sink misses none of those that go elsewhere.
      * Empty where all that the sink needs of it is in another part.
      */
-    Optional<Batch> narrow(Batch batch) {
+    public Optional<Batch> narrow(Batch batch) {
         TableId id = idOf(batch.table());
         Part part = batch.part();
         if (part != null) {
