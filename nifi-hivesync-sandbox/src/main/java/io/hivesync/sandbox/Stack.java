@@ -10,7 +10,7 @@ import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Locks;
 import io.hivesync.sandbox.host.Server;
 import io.hivesync.sandbox.host.StackException;
-import io.hivesync.sandbox.mysql.Source;
+import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import io.hivesync.sandbox.nifi.NifiServer;
@@ -100,7 +100,7 @@ public final class Stack {
     }
 
     /** Chooses the source of a new stack. One that has data keeps its source. */
-    public void choose(Source source) throws IOException {
+    public void choose(SourceKind source) throws IOException {
         choose("source", source.toString(), mysql);
     }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.Binlogs;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.FilePosition;
@@ -22,13 +23,12 @@ import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A binlog file of more than 4 GiB, in which offsets wrap. Needs 9 GB of disk for a while. */
 @Tag("source")
 @ExtendWith(LocalStack.class)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class LongFileIT {
     private static final long FOUR_GIB = 1L << 32;
 

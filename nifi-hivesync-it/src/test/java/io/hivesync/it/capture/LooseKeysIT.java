@@ -3,6 +3,7 @@ package io.hivesync.it.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
@@ -15,7 +16,6 @@ import java.util.Random;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,7 +95,7 @@ class LooseKeysIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aStopLosesNoDoubt() throws Exception {
         begin(KEYED);
         assertStoppedBy("INSERT INTO t VALUES ('a', 3), ('A', 4)");
@@ -109,7 +109,7 @@ class LooseKeysIT {
     }
 
     @ParameterizedTest
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     @ValueSource(
             strings = {
                 "UPDATE t SET code = 'a' WHERE n = 2",
@@ -126,7 +126,7 @@ class LooseKeysIT {
     }
 
     @ParameterizedTest
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
     FLOAT                             | 0.1
     DECIMAL(9,3)                      | 1.5

@@ -3,6 +3,7 @@ package io.hivesync.it.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
@@ -15,7 +16,6 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,7 +100,7 @@ class RowLimitIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aChangeLogStopsBeforeALargerRowAndLosesNothing() throws Exception {
         probe.rules("- {table: t, mode: change-log}");
         probe.catchUp();
@@ -116,7 +116,7 @@ class RowLimitIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"OFF", "ON"})
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aLargerRowThatIsGoneOrNotCapturedStopsNothing(String compression) throws Exception {
         probe.tables = "t";
         probe.catchUp();
@@ -132,7 +132,7 @@ class RowLimitIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aKeylessTableIsRefusedByName() throws Exception {
         probe.run("CREATE TABLE bag SELECT 1 id, REPEAT('x', " + 2 * LIMIT + ") body");
 
@@ -143,7 +143,7 @@ class RowLimitIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void textBeyondTheServersPacketLimitArrivesByCopyAndByBinlog() throws Exception {
         readWith(SourceSettings.USUAL_LARGEST_ROW);
         runLarge("INSERT INTO t VALUES (1, REPEAT('x', " + 70 * LIMIT + "))");

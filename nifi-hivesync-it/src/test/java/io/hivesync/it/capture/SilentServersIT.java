@@ -9,6 +9,7 @@ import io.hivesync.hive.pool.HiveConnector;
 import io.hivesync.hive.pool.HiveUrl;
 import io.hivesync.hive.pool.SiteFiles;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.Relay;
@@ -24,7 +25,6 @@ import io.hivesync.mysql.value.Charsets;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.util.Daemons;
-import java.net.URI;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
@@ -36,7 +36,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,7 +45,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SilentServersIT {
     @ParameterizedTest
     @ValueSource(strings = {"MyISAM", "InnoDB"})
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aSilentCopyLosesItsLockAndTakesNoPosition(String engine, io.hivesync.sandbox.mysql.SourceServer source)
             throws Exception {
@@ -104,8 +103,7 @@ class SilentServersIT {
     @Test
     @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aStatementTooLargeForTheSocketsBuffersEndsItsConnection(HiveServer hive) throws Exception {
-        try (Relay relay =
-                new Relay(URI.create(hive.address().substring("jdbc:".length())).getPort())) {
+        try (Relay relay = new Relay(hive.port())) {
             HiveUrl url = HiveUrl.parse("jdbc:hive2://127.0.0.1:" + relay.port() + "/default;socketTimeout=4000");
             Connection connection = new HiveConnector(SiteFiles.read("").complete(url), HiveServer.USER, "").connect();
             relay.hang();

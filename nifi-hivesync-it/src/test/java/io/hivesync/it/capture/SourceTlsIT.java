@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.SourceCertificates;
 import io.hivesync.it.support.Sources;
@@ -83,7 +84,7 @@ class SourceTlsIT {
                 .getCodeSource()
                 .getLocation()
                 .toString();
-        return System.getProperty("hivesync.long") == null ? Stream.of("") : Stream.of("", mySql);
+        return LongTest.ENABLED ? Stream.of("", mySql) : Stream.of("");
     }
 
     private void set(String property, String value) {

@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.hivesync.it.support.Case;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.host.Poll;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each case that needs the server to itself ends equal in Hive. */
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 @ExtendWith(LocalStack.class)
 class AloneCasesIT {
     private final Stack stack;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LiveMirror;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a foreign key does to a child reaches its mirror, although the binlog holds no rows of it, and costs no copy. */
@@ -80,7 +80,7 @@ class CascadesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aBusyParentCostsALargeChildOnlyTheRowsThatChange(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.run(SHOP + "INSERT INTO customer SELECT n, 'a' FROM " + Numbers.upTo(2_000)
@@ -100,7 +100,7 @@ class CascadesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aTableThatRefersToItselfIsCopiedOnceWhileItsRowsGo(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             // Each root has a reply that is copied late, and that one has a reply that is copied early.
@@ -122,7 +122,7 @@ class CascadesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aParentNeedNotBeCaptured(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.tables = "review";
@@ -141,7 +141,7 @@ class CascadesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void whatHiveCannotTellIsCopied(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
@@ -163,7 +163,7 @@ class CascadesIT {
 
     /** Few keys, so that they are deleted, moved and taken again while earlier cascades are still on their way. */
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void randomHistoriesEndEqual(SourceServer source, HiveServer hive) throws Exception {
         int first = Integer.getInteger("hivesync.firstSeed", 0);
         for (int seed = first; seed < first + Integer.getInteger("hivesync.hiveSeeds", 2); seed++) {

@@ -8,6 +8,7 @@ import io.hivesync.it.support.Case;
 import io.hivesync.it.support.LiveMirror;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LogFlow;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -29,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -54,7 +54,7 @@ class ColumnNamesIT {
 
     @ParameterizedTest
     @EnumSource
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aMirrorIsEqualAndCompacts(WritePath path) throws Exception {
         try (LogFlow flow = runCase(path, NO_RULES)) {
             assertThat(Oracle.compare(source, hive, flow.database).differences())
@@ -67,7 +67,7 @@ class ColumnNamesIT {
 
     @ParameterizedTest
     @EnumSource
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aLogIsEqualAndCompacts(WritePath path) throws Exception {
         try (LogFlow flow = runCase(path, LOG)) {
             flow.assertViewsEqual();
@@ -80,7 +80,7 @@ class ColumnNamesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aParquetLogKeepsTheNamesThatOnlyCompactionRefuses() throws Exception {
         try (LogFlow flow = runCase(WritePath.SQL, LOG + "  format: parquet")) {
             flow.assertViewsEqual();
@@ -92,7 +92,7 @@ class ColumnNamesIT {
 
     @ParameterizedTest
     @EnumSource
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void shardsMatchTheirColumnsInAnyOrder(WritePath path) throws Exception {
         try (LogFlow flow = newFlow(path, "- {target-table: t, shards: true}")) {
             flow.run(
@@ -108,7 +108,7 @@ class ColumnNamesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void verificationFindsTheRepairedColumns() throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run(
@@ -151,7 +151,7 @@ class ColumnNamesIT {
 
     @ParameterizedTest
     @EnumSource
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void anOldMirrorLosesOnlyTheNamesThatNoHiveCanShow(WritePath path) throws Exception {
         try (LogFlow flow = newFlow(path, "- {table: shard, target-table: shards, shards: true}")) {
             flow.connectWith(NO_QUERY_COMPACTION);
@@ -176,7 +176,7 @@ class ColumnNamesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void anOldLogAndATableOfTheUsersKeepTheirNames() throws Exception {
         try (LogFlow flow =
                 newFlow(Mirror.USUAL_PATH, "- {table: t, mode: change-log}\n- {table: mine, existing: true}")) {

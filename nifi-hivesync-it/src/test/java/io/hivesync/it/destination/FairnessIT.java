@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.nifi.util.MockFlowFile;
@@ -59,12 +58,6 @@ class FairnessIT {
                 .toList();
     }
 
-    private static void enqueue(MockFlow flow, MockFlowFile flowFile) {
-        Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
-        attributes.remove("uuid");
-        flow.sink.enqueue(flowFile.toByteArray(), attributes);
-    }
-
     private AcidTransaction lock(MockFlow flow, String table) throws IOException {
         return AcidTransaction.begin(
                 Sinks.warehouse(hive, WritePath.DIRECT).metastore(),
@@ -95,13 +88,13 @@ class FairnessIT {
             flow.capture.run(each("INSERT INTO @ VALUES (3, '@');"));
             flow.sink.clearTransferState();
             try (AcidTransaction holder = lock(flow, "b")) {
-                flow.captured().forEach(flowFile -> enqueue(flow, flowFile));
+                flow.captured().forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
                 flow.sink.run(1, false, false);
                 assertThat(succeeded(flow)).containsExactlyInAnyOrder("a", "c", "d");
 
                 flow.capture.run("INSERT INTO a VALUES (4, 'a'); INSERT INTO b VALUES (4, 'b')");
                 flow.sink.clearTransferState();
-                flow.captured().forEach(flowFile -> enqueue(flow, flowFile));
+                flow.captured().forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
                 flow.sink.run(1, false, false);
                 assertThat(succeeded(flow)).containsExactly("a");
                 holder.commit();
@@ -133,7 +126,7 @@ class FairnessIT {
                     .filter(one -> one.getAttribute(BatchHeader.TABLE).equals("b"))
                     .findFirst()
                     .orElseThrow();
-            flowFiles.forEach(flowFile -> enqueue(flow, flowFile));
+            flowFiles.forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
             Instant end = Instant.now().plusSeconds(2);
             Poll.within(Mirror.PATIENCE, () -> {
                 flow.sink.run(1, false, false);

@@ -3,7 +3,9 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
+import io.hivesync.it.support.ProbedMirror;
 import io.hivesync.it.support.Sinks;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -12,7 +14,6 @@ import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -51,7 +52,7 @@ class HandRowsIT {
 
     @ParameterizedTest
     @EnumSource(WritePath.class)
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void soItDoesInEveryKindOfMirror(WritePath path) throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, path)) {
             mirror.rules("""

@@ -3,6 +3,7 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
@@ -19,14 +20,13 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** BLOBs of 64 MB, through the real NiFi with its heap of 1 GB. */
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 @ExtendWith(LocalStack.class)
 class LargeRowsIT {
     private static final String ROWS = "SELECT id, v, LENGTH(body), MD5(body) FROM t";

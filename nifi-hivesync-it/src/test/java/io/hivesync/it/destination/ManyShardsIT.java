@@ -3,6 +3,7 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
@@ -18,18 +19,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** 1,024 shards on two servers, each with a capture of its own in one flow. */
 @ExtendWith(LocalStack.class)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class ManyShardsIT {
     private static final int DATABASES_PER_SERVER = 8;
     private static final int TABLES = 64;
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private record Shard(SourceServer server, String table) {}
 
@@ -38,8 +37,7 @@ class ManyShardsIT {
     @ParameterizedTest
     @EnumSource(WritePath.class)
     void mergeIntoOneTable(WritePath path, Stack stack) throws Exception {
-        Stack second =
-                new Stack(Stack.checkout().resolve("nifi-hivesync-it/target/.hivesync-shards"), Lifetime.THIS_JVM);
+        Stack second = new Stack(LocalStack.folder(".hivesync-shards"), Lifetime.THIS_JVM);
         second.purge();
         second.choose(stack.mysql().source());
         second.mysql().start();
@@ -120,7 +118,7 @@ class ManyShardsIT {
         }
         Collections.sort(expected);
         List<String> actual = List.of();
-        while (!actual.equals(expected) && Instant.now().isBefore(start.plus(PATIENCE))) {
+        while (!actual.equals(expected) && Instant.now().isBefore(start.plus(Mirror.PATIENCE))) {
             Thread.sleep(2000);
             try {
                 actual = mirror.hive("SELECT `_hs_source`, id, " + column + " FROM orders").stream()

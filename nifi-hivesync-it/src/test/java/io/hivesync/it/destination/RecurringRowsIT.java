@@ -3,10 +3,11 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.ProbedMirror;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -18,7 +19,7 @@ class RecurringRowsIT {
 
     @ParameterizedTest
     @EnumSource(WritePath.class)
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void onlyThoseSinceTheLastSweepAreKept(WritePath path, SourceServer source, HiveServer hive) throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, path)) {
             mirror.run("CREATE TABLE t (flag INT); INSERT INTO t VALUES (0), (0), (5)");

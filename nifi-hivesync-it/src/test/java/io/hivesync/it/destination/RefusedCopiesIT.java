@@ -3,19 +3,19 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A mirror that the sink refuses, beside a capture that would copy it as often as it is asked to. */
 @ExtendWith(LocalStack.class)
 class RefusedCopiesIT {
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aTableWhoseNameWasTakenIsCopiedOnceUntilItIsFree(SourceServer source, HiveServer hive) throws Exception {
         try (MockFlow flow = new MockFlow(source, hive, Mirror.USUAL_PATH)) {
             flow.capture.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (0)");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a user can do to a running flow in NiFi, and how each table comes to be equal again. */
@@ -75,7 +75,7 @@ class RepairIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aTableThatIsLeftOutAndTakenInAgainEndsEqual(Stack stack) throws Exception {
         try (Mirror mirror = new Mirror(stack, "again")) {
             mirror.run(TABLES);
@@ -96,7 +96,7 @@ class RepairIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aBatchThatIsLostToFailureIsMadeGood(Stack stack) throws Exception {
         try (Mirror mirror = new Mirror(stack, "failure")) {
             mirror.run(TABLES);

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hivesync.it.hiveql.TableLock;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.TableLock;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -303,9 +303,7 @@ class ReshapeIT {
     @Test
     void aTableWhoseFolderALosingCreateTookAwayWorksAgain() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
-        Path folder = hive.siteFile()
-                .resolve("../../warehouse/" + table.books + ".db/tombstones")
-                .normalize();
+        Path folder = hive.databaseFolder(table.books).resolve("tombstones");
         AtomicBoolean raced = new AtomicBoolean();
         table.refuse(sql -> {
             if (!sql.matches("CREATE TABLE .*tombstones.*") || raced.getAndSet(true)) {

@@ -3,7 +3,9 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.ProbedMirror;
 import io.hivesync.model.Batch;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -70,7 +71,7 @@ class ShardsIT {
 
     @ParameterizedTest
     @EnumSource(WritePath.class)
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void shardsTakeAnyAlterOneAfterAnother(WritePath path) throws Exception {
         try (ProbedMirror mirror = threeShards(path)) {
             for (int shard = 0; shard < 3; shard++) {
@@ -95,7 +96,7 @@ class ShardsIT {
 
     @ParameterizedTest
     @EnumSource(WritePath.class)
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void shardsAreCopiedDroppedAndGivenOtherRules(WritePath path) throws Exception {
         try (ProbedMirror mirror = threeShards(path)) {
             String others = "SELECT `_hs_seq` FROM o WHERE " + SHARD + " <> '1'";

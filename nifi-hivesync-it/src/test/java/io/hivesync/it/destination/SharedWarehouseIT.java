@@ -3,6 +3,7 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.Stack;
@@ -20,7 +21,6 @@ import java.util.regex.Pattern;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Flows that share a Hive and a housekeeping database. */
@@ -109,7 +109,7 @@ class SharedWarehouseIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aChangedPrefixOrDatabaseMovesTheTablesWithNoCopy() throws Exception {
         first.sync();
         List<String> rows = first.hive("SELECT * FROM t");
@@ -142,7 +142,7 @@ class SharedWarehouseIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aRefusedTableThatIsLeftOutLeavesTheView() throws Exception {
         first.hive("CREATE TABLE t (mine STRING)");
         first.deliver(first.captured());
@@ -157,7 +157,7 @@ class SharedWarehouseIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void tablesOfEveryKindAreListedAndRetiredButTheUsersOwnStay() throws Exception {
         first.capture.run(
                 "CREATE TABLE mine LIKE t; CREATE TABLE part_1 LIKE t; CREATE TABLE part_2 LIKE t; CREATE TABLE audited LIKE t;"
@@ -191,7 +191,7 @@ class SharedWarehouseIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void theTemplatesParametersReachNifiAndItsProvenanceNamesTheTables(Stack stack) throws Exception {
         try (Mirror mirror = new Mirror(
                 stack,

@@ -6,6 +6,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
@@ -32,7 +33,6 @@ import org.apache.nifi.util.MockFlowFile;
 import org.apache.nifi.util.TestRunner;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The view of all tables, through each state that a table can have. */
@@ -192,7 +192,7 @@ public class TablesViewIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aTableThatHiveCannotCreateIsShownAndThenGivenUp() throws Exception {
         flow.hive("");
         Path folder = Path.of(
@@ -215,7 +215,7 @@ public class TablesViewIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aCaptureThatHasStoppedFailsAllItsTables() throws Exception {
         flow.capture.run("CREATE TABLE one (id INT PRIMARY KEY); CREATE TABLE two (id INT PRIMARY KEY)");
         flow.sync();
@@ -230,7 +230,7 @@ public class TablesViewIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void theBooksAreKeptAndCondensedWithNoTransactions() throws Exception {
         keepBooksWithNoTransactions(hive);
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.it.support.Case;
 import io.hivesync.it.support.LiveMirror;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -26,7 +27,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Verification finds what was changed in Hive or behind the binlog's back, has it repaired, and raises no false alarm. */
@@ -125,7 +125,7 @@ class VerifyIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void raisesNoAlarmUnderWritesAndCascades(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
@@ -145,7 +145,7 @@ class VerifyIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void honoursRulesShardsAndKeylessTables(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.rules("""
@@ -191,7 +191,7 @@ class VerifyIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void whatWasDoneToHiveByHandIsUndone(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             for (String table : List.of("added", "doubled", "dropped", "edited", "emptied", "future")) {
@@ -216,7 +216,7 @@ class VerifyIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void eachRunKeepsToItsBudgetAndTheNextGoesOn(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
@@ -250,7 +250,7 @@ class VerifyIT {
 
     /** Both servers compute the same text for every value that the cases hold. */
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void everyTypeHasEqualChecksums(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive, Mirror.USUAL_PATH, ZoneId.of("America/New_York"))) {
             for (Case one : Case.all()) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.format.BatchHeader;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.OwnServers;
 import io.hivesync.it.support.Sources;
@@ -21,12 +22,11 @@ import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The widest tables that the source allows. It prints the sizes that docs/limits.md quotes. */
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 @ExtendWith(LocalStack.class)
 class WideTablesIT {
     private static OwnServers servers;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Sinks;
@@ -22,7 +23,6 @@ import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.processor.VerifiableProcessor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Tables that were made before Timestamp Zone was changed. */
@@ -114,7 +114,7 @@ class ZonesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void everyWayOfReplacingATableKeepsItAndEveryKindOfMirrorIsConverted() throws Exception {
         List<String> mirrors =
                 List.of("rekeyed", "rebuilt", "remade", "swapped", "moved", "s_1", "s_2", "mine", "logged");
@@ -155,7 +155,7 @@ class ZonesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void itIsKeptThoughTheBooksAreLost() throws Exception {
         flow.capture.run(TABLE);
         flow.sync();

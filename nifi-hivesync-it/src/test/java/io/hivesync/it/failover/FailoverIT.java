@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.Binlogs;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.Pair;
 import io.hivesync.it.support.Probe;
@@ -32,13 +33,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Capture through the promotion of a real replica. It starts two servers of the kind that -Dhivesync.source names. */
 class FailoverIT {
-    private static final String LONG = "hivesync.long";
-    private static final String ANY = ".*";
     private static final int ROWS = 3_000;
 
     private static Pair pair;
@@ -151,7 +149,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void followsASwitchoverThatBreaksNoConnection() throws Exception {
         assertMirrors(pair.primary);
         Sources.run(pair.primary, "", "SET GLOBAL read_only = ON");
@@ -164,7 +162,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void leavesAPrimaryThatHangs() throws Exception {
         try (Relay relay = new Relay(pair.primary.port())) {
             probe = Probe.through(pair.primary, pair.both(relay.port()), probe.database);
@@ -180,7 +178,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void doesNotGuessBetweenTwoPrimaries() throws Exception {
         assertMirrors(pair.primary);
         probe.close();
@@ -197,7 +195,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void copiesNothingFromALaggingReplicaWhileItsPrimaryIsDown() throws Exception {
         copyAgain();
         pair.stopReplication();
@@ -214,7 +212,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void changesHaveTheSameSequencesOnBothServers() throws Exception {
         assertMirrors(pair.primary);
         Map<String, String> before = probe.state();
@@ -235,7 +233,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void copiesThatAreUnderWayGoOnAfterTheMove() throws Exception {
         probe.copies = new CopySettings(
                 4,
@@ -256,7 +254,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void aPreparedXaTransactionCommitsOnTheNewPrimaryWithNoCopy() throws Exception {
         assertMirrors(pair.primary);
         probe.run("XA START 'x'; INSERT INTO t VALUES (1, 1); INSERT INTO bag VALUES (1); XA END 'x'; XA PREPARE 'x'");
@@ -282,7 +280,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void aTransactionThatWentOutInPartIsFinishedFromTheReplica() throws Exception {
         assertMirrors(pair.primary);
         deliverPartOfATransaction();
@@ -293,7 +291,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void anotherTransactionBeforeTheUnfinishedOneLosesNoRow() throws Exception {
         assertMirrors(pair.primary);
         pair.awaitReplica();
@@ -305,7 +303,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void aReplicaThatLacksTheUnfinishedTransactionIsRefused() throws Exception {
         assertMirrors(pair.primary);
         pair.stopReplication();
@@ -317,7 +315,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void aGtidThatWasUsedTwiceIsNotLookedForOnAnotherServer() throws Exception {
         assumeTrue(Sources.isMariaDb(pair.primary), "MySQL passes over a GTID that it has");
         assertMirrors(pair.primary);
@@ -329,7 +327,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void aDomainThatOnlyTheOldPrimaryDeletedIsNotReadAgain() throws Exception {
         assumeTrue(Sources.isMariaDb(pair.primary), "MySQL has no domains");
         assertMirrors(pair.primary);
@@ -351,7 +349,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void aReplicaThatHasPurgedWhatIsStillNeededIsRefused() throws Exception {
         assertMirrors(pair.primary);
         probe.close();
@@ -365,7 +363,7 @@ class FailoverIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = LONG, matches = ANY)
+    @LongTest
     void aReplicaThatNeverLoggedWhatIsStillNeededIsRefused() throws Exception {
         assertMirrors(pair.primary);
         probe.close();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.Binlogs;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.OwnServers;
@@ -25,7 +26,6 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -104,7 +104,7 @@ class LostPositionIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void anotherServerAtTheSameAddressIsFoundOut() throws Exception {
         try (Probe probe = new Probe(source, 1 << 20)) {
             probe.run(TABLES);

@@ -2,6 +2,7 @@ package io.hivesync.it.failover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.OwnServers;
@@ -30,11 +31,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Copies from a real replica. It starts a source and a replica of its own, of the kind that -Dhivesync.source names. */
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class ReplicaIT {
     private static OwnServers servers;
     private static SourceServer source;

@@ -2,7 +2,9 @@ package io.hivesync.it.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Relay;
+import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Group;
@@ -10,19 +12,15 @@ import io.hivesync.sandbox.canvas.Processor;
 import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.MirrorFlow;
-import io.hivesync.sandbox.flow.MirrorWait;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +29,6 @@ import java.util.Random;
 
 /** A mirror template under a workload of its own, which reaches each server through a relay. */
 final class BusyMirror implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("hivesync.patience", 300));
 
     final WritePath path;
     final String database;
@@ -46,12 +43,11 @@ final class BusyMirror implements AutoCloseable {
     BusyMirror(Stack stack, WritePath path, long seed) throws IOException {
         this.stack = stack;
         this.path = path;
-        this.database = "busy_" + path + "_" + Long.toString(System.currentTimeMillis(), Character.MAX_RADIX);
+        this.database = Sources.freshName("busy_" + path);
         this.workload = new Workload(stack.mysql(), database, new Random(seed));
         this.toMysql = new Relay(stack.mysql().port());
-        this.toHive = new Relay(
-                URI.create(stack.hive().address().substring("jdbc:".length())).getPort());
-        this.toMetastore = new Relay(URI.create(stack.hive().metastoreUri()).getPort());
+        this.toHive = new Relay(stack.hive().port());
+        this.toMetastore = new Relay(stack.hive().metastorePort());
         Map<String, String> parameters = new HashMap<>(Map.of(
                 "Database Pattern",
                 database,
@@ -71,8 +67,7 @@ final class BusyMirror implements AutoCloseable {
 
     /** Those of the mirror's database and of its housekeeping database. */
     List<Path> folders() {
-        Path warehouse = stack.hive().siteFile().getParent().resolveSibling("warehouse");
-        return List.of(warehouse.resolve(database + ".db"), warehouse.resolve(books() + ".db"));
+        return List.of(stack.hive().databaseFolder(database), stack.hive().databaseFolder(books()));
     }
 
     /** The FlowFiles in the sink's queues. */
@@ -130,18 +125,20 @@ final class BusyMirror implements AutoCloseable {
     void begin() throws IOException {
         start();
         CaptureView view = new CaptureView(stack, group);
-        Poll.until("capture's first position", PATIENCE, () -> view.state().isPresent());
+        Poll.until(
+                "capture's first position", Mirror.PATIENCE, () -> view.state().isPresent());
         workload.createFollowedTables();
         workload.resume();
     }
 
     void awaitHiveDatabases() throws IOException {
-        Poll.until("the Hive databases", PATIENCE, () -> folders().stream().allMatch(Files::exists));
+        Poll.until(
+                "the Hive databases", Mirror.PATIENCE, () -> folders().stream().allMatch(Files::exists));
     }
 
     /** With the workload paused, waits until the flow says that it is done, and then has the oracle look once. */
     Verdict assertEqual(Duration patience) throws IOException, SQLException {
-        awaitDone(patience);
+        Mirror.awaitDespiteFaults(stack, group, patience);
         Verdict verdict = Oracle.compare(stack, database);
         assertThat(verdict.differences()).as("differences on the %s path", path).isEmpty();
         assertThat(verdict.rows()).isPositive();
@@ -149,22 +146,6 @@ final class BusyMirror implements AutoCloseable {
                 .as("FlowFiles in failure: %s", group.bulletins())
                 .isZero();
         return verdict;
-    }
-
-    // The wait gives up on an error that lasts some seconds, which one from a past fault may.
-    private void awaitDone(Duration patience) throws IOException {
-        Instant end = Instant.now().plus(patience);
-        while (true) {
-            try {
-                MirrorWait.await(stack, group, Duration.between(Instant.now(), end));
-                return;
-            } catch (StackException e) {
-                if (Instant.now().isAfter(end)
-                        || group.queue("PutHiveChanges", "failure").size() > 0) {
-                    throw e;
-                }
-            }
-        }
     }
 
     /** Those of {@link Workload#NEVER_COPIED} that have a row from a copy, which its sequence tells. */

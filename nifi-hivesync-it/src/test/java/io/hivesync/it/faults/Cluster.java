@@ -2,6 +2,8 @@ package io.hivesync.it.faults;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -15,20 +17,18 @@ import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
 /** Two NiFi nodes and their ZooKeeper, beside a source and a Hive. */
 final class Cluster implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
 
     private final ZooKeeperServer zooKeeper;
     private final List<Stack> nodes = new ArrayList<>();
 
     Cluster(SourceServer mysql, HiveServer hive) throws IOException {
-        Path folder = Stack.checkout().resolve("nifi-hivesync-it/target/cluster");
+        Path folder = LocalStack.folder("cluster");
         zooKeeper = new ZooKeeperServer(new Home(folder.resolve("zookeeper")), Lifetime.THIS_JVM);
         for (String name : List.of("one", "two")) {
             nodes.add(Stack.withNifi(mysql, hive, NifiLine.newestPossible(), folder.resolve(name)));
@@ -61,7 +61,9 @@ final class Cluster implements AutoCloseable {
         primary.nifi().kill();
         Stack other = otherThan(primary);
         Poll.until(
-                "the other node to take over", PATIENCE, () -> isPrimary(other) && has(primary, "DISCONNECTED", other));
+                "the other node to take over",
+                Mirror.PATIENCE,
+                () -> isPrimary(other) && has(primary, "DISCONNECTED", other));
     }
 
     void bringBack(Stack node) throws IOException {
@@ -82,7 +84,7 @@ final class Cluster implements AutoCloseable {
         Stack two = nodes.get(1);
         Poll.until(
                 "two connected nodes and a primary",
-                PATIENCE,
+                Mirror.PATIENCE,
                 () -> has(one, "CONNECTED", two) && has(two, "CONNECTED", one) && isPrimary(one) != isPrimary(two));
     }
 

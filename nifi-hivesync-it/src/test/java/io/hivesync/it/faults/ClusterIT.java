@@ -3,6 +3,8 @@ package io.hivesync.it.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -19,12 +21,11 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Both write paths on a cluster whose primary node dies under load, and comes back with its old queue. */
 @ExtendWith(LocalStack.class)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class ClusterIT {
     private static final int STALE_FLOWFILES = 20;
 
@@ -90,13 +91,13 @@ class ClusterIT {
         mirrors.forEach(mirror -> mirror.workload.resume());
         for (BusyMirror mirror : mirrors) {
             mirror.askThrough(cluster.otherThan(primary));
-            assertThat(mirror.writeRelay().awaitTraffic(BusyMirror.PATIENCE)).isTrue();
+            assertThat(mirror.writeRelay().awaitTraffic(Mirror.PATIENCE)).isTrue();
             mirror.writeRelay().hang();
         }
         for (BusyMirror mirror : mirrors) {
             Poll.until(
                     "a queue on the primary node",
-                    BusyMirror.PATIENCE,
+                    Mirror.PATIENCE,
                     () -> cluster.queued(primary, mirror.group()) >= STALE_FLOWFILES);
         }
         timeline.note("Killing the primary node");
@@ -115,7 +116,7 @@ class ClusterIT {
     private static void awaitNewRow(SourceServer source, BusyMirror mirror) throws IOException {
         String note = UUID.randomUUID().toString();
         source.run("REPLACE INTO ledger VALUES (-100, 0, '" + note + "')", mirror.database);
-        Poll.until("a row from the new primary node", BusyMirror.PATIENCE, () -> {
+        Poll.until("a row from the new primary node", Mirror.PATIENCE, () -> {
             Timeline.pass(Duration.ofSeconds(2));
             try {
                 return mirror.hive("SELECT note FROM ledger").contains(note);
@@ -138,14 +139,14 @@ class ClusterIT {
             mirror.writeRelay().resume();
         }
         for (BusyMirror mirror : mirrors) {
-            Poll.until("the old queue to drain", BusyMirror.PATIENCE, () -> cluster.queued(node, mirror.group()) == 0);
+            Poll.until("the old queue to drain", Mirror.PATIENCE, () -> cluster.queued(node, mirror.group()) == 0);
         }
     }
 
     private void assertEqual() throws IOException, SQLException {
         mirrors.forEach(mirror -> mirror.workload.pause());
         for (BusyMirror mirror : mirrors) {
-            timeline.note(mirror.path + ": " + mirror.assertEqual(BusyMirror.PATIENCE));
+            timeline.note(mirror.path + ": " + mirror.assertEqual(Mirror.PATIENCE));
             for (String keyed : List.of("ledger", "recopied")) {
                 assertThat(mirror.hive("SELECT id FROM " + keyed)).doesNotHaveDuplicates();
             }

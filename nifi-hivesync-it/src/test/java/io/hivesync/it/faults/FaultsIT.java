@@ -3,6 +3,7 @@ package io.hivesync.it.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.oracle.Verdict;
@@ -86,7 +87,7 @@ class FaultsIT {
         for (BusyMirror mirror : mirrors) {
             Sidings sidings = mishaps.sidingsOf(mirror);
             sidings.dropRepeats();
-            Verdict verdict = mirror.assertEqual(BusyMirror.PATIENCE);
+            Verdict verdict = mirror.assertEqual(Mirror.PATIENCE);
             sidings.keepRepeats();
             timeline.note(mirror.path + ": " + verdict + " Statements: " + mirror.workload.counts());
             assertThat(mirror.copiedTables())

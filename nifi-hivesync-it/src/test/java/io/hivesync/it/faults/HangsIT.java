@@ -3,6 +3,8 @@ package io.hivesync.it.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Relay;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
@@ -15,14 +17,13 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connections that hang for good, with every timeout at its default. */
 @ExtendWith(LocalStack.class)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class HangsIT {
     private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(5);
 
@@ -32,7 +33,7 @@ class HangsIT {
         try (BusyMirror mirror = new BusyMirror(stack, WritePath.DIRECT, 1)) {
             mirror.begin();
             mirror.workload.pause();
-            mirror.assertEqual(BusyMirror.PATIENCE);
+            mirror.assertEqual(Mirror.PATIENCE);
             Processor template = mirror.group().processor("VerifyHiveTables");
             Processor verify =
                     mirror.group().createProcessor("io.hivesync.nifi.VerifyHiveTables", template.properties());
@@ -41,7 +42,7 @@ class HangsIT {
 
             relay.hang();
             verify.start();
-            Poll.until("verification to hang", BusyMirror.PATIENCE, () -> !verify.isIdle() && relay.isHolding());
+            Poll.until("verification to hang", Mirror.PATIENCE, () -> !verify.isIdle() && relay.isHolding());
             Timeline.pass(Duration.ofSeconds(3));
             assertThat(verify.isIdle()).isFalse();
             Instant start = Instant.now();
@@ -53,7 +54,7 @@ class HangsIT {
 
             relay.resume();
             verify.start();
-            Poll.until("a report", BusyMirror.PATIENCE, () -> reports.size() > 0);
+            Poll.until("a report", Mirror.PATIENCE, () -> reports.size() > 0);
             assertThat(reports.flowFiles().get(0)).containsEntry("hivesync.verify.result", "equal");
             mirror.group().remove();
         }
@@ -70,17 +71,16 @@ class HangsIT {
             }
             for (BusyMirror mirror : mirrors) {
                 mirror.awaitHiveDatabases();
-                assertThat(mirror.writeRelay().awaitTraffic(BusyMirror.PATIENCE))
-                        .isTrue();
+                assertThat(mirror.writeRelay().awaitTraffic(Mirror.PATIENCE)).isTrue();
                 mirror.relays().forEach(Relay::abandon);
             }
             Timeline timeline = new Timeline();
             for (BusyMirror mirror : mirrors) {
-                Poll.until("a write to hang", BusyMirror.PATIENCE, mirror.writeRelay()::isHolding);
+                Poll.until("a write to hang", Mirror.PATIENCE, mirror.writeRelay()::isHolding);
                 mirror.workload.pause();
             }
             for (BusyMirror mirror : mirrors) {
-                timeline.note(mirror.path + ": " + mirror.assertEqual(LONGEST_TIMEOUT.plus(BusyMirror.PATIENCE)));
+                timeline.note(mirror.path + ": " + mirror.assertEqual(LONGEST_TIMEOUT.plus(Mirror.PATIENCE)));
                 mirror.group().remove();
             }
         }

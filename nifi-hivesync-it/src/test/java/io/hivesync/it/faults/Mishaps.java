@@ -1,6 +1,7 @@
 package io.hivesync.it.faults;
 
 import io.hivesync.it.support.FrozenFolders;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Relay;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Service;
@@ -142,7 +143,7 @@ final class Mishaps {
                         mirror.relays().forEach(Relay::hang);
                         Poll.until(
                                 "capture and the sink to hang",
-                                BusyMirror.PATIENCE,
+                                Mirror.PATIENCE,
                                 () -> mirror.toMysql.isHolding()
                                         && (mirror.toHive.isHolding() || mirror.toMetastore.isHolding()));
                         timeStop("the sink of the " + mirror.path + " path", mirror.sink()::stop);

@@ -1,5 +1,6 @@
 package io.hivesync.it.faults;
 
+import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.canvas.Processor;
@@ -67,7 +68,7 @@ final class Sidings {
     /** Sends again those that were put aside since the last time, and returns their number. */
     long repeat() throws IOException {
         long sent = again.open();
-        Poll.until("the repeats", BusyMirror.PATIENCE, () -> again.size() == 0);
+        Poll.until("the repeats", Mirror.PATIENCE, () -> again.size() == 0);
         again.gate().stop();
         return sent;
     }

@@ -84,7 +84,7 @@ class NoLeaksIT {
             String shown = Leaks.shownBy(flow.sink);
 
             // A file stands where the next partition needs its folder.
-            Path folder = hive.siteFile().getParent().resolveSibling("warehouse/" + database + ".db");
+            Path folder = hive.databaseFolder(database);
             Path partition;
             try (Stream<Path> all = Files.walk(folder)) {
                 partition = all.filter(path -> path.toString().endsWith("=" + Leaks.MARK))

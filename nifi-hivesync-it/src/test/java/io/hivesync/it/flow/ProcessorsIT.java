@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivesync.format.AvroContent;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.ProgressTable;
-import io.hivesync.it.hiveql.TableLock;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockCapture;
+import io.hivesync.it.support.MockFlow;
+import io.hivesync.it.support.TableLock;
+import io.hivesync.it.support.WatchedConnections;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
 import io.hivesync.model.Row;
@@ -20,12 +22,8 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.store.Progress;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -72,9 +70,7 @@ class ProcessorsIT {
     }
 
     private void enqueue(MockFlowFile flowFile) {
-        Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
-        attributes.remove("uuid");
-        sink.enqueue(flowFile.toByteArray(), attributes);
+        MockFlow.enqueue(sink, flowFile);
     }
 
     @Test
@@ -212,27 +208,10 @@ class ProcessorsIT {
         @Override
         public Connection getConnection() {
             try {
-                return recording(Connection.class, stack.hive().connect());
+                return WatchedConnections.watch(stack.hive().connect(), (statement, sql) -> statements.add(sql));
             } catch (IOException | SQLException e) {
                 throw new ProcessException(e);
             }
-        }
-
-        private <T> T recording(Class<T> type, T real) {
-            return type.cast(Proxy.newProxyInstance(
-                    getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                        if (method.getName().equals("execute")) {
-                            statements.add((String) arguments[0]);
-                        }
-                        try {
-                            Object result = method.invoke(real, arguments);
-                            return result instanceof Statement statement
-                                    ? recording(Statement.class, statement)
-                                    : result;
-                        } catch (InvocationTargetException e) {
-                            throw e.getCause();
-                        }
-                    }));
         }
     }
 }

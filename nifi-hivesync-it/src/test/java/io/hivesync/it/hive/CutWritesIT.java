@@ -67,7 +67,7 @@ class CutWritesIT {
     }
 
     private static Path folderOf(HiveServer hive, MadeUpTable table) {
-        return hive.siteFile().getParent().resolveSibling("warehouse/" + table.database + ".db");
+        return hive.databaseFolder(table.database);
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Relay;
 import io.hivesync.it.support.Sinks;
@@ -24,7 +25,6 @@ import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +48,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -165,7 +164,7 @@ class DirectWriteIT {
     @Test
     void aConnectionThatWasClosedWhileIdleFailsNoRound() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
-        try (Relay relay = new Relay(URI.create(hive.metastoreUri()).getPort());
+        try (Relay relay = new Relay(hive.metastorePort());
                 Warehouse relayed = Sinks.warehouse("127.0.0.1:" + relay.port(), 1 << 20)) {
             BatchApplier sink = table.newSink(relayed);
             MadeUpTable.apply(sink, table.write(rows("a", 1)));
@@ -231,13 +230,13 @@ class DirectWriteIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aWriterKilledAtAnyStepLeavesNothingVisibleAndNoLastingLock() throws Exception {
         Map<MadeUpTable, Batch[]> cutOff = new LinkedHashMap<>();
         List<Boolean> committed = new ArrayList<>();
         for (int requests = 1; !committed.contains(true); requests++) {
             MadeUpTable table = new MadeUpTable(hive, ID, WORD);
-            try (Relay relay = new Relay(URI.create(hive.metastoreUri()).getPort());
+            try (Relay relay = new Relay(hive.metastorePort());
                     Warehouse doomed = Sinks.warehouse("127.0.0.1:" + relay.port(), 1 << 20)) {
                 BatchApplier sink = table.newSink(doomed);
                 MadeUpTable.apply(sink, table.write(rows("a", 1, 2)));
@@ -264,7 +263,7 @@ class DirectWriteIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void readersSeeWholeCommitsWhileCompactionsAndSweepsRun() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         BatchApplier sink = table.newSink(warehouse);
@@ -302,7 +301,7 @@ class DirectWriteIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void heartbeatsKeepASlowWriteAliveAndAMergeWaitsForIt() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         MadeUpTable.apply(table.newSink(warehouse), table.write(rows("a", 1, 2)));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
@@ -33,7 +34,6 @@ import java.util.stream.IntStream;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -138,7 +138,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aCopyReplacesTheRowsOfABucketedTableAndKeepsThoseThatTheSourceLacks() throws Exception {
         flow.capture.run(ORDERS);
         flow.hive("CREATE TABLE orders (id INT, note VARCHAR(8), created TIMESTAMP) CLUSTERED BY (note) INTO 3 BUCKETS"
@@ -165,7 +165,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aConvertedTableOfLoadedFilesTakesATruncateInAnyOrder(@TempDir Path folder) throws Exception {
         flow.capture.run(ORDERS);
         flow.hive("INSERT OVERWRITE LOCAL DIRECTORY '" + folder
@@ -194,7 +194,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void columnsAreAddedFilledRenamedAndDroppedInAnyOrder() throws Exception {
         flow.capture.run(
                 "CREATE TABLE t (id INT PRIMARY KEY, a TEXT, b TEXT, region INT); INSERT INTO t VALUES (1, 'a1', 'b1', 1)");
@@ -224,7 +224,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void rowsMoveIntoAndOutOfPartitionsOfOddValues() throws Exception {
         flow.capture.run(
                 "CREATE TABLE t (id INT PRIMARY KEY, land VARCHAR(20) CHARSET utf8mb4, created DATE);"
@@ -253,7 +253,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void everyTypeArrivesAsInAMirrorAlsoInAWideTable() throws Exception {
         String more = IntStream.range(0, 30).mapToObj(n -> ", c" + n + " INT").collect(joining());
         flow.capture.run(
@@ -279,7 +279,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void rowsThatShareAKeyASecondSourceTableAndASecondFlowAreRefused() throws Exception {
         flow.capture.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
         flow.hive("CREATE TABLE t (id INT)" + ACID + " INSERT INTO t VALUES (1), (1)");
@@ -304,7 +304,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void shuffledAndRepeatedChangesAfterAGtidGiveTheSourceTable() throws Exception {
         flow.capture.run(
                 "CREATE TABLE t (id INT PRIMARY KEY, bucket INT, part INT); INSERT INTO t VALUES (0, 0, 0), (1, 1, 1), (2, 2, 2)");
@@ -348,7 +348,7 @@ class ExistingTablesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void rowsMoveAndAreFilledAndTruncatedInPartitions() throws Exception {
         adoptWithNoSource(hive);
     }

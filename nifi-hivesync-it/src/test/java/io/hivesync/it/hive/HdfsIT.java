@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Loopback;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Component;
@@ -12,8 +14,6 @@ import io.hivesync.sandbox.hdfs.HdfsServer;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.Numbers;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +22,12 @@ import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Mirrors through NiFi into tables on a real HDFS. */
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class HdfsIT {
     private static final String CHANGES = "UPDATE keyed SET v = CONCAT(v, '+') WHERE id % 3 = 0;"
             + " DELETE FROM keyed ORDER BY id LIMIT 6000; INSERT INTO bag VALUES (1), (1); DELETE FROM bag LIMIT 1;";
@@ -54,11 +53,7 @@ class HdfsIT {
 
     @Test
     void theNameNodeListensOnLoopbackOnly() throws IOException {
-        // A server on every interface would hold this address too.
-        try (ServerSocket beside =
-                new ServerSocket(URI.create(hdfs.address()).getPort(), 1, InetAddress.getByName("127.0.0.2"))) {
-            assertThat(beside.isBound()).isTrue();
-        }
+        Loopback.assertListensOnlyThere(URI.create(hdfs.address()).getPort());
     }
 
     @Test

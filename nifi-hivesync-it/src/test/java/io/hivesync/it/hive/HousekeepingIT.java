@@ -7,6 +7,7 @@ import io.hivesync.hive.acid.DeltaCount;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sinks;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What the sink does beside its rounds: compaction, and the sweep. */
@@ -79,7 +79,7 @@ class HousekeepingIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void warnsOfARequestThatNoWorkerTakesAndMakesNoSecond() throws Exception {
         hive.restart(Map.of("hive.compactor.worker.threads", "0"));
         try {
@@ -97,7 +97,7 @@ class HousekeepingIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void warnsOfACompactionThatFails() throws Exception {
         assumeTrue(hive.line() == HiveLine.FOUR, "Only query-based compaction fails on a backtick.");
         HiveName table = create("t", "`a``b`");
@@ -118,7 +118,7 @@ class HousekeepingIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aRequestWithNothingToCompactIsNoFailure() throws Exception {
         assumeTrue(hive.line() == HiveLine.FOUR, "Only Hive 4 refuses requests.");
         compactions.saw(new DeltaCount(create("t", "v"), 20, false));
@@ -149,7 +149,7 @@ class HousekeepingIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void twoSweepsRemoveTheTombstonesOfALargeBacklog() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
         BatchApplier sink = table.newSink();

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hivesync.it.destination.TablesViewIT;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Loopback;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -12,24 +15,19 @@ import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.util.List;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The sink on Hive 3.1 and 2.3. */
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class OlderHiveIT {
     @ParameterizedTest
     @EnumSource(names = {"THREE", "TWO"})
     void createsMergesAddsRenamesAndRetypes(HiveLine line) throws Exception {
-        Path folder = Stack.checkout().resolve("nifi-hivesync-it/target/hive-" + line);
+        Path folder = LocalStack.folder("hive-" + line);
         Stack stack = new Stack(folder, Lifetime.THIS_JVM);
         stack.purge();
         stack.choose(line);
@@ -40,13 +38,8 @@ class OlderHiveIT {
             try (Connection connection = stack.hive().connect()) {
                 assertThat(connection.getMetaData().getDatabaseProductVersion()).isEqualTo(line.version());
             }
-            for (String service : List.of("hive", "metastore")) {
-                // A server on every interface would hold this address too.
-                try (ServerSocket beside =
-                        new ServerSocket(new Home(folder).port(service), 1, InetAddress.getByName("127.0.0.2"))) {
-                    assertThat(beside.isBound()).isTrue();
-                }
-            }
+            Loopback.assertListensOnlyThere(stack.hive().port());
+            Loopback.assertListensOnlyThere(stack.hive().metastorePort());
             assertThatThrownBy(() -> stack.choose(HiveLine.FOUR)).hasMessageContaining("down --purge");
             follow(stack.hive(), line);
             ExistingTablesIT.adoptWithNoSource(stack.hive());

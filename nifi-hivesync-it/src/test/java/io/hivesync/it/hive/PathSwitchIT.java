@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.Case;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sinks;
@@ -25,7 +26,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -58,7 +58,7 @@ class PathSwitchIT {
     /** Cases take turns in which path comes first. */
     @ParameterizedTest(name = "{0}")
     @MethodSource("io.hivesync.it.support.Case#all")
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void eachCaseEndsEqual(Case one) throws Exception {
         assumeTrue(one.runsOn(stack.mysql()), "for another server");
         try (Probe probe = new Probe(stack.mysql(), 1 << 10)) {

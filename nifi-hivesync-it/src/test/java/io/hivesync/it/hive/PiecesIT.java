@@ -3,6 +3,7 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.flow.WritePath;
@@ -10,7 +11,6 @@ import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,21 +52,21 @@ class PiecesIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void arriveInAMirrorWithoutAKey() throws Exception {
         assertArrivesIn("t", "");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"orc", "parquet"})
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void arriveInAChangeLog(String format) throws Exception {
         flow.set("Table Rules", "- {table: t, mode: change-log, format: " + format + "}");
         assertArrivesIn("t_changes", "PRIMARY KEY");
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void arriveInATableOfTheUsers() throws Exception {
         flow.hive(
                 "CREATE TABLE t (id INT, body STRING, tail INT) STORED AS ORC TBLPROPERTIES ('transactional'='true')");

@@ -3,6 +3,7 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Loopback;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Component;
@@ -10,8 +11,6 @@ import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.hive.HiveServer;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -54,11 +53,8 @@ class TransportsIT {
     void httpCarriesTheQueueAndAMirror() throws Exception {
         String url = hive.restartWithHttp();
 
-        // A server on every interface would hold this address too.
-        int port = URI.create(url.substring("jdbc:".length())).getPort();
-        try (ServerSocket beside = new ServerSocket(port, 1, InetAddress.getByName("127.0.0.2"))) {
-            assertThat(beside.isBound()).isTrue();
-        }
+        Loopback.assertListensOnlyThere(
+                URI.create(url.substring("jdbc:".length())).getPort());
         assertQueueReachesSession(url);
         assertMirrors(url);
     }

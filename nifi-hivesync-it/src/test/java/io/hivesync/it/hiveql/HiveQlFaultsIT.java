@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.hiveql.Put.Moment;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.TableLock;
 import io.hivesync.sandbox.hive.HiveServer;
 import java.time.Duration;
 import java.util.List;

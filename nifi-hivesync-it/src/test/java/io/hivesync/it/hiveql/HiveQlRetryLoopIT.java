@@ -3,6 +3,8 @@ package io.hivesync.it.hiveql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.TableLock;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Group;
@@ -11,7 +13,6 @@ import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(LocalStack.class)
 class HiveQlRetryLoopIT {
     private static final int INSERTS = 10_000;
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     @Test
     void aFullRetryLoopComesBackAheadOfLaterFlowFiles(Stack stack) throws Exception {
@@ -38,14 +38,14 @@ class HiveQlRetryLoopIT {
             TableLock lock = TableLock.take(stack.hive(), database, "t");
             send(group, put, INSERTS, "INSERT INTO " + table + " VALUES ('first')");
             put.start();
-            Poll.until("the inserts to go to retry", PATIENCE, () -> retry.size() == INSERTS);
+            Poll.until("the inserts to go to retry", Mirror.PATIENCE, () -> retry.size() == INSERTS);
 
             put.stop();
             lock.release();
             put.setProperties(Map.of("Query timeout", "0"));
             send(group, put, 1, "SET hivevar:v=later; UPDATE " + table + " SET v = '$${v}'");
             put.start();
-            Poll.until("all to succeed", PATIENCE, () -> done.size() == INSERTS + 1);
+            Poll.until("all to succeed", Mirror.PATIENCE, () -> done.size() == INSERTS + 1);
 
             assertThat(stack.hive().run("SELECT v, COUNT(*) FROM " + table + " GROUP BY v"))
                     .containsExactly("later\t" + INSERTS);
@@ -77,6 +77,6 @@ class HiveQlRetryLoopIT {
                 Map.of("Batch Size", String.valueOf(count), "generate-ff-custom-text", script));
         FlowQueue queue = group.connect(generate, "success", put);
         generate.runOnce();
-        Poll.until(count + " FlowFiles", PATIENCE, () -> queue.size() == count);
+        Poll.until(count + " FlowFiles", Mirror.PATIENCE, () -> queue.size() == count);
     }
 }

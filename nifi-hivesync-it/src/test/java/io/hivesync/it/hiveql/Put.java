@@ -2,7 +2,9 @@ package io.hivesync.it.hiveql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Relay;
+import io.hivesync.it.support.WatchedConnections;
 import io.hivesync.model.Sequence;
 import io.hivesync.nifi.HiveConnectionPool;
 import io.hivesync.nifi.HiveSyncCoordinator;
@@ -10,9 +12,6 @@ import io.hivesync.nifi.PutHiveQL;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
-import java.net.URI;
 import java.sql.Connection;
 import java.sql.JDBCType;
 import java.sql.SQLException;
@@ -62,7 +61,7 @@ final class Put implements AutoCloseable {
     Put(HiveServer hive) throws Exception {
         this.hive = hive;
         hive.run("CREATE DATABASE " + database);
-        relay = new Relay(URI.create(hive.address().substring("jdbc:".length())).getPort());
+        relay = new Relay(hive.port());
         runner.addControllerService(
                 "real",
                 pool,
@@ -141,9 +140,7 @@ final class Put implements AutoCloseable {
     }
 
     void enqueueAgain(MockFlowFile flowFile) {
-        Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
-        attributes.remove("uuid");
-        runner.enqueue(flowFile.toByteArray(), attributes);
+        MockFlow.enqueue(runner, flowFile);
     }
 
     List<String> sent(String start) {
@@ -185,26 +182,11 @@ final class Put implements AutoCloseable {
     private final class WatchedPool extends AbstractControllerService implements DBCPService {
         @Override
         public Connection getConnection() {
-            return watched(Connection.class, pool.getConnection());
-        }
-
-        private <T> T watched(Class<T> type, T real) {
-            return type.cast(Proxy.newProxyInstance(
-                    getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                        if (method.getName().equals("execute")) {
-                            return execute((Statement) real, (String) arguments[0]);
-                        }
-                        try {
-                            Object result = method.invoke(real, arguments);
-                            return result instanceof Statement statement ? watched(Statement.class, statement) : result;
-                        } catch (InvocationTargetException e) {
-                            throw e.getCause();
-                        }
-                    }));
+            return WatchedConnections.watch(pool.getConnection(), this::before);
         }
 
         // After a cut, the driver's own error comes from its next call.
-        private boolean execute(Statement statement, String sql) throws SQLException, IOException {
+        private void before(Statement statement, String sql) throws SQLException, IOException {
             sent.add(sql);
             if (hang != null && sql.startsWith(hang)) {
                 hang = null;
@@ -217,7 +199,6 @@ final class Put implements AutoCloseable {
                 cut = null;
                 relay.cut();
             }
-            return statement.execute(sql);
         }
     }
 }

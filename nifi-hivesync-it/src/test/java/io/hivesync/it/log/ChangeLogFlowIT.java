@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
@@ -19,12 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The change-log template in the real NiFi, which is killed while it writes. */
 @ExtendWith(LocalStack.class)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class ChangeLogFlowIT {
     private static final int ROWS = 20_000;
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LogFlow;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.flow.WritePath;
@@ -17,7 +18,6 @@ import java.util.Map;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Change logs from the real source into the real Hive: what they hold, and when their partitions are announced. */
@@ -42,7 +42,7 @@ class ChangeLogIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void eachChangeIsLoggedOnceBySqlAndAsParquet() throws Exception {
         assertLoggedOnce(WritePath.SQL, LOG);
         assertLoggedOnce(WritePath.DIRECT, LOG + "  format: parquet");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LogFlow;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.flow.WritePath;
@@ -19,7 +20,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The view of a change log through all that can happen to its source tables. */
 @ExtendWith(LocalStack.class)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class LogHistoriesIT {
     private static final String LOG = "- mode: change-log\n";
 

@@ -11,6 +11,7 @@ import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.TableWriter;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
@@ -33,7 +34,6 @@ import org.apache.hadoop.hive.metastore.api.ShowCompactRequest;
 import org.apache.nifi.csv.CSVReader;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -123,7 +123,7 @@ class LayoutsIT {
 
     @ParameterizedTest
     @MethodSource("bucketColumns")
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void eachTypeHasHivesBucket(String type, int version) throws Exception {
         assumeHiveInsertsBy(version);
         put.hive("CREATE TABLE t (n INT, k " + type + ")" + clustered("k", 7, version));
@@ -133,7 +133,7 @@ class LayoutsIT {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void nestedAndSeveralColumnsHaveHivesBucket(int version) throws Exception {
         assumeHiveInsertsBy(version);
         put.hive(
@@ -157,7 +157,7 @@ class LayoutsIT {
 
     @ParameterizedTest
     @MethodSource("partitionColumns")
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void eachTypeHasHivesPartition(String type) throws Exception {
         put.hive("CREATE TABLE t (n INT) PARTITIONED BY (k " + type + ")" + Appending.ACID);
         insertBothWays(type, "SET hive.exec.dynamic.partition.mode=nonstrict; INSERT INTO t PARTITION (k)");
@@ -266,7 +266,7 @@ class LayoutsIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void statisticsAreWithdrawnRowsMoveAndAbortedWritesAreCleaned() throws Exception {
         put.hive("CREATE TABLE t (n BIGINT) PARTITIONED BY (p INT)" + Appending.ACID);
         assertThat(put.put("t", "{\"n\":1,\"p\":0}")).isEmpty();
@@ -310,7 +310,7 @@ class LayoutsIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void moreRowsThanTheBufferHoldsGoToFurtherStatements() throws Exception {
         put.hive("CREATE TABLE t (n INT, body STRING) PARTITIONED BY (p INT)" + clustered("n", 3, 2));
         put.read(new CSVReader(), Map.of());
@@ -330,7 +330,7 @@ class LayoutsIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aPartitionWithManyDeltasIsCompacted() throws Exception {
         put.hive("CREATE TABLE t (n INT) PARTITIONED BY (p STRING)" + Appending.ACID);
         put.runner.setProperty("Max Round Size", "1 B");

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.nifi.HiveDirectWriteService;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.sandbox.Stack;
@@ -21,13 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Plain records through the real NiFi, with its own readers and class loaders. */
 @ExtendWith(LocalStack.class)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class RecordsFlowIT {
     private static final String STANDARD = "org.apache.nifi.processors.standard.";
 

@@ -7,7 +7,6 @@ import io.hivesync.it.support.Relay;
 import io.hivesync.sandbox.hive.HiveServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -205,7 +204,7 @@ class RecordsIT {
 
     @Test
     void anOutageLeavesFlowFilesQueuedAndPauses() throws Exception {
-        try (Relay relay = new Relay(URI.create(hive.metastoreUri()).getPort());
+        try (Relay relay = new Relay(hive.metastorePort());
                 Appending cutOff = new Appending(hive, "127.0.0.1:" + relay.port())) {
             cutOff.hive("CREATE TABLE t (n INT)" + Appending.ACID);
             relay.dieAfter(1);

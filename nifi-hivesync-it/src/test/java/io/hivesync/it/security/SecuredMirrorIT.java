@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Component;
 import io.hivesync.sandbox.canvas.Group;
@@ -33,7 +36,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -41,20 +43,19 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Three mirrors in one real NiFi: one on each write path into secured servers, and one into a plain Hive. */
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class SecuredMirrorIT {
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("hivesync.patience", 300));
     private static final Duration TICKET = Duration.ofSeconds(15);
     private static final String CHANGES = "UPDATE keyed SET v = CONCAT(v, '+') WHERE id % 3 = 0;"
             + " DELETE FROM keyed ORDER BY id LIMIT 10; INSERT INTO bag VALUES (1), (1); DELETE FROM bag LIMIT 1;";
 
-    private record Mirror(Stack stack, String database, Group group) {
+    private record RunningFlow(Stack stack, String database, Group group) {
         void change() throws IOException {
             stack.mysql().run(CHANGES, database);
         }
 
         void assertEqual() throws IOException, SQLException {
-            MirrorWait.await(stack, group, PATIENCE);
+            MirrorWait.await(stack, group, Mirror.PATIENCE);
             Verdict verdict = Oracle.compare(stack, database);
             assertThat(verdict.differences()).isEmpty();
             assertThat(verdict.tables()).isEqualTo(2);
@@ -86,31 +87,31 @@ class SecuredMirrorIT {
                 System.getProperty("hivesync.nifi", line.toString()).equals(line.toString()),
                 "Another NiFi is chosen.");
         assumeTrue(line == NifiLine.ONE || NifiLine.newestPossible() == line, "NiFi 2 needs a JDK 21 or later.");
-        Path folder = Stack.checkout().resolve("nifi-hivesync-it/target/secured-nifi-" + line);
+        Path folder = LocalStack.folder("secured-nifi-" + line);
         Stack plainStack = Stack.withNifi(source, plainHive, line, folder);
         Stack stack = Stack.withNifi(source, servers.hive, line, folder);
         new Home(folder).set("nifi.jvm", "-D" + Kdc.SETTINGS_PROPERTY + "=" + servers.kdc.clientSettings(TICKET));
         ServicesNar.install(folder.resolve("nifi/hivesync"), line);
         stack.nifi().start();
         try {
-            Mirror direct = secured(stack, WritePath.DIRECT, "binary", "nifi");
-            Mirror staged = secured(stack, WritePath.SQL, "http", "hive/localhost");
-            Mirror plain = add(plainStack, WritePath.DIRECT, Map.of());
-            List<Mirror> mirrors = List.of(direct, staged, plain);
-            for (Mirror mirror : mirrors) {
+            RunningFlow direct = secured(stack, WritePath.DIRECT, "binary", "nifi");
+            RunningFlow staged = secured(stack, WritePath.SQL, "http", "hive/localhost");
+            RunningFlow plain = add(plainStack, WritePath.DIRECT, Map.of());
+            List<RunningFlow> mirrors = List.of(direct, staged, plain);
+            for (RunningFlow mirror : mirrors) {
                 mirror.group().start();
             }
             changeAndCompare(mirrors);
             awaitCompactionRequest(direct);
-            for (Mirror mirror : mirrors) {
+            for (RunningFlow mirror : mirrors) {
                 assertThat(mirror.group().bulletins()).isEmpty();
             }
 
             servers.kdc.leave();
             Thread.sleep(TICKET.toMillis());
-            for (Mirror mirror : List.of(direct, staged)) {
+            for (RunningFlow mirror : List.of(direct, staged)) {
                 mirror.change();
-                Poll.until("word of the KDC", PATIENCE, () -> mirror.hasSaid("The KDC does not answer"));
+                Poll.until("word of the KDC", Mirror.PATIENCE, () -> mirror.hasSaid("The KDC does not answer"));
             }
             changeAndCompare(List.of(plain));
             servers.kdc.comeBack();
@@ -121,7 +122,7 @@ class SecuredMirrorIT {
                     .noneMatch(text -> text.contains("MERGE INTO `" + direct.database() + "`"))
                     .anyMatch(text -> text.contains("`books_" + staged.database() + "`.`staged_"));
             assertThat(stack.nifi().lastLines(100_000)).noneMatch(text -> text.contains("s3cret"));
-            for (Mirror mirror : List.of(direct, staged)) {
+            for (RunningFlow mirror : List.of(direct, staged)) {
                 mirror.group().stop();
                 assertVerified(mirror.group().processor("PutHiveChanges"));
             }
@@ -133,8 +134,8 @@ class SecuredMirrorIT {
         }
     }
 
-    private Mirror secured(Stack stack, WritePath path, String transport, String principal) throws IOException {
-        Mirror mirror = add(
+    private RunningFlow secured(Stack stack, WritePath path, String transport, String principal) throws IOException {
+        RunningFlow mirror = add(
                 stack,
                 path,
                 Map.of(
@@ -168,8 +169,8 @@ class SecuredMirrorIT {
         return mirror;
     }
 
-    private static Mirror add(Stack stack, WritePath path, Map<String, String> parameters) throws IOException {
-        String database = "secured_" + Long.toString(System.currentTimeMillis(), Character.MAX_RADIX);
+    private static RunningFlow add(Stack stack, WritePath path, Map<String, String> parameters) throws IOException {
+        String database = Sources.freshName("secured");
         stack.mysql().run("CREATE DATABASE " + database);
         stack.mysql()
                 .run(
@@ -179,21 +180,21 @@ class SecuredMirrorIT {
         Map<String, String> all = new HashMap<>(parameters);
         all.putAll(Map.of(
                 "Database Pattern", database, "Flow Name", database, "Housekeeping Database", "books_" + database));
-        return new Mirror(stack, database, MirrorFlow.add(stack, path, database, all));
+        return new RunningFlow(stack, database, MirrorFlow.add(stack, path, database, all));
     }
 
-    private static void changeAndCompare(List<Mirror> mirrors) throws IOException, SQLException {
-        for (Mirror mirror : mirrors) {
+    private static void changeAndCompare(List<RunningFlow> mirrors) throws IOException, SQLException {
+        for (RunningFlow mirror : mirrors) {
             mirror.change();
         }
-        for (Mirror mirror : mirrors) {
+        for (RunningFlow mirror : mirrors) {
             mirror.assertEqual();
         }
     }
 
     // Hive's own initiator marks its requests as automatic.
-    private void awaitCompactionRequest(Mirror mirror) throws IOException {
-        Poll.until("a request for a compaction", PATIENCE.multipliedBy(2), () -> {
+    private void awaitCompactionRequest(RunningFlow mirror) throws IOException {
+        Poll.until("a request for a compaction", Mirror.PATIENCE.multipliedBy(2), () -> {
             mirror.stack().mysql().run("UPDATE keyed SET v = CONCAT(v, '-') WHERE id = 1999", mirror.database());
             try {
                 return servers.hive.run("SHOW COMPACTIONS DATABASE " + mirror.database()).stream()

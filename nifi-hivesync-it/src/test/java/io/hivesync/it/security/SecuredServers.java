@@ -1,5 +1,6 @@
 package io.hivesync.it.security;
 
+import io.hivesync.it.support.LocalStack;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hdfs.HdfsServer;
 import io.hivesync.sandbox.hive.HiveLine;
@@ -34,7 +35,7 @@ final class SecuredServers implements AutoCloseable {
     private final Home home;
 
     SecuredServers() throws Exception {
-        stack = new Stack(Stack.checkout().resolve("nifi-hivesync-it/target/secured"), Lifetime.THIS_JVM);
+        stack = new Stack(LocalStack.folder("secured"), Lifetime.THIS_JVM);
         stack.purge();
         stack.choose(HiveLine.FOUR);
         home = new Home(stack.folder());

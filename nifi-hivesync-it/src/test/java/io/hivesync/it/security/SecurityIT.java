@@ -12,6 +12,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hivesync.hadoop.files.FileFailure;
 import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.nifi.HiveConnectionPool;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hdfs.HdfsServer;
@@ -41,7 +44,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,7 +52,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SecurityIT {
     private static final Duration SHORT_TICKET = Duration.ofSeconds(6);
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("hivesync.patience", 300));
 
     private SecuredServers servers;
     private SecuredServices services;
@@ -115,7 +116,8 @@ class SecurityIT {
             binary.getConnection().close();
             servers.kdc.leave();
 
-            Poll.until("the ticket to run out", PATIENCE, () -> catchThrowable(site.identity()::keepValid) != null);
+            Poll.until(
+                    "the ticket to run out", Mirror.PATIENCE, () -> catchThrowable(site.identity()::keepValid) != null);
             assertThat(services.runner
                             .getControllerServiceLogger(direct.getIdentifier())
                             .getWarnMessages())
@@ -214,9 +216,9 @@ class SecurityIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aPlainHdfsWorksBesideASecuredOne() throws Exception {
-        Stack plain = new Stack(Stack.checkout().resolve("nifi-hivesync-it/target/plain-hdfs"), Lifetime.THIS_JVM);
+        Stack plain = new Stack(LocalStack.folder("plain-hdfs"), Lifetime.THIS_JVM);
         plain.purge();
         plain.hdfs().start();
         HadoopSite secured = services.direct(Map.of(KERBEROS, services.login("nifi")))

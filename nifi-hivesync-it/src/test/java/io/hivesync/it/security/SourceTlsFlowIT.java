@@ -2,6 +2,7 @@ package io.hivesync.it.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.SourceCertificates;
 import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.sandbox.Stack;
@@ -17,13 +18,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Capture over checked TLS in a real NiFi of each line. NiFi 1's own SSL service is not published, so a stand-in serves there. */
-@EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+@LongTest
 class SourceTlsFlowIT {
     @ParameterizedTest
     @EnumSource

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Bulletin;
 import io.hivesync.sandbox.canvas.FlowQueue;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,7 +59,7 @@ class CanvasIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void aKilledNifiComesBackWithItsFlowQueueAndState(@TempDir Path input) throws IOException {
         Files.writeString(input.resolve("a.txt"), "a");
         Group group = newGroup();

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.sandbox.Stack;
-import io.hivesync.sandbox.mysql.Source;
+import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
@@ -73,7 +73,7 @@ class OracleIT {
 
     @Test
     void readsMariaDbsOwnTypesAsText() throws Exception {
-        assumeTrue(stack.mysql().source() == Source.MARIADB);
+        assumeTrue(stack.mysql().source() == SourceKind.MARIADB);
         mysql("""
                 CREATE TABLE t (id UUID PRIMARY KEY, addr INET6, doc JSON, tags SET('a','b'));
                 INSERT INTO t VALUES ('123e4567-e89b-12d3-a456-426614174000', '2001:db8::1', '{"a":  1}', 'b,a');

@@ -68,7 +68,7 @@ public record Case(String name, String script) {
     /** Those that tell something of Hive. */
     public static List<Case> forHive() throws Exception {
         return all().stream()
-                .filter(one -> System.getProperty("hivesync.long") != null || !one.script.contains("-- about: capture"))
+                .filter(one -> LongTest.ENABLED || !one.script.contains("-- about: capture"))
                 .toList();
     }
 

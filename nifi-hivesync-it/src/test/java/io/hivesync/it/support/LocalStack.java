@@ -4,12 +4,14 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.download.CondaPackages;
 import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
-import io.hivesync.sandbox.mysql.Source;
+import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -18,17 +20,28 @@ import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives tests a running {@link Stack}, with no flow, as a parameter of a constructor or method. All test classes share
- * it, so each must use databases and groups of its own, and leave the servers running. A {@link HiveServer}
- * parameter starts only Hive, and a {@link SourceServer} only the source.
+ * Gives tests a running {@link Stack}, with no flow, as a parameter of a constructor or method. A {@link HiveServer} parameter starts
+ * only Hive, and a {@link SourceServer} only the source.
  *
- * <p>With -Dhivesync.attach it is the stack of ./hivesync, which stays up. Otherwise it is a new one under target/,
- * chosen by -Dhivesync.source, -Dhivesync.nifi and -Dhivesync.hive, which ends with this JVM and leaves its logs
- * behind.
+ * <p>The build deals the test classes to several JVMs, called lanes, and each lane has a stack of its own. The classes of a lane run one
+ * after another on that stack. So a test may kill a server or change its settings, but it must put them back, and it must use databases
+ * and groups of its own.
+ *
+ * <p>With -Dhivesync.attach the stack is that of ./hivesync, which stays up. Otherwise it is a new one under target/, chosen by
+ * -Dhivesync.source, -Dhivesync.nifi and -Dhivesync.hive, which ends with this JVM and leaves its logs behind.
  */
 public final class LocalStack implements ParameterResolver, ExecutionCondition {
-    /** Set by the build's second run of the tests tagged "source", which is on MySQL. */
-    private static final boolean SECOND_RUN = Boolean.getBoolean("hivesync.secondRun");
+    /** Whether this is the build's second run, in which the tests tagged "mysql" run on MySQL. */
+    static final boolean SECOND_RUN = Boolean.getBoolean("hivesync.secondRun");
+
+    // JUnit's own store would not do, since JUnit closes it after each class when the build has several lanes.
+    private static @Nullable Stack shared;
+
+    /** Returns a path under target/ that no other lane uses, for the data of a server that a test starts itself. */
+    public static Path folder(String name) {
+        String lane = (SECOND_RUN ? "mysql-lane-" : "lane-") + Integer.getInteger(Home.LANE_PROPERTY, 1);
+        return Stack.checkout().resolve("nifi-hivesync-it/target").resolve(lane).resolve(name);
+    }
 
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
@@ -49,11 +62,8 @@ public final class LocalStack implements ParameterResolver, ExecutionCondition {
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        Stack stack = context.getRoot()
-                .getStore(ExtensionContext.Namespace.GLOBAL)
-                .getOrComputeIfAbsent(Shared.class, type -> Shared.create(), Shared.class)
-                .stack();
         try {
+            Stack stack = sharedStack();
             // Also brings back a server that a failed test left down.
             if (parameter.getParameter().getType() == HiveServer.class) {
                 stack.hive().start();
@@ -65,39 +75,29 @@ public final class LocalStack implements ParameterResolver, ExecutionCondition {
                 return stack.mysql();
             }
             stack.up();
+            return stack;
         } catch (IOException e) {
             throw new ParameterResolutionException("Cannot start the stack", e);
         }
-        return stack;
     }
 
-    private record Shared(Stack stack, Lifetime lifetime) implements AutoCloseable {
-        static Shared create() {
-            if (System.getProperty("hivesync.attach") != null) {
-                return new Shared(Stack.ofCommandLine(), Lifetime.UNTIL_STOPPED);
-            }
-            // Named like the command line's folder, whose dot matters to Hive.
-            String folder = "nifi-hivesync-it/target/.hivesync" + (SECOND_RUN ? "-mysql" : "");
-            Stack stack = new Stack(Stack.checkout().resolve(folder), Lifetime.THIS_JVM);
-            try {
-                stack.purge();
-                stack.choose(Source.named(System.getProperty(
-                        "hivesync.source", stack.mysql().source().toString())));
-                stack.choose(NifiLine.named(System.getProperty(
-                        "hivesync.nifi", NifiLine.newestPossible().toString())));
-                stack.choose(HiveLine.named(System.getProperty("hivesync.hive", HiveLine.FOUR.toString())));
-                stack.chooseUnusualJvms();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return new Shared(stack, Lifetime.THIS_JVM);
+    private static synchronized Stack sharedStack() throws IOException {
+        if (shared == null) {
+            shared = System.getProperty("hivesync.attach") == null ? newStack() : Stack.ofCommandLine();
         }
+        return shared;
+    }
 
-        @Override
-        public void close() throws IOException {
-            if (lifetime == Lifetime.THIS_JVM) {
-                stack.down();
-            }
-        }
+    private static Stack newStack() throws IOException {
+        // The folder is named like the command line's, whose dot matters to Hive.
+        Stack stack = new Stack(folder(".hivesync"), Lifetime.THIS_JVM);
+        stack.purge();
+        stack.choose(SourceKind.named(
+                System.getProperty("hivesync.source", stack.mysql().source().toString())));
+        stack.choose(NifiLine.named(
+                System.getProperty("hivesync.nifi", NifiLine.newestPossible().toString())));
+        stack.choose(HiveLine.named(System.getProperty("hivesync.hive", HiveLine.FOUR.toString())));
+        stack.chooseUnusualJvms();
+        return stack;
     }
 }

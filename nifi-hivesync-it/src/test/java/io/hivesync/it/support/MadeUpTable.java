@@ -20,11 +20,8 @@ import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -135,25 +132,12 @@ public final class MadeUpTable {
     }
 
     private Connection connect() throws SQLException {
-        return watched(Connection.class, Sinks.connections(hive).get());
-    }
-
-    private <T> T watched(Class<T> type, T real) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("execute") && arguments[0] instanceof String sql) {
-                        statements.add(sql);
-                        if (refused.test(sql)) {
-                            throw new SQLException("Connection lost");
-                        }
-                    }
-                    try {
-                        Object result = method.invoke(real, arguments);
-                        return result instanceof Statement statement ? watched(Statement.class, statement) : result;
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                }));
+        return WatchedConnections.watch(Sinks.connections(hive).get(), (statement, sql) -> {
+            statements.add(sql);
+            if (refused.test(sql)) {
+                throw new SQLException("Connection lost");
+            }
+        });
     }
 
     public static void apply(BatchApplier sink, Batch... batches) throws StoreException {

@@ -9,11 +9,13 @@ import io.hivesync.sandbox.canvas.Processor;
 import io.hivesync.sandbox.flow.MirrorFlow;
 import io.hivesync.sandbox.flow.MirrorWait;
 import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +24,9 @@ import java.util.Map;
 
 /** The mirror template in the real NiFi, for the databases whose names start with a prefix of its own. */
 public final class Mirror implements AutoCloseable {
+    /** How long a test waits for something that must happen. It is far more than any test needs, even on a busy machine. */
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("hivesync.patience", 300));
+
     public static final WritePath USUAL_PATH =
             WritePath.valueOf(System.getProperty("hivesync.writePath", "direct").toUpperCase(Locale.ROOT));
 
@@ -94,13 +98,32 @@ public final class Mirror implements AutoCloseable {
         MirrorWait.await(stack, group, PATIENCE);
     }
 
+    /**
+     * Waits for a flow whose trouble has been cured. The usual wait gives up on an error that lasts some seconds, and on a busy
+     * machine an error can outlast its cause by that much.
+     */
+    public static void awaitDespiteFaults(Stack stack, Group flow, Duration patience) throws IOException {
+        Instant end = Instant.now().plus(patience);
+        while (true) {
+            try {
+                MirrorWait.await(stack, flow, Duration.between(Instant.now(), end));
+                return;
+            } catch (StackException e) {
+                if (Instant.now().isAfter(end)
+                        || flow.queue("PutHiveChanges", "failure").size() > 0) {
+                    throw e;
+                }
+            }
+        }
+    }
+
     /** Waits, and has the oracle compare the mirror's first database. */
     public Verdict assertEqual() throws IOException, SQLException {
         return assertEqual(database);
     }
 
     public Verdict assertEqual(String sourceDatabase) throws IOException, SQLException {
-        await();
+        awaitDespiteFaults(stack, group, PATIENCE);
         Verdict verdict = Oracle.compare(stack, sourceDatabase);
         assertThat(verdict.differences()).isEmpty();
         assertThat(verdict.tables()).isPositive();

@@ -111,14 +111,17 @@ public final class MockFlow implements AutoCloseable {
         return flowFiles;
     }
 
+    /** Queues a copy of a FlowFile. The copy gets a UUID of its own, so one FlowFile can be queued many times. */
+    public static void enqueue(TestRunner runner, MockFlowFile flowFile) {
+        Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
+        attributes.remove("uuid");
+        runner.enqueue(flowFile.toByteArray(), attributes);
+    }
+
     /** Has the sink take them all, and returns those that it refuses. */
     public List<MockFlowFile> deliver(List<MockFlowFile> flowFiles) throws IOException {
         sink.clearTransferState();
-        for (MockFlowFile flowFile : flowFiles) {
-            Map<String, String> attributes = new HashMap<>(flowFile.getAttributes());
-            attributes.remove("uuid");
-            sink.enqueue(flowFile.toByteArray(), attributes);
-        }
+        flowFiles.forEach(flowFile -> enqueue(sink, flowFile));
         boolean done = Poll.within(Mirror.PATIENCE, () -> {
             sink.run(1, false, !started);
             started = true;

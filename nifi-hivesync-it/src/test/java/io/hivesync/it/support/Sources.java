@@ -31,9 +31,13 @@ public final class Sources {
 
     private Sources() {}
 
-    /** A name that no earlier run has used, since an attached stack keeps its tables. */
-    public static String freshDatabase(SourceServer source, String name) throws IOException {
-        String database = name + "_" + Long.toString(LAST_NUMBER.incrementAndGet(), Character.MAX_RADIX);
+    /** Returns a name that no earlier run has used, since an attached stack keeps its tables. */
+    public static String freshName(String prefix) {
+        return prefix + "_" + Long.toString(LAST_NUMBER.incrementAndGet(), Character.MAX_RADIX);
+    }
+
+    public static String freshDatabase(SourceServer source, String prefix) throws IOException {
+        String database = freshName(prefix);
         run(source, "", "CREATE DATABASE " + database);
         return database;
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.sun.security.auth.module.UnixSystem;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.host.Programs;
@@ -11,7 +12,6 @@ import io.hivesync.sandbox.host.StackException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Level;
@@ -28,7 +28,6 @@ import org.openqa.selenium.interactions.Actions;
 
 /** The Chromium on PATH, headless. Each action waits until the page allows it. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("hivesync.patience", 120));
 
     private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
@@ -119,7 +118,7 @@ final class Browser implements AutoCloseable {
     }
 
     private void await(String what, Poll.Condition condition) throws IOException {
-        boolean held = Poll.within(PATIENCE, () -> {
+        boolean held = Poll.within(Mirror.PATIENCE, () -> {
             try {
                 return condition.holds();
             } catch (StaleElementReferenceException | ElementNotInteractableException notYet) {

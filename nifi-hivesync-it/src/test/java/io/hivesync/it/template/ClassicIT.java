@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hivesync.it.stack.Launcher;
 import io.hivesync.it.stack.Launcher.Outcome;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Group;
@@ -20,7 +21,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -34,7 +34,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** templates/classic.json on the real servers. */
 @ExtendWith(LocalStack.class)
 class ClassicIT {
-    private static final Duration PATIENCE = NifiLineTests.PATIENCE;
 
     private final Stack stack;
 
@@ -65,7 +64,7 @@ class ClassicIT {
         assertThat(hivesync.run("", "up", "--flow", "mirror").err()).contains("runs the classic flow");
         Group group = Flow.CLASSIC.find(stack).orElseThrow();
         mysql("INSERT INTO test2 VALUES (1, 'zs', 18), (2, 'ww', 20), (3, 'zl', 30)");
-        assertSucceeds(hivesync.run("", "wait", "--timeout", String.valueOf(PATIENCE.toSeconds())));
+        assertSucceeds(hivesync.run("", "wait", "--timeout", String.valueOf(Mirror.PATIENCE.toSeconds())));
         assertThat(rows()).containsExactlyInAnyOrder("1 <zs> 18", "2 <ww> 20", "3 <zl> 30");
         List<String> untouched = stack.hive().run("SELECT `_hs_seq` FROM mynifi.test2 WHERE id = 3");
 
@@ -74,7 +73,7 @@ class ClassicIT {
         mysql("UPDATE test2 SET name = 'ls' WHERE id = 1");
         Poll.until(
                 "the update",
-                PATIENCE,
+                Mirror.PATIENCE,
                 () -> group.queue("ReplaceText", "success").size() == 1);
         stack.nifi().kill();
         mysql("DELETE FROM test2 WHERE id = 2; INSERT INTO test2 VALUES (4, 'new', NULL)");
@@ -83,7 +82,7 @@ class ClassicIT {
         assertThat(behind.out()).contains("only in Hive: id=2");
 
         assertSucceeds(hivesync.run("", "up"));
-        assertSucceeds(hivesync.run("", "wait", "--timeout", String.valueOf(PATIENCE.toSeconds())));
+        assertSucceeds(hivesync.run("", "wait", "--timeout", String.valueOf(Mirror.PATIENCE.toSeconds())));
         assertThat(rows()).containsExactlyInAnyOrder("1 <ls> 18", "3 <zl> 30", "4 <new> NULL");
         assertThat(stack.hive().run("SELECT `_hs_seq` FROM mynifi.test2 WHERE id = 3"))
                 .as("no row is sent again")
@@ -137,7 +136,7 @@ class ClassicIT {
                   (17, '"},{"value":1}]', 0), (18, '\\\\u0041 </a> &amp;', 0), (19, REPEAT('茶', 255), 0), (20, '007', 0);
                 """);
         var statements = group.queue("ReplaceText", "success");
-        Poll.until("20 statements", PATIENCE, () -> statements.size() == 20);
+        Poll.until("20 statements", Mirror.PATIENCE, () -> statements.size() == 20);
         assertThat(statements.contents())
                 .hasSize(20)
                 .containsOnly("INSERT INTO mynifi.test2 (id, name, age) VALUES (?, ?, ?)");
@@ -182,7 +181,7 @@ class ClassicIT {
                 /* again */ truncate table mynifi.`test2`;
                 INSERT INTO test2 VALUES (1, 'new', 1), (5, 'new', 5);
                 """);
-        Poll.until("six events", PATIENCE, () -> events.size() == 6);
+        Poll.until("six events", Mirror.PATIENCE, () -> events.size() == 6);
         reader.start();
         await(group);
 
@@ -233,7 +232,7 @@ class ClassicIT {
     }
 
     private void await(Group group) throws IOException {
-        ClassicWait.await(stack, group, PATIENCE);
+        ClassicWait.await(stack, group, Mirror.PATIENCE);
     }
 
     private void mysql(String script) throws IOException {

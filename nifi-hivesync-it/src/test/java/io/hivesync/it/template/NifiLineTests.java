@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Component;
 import io.hivesync.sandbox.canvas.Group;
@@ -18,7 +20,6 @@ import io.hivesync.sandbox.nifi.NifiLine;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,6 @@ import org.openqa.selenium.By;
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class NifiLineTests {
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("hivesync.patience", 300));
     static final String POOL = "io.hivesync/nifi-hivesync-nar/" + System.getProperty("hivesync.version")
             + "/io.hivesync.nifi.HiveConnectionPool";
 
@@ -66,7 +66,7 @@ abstract class NifiLineTests {
         assumeTrue(line == NifiLine.ONE || NifiLine.newestPossible() == line, "NiFi 2 needs a JDK 21 or later.");
         stack = shared;
         if (shared.nifi().line() != line) {
-            stack = shared.withNifi(line, Stack.checkout().resolve("nifi-hivesync-it/target/other-nifi"));
+            stack = shared.withNifi(line, LocalStack.folder("other-nifi"));
             hasOwnNifi = true;
             stack.nifi().start();
         }
@@ -106,7 +106,7 @@ abstract class NifiLineTests {
             }
             for (Component component : components(group)) {
                 // NiFi validates in the background.
-                Poll.within(PATIENCE, () -> component.validationErrors().isEmpty());
+                Poll.within(Mirror.PATIENCE, () -> component.validationErrors().isEmpty());
                 assertThat(component.validationErrors()).as(component.name()).isEmpty();
             }
             assertRuns(group, flow, database);
@@ -131,7 +131,7 @@ abstract class NifiLineTests {
 
     /** Makes a table test2 with two rows, and returns its database. */
     final String createTable(Flow flow) throws IOException, SQLException {
-        String database = "line_" + Long.toString(System.currentTimeMillis(), Character.MAX_RADIX);
+        String database = Sources.freshName("line");
         if (flow == Flow.CLASSIC) {
             database = ClassicFlow.DATABASE;
             Tutorial.drop(stack);
@@ -184,8 +184,8 @@ abstract class NifiLineTests {
 
     private void await(Group group, Flow flow) throws IOException {
         switch (flow) {
-            case MIRROR, CHANGE_LOG -> MirrorWait.await(stack, group, PATIENCE);
-            case CLASSIC -> ClassicWait.await(stack, group, PATIENCE);
+            case MIRROR, CHANGE_LOG -> MirrorWait.await(stack, group, Mirror.PATIENCE);
+            case CLASSIC -> ClassicWait.await(stack, group, Mirror.PATIENCE);
         }
     }
 

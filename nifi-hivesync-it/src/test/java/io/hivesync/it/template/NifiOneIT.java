@@ -1,5 +1,6 @@
 package io.hivesync.it.template;
 
+import io.hivesync.it.support.LongTest;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.flow.Flow;
 import io.hivesync.sandbox.nifi.NifiLine;
@@ -7,7 +8,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.openqa.selenium.By;
@@ -20,7 +20,7 @@ class NifiOneIT extends NifiLineTests {
 
     @ParameterizedTest
     @EnumSource
-    @EnabledIfSystemProperty(named = "hivesync.long", matches = ".*")
+    @LongTest
     void theJsonTemplateRuns(Flow flow) throws IOException, SQLException {
         String database = createTable(flow);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.canvas.Processor;
 import io.hivesync.sandbox.flow.Flow;
@@ -44,7 +45,7 @@ class NifiTwoIT extends NifiLineTests {
         String database = createTable(Flow.MIRROR);
         Group group = removeLater(Flow.MIRROR.importTemplate(stack, database, scope(Flow.MIRROR, database)));
         group.start();
-        MirrorWait.await(stack, group, PATIENCE);
+        MirrorWait.await(stack, group, Mirror.PATIENCE);
         Processor capture = group.processor("CaptureMySQLChanges");
         String epoch = capture.state().get("epoch");
         // A new copy would give these rows new sequences.
@@ -73,7 +74,7 @@ class NifiTwoIT extends NifiLineTests {
             assertThat(capture.properties()).doesNotContainEntry("Batch Latency", "200 millis");
         }
         stack.mysql().run("INSERT INTO test2 VALUES (5, 'after the changes', 1)", database);
-        MirrorWait.await(stack, group, PATIENCE);
+        MirrorWait.await(stack, group, Mirror.PATIENCE);
 
         assertThat(Oracle.compare(stack, database)).isEqualTo(new Verdict(1, 5, List.of()));
         assertThat(capture.state()).containsEntry("epoch", epoch);

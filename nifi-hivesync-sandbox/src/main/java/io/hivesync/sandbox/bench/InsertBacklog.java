@@ -23,15 +23,15 @@ final class InsertBacklog {
 
     InsertBacklog(Rig rig) throws IOException, SQLException {
         this.rig = rig;
-        this.rows = rig.rows(DirectPath.ROWS);
-        this.table = rig.direct().table(DirectPath.GROWING, 0);
+        this.rows = rig.rows(DirectPathBenchmark.ROWS);
+        this.table = rig.direct().table(DirectPathBenchmark.GROWING, 0);
         this.start = rig.direct().binlogEnd();
         table.insert(rows, Items.PER_TRANSACTION);
     }
 
     /** Runs a second flow's capture, and leaves the backlog to the first. */
     List<Measurement> captureAlone() throws IOException, SQLException {
-        Group flow = Mirror.importFlow(rig.stack(), WritePath.DIRECT, "hivesync_bench_capture", table.database());
+        Group flow = BenchFlow.importFlow(rig.stack(), WritePath.DIRECT, "hivesync_bench_capture", table.database());
         Duration time;
         try {
             Processor capture = flow.processor(CaptureView.TYPE);
@@ -54,7 +54,7 @@ final class InsertBacklog {
 
     List<Measurement> endToEnd() throws IOException, SQLException {
         Duration time = rig.timed(Benchmark.INSERTS, () -> rig.direct().catchUp(table));
-        Checksum.requireMirrored(rig.stack(), table);
+        EqualityCheck.requireMirrored(rig.stack(), table);
         return List.of(new Measurement("Into Hive, inserts", rows, time).atLeast(1.5, debezium()));
     }
 

@@ -2,8 +2,8 @@ package io.hivesync.sandbox.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import io.hivesync.sandbox.mysql.Numbers;
 import java.io.IOException;
 import java.sql.Connection;
@@ -158,7 +158,7 @@ final class Items {
 
     private void announce(int count, String what) {
         if (count > 0) {
-            Progress.say(String.format(Locale.ROOT, "  Writing %,d %s to %s", count, what, fullName()));
+            Terminal.say(String.format(Locale.ROOT, "  Writing %,d %s to %s", count, what, fullName()));
         }
     }
 }

@@ -11,7 +11,7 @@ import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.host.Progress;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -46,7 +46,7 @@ final class LargeState {
     static List<Measurement> run(Rig rig) throws IOException, SQLException {
         String drop = "SET sql_log_bin = 0; DROP DATABASE IF EXISTS " + DATABASE + ";";
         rig.stack().mysql().run(drop + "CREATE DATABASE " + DATABASE);
-        Group flow = Mirror.importFlow(rig.stack(), WritePath.DIRECT, DATABASE, DATABASE);
+        Group flow = BenchFlow.importFlow(rig.stack(), WritePath.DIRECT, DATABASE, DATABASE);
         try {
             return new LargeState(rig, flow).measure();
         } finally {
@@ -70,7 +70,7 @@ final class LargeState {
         timeCommits(commits);
         Measurement one = new Measurement("Capture's commits of one row, 1 table", commits, timeCommits(commits));
 
-        Progress.say(String.format(Locale.ROOT, "  Making %,d tables of %d columns", tables, MadeUpSchema.COLUMNS));
+        Terminal.say(String.format(Locale.ROOT, "  Making %,d tables of %d columns", tables, MadeUpSchema.COLUMNS));
         add(
                 IntStream.range(1, tables)
                         .mapToObj(i -> schema.createTable(schema.tableName(i)))

@@ -2,8 +2,8 @@ package io.hivesync.sandbox.bench;
 
 import io.hivesync.sandbox.bench.Receipts.Receipt;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -35,15 +35,15 @@ final class Latency {
     private Latency() {}
 
     static List<Measurement> underSteadyLoad(Rig rig) throws IOException, SQLException {
-        Mirror mirror = rig.direct();
+        BenchFlow mirror = rig.direct();
         Items table = mirror.table(STEADY, rig.rows(ROWS));
         Measurement merge = PlainHive.smallMerge(rig, mirror, table);
         int transactions = rig.rows(CHANGES) / PER_TRANSACTION;
-        Progress.say("  1,000 changes a second for "
+        Terminal.say("  1,000 changes a second for "
                 + PACE.multipliedBy(transactions).toSeconds() + " s");
         List<Duration> delays =
                 mirror.whileCapturing(() -> rig.timed(Benchmark.LATENCY, () -> delays(mirror, table, transactions)));
-        Checksum.requireMirrored(rig.stack(), table);
+        EqualityCheck.requireMirrored(rig.stack(), table);
         int fifth = transactions / 5;
         String what = "Source commit to Hive commit, ";
         Measurement first =
@@ -57,7 +57,7 @@ final class Latency {
                         .atMost(STEADY_RATIO, first));
     }
 
-    private static List<Duration> delays(Mirror mirror, Items table, int transactions) throws IOException {
+    private static List<Duration> delays(BenchFlow mirror, Items table, int transactions) throws IOException {
         Receipts receipts = Receipts.ofHiveCommits(mirror.flow());
         FutureTask<List<Instant>> writer = new FutureTask<>(() -> write(table, transactions));
         Thread thread = new Thread(writer);
@@ -105,9 +105,9 @@ final class Latency {
     }
 
     static List<Measurement> ofRecentKeys(Rig rig) throws IOException, SQLException {
-        Mirror mirror = rig.direct();
+        BenchFlow mirror = rig.direct();
         Items small = mirror.table(STEADY, rig.rows(ROWS));
-        Items large = mirror.table(DirectPath.GROWING, rig.rows(MANY_ROWS));
+        Items large = mirror.table(DirectPathBenchmark.GROWING, rig.rows(MANY_ROWS));
         Measurement result = mirror.whileCapturing(() -> rig.timed(Benchmark.RECENT, () -> {
             List<Duration> intoSmall = new ArrayList<>();
             List<Duration> intoLarge = new ArrayList<>();
@@ -117,13 +117,13 @@ final class Latency {
             }
             return median(large, intoLarge).atMost(1.5, median(small, intoSmall));
         }));
-        Checksum.requireMirrored(rig.stack(), small);
-        Checksum.requireMirrored(rig.stack(), large);
+        EqualityCheck.requireMirrored(rig.stack(), small);
+        EqualityCheck.requireMirrored(rig.stack(), large);
         return List.of(result);
     }
 
     /** Leaves out the wait in capture, which is the same for any table and would bring the ratio closer to 1. */
-    private static Duration updateRecent(Mirror mirror, Items table) throws IOException, SQLException {
+    private static Duration updateRecent(BenchFlow mirror, Items table) throws IOException, SQLException {
         Receipts receipts = Receipts.ofHiveCommits(mirror.flow());
         table.updateRecent(UPDATES, RECENT_KEYS);
         List<Receipt> batches = receipts.await(table, table.takeUnsent());

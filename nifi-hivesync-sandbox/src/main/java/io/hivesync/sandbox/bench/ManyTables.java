@@ -1,7 +1,7 @@
 package io.hivesync.sandbox.bench;
 
 import io.hivesync.sandbox.flow.WritePath;
-import io.hivesync.sandbox.host.Progress;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -33,8 +33,8 @@ final class ManyTables {
             Rig rig, Benchmark benchmark, WritePath path, int count, double copyBar, double changeBar)
             throws IOException, SQLException {
         rig.requireSmallHeap();
-        try (Mirror mirror = new Mirror(rig.stack(), DATABASE, path, Map.of())) {
-            Progress.say("  Warming up");
+        try (BenchFlow mirror = new BenchFlow(rig.stack(), DATABASE, path, Map.of())) {
+            Terminal.say("  Warming up");
             List<Items> warm = load(mirror, "warm", Math.min(count, WARM_UP_TABLES));
             mirrorAll(mirror);
             afterRestart(mirror, () -> changeEach(mirror, warm));
@@ -43,7 +43,7 @@ final class ManyTables {
             List<Items> tables = load(mirror, "t", count);
             Duration copy = rig.timed(benchmark, () -> mirrorAll(mirror));
             Duration change = afterRestart(mirror, () -> rig.timed(benchmark, () -> changeEach(mirror, tables)));
-            Checksum.requireEachMirrored(rig.stack(), tables);
+            EqualityCheck.requireEachMirrored(rig.stack(), tables);
             String what = String.format(
                     Locale.ROOT, "%,d tables on the %s path, ", count, path == WritePath.SQL ? "SQL" : "direct");
             return List.of(
@@ -52,8 +52,8 @@ final class ManyTables {
         }
     }
 
-    private static List<Items> load(Mirror mirror, String prefix, int count) throws IOException, SQLException {
-        Progress.say(String.format(Locale.ROOT, "  Making %,d tables of %d rows", count, ROWS));
+    private static List<Items> load(BenchFlow mirror, String prefix, int count) throws IOException, SQLException {
+        Terminal.say(String.format(Locale.ROOT, "  Making %,d tables of %d rows", count, ROWS));
         List<Items> tables = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             tables.add(mirror.load(prefix + i, ROWS));
@@ -61,13 +61,13 @@ final class ManyTables {
         return tables;
     }
 
-    private static Duration mirrorAll(Mirror mirror) throws IOException, SQLException {
+    private static Duration mirrorAll(BenchFlow mirror) throws IOException, SQLException {
         Instant start = Instant.now();
         return mirror.whileCapturing(() -> mirror.timeUntilIdle(start));
     }
 
     // At its start, capture sends an empty batch of every table.
-    private static Duration afterRestart(Mirror mirror, Rig.Work<Duration> work) throws IOException, SQLException {
+    private static Duration afterRestart(BenchFlow mirror, Rig.Work<Duration> work) throws IOException, SQLException {
         Instant start = Instant.now();
         return mirror.whileCapturing(() -> {
             mirror.timeUntilIdle(start);
@@ -75,7 +75,7 @@ final class ManyTables {
         });
     }
 
-    private static Duration changeEach(Mirror mirror, List<Items> tables) throws IOException, SQLException {
+    private static Duration changeEach(BenchFlow mirror, List<Items> tables) throws IOException, SQLException {
         Instant start = Instant.now();
         for (Items table : tables) {
             table.updateRecent(1, ROWS);

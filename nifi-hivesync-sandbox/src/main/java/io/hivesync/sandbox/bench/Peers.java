@@ -5,9 +5,9 @@ import io.hivesync.sandbox.download.Cache;
 import io.hivesync.sandbox.download.MavenArtifacts;
 import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Resources;
-import io.hivesync.sandbox.mysql.Source;
+import io.hivesync.sandbox.host.Terminal;
+import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ final class Peers {
 
     private static Measurement time(Rig rig, String what, String way, Items table, FilePosition from, int rows)
             throws IOException {
-        Progress.say("  " + what);
+        Terminal.say("  " + what);
         String pom = Resources.read(Peers.class, "peers.pom.xml");
         Path jars = Cache.entry("peers", pom, empty -> MavenArtifacts.copy(pom, empty));
         Path folder = Files.createTempDirectory("hivesync-peer");
@@ -73,7 +73,7 @@ final class Peers {
         return Resources.read(Peers.class, SETTINGS)
                 .replace(
                         "@connector@",
-                        server.source() == Source.MARIADB ? "mariadb.MariaDbConnector" : "mysql.MySqlConnector")
+                        server.source() == SourceKind.MARIADB ? "mariadb.MariaDbConnector" : "mysql.MySqlConnector")
                 .replace("@port@", String.valueOf(server.port()))
                 .replace("@database@", table.database())
                 .replace("@table@", table.name());

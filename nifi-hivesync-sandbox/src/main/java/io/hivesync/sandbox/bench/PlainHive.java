@@ -2,8 +2,8 @@ package io.hivesync.sandbox.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -42,7 +42,7 @@ final class PlainHive {
                                 + " '2024-01-01 00:00:00.000001', '" + "x".repeat(60) + "')");
                 time = id < 0 ? time : time.plus(one);
             }
-            List<String> ids = Checksum.query(rig.stack(), "SELECT id FROM " + table);
+            List<String> ids = EqualityCheck.query(rig.stack(), "SELECT id FROM " + table);
             hive.execute("DROP TABLE " + table);
             if (ids.size() != WARM_UP_INSERTS + INSERTS) {
                 throw new StackException("The INSERTs left these keys in " + table + ": " + ids + ".");
@@ -52,9 +52,9 @@ final class PlainHive {
     }
 
     /** Merges an ORC file of the mirror's rows into an empty table of its shape. Only the MERGE is timed. */
-    static Measurement stagedMerge(Rig rig, Mirror mirror, Items table) throws IOException, SQLException {
+    static Measurement stagedMerge(Rig rig, BenchFlow mirror, Items table) throws IOException, SQLException {
         String what = "One staged MERGE by hand";
-        Progress.say("  " + what);
+        Terminal.say("  " + what);
         String staged = mirror.books() + ".by_hand_staged";
         String target = mirror.books() + ".by_hand";
         Duration time;
@@ -69,14 +69,14 @@ final class PlainHive {
             rig.awaitQuiet();
             time = time(hive, merge);
         }
-        Checksum.requireEqual(rig.stack(), table, target);
+        EqualityCheck.requireEqual(rig.stack(), table, target);
         return new Measurement(what, table.keysUsed(), time);
     }
 
     /** Under Hive's default settings, updates rows from all over a mirror to the values that they have. */
-    static Measurement smallMerge(Rig rig, Mirror mirror, Items table) throws IOException, SQLException {
+    static Measurement smallMerge(Rig rig, BenchFlow mirror, Items table) throws IOException, SQLException {
         String what = "One MERGE of 1,000 rows by hand, default settings";
-        Progress.say("  " + what);
+        Terminal.say("  " + what);
         String changes = mirror.books() + ".by_hand_changes";
         List<Duration> times = new ArrayList<>();
         try (Connection connection = rig.stack().hive().connect();
@@ -94,9 +94,9 @@ final class PlainHive {
     }
 
     /** Under Hive's default settings, merges a small mirror's rows into empty tables one after another, and scales the time. */
-    static Measurement mergeEach(Rig rig, Mirror mirror, Items table, int tables) throws IOException, SQLException {
+    static Measurement mergeEach(Rig rig, BenchFlow mirror, Items table, int tables) throws IOException, SQLException {
         String what = String.format(Locale.ROOT, "%,d bare MERGEs, scaled from %d", tables, BARE_MERGES);
-        Progress.say("  " + what);
+        Terminal.say("  " + what);
         String rows = mirror.books() + ".by_hand_rows";
         Duration time = Duration.ZERO;
         try (Connection connection = rig.stack().hive().connect();
@@ -114,7 +114,7 @@ final class PlainHive {
                 time = i < WARM_UP_MERGES ? time : time.plus(one);
             }
         }
-        Checksum.requireEqual(rig.stack(), table, mirror.books() + ".by_hand_" + WARM_UP_MERGES);
+        EqualityCheck.requireEqual(rig.stack(), table, mirror.books() + ".by_hand_" + WARM_UP_MERGES);
         return Measurement.delay(what, time.multipliedBy(tables).dividedBy(BARE_MERGES));
     }
 

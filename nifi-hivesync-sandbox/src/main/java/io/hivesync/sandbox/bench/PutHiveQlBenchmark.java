@@ -1,8 +1,8 @@
 package io.hivesync.sandbox.bench;
 
 import io.hivesync.sandbox.Stack;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,7 +60,7 @@ final class PutHiveQlBenchmark {
 
     private static Measurement oneStatementEach(Stack stack, Target target) throws IOException, SQLException {
         String what = "One " + target.verb() + " each, of three columns";
-        Progress.say("  " + what);
+        Terminal.say("  " + what);
         String table = create(stack, "one_" + target.verb(), target.storage());
         List<String> rows = rows(WARM_UP + SAMPLE);
         List<String> statements = rows.stream()
@@ -87,7 +87,7 @@ final class PutHiveQlBenchmark {
     private static Duration apply(Stack stack, ScriptFlow flow, String name, Target target, String values)
             throws IOException, SQLException {
         String table = create(stack, name, target.storage());
-        Progress.say("  PutHiveQL into " + table);
+        Terminal.say("  PutHiveQL into " + table);
         Duration time = flow.time("INSERT INTO " + table + " VALUES (" + values + ")", target.key());
         requireRows(stack, table, rows(FLOWFILES));
         return time;
@@ -106,7 +106,7 @@ final class PutHiveQlBenchmark {
     }
 
     private static void requireRows(Stack stack, String table, List<String> expected) throws IOException, SQLException {
-        List<String> found = Checksum.query(stack, "SELECT id, name, age FROM " + table);
+        List<String> found = EqualityCheck.query(stack, "SELECT id, name, age FROM " + table);
         if (!found.stream().sorted().toList().equals(expected.stream().sorted().toList())) {
             throw new StackException("The " + found.size() + " rows of " + table + " are not the " + expected.size()
                     + " that were sent.");

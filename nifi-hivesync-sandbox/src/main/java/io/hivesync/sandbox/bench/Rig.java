@@ -5,8 +5,8 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class Rig implements AutoCloseable {
     private final OptionalInt tables;
     private final @Nullable Path profiles;
     private final String usualBufferPool;
-    private @Nullable Mirror direct;
+    private @Nullable BenchFlow direct;
     private @Nullable InsertBacklog backlog;
 
     interface Work<T> {
@@ -91,9 +91,9 @@ public final class Rig implements AutoCloseable {
         return rows(WARM_UP_ROWS);
     }
 
-    Mirror direct() throws IOException, SQLException {
+    BenchFlow direct() throws IOException, SQLException {
         if (direct == null) {
-            direct = new Mirror(stack, "hivesync_bench_direct", WritePath.DIRECT, Map.of());
+            direct = new BenchFlow(stack, "hivesync_bench_direct", WritePath.DIRECT, Map.of());
             direct.warmUp(warmUpRows());
         }
         return direct;
@@ -132,7 +132,7 @@ public final class Rig implements AutoCloseable {
             return machine.getCpuLoad() < QUIET_LOAD;
         });
         if (!quiet) {
-            Progress.say("  The machine stays busy, so the next figure will be worse than it can be.");
+            Terminal.say("  The machine stays busy, so the next figure will be worse than it can be.");
         }
     }
 

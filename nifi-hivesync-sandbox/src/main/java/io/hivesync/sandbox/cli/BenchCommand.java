@@ -7,8 +7,8 @@ import io.hivesync.sandbox.bench.Measurement;
 import io.hivesync.sandbox.bench.Rig;
 import io.hivesync.sandbox.bench.Table;
 import io.hivesync.sandbox.canvas.Group;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ final class BenchCommand implements Callable<Integer> {
         }
         try (Rig rig = new Rig(stack, scale, tables == null ? OptionalInt.empty() : OptionalInt.of(tables), profiles)) {
             for (Benchmark benchmark : names.isEmpty() ? EnumSet.allOf(Benchmark.class) : EnumSet.copyOf(names)) {
-                Progress.say("Benchmark " + benchmark);
+                Terminal.say("Benchmark " + benchmark);
                 lines.addAll(benchmark.run(rig));
             }
         } finally {

@@ -2,8 +2,8 @@ package io.hivesync.sandbox.cli;
 
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.Flow;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Resources;
+import io.hivesync.sandbox.host.Terminal;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
@@ -42,7 +42,7 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private void showOrders() throws IOException, SQLException {
-        Progress.say("Waiting for Hive to catch up");
+        Terminal.say("Waiting for Hive to catch up");
         Flow.MIRROR.await(stack, Duration.ofMinutes(10));
         System.out.println("\nIn Hive: " + ORDERS);
         stack.hive().run(ORDERS).stream().sorted().forEach(row -> System.out.println("  " + row));

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hive.HiveScript;
-import io.hivesync.sandbox.hive.HiveSession;
-import io.hivesync.sandbox.host.Progress;
+import io.hivesync.sandbox.hive.ScriptSession;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -24,7 +24,8 @@ final class HiveCommand implements Callable<Integer> {
                 Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().matches("/dev/(pts/|tty).*");
         HiveScript script = new HiveScript(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
         Consumer<String> output = System.out::println;
-        try (HiveSession session = new HiveSession(Stack.ofCommandLine().hive().connect(), output)) {
+        try (ScriptSession session =
+                new ScriptSession(Stack.ofCommandLine().hive().connect(), output)) {
             while (true) {
                 if (interactive) {
                     System.err.print("hive> ");
@@ -39,7 +40,7 @@ final class HiveCommand implements Callable<Integer> {
                     if (!interactive) {
                         throw e;
                     }
-                    Progress.say(e.toString());
+                    Terminal.say(e.toString());
                 }
             }
         }

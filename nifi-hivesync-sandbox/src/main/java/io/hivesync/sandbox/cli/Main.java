@@ -3,9 +3,9 @@ package io.hivesync.sandbox.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.sandbox.Stack;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Server;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -69,9 +69,9 @@ public final class Main {
 
     private static int report(Exception failure) throws Exception {
         if (failure instanceof StackException || failure instanceof SQLException) {
-            Progress.say("hivesync: " + failure.getMessage());
+            Terminal.say("hivesync: " + failure.getMessage());
         } else if (failure instanceof IOException) {
-            Progress.say("hivesync: " + failure);
+            Terminal.say("hivesync: " + failure);
         } else {
             throw failure;
         }

@@ -4,7 +4,7 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.Flow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveLine;
-import io.hivesync.sandbox.mysql.Source;
+import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -49,7 +49,7 @@ final class UpCommand implements Callable<Integer> {
         Stack stack = Stack.ofCommandLine();
         Flow chosen = flow == null ? stack.flow() : Flow.named(flow);
         if (source != null) {
-            stack.choose(Source.named(source));
+            stack.choose(SourceKind.named(source));
         }
         if (nifi != null) {
             stack.choose(NifiLine.named(nifi));

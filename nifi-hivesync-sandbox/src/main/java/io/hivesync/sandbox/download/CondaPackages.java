@@ -1,8 +1,8 @@
 package io.hivesync.sandbox.download;
 
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ public final class CondaPackages {
         Path entry = Cache.entry(name, arguments.toString(), folder -> {
             Path conda = tool().orElseThrow(() -> new StackException("Cannot download " + name
                     + " from conda-forge: none of micromamba, mamba and conda is on PATH. Install one."));
-            Progress.say("Downloading " + name + " from conda-forge");
+            Terminal.say("Downloading " + name + " from conda-forge");
             List<String> command = new ArrayList<>(List.of(
                     conda.toString(),
                     "create",
@@ -38,7 +38,7 @@ public final class CondaPackages {
             command.addAll(arguments);
             Programs.run(new ProcessBuilder(command), line -> {
                 if (line.contains("Total")) {
-                    Progress.say("  " + line.strip());
+                    Terminal.say("  " + line.strip());
                 }
             });
         });

@@ -2,7 +2,7 @@ package io.hivesync.sandbox.download;
 
 import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.host.Progress;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public final class DebianPackages {
     }
 
     private static void download(List<String> packages, Path work) throws IOException {
-        Progress.say("Downloading " + String.join(", ", packages) + " with apt-get, to unpack and not to install");
+        Terminal.say("Downloading " + String.join(", ", packages) + " with apt-get, to unpack and not to install");
         Files.createDirectories(work.resolve("lists/partial"));
         Files.createDirectories(work.resolve("cache/archives/partial"));
         // The system's hooks maintain the system's lists, which are left alone.
@@ -80,7 +80,7 @@ public final class DebianPackages {
 
     private static void showSize(String line) {
         if (line.startsWith("Fetched")) {
-            Progress.say("  " + line);
+            Terminal.say("  " + line);
         }
     }
 }

@@ -1,8 +1,9 @@
 package io.hivesync.sandbox.download;
 
 import io.hivesync.sandbox.host.Folders;
+import io.hivesync.sandbox.host.Locks;
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.host.Progress;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,10 @@ public final class MavenArtifacts {
                     "-DincludeScope=runtime",
                     "-Dmdep.prependGroupId",
                     "-DoutputDirectory=" + target);
-            Programs.run(maven.directory(project.toFile()), new MavenArtifacts()::count);
+            // Two Mavens that download the same file at once can damage the local repository.
+            Locks.holding(
+                    Cache.root().resolve("maven.lock"),
+                    () -> Programs.run(maven.directory(project.toFile()), new MavenArtifacts()::count));
         } finally {
             Folders.delete(project);
         }
@@ -45,7 +49,7 @@ public final class MavenArtifacts {
                     Double.parseDouble(download.group(1)) / (download.group(2).equals("k") ? 1000 : 1);
             if (megabytes - reported >= REPORT_EVERY_MEGABYTES) {
                 reported = megabytes;
-                Progress.say("  " + Math.round(megabytes) + " MB downloaded");
+                Terminal.say("  " + Math.round(megabytes) + " MB downloaded");
             }
         }
     }

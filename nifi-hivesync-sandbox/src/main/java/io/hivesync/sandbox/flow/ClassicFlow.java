@@ -2,8 +2,8 @@ package io.hivesync.sandbox.flow;
 
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class ClassicFlow {
 
     /** Creates the tutorial's table on each side where it is missing. */
     public static void createTables(Stack stack) throws IOException {
-        Progress.say("Creating mynifi.test2 in MySQL and Hive");
+        Terminal.say("Creating mynifi.test2 in MySQL and Hive");
         stack.mysql().run("""
                 CREATE DATABASE IF NOT EXISTS mynifi;
                 CREATE TABLE IF NOT EXISTS mynifi.test2 (id INT, name VARCHAR(255), age INT);

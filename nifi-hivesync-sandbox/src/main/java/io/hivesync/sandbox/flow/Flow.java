@@ -3,8 +3,8 @@ package io.hivesync.sandbox.flow;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.oracle.LogOracle;
 import io.hivesync.sandbox.oracle.Oracle;
@@ -62,7 +62,7 @@ public enum Flow {
             throws IOException {
         Map<String, String> parameters = new HashMap<>(serverParameters(stack));
         parameters.putAll(overrides);
-        Progress.say("Importing templates/" + template.getFileName());
+        Terminal.say("Importing templates/" + template.getFileName());
         return stack.nifi().canvas().importTemplate(template, name, parameters);
     }
 

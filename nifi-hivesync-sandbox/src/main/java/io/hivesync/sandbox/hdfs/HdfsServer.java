@@ -6,10 +6,10 @@ import io.hivesync.sandbox.download.OldJdk;
 import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.Server;
 import io.hivesync.sandbox.host.SiteXml;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ public final class HdfsServer extends Server {
     protected ProcessBuilder prepare() throws IOException {
         String pom = Resources.read(HdfsServer.class, "hdfs.pom.xml");
         Path jars = Cache.entry("hdfs", pom, target -> {
-            Progress.say("Downloading HDFS with Maven (up to 75 MB)");
+            Terminal.say("Downloading HDFS with Maven (up to 75 MB)");
             MavenArtifacts.copy(pom, target);
         });
         int port = home.claimPort("hdfs");

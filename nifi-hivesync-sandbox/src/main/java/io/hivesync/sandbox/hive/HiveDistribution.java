@@ -4,9 +4,9 @@ import io.hivesync.sandbox.download.Cache;
 import io.hivesync.sandbox.download.MavenArtifacts;
 import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ record HiveDistribution(HiveLine line, Path folder) {
         }
         String pom = Resources.read(HiveDistribution.class, "hive-" + line + ".pom.xml");
         return new HiveDistribution(line, Cache.entry("hive-" + line, pom + JAR_MARKER, folder -> {
-            Progress.say("Downloading Hive " + line.version() + " with Maven (up to 370 MB)");
+            Terminal.say("Downloading Hive " + line.version() + " with Maven (up to 370 MB)");
             MavenArtifacts.copy(pom, folder);
             for (Path jar : Folders.list(folder, CLASHING)) {
                 Files.delete(jar);

@@ -58,11 +58,24 @@ public final class HiveServer extends Server {
     /** The JDBC URL. */
     @Override
     public String address() throws IOException {
-        return "jdbc:hive2://127.0.0.1:" + home.port("hive") + "/default" + urlOptions;
+        return "jdbc:hive2://127.0.0.1:" + port() + "/default" + urlOptions;
+    }
+
+    public int port() throws IOException {
+        return home.port("hive");
+    }
+
+    public int metastorePort() throws IOException {
+        return home.port("metastore");
     }
 
     public String metastoreUri() throws IOException {
-        return "thrift://127.0.0.1:" + home.port("metastore");
+        return "thrift://127.0.0.1:" + metastorePort();
+    }
+
+    /** The folder that holds the managed tables of a database. */
+    public Path databaseFolder(String database) {
+        return folder.resolve("warehouse/" + database + ".db");
     }
 
     /** A place for staged files that NiFi and Hive both reach. Hive must have been started. */
@@ -82,7 +95,7 @@ public final class HiveServer extends Server {
     /** Runs a script in one session, and returns its rows with tabs between the values. */
     public List<String> run(String script) throws IOException, SQLException {
         List<String> rows = new ArrayList<>();
-        try (HiveSession session = new HiveSession(connect(), rows::add)) {
+        try (ScriptSession session = new ScriptSession(connect(), rows::add)) {
             HiveScript statements = new HiveScript(new StringReader(script));
             for (String statement = statements.next(); statement != null; statement = statements.next()) {
                 session.execute(statement);
@@ -106,7 +119,7 @@ public final class HiveServer extends Server {
         });
         // Hive 4.0.1 can leave the folder of a database of very many tables, and then refuses to make that database
         // again.
-        Files.deleteIfExists(folder.resolve("warehouse/" + name + ".db"));
+        Files.deleteIfExists(databaseFolder(name));
     }
 
     /** Restarts with settings on top of the usual ones. An empty map brings the usual server back. */
@@ -200,6 +213,6 @@ public final class HiveServer extends Server {
 
     @Override
     protected boolean isReady() throws IOException {
-        return listens(home.port("metastore")) && listens(home.port("hive"));
+        return listens(metastorePort()) && listens(port());
     }
 }

@@ -11,15 +11,26 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The folder with one stack's data, and the settings that must outlast a restart. */
 public final class Home {
+    /** The system property that numbers the JVMs of one test run, which start their servers side by side. */
+    public static final String LANE_PROPERTY = "hivesync.lane";
+
     private static final String LOCK = "stack.lock";
     private static final String SETTINGS = "stack.properties";
     // Below Linux's ephemeral range, where an outgoing connection could take a stopped server's port.
     private static final int FIRST_PORT = 20_000;
     private static final int LAST_PORT = 32_000;
+
+    // A port looks free while its server is starting or stopped. So each lane picks from its own share of the ports,
+    // and no JVM picks
+    // a port twice.
+    private static final int PORT_SHARES = 8;
+    private static final Set<Integer> PICKED_PORTS = ConcurrentHashMap.newKeySet();
 
     private final Path folder;
 
@@ -69,7 +80,11 @@ public final class Home {
     public int claimPort(String name) throws IOException {
         while (setting(name + ".port").isEmpty()) {
             int candidate = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);
-            if (isFree(candidate) && !settings().containsValue(String.valueOf(candidate))) {
+            boolean ofThisLane = (candidate - Integer.getInteger(LANE_PROPERTY, candidate)) % PORT_SHARES == 0;
+            if (ofThisLane
+                    && PICKED_PORTS.add(candidate)
+                    && isFree(candidate)
+                    && !settings().containsValue(String.valueOf(candidate))) {
                 set(name + ".port", String.valueOf(candidate));
             }
         }

@@ -26,7 +26,7 @@ public final class Locks {
         }
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (channel.tryLock() == null) {
-                Progress.say("Waiting for another command that holds " + file);
+                Terminal.say("Waiting for another command that holds " + file);
                 channel.lock();
             }
             work.run();

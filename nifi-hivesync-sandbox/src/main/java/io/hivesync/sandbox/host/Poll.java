@@ -6,7 +6,8 @@ import java.time.Duration;
 
 /** Waits for something that gives no signal. */
 public final class Poll {
-    private static final long PAUSE_MILLIS = 100;
+    private static final long FIRST_PAUSE_MILLIS = 10;
+    private static final long LONGEST_PAUSE_MILLIS = 100;
 
     private Poll() {}
 
@@ -25,12 +26,12 @@ public final class Poll {
     /** Returns whether the condition came to hold in time. */
     public static boolean within(Duration timeout, Condition condition) throws IOException {
         long start = System.nanoTime();
-        while (!condition.holds()) {
+        for (long pause = FIRST_PAUSE_MILLIS; !condition.holds(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
             if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) > 0) {
                 return false;
             }
             try {
-                Thread.sleep(PAUSE_MILLIS);
+                Thread.sleep(pause);
             } catch (InterruptedException e) {
                 throw interrupted();
             }

@@ -80,7 +80,7 @@ public abstract class Server {
             }
             Files.createDirectories(folder);
             ProcessBuilder program = prepare().directory(folder.toFile());
-            Progress.say("Starting " + name);
+            Terminal.say("Starting " + name);
             daemon.launch(program, log());
         });
     }
@@ -96,7 +96,7 @@ public abstract class Server {
 
     public void stop() throws IOException {
         if (isRunning()) {
-            Progress.say("Stopping " + name);
+            Terminal.say("Stopping " + name);
             home.exclusively(daemon::stop);
         }
     }

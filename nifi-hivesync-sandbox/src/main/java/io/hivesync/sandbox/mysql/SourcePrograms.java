@@ -12,7 +12,7 @@ interface SourcePrograms {
 
     ProcessBuilder client();
 
-    static SourcePrograms obtain(Source source) throws IOException {
+    static SourcePrograms obtain(SourceKind source) throws IOException {
         return switch (source) {
             case MARIADB -> MariaDbPrograms.obtain();
             case MYSQL_8_0 -> MySqlPrograms.obtain("8.0");

@@ -4,9 +4,9 @@ import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.Server;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,9 +27,9 @@ public final class SourceServer extends Server {
         super("mysql", home, lifetime);
     }
 
-    public Source source() throws IOException {
+    public SourceKind source() throws IOException {
         Optional<String> chosen = home.setting("source");
-        return chosen.isPresent() ? Source.named(chosen.get()) : Source.preferred();
+        return chosen.isPresent() ? SourceKind.named(chosen.get()) : SourceKind.preferred();
     }
 
     public int port() throws IOException {
@@ -112,7 +112,7 @@ public final class SourceServer extends Server {
 
     /** Works under another name, so that an interrupted start leaves no half of a data folder. */
     private void initialize(SourcePrograms programs, Path data) throws IOException {
-        Progress.say("Creating the data folder of " + source());
+        Terminal.say("Creating the data folder of " + source());
         Path draft = Folders.recreate(folder.resolve("draft"));
         programs.initialize(draft);
         Files.move(draft, data);

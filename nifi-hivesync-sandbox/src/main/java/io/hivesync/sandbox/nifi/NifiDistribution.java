@@ -3,8 +3,8 @@ package io.hivesync.sandbox.nifi;
 import io.hivesync.sandbox.download.Cache;
 import io.hivesync.sandbox.download.MavenArtifacts;
 import io.hivesync.sandbox.host.Folders;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Resources;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ final class NifiDistribution {
         String server = pom("nifi-2");
         String standard = pom("nifi-2-standard");
         return Cache.entry("nifi-2", server + standard, lib -> {
-            Progress.say("Downloading NiFi 2.3.0 with Maven (up to 180 MB)");
+            Terminal.say("Downloading NiFi 2.3.0 with Maven (up to 180 MB)");
             MavenArtifacts.copy(server, lib);
             buildNar(lib, standard, "nifi-standard-nar", "nifi-standard-shared-nar", NifiLine.TWO);
         });
@@ -40,7 +40,7 @@ final class NifiDistribution {
         String bootstrap = pom("nifi-1-bootstrap");
         String records = pom("nifi-1-records");
         return Cache.entry("nifi-1", server + bootstrap + records, lib -> {
-            Progress.say("Downloading NiFi 1.18.0 with Maven (up to 220 MB)");
+            Terminal.say("Downloading NiFi 1.18.0 with Maven (up to 220 MB)");
             MavenArtifacts.copy(server, lib);
             MavenArtifacts.copy(bootstrap, lib.resolve("bootstrap"));
             Files.createDirectory(lib.resolve("properties"));
@@ -54,7 +54,7 @@ final class NifiDistribution {
     }
 
     private static void buildNar(Path lib, String pom, String id, String parent, NifiLine line) throws IOException {
-        Progress.say("Downloading the parts of " + id);
+        Terminal.say("Downloading the parts of " + id);
         Path jars = lib.resolve(id);
         MavenArtifacts.copy(pom, jars);
         Manifest manifest = new Manifest();

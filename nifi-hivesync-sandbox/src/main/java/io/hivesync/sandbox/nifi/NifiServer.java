@@ -8,10 +8,10 @@ import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Jdk;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.Server;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +80,7 @@ public final class NifiServer extends Server {
     protected boolean isOutdated() throws IOException {
         boolean outdated = Files.mismatch(builtNar(), deployedNar()) >= 0;
         if (outdated) {
-            Progress.say("Restarting nifi for the new NAR");
+            Terminal.say("Restarting nifi for the new NAR");
         }
         return outdated;
     }

@@ -27,19 +27,19 @@ public final class LogOracle {
             throws IOException, SQLException {
         try (Connection mysql = mysqlServer.connect();
                 Connection connection = hiveServer.connect()) {
-            SourceSide source = new SourceSide(mysql);
-            HiveSide hive = new HiveSide(connection);
+            OracleSource source = new OracleSource(mysql);
+            OracleHive hive = new OracleHive(connection);
             List<String> differences = new ArrayList<>();
             int tables = 0;
             long rows = 0;
             for (String database : databases.length == 0 ? source.userDatabases() : List.of(databases)) {
-                for (SourceTable described : source.tables(database)) {
+                for (ComparedTable described : source.tables(database)) {
                     tables++;
-                    HiveSide.Mirror view = viewOf(connection, hive, described).orElse(null);
+                    OracleHive.Mirror view = viewOf(connection, hive, described).orElse(null);
                     boolean parquet = view != null
                             && property(connection, view.database(), view.name(), "hivesync.log")
                                     .equals("PARQUET_LOG");
-                    SourceTable table = parquet ? described.uncompacted() : described;
+                    ComparedTable table = parquet ? described.uncompacted() : described;
                     RowTally tally = new RowTally(table);
                     List<String> lines = view == null
                             ? List.of("Hive has no view of its change log")
@@ -57,13 +57,13 @@ public final class LogOracle {
         }
     }
 
-    private static Optional<HiveSide.Mirror> viewOf(Connection connection, HiveSide hive, SourceTable table)
+    private static Optional<OracleHive.Mirror> viewOf(Connection connection, OracleHive hive, ComparedTable table)
             throws SQLException {
         String database = shown(table.database());
         for (String name : hive.tables(database)) {
             if (name.matches(shown(table.name()) + "(_changes_[0-9a-f]{8})?_current")) {
                 if (property(connection, database, name, "hivesync.log.source").endsWith("/" + table)) {
-                    return Optional.of(new HiveSide.Mirror(database, name, table.name(), true));
+                    return Optional.of(new OracleHive.Mirror(database, name, table.name(), true));
                 }
             }
         }
@@ -72,7 +72,9 @@ public final class LogOracle {
 
     private static String property(Connection connection, String database, String table, String name)
             throws SQLException {
-        return Queries.rows(connection, "SHOW TBLPROPERTIES " + Names.quote(database) + "." + Names.quote(table))
+        return Queries.rows(
+                        connection,
+                        "SHOW TBLPROPERTIES " + ExpectedNames.quote(database) + "." + ExpectedNames.quote(table))
                 .stream()
                 .filter(property -> property.get(0).equals(name))
                 .map(property -> URLDecoder.decode(property.get(1), UTF_8))
@@ -81,15 +83,15 @@ public final class LogOracle {
     }
 
     private static String shown(String sourceName) {
-        return Names.table(sourceName).replaceFirst("^_", "source_");
+        return ExpectedNames.table(sourceName).replaceFirst("^_", "source_");
     }
 
-    private static List<String> wrongColumns(SourceTable table, Map<String, String> types) {
+    private static List<String> wrongColumns(ComparedTable table, Map<String, String> types) {
         List<String> expected = table.columns().stream()
                 .map(column -> column.hiveName() + " " + column.type().name())
                 .toList();
         List<String> actual = types.entrySet().stream()
-                .filter(column -> !column.getKey().startsWith(Names.OWN_PREFIX))
+                .filter(column -> !column.getKey().startsWith(ExpectedNames.OWN_PREFIX))
                 .map(column -> column.getKey() + " " + column.getValue())
                 .toList();
         return actual.equals(expected)

@@ -15,15 +15,15 @@ import java.util.regex.Pattern;
 
 /** Compares source tables with their mirrors: names, column order, types and every value. */
 public final class Oracle {
-    private final SourceSide source;
-    private final HiveSide hive;
+    private final OracleSource source;
+    private final OracleHive hive;
     private final List<String> differences = new ArrayList<>();
     private int tables;
     private long rows;
 
     private Oracle(Connection mysql, Connection hive) throws SQLException {
-        this.source = new SourceSide(mysql);
-        this.hive = new HiveSide(hive);
+        this.source = new OracleSource(mysql);
+        this.hive = new OracleHive(hive);
     }
 
     /** Compares the given source databases, or every user database if none is given. */
@@ -65,26 +65,26 @@ public final class Oracle {
 
     private void compareNamesakes(String database) throws SQLException {
         List<String> names = hive.tables(database);
-        List<SourceTable> paired = source.tables(database).stream()
-                .filter(table -> names.contains(Names.table(table.name())))
+        List<ComparedTable> paired = source.tables(database).stream()
+                .filter(table -> names.contains(ExpectedNames.table(table.name())))
                 .toList();
         if (paired.isEmpty()) {
             differences.add(database + ": Hive has none of its tables");
         }
-        for (SourceTable table : paired) {
+        for (ComparedTable table : paired) {
             tables++;
-            HiveSide.Mirror namesake =
-                    new HiveSide.Mirror(Names.table(database), Names.table(table.name()), table.name(), false);
+            OracleHive.Mirror namesake = new OracleHive.Mirror(
+                    ExpectedNames.table(database), ExpectedNames.table(table.name()), table.name(), false);
             compareTable(table, namesake).forEach(line -> differences.add(table + ": " + line));
         }
     }
 
     private void compareDatabase(String database) throws SQLException {
-        List<HiveSide.Mirror> unmatched = new ArrayList<>(hive.mirrors(database));
-        for (SourceTable table : source.tables(database)) {
+        List<OracleHive.Mirror> unmatched = new ArrayList<>(hive.mirrors(database));
+        for (ComparedTable table : source.tables(database)) {
             tables++;
-            String name = Names.table(table.name());
-            Optional<HiveSide.Mirror> mirror = unmatched.stream()
+            String name = ExpectedNames.table(table.name());
+            Optional<OracleHive.Mirror> mirror = unmatched.stream()
                     .filter(candidate -> candidate.sourceTable().equals(table.name())
                             && candidate.name().matches(name + "(_[0-9a-f]{8})?"))
                     .findFirst();
@@ -92,16 +92,16 @@ public final class Oracle {
                 unmatched.remove(mirror.get());
                 compareTable(table, mirror.get()).forEach(line -> differences.add(table + ": " + line));
             } else {
-                differences.add(table + ": Hive has no table " + Names.table(database) + "." + name
+                differences.add(table + ": Hive has no table " + ExpectedNames.table(database) + "." + name
                         + " whose properties name this source");
             }
         }
-        for (HiveSide.Mirror mirror : unmatched) {
+        for (OracleHive.Mirror mirror : unmatched) {
             differences.add(database + "." + mirror.sourceTable() + ": Hive has the stray mirror " + mirror);
         }
     }
 
-    private List<String> compareTable(SourceTable table, HiveSide.Mirror mirror) throws SQLException {
+    private List<String> compareTable(ComparedTable table, OracleHive.Mirror mirror) throws SQLException {
         List<String> wrongColumns = compareColumns(table, mirror, hive.columns(mirror));
         if (!wrongColumns.isEmpty()) {
             return wrongColumns;
@@ -113,19 +113,20 @@ public final class Oracle {
         return tally.differences();
     }
 
-    private static List<String> compareColumns(SourceTable table, HiveSide.Mirror mirror, Map<String, String> actual) {
+    private static List<String> compareColumns(
+            ComparedTable table, OracleHive.Mirror mirror, Map<String, String> actual) {
         Map<String, String> expected = new LinkedHashMap<>();
         table.columns()
                 .forEach(column -> expected.put(column.hiveName(), column.type().name()));
         List<String> expectedOrder = List.copyOf(expected.keySet());
         List<String> actualOrder = actual.keySet().stream()
-                .filter(name -> expected.containsKey(name) || !name.startsWith(Names.OWN_PREFIX))
+                .filter(name -> expected.containsKey(name) || !name.startsWith(ExpectedNames.OWN_PREFIX))
                 .toList();
         if (!actualOrder.equals(expectedOrder)) {
             return List.of("the columns are " + actualOrder + " in Hive, and should be " + expectedOrder);
         }
         if (mirror.rescues()) {
-            expected.put(Names.RESCUED, "map<string,string>");
+            expected.put(ExpectedNames.RESCUED, "map<string,string>");
         }
         List<String> lines = new ArrayList<>();
         expected.forEach((name, type) -> {

@@ -22,14 +22,14 @@ final class RowTally {
     private long sourceRows;
     private long hiveRows;
 
-    RowTally(SourceTable table) {
-        for (SourceTable.Column column : table.columns()) {
+    RowTally(ComparedTable table) {
+        for (ComparedTable.Column column : table.columns()) {
             if (column.inKey()) {
                 key.add(names.size());
             }
             names.add(column.hiveName());
         }
-        names.add(Names.RESCUED);
+        names.add(ExpectedNames.RESCUED);
     }
 
     void inSource(List<String> row) {

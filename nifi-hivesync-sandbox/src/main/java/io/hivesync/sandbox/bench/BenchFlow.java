@@ -8,7 +8,7 @@ import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.MirrorFlow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.host.Progress;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A shipped template on a database of its own. The sink runs throughout, and capture only when asked, so backlogs form. */
-final class Mirror implements AutoCloseable {
+final class BenchFlow implements AutoCloseable {
     private final Stack stack;
     private final String database;
     private final Connection source;
@@ -28,7 +28,7 @@ final class Mirror implements AutoCloseable {
     private final Processor capture;
     private final Map<String, Items> tables = new HashMap<>();
 
-    Mirror(Stack stack, String database, WritePath path, Map<String, String> sinkProperties)
+    BenchFlow(Stack stack, String database, WritePath path, Map<String, String> sinkProperties)
             throws IOException, SQLException {
         this.stack = stack;
         this.database = database;
@@ -68,7 +68,7 @@ final class Mirror implements AutoCloseable {
 
     /** Has the sink make its housekeeping tables, and NiFi compile the code of copies and changes. */
     void warmUp(int rows) throws IOException, SQLException {
-        Progress.say("  Warming up");
+        Terminal.say("  Warming up");
         Items warm = table("warm", rows);
         warm.mix(rows);
         catchUp(warm);

@@ -5,7 +5,7 @@ import io.hivesync.sandbox.host.StackException;
 import java.util.Arrays;
 
 /** The servers that the stack can mirror. */
-public enum Source {
+public enum SourceKind {
     MARIADB("mariadb"),
     MYSQL_8_0("mysql-8.0"),
     MYSQL_8_4("mysql-8.4"),
@@ -13,17 +13,17 @@ public enum Source {
 
     private final String label;
 
-    Source(String label) {
+    SourceKind(String label) {
         this.label = label;
     }
 
     /** MariaDB, unless only conda-forge is at hand, which has MySQL's server and not MariaDB's. */
-    static Source preferred() {
+    static SourceKind preferred() {
         return !MariaDbPrograms.areObtainable() && CondaPackages.tool().isPresent() ? MYSQL_8_4 : MARIADB;
     }
 
-    public static Source named(String label) throws StackException {
-        for (Source source : values()) {
+    public static SourceKind named(String label) throws StackException {
+        for (SourceKind source : values()) {
             if (source.label.equalsIgnoreCase(label.strip())) {
                 return source;
             }

@@ -3,8 +3,8 @@ package io.hivesync.sandbox.bench;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.sandbox.Stack;
-import io.hivesync.sandbox.host.Progress;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 
 /** Compares tables by their count and the sum of a CRC-32 of each whole row, which each server works out itself. */
-final class Checksum {
+final class EqualityCheck {
     // Hive prints a time without the zeros at its end, and a decimal with or without them by version.
     private static final String OF_SOURCE = "SELECT COUNT(*), SUM(CRC32(CONCAT_WS('|', id, name, n,"
             + " CAST(price * 100 AS SIGNED), TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM at)), body))) FROM ";
@@ -23,14 +23,14 @@ final class Checksum {
             + " CAST(n AS STRING), CAST(CAST(price * 100 AS BIGINT) AS STRING), CAST(`at` AS STRING), body))";
     private static final String NO_CACHE = "SET hive.query.results.cache.enabled=false";
 
-    private Checksum() {}
+    private EqualityCheck() {}
 
     static void requireMirrored(Stack stack, Items table) throws IOException, SQLException {
         requireEqual(stack, table, table.fullName());
     }
 
     static void requireEqual(Stack stack, Items table, String hiveTable) throws IOException, SQLException {
-        Progress.say("  Checking " + hiveTable);
+        Terminal.say("  Checking " + hiveTable);
         String source = stack.mysql()
                 .run(OF_SOURCE + table.fullName(), "--skip-column-names")
                 .strip();
@@ -43,7 +43,7 @@ final class Checksum {
 
     /** For small tables. Their rows' CRCs are added up here, since a sum in Hive would start a job for each table. */
     static void requireEachMirrored(Stack stack, List<Items> tables) throws IOException, SQLException {
-        Progress.say("  Checking each table");
+        Terminal.say("  Checking each table");
         String script =
                 tables.stream().map(table -> OF_SOURCE + table.fullName() + ";").collect(joining("\n"));
         Iterator<String> ofSource =

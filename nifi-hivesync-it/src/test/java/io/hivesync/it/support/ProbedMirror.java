@@ -1,10 +1,7 @@
-package io.hivesync.it.destination;
+package io.hivesync.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hivesync.it.support.Probe;
-import io.hivesync.it.support.Sinks;
-import io.hivesync.it.support.Sources;
 import io.hivesync.model.Batch;
 import io.hivesync.model.TableId;
 import io.hivesync.mysql.capture.state.CaptureState;
@@ -31,17 +28,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
 /** Capture on the real source and a sink on the real Hive, with no NiFi between them. */
-final class ProbedMirror implements AutoCloseable {
-    final Probe probe;
-    final String database;
-    final List<String> repairs = new CopyOnWriteArrayList<>();
+public final class ProbedMirror implements AutoCloseable {
+    public final Probe probe;
+    public final String database;
+    public final List<String> repairs = new CopyOnWriteArrayList<>();
     private final SourceServer source;
     private final HiveServer hive;
     private final Random random = new Random(6);
     private BatchApplier sink;
     private int applied;
 
-    ProbedMirror(SourceServer source, HiveServer hive, WritePath path) throws Exception {
+    public ProbedMirror(SourceServer source, HiveServer hive, WritePath path) throws Exception {
         this.source = source;
         this.hive = hive;
         this.probe = new Probe(source, 1 << 20);
@@ -49,7 +46,7 @@ final class ProbedMirror implements AutoCloseable {
         switchTo(path);
     }
 
-    void switchTo(WritePath path) throws Exception {
+    public void switchTo(WritePath path) throws Exception {
         MirrorStore store = Sinks.store(Sinks.connections(hive), books(), Sinks.warehouse(hive, path), warning -> {
             throw new AssertionError(warning);
         });
@@ -63,17 +60,17 @@ final class ProbedMirror implements AutoCloseable {
                 Duration.ofDays(1));
     }
 
-    String books() {
+    public String books() {
         return "books_" + database;
     }
 
     /** In these, {@code @} stands for the source database. */
-    void rules(String yaml) {
+    public void rules(String yaml) {
         probe.rules(yaml.replace("@", database));
     }
 
     /** Runs the script, and applies all that comes of it in one shuffled round, and then any repair. */
-    void run(String script) throws Exception {
+    public void run(String script) throws Exception {
         probe.run(script);
         do {
             probe.catchUp();
@@ -94,20 +91,20 @@ final class ProbedMirror implements AutoCloseable {
                                 > life.chain().copiedAfter());
     }
 
-    Map<TableId, StoreException> apply(List<Batch> batches) throws StoreException {
+    public Map<TableId, StoreException> apply(List<Batch> batches) throws StoreException {
         return sink.apply(batches, Instant.now());
     }
 
-    void sweep() throws StoreException {
+    public void sweep() throws StoreException {
         sink.beginSweep().finish();
     }
 
-    List<String> hive(String script) throws IOException, SQLException {
+    public List<String> hive(String script) throws IOException, SQLException {
         return hive.run("USE " + database + ";" + script);
     }
 
     /** The source's rows as Hive prints them. */
-    List<String> source(String query) throws IOException, SQLException {
+    public List<String> source(String query) throws IOException, SQLException {
         return Sources.select(source, query.replace("@", database)).stream()
                 .map(row -> row.stream()
                         .map(value -> Objects.toString(value, "NULL"))
@@ -115,7 +112,7 @@ final class ProbedMirror implements AutoCloseable {
                 .toList();
     }
 
-    void assertEqual() throws IOException, SQLException {
+    public void assertEqual() throws IOException, SQLException {
         Verdict verdict = Oracle.compare(source, hive, database);
         assertThat(verdict.differences()).isEmpty();
         assertThat(verdict.rows()).isPositive();

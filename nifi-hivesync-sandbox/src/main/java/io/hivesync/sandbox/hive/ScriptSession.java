@@ -8,11 +8,11 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Runs statements and hands over their rows as text: values between tabs, and NULL for null. */
-public final class HiveSession implements AutoCloseable {
+public final class ScriptSession implements AutoCloseable {
     private final Connection connection;
     private final Consumer<String> output;
 
-    public HiveSession(Connection connection, Consumer<String> output) {
+    public ScriptSession(Connection connection, Consumer<String> output) {
         this.connection = connection;
         this.output = output;
     }

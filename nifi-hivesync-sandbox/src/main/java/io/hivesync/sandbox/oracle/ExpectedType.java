@@ -5,12 +5,12 @@ import java.sql.SQLException;
 import java.util.Locale;
 
 /** The Hive type that a source column must have, as DESCRIBE prints it. */
-record HiveType(String name, Rendering rendering) {
-    private static final HiveType UNSIGNED_LONG = number("decimal(20,0)");
+record ExpectedType(String name, Rendering rendering) {
+    private static final ExpectedType UNSIGNED_LONG = number("decimal(20,0)");
     private static final int MOST_DIGITS = 38;
 
     /** Takes a row of information_schema.COLUMNS. */
-    static HiveType of(ResultSet column) throws SQLException {
+    static ExpectedType of(ResultSet column) throws SQLException {
         String type = column.getString("DATA_TYPE").toLowerCase(Locale.ROOT);
         boolean unsigned = column.getString("COLUMN_TYPE").contains("unsigned");
         int precision = column.getInt("NUMERIC_PRECISION");
@@ -23,16 +23,16 @@ record HiveType(String name, Rendering rendering) {
             case "year" -> number("smallint");
             case "decimal" ->
                 precision > MOST_DIGITS
-                        ? new HiveType("string", Rendering.WIDE_DECIMAL)
+                        ? new ExpectedType("string", Rendering.WIDE_DECIMAL)
                         : number("decimal(" + precision + "," + column.getInt("NUMERIC_SCALE") + ")");
-            case "float" -> new HiveType("float", Rendering.FLOAT);
-            case "double" -> new HiveType("double", Rendering.DOUBLE);
+            case "float" -> new ExpectedType("float", Rendering.FLOAT);
+            case "double" -> new ExpectedType("double", Rendering.DOUBLE);
             case "bit" ->
                 precision == 1
-                        ? new HiveType("boolean", Rendering.FLAG)
-                        : new HiveType(holding(precision), Rendering.BITS);
-            case "date" -> new HiveType("date", Rendering.MOMENT);
-            case "datetime", "timestamp" -> new HiveType("timestamp", Rendering.MOMENT);
+                        ? new ExpectedType("boolean", Rendering.FLAG)
+                        : new ExpectedType(holding(precision), Rendering.BITS);
+            case "date" -> new ExpectedType("date", Rendering.MOMENT);
+            case "datetime", "timestamp" -> new ExpectedType("timestamp", Rendering.MOMENT);
             case "char",
                     "varchar",
                     "tinytext",
@@ -45,7 +45,7 @@ record HiveType(String name, Rendering rendering) {
                     "uuid",
                     "inet4",
                     "inet6",
-                    "time" -> new HiveType("string", Rendering.TEXT);
+                    "time" -> new ExpectedType("string", Rendering.TEXT);
             case "binary",
                     "varbinary",
                     "tinyblob",
@@ -61,15 +61,15 @@ record HiveType(String name, Rendering rendering) {
                     "multilinestring",
                     "multipolygon",
                     "geometrycollection",
-                    "geomcollection" -> new HiveType("binary", Rendering.BYTES);
+                    "geomcollection" -> new ExpectedType("binary", Rendering.BYTES);
             default ->
                 throw new SQLException("Cannot compare " + column.getString("TABLE_NAME") + "."
                         + column.getString("COLUMN_NAME") + ": no Hive type is defined for " + type + ".");
         };
     }
 
-    private static HiveType number(String name) {
-        return new HiveType(name, Rendering.NUMBER);
+    private static ExpectedType number(String name) {
+        return new ExpectedType(name, Rendering.NUMBER);
     }
 
     private static String holding(int unsignedBits) {

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** The names that Hive must give to the source's databases, tables and columns. */
-final class Names {
+final class ExpectedNames {
     static final String OWN_PREFIX = "_hs_";
     static final String RESCUED = "_hs_rescued";
 
@@ -30,7 +30,7 @@ final class Names {
             "row__position",
             "snapshot__id");
 
-    private Names() {}
+    private ExpectedNames() {}
 
     static String table(String sourceName) {
         StringBuilder name = new StringBuilder();

@@ -16,13 +16,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Reads mirrors and their rows from Hive. */
-final class HiveSide {
+final class OracleHive {
     private final Connection hive;
 
     /** A Hive table, its source table, and whether it must have a column of rescued values. */
     record Mirror(String database, String name, String sourceTable, boolean rescues) {
         private String quoted() {
-            return Names.quote(database) + "." + Names.quote(name);
+            return ExpectedNames.quote(database) + "." + ExpectedNames.quote(name);
         }
 
         @Override
@@ -31,7 +31,7 @@ final class HiveSide {
         }
     }
 
-    HiveSide(Connection hive) throws SQLException {
+    OracleHive(Connection hive) throws SQLException {
         this.hive = hive;
         try (Statement statement = hive.createStatement()) {
             statement.execute("SET hive.variable.substitute=false");
@@ -44,19 +44,19 @@ final class HiveSide {
 
     /** The tables of the Hive database that is named after a source database. */
     List<String> tables(String sourceDatabase) throws SQLException {
-        String database = Names.table(sourceDatabase);
+        String database = ExpectedNames.table(sourceDatabase);
         return Queries.firstColumn(hive, "SHOW DATABASES").contains(database)
-                ? Queries.firstColumn(hive, "SHOW TABLES IN " + Names.quote(database))
+                ? Queries.firstColumn(hive, "SHOW TABLES IN " + ExpectedNames.quote(database))
                 : List.of();
     }
 
     /** The tables that say they mirror a table of a source database. */
     List<Mirror> mirrors(String sourceDatabase) throws SQLException {
-        String database = Names.table(sourceDatabase);
+        String database = ExpectedNames.table(sourceDatabase);
         List<Mirror> mirrors = new ArrayList<>();
         for (String table : tables(sourceDatabase)) {
             Map<String, String> properties = new HashMap<>();
-            Queries.rows(hive, "SHOW TBLPROPERTIES " + Names.quote(database) + "." + Names.quote(table))
+            Queries.rows(hive, "SHOW TBLPROPERTIES " + ExpectedNames.quote(database) + "." + ExpectedNames.quote(table))
                     .forEach(property -> properties.put(property.get(0), property.get(1)));
             if (decoded(properties, "hivesync.source.database").equals(sourceDatabase)) {
                 mirrors.add(new Mirror(database, table, decoded(properties, "hivesync.source.table"), true));
@@ -86,17 +86,17 @@ final class HiveSide {
     }
 
     /** Hands over each row: the source's columns, and then the rescued values. */
-    void readRows(Mirror mirror, SourceTable table, Consumer<List<String>> listener) throws SQLException {
+    void readRows(Mirror mirror, ComparedTable table, Consumer<List<String>> listener) throws SQLException {
         String values = table.columns().stream()
-                .map(column -> column.type().rendering().hiveSql(Names.quote(column.hiveName())))
+                .map(column -> column.type().rendering().hiveSql(ExpectedNames.quote(column.hiveName())))
                 .collect(Collectors.joining(", "));
         String rescued = mirror.rescues()
                 ? "SIZE(%1$s), CONCAT_WS(',', MAP_KEYS(%1$s)), CONCAT_WS(',', MAP_VALUES(%1$s))"
-                        .formatted(Names.quote(Names.RESCUED))
+                        .formatted(ExpectedNames.quote(ExpectedNames.RESCUED))
                 : "-1";
         Queries.forEachRow(hive, "SELECT " + values + ", " + rescued + " FROM " + mirror.quoted(), printed -> {
             List<String> row = new ArrayList<>();
-            for (SourceTable.Column column : table.columns()) {
+            for (ComparedTable.Column column : table.columns()) {
                 String value = printed.getString(row.size() + 1);
                 row.add(value == null ? "NULL" : column.type().rendering().fromHive(value));
             }

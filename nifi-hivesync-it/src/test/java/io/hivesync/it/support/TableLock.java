@@ -1,11 +1,15 @@
-package io.hivesync.it.hiveql;
+package io.hivesync.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.host.Home;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
@@ -20,6 +24,8 @@ import org.apache.thrift.transport.TSocket;
 
 /** A lock on a table, taken in the stack's metastore, since HiveQL has no way to hold one. */
 public final class TableLock extends TServiceClient {
+    private final ScheduledExecutorService heartbeats = Executors.newSingleThreadScheduledExecutor(
+            new ThreadFactoryBuilder().setDaemon(true).build());
     private long id;
 
     private TableLock(TSocket socket) {
@@ -37,8 +43,7 @@ public final class TableLock extends TServiceClient {
     }
 
     private static TableLock take(HiveServer hive, String database, String table, LockType type) throws Exception {
-        Home stack = new Home(hive.siteFile().resolve("../../..").normalize());
-        TSocket socket = new TSocket("127.0.0.1", stack.port("metastore"));
+        TSocket socket = new TSocket("127.0.0.1", hive.metastorePort());
         socket.open();
         LockComponent component = new LockComponent(type, LockLevel.TABLE, database);
         component.setTablename(table);
@@ -49,10 +54,24 @@ public final class TableLock extends TServiceClient {
         lock.receiveBase(result, "lock");
         assertThat(result.getSuccess().getState()).isEqualTo(LockState.ACQUIRED);
         lock.id = result.getSuccess().getLockid();
+        lock.heartbeats.scheduleWithFixedDelay(lock::keep, 2, 2, TimeUnit.SECONDS);
         return lock;
     }
 
-    public void release() throws TException {
+    // The metastore drops a lock that has no heartbeat, so without one a slow test would lose its lock halfway.
+    private synchronized void keep() {
+        HeartbeatRequest request = new HeartbeatRequest();
+        request.setLockid(id);
+        try {
+            sendBase("heartbeat", new ThriftHiveMetastore.heartbeat_args(request));
+            receiveBase(new ThriftHiveMetastore.heartbeat_result(), "heartbeat");
+        } catch (TException closed) {
+            heartbeats.shutdown();
+        }
+    }
+
+    public synchronized void release() throws TException {
+        heartbeats.shutdown();
         sendBase("unlock", new ThriftHiveMetastore.unlock_args(new UnlockRequest(id)));
         receiveBase(new ThriftHiveMetastore.unlock_result(), "unlock");
         getInputProtocol().getTransport().close();

@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Reads tables and rows from MySQL. */
-final class SourceSide {
+final class OracleSource {
     private static final Set<String> SYSTEM = Set.of("information_schema", "mysql", "performance_schema", "sys");
 
     private final Connection mysql;
 
-    SourceSide(Connection mysql) throws SQLException {
+    OracleSource(Connection mysql) throws SQLException {
         this.mysql = mysql;
         try (Statement statement = mysql.createStatement()) {
             statement.execute("SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES'");
@@ -34,9 +34,9 @@ final class SourceSide {
                 .toList();
     }
 
-    List<SourceTable> tables(String database) throws SQLException {
-        List<SourceTable> tables = new ArrayList<>();
-        for (List<String> table : Queries.rows(mysql, "SHOW FULL TABLES FROM " + Names.quote(database))) {
+    List<ComparedTable> tables(String database) throws SQLException {
+        List<ComparedTable> tables = new ArrayList<>();
+        for (List<String> table : Queries.rows(mysql, "SHOW FULL TABLES FROM " + ExpectedNames.quote(database))) {
             if (Set.of("BASE TABLE", "SYSTEM VERSIONED").contains(table.get(1))) {
                 tables.add(describe(database, table.get(0)));
             }
@@ -47,15 +47,15 @@ final class SourceSide {
     }
 
     /** Hands over each row as Hive must hold it: the columns, and then the rescued values. */
-    void readRows(SourceTable table, Consumer<List<String>> listener) throws SQLException {
+    void readRows(ComparedTable table, Consumer<List<String>> listener) throws SQLException {
         String values = table.columns().stream()
-                .map(column -> column.type().rendering().sourceSql(Names.quote(column.name())))
+                .map(column -> column.type().rendering().sourceSql(ExpectedNames.quote(column.name())))
                 .collect(Collectors.joining(", "));
-        String from = Names.quote(table.database()) + "." + Names.quote(table.name());
+        String from = ExpectedNames.quote(table.database()) + "." + ExpectedNames.quote(table.name());
         Queries.forEachRow(mysql, "SELECT " + values + " FROM " + from, printed -> {
             List<String> row = new ArrayList<>();
             Map<String, String> rescued = new TreeMap<>();
-            for (SourceTable.Column column : table.columns()) {
+            for (ComparedTable.Column column : table.columns()) {
                 String value = printed.getString(row.size() + 1);
                 Rendering rendering = column.type().rendering();
                 if (value != null && rendering == Rendering.MOMENT && !Moments.fitsHive(value)) {
@@ -69,9 +69,9 @@ final class SourceSide {
         });
     }
 
-    private SourceTable describe(String database, String table) throws SQLException {
+    private ComparedTable describe(String database, String table) throws SQLException {
         List<String> names = new ArrayList<>();
-        List<HiveType> types = new ArrayList<>();
+        List<ExpectedType> types = new ArrayList<>();
         Set<String> key = new HashSet<>();
         try (PreparedStatement query = mysql.prepareStatement("SELECT * FROM information_schema.COLUMNS"
                 + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION")) {
@@ -83,18 +83,18 @@ final class SourceSide {
                 if (column.getString("TABLE_SCHEMA").equals(database)
                         && column.getString("TABLE_NAME").equals(table)) {
                     names.add(column.getString("COLUMN_NAME"));
-                    types.add(HiveType.of(column));
+                    types.add(ExpectedType.of(column));
                     if (column.getString("COLUMN_KEY").equals("PRI")) {
                         key.add(column.getString("COLUMN_NAME"));
                     }
                 }
             }
         }
-        List<String> hiveNames = Names.columns(names);
-        List<SourceTable.Column> columns = IntStream.range(0, names.size())
-                .mapToObj(i -> new SourceTable.Column(
+        List<String> hiveNames = ExpectedNames.columns(names);
+        List<ComparedTable.Column> columns = IntStream.range(0, names.size())
+                .mapToObj(i -> new ComparedTable.Column(
                         names.get(i), hiveNames.get(i), types.get(i), key.contains(names.get(i))))
                 .toList();
-        return new SourceTable(database, table, columns);
+        return new ComparedTable(database, table, columns);
     }
 }

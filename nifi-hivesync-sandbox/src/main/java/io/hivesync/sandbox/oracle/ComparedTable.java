@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A base table of the source, with what its mirror must look like. */
-record SourceTable(String database, String name, List<Column> columns) {
+record ComparedTable(String database, String name, List<Column> columns) {
     /** One column on both sides. */
-    record Column(String name, String hiveName, HiveType type, boolean inKey) {}
+    record Column(String name, String hiveName, ExpectedType type, boolean inKey) {}
 
     @Override
     public String toString() {
@@ -14,10 +14,10 @@ record SourceTable(String database, String name, List<Column> columns) {
     }
 
     /** The same table with the Hive names that a Parquet log gives. */
-    SourceTable uncompacted() {
-        List<String> names =
-                Names.uncompactedColumns(columns.stream().map(Column::name).toList());
-        return new SourceTable(
+    ComparedTable uncompacted() {
+        List<String> names = ExpectedNames.uncompactedColumns(
+                columns.stream().map(Column::name).toList());
+        return new ComparedTable(
                 database,
                 name,
                 IntStream.range(0, names.size())
