@@ -7,10 +7,10 @@ import java.util.List;
 
 /** A connection to each of the listed nodes that answers. */
 public final class ReachedNodes implements AutoCloseable {
-    private static final Role ALONE = new Role(true, false);
+    private static final ReplicationRole ALONE = new ReplicationRole(true, false);
 
     /** A node that is listed alone counts as the primary, whatever it is. */
-    public record Reached(SourceServer server, Role role) {}
+    public record Reached(SourceServer server, ReplicationRole role) {}
 
     private final List<Reached> reached = new ArrayList<>();
     private final List<SQLException> faults = new ArrayList<>();
@@ -24,7 +24,8 @@ public final class ReachedNodes implements AutoCloseable {
             Connector connector = new Connector(settings, node);
             try {
                 SourceServer server = new SourceServer(connector);
-                nodes.reached.add(new Reached(server, settings.nodes().size() == 1 ? ALONE : Role.of(server)));
+                nodes.reached.add(
+                        new Reached(server, settings.nodes().size() == 1 ? ALONE : ReplicationRole.of(server)));
             } catch (SQLException e) {
                 connector.close();
                 nodes.faults.add(ConnectFault.explain(e, node, settings));
@@ -43,7 +44,7 @@ public final class ReachedNodes implements AutoCloseable {
     /** Those nearest to the writes first. Of equals, the server with this id, and then as they are listed. */
     public List<Reached> ranked(String preferredId) {
         return reached.stream()
-                .sorted(Comparator.comparing(Reached::role, Role.NEAREST_FIRST)
+                .sorted(Comparator.comparing(Reached::role, ReplicationRole.NEAREST_FIRST)
                         .thenComparing(one -> !one.server().id().equals(preferredId)))
                 .toList();
     }

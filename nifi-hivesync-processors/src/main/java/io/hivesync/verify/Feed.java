@@ -10,7 +10,7 @@ import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.catalog.Catalog;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.store.StoreException;
@@ -86,7 +86,7 @@ final class Feed implements AutoCloseable {
     }
 
     private List<TableName> onServer() throws SQLException, Unchecked {
-        return status().settings().newFilter().select(new Catalog(server()).tables());
+        return status().settings().newFilter().select(new SourceCatalog(server()).tables());
     }
 
     Optional<CaptureState.Table> table(TableName name) throws Unchecked {
@@ -111,13 +111,13 @@ final class Feed implements AutoCloseable {
 
     /** Why a table has no mirror to compare, if that is as the user wants it. */
     Optional<String> exemptionOf(CaptureState.Table table) throws Unchecked {
-        CaptureState.Life life = table.life();
+        CaptureState.StoredGeneration life = table.generation();
         Target target = status().settings().rules().of(table.name()).target();
         if (target.keepsLog()) {
             return Optional.of("It is kept as a change log.");
         }
         boolean neverCopied = life == null
-                ? !table.marks().contains(CaptureState.Mark.COPY_WANTED)
+                ? !table.flags().contains(CaptureState.Flag.COPY_WANTED)
                 : life.chain().copy() == null && life.chain().floor().equals(Sequence.NONE);
         return neverCopied && !target.existing()
                 ? Optional.of("It is followed from a start position, with no copy.")

@@ -15,18 +15,18 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** A mirrored table as capture knew it when its comparison began. */
-record Subject(TableName name, SourceTable shape, CaptureState.Life life, TableDefinition definition) {
+record Subject(TableName name, SourceTable shape, CaptureState.StoredGeneration life, TableDefinition definition) {
     /** Refuses one whose mirror is not meant to be whole at this moment. */
     static Subject of(CaptureState.Table table) throws Unchecked {
         SourceTable shape = table.shape();
-        CaptureState.Life life = table.life();
+        CaptureState.StoredGeneration life = table.generation();
         if (!table.problem().isEmpty()) {
             throw new Unchecked(table.problem());
         }
         if (shape == null
                 || life == null
                 || life.chain().copy() != null
-                || table.marks().contains(CaptureState.Mark.COPY_WANTED)) {
+                || table.flags().contains(CaptureState.Flag.COPY_WANTED)) {
             throw new Unchecked("It is being copied.");
         }
         return new Subject(table.name(), shape, life, life.selection().definitionOf(shape));

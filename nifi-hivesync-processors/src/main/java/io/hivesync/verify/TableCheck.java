@@ -93,7 +93,7 @@ final class TableCheck {
             return End.DONE;
         }
         CaptureState.Table table = feed.table(name).orElse(null);
-        if (table == null || table.marks().contains(CaptureState.Mark.HELPER)) {
+        if (table == null || table.flags().contains(CaptureState.Flag.HELPER)) {
             return End.DONE;
         }
         Optional<String> exemption = feed.exemptionOf(table);

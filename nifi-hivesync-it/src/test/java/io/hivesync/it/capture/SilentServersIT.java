@@ -15,12 +15,12 @@ import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.Relay;
 import io.hivesync.it.support.Sources;
 import io.hivesync.model.TableName;
-import io.hivesync.mysql.catalog.Catalog;
 import io.hivesync.mysql.catalog.RowCodec;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.mysql.copy.CopySource;
-import io.hivesync.mysql.copy.Snapshot;
+import io.hivesync.mysql.copy.KeylessSnapshot;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
@@ -55,9 +55,9 @@ class SilentServersIT {
                         io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
                 CopySource copies =
                         new CopySource(server, new CopySettings(2, OptionalLong.empty(), Optional.empty(), 1L << 30))) {
-            Catalog.Description table = new Catalog(server).describe(bag);
-            assumeTrue(Snapshot.needsLock(server, table), "MariaDB copies an InnoDB table without a lock.");
-            try (Snapshot snapshot =
+            SourceCatalog.Description table = new SourceCatalog(server).describe(bag);
+            assumeTrue(KeylessSnapshot.needsLock(server, table), "MariaDB copies an InnoDB table without a lock.");
+            try (KeylessSnapshot snapshot =
                     copies.snapshot(table, new RowCodec(table.table(), List.of(), new Charsets(server.connection())))) {
                 ReentrantLock pinning = new ReentrantLock();
                 FutureTask<Void> copy = new FutureTask<>(() -> {

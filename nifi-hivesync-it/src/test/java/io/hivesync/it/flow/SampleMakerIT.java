@@ -76,8 +76,8 @@ class SampleMakerIT {
                     "a part of the copy",
                     Mirror.PATIENCE,
                     () -> StateCodec.decode(mirror.probe.state()).orElseThrow().tables().stream()
-                            .anyMatch(table ->
-                                    table.life() != null && !table.life().rest().isEmpty()));
+                            .anyMatch(table -> table.generation() != null
+                                    && !table.generation().rest().isEmpty()));
             mirror.stop();
             mirror.probe.run("XA ROLLBACK 'sample'");
             return mirror.probe.state();
@@ -119,7 +119,7 @@ class SampleMakerIT {
         CaptureState state = StateCodec.decode(flow.capture.state()).orElseThrow();
         for (CaptureState.Table table : state.tables()) {
             if (table.name().table().equals("part_1")) {
-                coordinator.requestCopy(table.life().id().key(), state.batch());
+                coordinator.requestCopy(table.generation().id().key(), state.batch());
             }
         }
         // Only the stored shape can read the first of these, since the catalog no longer has its column.

@@ -101,9 +101,10 @@ class StoredFormatsIT {
                 .singleElement()
                 .satisfies(table -> {
                     assertThat(table.name().table()).isEqualTo("large");
-                    assertThat(table.life().chain().copy()).isNotNull();
-                    assertThat(table.life().rest())
-                            .isEqualTo("(`id`>" + table.life().chain().copied().rows() + ")");
+                    assertThat(table.generation().chain().copy()).isNotNull();
+                    assertThat(table.generation().rest())
+                            .isEqualTo("(`id`>"
+                                    + table.generation().chain().copied().rows() + ")");
                 });
     }
 

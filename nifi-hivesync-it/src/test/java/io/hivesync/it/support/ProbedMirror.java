@@ -85,7 +85,7 @@ public final class ProbedMirror implements AutoCloseable {
 
     private boolean awaitsRepair() {
         return StateCodec.decode(probe.state()).orElseThrow().tables().stream()
-                .map(CaptureState.Table::life)
+                .map(CaptureState.Table::generation)
                 .anyMatch(life -> life != null
                         && probe.repairs.getOrDefault(life.id().key(), 0L)
                                 > life.chain().copiedAfter());

@@ -21,7 +21,7 @@ public final class EventBuffer implements AutoCloseable {
     private long count;
 
     /** A point to roll back to. */
-    record Mark(long count, long fileLength) {}
+    record Savepoint(long count, long fileLength) {}
 
     public interface Visitor {
         void visit(Event event) throws SQLException, InterruptedException;
@@ -40,17 +40,17 @@ public final class EventBuffer implements AutoCloseable {
         event.writeTo(file);
     }
 
-    Mark mark() throws IOException {
-        return new Mark(count, file == null ? 0 : file.length());
+    Savepoint savepoint() throws IOException {
+        return new Savepoint(count, file == null ? 0 : file.length());
     }
 
-    void rollBackTo(Mark mark) throws IOException {
-        count = mark.count();
+    void rollBackTo(Savepoint savepoint) throws IOException {
+        count = savepoint.count();
         if (count < memory.size()) {
             memory.subList((int) count, memory.size()).clear();
         }
         if (file != null) {
-            file.truncate(mark.fileLength());
+            file.truncate(savepoint.fileLength());
         }
     }
 

@@ -31,7 +31,7 @@ final class EventDecoder implements AutoCloseable {
     private boolean checksums;
     private String file;
     private long offset;
-    private @Nullable Payload payload;
+    private @Nullable CompressedTransaction payload;
     private long payloadEnd;
 
     EventDecoder(Packets packets, String server, FilePosition start, boolean checksums, long largestRow) {
@@ -82,11 +82,11 @@ final class EventDecoder implements AutoCloseable {
             return event;
         }
         payloadEnd = endOf(event);
-        payload = new Payload(event, largestRow);
+        payload = new CompressedTransaction(event, largestRow);
         return nextInner(payload);
     }
 
-    private Event nextInner(Payload open) throws IOException {
+    private Event nextInner(CompressedTransaction open) throws IOException {
         Event event = open.next();
         if (!open.hasNext()) {
             close();

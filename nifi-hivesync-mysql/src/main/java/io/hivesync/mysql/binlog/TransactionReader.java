@@ -3,7 +3,7 @@ package io.hivesync.mysql.binlog;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.SourceServer;
-import io.hivesync.mysql.binlog.Transaction.Outcome;
+import io.hivesync.mysql.binlog.BinlogTransaction.Outcome;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.text.Normalizer;
@@ -36,7 +36,7 @@ public final class TransactionReader implements AutoCloseable {
     /** The transaction being read. */
     private static final class Group {
         private final EventBuffer events = new EventBuffer();
-        private final Map<String, EventBuffer.Mark> savepoints = new HashMap<>();
+        private final Map<String, EventBuffer.Savepoint> savepoints = new HashMap<>();
         private final Set<Long> unwantedTables = new HashSet<>();
         private @Nullable Event gtid;
         private boolean awaitsCommit;
@@ -125,14 +125,14 @@ public final class TransactionReader implements AutoCloseable {
     }
 
     /** Reads one event, and returns the transaction that it ends. Call {@link #finish} when done with that. */
-    public Optional<Transaction> read() throws SQLException, IOException {
+    public Optional<BinlogTransaction> read() throws SQLException, IOException {
         Event event = stream.next();
         idle = event.kind() == EventKind.HEARTBEAT;
         Outcome outcome = accept(event);
         if (outcome != null) {
             group.ended = true;
             return Optional.of(
-                    new Transaction(group.events, outcome, group.xid, stream.position(), event.epochMillis()));
+                    new BinlogTransaction(group.events, outcome, group.xid, stream.position(), event.epochMillis()));
         }
         if (group.gtid == null
                 && !group.awaitsCommit
@@ -244,10 +244,11 @@ public final class TransactionReader implements AutoCloseable {
             case "XA ROLLBACK" -> {
                 return Outcome.XA_ROLLED_BACK;
             }
-            case "SAVEPOINT" -> group.savepoints.put(savepoint(argument), group.events.mark());
+            case "SAVEPOINT" -> group.savepoints.put(savepoint(argument), group.events.savepoint());
             case "ROLLBACK TO" -> {
                 // A savepoint set before the transaction's first write is not always logged.
-                group.events.rollBackTo(group.savepoints.getOrDefault(savepoint(argument), new EventBuffer.Mark(0, 0)));
+                group.events.rollBackTo(
+                        group.savepoints.getOrDefault(savepoint(argument), new EventBuffer.Savepoint(0, 0)));
             }
             default -> group.awaitsCommit = true;
         }

@@ -198,9 +198,9 @@ public final class Capture implements AutoCloseable {
         try {
             StateCodec.decode(stored).stream()
                     .flatMap(known -> known.tables().stream())
-                    .filter(table -> !table.marks().contains(CaptureState.Mark.HELPER))
-                    .filter(table ->
-                            table.life() == null || table.life().chain().previous() == 0)
+                    .filter(table -> !table.flags().contains(CaptureState.Flag.HELPER))
+                    .filter(table -> table.generation() == null
+                            || table.generation().chain().previous() == 0)
                     .forEach(table -> all.add(new Stoppage(source, table.name(), message)));
         } catch (CaptureException e) {
             // A state that cannot be read is why capture has stopped.

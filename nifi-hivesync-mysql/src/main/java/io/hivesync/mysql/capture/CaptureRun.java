@@ -5,19 +5,19 @@ import io.hivesync.model.Stoppage;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.binlog.Landmarks;
-import io.hivesync.mysql.binlog.Transaction;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
 import io.hivesync.mysql.capture.cascade.ChildSearches;
-import io.hivesync.mysql.capture.cascade.ForeignKeys;
+import io.hivesync.mysql.capture.cascade.ForeignKeyCache;
 import io.hivesync.mysql.capture.copy.Copier;
-import io.hivesync.mysql.capture.copy.RepairDesk;
+import io.hivesync.mysql.capture.copy.RequestHandler;
 import io.hivesync.mysql.capture.failover.BinlogGaps;
 import io.hivesync.mysql.capture.follow.TableChanges;
 import io.hivesync.mysql.capture.follow.TransactionFollower;
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.outbox.Rereads;
+import io.hivesync.mysql.capture.outbox.PartialRowReads;
 import io.hivesync.mysql.capture.outbox.SourceClock;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureLink;
@@ -25,9 +25,9 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.ColumnComments;
 import io.hivesync.mysql.capture.state.EventSettings;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -43,7 +43,7 @@ final class CaptureRun implements AutoCloseable {
 
     private final CaptureSettings settings;
     private final CaptureHost host;
-    private final Tables tables;
+    private final TrackedTables tables;
     private final TransactionReader reader;
     private final SourceClock clock;
     private final Outbox outbox;
@@ -51,7 +51,7 @@ final class CaptureRun implements AutoCloseable {
     private final Copier copier;
 
     private final TableChanges changes;
-    private final RepairDesk desk;
+    private final RequestHandler desk;
     private final BinlogGaps gaps;
     private final SourceServer server;
     private final boolean isFirst;
@@ -66,7 +66,7 @@ final class CaptureRun implements AutoCloseable {
             CaptureHost host,
             Outbox.Receiver receiver)
             throws SQLException, IOException {
-        Source source = Source.of(server);
+        SourceReaders source = SourceReaders.of(server);
         CaptureState start = stored;
         this.isFirst = start == null;
         if (start == null) {
@@ -86,13 +86,13 @@ final class CaptureRun implements AutoCloseable {
         }
         this.settings = settings;
         this.host = host;
-        this.tables = new Tables(
+        this.tables = new TrackedTables(
                 start.source(),
                 ColumnComments.restore(start.tables(), server.connection()),
                 source.catalog().tables(),
                 settings,
                 host);
-        ForeignKeys foreignKeys = new ForeignKeys(source, tables, settings, host);
+        ForeignKeyCache foreignKeys = new ForeignKeyCache(source, tables, settings, host);
         this.reader = new TransactionReader(server, start.position(), foreignKeys::isWanted);
         this.clock = new SourceClock(server);
         this.outbox = new Outbox(
@@ -100,7 +100,7 @@ final class CaptureRun implements AutoCloseable {
                 start,
                 tables,
                 reader,
-                new Rereads(source, host, settings.batchBytes()),
+                new PartialRowReads(source, host, settings.batchBytes()),
                 clock,
                 receiver,
                 (state, batches) -> host.link().delivered(new CaptureLink.Status(settings, state, server), batches));
@@ -110,7 +110,7 @@ final class CaptureRun implements AutoCloseable {
 
         this.follower = new TransactionFollower(source, tables, outbox, changes, cascades, host);
         this.copier = new Copier(settings, source, tables, outbox, reader, children, host);
-        this.desk = new RepairDesk(tables, outbox, copier.repairs(), host);
+        this.desk = new RequestHandler(tables, outbox, copier.repairs(), host);
         this.gaps = new BinlogGaps(server, reader, tables, outbox, host);
         this.server = server;
         host.info("Reading the binlog of " + server + " from " + start.position() + ".");
@@ -135,7 +135,7 @@ final class CaptureRun implements AutoCloseable {
         // A user's table is checked at once. It or a log may be truncated before its first row event.
         for (TrackedTable table : tables.all()) {
             Target target = tables.rules().of(table.name()).target();
-            if (table.life() == null && !table.wantsCopy() && (target.existing() || target.keepsLog())) {
+            if (table.generation() == null && !table.wantsCopy() && (target.existing() || target.keepsLog())) {
                 changes.adopt(table, reader.boundary());
             }
         }
@@ -146,7 +146,7 @@ final class CaptureRun implements AutoCloseable {
         for (TrackedTable table : List.copyOf(tables.all())) {
             TableName folded = server.fold(table.name());
             if (server.keepsSpelling() && !folded.equals(table.name())) {
-                TrackedTable.Life life = table.life();
+                TrackedTable.Life life = table.generation();
                 Sequence last = outbox.lastTransaction();
                 // No transaction renames it, so its new name must outrank the old one by itself.
                 Sequence since = life == null
@@ -162,7 +162,7 @@ final class CaptureRun implements AutoCloseable {
 
     /** Handles one event or one chunk, and whatever is due. It returns within a heartbeat on an idle server. */
     void step() throws SQLException, IOException, InterruptedException {
-        Transaction transaction = copier.isDue() ? null : reader.read().orElse(null);
+        BinlogTransaction transaction = copier.isDue() ? null : reader.read().orElse(null);
         if (transaction != null && follower.applyUncounted(transaction)) {
             reader.finish();
         } else if (transaction != null) {

@@ -8,7 +8,7 @@ import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.schema.Storage;
-import io.hivesync.mysql.schema.Unique;
+import io.hivesync.mysql.schema.UniqueIndex;
 import io.hivesync.mysql.statement.Tokens;
 import io.hivesync.mysql.value.Formula;
 import io.hivesync.mysql.value.SourceColumn;
@@ -60,7 +60,7 @@ record ShapeQueries(Connection connection, TableName table) {
         }
         List<SourceColumn> columns =
                 withFormulas(described.stream().map(Described::column).toList());
-        List<Unique> uniques = uniques(columns);
+        List<UniqueIndex> uniques = uniques(columns);
         // Without a primary key, these are the columns that the server itself knows a row by.
         List<Integer> serversKey = described.stream()
                 .filter(one -> one.primary() && one.column().filling() != SourceColumn.Filling.ROW_END)
@@ -83,7 +83,7 @@ record ShapeQueries(Connection connection, TableName table) {
             return columns;
         }
         Map<String, @Nullable Formula> formulas = new HashMap<>();
-        Declaration.of(connection, table)
+        ShowCreateTable.of(connection, table)
                 .ifPresent(declared -> declared.clauses()
                         .columns
                         .forEach(clause -> formulas.put(
@@ -161,7 +161,7 @@ record ShapeQueries(Connection connection, TableName table) {
                 .orElse(null);
     }
 
-    private List<Unique> uniques(List<SourceColumn> columns) throws SQLException {
+    private List<UniqueIndex> uniques(List<SourceColumn> columns) throws SQLException {
         Map<String, Integer> ids = new HashMap<>();
         columns.forEach(column -> ids.put(column.name(), column.id()));
         return select(
@@ -173,7 +173,7 @@ record ShapeQueries(Connection connection, TableName table) {
                 .values()
                 .stream()
                 .filter(parts -> parts.stream().allMatch(part -> ids.containsKey(part.column())))
-                .map(parts -> new Unique(
+                .map(parts -> new UniqueIndex(
                                 parts.get(0).index(),
                                 parts.stream()
                                         .map(part -> requireNonNull(ids.get(part.column())))

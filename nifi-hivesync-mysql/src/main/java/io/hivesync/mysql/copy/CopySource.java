@@ -7,8 +7,8 @@ import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.UnusableRead;
 import io.hivesync.mysql.binlog.Position;
-import io.hivesync.mysql.catalog.Catalog;
 import io.hivesync.mysql.catalog.RowCodec;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -125,8 +125,8 @@ public final class CopySource implements AutoCloseable {
     }
 
     /** Of the source, since a replica's snapshot has no position in the source's binlog. Nothing is read yet. */
-    public Snapshot snapshot(Catalog.Description table, RowCodec codec) throws IOException {
-        return new Snapshot(connections, source, throttle, table, codec);
+    public KeylessSnapshot snapshot(SourceCatalog.Description table, RowCodec codec) throws IOException {
+        return new KeylessSnapshot(connections, source, throttle, table, codec);
     }
 
     // After any fault, the connection may be in the middle of a result or a transaction.

@@ -25,7 +25,7 @@ public final class RowSample {
     private static final long LARGEST_ROW = 64 << 10;
     private static final long NEVER = -1;
 
-    private final Map<String, RowPrint> rows = new LinkedHashMap<>();
+    private final Map<String, RowFingerprint> rows = new LinkedHashMap<>();
     // By the id of each added column that has not been checked, the number of changes before it.
     private final Map<Integer, Long> added = new HashMap<>();
     private Sequence newest = Sequence.NONE;
@@ -63,12 +63,12 @@ public final class RowSample {
                     && rows.size() < SIZE
                     && change.operation() != Operation.DELETE
                     && change.row().heapBytes() <= LARGEST_ROW) {
-                keep(RowPrint.of(table, change.row()));
+                keep(RowFingerprint.of(table, change.row()));
             }
         }
     }
 
-    private void keep(RowPrint row) {
+    private void keep(RowFingerprint row) {
         rows.put(row.key(), row);
         wantsRows = false;
     }

@@ -20,14 +20,14 @@ public final class SampleRead {
     private static final long MOST_BYTES = 16 << 20;
 
     private final KeyedRows table;
-    private final List<RowPrint> asked;
+    private final List<RowFingerprint> asked;
     private final long changesBefore;
-    private final List<RowPrint> first = new ArrayList<>();
-    private final Map<String, RowPrint> found = new HashMap<>();
+    private final List<RowFingerprint> first = new ArrayList<>();
+    private final Map<String, RowFingerprint> found = new HashMap<>();
     private boolean conclusive;
     private long bytes;
 
-    SampleRead(KeyedRows table, List<RowPrint> asked, long changesBefore) {
+    SampleRead(KeyedRows table, List<RowFingerprint> asked, long changesBefore) {
         this.table = table;
         this.asked = asked;
         this.changesBefore = changesBefore;
@@ -43,9 +43,9 @@ public final class SampleRead {
             return;
         }
         readFirst(connection, FIRST_ROWS);
-        table.withKeys(connection, asked.stream().map(RowPrint::key).toList(), MOST_BYTES)
+        table.withKeys(connection, asked.stream().map(RowFingerprint::key).toList(), MOST_BYTES)
                 .ifPresent(rows -> {
-                    rows.forEach((key, row) -> found.put(key, RowPrint.of(definition, row)));
+                    rows.forEach((key, row) -> found.put(key, RowFingerprint.of(definition, row)));
                     conclusive = true;
                 });
     }
@@ -58,7 +58,7 @@ public final class SampleRead {
     private boolean readFirst(Connection connection, int most) throws SQLException {
         return table.first(connection, most, row -> {
             bytes += row.heapBytes();
-            return first.add(RowPrint.of(table.definition(), row)) && bytes <= MOST_BYTES;
+            return first.add(RowFingerprint.of(table.definition(), row)) && bytes <= MOST_BYTES;
         });
     }
 
@@ -66,7 +66,7 @@ public final class SampleRead {
         return table;
     }
 
-    List<RowPrint> asked() {
+    List<RowFingerprint> asked() {
         return asked;
     }
 
@@ -74,13 +74,13 @@ public final class SampleRead {
         return changesBefore;
     }
 
-    List<RowPrint> first() {
+    List<RowFingerprint> first() {
         return first;
     }
 
     /** How the source differs from a sampled row. */
-    Optional<String> difference(RowPrint sampled) {
-        RowPrint now = found.get(sampled.key());
+    Optional<String> difference(RowFingerprint sampled) {
+        RowFingerprint now = found.get(sampled.key());
         if (now == null) {
             return conclusive ? Optional.of("one of its old rows has gone or changed") : Optional.empty();
         }
@@ -93,7 +93,7 @@ public final class SampleRead {
 
     long countOtherThanInitial(int place) {
         Column column = table.definition().columns().get(place);
-        int initial = RowPrint.hash(column, column.initialValue());
+        int initial = RowFingerprint.hash(column, column.initialValue());
         return first.stream().filter(row -> row.hashes()[place] != initial).count();
     }
 }

@@ -94,7 +94,7 @@ record InitialValues(Session session, ServerAnswers server) {
                                 .toPlainString()
                         : null;
             case "float", "double" -> floating(type, text);
-            case "date" -> isZero(literal) ? ZERO_DATE : matches(DATE, text) && !OddDates.isOdd(text) ? text : null;
+            case "date" -> isZero(literal) ? ZERO_DATE : matches(DATE, text) && !InvalidDates.isOdd(text) ? text : null;
             case "datetime", "timestamp" -> dateTime(type, literal);
             case "time" -> isZero(literal) ? scaled(MIDNIGHT, type) : matches(TIME, text) ? scaled(text, type) : null;
             case "enum" -> number ? null : label(type, text);
@@ -133,7 +133,9 @@ record InitialValues(Session session, ServerAnswers server) {
         String stored = type.is("datetime") || whole.matches("[-0 :.]+")
                 ? whole
                 : server.inUtc(text).orElse(null);
-        return stored != null && matches(DATE_TIME, stored) && !OddDates.isOdd(stored) ? scaled(stored, type) : null;
+        return stored != null && matches(DATE_TIME, stored) && !InvalidDates.isOdd(stored)
+                ? scaled(stored, type)
+                : null;
     }
 
     private @Nullable String now(SourceType type, String digits) {

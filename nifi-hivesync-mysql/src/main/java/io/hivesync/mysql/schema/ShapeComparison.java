@@ -88,8 +88,8 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
                     theirs.formula(),
                     theirs.invisible()));
         }
-        List<Unique> uniques = described.uniques().stream()
-                .map(unique -> new Unique(
+        List<UniqueIndex> uniques = described.uniques().stream()
+                .map(unique -> new UniqueIndex(
                         unique.name(),
                         unique.columns().stream()
                                 .map(id -> requireNonNull(ourIds.get(id)))

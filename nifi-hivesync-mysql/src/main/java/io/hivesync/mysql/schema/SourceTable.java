@@ -22,7 +22,7 @@ public record SourceTable(
         int version,
         int lastId,
         List<SourceColumn> columns,
-        List<Unique> uniques,
+        List<UniqueIndex> uniques,
         List<Integer> key,
         String charset,
         String comment,
@@ -43,14 +43,15 @@ public record SourceTable(
      *
      * @param preferred the ids of columns that stay the key for as long as they can, unless there is a primary one
      */
-    public static List<Integer> keyOf(List<SourceColumn> columns, List<Unique> uniques, List<Integer> preferred) {
+    public static List<Integer> keyOf(List<SourceColumn> columns, List<UniqueIndex> uniques, List<Integer> preferred) {
         List<Integer> ids = columns.stream().map(SourceColumn::id).toList();
-        Predicate<Unique> isPreferred = unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(preferred));
+        Predicate<UniqueIndex> isPreferred =
+                unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(preferred));
         return uniques.stream()
                 .filter(unique -> unique.isPrimary() || unique.ordered())
                 .filter(unique -> unique.columns().stream()
                         .noneMatch(id -> columns.get(ids.indexOf(id)).nullable()))
-                .min(Comparator.comparing((Unique unique) -> !unique.isPrimary())
+                .min(Comparator.comparing((UniqueIndex unique) -> !unique.isPrimary())
                         .thenComparing(unique -> !unique.columns().equals(preferred))
                         .thenComparing(unique -> !isPreferred.test(unique)))
                 .map(unique -> unique.columns().stream().map(ids::indexOf).toList())

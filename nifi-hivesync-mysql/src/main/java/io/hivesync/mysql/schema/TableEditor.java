@@ -23,7 +23,7 @@ public final class TableEditor {
      *
      * @param keepsValues whether the old columns are sure to hold what they did
      * @param knowsNewValues whether the old rows' values in the new columns are known
-     * @param keepsOddDates whether {@code keepsValues} also holds for a table with {@link OddDates}
+     * @param keepsOddDates whether {@code keepsValues} also holds for a table with {@link InvalidDates}
      */
     public record Result(SourceTable table, boolean keepsValues, boolean knowsNewValues, boolean keepsOddDates) {}
 
@@ -75,9 +75,9 @@ public final class TableEditor {
                 clauses.versioned == null ? old.storage().versioned() : clauses.versioned);
         require(storage.showsInBinlog());
         keepGeneratedKeyFirst(storage);
-        List<Unique> uniques = new UniqueEditor(old, clauses, columns).edit();
+        List<UniqueIndex> uniques = new UniqueEditor(old, clauses, columns).edit();
         Set<Integer> primary = uniques.stream()
-                .filter(Unique::isPrimary)
+                .filter(UniqueIndex::isPrimary)
                 .flatMap(unique -> unique.columns().stream())
                 .collect(Collectors.toSet());
         columns.replaceAll(column -> primary.contains(column.id()) || clauses.periodColumns.contains(column.name())
@@ -110,7 +110,7 @@ public final class TableEditor {
                         : table.inVersion(old.version() + 1),
                 keepsValues,
                 knowsNewValues,
-                !clauses.mayRebuild || OddDates.survive(old, table, session));
+                !clauses.mayRebuild || InvalidDates.survive(old, table, session));
     }
 
     // The server's tables of letter case are older than Java's, so it tells apart a few names that are one here.

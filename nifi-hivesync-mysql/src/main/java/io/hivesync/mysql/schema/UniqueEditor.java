@@ -15,7 +15,7 @@ final class UniqueEditor {
     private final SourceTable old;
     private final Alteration clauses;
     private final List<SourceColumn> columns;
-    private final List<Unique> uniques = new ArrayList<>();
+    private final List<UniqueIndex> uniques = new ArrayList<>();
 
     /** Takes the columns as they are afterwards. */
     UniqueEditor(SourceTable old, Alteration clauses, List<SourceColumn> columns) {
@@ -24,14 +24,14 @@ final class UniqueEditor {
         this.columns = columns;
     }
 
-    List<Unique> edit() {
+    List<UniqueIndex> edit() {
 
-        for (Unique unique : old.uniques()) {
+        for (UniqueIndex unique : old.uniques()) {
             List<Integer> left = unique.columns().stream()
                     .flatMap(id -> successorOf(id).stream())
                     .toList();
             if (!left.isEmpty() && !clauses.droppedIndexes.contains(unique.name())) {
-                uniques.add(new Unique(
+                uniques.add(new UniqueIndex(
                         clauses.renamedIndexes.getOrDefault(unique.name(), unique.name()), left, unique.ordered()));
             }
         }
@@ -66,11 +66,11 @@ final class UniqueEditor {
         // An index that is not unique may have had the name. The catalog sets that right once it is asked.
         String name = wanted;
         for (int number = 2;
-                isTaken(name) || (clause.name().isEmpty() && name.equalsIgnoreCase(Unique.PRIMARY));
+                isTaken(name) || (clause.name().isEmpty() && name.equalsIgnoreCase(UniqueIndex.PRIMARY));
                 number++) {
             name = wanted + "_" + number;
         }
-        uniques.add(new Unique(name, ids, !clause.hashed() && bytes <= LONGEST_KEY));
+        uniques.add(new UniqueIndex(name, ids, !clause.hashed() && bytes <= LONGEST_KEY));
     }
 
     private static long longest(SourceType type) {

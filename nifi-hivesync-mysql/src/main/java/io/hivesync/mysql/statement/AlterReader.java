@@ -4,7 +4,7 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.schema.Alteration;
 import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.Session;
-import io.hivesync.mysql.schema.Unique;
+import io.hivesync.mysql.schema.UniqueIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -133,7 +133,7 @@ final class AlterReader {
     private void drop() {
         alteration.mayDropForeignKey |= tokens.at("FOREIGN", "CONSTRAINT");
         if (tokens.accept("PRIMARY")) {
-            alteration.droppedIndexes.add(Unique.PRIMARY);
+            alteration.droppedIndexes.add(UniqueIndex.PRIMARY);
         } else if (tokens.accept("INDEX", "KEY", "CONSTRAINT")) {
             tokens.acceptCondition();
             alteration.droppedIndexes.add(tokens.take());

@@ -3,7 +3,7 @@ package io.hivesync.mysql.statement;
 import io.hivesync.mysql.schema.ColumnSpec;
 import io.hivesync.mysql.schema.Literal;
 import io.hivesync.mysql.schema.Session;
-import io.hivesync.mysql.schema.Unique;
+import io.hivesync.mysql.schema.UniqueIndex;
 import io.hivesync.mysql.value.Formula;
 import io.hivesync.mysql.value.SourceColumn;
 import java.util.ArrayList;
@@ -91,7 +91,7 @@ final class ColumnReader {
                 tokens.accept("KEY");
                 indexes.add("");
             }
-            case "KEY" -> indexes.add(Unique.PRIMARY);
+            case "KEY" -> indexes.add(UniqueIndex.PRIMARY);
             case "COMMENT" -> comment = tokens.take();
             case "INVISIBLE" -> invisible = true;
             case "VISIBLE" -> invisible = false;

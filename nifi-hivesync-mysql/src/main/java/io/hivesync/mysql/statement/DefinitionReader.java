@@ -4,7 +4,7 @@ import io.hivesync.mysql.schema.Alteration;
 import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.ColumnSpec;
 import io.hivesync.mysql.schema.Session;
-import io.hivesync.mysql.schema.Unique;
+import io.hivesync.mysql.schema.UniqueIndex;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -115,7 +115,7 @@ final class DefinitionReader {
             tokens.accept("KEY", "INDEX");
             boolean conditional = tokens.acceptCondition();
             name = tokens.at("(", "USING") ? name : tokens.take();
-            uniqueColumns(primary ? Unique.PRIMARY : name, conditional);
+            uniqueColumns(primary ? UniqueIndex.PRIMARY : name, conditional);
         } else if (tokens.at("PERIOD") && tokens.isFollowedBy("FOR", "IF")) {
             alteration.periodColumns.addAll(tokens.takeList());
         } else if (!tokens.at("INDEX", "KEY", "FULLTEXT", "SPATIAL", "FOREIGN", "CHECK")

@@ -17,11 +17,11 @@ class EventBufferTest {
         for (int trial = 0; trial < 25; trial++) {
             try (EventBuffer buffer = new EventBuffer()) {
                 List<Integer> expected = new ArrayList<>();
-                Deque<EventBuffer.Mark> marks = new ArrayDeque<>();
+                Deque<EventBuffer.Savepoint> marks = new ArrayDeque<>();
                 for (int step = 0; step < 25; step++) {
                     int choice = random.nextInt(6);
                     if (choice == 0) {
-                        marks.push(buffer.mark());
+                        marks.push(buffer.savepoint());
                     } else if (choice == 1 && !marks.isEmpty()) {
                         expected.subList((int) marks.peek().count(), expected.size())
                                 .clear();

@@ -6,7 +6,7 @@ import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureLink;
-import io.hivesync.mysql.capture.state.CopyWish;
+import io.hivesync.mysql.capture.state.CopyAgainEntry;
 import io.hivesync.nifi.Coordinator;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
@@ -26,13 +26,13 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     private final ComponentLog log;
     private final @Nullable Coordinator coordinator;
     private final @Nullable HiveSession hive;
-    private final List<CopyWish> wishes;
+    private final List<CopyAgainEntry> wishes;
     private final CaptureLink link;
 
     public ProcessorHost(String id, PropertyContext context, ComponentLog log) {
         this.id = id;
         this.log = log;
-        this.wishes = CopyWish.parseList(Descriptors.text(context, CopyProperties.AGAIN));
+        this.wishes = CopyAgainEntry.parseList(Descriptors.text(context, CopyProperties.AGAIN));
         this.coordinator = context.getProperty(CaptureProperties.COORDINATOR).asControllerService(Coordinator.class);
         DBCPService pool = context.getProperty(CaptureProperties.POOL).asControllerService(DBCPService.class);
         this.hive = pool == null ? null : Pools.readerOf(pool);
@@ -53,7 +53,7 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     }
 
     @Override
-    public List<CopyWish> copyWishes() {
+    public List<CopyAgainEntry> copyWishes() {
         return wishes;
     }
 

@@ -84,7 +84,7 @@ final class MirrorView implements AutoCloseable {
     boolean awaitsRepair(CaptureState state) throws IOException {
         Map<String, String> requests = coordinator.state();
         return state.tables().stream().anyMatch(table -> {
-            CaptureState.Life life = table.life();
+            CaptureState.StoredGeneration life = table.generation();
             return life != null
                     && Long.parseLong(requests.getOrDefault(life.id().key(), "0"))
                             > life.chain().copiedAfter();

@@ -82,11 +82,11 @@ public final class MirrorWait implements AutoCloseable {
 
     /** A whole copy can come between two looks, and a life that it replaces may never close its gap. */
     private static boolean copiesAgain(CaptureState before, CaptureState now) {
-        Map<TableName, CaptureState.Life> lives = new HashMap<>();
-        before.tables().forEach(table -> lives.compute(table.name(), (name, none) -> table.life()));
+        Map<TableName, CaptureState.StoredGeneration> lives = new HashMap<>();
+        before.tables().forEach(table -> lives.compute(table.name(), (name, none) -> table.generation()));
         return now.tables().stream().anyMatch(table -> {
-            CaptureState.Life old = lives.get(table.name());
-            CaptureState.Life life = table.life();
+            CaptureState.StoredGeneration old = lives.get(table.name());
+            CaptureState.StoredGeneration life = table.generation();
             return old != null
                     && life != null
                     && (!life.id().equals(old.id())
@@ -98,7 +98,7 @@ public final class MirrorWait implements AutoCloseable {
         Map<TableId, Coverage> watermarks = new HashMap<>();
         progress.forEach(one -> watermarks.put(one.table(), one.watermark()));
         return state.tables().stream().allMatch(table -> {
-            CaptureState.Life life = table.life();
+            CaptureState.StoredGeneration life = table.generation();
             if (life == null) {
                 // With a start position, a table has no batch until its first change.
                 return true;

@@ -7,12 +7,12 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.binlog.RowsEvent;
 import io.hivesync.mysql.binlog.TableMap;
+import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.LogEntries;
-import io.hivesync.mysql.capture.outbox.Lookups;
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.tables.Tables;
-import io.hivesync.mysql.catalog.Cascades;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.ForeignKey;
+import io.hivesync.mysql.catalog.ForeignKeyGraph;
 import io.hivesync.mysql.catalog.PartialRows;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.RowLayout;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads from the binlog the changes of foreign keys' parents, for whose children it holds no rows, and has those searched for. */
 public final class CascadeFollower {
-    private final ForeignKeys foreignKeys;
-    private final Tables tables;
+    private final ForeignKeyCache foreignKeys;
+    private final TrackedTables tables;
     private final Outbox outbox;
 
     private final ChildSearches searches;
@@ -59,7 +59,7 @@ public final class CascadeFollower {
         }
     }
 
-    public CascadeFollower(ForeignKeys foreignKeys, ChildSearches searches, Tables tables, Outbox outbox) {
+    public CascadeFollower(ForeignKeyCache foreignKeys, ChildSearches searches, TrackedTables tables, Outbox outbox) {
         this.searches = searches;
         this.foreignKeys = foreignKeys;
         this.tables = tables;
@@ -69,7 +69,7 @@ public final class CascadeFollower {
     /** Null where the event's rows concern no child. */
     public @Nullable Parent parentOf(TableName name, SourceTable shape, RowsEvent event) throws SQLException {
         // A row that takes the key of one which a cascade has removed would hide that from the lookups.
-        Lookups.Cause upstream = outbox.lookups().unsettled().get(name);
+        CascadeLookups.Cause upstream = outbox.lookups().unsettled().get(name);
         boolean hides = upstream != null && !upstream.isDeepest();
         List<ForeignKey> keys =
                 event.mayCascade() || hides ? foreignKeys.current().referring(name) : List.of();
@@ -82,7 +82,8 @@ public final class CascadeFollower {
                 ChildSearches.placesOf(
                         key.referenced(),
                         shape.columns().stream().map(SourceColumn::name).toList())));
-        Lookups.Cause own = new Lookups.Cause(outbox.nextTransaction().transaction(), 0);
+        CascadeLookups.Cause own =
+                new CascadeLookups.Cause(outbox.nextTransaction().transaction(), 0);
         Sequence afterTransaction = outbox.nextTransaction().nextCopy();
         Set<ForeignKey> sought = new HashSet<>();
         return (before, after, image) -> places.forEach((key, referenced) -> {
@@ -140,7 +141,7 @@ public final class CascadeFollower {
 
     /** For rows whose values are not known. */
     public void unread(TableName name, Operation operation) throws SQLException {
-        Cascades known = foreignKeys.current();
+        ForeignKeyGraph known = foreignKeys.current();
         for (ForeignKey key : known.referring(name)) {
             if (known.isVersioned(name)
                     || (operation == Operation.DELETE ? key.onDelete() : key.onUpdate()) != ForeignKey.Action.NONE) {
@@ -153,7 +154,7 @@ public final class CascadeFollower {
 
     /** Follows a statement that has been applied. */
     public void after(List<Effect> effects) {
-        Cascades known = foreignKeys.inUse().orElse(null);
+        ForeignKeyGraph known = foreignKeys.inUse().orElse(null);
         FilePosition statement = outbox.position().file();
         for (Effect effect : effects) {
             TableName newName = effect.kind() == Effect.Kind.RENAMED ? effect.other() : null;

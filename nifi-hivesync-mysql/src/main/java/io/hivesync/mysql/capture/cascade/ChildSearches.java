@@ -8,13 +8,13 @@ import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
-import io.hivesync.mysql.capture.outbox.Lookups;
+import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.catalog.Cascades;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.ForeignKey;
+import io.hivesync.mysql.catalog.ForeignKeyGraph;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.store.MirrorReader;
 import java.sql.SQLException;
@@ -29,17 +29,17 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the {@link Lookups} that a change of a parent calls for. A child that cannot be looked up is copied again, with all that lies below it. */
+/** Opens the {@link CascadeLookups} that a change of a parent calls for. A child that cannot be looked up is copied again, with all that lies below it. */
 public final class ChildSearches {
     // No other spelling equals a number or a UUID but for its letter case.
     private static final Pattern ONE_SPELLING = Pattern.compile("[\\d-]*|[\\p{XDigit}-]{16,}");
 
-    private final ForeignKeys foreignKeys;
-    private final Tables tables;
+    private final ForeignKeyCache foreignKeys;
+    private final TrackedTables tables;
     private final Outbox outbox;
-    private final Lookups lookups;
+    private final CascadeLookups lookups;
 
-    public ChildSearches(ForeignKeys foreignKeys, Tables tables, Outbox outbox) {
+    public ChildSearches(ForeignKeyCache foreignKeys, TrackedTables tables, Outbox outbox) {
         this.foreignKeys = foreignKeys;
         this.tables = tables;
         this.outbox = outbox;
@@ -47,12 +47,12 @@ public final class ChildSearches {
     }
 
     /** Takes the key of a row that a repair has found gone. */
-    public void gone(TrackedTable table, Row key, Lookups.Cause cause) throws SQLException {
+    public void gone(TrackedTable table, Row key, CascadeLookups.Cause cause) throws SQLException {
         eachChild(table, key, (child, value) -> leftByNow(child, cause.deeper(), value));
     }
 
     /** Takes the key of a row that a cascade may have moved there. */
-    public void moved(TrackedTable table, Row key, Lookups.Cause cause) throws SQLException {
+    public void moved(TrackedTable table, Row key, CascadeLookups.Cause cause) throws SQLException {
         if (!cause.isDeepest()) {
             gone(table, key, cause);
             eachChild(table, key, (child, value) -> arrived(child, cause.deeper(), value));
@@ -61,7 +61,7 @@ public final class ChildSearches {
 
     private void eachChild(TrackedTable table, Row row, BiConsumer<ForeignKey, List<@Nullable String>> action)
             throws SQLException {
-        TableDefinition definition = requireNonNull(table.life()).chain.definition();
+        TableDefinition definition = requireNonNull(table.generation()).chain.definition();
         for (ForeignKey key : foreignKeys.current().referring(table.name())) {
             List<Integer> places = placesOf(key.referenced(), definition);
             if (definition.key().containsAll(places)) {
@@ -77,31 +77,32 @@ public final class ChildSearches {
 
     /** A copy leaves out rows that a cascade has removed, and Hive never shows their keys. Their children are found as orphans. */
     public void watchCopies() throws SQLException {
-        for (Map.Entry<TableName, Lookups.Cause> entry : lookups.unsettled().entrySet()) {
+        for (Map.Entry<TableName, CascadeLookups.Cause> entry :
+                lookups.unsettled().entrySet()) {
             TrackedTable table = tables.find(entry.getKey());
             if (table != null && table.isCopying()) {
                 for (ForeignKey key : foreignKeys.current().referring(table.name())) {
                     open(
                             key,
                             CaptureState.Search.ORPHANS,
-                            new Lookups.Cause(entry.getValue().transaction(), 0));
+                            new CascadeLookups.Cause(entry.getValue().transaction(), 0));
                 }
             }
         }
     }
 
-    void left(ForeignKey key, Lookups.Cause cause, List<@Nullable String> value, Sequence before) {
+    void left(ForeignKey key, CascadeLookups.Cause cause, List<@Nullable String> value, Sequence before) {
         add(key, CaptureState.Search.LEFT, cause, value, before);
     }
 
     /** The same for all of the child's rows that have gone out so far. */
-    void leftByNow(ForeignKey key, Lookups.Cause cause, List<@Nullable String> value) {
+    void leftByNow(ForeignKey key, CascadeLookups.Cause cause, List<@Nullable String> value) {
         TrackedTable.Life life = lifeOf(key.child());
         Sequence transaction = outbox.nextTransaction();
         left(key, cause, value, life == null ? transaction.nextCopy() : life.chain.next(transaction));
     }
 
-    void arrived(ForeignKey key, Lookups.Cause cause, List<@Nullable String> value) {
+    void arrived(ForeignKey key, CascadeLookups.Cause cause, List<@Nullable String> value) {
         // Where the child's key stays, Hive knows it.
         if (movesKeys(key)) {
             add(key, CaptureState.Search.ARRIVED, cause, value, Sequence.NONE);
@@ -117,11 +118,11 @@ public final class ChildSearches {
     }
 
     /** A row that one cascade moves and the next removes is never in Hive under the key between, which its new children refer to. */
-    void seekOrphansBelow(ForeignKey key, Lookups.Cause cause) {
+    void seekOrphansBelow(ForeignKey key, CascadeLookups.Cause cause) {
         seekOrphansBelow(key, cause, new HashSet<>());
     }
 
-    private void seekOrphansBelow(ForeignKey key, Lookups.Cause cause, Set<ForeignKey> passed) {
+    private void seekOrphansBelow(ForeignKey key, CascadeLookups.Cause cause, Set<ForeignKey> passed) {
         for (ForeignKey next : known().referring(key.child())) {
             if (key.leadsTo(next) && passed.add(next)) {
                 if (movesKeys(key)) {
@@ -135,15 +136,15 @@ public final class ChildSearches {
     private void add(
             ForeignKey key,
             CaptureState.Search search,
-            Lookups.Cause cause,
+            CascadeLookups.Cause cause,
             List<@Nullable String> value,
             Sequence before) {
         List<String> whole = value.stream().filter(Objects::nonNull).toList();
-        Lookups.Lookup lookup = whole.size() < value.size() ? null : open(key, search, cause);
+        CascadeLookups.Lookup lookup = whole.size() < value.size() ? null : open(key, search, cause);
         if (lookup != null) {
             lookup.add(whole, before);
             if (search == CaptureState.Search.LEFT && hasOtherSpellings(key, whole)) {
-                open(key, CaptureState.Search.ORPHANS, new Lookups.Cause(cause.transaction(), 0));
+                open(key, CaptureState.Search.ORPHANS, new CascadeLookups.Cause(cause.transaction(), 0));
             }
         }
     }
@@ -163,10 +164,11 @@ public final class ChildSearches {
                 });
     }
 
-    private Lookups.@Nullable Lookup open(ForeignKey key, CaptureState.Search search, Lookups.Cause cause) {
+    private CascadeLookups.@Nullable Lookup open(
+            ForeignKey key, CaptureState.Search search, CascadeLookups.Cause cause) {
         TrackedTable child = tables.find(key.child());
         TrackedTable.Life life = lifeOf(key.child());
-        Cascades known = known();
+        ForeignKeyGraph known = known();
         if (!foreignKeys.looksUp()
                 || child == null
                 || (life == null
@@ -202,7 +204,7 @@ public final class ChildSearches {
         return lookups.open(key, search, known.reachOf(key), cause);
     }
 
-    /** As {@link ForeignKeys#joinsAlike}. */
+    /** As {@link ForeignKeyCache#joinsAlike}. */
     public boolean joinsAlike(ForeignKey key) {
         return foreignKeys.joinsAlike(key);
     }
@@ -223,7 +225,7 @@ public final class ChildSearches {
                         life.chain.state().previous()));
     }
 
-    public void giveUp(Lookups.Lookup lookup, String reason) {
+    public void giveUp(CascadeLookups.Lookup lookup, String reason) {
         lookup.reach.forEach(table -> tables.copyAgain(table, reason));
         lookups.done(lookup);
         outbox.changed();
@@ -253,7 +255,7 @@ public final class ChildSearches {
     }
 
     // Whoever has a foreign key at hand has had them read.
-    private Cascades known() {
+    private ForeignKeyGraph known() {
         return foreignKeys.inUse().orElseThrow();
     }
 }

@@ -3,22 +3,21 @@ package io.hivesync.mysql.capture.copy;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.model.Change;
-import io.hivesync.mysql.binlog.Transaction;
+import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.cascade.ChildSearches;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureSettings;
-import io.hivesync.mysql.capture.tables.Seen;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.Chunk;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
-import io.hivesync.mysql.copy.Snapshot;
+import io.hivesync.mysql.copy.KeylessSnapshot;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
@@ -37,15 +36,15 @@ public final class Copier implements AutoCloseable {
     private final Charsets charsets;
     private final Outbox outbox;
     private final CopySource source;
-    private final Errands errands;
+    private final BackgroundReads errands;
     private final CopySchedule schedule;
-    private final Snapshots snapshots;
+    private final OpenSnapshots snapshots;
     private final CopyStarter starter;
     private final ShapeChecks shapeChecks;
     private final SampleChecks sampleChecks;
     private final Repairs repairs;
-    private final KeyWatch keys;
-    private final LookupRounds lookups;
+    private final UniquenessChecks keys;
+    private final CascadeRepairs lookups;
     private long nextLook = System.nanoTime();
     private long acceptedBytes;
     private boolean startsFirst;
@@ -53,8 +52,8 @@ public final class Copier implements AutoCloseable {
 
     public Copier(
             CaptureSettings settings,
-            Source main,
-            Tables tables,
+            SourceReaders main,
+            TrackedTables tables,
             Outbox outbox,
             TransactionReader reader,
             ChildSearches children,
@@ -63,16 +62,17 @@ public final class Copier implements AutoCloseable {
         this.charsets = main.charsets();
         this.outbox = outbox;
         this.source = new CopySource(main.server(), settings.copies());
-        this.errands = new Errands(main.server(), reader, settings.copies().connections());
+        this.errands =
+                new BackgroundReads(main.server(), reader, settings.copies().connections());
         this.schedule = new CopySchedule(settings, tables, outbox, host);
-        this.snapshots = new Snapshots(reader, errands, schedule);
+        this.snapshots = new OpenSnapshots(reader, errands, schedule);
         this.starter =
                 new CopyStarter(settings.copies(), source, charsets, errands, snapshots, schedule, tables, outbox);
-        this.shapeChecks = new ShapeChecks(source, errands, tables, outbox, host);
-        this.sampleChecks = new SampleChecks(source, charsets, errands, tables, outbox, host);
+        this.shapeChecks = new ShapeChecks(source, errands, tables, outbox);
+        this.sampleChecks = new SampleChecks(source, charsets, errands, tables, outbox);
         this.repairs = new Repairs(main, source, errands, children, tables, outbox, settings.batchBytes());
-        this.keys = new KeyWatch(main, source, errands, schedule, repairs, tables, outbox);
-        this.lookups = new LookupRounds(children, repairs, source, charsets, schedule, tables, outbox, host);
+        this.keys = new UniquenessChecks(main, source, errands, schedule, repairs, tables, outbox);
+        this.lookups = new CascadeRepairs(children, repairs, source, charsets, schedule, tables, outbox, host);
     }
 
     public Repairs repairs() {
@@ -83,13 +83,13 @@ public final class Copier implements AutoCloseable {
         return errands.isBusy();
     }
 
-    /** As {@link Errands#isDue}. */
+    /** As {@link BackgroundReads#isDue}. */
     public boolean isDue() throws SQLException, InterruptedException {
         return errands.isDue();
     }
 
-    /** As {@link Snapshots#before}. */
-    public void before(Transaction next) throws SQLException, IOException, InterruptedException {
+    /** As {@link OpenSnapshots#before}. */
+    public void before(BinlogTransaction next) throws SQLException, IOException, InterruptedException {
         snapshots.before(next);
     }
 
@@ -144,12 +144,12 @@ public final class Copier implements AutoCloseable {
     }
 
     private boolean sendNext() throws SQLException {
-        List<Seen> next = schedule.send(this::isBeingRead, 1);
+        List<TableRevision> next = schedule.send(this::isBeingRead, 1);
         if (next.isEmpty()) {
             return false;
         }
-        Seen seen = next.get(0);
-        Errands.Errand<CopySource.Answer<Chunk>> read = readOf(seen);
+        TableRevision seen = next.get(0);
+        BackgroundReads.Errand<CopySource.Answer<Chunk>> read = readOf(seen);
         errands.send(
                 () -> {
                     try {
@@ -169,13 +169,13 @@ public final class Copier implements AutoCloseable {
     }
 
     // The tables that are read at once share the batch size.
-    private Errands.Errand<CopySource.Answer<Chunk>> readOf(Seen seen) throws SQLException {
+    private BackgroundReads.Errand<CopySource.Answer<Chunk>> readOf(TableRevision seen) throws SQLException {
         TrackedTable table = seen.table();
         long budget = Math.max(
                 1,
                 settings.batchBytes()
                         / schedule.count(this::isBeingRead, settings.copies().connections()));
-        Snapshot snapshot = snapshots.of(table);
+        KeylessSnapshot snapshot = snapshots.of(table);
         if (snapshot != null) {
             return () -> new CopySource.Answer<>(snapshot.read(budget), null);
         }
@@ -205,7 +205,7 @@ public final class Copier implements AutoCloseable {
 
     // A keyed table goes on where it was after a wait, or a fault of the replica. Any other may mean that the shape is
     // out of date.
-    private void failed(Seen seen, TableUnavailable fault) {
+    private void failed(TableRevision seen, TableUnavailable fault) {
         TrackedTable table = seen.table();
         schedule.back(table);
         if (seen.stillHolds()) {

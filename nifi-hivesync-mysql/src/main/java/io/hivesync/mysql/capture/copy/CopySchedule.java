@@ -6,9 +6,8 @@ import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.EventSettings;
-import io.hivesync.mysql.capture.tables.Seen;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import java.time.Duration;
@@ -30,7 +29,7 @@ final class CopySchedule {
     private static final int REST_PER_COPY = 4;
 
     private final CaptureSettings settings;
-    private final Tables tables;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final CaptureHost host;
     private final Map<TrackedTable, Turn> turns = new WeakHashMap<>();
@@ -47,7 +46,7 @@ final class CopySchedule {
         private int pointRevision;
     }
 
-    CopySchedule(CaptureSettings settings, Tables tables, Outbox outbox, CaptureHost host) {
+    CopySchedule(CaptureSettings settings, TrackedTables tables, Outbox outbox, CaptureHost host) {
         this.settings = settings;
         this.tables = tables;
         this.outbox = outbox;
@@ -56,14 +55,14 @@ final class CopySchedule {
     }
 
     /** Picks the tables that have waited longest. They are away until {@link #back}. */
-    List<Seen> send(Predicate<TrackedTable> wanted, int most) {
+    List<TableRevision> send(Predicate<TrackedTable> wanted, int most) {
         Instant now = Instant.now();
         List<TrackedTable> next = tables.all().stream()
                 .filter(wanted)
                 .filter(table -> !turn(table).away && !now.isBefore(turn(table).notBefore))
                 .collect(Comparators.least(most, Comparator.comparing(table -> turn(table).lastSent)));
         next.forEach(this::send);
-        return next.stream().map(Seen::new).toList();
+        return next.stream().map(TableRevision::new).toList();
     }
 
     void send(TrackedTable table) {
@@ -102,8 +101,8 @@ final class CopySchedule {
 
     /** A first copy is always allowed, and so is going on with one that was interrupted. */
     void requireAllowed(TrackedTable table, long bytes) throws TableUnavailable {
-        TrackedTable.Life life = table.life();
-        if (table.has(CaptureState.Mark.COPY_ALLOWED)
+        TrackedTable.Life life = table.generation();
+        if (table.has(CaptureState.Flag.COPY_ALLOWED)
                 || (life == null ? settings.copiesExistingRows() : life.chain.isCopying())) {
             return;
         }

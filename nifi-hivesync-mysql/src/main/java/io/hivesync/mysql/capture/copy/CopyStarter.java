@@ -5,13 +5,11 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.Seen;
-import io.hivesync.mysql.capture.tables.Survey;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.catalog.Catalog;
-import io.hivesync.mysql.catalog.KeyCheck;
+import io.hivesync.mysql.capture.tables.TrackedTables;
+import io.hivesync.mysql.catalog.DuplicateKeys;
 import io.hivesync.mysql.catalog.RowCodec;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySettings;
@@ -31,7 +29,7 @@ import java.util.function.Predicate;
 
 /** Describes the tables that want a copy, checks them, and begins their copies. Keyed ones begin together. */
 final class CopyStarter {
-    private record Described(Seen seen, Catalog.Description catalog, Binding binding) {
+    private record Described(TableRevision seen, SourceCatalog.Description catalog, Binding binding) {
         boolean hasLooseKey() {
             return binding.selection().hasLooseKey(catalog.table());
         }
@@ -40,10 +38,10 @@ final class CopyStarter {
     private final CopySettings settings;
     private final CopySource source;
     private final Charsets charsets;
-    private final Errands errands;
-    private final Snapshots snapshots;
+    private final BackgroundReads errands;
+    private final OpenSnapshots snapshots;
     private final CopySchedule schedule;
-    private final Tables tables;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final Deque<Described> awaitingLongRead = new ArrayDeque<>();
     private int keyChecks;
@@ -53,10 +51,10 @@ final class CopyStarter {
             CopySettings settings,
             CopySource source,
             Charsets charsets,
-            Errands errands,
-            Snapshots snapshots,
+            BackgroundReads errands,
+            OpenSnapshots snapshots,
             CopySchedule schedule,
-            Tables tables,
+            TrackedTables tables,
             Outbox outbox) {
         this.settings = settings;
         this.source = source;
@@ -82,28 +80,28 @@ final class CopyStarter {
                 return true;
             }
         }
-        List<Seen> some = surveying
+        List<TableRevision> some = surveying
                 ? List.of()
                 : schedule.send(
                         table -> table.wantsCopy() && !snapshots.has(table) && !beingRead.test(table),
-                        Survey.MOST_TABLES);
+                        TableReads.MOST_TABLES);
         if (some.isEmpty()) {
             return false;
         }
         surveying = true;
-        errands.send(() -> Survey.of(source, some), survey -> take(some, survey), fault -> {
+        errands.send(() -> TableReads.of(source, some), survey -> take(some, survey), fault -> {
             surveyEnded(some);
             some.forEach(seen -> couldNotStart(seen, fault));
         });
         return true;
     }
 
-    private void surveyEnded(List<Seen> asked) {
+    private void surveyEnded(List<TableRevision> asked) {
         surveying = false;
         asked.forEach(seen -> schedule.back(seen.table()));
     }
 
-    private void take(List<Seen> asked, Survey survey) throws SQLException, InterruptedException {
+    private void take(List<TableRevision> asked, TableReads survey) throws SQLException, InterruptedException {
         surveyEnded(asked);
         survey.faults().forEach(this::couldNotStart);
         List<Described> ready = new ArrayList<>();
@@ -129,7 +127,7 @@ final class CopyStarter {
         }
     }
 
-    private void couldNotStart(Seen seen, TableUnavailable fault) {
+    private void couldNotStart(TableRevision seen, TableUnavailable fault) {
         if (!seen.stillHolds()) {
             return;
         }
@@ -143,14 +141,14 @@ final class CopyStarter {
     }
 
     private void checkKey(Described one) {
-        Seen seen = one.seen();
+        TableRevision seen = one.seen();
         TableDefinition definition = one.binding().definition();
         CopyPoint point = schedule.pointOf(seen.table());
         schedule.send(seen.table());
         keyChecks++;
         errands.send(
                 () -> source.since(point, seen.name(), server -> {
-                    KeyCheck.requireUnique(server, seen.name(), definition);
+                    DuplicateKeys.requireUnique(server, seen.name(), definition);
                     return one;
                 }),
                 unique -> {
@@ -198,7 +196,7 @@ final class CopyStarter {
     /** The same chain goes on where the table is as it was known to be. A shard starts afresh, with no column counted as added. */
     private BatchChain beginCopy(TrackedTable table, Binding described) {
         Sequence transaction = outbox.lastTransaction();
-        TrackedTable.Life old = table.life();
+        TrackedTable.Life old = table.generation();
         SourceTable known = table.shape();
         if (old != null
                 && known != null
@@ -207,7 +205,7 @@ final class CopyStarter {
             ShapeComparison comparison = new ShapeComparison(known, described.shape());
             if (comparison.difference().isEmpty()) {
                 table.confirm(comparison.merged());
-                BatchChain chain = table.has(CaptureState.Mark.DISTRUSTED)
+                BatchChain chain = table.has(CaptureState.Flag.DISTRUSTED)
                                 && old.chain.id().target().ownsTable()
                         ? old.chain.copyAnew(transaction)
                         : old.chain.copyAgain(transaction, outbox.lastNumber());

@@ -8,12 +8,11 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.capture.cascade.ChildSearches;
-import io.hivesync.mysql.capture.outbox.Lookups;
+import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.tables.Seen;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
@@ -48,13 +47,13 @@ public final class Repairs {
         private final TrackedTable table;
         private final TableId life;
         private final List<String> keys;
-        private final Lookups.Cause cause;
+        private final CascadeLookups.Cause cause;
         private final Consumer<Outcome> ended;
         private int next;
         private int stride = MOST_KEYS_AT_ONCE;
         private Instant notBefore = Instant.MIN;
 
-        Job(TrackedTable table, TableId life, List<String> keys, Lookups.Cause cause, Consumer<Outcome> ended) {
+        Job(TrackedTable table, TableId life, List<String> keys, CascadeLookups.Cause cause, Consumer<Outcome> ended) {
             this.table = table;
             this.life = life;
             this.keys = keys;
@@ -63,22 +62,22 @@ public final class Repairs {
         }
     }
 
-    private final Source main;
+    private final SourceReaders main;
     private final CopySource source;
-    private final Errands errands;
+    private final BackgroundReads errands;
     private final ChildSearches children;
-    private final Tables tables;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final long budget;
     private final Deque<Job> jobs = new ArrayDeque<>();
     private @Nullable FilePosition firstEnd;
 
     Repairs(
-            Source main,
+            SourceReaders main,
             CopySource source,
-            Errands errands,
+            BackgroundReads errands,
             ChildSearches children,
-            Tables tables,
+            TrackedTables tables,
             Outbox outbox,
             long budget) {
         this.main = main;
@@ -90,7 +89,7 @@ public final class Repairs {
         this.budget = budget;
     }
 
-    void add(TrackedTable table, TableId life, List<String> keys, Lookups.Cause cause, Consumer<Outcome> ended) {
+    void add(TrackedTable table, TableId life, List<String> keys, CascadeLookups.Cause cause, Consumer<Outcome> ended) {
         if (keys.isEmpty()) {
             ended.accept(Outcome.REPAIRED);
         } else {
@@ -128,7 +127,7 @@ public final class Repairs {
     }
 
     private void send(Job job, TrackedTable.Life life) throws SQLException, InterruptedException {
-        Seen seen = new Seen(job.table);
+        TableRevision seen = new TableRevision(job.table);
         BatchChain chain = life.chain;
         KeyedRows rows = new KeyedRows(seen.name(), requireNonNull(job.table.shape()), life.selection, main.charsets());
         List<String> keys = job.keys.subList(job.next, Math.min(job.keys.size(), job.next + job.stride));
@@ -144,7 +143,7 @@ public final class Repairs {
                 found -> {
                     if (!seen.stillHolds()
                             || !chain.isRepairing()
-                            || !chain.equals(requireNonNull(job.table.life()).chain)) {
+                            || !chain.equals(requireNonNull(job.table.generation()).chain)) {
                         jobs.add(job);
                     } else if (found.isEmpty()) {
                         job.stride = Math.max(1, keys.size() / 4);

@@ -3,11 +3,8 @@ package io.hivesync.mysql.capture.copy;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.tables.Seen;
-import io.hivesync.mysql.capture.tables.Survey;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
@@ -40,25 +37,23 @@ final class SampleChecks {
         FILLING
     }
 
-    private record Job(Seen seen, RowSample sample, SampleRead read) {}
+    private record Job(TableRevision seen, RowSample sample, SampleRead read) {}
 
     private final CopySource source;
     private final Charsets charsets;
-    private final Errands errands;
-    private final Tables tables;
+    private final BackgroundReads errands;
+    private final TrackedTables tables;
     private final Outbox outbox;
-    private final CaptureHost host;
+
     private final Map<TrackedTable, Instant> lockedUntil = new WeakHashMap<>();
     private boolean away;
 
-    SampleChecks(
-            CopySource source, Charsets charsets, Errands errands, Tables tables, Outbox outbox, CaptureHost host) {
+    SampleChecks(CopySource source, Charsets charsets, BackgroundReads errands, TrackedTables tables, Outbox outbox) {
         this.source = source;
         this.charsets = charsets;
         this.errands = errands;
         this.tables = tables;
         this.outbox = outbox;
-        this.host = host;
     }
 
     static boolean awaitsCheck(TrackedTable table) {
@@ -75,7 +70,7 @@ final class SampleChecks {
         if (!errands.isBusy() && !outbox.journal().isOn()) {
             send(
                     table -> table.followed() != null
-                            && requireNonNull(table.life()).sample.wantsRows()
+                            && requireNonNull(table.generation()).sample.wantsRows()
                             && !table.wantsCopy(),
                     Purpose.FILLING);
         }
@@ -88,12 +83,12 @@ final class SampleChecks {
         Instant now = Instant.now();
         List<Job> jobs = new ArrayList<>();
         for (TrackedTable table : tables.all()) {
-            if (jobs.size() < Survey.MOST_TABLES
+            if (jobs.size() < TableReads.MOST_TABLES
                     && wanted.test(table)
                     && now.isAfter(lockedUntil.getOrDefault(table, Instant.MIN))) {
-                TrackedTable.Life life = requireNonNull(table.life());
+                TrackedTable.Life life = requireNonNull(table.generation());
                 KeyedRows rows = new KeyedRows(table.name(), requireNonNull(table.shape()), life.selection, charsets);
-                jobs.add(new Job(new Seen(table), life.sample, life.sample.newRead(rows)));
+                jobs.add(new Job(new TableRevision(table), life.sample, life.sample.newRead(rows)));
             }
         }
         if (jobs.isEmpty()) {
@@ -140,12 +135,14 @@ final class SampleChecks {
         away = false;
         // The samples see changes as they go out.
         if (faults.keySet().stream()
-                .anyMatch(job -> requireNonNull(job.seen().table().life()).chain.pendingBytes() > 0)) {
+                .anyMatch(job ->
+                        requireNonNull(job.seen().table().generation()).chain.pendingBytes() > 0)) {
             outbox.send();
         }
         faults.forEach((job, fault) -> {
             TrackedTable table = job.seen().table();
-            if (!job.seen().stillHolds() || !requireNonNull(table.life()).sample.equals(job.sample())) {
+            if (!job.seen().stillHolds()
+                    || !requireNonNull(table.generation()).sample.equals(job.sample())) {
                 return;
             }
             // Rows that a copy or a cascade is about to replace may differ. Where rows cannot be read, the catalog
@@ -161,7 +158,7 @@ final class SampleChecks {
             } else {
                 job.sample()
                         .endCheck(comparable ? job.read() : null)
-                        .ifPresent(difference -> ShapeChecks.refute(table, difference, host));
+                        .ifPresent(difference -> tables.differsFromSource(table, difference));
                 outbox.changed();
             }
         });

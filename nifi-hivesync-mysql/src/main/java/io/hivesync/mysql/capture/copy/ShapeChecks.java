@@ -3,12 +3,9 @@ package io.hivesync.mysql.capture.copy;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.Seen;
-import io.hivesync.mysql.capture.tables.Survey;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.schema.ShapeComparison;
@@ -17,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.WeakHashMap;
 
 /**
@@ -29,20 +25,19 @@ public final class ShapeChecks {
     private static final Duration PAUSE_WHEN_LOCKED = Duration.ofSeconds(5);
 
     private final CopySource source;
-    private final Errands errands;
-    private final Tables tables;
+    private final BackgroundReads errands;
+    private final TrackedTables tables;
     private final Outbox outbox;
-    private final CaptureHost host;
+
     private final Map<TrackedTable, Instant> lockedUntil = new WeakHashMap<>();
     private boolean away;
     private long nextLook = System.nanoTime();
 
-    ShapeChecks(CopySource source, Errands errands, Tables tables, Outbox outbox, CaptureHost host) {
+    ShapeChecks(CopySource source, BackgroundReads errands, TrackedTables tables, Outbox outbox) {
         this.source = source;
         this.errands = errands;
         this.tables = tables;
         this.outbox = outbox;
-        this.host = host;
     }
 
     void advance() {
@@ -51,23 +46,23 @@ public final class ShapeChecks {
         }
         nextLook = System.nanoTime() + PAUSE.toNanos();
         Instant now = Instant.now();
-        List<Seen> some = tables.all().stream()
-                .filter(table -> table.has(CaptureState.Mark.UNCONFIRMED)
+        List<TableRevision> some = tables.all().stream()
+                .filter(table -> table.has(CaptureState.Flag.UNCONFIRMED)
                         && !SampleChecks.awaitsCheck(table)
                         && now.isAfter(lockedUntil.getOrDefault(table, Instant.MIN)))
-                .limit(Survey.MOST_TABLES)
-                .map(Seen::new)
+                .limit(TableReads.MOST_TABLES)
+                .map(TableRevision::new)
                 .toList();
         if (!some.isEmpty()) {
             away = true;
-            errands.send(() -> Survey.of(source, some), this::take, noConnection -> {
+            errands.send(() -> TableReads.of(source, some), this::take, noConnection -> {
                 away = false;
                 some.forEach(this::tryLater);
             });
         }
     }
 
-    private void take(Survey survey) {
+    private void take(TableReads survey) {
         away = false;
         survey.described().forEach((seen, now) -> {
             if (seen.stillHolds() && !SampleChecks.awaitsCheck(seen.table())) {
@@ -85,33 +80,20 @@ public final class ShapeChecks {
         outbox.changed();
     }
 
-    private void tryLater(Seen seen) {
+    private void tryLater(TableRevision seen) {
         lockedUntil.put(seen.table(), Instant.now().plus(PAUSE_WHEN_LOCKED));
     }
 
     private void compare(TrackedTable table, SourceTable described) {
         SourceTable known = requireNonNull(table.shape());
-        if (holds(table, described, host)) {
+        if (tables.agreesWithCatalog(table, described)) {
             table.confirm(new ShapeComparison(known, described).merged());
             boolean news = (known.storesAsLogged() && !described.storesAsLogged())
                     || described.unreliableColumns().size()
                             > known.unreliableColumns().size();
-            if (news && table.life() != null && !outbox.journal().isOn()) {
+            if (news && table.generation() != null && !outbox.journal().isOn()) {
                 tables.copyAgain(table.name(), "it holds other values than the binlog gave");
             }
         }
-    }
-
-    /** Whether the catalog agrees with a table's shape. If not, the table awaits a copy. */
-    public static boolean holds(TrackedTable table, SourceTable described, CaptureHost host) {
-        Optional<String> difference = new ShapeComparison(requireNonNull(table.shape()), described).difference();
-        difference.ifPresent(how -> refute(table, how, host));
-        return difference.isEmpty();
-    }
-
-    static void refute(TrackedTable table, String difference, CaptureHost host) {
-        host.warn("Table " + table.name() + " needs a new copy, because it is not as the binlog's statements left it: "
-                + difference + ".");
-        table.loseTrack();
     }
 }

@@ -1,14 +1,14 @@
 package io.hivesync.mysql.capture.failover;
 
 import io.hivesync.mysql.CaptureException;
-import io.hivesync.mysql.Role;
+import io.hivesync.mysql.ReplicationRole;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.GtidSets;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -19,12 +19,13 @@ import java.util.Optional;
 public final class BinlogGaps {
     private final SourceServer server;
     private final TransactionReader reader;
-    private final Tables tables;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final CaptureHost host;
     private String replicated = "";
 
-    public BinlogGaps(SourceServer server, TransactionReader reader, Tables tables, Outbox outbox, CaptureHost host) {
+    public BinlogGaps(
+            SourceServer server, TransactionReader reader, TrackedTables tables, Outbox outbox, CaptureHost host) {
         this.server = server;
         this.reader = reader;
         this.tables = tables;
@@ -39,7 +40,7 @@ public final class BinlogGaps {
                     + " database, so a TRUNCATE or an ALTER of any table can be missing from the binlog. Start the server"
                     + " without them, and choose databases with Database/Schema Name Pattern.");
         }
-        return logsReplication(server) || !Role.of(server).replicates()
+        return logsReplication(server) || !ReplicationRole.of(server).replicates()
                 ? Optional.empty()
                 : Optional.of(unloggedReplication(server));
     }

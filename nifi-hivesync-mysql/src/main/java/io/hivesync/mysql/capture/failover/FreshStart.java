@@ -8,7 +8,7 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.tables.HelperNames;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.catalog.Catalog;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,10 +29,10 @@ public final class FreshStart {
     public static CaptureState of(CaptureState lost, SourceServer server, CaptureSettings settings)
             throws SQLException {
         Position end = Position.endOf(server);
-        Catalog catalog = new Catalog(server);
+        SourceCatalog catalog = new SourceCatalog(server);
         Map<TableName, TrackedTable> tables = new LinkedHashMap<>();
         lost.tables().stream()
-                .filter(table -> !table.marks().contains(CaptureState.Mark.HELPER))
+                .filter(table -> !table.flags().contains(CaptureState.Flag.HELPER))
                 .forEach(table -> tables.put(table.name(), TrackedTable.restore(table)));
         Set<TableName> present = new LinkedHashSet<>(settings.newFilter().select(catalog.tables()));
         // One that was made meanwhile has rows that the binlog no longer gives, also where capture began with no copy.
@@ -63,8 +63,8 @@ public final class FreshStart {
         return new CaptureState.Table(
                 lost.name(),
                 null,
-                lost.life(),
-                Set.of(CaptureState.Mark.COPY_WANTED, CaptureState.Mark.COPY_ALLOWED),
+                lost.generation(),
+                Set.of(CaptureState.Flag.COPY_WANTED, CaptureState.Flag.COPY_ALLOWED),
                 lost.ruled(),
                 "");
     }

@@ -11,10 +11,10 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.mysql.capture.tables.HelperNames;
-import io.hivesync.mysql.catalog.Catalog;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.mysql.copy.KeylessSnapshot;
 import io.hivesync.mysql.copy.Replica;
-import io.hivesync.mysql.copy.Snapshot;
 import io.hivesync.util.Check;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -54,7 +54,7 @@ public final class SourceChecks {
             if (checks.stream().noneMatch(check -> check.result() == Check.Result.FAILED)) {
                 Optional<CaptureState> stored = StateCodec.decode(state);
                 checks.addAll(NodeChecks.of(settings, stored.orElse(null)));
-                TableOutlook outlook = new TableOutlook(settings.on(server), stored);
+                StartPreview outlook = new StartPreview(settings.on(server), stored);
                 List<Check> ofTables = new ArrayList<>();
                 checks.add(source.tables(settings.on(server).newFilter(), outlook, ofTables));
                 checks.addAll(outlook.doubts());
@@ -117,8 +117,8 @@ public final class SourceChecks {
     }
 
     /** Sums up the tables, and adds a check for each. */
-    private Check tables(TableFilter filter, TableOutlook outlook, List<Check> ofTables) throws SQLException {
-        Catalog catalog = new Catalog(server);
+    private Check tables(TableFilter filter, StartPreview outlook, List<Check> ofTables) throws SQLException {
+        SourceCatalog catalog = new SourceCatalog(server);
         List<TableName> visible = catalog.tables();
         Set<TableName> selected = new LinkedHashSet<>(filter.select(visible));
         List<TableName> names = selected.stream()
@@ -128,10 +128,11 @@ public final class SourceChecks {
         int keyless = 0;
         for (TableName name : names) {
             try {
-                Catalog.Description table = catalog.describe(name);
+                SourceCatalog.Description table = catalog.describe(name);
                 keyless += table.table().hasKey() ? 0 : 1;
-                if (!table.table().hasKey() && Snapshot.needsLock(server, table) && !mayLock(name.database())) {
-                    throw new TableUnavailable(TableUnavailable.Reason.REFUSED, Snapshot.lockRemedy(server, name));
+                if (!table.table().hasKey() && KeylessSnapshot.needsLock(server, table) && !mayLock(name.database())) {
+                    throw new TableUnavailable(
+                            TableUnavailable.Reason.REFUSED, KeylessSnapshot.lockRemedy(server, name));
                 }
                 ofTables.add(outlook.of(name, table.table()));
             } catch (TableUnavailable e) {

@@ -4,9 +4,9 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.binlog.TableMap;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.statement.Effect;
 import java.sql.SQLException;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the captured tables that a write through a MERGE table has changed. The binlog has that write under the MERGE table's name alone. */
 final class MergeTables {
-    private final Source source;
-    private final Tables tables;
+    private final SourceReaders source;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final Map<TableName, List<TableName>> members = new HashMap<>();
 
-    MergeTables(Source source, Tables tables, Outbox outbox) {
+    MergeTables(SourceReaders source, TrackedTables tables, Outbox outbox) {
         this.source = source;
         this.tables = tables;
         this.outbox = outbox;
@@ -59,7 +59,7 @@ final class MergeTables {
             members.clear();
         }
         for (TableName member : effect.clauses().union) {
-            Optional.ofNullable(tables.find(folded(member))).ifPresent(table -> table.note(CaptureState.Mark.MERGED));
+            Optional.ofNullable(tables.find(folded(member))).ifPresent(table -> table.note(CaptureState.Flag.MERGED));
         }
     }
 
@@ -77,7 +77,7 @@ final class MergeTables {
             Optional<List<TableName>> declared = source.catalog().membersOf(target);
             List<TableName> beside = tables.all().stream()
                     .filter(MergeTables::mayBeMember)
-                    .filter(table -> table.has(CaptureState.Mark.MERGED)
+                    .filter(table -> table.has(CaptureState.Flag.MERGED)
                             || table.name().database().equals(target.database()))
                     .map(TrackedTable::name)
                     .toList();

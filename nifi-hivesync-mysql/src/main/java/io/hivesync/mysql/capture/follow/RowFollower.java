@@ -19,9 +19,9 @@ import io.hivesync.mysql.capture.outbox.LogEntries;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.PartialRows;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.RowLayout;
@@ -45,8 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns row events into changes. A table whose rows cannot be known whole and for sure is copied again instead. */
 final class RowFollower {
-    private final Source source;
-    private final Tables tables;
+    private final SourceReaders source;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final CascadeFollower cascades;
     private final MergeTables merges;
@@ -70,8 +70,8 @@ final class RowFollower {
             TrackedTable table, BatchChain chain, TableMap map, CascadeFollower.@Nullable Parent parent) {}
 
     RowFollower(
-            Source source,
-            Tables tables,
+            SourceReaders source,
+            TrackedTables tables,
             Outbox outbox,
             CascadeFollower cascades,
             MergeTables merges,
@@ -149,11 +149,11 @@ final class RowFollower {
     // A row without a key is known by all its values, and MariaDB computes even the stored ones anew for the image of a
     // delete.
     private boolean mayMissItsRow(TrackedTable table, SourceTable shape) {
-        return !requireNonNull(table.life()).chain.definition().hasKey()
+        return !requireNonNull(table.generation()).chain.definition().hasKey()
                 && source.server().isMariaDb()
                 && shape.storesGenerated()
-                && (table.has(CaptureState.Mark.STALE_GENERATED)
-                        || table.has(CaptureState.Mark.ODD_DATES)
+                && (table.has(CaptureState.Flag.STALE_GENERATED)
+                        || table.has(CaptureState.Flag.ODD_DATES)
                         || !new GeneratedValues(shape, Session.PLAIN).surviveRebuild());
     }
 
@@ -244,7 +244,7 @@ final class RowFollower {
     }
 
     private static Selection selectionOf(Target target) {
-        return requireNonNull(target.table().life()).selection;
+        return requireNonNull(target.table().generation()).selection;
     }
 
     /** False for a row without a key. Where no index guards the key, two rows may share one in the middle of a statement. */
@@ -280,8 +280,8 @@ final class RowFollower {
         }
         SourceTable shape = requireNonNull(table.shape());
         // Events and logs tell what the writer saw. Only a mirror must read as a copy would.
-        boolean mirrored =
-                !outbox.journal().isOn() && !requireNonNull(table.life()).chain.keepsLog();
+        boolean mirrored = !outbox.journal().isOn()
+                && !requireNonNull(table.generation()).chain.keepsLog();
         Layout layout = new Layout(
                 shape,
                 map.layout(),

@@ -8,11 +8,11 @@ import io.hivesync.mysql.binlog.Event;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.AskedServer;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Statements;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.LoggedStatements;
+import io.hivesync.mysql.capture.tables.QueriedAnswers;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.ServerAnswers;
 import io.hivesync.mysql.schema.SourceTable;
@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each effect of a statement to what it concerns: databases, temporary tables, or the captured ones. */
 final class SchemaFollower {
-    private final Source source;
-    private final Tables tables;
+    private final SourceReaders source;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final UnloggedChanges unlogged;
     private final CascadeFollower cascades;
@@ -40,8 +40,8 @@ final class SchemaFollower {
     private final Set<CaptureState.Temporary> temporary;
 
     SchemaFollower(
-            Source source,
-            Tables tables,
+            SourceReaders source,
+            TrackedTables tables,
             Outbox outbox,
             UnloggedChanges unlogged,
             CascadeFollower cascades,
@@ -60,7 +60,7 @@ final class SchemaFollower {
 
     /** Takes a statement that gives no table a new name, shape or row, and returns false for any other. */
     boolean applyUncounted(Event event) throws SQLException {
-        Statements.Read statement = source.statements().read(event);
+        LoggedStatements.Read statement = source.statements().read(event);
         boolean uncounted = statement.effects().stream().allMatch(effect -> effect.kind() == Effect.Kind.REBUILT);
         if (uncounted) {
             statement.effects().forEach(effect -> changes.rebuilt(effect.table(), statement.session()));
@@ -69,7 +69,7 @@ final class SchemaFollower {
     }
 
     void apply(Event event) throws SQLException, InterruptedException {
-        Statements.Read statement = source.statements().read(event);
+        LoggedStatements.Read statement = source.statements().read(event);
         List<Effect> effects = statement.effects();
         // Before any effect, since a state that is stored now leads to this statement being read again.
         if (effects.stream().anyMatch(this::meetsWaitingRows)) {
@@ -99,7 +99,7 @@ final class SchemaFollower {
             return false;
         }
         TrackedTable table = tables.find(effect.table());
-        TrackedTable.Life life = table == null ? null : table.life();
+        TrackedTable.Life life = table == null ? null : table.generation();
         return outbox.awaitsRereads() || (life != null && life.chain.pendingBytes() > 0);
     }
 
@@ -112,7 +112,7 @@ final class SchemaFollower {
                 .filter(name -> effect.isTableDdl() && tables.includes(name));
     }
 
-    private boolean takenByTemporary(Effect effect, Statements.Read statement) {
+    private boolean takenByTemporary(Effect effect, LoggedStatements.Read statement) {
         long session = statement.query().thread();
         CaptureState.Temporary table = new CaptureState.Temporary(session, effect.table());
         boolean hidden = statement.event().usesTemporaryTables() && temporary.contains(table);
@@ -135,7 +135,7 @@ final class SchemaFollower {
         return true;
     }
 
-    private void apply(Effect effect, Statements.Read statement) throws SQLException, InterruptedException {
+    private void apply(Effect effect, LoggedStatements.Read statement) throws SQLException, InterruptedException {
         TableName name = effect.table();
         // The table may be a temporary one from before capture began.
         boolean unsure = statement.event().usesTemporaryTables();
@@ -183,7 +183,7 @@ final class SchemaFollower {
         }
     }
 
-    private String charsetOfDatabase(Effect effect, Statements.Read statement) throws SQLException {
+    private String charsetOfDatabase(Effect effect, LoggedStatements.Read statement) throws SQLException {
         String given = effect.clauses().charset;
         return given.isEmpty() || given.equals(CharsetNames.DEFAULT)
                 ? CharsetNames.of(
@@ -191,7 +191,7 @@ final class SchemaFollower {
                 : given;
     }
 
-    private @Nullable SourceTable shapeOfNew(Effect effect, Statements.Read statement) throws SQLException {
+    private @Nullable SourceTable shapeOfNew(Effect effect, LoggedStatements.Read statement) throws SQLException {
         TableName original = effect.other();
         if (original != null) {
             TrackedTable like = statement.event().usesTemporaryTables() ? null : tables.findAny(original);
@@ -203,17 +203,17 @@ final class SchemaFollower {
         return result == null ? null : result.table();
     }
 
-    private TableEditor.@Nullable Result edited(@Nullable SourceTable shape, Effect effect, Statements.Read statement)
-            throws SQLException {
+    private TableEditor.@Nullable Result edited(
+            @Nullable SourceTable shape, Effect effect, LoggedStatements.Read statement) throws SQLException {
         if (shape == null) {
             return null;
         }
         String databaseCharset = charsets.getOrDefault(effect.table().database(), shape.charset());
         try {
-            ServerAnswers answers = new AskedServer(source.server(), statement);
+            ServerAnswers answers = new QueriedAnswers(source.server(), statement);
             return TableEditor.apply(shape, effect.clauses(), statement.session(), databaseCharset, answers)
                     .orElse(null);
-        } catch (AskedServer.Unanswered e) {
+        } catch (QueriedAnswers.Unanswered e) {
             if (Sql.isConnectionLost(e.fault)) {
                 throw e.fault;
             }

@@ -7,21 +7,20 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.binlog.Position;
-import io.hivesync.mysql.capture.copy.ShapeChecks;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.catalog.Catalog;
+import io.hivesync.mysql.capture.tables.TrackedTables;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.sample.RowSample;
 import io.hivesync.mysql.schema.Alteration;
 import io.hivesync.mysql.schema.GeneratedValues;
-import io.hivesync.mysql.schema.OddDates;
+import io.hivesync.mysql.schema.InvalidDates;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.schema.TableEditor;
@@ -45,12 +44,12 @@ import org.jspecify.annotations.Nullable;
  * only the rows that the binlog holds, so for them a known shape is enough. A change log goes on from a known shape too, and is copied as well.
  */
 public final class TableChanges {
-    private final Source source;
-    private final Tables tables;
+    private final SourceReaders source;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final CaptureHost host;
 
-    public TableChanges(Source source, Tables tables, Outbox outbox, CaptureHost host) {
+    public TableChanges(SourceReaders source, TrackedTables tables, Outbox outbox, CaptureHost host) {
         this.source = source;
         this.tables = tables;
         this.outbox = outbox;
@@ -65,7 +64,7 @@ public final class TableChanges {
      */
     void created(TableName name, @Nullable SourceTable shape, @Nullable TableName like) throws SQLException {
         TrackedTable known = tables.find(name);
-        TrackedTable.Life life = known == null ? null : known.life();
+        TrackedTable.Life life = known == null ? null : known.generation();
         if (life != null && life.chain.id().created().equals(outbox.nextTransaction())) {
             // Capture was stopped among the rows that came with it.
             return;
@@ -100,12 +99,12 @@ public final class TableChanges {
             sampleOf(known).ifPresent(sample -> sample.derived(List.of()));
         } else if (shape != null
                 && known.shape() == null
-                && known.life() == null
+                && known.generation() == null
                 && !known.wantsCopy()
                 && mayRead(name)) {
             // It was on the server when this run began, and may be older or newer than the statement.
             known.reshape(shape);
-            if (!known.has(CaptureState.Mark.HELPER)) {
+            if (!known.has(CaptureState.Flag.HELPER)) {
                 adopt(known, outbox.position().file());
             }
         }
@@ -125,7 +124,7 @@ public final class TableChanges {
                 && shape != null
                 && !outbox.journal().isOn()
                 && (!new GeneratedValues(shape, session).surviveRebuild()
-                        || (table.has(CaptureState.Mark.ODD_DATES) && !OddDates.survive(shape, shape, session)))) {
+                        || (table.has(CaptureState.Flag.ODD_DATES) && !InvalidDates.survive(shape, shape, session)))) {
             tables.copyAgain(name, "OPTIMIZE TABLE may have changed some of its values");
         }
     }
@@ -155,7 +154,7 @@ public final class TableChanges {
     }
 
     private void beginEmpty(TrackedTable table) {
-        if (!table.has(CaptureState.Mark.HELPER)) {
+        if (!table.has(CaptureState.Flag.HELPER)) {
             begin(table, BatchChain::ofEmpty).ifPresent(BatchChain::announce);
         }
     }
@@ -193,11 +192,11 @@ public final class TableChanges {
         // A copy goes on only where it can find its place again.
         boolean copyGoesOn =
                 !table.isCopying() || (after.hasKey() && after.keyColumns().equals(before.keyColumns()));
-        boolean mayHoldOddDates = table.has(CaptureState.Mark.ODD_DATES)
-                || (table.has(CaptureState.Mark.UNSEEN_DATES) && clauses.likelyRebuilds());
+        boolean mayHoldOddDates = table.has(CaptureState.Flag.ODD_DATES)
+                || (table.has(CaptureState.Flag.UNSEEN_DATES) && clauses.likelyRebuilds());
         boolean keepsValues = result.keepsValues() && (result.keepsOddDates() || !mayHoldOddDates);
         if (!keepsValues && after.storesGenerated()) {
-            table.note(CaptureState.Mark.STALE_GENERATED);
+            table.note(CaptureState.Flag.STALE_GENERATED);
         }
         // Rows are replaced one by one only where their keys find them.
         boolean rowsGoOn = keepsValues || (after.hasKey() && hasSameKeyTypes(before, after));
@@ -257,12 +256,12 @@ public final class TableChanges {
         }
         boolean awaitsCopy = table.wantsCopy();
         // A first copy sends every row anyway, and a life before it would make it count as a second.
-        boolean inFirstCopy = table.isCopying() || (awaitsCopy && table.life() == null);
+        boolean inFirstCopy = table.isCopying() || (awaitsCopy && table.generation() == null);
         table.forgetShape();
         if (keepsLog(table) && shape != null) {
             table.reshape(shape);
             beginLogAgain(table);
-        } else if (!table.has(CaptureState.Mark.HELPER) && !outbox.journal().isOn()) {
+        } else if (!table.has(CaptureState.Flag.HELPER) && !outbox.journal().isOn()) {
             table.wantCopy();
         } else if (shape != null && !inFirstCopy) {
             table.reshape(shape);
@@ -274,7 +273,7 @@ public final class TableChanges {
     }
 
     private boolean keepsLog(TrackedTable table) {
-        return !table.has(CaptureState.Mark.HELPER)
+        return !table.has(CaptureState.Flag.HELPER)
                 && !outbox.journal().isOn()
                 && tables.rules().of(table.name()).target().keepsLog();
     }
@@ -339,7 +338,8 @@ public final class TableChanges {
             return;
         }
         boolean awaitsCopy = table.wantsCopy();
-        boolean interruptsLog = keepsLog(table) && !table.wasPassedOver() && (table.life() != null || !awaitsCopy);
+        boolean interruptsLog =
+                keepsLog(table) && !table.wasPassedOver() && (table.generation() != null || !awaitsCopy);
         if (!awaitsCopy || interruptsLog) {
             if (table.shape() == null && !describe(table, end)) {
                 table.loseTrack();
@@ -379,13 +379,13 @@ public final class TableChanges {
             table.loseTrack();
             return false;
         }
-        return ShapeChecks.holds(table, described, host);
+        return tables.agreesWithCatalog(table, described);
     }
 
     private Optional<SourceTable> shapeSince(TrackedTable table, FilePosition since) throws SQLException {
         while (true) {
             try {
-                Catalog.Description now = source.catalog().describe(table.name());
+                SourceCatalog.Description now = source.catalog().describe(table.name());
                 return source.statements().shapeHolds(table.name(), since, now.asOf())
                         ? Optional.of(now.table())
                         : Optional.empty();

@@ -5,21 +5,21 @@ import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.LostPosition;
 import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.binlog.Event;
 import io.hivesync.mysql.binlog.EventBuffer;
 import io.hivesync.mysql.binlog.EventKind;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.binlog.RowsEvent;
 import io.hivesync.mysql.binlog.TableMap;
-import io.hivesync.mysql.binlog.Transaction;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.Source;
-import io.hivesync.mysql.capture.tables.Tables;
+import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ import java.util.Set;
 public final class TransactionFollower {
     private final SourceServer server;
 
-    private final Tables tables;
+    private final TrackedTables tables;
     private final Outbox outbox;
     private final CaptureHost host;
     private final UnloggedChanges unlogged;
@@ -41,8 +41,8 @@ public final class TransactionFollower {
     private final TableChanges changes;
 
     public TransactionFollower(
-            Source source,
-            Tables tables,
+            SourceReaders source,
+            TrackedTables tables,
             Outbox outbox,
             TableChanges changes,
             CascadeFollower cascades,
@@ -63,14 +63,14 @@ public final class TransactionFollower {
      * Takes a transaction that is empty, or a statement such as GRANT or OPTIMIZE, and returns false for any other. These are not counted, since
      * a replica often has some of its own, and sequences must be the same there.
      */
-    public boolean applyUncounted(Transaction transaction) throws SQLException {
+    public boolean applyUncounted(BinlogTransaction transaction) throws SQLException {
         Event sole = transaction.events().sole().orElse(null);
-        return transaction.outcome() == Transaction.Outcome.COMMITTED
+        return transaction.outcome() == BinlogTransaction.Outcome.COMMITTED
                 && (transaction.events().isEmpty()
                         || (sole != null && sole.kind() == EventKind.QUERY && schema.applyUncounted(sole)));
     }
 
-    public void apply(Transaction transaction) throws SQLException, IOException, InterruptedException {
+    public void apply(BinlogTransaction transaction) throws SQLException, IOException, InterruptedException {
         switch (transaction.outcome()) {
             case COMMITTED -> committed(transaction.events(), transaction.end());
             // It is logged only when part of it could not be undone.
@@ -90,7 +90,7 @@ public final class TransactionFollower {
     }
 
     // Its rows are read again from the binlog, so that nothing need be held, here or across a restart.
-    private void commitPrepared(Transaction commit) throws SQLException, IOException, InterruptedException {
+    private void commitPrepared(BinlogTransaction commit) throws SQLException, IOException, InterruptedException {
         CaptureState.Prepared prepared = outbox.notes().prepared().get(commit.xid());
         if (prepared == null || !readAgain(prepared, commit)) {
             written(
@@ -100,7 +100,7 @@ public final class TransactionFollower {
     }
 
     // After a failover it is found by its GTID.
-    private boolean readAgain(CaptureState.Prepared prepared, Transaction commit)
+    private boolean readAgain(CaptureState.Prepared prepared, BinlogTransaction commit)
             throws SQLException, IOException, InterruptedException {
         Position from = prepared.from();
         boolean here = from.isInFilesOf(server);
@@ -108,11 +108,11 @@ public final class TransactionFollower {
                 ? TransactionReader.beside(server, from.file(), tables::includes)
                 : TransactionReader.beside(server, from, tables::includes)) {
             while (!earlier.boundary().hasReached(commit.end())) {
-                Transaction read = earlier.read().orElse(null);
+                BinlogTransaction read = earlier.read().orElse(null);
                 if (read != null
                         && (here
                                 ? read.end().equals(prepared.end())
-                                : read.outcome() == Transaction.Outcome.XA_PREPARED
+                                : read.outcome() == BinlogTransaction.Outcome.XA_PREPARED
                                         && read.xid().equals(commit.xid()))) {
                     committed(read.events(), commit.end());
                     return true;
@@ -151,7 +151,7 @@ public final class TransactionFollower {
                                 + CaptureException.COPY_AGAIN);
                     }
                     TrackedTable table = tables.track(map.name());
-                    if (table != null && !table.has(CaptureState.Mark.HELPER)) {
+                    if (table != null && !table.has(CaptureState.Flag.HELPER)) {
                         changes.adopt(table, end);
                     }
                     if (table != null
@@ -181,7 +181,8 @@ public final class TransactionFollower {
         table.passOver();
     }
 
-    private List<TableName> tablesOf(Transaction transaction) throws SQLException, IOException, InterruptedException {
+    private List<TableName> tablesOf(BinlogTransaction transaction)
+            throws SQLException, IOException, InterruptedException {
         Set<TableName> names = new LinkedHashSet<>();
         transaction.events().replay(event -> {
             if (event.kind() == EventKind.TABLE_MAP) {

@@ -3,16 +3,16 @@ package io.hivesync.mysql.capture.follow;
 import io.hivesync.model.Operation;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import java.sql.SQLException;
 
 /** Has tables copied again when they changed in ways for which the binlog holds no rows. */
 final class UnloggedChanges {
-    private final Tables tables;
+    private final TrackedTables tables;
     private final CascadeFollower cascades;
 
-    UnloggedChanges(Tables tables, CascadeFollower cascades) {
+    UnloggedChanges(TrackedTables tables, CascadeFollower cascades) {
         this.tables = tables;
         this.cascades = cascades;
     }

@@ -4,17 +4,17 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
 import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.binlog.Landmarks;
 import io.hivesync.mysql.binlog.Position;
-import io.hivesync.mysql.binlog.Transaction;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.Checkpoint;
-import io.hivesync.mysql.capture.state.Checkpoints;
+import io.hivesync.mysql.capture.state.CheckpointSchedule;
 import io.hivesync.mysql.capture.state.Delivery;
-import io.hivesync.mysql.capture.tables.Tables;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -42,15 +42,15 @@ public final class Outbox {
 
     private final CaptureSettings settings;
     private final CaptureState start;
-    private final Tables tables;
+    private final TrackedTables tables;
     private final TransactionReader reader;
     private final Receiver receiver;
-    private final Checkpoints checkpoints;
+    private final CheckpointSchedule checkpoints;
     private final CaptureState.Notes notes;
-    private final Lookups lookups;
+    private final CascadeLookups lookups;
     private final BiConsumer<CaptureState, List<Batch>> watcher;
-    private final Rereads rereads;
-    private final Journal journal;
+    private final PartialRowReads rereads;
+    private final EventOutbox journal;
     private final SourceClock clock;
 
     private String unfinished;
@@ -67,9 +67,9 @@ public final class Outbox {
     public Outbox(
             CaptureSettings settings,
             CaptureState start,
-            Tables tables,
+            TrackedTables tables,
             TransactionReader reader,
-            Rereads rereads,
+            PartialRowReads rereads,
             SourceClock clock,
             Receiver receiver,
             BiConsumer<CaptureState, List<Batch>> watcher) {
@@ -80,14 +80,14 @@ public final class Outbox {
         this.reader = reader;
         this.receiver = receiver;
         this.rereads = rereads;
-        this.checkpoints = new Checkpoints(settings.stateBytes());
+        this.checkpoints = new CheckpointSchedule(settings.stateBytes());
         this.clock = clock;
         this.notes = start.notes().copy(List.of());
-        this.lookups = new Lookups(
+        this.lookups = new CascadeLookups(
                 start.notes().cascades(),
                 new Sequence(start.epoch(), start.transaction() + 2, 0),
                 settings.stateBytes() / SHARE_OF_CASCADES);
-        this.journal = new Journal(settings.events().orElse(null), start.events());
+        this.journal = new EventOutbox(settings.events().orElse(null), start.events());
         this.number = (start.batch() / NUMBERS_PER_RUN + 1) * NUMBERS_PER_RUN;
         this.transaction = start.transaction();
         this.unfinished = start.landmarks().unfinished();
@@ -124,7 +124,7 @@ public final class Outbox {
     private void passUnfinished() {
         if (!unfinished.isEmpty() && !unfinished.equals(reader.landmarks().unfinished())) {
             for (TrackedTable table : tables.all()) {
-                TrackedTable.Life life = table.life();
+                TrackedTable.Life life = table.generation();
                 if (life != null && life.chain.state().last().isAfter(nextTransaction())) {
                     table.wantCopy();
                 }
@@ -135,14 +135,14 @@ public final class Outbox {
         unfinished = "";
     }
 
-    public void beginTransaction(Transaction next) {
+    public void beginTransaction(BinlogTransaction next) {
         passUnfinished();
         commitTime = next.epochMillis();
         journal.begin(nextTransaction(), next.epochMillis(), reader::position);
     }
 
     /** Moves the position past a transaction, all of which has been added. */
-    public void endTransaction(Transaction ended) throws SQLException, IOException, InterruptedException {
+    public void endTransaction(BinlogTransaction ended) throws SQLException, IOException, InterruptedException {
         journal.commit();
         reader.finish();
         transaction++;
@@ -158,7 +158,7 @@ public final class Outbox {
         return reader.position();
     }
 
-    public Journal journal() {
+    public EventOutbox journal() {
         return journal;
     }
 
@@ -167,11 +167,11 @@ public final class Outbox {
         return notes;
     }
 
-    public Lookups lookups() {
+    public CascadeLookups lookups() {
         return lookups;
     }
 
-    /** As {@link Rereads#add}. */
+    /** As {@link PartialRowReads#add}. */
     public long reread(TrackedTable table, Row part, String condition) {
         return rereads.add(table, part, condition);
     }

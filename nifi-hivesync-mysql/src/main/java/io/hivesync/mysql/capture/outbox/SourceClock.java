@@ -2,7 +2,7 @@ package io.hivesync.mysql.capture.outbox;
 
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.SourceServer;
-import io.hivesync.mysql.binlog.Transaction;
+import io.hivesync.mysql.binlog.BinlogTransaction;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class SourceClock {
         return reached;
     }
 
-    void passed(Transaction transaction) {
+    void passed(BinlogTransaction transaction) {
         reached = Math.max(reached, transaction.epochMillis());
         quiet = false;
     }

@@ -11,7 +11,7 @@ public interface CaptureHost {
     Map<String, Long> repairRequests() throws IOException;
 
     /** The tables that the user has named to be copied again. */
-    default List<CopyWish> copyWishes() {
+    default List<CopyAgainEntry> copyWishes() {
         return List.of();
     }
 

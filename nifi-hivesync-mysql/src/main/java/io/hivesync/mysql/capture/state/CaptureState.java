@@ -95,7 +95,7 @@ public record CaptureState(
     public record EventCount(long nextId, int markers) {}
 
     /** What is still to be done for a table, or must be remembered of it. */
-    public enum Mark {
+    public enum Flag {
         COPY_WANTED,
         /** Its Hive table may have been changed by hand, so the copy goes into a new one. */
         DISTRUSTED,
@@ -128,23 +128,23 @@ public record CaptureState(
      * One table.
      *
      * @param shape as of the position; null where that is not known
-     * @param life null until it has had a batch
+     * @param generation null until it has had a batch
      * @param problem why it is stopped; empty if it is not
      */
     public record Table(
             TableName name,
             @Nullable SourceTable shape,
-            @Nullable Life life,
-            Set<Mark> marks,
+            @Nullable StoredGeneration generation,
+            Set<Flag> flags,
             RuledColumns ruled,
             String problem) {
         /** Whether all its rows, as of the position, have gone out. */
         public boolean isCaughtUp() {
-            return marks.contains(Mark.HELPER)
-                    || (marks.stream().allMatch(Mark::isNote)
-                            && (life == null
-                                    || (life.chain().copy() == null
-                                            && life.chain().previous() > 0)));
+            return flags.contains(Flag.HELPER)
+                    || (flags.stream().allMatch(Flag::isNote)
+                            && (generation == null
+                                    || (generation.chain().copy() == null
+                                            && generation.chain().previous() > 0)));
         }
     }
 
@@ -154,7 +154,7 @@ public record CaptureState(
      * @param definition null while the table's shape gives it
      * @param rest during a keyed copy, the condition that selects the rows to come
      */
-    public record Life(
+    public record StoredGeneration(
             TableId id,
             @Nullable TableDefinition definition,
             Selection selection,

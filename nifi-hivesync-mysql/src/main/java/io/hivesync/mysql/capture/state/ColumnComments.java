@@ -55,6 +55,11 @@ public final class ColumnComments {
                         : column)
                 .toList();
         return new CaptureState.Table(
-                table.name(), shape.withColumns(columns), table.life(), table.marks(), table.ruled(), table.problem());
+                table.name(),
+                shape.withColumns(columns),
+                table.generation(),
+                table.flags(),
+                table.ruled(),
+                table.problem());
     }
 }

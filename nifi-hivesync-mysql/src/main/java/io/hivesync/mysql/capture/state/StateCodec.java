@@ -49,7 +49,11 @@ public final class StateCodec {
     record Shape(@Nullable SourceTable shape, @Nullable TableDefinition definition, RuledColumns ruled) {}
 
     /** The rest of the table at the same place in the list. Its life has no definition. */
-    record Standing(TableName name, CaptureState.@Nullable Life life, Set<CaptureState.Mark> marks, String problem) {}
+    record Standing(
+            TableName name,
+            CaptureState.@Nullable StoredGeneration life,
+            Set<CaptureState.Flag> marks,
+            String problem) {}
 
     record Rest(CaptureState.Notes notes, CaptureState.EventCount events, Landmarks landmarks) {}
 
@@ -93,9 +97,9 @@ public final class StateCodec {
         List<Shape> allShapes = new ArrayList<>();
         List<Standing> allStandings = new ArrayList<>();
         for (CaptureState.Table table : state.tables()) {
-            CaptureState.Life life = table.life();
+            CaptureState.StoredGeneration life = table.generation();
             allShapes.add(new Shape(table.shape(), life == null ? null : life.definition(), table.ruled()));
-            allStandings.add(new Standing(table.name(), withDefinition(life, null), table.marks(), table.problem()));
+            allStandings.add(new Standing(table.name(), withDefinition(life, null), table.flags(), table.problem()));
         }
         putPieces(stored, "tables", standings.print(allStandings));
         putPieces(
@@ -112,11 +116,11 @@ public final class StateCodec {
         return stored;
     }
 
-    private static CaptureState.@Nullable Life withDefinition(
-            CaptureState.@Nullable Life life, @Nullable TableDefinition definition) {
+    private static CaptureState.@Nullable StoredGeneration withDefinition(
+            CaptureState.@Nullable StoredGeneration life, @Nullable TableDefinition definition) {
         return life == null
                 ? null
-                : new CaptureState.Life(life.id(), definition, life.selection(), life.chain(), life.rest());
+                : new CaptureState.StoredGeneration(life.id(), definition, life.selection(), life.chain(), life.rest());
     }
 
     /** Empty where capture has not yet stored a position. */
@@ -124,7 +128,7 @@ public final class StateCodec {
         if (!stored.containsKey("format")) {
             return Optional.empty();
         }
-        if (!List.of(FirstFormat.NUMBER, FORMAT).contains(stored.get("format"))) {
+        if (!List.of(Format1Upgrade.NUMBER, FORMAT).contains(stored.get("format"))) {
             throw new CaptureException("The state has format " + stored.get("format")
                     + ", which a newer HiveSync wrote." + " Install that version again.");
         }
@@ -156,8 +160,8 @@ public final class StateCodec {
                     shape.ruled(),
                     table.problem()));
         }
-        if (FirstFormat.NUMBER.equals(stored.get("format"))) {
-            tables.replaceAll(FirstFormat::upgraded);
+        if (Format1Upgrade.NUMBER.equals(stored.get("format"))) {
+            tables.replaceAll(Format1Upgrade::upgraded);
         }
         Rest rest = JSON.readValue(Compressed.open(joined(stored, "notes")), Rest.class);
         FilePosition file =

@@ -17,7 +17,7 @@ import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.sample.RowSample;
-import io.hivesync.mysql.schema.OddDates;
+import io.hivesync.mysql.schema.InvalidDates;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.order.BatchChain;
@@ -34,7 +34,7 @@ public final class TrackedTable {
     /** The table under one id. */
     public static final class Life {
         public final BatchChain chain;
-        public final KeyDoubts keyDoubts = new KeyDoubts();
+        public final UncheckedKeys keyDoubts = new UncheckedKeys();
         public Selection selection;
         public String rest = "";
         public RowSample sample = new RowSample();
@@ -45,7 +45,7 @@ public final class TrackedTable {
         }
     }
 
-    private final Set<CaptureState.Mark> marks = EnumSet.noneOf(CaptureState.Mark.class);
+    private final Set<CaptureState.Flag> marks = EnumSet.noneOf(CaptureState.Flag.class);
     private TableName name;
     private @Nullable SourceTable shape;
     private @Nullable RowCodec codec;
@@ -56,20 +56,20 @@ public final class TrackedTable {
     private int revision;
     private String problem = "";
 
-    public TrackedTable(TableName name, Set<CaptureState.Mark> marks) {
+    public TrackedTable(TableName name, Set<CaptureState.Flag> marks) {
         this.name = name;
         this.marks.addAll(marks);
     }
 
     public static TrackedTable restore(CaptureState.Table stored) {
-        TrackedTable table = new TrackedTable(stored.name(), stored.marks());
+        TrackedTable table = new TrackedTable(stored.name(), stored.flags());
         table.shape = stored.shape();
         table.ruled = stored.ruled();
         // A state of format 1 holds no engine, no expression and no width of a YEAR, so the catalog is asked for those.
-        if (table.shape != null && table.shape.storage().engine().isEmpty() && !table.has(CaptureState.Mark.HELPER)) {
+        if (table.shape != null && table.shape.storage().engine().isEmpty() && !table.has(CaptureState.Flag.HELPER)) {
             table.doubt();
         }
-        CaptureState.Life life = stored.life();
+        CaptureState.StoredGeneration life = stored.generation();
         if (life != null) {
             TableDefinition definition = life.definition() == null
                     ? life.selection().definitionOf(requireNonNull(stored.shape()))
@@ -78,8 +78,8 @@ public final class TrackedTable {
             table.life.rest = life.rest();
             table.life.sample = RowSample.after(life.chain().last());
             table.doubtKey();
-            table.marks.remove(CaptureState.Mark.KEY_UNCHECKED);
-            if (table.marks.remove(CaptureState.Mark.DELETE_UNCHECKED)) {
+            table.marks.remove(CaptureState.Flag.KEY_UNCHECKED);
+            if (table.marks.remove(CaptureState.Flag.DELETE_UNCHECKED)) {
                 table.wantCopy();
             }
             // A snapshot ends with its connection.
@@ -91,19 +91,19 @@ public final class TrackedTable {
     }
 
     public CaptureState.Table state() {
-        CaptureState.Life stored = life == null
+        CaptureState.StoredGeneration stored = life == null
                 ? null
-                : new CaptureState.Life(
+                : new CaptureState.StoredGeneration(
                         life.chain.id(),
                         shape == null ? life.chain.definition() : null,
                         life.selection,
                         life.chain.state(),
                         life.rest);
-        Set<CaptureState.Mark> all = new HashSet<>(marks);
+        Set<CaptureState.Flag> all = new HashSet<>(marks);
         if (life != null && life.keyDoubts.hasDeletes()) {
-            all.add(CaptureState.Mark.DELETE_UNCHECKED);
+            all.add(CaptureState.Flag.DELETE_UNCHECKED);
         } else if (hasKeyDoubts()) {
-            all.add(CaptureState.Mark.KEY_UNCHECKED);
+            all.add(CaptureState.Flag.KEY_UNCHECKED);
         }
         return new CaptureState.Table(name, shape, stored, Set.copyOf(all), ruled, problem);
     }
@@ -167,7 +167,7 @@ public final class TrackedTable {
     }
 
     /** Its latest life, whether or not that still takes its rows. */
-    public @Nullable Life life() {
+    public @Nullable Life generation() {
         return life;
     }
 
@@ -176,7 +176,7 @@ public final class TrackedTable {
         return shape == null ? null : life;
     }
 
-    public boolean has(CaptureState.Mark mark) {
+    public boolean has(CaptureState.Flag mark) {
         return marks.contains(mark);
     }
 
@@ -185,12 +185,12 @@ public final class TrackedTable {
         shape = described;
         codec = null;
         projection = null;
-        marks.remove(CaptureState.Mark.UNCONFIRMED);
+        marks.remove(CaptureState.Flag.UNCONFIRMED);
     }
 
     /** Has its shape compared with the catalog. */
     public void doubt() {
-        marks.add(CaptureState.Mark.UNCONFIRMED);
+        marks.add(CaptureState.Flag.UNCONFIRMED);
     }
 
     /** Takes a shape from DDL. Any life must be reshaped or replaced along with it. */
@@ -220,11 +220,11 @@ public final class TrackedTable {
         doubtKey();
         passedOver = false;
         marks.removeAll(Set.of(
-                CaptureState.Mark.COPY_WANTED,
-                CaptureState.Mark.DISTRUSTED,
-                CaptureState.Mark.COPY_ALLOWED,
-                CaptureState.Mark.ODD_DATES,
-                CaptureState.Mark.UNSEEN_DATES));
+                CaptureState.Flag.COPY_WANTED,
+                CaptureState.Flag.DISTRUSTED,
+                CaptureState.Flag.COPY_ALLOWED,
+                CaptureState.Flag.ODD_DATES,
+                CaptureState.Flag.UNSEEN_DATES));
         problem = "";
     }
 
@@ -250,7 +250,7 @@ public final class TrackedTable {
     public void forgetShape() {
         shape = null;
         codec = null;
-        marks.remove(CaptureState.Mark.UNCONFIRMED);
+        marks.remove(CaptureState.Flag.UNCONFIRMED);
         revision++;
         if (isCopying()) {
             wantCopy();
@@ -259,18 +259,18 @@ public final class TrackedTable {
 
     /** Some of its changes are not in the binlog. A copy in progress may end first. */
     public void wantCopy() {
-        marks.add(CaptureState.Mark.COPY_WANTED);
+        marks.add(CaptureState.Flag.COPY_WANTED);
     }
 
     /** The same where nothing in its Hive table can be relied on. */
-    public void wantFreshCopy(CaptureState.Mark... more) {
+    public void wantFreshCopy(CaptureState.Flag... more) {
         wantCopy();
-        marks.add(CaptureState.Mark.DISTRUSTED);
+        marks.add(CaptureState.Flag.DISTRUSTED);
         marks.addAll(List.of(more));
     }
 
     public boolean wantsCopy() {
-        return has(CaptureState.Mark.COPY_WANTED);
+        return has(CaptureState.Flag.COPY_WANTED);
     }
 
     public boolean isCopying() {
@@ -291,16 +291,16 @@ public final class TrackedTable {
         return revision;
     }
 
-    /** Takes a mark that {@link CaptureState.Mark#isNote}. */
-    public void note(CaptureState.Mark mark) {
+    /** Takes a mark that {@link CaptureState.Flag#isNote}. */
+    public void note(CaptureState.Flag mark) {
         marks.add(mark);
     }
 
     /** Notes what goes out of it. */
     void observe(Batch batch) {
         requireNonNull(life).sample.observe(batch);
-        if (!has(CaptureState.Mark.ODD_DATES) && OddDates.areIn(batch)) {
-            marks.add(CaptureState.Mark.ODD_DATES);
+        if (!has(CaptureState.Flag.ODD_DATES) && InvalidDates.areIn(batch)) {
+            marks.add(CaptureState.Flag.ODD_DATES);
         }
     }
 

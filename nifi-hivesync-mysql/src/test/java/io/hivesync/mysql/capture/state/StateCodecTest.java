@@ -16,7 +16,7 @@ import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.schema.Storage;
-import io.hivesync.mysql.schema.Unique;
+import io.hivesync.mysql.schema.UniqueIndex;
 import io.hivesync.mysql.value.Formula;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
@@ -41,7 +41,7 @@ class StateCodecTest {
                 new TableName("db", "secret"),
                 null,
                 null,
-                Set.of(CaptureState.Mark.COPY_WANTED),
+                Set.of(CaptureState.Flag.COPY_WANTED),
                 RuledColumns.NONE,
                 "may not be read"));
         for (int i = 0; i < tables; i++) {
@@ -64,13 +64,13 @@ class StateCodecTest {
                     2,
                     40,
                     shape,
-                    List.of(new Unique("PRIMARY", List.of(0), true)),
+                    List.of(new UniqueIndex("PRIMARY", List.of(0), true)),
                     List.of(0),
                     "latin1",
                     "",
                     new Storage("InnoDB", true));
             boolean shaped = i % 5 > 0;
-            CaptureState.Life life = new CaptureState.Life(
+            CaptureState.StoredGeneration life = new CaptureState.StoredGeneration(
                     new TableId("db1:3306", name, created),
                     shaped ? null : table.toDefinition(),
                     new Selection(

@@ -1,0 +1,136 @@
+package io.hivesync.mysql.capture.copy;
+
+import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.binlog.BinlogTransaction;
+import io.hivesync.mysql.binlog.TransactionReader;
+import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.mysql.copy.KeylessSnapshot;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The open snapshots of keyless tables. Each one's copy must begin exactly at its position: anywhere else, a change would be both in
+ * the snapshot and in the stream, or in neither.
+ */
+final class OpenSnapshots implements AutoCloseable {
+    /** Begins a table's copy where the reader stands. */
+    interface Beginning {
+        void begin() throws SQLException, InterruptedException;
+    }
+
+    private static final class Open {
+        final TableRevision seen;
+        final KeylessSnapshot rows;
+        final Beginning beginning;
+        boolean begun;
+
+        Open(TableRevision seen, KeylessSnapshot rows, Beginning beginning) {
+            this.seen = seen;
+            this.rows = rows;
+            this.beginning = beginning;
+        }
+    }
+
+    private final TransactionReader reader;
+    private final BackgroundReads errands;
+    private final CopySchedule schedule;
+    private final Map<TrackedTable, Open> open = new LinkedHashMap<>();
+    private final Lock pinning = new ReentrantLock(true);
+    private FilePosition lastChange;
+
+    OpenSnapshots(TransactionReader reader, BackgroundReads errands, CopySchedule schedule) {
+        this.reader = reader;
+        this.errands = errands;
+        this.schedule = schedule;
+        this.lastChange = reader.boundary();
+    }
+
+    int count() {
+        return open.size();
+    }
+
+    boolean has(TrackedTable table) {
+        return open.containsKey(table);
+    }
+
+    /** Null unless the table's copy has begun with one. */
+    @Nullable
+    KeylessSnapshot of(TrackedTable table) {
+        Open one = open.get(table);
+        return one != null && one.begun && one.seen.stillHolds() ? one.rows : null;
+    }
+
+    /** Has a snapshot read to disk. The table is away until then. */
+    void take(TableRevision seen, KeylessSnapshot rows, Beginning beginning) {
+        Open one = new Open(seen, rows, beginning);
+        open.put(seen.table(), one);
+        errands.send(
+                () -> {
+                    rows.take(pinning);
+                    return seen;
+                },
+                taken -> schedule.back(seen.table()),
+                fault -> failed(one, fault));
+    }
+
+    private void failed(Open one, TableUnavailable fault) throws IOException {
+        TrackedTable table = one.seen.table();
+        schedule.back(table);
+        if (has(table) && one.seen.stillHolds()) {
+            if (one.begun) {
+                table.loseTrack();
+            }
+            schedule.failed(table, fault);
+        }
+        close(table);
+    }
+
+    /** Comes before each transaction is applied, so that the reader passes no snapshot's position unawares. */
+    void before(BinlogTransaction next) throws SQLException, IOException, InterruptedException {
+        if (!open.isEmpty()) {
+            pinning.lockInterruptibly();
+            pinning.unlock();
+            advance();
+        }
+        lastChange = next.end();
+    }
+
+    /** Begins those whose position the reader has come to, and closes those that a statement has made useless. */
+    void advance() throws SQLException, IOException, InterruptedException {
+        for (Open one : List.copyOf(open.values())) {
+            FilePosition position = one.rows.position();
+            if (!one.seen.stillHolds()) {
+                close(one.seen.table());
+            } else if (!one.begun && position != null && reader.boundary().hasReached(position)) {
+                one.begun = position.hasReached(lastChange);
+                if (one.begun) {
+                    one.beginning.begin();
+                } else {
+                    close(one.seen.table());
+                    schedule.retryLater(one.seen.table());
+                }
+            }
+        }
+    }
+
+    void close(TrackedTable table) throws IOException {
+        Open one = open.remove(table);
+        if (one != null) {
+            one.rows.close();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (TrackedTable table : List.copyOf(open.keySet())) {
+            close(table);
+        }
+    }
+}

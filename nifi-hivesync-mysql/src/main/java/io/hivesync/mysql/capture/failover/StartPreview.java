@@ -1,0 +1,143 @@
+package io.hivesync.mysql.capture.failover;
+
+import io.hivesync.model.Names;
+import io.hivesync.model.Placement;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableName;
+import io.hivesync.model.Target;
+import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Ruling;
+import io.hivesync.mysql.capture.state.CaptureSettings;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.tables.RuleApplier;
+import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.mysql.rules.Binding;
+import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.mysql.value.SourceColumn;
+import io.hivesync.util.Check;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Says what a start would do with each table. It changes nothing. */
+final class StartPreview {
+    private final CaptureSettings settings;
+    private final RuleApplier rules;
+    private final Map<TableName, CaptureState.Table> stored = new HashMap<>();
+    private final Map<String, List<TableName>> byHiveName = new TreeMap<>();
+    private final Map<Rule, Set<String>> columnsByRule = new HashMap<>();
+
+    StartPreview(CaptureSettings settings, Optional<CaptureState> state) {
+        this.settings = settings;
+        this.rules = new RuleApplier(settings, note -> {}, note -> {});
+        state.ifPresent(one -> one.tables().forEach(table -> stored.put(table.name(), table)));
+    }
+
+    Check of(TableName name, SourceTable described) throws TableUnavailable {
+        CaptureState.Table known = stored.get(name);
+        TrackedTable table = known == null ? new TrackedTable(name, Set.of()) : TrackedTable.restore(known);
+        Ruling ruling = rules.of(name);
+        for (Rule rule : ruling.rules()) {
+            Set<String> columns =
+                    columnsByRule.computeIfAbsent(rule, any -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER));
+            described.columns().forEach(column -> columns.add(column.name()));
+            table.ruled().mentions().forEach(mention -> columns.add(mention.named()));
+        }
+        Binding binding = rules.begin(table, described);
+        Target target = ruling.target();
+        String hiveName = spelled(target.table().database()) + "."
+                + spelled(target.table().table()) + (target.keepsLog() && !target.existing() ? "_changes" : "");
+        if (!target.shards()) {
+            byHiveName.computeIfAbsent(hiveName, any -> new ArrayList<>()).add(name);
+        }
+        return Check.passed(
+                "Table " + name,
+                destination(target, hiveName) + details(ruling, binding) + ". " + start(table, ruling));
+    }
+
+    private static String spelled(String name) {
+        return Names.ascii(name.toLowerCase(Locale.ROOT));
+    }
+
+    private static String destination(Target target, String hiveName) {
+        return (target.keepsLog() ? "Logged" : "Mirrored") + (target.shards() ? " as a shard" : "") + " in "
+                + (target.existing() ? "the existing table " : "") + hiveName
+                + ((target.mode() == Target.Mode.PARQUET_LOG && !target.existing()) ? ", as Parquet" : "");
+    }
+
+    private static String details(Ruling ruling, Binding binding) {
+        TableDefinition definition = binding.definition();
+        List<String> leftOut = binding.shape().columns().stream()
+                .filter(column -> binding.selection().leftOut().contains(column.id()))
+                .map(SourceColumn::name)
+                .toList();
+        return (definition.hasKey()
+                        ? ", by the key "
+                                + definition.key().stream()
+                                        .map(place ->
+                                                definition.columns().get(place).name())
+                                        .toList()
+                        : ", with no key")
+                + (leftOut.isEmpty() ? "" : ", without " + leftOut)
+                + (ruling.partitions().isEmpty() ? "" : ", partitioned by " + ruling.partitions())
+                + (ruling.buckets() == 0 ? "" : ", in " + ruling.buckets() + " buckets");
+    }
+
+    private String start(TrackedTable table, Ruling ruling) {
+        TrackedTable.Life life = table.generation();
+        if (life == null) {
+            return settings.copiesExistingRows()
+                            && (ruling.copies() || !ruling.target().keepsLog())
+                    ? "Its rows will be copied."
+                    : "It will be followed with no copy.";
+        }
+        Target target = life.chain.state().naming().target();
+        Placement placement = life.selection.placement();
+        rules.applyAgain(table, Sequence.NONE);
+        if (table.wantsCopy()) {
+            return "Its rows will be copied again.";
+        }
+        return "It goes on where it is" + (target.equals(ruling.target()) ? "" : ", under its new name")
+                + (placement.spreadsLike(life.selection.placement()) ? "." : ", and Hive will rewrite its rows.");
+    }
+
+    /** What is likely to be a slip, once every table has been looked at. */
+    List<Check> doubts() {
+        List<Check> doubts = new ArrayList<>();
+        for (Rule rule : settings.rules().rules()) {
+            Set<String> columns = columnsByRule.get(rule);
+            String step = "Rule in line " + rule.line();
+            if (columns == null) {
+                doubts.add(
+                        Check.warning(
+                                step,
+                                "It matches no captured table. Its patterns must match the whole name of a database and of a table."));
+                continue;
+            }
+            Stream.ofNullable(rule.exclude())
+                    .flatMap(List::stream)
+                    .filter(column -> !columns.contains(column))
+                    .forEach(column -> doubts.add(Check.warning(
+                            step, "It excludes " + column + ", which none of its tables has. Check the name.")));
+        }
+        byHiveName.forEach((hiveName, tables) -> {
+            if (tables.size() > 1) {
+                doubts.add(
+                        Check.warning(
+                                "Target " + hiveName,
+                                tables.size() + " tables aim at it, such as " + tables.subList(0, 2)
+                                        + ", and only one can have that name. Set shards: true to merge them, or put $database or $table in their target."));
+            }
+        });
+        return doubts;
+    }
+}

@@ -1,0 +1,160 @@
+package io.hivesync.mysql.capture.outbox;
+
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.catalog.ForeignKey;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The cascades whose rows are still to be found and read again. They are stored with the position. */
+public final class CascadeLookups {
+    /** Where a change has come from: the transaction that the binlog shows, and how many foreign keys lie between. */
+    public record Cause(long transaction, int depth) {
+        // InnoDB refuses a longer cascade.
+        private static final int DEEPEST = 15;
+
+        public Cause deeper() {
+            return new Cause(transaction, Math.min(depth + 1, DEEPEST));
+        }
+
+        public boolean isDeepest() {
+            return depth == DEEPEST;
+        }
+    }
+
+    /** One search of a foreign key's child. */
+    public static final class Lookup {
+        public final ForeignKey key;
+        public final CaptureState.Search search;
+        public final Set<TableName> reach;
+        public final Map<List<String>, Sequence> values = new HashMap<>();
+        private Cause cause;
+        private long characters;
+
+        private Lookup(ForeignKey key, CaptureState.Search search, Set<TableName> reach, Cause cause) {
+            this.key = key;
+            this.search = search;
+            this.reach = reach;
+            this.cause = cause;
+        }
+
+        public Cause cause() {
+            return cause;
+        }
+
+        /** Only rows from before this sequence can be wrong for the value. */
+        public void add(List<String> value, Sequence before) {
+            if (values.put(value, before) == null) {
+                characters += value.stream().mapToInt(part -> part.length() + 5).sum();
+            }
+        }
+    }
+
+    private record Subject(ForeignKey key, CaptureState.Search search, int depth) {}
+
+    private static final long MOST_CHARACTERS = 4 << 20;
+
+    private final long storedCharacters;
+    private final Map<Subject, Lookup> waiting = new LinkedHashMap<>();
+    private final Set<Lookup> all = new LinkedHashSet<>();
+    private final List<Lookup> lost = new ArrayList<>();
+    private @Nullable Map<TableName, Cause> unsettled;
+
+    /** Takes a sequence above those of all rows that went out before. */
+    CascadeLookups(List<CaptureState.Cascade> stored, Sequence next, long storedCharacters) {
+        this.storedCharacters = storedCharacters;
+        for (CaptureState.Cascade cascade : stored) {
+            Lookup lookup = open(
+                    cascade.key(),
+                    cascade.search(),
+                    cascade.reach(),
+                    new Cause(cascade.transaction(), cascade.depth()));
+            List<List<String>> values = cascade.values();
+            if (values == null) {
+                lost.add(lookup);
+            } else {
+                values.forEach(value -> lookup.add(value, next));
+            }
+        }
+    }
+
+    /** The lookup that takes such values now. */
+    public Lookup open(ForeignKey key, CaptureState.Search search, Set<TableName> reach, Cause cause) {
+        Lookup lookup = waiting.computeIfAbsent(
+                new Subject(key, search, cause.depth()), any -> new Lookup(key, search, reach, cause));
+        if (all.add(lookup) || cause.transaction() < lookup.cause.transaction()) {
+            lookup.cause = cause;
+            unsettled = null;
+        }
+        return lookup;
+    }
+
+    public boolean isEmpty() {
+        return all.isEmpty();
+    }
+
+    public List<Lookup> waiting() {
+        return List.copyOf(waiting.values());
+    }
+
+    /** It takes no more values, and is stored until it is {@link #done}. */
+    public void begin(Lookup lookup) {
+        waiting.remove(new Subject(lookup.key, lookup.search, lookup.cause.depth()), lookup);
+    }
+
+    public void done(Lookup lookup) {
+        begin(lookup);
+        all.remove(lookup);
+        lost.remove(lookup);
+        unsettled = null;
+    }
+
+    /** Those whose values were too many to store, or are too many to hold. */
+    public List<Lookup> overgrown() {
+        if (lost.isEmpty()
+                && all.stream().mapToLong(lookup -> lookup.characters).sum() > MOST_CHARACTERS) {
+            return waiting.values().stream().max(Comparator.comparingLong(lookup -> lookup.characters)).stream()
+                    .toList();
+        }
+        return List.copyOf(lost);
+    }
+
+    /** The tables that may have lost or moved rows which are not yet known, each with the nearest cause. */
+    public Map<TableName, Cause> unsettled() {
+        if (unsettled == null) {
+            Map<TableName, Cause> nearest = new HashMap<>();
+            BinaryOperator<Cause> nearer =
+                    BinaryOperator.minBy(Comparator.comparingInt(Cause::depth).thenComparingLong(Cause::transaction));
+            all.forEach(lookup -> lookup.reach.forEach(table -> nearest.merge(table, lookup.cause, nearer)));
+            unsettled = nearest;
+        }
+        return unsettled;
+    }
+
+    /** Values beyond the state's room are left out, which costs a copy only if capture goes on from this very state. */
+    List<CaptureState.Cascade> state() {
+        List<CaptureState.Cascade> stored = new ArrayList<>();
+        long room = storedCharacters;
+        for (Lookup lookup : all) {
+            boolean fits = lookup.characters <= room && !lost.contains(lookup);
+            room -= fits ? lookup.characters : 0;
+            stored.add(new CaptureState.Cascade(
+                    lookup.key,
+                    lookup.search,
+                    lookup.reach,
+                    lookup.cause.transaction(),
+                    lookup.cause.depth(),
+                    fits ? List.copyOf(lookup.values.keySet()) : null));
+        }
+        return stored;
+    }
+}

@@ -1,0 +1,144 @@
+package io.hivesync.mysql.capture.outbox;
+
+import io.hivesync.model.Change;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Row;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.SourceEvent;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.binlog.Position;
+import io.hivesync.mysql.binlog.TableMap;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.Delivery;
+import io.hivesync.mysql.capture.state.EventSettings;
+import io.hivesync.mysql.capture.tables.LoggedStatements;
+import io.hivesync.mysql.statement.Effect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps events in source order, where they are asked for. Chains decide which rows are new; markers are counted here. */
+public final class EventOutbox {
+    private final @Nullable EventSettings settings;
+    private List<SourceEvent> events = new ArrayList<>();
+    private long nextId;
+    private SourceEvent.@Nullable Origin origin;
+    private @Nullable String database;
+    private int markers;
+    private int markersSent;
+    private boolean touched;
+
+    EventOutbox(@Nullable EventSettings settings, CaptureState.EventCount stored) {
+        this.settings = settings;
+        this.nextId = stored.nextId();
+        this.markersSent = stored.markers();
+    }
+
+    public boolean isOn() {
+        return settings != null;
+    }
+
+    CaptureState.EventCount count() {
+        return new CaptureState.EventCount(nextId, Math.max(markers, markersSent));
+    }
+
+    private static SourceEvent.Origin origin(Sequence transaction, long epochMillis, Position position) {
+        return new SourceEvent.Origin(
+                transaction,
+                epochMillis,
+                position.file().file(),
+                position.file().offset(),
+                position.lastGtids());
+    }
+
+    void begin(Sequence transaction, long epochMillis, Supplier<Position> start) {
+        origin = isOn() ? origin(transaction, epochMillis, start.get()) : null;
+    }
+
+    /** Takes a change, or null for one that went out before a stop in the middle of this transaction. */
+    public void row(
+            TableMap table,
+            TableDefinition definition,
+            @Nullable Change change,
+            @Nullable Row before,
+            @Nullable Sequence readAt) {
+        if (origin == null || settings == null) {
+            return;
+        }
+        if (database == null && settings.beginAndCommit()) {
+            database = table.name().database();
+            marker(new SourceEvent.Begin(origin, database));
+        }
+        if (change != null) {
+            touched = true;
+            events.add(
+                    new SourceEvent.RowChanged(origin, table.name(), table.id(), definition, change, before, readAt));
+        }
+    }
+
+    public void ddl(TableName table, LoggedStatements.Read statement) {
+        if (origin != null && settings != null && settings.ddl()) {
+            // A statement that used a temporary table may have emptied that one instead.
+            boolean truncates = !statement.event().usesTemporaryTables()
+                    && statement.effects().stream().allMatch(effect -> effect.kind() == Effect.Kind.TRUNCATED);
+            marker(new SourceEvent.Ddl(origin, table, statement.sql(), truncates));
+        }
+    }
+
+    private void marker(SourceEvent event) {
+        if (++markers > markersSent) {
+            touched = true;
+            events.add(event);
+        }
+    }
+
+    void commit() {
+        if (origin != null && database != null) {
+            events.add(new SourceEvent.Commit(origin, database));
+        }
+        database = null;
+        markers = 0;
+        markersSent = 0;
+        touched = false;
+    }
+
+    public void copied(TableName table, TableDefinition definition, List<Change> changes, Position position) {
+        if (isOn() && !changes.isEmpty()) {
+            SourceEvent.Origin chunk = origin(changes.get(0).sequence(), System.currentTimeMillis(), position);
+            changes.forEach(change ->
+                    events.add(new SourceEvent.RowChanged(chunk, table, null, definition, change, null, null)));
+        }
+    }
+
+    /** As {@link BatchChain#amend}. An update whose row has gone becomes the delete of its old one. */
+    void amend(Function<Change, @Nullable Change> amendment) {
+        List<SourceEvent> amended = new ArrayList<>();
+        for (SourceEvent event : events) {
+            if (!(event instanceof SourceEvent.RowChanged row)) {
+                amended.add(event);
+                continue;
+            }
+            Change change = amendment.apply(row.change());
+            Row before = row.before();
+            if (change != null && before != null && change.operation() == Operation.DELETE) {
+                change = new Change(Operation.DELETE, change.sequence(), before);
+                before = null;
+            }
+            if (change != null) {
+                amended.add(new SourceEvent.RowChanged(
+                        row.origin(), row.table(), row.tableId(), row.definition(), change, before, row.readAt()));
+            }
+        }
+        events = amended;
+    }
+
+    Delivery.Events drain() {
+        Delivery.Events drained = new Delivery.Events(events, nextId, touched);
+        nextId += events.size();
+        events = new ArrayList<>();
+        return drained;
+    }
+}

@@ -1,0 +1,136 @@
+package io.hivesync.mysql.capture.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.model.Change;
+import io.hivesync.model.LogEntry;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Row;
+import io.hivesync.model.RowKey;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.Sql;
+import io.hivesync.mysql.binlog.Position;
+import io.hivesync.mysql.capture.state.CaptureHost;
+import io.hivesync.mysql.capture.tables.SourceReaders;
+import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.catalog.RowCodec;
+import io.hivesync.mysql.copy.KeyLookup;
+import io.hivesync.order.BatchChain;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Completes changes that the binlog holds only in part, by reading their rows just before they go out. A row may have changed
+ * again by then, but that change has an event of its own, so the last one always has the last word.
+ */
+public final class PartialRowReads {
+    private static final int FIRST_ROWS_PER_BATCH = 64;
+    private static final int BATCHES_OF_SLACK = 4;
+
+    private record Wanted(Row part, String condition) {}
+
+    private final SourceReaders source;
+    private final CaptureHost host;
+    private final long batchBytes;
+    private final Map<TrackedTable, List<Wanted>> wanted = new LinkedHashMap<>();
+    private final Map<TrackedTable, Long> rowBytes = new WeakHashMap<>();
+
+    public PartialRowReads(SourceReaders source, CaptureHost host, long batchBytes) {
+        this.source = source;
+        this.host = host;
+        this.batchBytes = batchBytes;
+    }
+
+    /** Notes a row that has gone into its table's chain, and returns the heap that it may hold once it is whole. */
+    long add(TrackedTable table, Row part, String condition) {
+        wanted.computeIfAbsent(table, any -> new ArrayList<>()).add(new Wanted(part, condition));
+        return rowBytes.getOrDefault(table, batchBytes / FIRST_ROWS_PER_BATCH);
+    }
+
+    boolean isEmpty() {
+        return wanted.isEmpty();
+    }
+
+    /** Takes the positions before and after the transaction that is being read, which are the same between two. */
+    void complete(FilePosition boundary, Position reached, EventOutbox journal)
+            throws SQLException, InterruptedException {
+        source.server().awaitVisible(reached.file(), reached.gtids());
+        IdentityHashMap<Row, Function<Change, @Nullable Change>> fates = new IdentityHashMap<>();
+        Function<Change, @Nullable Change> amendment =
+                change -> fates.getOrDefault(change.row(), same -> same).apply(change);
+        for (Map.Entry<TrackedTable, List<Wanted>> entry : wanted.entrySet()) {
+            TrackedTable table = entry.getKey();
+            BatchChain chain = requireNonNull(table.generation()).chain;
+            Map<String, Row> found = read(table, entry.getValue(), boundary).orElse(null);
+            if (found == null) {
+                host.info(
+                        "Table " + table.name()
+                                + " needs a new copy: the binlog holds only parts of its rows, and they cannot be read as they were.");
+                table.wantCopy();
+            }
+            for (Wanted one : entry.getValue()) {
+                Row whole = found == null ? null : found.get(RowKey.ofKeyed(chain.definition(), one.part()));
+                fates.put(one.part(), change -> {
+                    LogEntry logged = change.entry();
+                    if (logged != null) {
+                        return LogEntries.completed(change, logged, whole);
+                    }
+                    return found == null ? null : completed(change, whole);
+                });
+            }
+            chain.amend(amendment);
+        }
+        journal.amend(amendment);
+        wanted.clear();
+    }
+
+    private static Change completed(Change change, @Nullable Row whole) {
+        return whole == null
+                ? new Change(Operation.DELETE, change.sequence(), change.row())
+                : new Change(change.operation(), change.sequence(), whole);
+    }
+
+    /** By key; empty where the table no longer has this shape, or cannot be read now. */
+    private Optional<Map<String, Row>> read(TrackedTable table, List<Wanted> rows, FilePosition since)
+            throws SQLException {
+        if (table.followed() == null) {
+            return Optional.empty();
+        }
+        RowCodec codec = table.codec(source.charsets());
+        List<String> conditions =
+                rows.stream().map(Wanted::condition).distinct().toList();
+        Optional<List<Row>> read;
+        try {
+            read = KeyLookup.read(
+                    source.server().connection(), table.name(), codec, conditions, BATCHES_OF_SLACK * batchBytes);
+        } catch (SQLException e) {
+            if (Sql.isConnectionLost(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        } catch (IllegalArgumentException ofAnotherShape) {
+            return Optional.empty();
+        }
+        if (read.isEmpty()
+                || !source.statements()
+                        .shapeHolds(table.name(), since, source.server().binlogEnd())) {
+            rowBytes.remove(table);
+            return Optional.empty();
+        }
+        TableDefinition definition = requireNonNull(table.generation()).chain.definition();
+        Map<String, Row> byKey = new HashMap<>();
+        read.get().stream().map(table::project).forEach(row -> byKey.put(RowKey.ofKeyed(definition, row), row));
+        read.get().stream().mapToLong(Row::heapBytes).max().ifPresent(largest -> rowBytes.put(table, largest));
+        return Optional.of(byKey);
+    }
+}

@@ -1,0 +1,57 @@
+package io.hivesync.mysql.capture.state;
+
+import io.hivesync.mysql.CaptureException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Decides which deliveries store their state. A store writes the whole of it, so a large one is stored the less often, and the
+ * deliveries between cost nothing for it. After a crash those are made again, which a sink allows for.
+ */
+public final class CheckpointSchedule {
+    private static final long STORED_EVERY_TIME = 32 << 10;
+    private static final long BYTES_PER_MILLISECOND = 200;
+
+    private final long limit;
+    private final StateCodec codec;
+    private long nextStore = System.nanoTime();
+    private boolean unstored;
+
+    public CheckpointSchedule(long limit) {
+        this.limit = limit;
+        this.codec = new StateCodec(limit);
+    }
+
+    /** Whether the last one was left unstored, and it is time for one that is not. */
+    public boolean isOverdue() {
+        return unstored && System.nanoTime() - nextStore >= 0;
+    }
+
+    public Checkpoint storedIfDue(CaptureState state) {
+        if (System.nanoTime() - nextStore >= 0) {
+            return stored(state);
+        }
+        unstored = true;
+        return new Checkpoint(false, Long.toString(state.transaction()), null, () -> codec.encode(state));
+    }
+
+    // NiFi only logs a state that its provider refuses, and commits the FlowFiles without it.
+    public Checkpoint stored(CaptureState state) {
+        Map<String, String> encoded = codec.encode(state);
+        long bytes = StateCodec.sizeOf(encoded);
+        if (!codec.fits(encoded)) {
+            throw new CaptureException(String.format(
+                    Locale.ROOT,
+                    "The state of %,d tables has outgrown Max State Size, %,d KB. Divide the tables between several"
+                            + " CaptureMySQLChanges by their patterns. Or raise that limit: in a NiFi cluster, first raise"
+                            + " jute.maxbuffer in ZooKeeper and nifi.zookeeper.jute.maxbuffer in NiFi.",
+                    state.tables().size(),
+                    limit >> 10));
+        }
+        unstored = false;
+        nextStore = System.nanoTime()
+                + TimeUnit.MILLISECONDS.toNanos(bytes <= STORED_EVERY_TIME ? 0 : bytes / BYTES_PER_MILLISECOND);
+        return Checkpoint.of(encoded);
+    }
+}

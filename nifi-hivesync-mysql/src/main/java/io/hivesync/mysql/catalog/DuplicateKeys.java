@@ -1,0 +1,53 @@
+package io.hivesync.mysql.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.Sql;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Asks the source whether some columns tell all its rows apart. It reads the whole table. */
+public final class DuplicateKeys {
+    private DuplicateKeys() {}
+
+    public static void requireUnique(SourceServer server, TableName table, TableDefinition definition)
+            throws SQLException, TableUnavailable {
+        List<Column> key =
+                definition.key().stream().map(definition.columns()::get).toList();
+        // A mirror tells texts apart that the source's collation takes for equal.
+        String values = key.stream()
+                .map(column -> (column.type() == ColumnType.TEXT ? "BINARY " : "") + Sql.quote(column.name()))
+                .collect(joining(", "));
+        String anyNull = key.stream()
+                .map(column -> Sql.quote(column.name()) + " IS NULL")
+                .collect(joining(" OR "));
+        try {
+            if (Sql.query(
+                            server.connection(),
+                            "SELECT 1 FROM " + Sql.quote(table) + " GROUP BY " + values + " HAVING COUNT(*) > 1 OR MAX("
+                                    + anyNull + ") LIMIT 1",
+                            row -> 1)
+                    .isEmpty()) {
+                return;
+            }
+        } catch (SQLException e) {
+            throw TableUnavailable.of(e, table, server);
+        }
+        throw refusal(definition);
+    }
+
+    public static TableUnavailable refusal(TableDefinition definition) {
+        return new TableUnavailable(
+                TableUnavailable.Reason.REFUSED,
+                "the key "
+                        + definition.key().stream()
+                                .map(place -> definition.columns().get(place).name())
+                                .toList()
+                        + " that Table Rules give it is NULL in a row, or equal in two. Mend those rows, or choose another key.");
+    }
+}

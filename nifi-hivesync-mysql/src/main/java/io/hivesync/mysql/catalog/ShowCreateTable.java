@@ -1,0 +1,84 @@
+package io.hivesync.mysql.catalog;
+
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.Sql;
+import io.hivesync.mysql.schema.Alteration;
+import io.hivesync.mysql.schema.Session;
+import io.hivesync.mysql.statement.Effect;
+import io.hivesync.mysql.statement.StatementReader;
+import io.hivesync.mysql.statement.Tokens;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A table as SHOW CREATE TABLE prints it. Only there does an account that may only SELECT see all of its foreign keys and expressions. */
+record ShowCreateTable(TableName table, String ddl) {
+    /** Empty where the account has no right on the whole table. Rights on all its columns are not enough. */
+    static Optional<ShowCreateTable> of(Connection connection, TableName table) throws SQLException {
+        try {
+            return Optional.of(new ShowCreateTable(
+                    table,
+                    Sql.query(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2))
+                            .get(0)));
+        } catch (SQLException e) {
+            if (Sql.isDenied(e)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** Those that carry a change of the parent on to this table. */
+    List<ForeignKey> cascadingKeys(UnaryOperator<TableName> fold) {
+        List<ForeignKey> keys = new ArrayList<>();
+        Tokens tokens = new Tokens(ddl, Session.PLAIN);
+        while (tokens.find("FOREIGN")) {
+            List<String> columns = lowerCase(tokens.takeList());
+            tokens.find("REFERENCES");
+            TableName parent = fold.apply(tokens.takeTable(table.database()));
+            List<String> referenced = lowerCase(tokens.takeList());
+            Map<String, ForeignKey.Action> actions = new HashMap<>();
+            while (tokens.accept("ON")) {
+                String event = tokens.take();
+                actions.put(
+                        event,
+                        tokens.at("CASCADE")
+                                ? ForeignKey.Action.CASCADE
+                                : tokens.at("SET") ? ForeignKey.Action.SET_NULL : ForeignKey.Action.NONE);
+                tokens.skip("CASCADE", "SET", "NULL", "DEFAULT", "NO", "ACTION", "RESTRICT");
+            }
+            if (actions.values().stream().anyMatch(action -> action != ForeignKey.Action.NONE)) {
+                keys.add(new ForeignKey(
+                        parent,
+                        referenced,
+                        table,
+                        columns,
+                        actions.getOrDefault("DELETE", ForeignKey.Action.NONE),
+                        actions.getOrDefault("UPDATE", ForeignKey.Action.NONE)));
+            }
+        }
+        return keys;
+    }
+
+    private static List<String> lowerCase(List<String> names) {
+        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    }
+
+    boolean isVersioned() {
+        return new Tokens(ddl, Session.PLAIN).find("VERSIONING");
+    }
+
+    /** Its columns and options. A view has none. */
+    Alteration clauses() {
+        return StatementReader.read(ddl, new Session(false, 0, table.database(), true, true), name -> name).stream()
+                .map(Effect::clauses)
+                .findFirst()
+                .orElseGet(Alteration::new);
+    }
+}

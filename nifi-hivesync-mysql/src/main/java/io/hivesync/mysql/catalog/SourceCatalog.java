@@ -1,0 +1,161 @@
+package io.hivesync.mysql.catalog;
+
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.Sql;
+import io.hivesync.mysql.schema.CharsetNames;
+import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.mysql.schema.Storage;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Lists and describes the source's tables. */
+public final class SourceCatalog {
+    private final SourceServer server;
+    private final Connection connection;
+
+    /**
+     * A table as it is now.
+     *
+     * @param asOf a position at which it had this shape
+     * @param rows an estimate
+     */
+    public record Description(
+            TableName name, SourceTable table, FilePosition asOf, long bytes, long rows, boolean hasSnapshots) {}
+
+    private record Entry(String type, String engine, String comment, long bytes, String collation, long rows) {}
+
+    public SourceCatalog(SourceServer server) {
+        this.server = server;
+        this.connection = server.connection();
+    }
+
+    /** Every table that the account can see. */
+    public List<TableName> tables() throws SQLException {
+        return Sql.query(
+                connection,
+                "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
+                        + " WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED') ORDER BY 1, 2",
+                row -> server.fold(new TableName(row.getString(1), row.getString(2))));
+    }
+
+    /** The default character set of each database that the account can see. */
+    public Map<String, String> databaseCharsets() throws SQLException {
+        Map<String, String> charsets = new TreeMap<>();
+        Sql.query(
+                        connection,
+                        "SELECT SCHEMA_NAME, DEFAULT_CHARACTER_SET_NAME FROM information_schema.SCHEMATA",
+                        row -> Map.entry(server.fold(row.getString(1)), CharsetNames.of(row.getString(2))))
+                .forEach(database -> charsets.put(database.getKey(), database.getValue()));
+        return charsets;
+    }
+
+    /**
+     * The members of a MERGE table, or none for any other table. Empty where the table is gone, locked or hidden from the account.
+     */
+    public Optional<List<TableName>> membersOf(TableName name) throws SQLException {
+        try {
+            return ShowCreateTable.of(connection, name).map(declared -> declared.clauses().union);
+        } catch (SQLException e) {
+            if (Sql.isConnectionLost(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    // The columns stay inside, since the driver fails on a result that has a VECTOR.
+    private void readNoRows(TableName name) throws SQLException {
+        Sql.execute(connection, "SELECT 1 FROM (SELECT * FROM " + Sql.quote(name) + ") t LIMIT 0");
+    }
+
+    public Description describe(TableName name) throws SQLException, TableUnavailable {
+        try {
+            Description table = readLocked(name);
+            requireCascadesSeen(table);
+            return table;
+        } catch (SQLException e) {
+            throw TableUnavailable.of(e, name, server);
+        }
+    }
+
+    private Description readLocked(TableName name) throws SQLException, TableUnavailable {
+        Sql.execute(connection, "START TRANSACTION READ ONLY");
+        try {
+            // This keeps DDL out until the position has been taken.
+            readNoRows(name);
+            if (!new Grants(server).mayRead(name)) {
+                throw TableUnavailable.unreadable(name, server);
+            }
+            return read(name);
+        } finally {
+            if (!connection.isClosed()) {
+                Sql.execute(connection, "ROLLBACK");
+            }
+        }
+    }
+
+    // This may wait for other tables, and so must not hold the lock on this one.
+    private void requireCascadesSeen(Description table) throws SQLException, TableUnavailable {
+        TableName hidden = ForeignKeyGraph.above(server, table.name(), table.asOf())
+                .unwatched()
+                .get(table.name());
+        if (hidden != null) {
+            throw new TableUnavailable(
+                    TableUnavailable.Reason.REFUSED,
+                    "a foreign key carries changes of " + hidden
+                            + " to it, and the account may not see which other tables can change that one."
+                            + " Run GRANT SELECT ON " + Sql.quote(hidden) + " TO " + server.account()
+                            + ", or grant REFERENCES on it to keep its rows hidden.");
+        }
+    }
+
+    private Description read(TableName name) throws SQLException, TableUnavailable {
+        ShapeQueries queries = new ShapeQueries(connection, name);
+        Entry entry = queries
+                .select(
+                        "TABLE_TYPE, ENGINE, TABLE_COMMENT, DATA_LENGTH, TABLE_COLLATION, TABLE_ROWS FROM information_schema.TABLES",
+                        "",
+                        row -> new Entry(
+                                row.getString(1),
+                                Sql.text(row, 2),
+                                Sql.text(row, 3),
+                                row.getLong(4),
+                                Sql.text(row, 5),
+                                row.getLong(6)))
+                .stream()
+                .filter(found -> !Set.of("VIEW", "SEQUENCE").contains(found.type()))
+                .findFirst()
+                .orElseThrow(() -> new TableUnavailable(TableUnavailable.Reason.MISSING, "it is not a table."));
+        Storage storage = new Storage(entry.engine(), entry.type().equals("SYSTEM VERSIONED"));
+        if (!entry.type().equals("BASE TABLE") && !storage.versioned()) {
+            throw TableUnavailable.unsupported(
+                    "it is " + entry.type().toLowerCase(Locale.ROOT) + ", which is not supported");
+        }
+        if (!storage.showsInBinlog()) {
+            throw TableUnavailable.unsupported("the binlog does not show what a " + entry.engine() + " table holds");
+        }
+        SourceServer.BinlogStatus status = server.binlogStatus();
+
+        SourceTable table = queries.shape(CharsetNames.ofCollation(entry.collation()), entry.comment(), storage);
+        try {
+            table.toDefinition();
+        } catch (IllegalArgumentException e) {
+            throw TableUnavailable.unsupported(String.valueOf(e.getMessage()));
+        }
+        return new Description(
+                name,
+                table,
+                status.end(),
+                entry.bytes(),
+                entry.rows(),
+                entry.engine().equalsIgnoreCase("InnoDB"));
+    }
+}
