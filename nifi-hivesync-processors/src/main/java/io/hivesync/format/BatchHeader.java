@@ -3,7 +3,6 @@ package io.hivesync.format;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -21,6 +20,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Tally;
 import io.hivesync.model.Target;
+import io.hivesync.util.Json;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -80,12 +80,10 @@ public record BatchHeader(
     private static final String CURRENT_FORMAT = "1";
     // MySQL's widest table, with the longest comment on each column, takes less than a third of this.
     private static final int LONGEST_ATTRIBUTE = 16_000_000;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     // NiFi keeps queued FlowFiles' attributes in its heap, so those of one table share this, the largest.
-    private static final LoadingCache<TableDefinition, String> DEFINITIONS = CacheBuilder.newBuilder()
-            .weakKeys()
-            .build(CacheLoader.from(definition -> JSON.valueToTree(definition).toString()));
+    private static final LoadingCache<TableDefinition, String> DEFINITIONS =
+            CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(definition -> Json.print(definition)));
 
     public static Map<String, String> attributesOf(Batch batch) {
         Coverage coverage = batch.coverage();
@@ -98,8 +96,8 @@ public record BatchHeader(
         attributes.put(TABLE, batch.naming().name().table());
         attributes.put(NAMED, batch.naming().since().toString());
         attributes.put(TARGET, batch.naming().target().table().toString());
-        attributes.put(WHOLE_TARGET, JSON.valueToTree(batch.naming().target()).toString());
-        attributes.put(FIRST_TARGET, JSON.valueToTree(batch.table().target()).toString());
+        attributes.put(WHOLE_TARGET, Json.print(batch.naming().target()));
+        attributes.put(FIRST_TARGET, Json.print(batch.table().target()));
         attributes.put(FIRST_DATABASE, batch.table().firstName().database());
         attributes.put(FIRST_TABLE, batch.table().firstName().table());
         attributes.put(FIRST_NAMED, batch.table().first().since().toString());
@@ -237,7 +235,7 @@ public record BatchHeader(
         return read(
                 attributes,
                 name,
-                text -> Optional.ofNullable(JSON.readValue(text, type)).orElseThrow(IllegalArgumentException::new));
+                text -> Optional.ofNullable(Json.parse(text, type)).orElseThrow(IllegalArgumentException::new));
     }
 
     private interface Parser<T> {

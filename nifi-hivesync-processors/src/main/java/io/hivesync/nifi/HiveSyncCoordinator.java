@@ -1,13 +1,12 @@
 package io.hivesync.nifi;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.StateFormat;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.util.Check;
-import io.hivesync.util.Compressed;
+import io.hivesync.util.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,7 +61,6 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
             .build();
 
     private static final String STOPPED = "stopped.";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Map<String, CaptureLink> captures = new ConcurrentHashMap<>();
     private volatile String flowName = "";
@@ -122,11 +120,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
 
     @Override
     public void setStoppages(String capture, List<Stoppage> stoppages) throws IOException {
-        update(
-                STOPPED + capture,
-                old -> stoppages.isEmpty()
-                        ? null
-                        : Compressed.of(JSON.valueToTree(stoppages).toString()));
+        update(STOPPED + capture, old -> stoppages.isEmpty() ? null : Json.compress(stoppages));
     }
 
     @Override
@@ -134,7 +128,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
         List<Stoppage> all = new ArrayList<>();
         for (Map.Entry<String, String> entry : new TreeMap<>(state()).entrySet()) {
             if (entry.getKey().startsWith(STOPPED)) {
-                all.addAll(List.of(JSON.readValue(Compressed.open(entry.getValue()), Stoppage[].class)));
+                all.addAll(List.of(Json.decompress(entry.getValue(), Stoppage[].class)));
             }
         }
         return all;

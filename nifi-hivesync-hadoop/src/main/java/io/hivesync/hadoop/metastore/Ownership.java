@@ -1,6 +1,5 @@
 package io.hivesync.hadoop.metastore;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Sequence;
@@ -8,6 +7,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Json;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Map;
@@ -33,7 +33,6 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
     private static final String CREATED = "hivesync.table.created";
 
     private static final String OWN_FOLDER = "hivesync.own.folder";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /**
      * Empty for a table that HiveSync did not make.
@@ -49,14 +48,14 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
         marks.requireKnownFormat();
         Naming first = new Naming(
                 new TableName(marks.get(FIRST_DATABASE), marks.get(FIRST_TABLE)),
-                JSON.readValue(marks.get(FIRST_TARGET), Target.class),
+                Json.parse(marks.get(FIRST_TARGET), Target.class),
                 Sequence.parse(marks.get(FIRST_NAMED)));
         return Optional.of(new Ownership(
                 marks.get(TableProperties.FLOW),
                 new TableId(marks.get(SOURCE), first, Sequence.parse(marks.get(CREATED))),
                 new Naming(
                         new TableName(marks.get(DATABASE), marks.get(TABLE)),
-                        JSON.readValue(marks.get(TARGET), Target.class),
+                        Json.parse(marks.get(TARGET), Target.class),
                         Sequence.parse(marks.get(NAMED))),
                 marks.zone(),
                 Boolean.parseBoolean(marks.get(OWN_FOLDER))));
@@ -86,8 +85,8 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
                         Map.entry(FIRST_DATABASE, table.firstName().database()),
                         Map.entry(FIRST_TABLE, table.firstName().table()),
                         Map.entry(FIRST_NAMED, table.first().since().toString()),
-                        Map.entry(TARGET, JSON.valueToTree(naming.target()).toString()),
-                        Map.entry(FIRST_TARGET, JSON.valueToTree(table.target()).toString()),
+                        Map.entry(TARGET, Json.print(naming.target())),
+                        Map.entry(FIRST_TARGET, Json.print(table.target())),
                         Map.entry(CREATED, table.created().toString()),
                         Map.entry(OWN_FOLDER, Boolean.toString(ownFolder))));
     }

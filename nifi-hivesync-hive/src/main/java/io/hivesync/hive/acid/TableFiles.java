@@ -1,6 +1,7 @@
 package io.hivesync.hive.acid;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.hivesync.util.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +65,7 @@ final class TableFiles implements Closeable {
             return false;
         }
         try (InputStream json = table.fileSystem().open(mark)) {
-            return new ObjectMapper().readTree(json).path("dataFormat").asText().equals("compacted");
+            return Json.parse(json, JsonNode.class).path("dataFormat").asText().equals("compacted");
         }
     }
 

@@ -2,7 +2,6 @@ package io.hivesync.hive.adopt;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.hive.types.TableColumn;
@@ -14,7 +13,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.StoreException;
-import io.hivesync.util.Compressed;
+import io.hivesync.util.Json;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -33,7 +32,6 @@ public record Adoption(String flow, String origin, ZoneId zone, Columns columns)
     private static final String ORIGIN = "hivesync.origin";
 
     private static final String COLUMNS = "hivesync.adopted";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /**
      * Which of the table's columns hold the source's.
@@ -68,10 +66,7 @@ public record Adoption(String flow, String origin, ZoneId zone, Columns columns)
                 throw taken(table.name(), "is already a mirror or a change log of this flow");
             }
             return Optional.of(new Adoption(
-                    flow,
-                    marks.get(ORIGIN),
-                    marks.zone(),
-                    JSON.readValue(Compressed.open(marks.get(COLUMNS)), Columns.class)));
+                    flow, marks.get(ORIGIN), marks.zone(), Json.decompress(marks.get(COLUMNS), Columns.class)));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             throw taken(table.name(), "has hivesync.* properties that were changed by hand");
         }
@@ -84,14 +79,7 @@ public record Adoption(String flow, String origin, ZoneId zone, Columns columns)
     }
 
     Map<String, String> toProperties() {
-        return TableProperties.of(
-                flow,
-                zone,
-                Map.of(
-                        ORIGIN,
-                        origin,
-                        COLUMNS,
-                        Compressed.of(JSON.valueToTree(columns).toString())));
+        return TableProperties.of(flow, zone, Map.of(ORIGIN, origin, COLUMNS, Json.compress(columns)));
     }
 
     /** Returns the table's column for each of the source's, or nothing until the table has taken on this generation and these columns. */

@@ -1,6 +1,5 @@
 package io.hivesync.hive.layout;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.jdbc.HiveQl;
@@ -10,7 +9,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.store.StoreException;
-import io.hivesync.util.Compressed;
+import io.hivesync.util.Json;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.HashMap;
@@ -28,7 +27,6 @@ public record MirrorTable(
     private static final String LAYOUT = "hivesync.layout";
     private static final String NEXT = "hivesync.layout.next";
     private static final String NO_NEXT = "none";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** Empty for a table that HiveSync did not make. */
     public static Optional<MirrorTable> read(HiveSession hive, HiveName name) throws StoreException {
@@ -42,10 +40,14 @@ public record MirrorTable(
             if (owner == null) {
                 return Optional.empty();
             }
-            MirrorLayout layout = parse(marks.getOrDefault(LAYOUT, ""));
+            MirrorLayout layout = Json.decompress(marks.getOrDefault(LAYOUT, ""), MirrorLayout.class);
             String next = marks.getOrDefault(NEXT, NO_NEXT);
-            return Optional.of(
-                    new MirrorTable(name, owner, layout, next.equals(NO_NEXT) ? layout : parse(next), marks));
+            return Optional.of(new MirrorTable(
+                    name,
+                    owner,
+                    layout,
+                    next.equals(NO_NEXT) ? layout : Json.decompress(next, MirrorLayout.class),
+                    marks));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             throw StoreException.permanent("The hivesync.* properties of " + name
                     + " were changed by hand. Set them back, or drop the table to have it copied again.");
@@ -77,22 +79,14 @@ public record MirrorTable(
         return marks;
     }
 
-    private static MirrorLayout parse(String text) throws IOException {
-        return JSON.readValue(Compressed.open(text), MirrorLayout.class);
-    }
-
-    private static String print(MirrorLayout layout) {
-        return Compressed.of(JSON.valueToTree(layout).toString());
-    }
-
     /** The properties of a table that has this layout. */
     public static Map<String, String> at(MirrorLayout layout) {
-        return Map.of(LAYOUT, print(layout), NEXT, NO_NEXT);
+        return Map.of(LAYOUT, Json.compress(layout), NEXT, NO_NEXT);
     }
 
     /** The properties of a table that is to get this layout. */
     public static Map<String, String> headingFor(MirrorLayout layout) {
-        return Map.of(NEXT, print(layout));
+        return Map.of(NEXT, Json.compress(layout));
     }
 
     /** The same table, for a merge that goes by this form of its definition. */

@@ -3,7 +3,6 @@ package io.hivesync.hive.ledger;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Lists;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.jdbc.HiveQl;
@@ -14,6 +13,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,15 +33,14 @@ public final class ProgressTable {
     private static final int ENTRIES_BEFORE_CONDENSING = 20;
     private static final int ENTRIES_PER_DELETE = 2000;
     private static final int PARTITIONS_PER_DROP = 50;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** What one write adds. */
     public record Entry(List<Progress> progress, List<StatusEntry> facts) {
         /** The columns {@code progress} and {@code fact}, of which each row leaves one empty. */
         List<List<String>> rows() {
             return Stream.concat(
-                            progress.stream().map(one -> List.of(print(one), "")),
-                            facts.stream().map(one -> List.of("", print(one))))
+                            progress.stream().map(one -> List.of(Json.print(one), "")),
+                            facts.stream().map(one -> List.of("", Json.print(one))))
                     .toList();
         }
     }
@@ -153,10 +152,6 @@ public final class ProgressTable {
         return rows.stream().map(row -> row.get(0)).collect(Collectors.toSet());
     }
 
-    private static String print(Object record) {
-        return JSON.valueToTree(record).toString();
-    }
-
     /** Takes rows of an entry and its progress. */
     static List<Progress> combine(HiveName name, List<List<String>> rows) throws StoreException {
         Map<TableId, Progress> byTable = new HashMap<>();
@@ -171,7 +166,7 @@ public final class ProgressTable {
         for (List<String> row : rows) {
             try {
                 if (!row.get(column).isEmpty()) {
-                    records.add(JSON.readValue(row.get(column), type));
+                    records.add(Json.parse(row.get(column), type));
                 }
             } catch (JsonProcessingException e) {
                 throw StoreException.permanent(

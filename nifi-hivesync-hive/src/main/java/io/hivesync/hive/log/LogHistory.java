@@ -1,12 +1,11 @@
 package io.hivesync.hive.log;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.StoreException;
-import io.hivesync.util.Compressed;
+import io.hivesync.util.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +20,6 @@ final class LogHistory {
     static final LogHistory NONE = new LogHistory(Map.of());
 
     private static final String PROPERTY = "hivesync.log.shapes";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /**
      * The source tables that have had the same shapes.
@@ -50,7 +48,7 @@ final class LogHistory {
         }
         Map<String, Life> lives = new TreeMap<>();
         try {
-            for (Course course : JSON.readValue(Compressed.open(stored), Course[].class)) {
+            for (Course course : Json.decompress(stored, Course[].class)) {
                 course.lives().forEach((origin, created) -> lives.put(origin, new Life(created, course.shapes())));
             }
         } catch (IOException | IllegalArgumentException e) {
@@ -60,7 +58,7 @@ final class LogHistory {
     }
 
     Map<String, String> toProperties() {
-        return Map.of(PROPERTY, Compressed.of(JSON.valueToTree(courses()).toString()));
+        return Map.of(PROPERTY, Json.compress(courses()));
     }
 
     /** Whether it has nothing to learn from the batch. */

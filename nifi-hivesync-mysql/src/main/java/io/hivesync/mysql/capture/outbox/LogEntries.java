@@ -1,19 +1,19 @@
 package io.hivesync.mysql.capture.outbox;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hivesync.model.Change;
 import io.hivesync.model.LogEntry;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.util.Json;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Says of a row event what a change log keeps beside its row. */
 public final class LogEntries {
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private LogEntries() {}
 
@@ -36,11 +36,11 @@ public final class LogEntries {
 
     /** Takes rows from which the left-out columns are gone. */
     public static LogEntry ofUpdate(TableDefinition table, Row before, Before image, Row after, long time) {
-        ObjectNode old = JSON.createObjectNode();
+        ObjectNode old = JsonNodeFactory.instance.objectNode();
         for (int i = 0; i < table.columns().size(); i++) {
             Object value = before.get(i);
             if ((image == Before.WHOLE || value != null) && !Objects.deepEquals(value, after.get(i))) {
-                old.set(table.columns().get(i).name(), JSON.valueToTree(value));
+                old.set(table.columns().get(i).name(), Json.tree(value));
             }
         }
         boolean keepsKey = table.hasKey() && RowKey.same(table, before, after);

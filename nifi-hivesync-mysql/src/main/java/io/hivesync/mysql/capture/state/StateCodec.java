@@ -1,6 +1,6 @@
 package io.hivesync.mysql.capture.state;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Utf8;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
@@ -10,7 +10,7 @@ import io.hivesync.mysql.binlog.Landmarks;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.schema.SourceTable;
-import io.hivesync.util.Compressed;
+import io.hivesync.util.Json;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,7 +35,6 @@ public final class StateCodec {
     private static final String FORMAT = "2";
 
     private static final int PIECE_LENGTH = 60_000;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     // For the request around the data, and for an error that is added later.
     private static final int RESERVE = 4 << 10;
@@ -43,7 +42,7 @@ public final class StateCodec {
     private final long limit;
     private final StateBlocks<Shape> shapes = shapeBlocks(comment -> comment);
     private final StateBlocks<Shape> bareShapes = shapeBlocks(ColumnComments::asMark);
-    private final StateBlocks<Standing> standings = new StateBlocks<>(JSON::valueToTree);
+    private final StateBlocks<Standing> standings = new StateBlocks<>(Json::tree);
 
     /** What rarely changes of a table, which is most of it. */
     record Shape(@Nullable SourceTable shape, @Nullable TableDefinition definition, RuledColumns ruled) {}
@@ -63,7 +62,7 @@ public final class StateCodec {
     }
 
     private static StateBlocks<Shape> shapeBlocks(UnaryOperator<String> comments) {
-        return new StateBlocks<>(block -> PackedColumns.pack(JSON.valueToTree(block), comments));
+        return new StateBlocks<>(block -> PackedColumns.pack(Json.tree(block), comments));
     }
 
     /** As NiFi's ZooKeeper provider writes it. */
@@ -102,11 +101,7 @@ public final class StateCodec {
             allStandings.add(new Standing(table.name(), withDefinition(life, null), table.flags(), table.problem()));
         }
         putPieces(stored, "tables", standings.print(allStandings));
-        putPieces(
-                stored,
-                "notes",
-                Compressed.of(JSON.valueToTree(new Rest(state.notes(), state.events(), state.landmarks()))
-                        .toString()));
+        putPieces(stored, "notes", Json.compress(new Rest(state.notes(), state.events(), state.landmarks())));
         Map<String, String> whole = new TreeMap<>(stored);
         putPieces(whole, "shapes", shapes.print(allShapes));
         if (fits(whole)) {
@@ -143,9 +138,9 @@ public final class StateCodec {
     private static CaptureState read(Map<String, String> stored) throws IOException {
         List<Shape> allShapes = StateBlocks.parse(
                 joined(stored, "shapes"),
-                json -> List.of(JSON.treeToValue(PackedColumns.unpack(JSON.readTree(json)), Shape[].class)));
+                json -> List.of(Json.parse(PackedColumns.unpack(Json.parse(json, JsonNode.class)), Shape[].class)));
         List<Standing> allStandings =
-                StateBlocks.parse(joined(stored, "tables"), json -> List.of(JSON.readValue(json, Standing[].class)));
+                StateBlocks.parse(joined(stored, "tables"), json -> List.of(Json.parse(json, Standing[].class)));
         if (allShapes.size() != allStandings.size()) {
             throw new IllegalArgumentException("it has more or fewer shapes than tables");
         }
@@ -163,7 +158,7 @@ public final class StateCodec {
         if (Format1Upgrade.NUMBER.equals(stored.get("format"))) {
             tables.replaceAll(Format1Upgrade::upgraded);
         }
-        Rest rest = JSON.readValue(Compressed.open(joined(stored, "notes")), Rest.class);
+        Rest rest = Json.decompress(joined(stored, "notes"), Rest.class);
         FilePosition file =
                 new FilePosition(text(stored, "binlog.file"), Long.parseLong(text(stored, "binlog.offset")));
         return new CaptureState(

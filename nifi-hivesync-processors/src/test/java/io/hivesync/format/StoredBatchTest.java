@@ -1,0 +1,142 @@
+package io.hivesync.format;
+
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Copied;
+import io.hivesync.model.Coverage;
+import io.hivesync.model.LogEntry;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Part;
+import io.hivesync.model.Phase;
+import io.hivesync.model.Row;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.model.Tally;
+import io.hivesync.testing.StoredJson;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.junit.jupiter.api.Test;
+
+/** Pins a batch as it waits in a queue. {@link StoredJson} says what a failure means. */
+class StoredBatchTest {
+    private static final String LOG = StoredJson.target("ORC_LOG", false, false);
+    private static final Sequence SEQUENCE = StoredJson.tableId().created();
+    private static final Row ROW = new Row(List.of("9.50"), "5c");
+
+    private static Batch batchOf(String target, Change change) {
+        TableId id = StoredJson.read(StoredJson.tableId(target), TableId.class);
+        return new Batch(
+                id,
+                id.first(),
+                StoredJson.definition(),
+                new Coverage(6, 7, SEQUENCE, Sequence.NONE, Phase.COPYING, 8, new Copied(9, 10)),
+                List.of(change),
+                new Part(Operation.UPDATE, Set.of(Operation.UPDATE, Operation.DELETE)),
+                Map.of(Operation.INSERT, 3L, Operation.UPDATE, 4L, Operation.DELETE, 5L),
+                new Tally(1, 2, 3, 4, 5, 6));
+    }
+
+    private static GenericRecord recordOf(Batch batch) throws IOException {
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        new AvroContent().write(batch, content);
+        try (DataFileStream<GenericRecord> file =
+                new DataFileStream<>(new ByteArrayInputStream(content.toByteArray()), new GenericDatumReader<>())) {
+            return file.next();
+        }
+    }
+
+    @Test
+    void itsAttributes() throws Exception {
+        Change change = new Change(Operation.UPDATE, SEQUENCE, ROW);
+        Batch batch = batchOf(StoredJson.TARGET, change);
+        Map<String, String> attributes = Map.ofEntries(
+                entry("hivesync.format", "1"),
+                entry("hivesync.source", "db1:3306"),
+                entry("hivesync.source.time", "8"),
+                entry("hivesync.database", "shop"),
+                entry("hivesync.table", "orders"),
+                entry("hivesync.target", "lake.sales"),
+                entry("hivesync.table.target", StoredJson.TARGET),
+                entry("hivesync.table.definition", StoredJson.DEFINITION),
+                entry("hivesync.table.created", StoredJson.SEQUENCE_TEXT),
+                entry("hivesync.table.named", StoredJson.SEQUENCE_TEXT),
+                entry("hivesync.table.first.database", "shop"),
+                entry("hivesync.table.first.name", "orders"),
+                entry("hivesync.table.first.named", StoredJson.SEQUENCE_TEXT),
+                entry("hivesync.table.first.target", StoredJson.TARGET),
+                entry("hivesync.table.phase", "copying"),
+                entry("hivesync.table.floor", "000000000000-000000000000-0000000000000000"),
+                entry("hivesync.copy.rows", "9"),
+                entry("hivesync.copy.estimate", "10"),
+                entry("hivesync.batch.number", "7"),
+                entry("hivesync.batch.previous", "6"),
+                entry("hivesync.batch.previous.insert", "3"),
+                entry("hivesync.batch.previous.update", "4"),
+                entry("hivesync.batch.previous.delete", "5"),
+                entry("hivesync.batch.settled", StoredJson.SEQUENCE_TEXT),
+                entry("hivesync.batch.rows", "1"),
+                entry("hivesync.batch.operations", "update,delete"),
+                entry("hivesync.batch.part", "update"),
+                entry("hivesync.batch.bytes", Long.toString(change.heapBytes())),
+                entry("hivesync.rows.inserted", "1"),
+                entry("hivesync.rows.updated", "2"),
+                entry("hivesync.rows.deleted", "3"),
+                entry("hivesync.rows.copied", "4"),
+                entry("hivesync.rows.repaired", "5"),
+                entry("hivesync.values.rescued", "6"),
+                entry("record.count", "1"));
+
+        assertThat(BatchHeader.attributesOf(batch)).isEqualTo(attributes);
+        assertThat(BatchHeader.parse(attributes).toBatch(batch.changes())).isEqualTo(batch);
+    }
+
+    @Test
+    void aRecordForAMirror() throws IOException {
+        GenericRecord record = recordOf(batchOf(StoredJson.TARGET, new Change(Operation.UPDATE, SEQUENCE, ROW)));
+
+        assertThat(record.getSchema().toString()).isEqualTo(StoredJson.compact("""
+                {"type":"record","name":"Change","namespace":"io.hivesync","fields":[
+                 {"name":"price","type":["null","string"],"default":null},
+                 {"name":"_hs_op","type":"string"},{"name":"_hs_seq","type":"string"},{"name":"_hs_key","type":"string"}]}"""));
+        assertThat(StoredJson.compact("%s", record)).isEqualTo(StoredJson.compact("""
+                {"price":"9.50","_hs_op":"update","_hs_seq":"%s","_hs_key":"5c"}""", StoredJson.SEQUENCE_TEXT));
+    }
+
+    @Test
+    void aRecordForAChangeLog() throws IOException {
+        GenericRecord record =
+                recordOf(batchOf(LOG, Change.logged(SEQUENCE, ROW, new LogEntry(LogEntry.Kind.UPDATE, 8, "{}", "9:"))));
+
+        assertThat(StoredJson.compact("%s", record)).isEqualTo(StoredJson.compact("""
+                {"price":"9.50","_hs_op":"update","_hs_seq":"%s","_hs_key":"5c","_hs_time":"8","_hs_old":"{}","_hs_old_key":"9:"}""", StoredJson.SEQUENCE_TEXT));
+    }
+
+    @Test
+    void theAvroTypeOfEachColumnType() {
+        List<Column> columns = Stream.of(ColumnType.values())
+                .map(type -> Column.of(type.ordinal() + 1, type.name(), type))
+                .toList();
+
+        assertThat(AvroContent.schemaOf(StoredJson.tableId(), TableDefinition.of(columns, List.of()))
+                        .getFields()
+                        .subList(0, columns.size()))
+                .extracting(field -> field.schema().getTypes().get(1).getName())
+                .containsExactly(
+                        "boolean", "int", "int", "int", "long", "float", "double", "string", "string", "bytes",
+                        "string", "string", "string");
+    }
+}
