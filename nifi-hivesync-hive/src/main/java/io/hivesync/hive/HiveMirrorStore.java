@@ -82,11 +82,10 @@ public final class HiveMirrorStore implements MirrorStore {
         this.tombstones = new TombstoneTable(hive, settings.housekeeping(), longestLiteral, stager);
         this.progress = new ProgressTable(hive, settings.housekeeping(), settings.flow());
         RowPath sql = new SqlPath(hive, tombstones, progress, longestLiteral, stager, compactions);
-        Warehouse warehouse = settings.warehouse();
-        if (warehouse != null && hive.dialect().major() < 3) {
+        Warehouse warehouse = settings.directWarehouse(hive.dialect());
+        if (warehouse == null && settings.warehouse() != null) {
             warnings.accept(
                     "Direct writes need Hive 3 or later, so all tables go by the SQL path. Unset Direct Write Service.");
-            warehouse = null;
         }
         this.path =
                 warehouse == null ? sql : new DirectPath(warehouse, hive, settings, sql, compactions::saw, warnings);

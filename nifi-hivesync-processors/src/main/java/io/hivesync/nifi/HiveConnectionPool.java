@@ -8,11 +8,12 @@ import io.hivesync.hive.pool.HiveLogin;
 import io.hivesync.hive.pool.HivePool;
 import io.hivesync.hive.pool.HiveUrl;
 import io.hivesync.hive.pool.SiteFiles;
-import io.hivesync.nifi.common.Closing;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.KerberosProperties;
 import io.hivesync.nifi.common.Verification;
+import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
+import java.net.URL;
 import java.security.cert.X509Certificate;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -130,7 +131,7 @@ public class HiveConnectionPool extends AbstractControllerService implements DBC
 
     @OnDisabled
     public void close() {
-        Closing.briefly(getLogger(), pool);
+        AbandonableCalls.closeAll(getLogger()::warn, pool);
         pool = null;
     }
 

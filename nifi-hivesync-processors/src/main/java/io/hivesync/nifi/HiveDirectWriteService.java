@@ -6,13 +6,14 @@ import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.metastore.MetastoreUris;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.acid.WarehouseChecks;
-import io.hivesync.nifi.common.Closing;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.KerberosProperties;
 import io.hivesync.nifi.common.Verification;
+import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +91,7 @@ public class HiveDirectWriteService extends AbstractControllerService
 
     @OnDisabled
     public void close() {
-        Closing.briefly(getLogger(), warehouse);
+        AbandonableCalls.closeAll(getLogger()::warn, warehouse);
         warehouse = null;
     }
 

@@ -12,14 +12,12 @@ import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TableReports;
 import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.records.RecordSink;
-import io.hivesync.nifi.common.Closing;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.nifi.hiveql.ScriptRouter;
-import io.hivesync.nifi.sink.AbandonableRound;
 import io.hivesync.nifi.sink.LogProperties;
 import io.hivesync.nifi.sink.PartitionAnnouncer;
 import io.hivesync.nifi.sink.Provenance;
@@ -29,7 +27,9 @@ import io.hivesync.nifi.sink.SinkRound;
 import io.hivesync.nifi.sink.StagingProperties;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -43,6 +43,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.ReadsAttribute;
@@ -289,17 +290,25 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     @Override
     public void onTrigger(ProcessContext context, ProcessSession session) {
-        AbandonableRound.run(session, this::isScheduled, lent -> Triggers.guard(() -> runRound(context, lent)));
+        Triggers.guard(() -> {
+            try {
+                runRound(context, session, new AbandonableCalls(this::isScheduled, Clock.SYSTEM));
+            } catch (CancellationException stopped) {
+                // To Hive an abandoned round looks like a crash of NiFi, which every round allows for.
+                session.rollback();
+            }
+        });
     }
 
-    private void runRound(ProcessContext context, ProcessSession session) {
+    private void runRound(ProcessContext context, ProcessSession session, AbandonableCalls calls) {
         if (RecordProperties.areSet(context)) {
-            new RecordRound(context, session, requireNonNull(records), getLogger()).run();
+            new RecordRound(context, session, calls, requireNonNull(records), getLogger()).run();
             return;
         }
         HiveSink hive = requireNonNull(sink);
         SinkRound round = new SinkRound(
                 session,
+                calls,
                 hive,
                 Descriptors.batchReader(context, RECORD_READER, getLogger()),
                 getLogger(),
@@ -314,10 +323,10 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             if (getNodeTypeProvider().isClustered()) {
                 hive.expectOtherWriters();
             }
-            hive.sweepIfDue();
+            calls.run(hive::sweepIfDue);
             round.apply(taken);
             Counter.COPIES_ASKED_FOR.add(session, uncountedCopies.getAndSet(0));
-            new PartitionAnnouncer(session, hive, getLogger()).announceAndCommit();
+            new PartitionAnnouncer(session, calls, hive, getLogger()).announceAndCommit();
         } catch (StoreException e) {
             session.rollback();
             report(e, hive.failed());
@@ -344,7 +353,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     @OnStopped
     public void stop() {
-        Closing.briefly(getLogger(), reports, sink, records);
+        AbandonableCalls.closeAll(getLogger()::warn, reports, sink, records);
         reports = null;
         sink = null;
         records = null;

@@ -1,7 +1,6 @@
 package io.hivesync.nifi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.mysql.Sql;
@@ -9,6 +8,7 @@ import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.verify.VerifyProperties;
 import io.hivesync.util.AbandonableCalls;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import io.hivesync.verify.Report;
 import io.hivesync.verify.TableResult;
@@ -22,8 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CancellationException;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.PrimaryNodeOnly;
 import org.apache.nifi.annotation.behavior.Stateful;
@@ -41,6 +40,7 @@ import org.apache.nifi.processor.AbstractProcessor;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.exception.ProcessException;
 
 @Tags({"hivesync", "hive", "mysql", "verify", "checksum", "repair"})
 @CapabilityDescription(
@@ -98,7 +98,7 @@ public class VerifyHiveTables extends AbstractProcessor {
 
     private void trigger(ProcessContext context, ProcessSession session) {
         Verifier verifier = VerifyProperties.verifier(context);
-        try (AbandonableCalls courier = new AbandonableCalls(this::isScheduled)) {
+        try {
             Map<String, String> state = session.getState(Scope.CLUSTER).toMap();
             if (!state.getOrDefault(FORMAT, CURRENT_FORMAT).equals(CURRENT_FORMAT)) {
                 throw new IOException(
@@ -107,13 +107,14 @@ public class VerifyHiveTables extends AbstractProcessor {
             Verifier.Cursor start = new Verifier.Cursor(
                     state.getOrDefault(TABLE, ""),
                     state.getOrDefault(KEY, "").isEmpty() ? null : new BigInteger(state.get(KEY)));
-            Verifier.Outcome outcome = courier.call(
-                    () -> {
-                        try (verifier) {
-                            return verifier.run(start);
-                        }
-                    },
-                    verifier::close);
+            Verifier.Outcome outcome = new AbandonableCalls(this::isScheduled, Clock.SYSTEM)
+                    .call(
+                            () -> {
+                                try (verifier) {
+                                    return verifier.run(start);
+                                }
+                            },
+                            verifier::close);
             // A stop makes tables look unchecked.
             if (isScheduled()) {
                 Verifier.Cursor next = outcome.next();
@@ -122,10 +123,11 @@ public class VerifyHiveTables extends AbstractProcessor {
                         Scope.CLUSTER);
                 send(outcome.report(), context, session);
             }
-        } catch (TimeoutException stopped) {
+        } catch (CancellationException stopped) {
             // The next run begins at the same place.
-        } catch (ExecutionException | IOException e) {
-            Throwable fault = e instanceof ExecutionException ? requireNonNull(e.getCause()) : e;
+        } catch (ProcessException e) {
+            throw e;
+        } catch (Exception fault) {
             if (isScheduled()) {
                 getLogger()
                         .error("Cannot verify. "

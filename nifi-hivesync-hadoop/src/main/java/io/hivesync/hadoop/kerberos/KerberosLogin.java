@@ -1,7 +1,7 @@
 package io.hivesync.hadoop.kerberos;
 
+import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
-import io.hivesync.util.Daemons;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -91,11 +90,7 @@ public final class KerberosLogin implements Identity {
 
     private synchronized Future<Term> attempt(Duration pause) {
         if (attempt == null || (attempt.isDone() && !Instant.now().isBefore(attempted.plus(pause)))) {
-            FutureTask<Term> task = new FutureTask<>(this::logIn);
-            Thread thread = Daemons.unstarted("Kerberos login", task);
-            thread.setContextClassLoader(KerberosLogin.class.getClassLoader());
-            thread.start();
-            attempt = task;
+            attempt = AbandonableCalls.start(this::logIn);
             attempted = Instant.now();
         }
         return attempt;

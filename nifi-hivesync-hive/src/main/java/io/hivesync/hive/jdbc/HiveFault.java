@@ -68,6 +68,12 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
      * and is looked for again. So is one that the compiler could not fetch from the metastore.
      */
     static StoreException toStoreException(SQLException e) {
+        StoreException failure = classify(e);
+        failure.initCause(e);
+        return failure;
+    }
+
+    private static StoreException classify(SQLException e) {
         String message = HiveErrors.describe(e);
         // The driver's own words say only which call failed.
         if (e.getCause() instanceof TTransportException lost) {

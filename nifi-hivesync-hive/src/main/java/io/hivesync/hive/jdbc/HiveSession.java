@@ -2,6 +2,7 @@ package io.hivesync.hive.jdbc;
 
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.AbandonableCalls;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,10 +16,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TimeZone;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.dbcp2.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements on borrowed connections, through plain JDBC so that any driver serves, and classes their errors. */
@@ -47,18 +50,32 @@ public final class HiveSession {
 
     private final ConnectionSource connections;
     private final Duration timeout;
+    private final @Nullable AbandonableCalls calls;
     private final Set<Statement> running = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private volatile @Nullable Dialect dialect;
 
     private interface Work<T> {
-        T run(Statement statement) throws SQLException;
+        T run(Statement statement) throws SQLException, StoreException;
     }
 
-    /** @param timeout of one statement; zero for none */
+    /** @param timeout the limit for one statement, or zero for none */
     public HiveSession(ConnectionSource connections, Duration timeout) {
+        this(connections, timeout, null);
+    }
+
+    private HiveSession(ConnectionSource connections, Duration timeout, @Nullable AbandonableCalls calls) {
         this.connections = connections;
         this.timeout = timeout;
+        this.calls = calls;
+    }
+
+    /**
+     * Returns a session that runs every statement on one connection, which it leaves open. A statement that is abandoned fails like one
+     * whose connection was lost, because Hive may still commit it.
+     */
+    public static HiveSession on(Connection connection, Duration timeout, AbandonableCalls calls) {
+        return new HiveSession(() -> connection, timeout, calls);
     }
 
     public void execute(String sql) throws StoreException {
@@ -98,9 +115,7 @@ public final class HiveSession {
         return run(statement -> {
             try {
                 for (String sql : load.before()) {
-                    if (cancelled) {
-                        throw new SQLException("The processor was stopped.");
-                    }
+
                     write(statement, sql, Map.of());
                 }
                 return work.run(statement);
@@ -130,14 +145,16 @@ public final class HiveSession {
         });
     }
 
-    private static boolean write(Statement statement, String sql, Map<String, String> settings) throws SQLException {
+    private boolean write(Statement statement, String sql, Map<String, String> settings)
+            throws SQLException, StoreException {
         Map<String, String> wanted = new HashMap<>(FOR_WRITES);
         wanted.putAll(SAFE_TO_CUT);
         wanted.putAll(settings);
         return execute(statement, sql, wanted);
     }
 
-    private static boolean execute(Statement statement, String sql, Map<String, String> settings) throws SQLException {
+    private boolean execute(Statement statement, String sql, Map<String, String> settings)
+            throws SQLException, StoreException {
         List<String> undo = new ArrayList<>();
         try {
             for (Map.Entry<String, String> setting : settings.entrySet()) {
@@ -148,6 +165,7 @@ public final class HiveSession {
                     undo.add("SET " + setting.getKey() + "=" + before);
                 }
             }
+            requireRunning();
             return statement.execute(sql);
         } finally {
             undo.forEach(assignment -> tryTo(statement, assignment));
@@ -285,23 +303,40 @@ public final class HiveSession {
         }
     }
 
+    private void requireRunning() throws StoreException {
+        if (cancelled) {
+            throw StoreException.retryable("The processor was stopped.");
+        }
+    }
+
     private <T> T run(Work<T> work) throws StoreException {
-        try (Connection connection = connections.get();
-                Statement statement = connection.createStatement()) {
+        try {
+            return calls == null ? runHere(work) : calls.call(() -> runHere(work), this::cancel);
+        } catch (CancellationException e) {
+            throw HiveFault.toStoreException(
+                    new SQLException("The processor was stopped before an answer came.", "08S01"));
+        }
+    }
+
+    private <T> T runHere(Work<T> work) throws StoreException {
+        Connection connection = null;
+        Statement statement = null;
+        try {
+            connection = connections.get();
+            statement = connection.createStatement();
             running.add(statement);
-            try {
-                if (cancelled) {
-                    throw StoreException.retryable("The processor was stopped.");
-                }
-                statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
-                return work.run(statement);
-            } finally {
+            requireRunning();
+            statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
+            return work.run(statement);
+        } catch (SQLException e) {
+            throw HiveFault.toStoreException(e);
+        } finally {
+            if (statement != null) {
                 running.remove(statement);
             }
-        } catch (SQLException e) {
-            StoreException fault = HiveFault.toStoreException(e);
-            fault.initCause(e);
-            throw fault;
+            // A failure to close must not hide the statement's outcome. A lost connection shows in the next statement.
+            Utils.closeQuietly((AutoCloseable) statement);
+            Utils.closeQuietly(calls == null ? (AutoCloseable) connection : null);
         }
     }
 }

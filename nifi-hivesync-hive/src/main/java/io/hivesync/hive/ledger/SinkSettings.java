@@ -2,6 +2,7 @@ package io.hivesync.hive.ledger;
 
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.jdbc.Dialect;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
@@ -30,5 +31,10 @@ public record SinkSettings(
     /** That of TIMESTAMP columns in tables that replace none. */
     public ZoneId zone() {
         return zones.wanted();
+    }
+
+    /** Returns null if rows must go by SQL. Direct writes need the file layout and the metastore calls of Hive 3 or later. */
+    public @Nullable Warehouse directWarehouse(Dialect dialect) {
+        return dialect.major() < 3 ? null : warehouse;
     }
 }

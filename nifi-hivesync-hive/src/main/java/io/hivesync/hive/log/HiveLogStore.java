@@ -76,9 +76,9 @@ public final class HiveLogStore implements LogStore {
         this.compactions = new Compactions(hive, warnings);
         this.hasTransactions = HiveChecks.hasTransactions(hive);
         progress.createIfAbsent();
-        Warehouse warehouse = settings.warehouse();
-        this.site = warehouse == null ? null : warehouse.site();
-        this.direct = warehouse == null || hive.dialect().major() < 3 || !hasTransactions
+        this.site = settings.warehouse() == null ? null : settings.warehouse().site();
+        Warehouse warehouse = settings.directWarehouse(hive.dialect());
+        this.direct = warehouse == null || !hasTransactions
                 ? null
                 : new Direct(
                         new DirectAppend(warehouse, hive::isCancelled),

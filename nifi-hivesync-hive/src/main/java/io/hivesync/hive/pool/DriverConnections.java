@@ -2,12 +2,19 @@ package io.hivesync.hive.pool;
 
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hadoop.kerberos.KerberosException;
+import io.hivesync.util.AbandonableCalls;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.InetAddress;
 import java.security.cert.X509Certificate;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.apache.hadoop.hive.common.auth.HiveAuthUtils;
@@ -24,6 +31,24 @@ final class DriverConnections {
     private static final int HANDSHAKE_MILLIS = 30_000;
 
     private DriverConnections() {}
+
+    /** Limits the wait for a driver call, since the driver ignores JDBC's timeouts. A late result goes to {@code discard}. */
+    static <T> T within(Duration limit, AbandonableCalls.Call<T, ?> call, Consumer<T> discard) throws SQLException {
+        try {
+            return AbandonableCalls.within(limit, call, discard);
+        } catch (TimeoutException e) {
+            throw new SQLTimeoutException("no answer within " + limit.toMillis() + " ms", "08S01", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SQLException("interrupted while waiting for Hive", "08S01", e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
+        }
+    }
+
+    static <T> T within(Duration limit, AbandonableCalls.Call<T, ?> call) throws SQLException {
+        return within(limit, call, late -> {});
+    }
 
     static HiveConnection open(HiveUrl server, HiveLogin login) throws Exception {
         List<X509Certificate> authorities =

@@ -2,6 +2,7 @@ package io.hivesync.hive.pool;
 
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.time.Duration;
 import org.apache.commons.dbcp2.PoolableConnection;
 import org.apache.commons.dbcp2.PoolableConnectionFactory;
 import org.apache.commons.pool2.DestroyMode;
@@ -9,11 +10,11 @@ import org.apache.commons.pool2.PooledObject;
 
 /** Makes the pool's connections, and checks and closes them without hanging on a server that has stopped answering. */
 final class GuardedConnections extends PoolableConnectionFactory {
-    private final Deadline deadline;
+    private final Duration answerLimit;
 
     GuardedConnections(HiveConnector connector, String validationQuery) {
         super(connector::connect, null);
-        deadline = connector.deadline();
+        answerLimit = connector.answerLimit();
         setValidationQuery(validationQuery.strip().replaceFirst("[;\\s]+$", ""));
         // Hive commits each statement, and its rollback() throws.
         setRollbackOnReturn(false);
@@ -23,7 +24,7 @@ final class GuardedConnections extends PoolableConnectionFactory {
     @Override
     public void validateConnection(PoolableConnection connection) throws SQLException {
         try {
-            deadline.call(() -> {
+            DriverConnections.within(answerLimit, () -> {
                 super.validateConnection(connection);
                 return true;
             });
@@ -46,7 +47,7 @@ final class GuardedConnections extends PoolableConnectionFactory {
     @Override
     public void destroyObject(PooledObject<PoolableConnection> pooled) throws SQLException {
         // Closing goes on in the background if the server is slow.
-        new Deadline(deadline.limit().dividedBy(30)).call(() -> {
+        DriverConnections.within(answerLimit.dividedBy(30), () -> {
             super.destroyObject(pooled);
             return true;
         });

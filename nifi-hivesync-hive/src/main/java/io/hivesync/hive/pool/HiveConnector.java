@@ -22,7 +22,7 @@ public final class HiveConnector {
 
     private final HiveUrl url;
     private final HiveLogin login;
-    private final Deadline deadline;
+    private final Duration answerLimit;
     private final Duration socketTimeout;
 
     /** Takes a URL that {@link SiteFiles} has completed. An empty user or password means none. */
@@ -32,13 +32,13 @@ public final class HiveConnector {
 
     /** Refuses a URL that does not fit the login with an {@link IllegalArgumentException}. */
     public HiveConnector(HiveUrl url, HiveLogin login) {
-        this(url, login, new Deadline(ANSWER_LIMIT));
+        this(url, login, ANSWER_LIMIT);
     }
 
-    HiveConnector(HiveUrl url, HiveLogin login, Deadline deadline) {
+    HiveConnector(HiveUrl url, HiveLogin login, Duration answerLimit) {
         this.url = login.withTls(url);
         this.login = login;
-        this.deadline = deadline;
+        this.answerLimit = answerLimit;
         this.socketTimeout = socketTimeout(url);
         if (!url.usesDiscovery()) {
             login.fit(this.url, this.url);
@@ -57,7 +57,8 @@ public final class HiveConnector {
         for (HiveUrl server : servers) {
             try {
                 HiveUrl fitted = timed(login.fit(server, url));
-                return deadline.call(
+                return DriverConnections.within(
+                        answerLimit,
                         () -> SilenceLimit.on(DriverConnections.open(fitted, login), socketTimeout),
                         Utils::closeQuietly);
             } catch (IllegalArgumentException e) {
@@ -81,8 +82,8 @@ public final class HiveConnector {
         }
     }
 
-    Deadline deadline() {
-        return deadline;
+    Duration answerLimit() {
+        return answerLimit;
     }
 
     HiveUrl timed(HiveUrl server) {
@@ -99,7 +100,8 @@ public final class HiveConnector {
     private List<HiveUrl> discover() throws SQLException {
         List<HiveUrl> servers = new ArrayList<>();
         try {
-            deadline.call(() -> HiveConnection.getAllUrls(url.forDriver())).forEach(found -> servers.add(at(found)));
+            DriverConnections.within(answerLimit, () -> HiveConnection.getAllUrls(url.forDriver()))
+                    .forEach(found -> servers.add(at(found)));
         } catch (SQLException e) {
             throw new SQLException(ConnectFailure.ofDiscovery(url, e), "08001");
         }

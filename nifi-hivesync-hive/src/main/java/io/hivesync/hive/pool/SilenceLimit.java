@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hive.jdbc.HiveConnection;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
@@ -21,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class SilenceLimit implements InvocationHandler {
     private final Object client;
     private final TTransport transport;
-    private final Deadline deadline;
+    private final Duration limit;
     private volatile boolean ended;
 
     private SilenceLimit(Object client, TTransport transport, Duration limit) {
         this.client = client;
         this.transport = transport;
-        this.deadline = new Deadline(limit);
+        this.limit = limit;
     }
 
     /** A limit of zero is none. */
@@ -43,26 +44,19 @@ final class SilenceLimit implements InvocationHandler {
     public Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
         if (!ended) {
             try {
-                return deadline.call(() -> method.invoke(client, arguments));
+                return DriverConnections.within(limit, () -> method.invoke(client, arguments));
             } catch (SQLException e) {
-                if (e.getCause() instanceof InvocationTargetException call && !timedOut(call)) {
+                if (e.getCause() instanceof InvocationTargetException call
+                        && ExceptionUtils.indexOfType(call, SocketTimeoutException.class) < 0) {
                     throw requireNonNull(call.getCause());
                 }
-                end();
+                ended = true;
+                // With TLS, closing can block behind the write that hangs.
+                Daemons.start("closing", transport::close);
             }
         }
         throw new TTransportException("The connection was given up, since HiveServer2 was silent for "
-                + deadline.limit().toSeconds()
+                + limit.toSeconds()
                 + " s. If a statement takes that long to compile, raise socketTimeout in the URL.");
-    }
-
-    private static boolean timedOut(@Nullable Throwable fault) {
-        return fault != null && (fault instanceof SocketTimeoutException || timedOut(fault.getCause()));
-    }
-
-    // With TLS, closing can block behind the write that hangs.
-    private void end() {
-        ended = true;
-        Daemons.start("closing", transport::close);
     }
 }

@@ -85,8 +85,8 @@ public final class TableDirectory {
 
     // The metastore answers in a fraction of the time.
     private Optional<MirrorTable> read(HiveName name) throws StoreException {
-        Warehouse warehouse = settings.warehouse();
-        if (warehouse == null || hive.dialect().major() < 3) {
+        Warehouse warehouse = settings.directWarehouse(hive.dialect());
+        if (warehouse == null) {
             return MirrorTable.read(hive, name);
         }
         try {

@@ -7,6 +7,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hiveql.script.ScriptStatement;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
+import io.hivesync.util.Clock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,10 +15,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.dbcp2.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** One borrowed connection, so that a script's statements share a session, and the means to undo what they set. */
@@ -28,12 +31,12 @@ final class ScriptConnection implements AutoCloseable {
     private final ConnectionSource pool;
     private final Consumer<String> warnings;
     private final Deque<String> undo = new ArrayDeque<>();
-    private final AbandonableCalls courier;
+    private final AbandonableCalls calls;
     private volatile @Nullable Connection connection;
     private boolean spoiled;
 
     ScriptConnection(ConnectionSource pool, BooleanSupplier running, Consumer<String> warnings) {
-        this.courier = new AbandonableCalls(running);
+        this.calls = new AbandonableCalls(running, Clock.SYSTEM);
         this.pool = pool;
         this.warnings = warnings;
     }
@@ -42,9 +45,8 @@ final class ScriptConnection implements AutoCloseable {
     HiveSession session(Duration timeout) throws StoreException {
         try {
             Connection lent = connection;
-            Connection held = lent == null ? CourierCalls.call(courier, this::borrow, () -> {}) : lent;
-            return new HiveSession(() -> CourierCalls.keptOpen(courier, held), timeout);
-        } catch (SQLException e) {
+            return HiveSession.on(lent == null ? calls.call(this::borrow) : lent, timeout, calls);
+        } catch (SQLException | CancellationException e) {
             throw StoreException.retryable(String.valueOf(e.getMessage()));
         }
     }
@@ -104,7 +106,7 @@ final class ScriptConnection implements AutoCloseable {
             spoiled = true;
         }
         if (spoiled) {
-            courier.tidy(this::discard);
+            calls.cleanUp(this::discard);
         }
         spoiled = false;
         return changed;
@@ -115,7 +117,7 @@ final class ScriptConnection implements AutoCloseable {
             Class<?> driver =
                     Class.forName(DRIVER_CONNECTION, false, pooled.getClass().getClassLoader());
             Object real = driver.isInstance(pooled) ? pooled : pooled.unwrap(driver);
-            closeQuietly((Connection) real);
+            Utils.closeQuietly((AutoCloseable) real);
         } catch (ClassNotFoundException | SQLException e) {
             warnings.accept("A script left a variable, a resource or a temporary object in its Hive session, and this"
                     + " pool gives no way to end that session. Use a HiveConnectionPool.");
@@ -128,23 +130,13 @@ final class ScriptConnection implements AutoCloseable {
     }
 
     private void giveBack() {
-        Optional.ofNullable(connection).ifPresent(ScriptConnection::closeQuietly);
+        Utils.closeQuietly((AutoCloseable) connection);
         connection = null;
     }
 
     @Override
     public void close() {
-        try (courier) {
-            // A statement that was left has not had its settings set back.
-            courier.tidy(courier.hasLeft() ? this::discard : this::giveBack);
-        }
-    }
-
-    private static void closeQuietly(Connection connection) {
-        try {
-            connection.close();
-        } catch (SQLException e) {
-            // It is broken, which the pool finds out before it lends it again.
-        }
+        // An abandoned statement may have left its settings in the session.
+        calls.cleanUp(calls.hasAbandoned() ? this::discard : this::giveBack);
     }
 }

@@ -40,8 +40,8 @@ class HivePoolTest {
     @Test
     void givesUpOnASilentServer() throws SQLException {
         connector(server.url()).connect().close(); // Loads the driver outside the short deadline.
-        try (HivePool pool = pool(
-                new HiveConnector(url(server.url()), HiveLogin.of("", ""), new Deadline(Duration.ofSeconds(2))), "")) {
+        try (HivePool pool =
+                pool(new HiveConnector(url(server.url()), HiveLogin.of("", ""), Duration.ofSeconds(2)), "")) {
             pool.borrow().close();
             server.fallSilent();
 

@@ -5,7 +5,10 @@ import io.hivesync.hive.log.ClosedPartition;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.AbandonableCalls;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.nifi.flowfile.FlowFile;
@@ -13,14 +16,16 @@ import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessSession;
 
 /** Tells of each partition that a round has closed by a FlowFile. */
-public record PartitionAnnouncer(ProcessSession session, HiveSink sink, ComponentLog log) {
+public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls, HiveSink sink, ComponentLog log) {
     public static final String DATABASE = "hivesync.log.database";
     public static final String TABLE = "hivesync.log.table";
     public static final String PARTITION = "hivesync.partition";
 
     /** Commits the session. A partition stays open until its FlowFile is safe, so a crash announces it twice and never not at all. */
     public void announceAndCommit() throws StoreException {
-        Set<OpenPartitions.Partition> done = sink.commitPartitions(this::announce);
+        List<ClosedPartition> closed = new ArrayList<>();
+        Set<OpenPartitions.Partition> done = calls.call(() -> sink.commitPartitions(closed::add));
+        closed.forEach(this::announce);
         session.commitAsync(() -> {
             try {
                 sink.logSettings().open().remove(done);

@@ -11,6 +11,7 @@ import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.AbandonableCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,15 +29,18 @@ public final class RecordRound {
 
     private final ProcessContext context;
     private final ProcessSession session;
+    private final AbandonableCalls calls;
     private final RecordSink sink;
     private final ComponentLog log;
     private @Nullable HiveName table;
     private long bytesLeft;
     private int flowFilesLeft = MOST_FLOWFILES;
 
-    public RecordRound(ProcessContext context, ProcessSession session, RecordSink sink, ComponentLog log) {
+    public RecordRound(
+            ProcessContext context, ProcessSession session, AbandonableCalls calls, RecordSink sink, ComponentLog log) {
         this.context = context;
         this.session = session;
+        this.calls = calls;
         this.sink = sink;
         this.log = log;
         this.bytesLeft = Descriptors.bytes(context, PutHiveChanges.ROUND_SIZE);
@@ -56,7 +60,10 @@ public final class RecordRound {
             try {
                 tableOf(flowFile);
                 loads.add(new RecordBatch(
-                        sources.of(attributes, flowFile.getSize(), () -> session.read(flowFile)),
+                        sources.of(
+                                attributes,
+                                flowFile.getSize(),
+                                () -> calls.onWaitingThread(() -> session.read(flowFile))),
                         RecordProperties.staticValues(context, attributes)));
                 accepted.add(flowFile);
             } catch (BadRecords e) {
@@ -100,7 +107,7 @@ public final class RecordRound {
     private void append(HiveName name, List<FlowFile> flowFiles, List<RecordBatch> loads) {
         List<RecordBatch.Fate> fates;
         try {
-            fates = sink.append(name, loads);
+            fates = calls.call(() -> sink.append(name, loads));
         } catch (StoreException e) {
             session.transfer(flowFiles);
             log.warn(e.getMessage() + " FlowFiles stay in their queue. The next try is in "

@@ -13,6 +13,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.AbandonableCalls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ import org.apache.nifi.processor.ProcessSession;
 /** One round of {@link PutHiveChanges}: takes the waiting FlowFiles, has them applied, and routes each by its fate. */
 public final class SinkRound {
     private final ProcessSession session;
+    private final AbandonableCalls calls;
     private final HiveSink sink;
     private final BatchReader reader;
     private final ComponentLog log;
@@ -39,12 +41,14 @@ public final class SinkRound {
 
     public SinkRound(
             ProcessSession session,
+            AbandonableCalls calls,
             HiveSink sink,
             BatchReader reader,
             ComponentLog log,
             TableReports reports,
             Provenance provenance) {
         this.session = session;
+        this.calls = calls;
         this.sink = sink;
         this.reader = reader;
         this.log = log;
@@ -74,7 +78,7 @@ public final class SinkRound {
 
     /** Throws where Hive as a whole fails. The session must then be rolled back. */
     public void apply(List<FlowFile> taken) throws StoreException, IOException {
-        provenance.prepare();
+        calls.run(provenance::prepare);
         for (FlowFile flowFile : taken) {
             read(flowFile);
         }
@@ -83,8 +87,13 @@ public final class SinkRound {
         }
         Set<TableId> tables = Set.copyOf(flowFiles.keySet());
         sink.troubles().hiveTookReport(reports.lastWritten());
-        Map<TableId, StoreException> failures =
-                sink.apply(List.copyOf(batches.values()), () -> queue().hasReadyBesides(tables));
+        Map<TableId, StoreException> failures = calls.call(() -> {
+            for (TableId table : tables) {
+                sink.prepare(table.target());
+            }
+            return sink.apply(
+                    List.copyOf(batches.values()), () -> calls.onWaitingThread(() -> queue().hasReadyBesides(tables)));
+        });
         reports.roundEnded();
         for (Map.Entry<TableId, List<FlowFile>> table : flowFiles.entrySet()) {
             StoreException failure = failures.get(table.getKey());
@@ -124,7 +133,7 @@ public final class SinkRound {
         return last.getAttribute(BatchHeader.DATABASE) + "." + last.getAttribute(BatchHeader.TABLE);
     }
 
-    private void read(FlowFile flowFile) throws IOException, StoreException {
+    private void read(FlowFile flowFile) throws IOException {
         Batch batch;
         try {
             try (InputStream content = session.read(flowFile)) {
@@ -134,7 +143,7 @@ public final class SinkRound {
             fail(List.of(flowFile), String.valueOf(e.getMessage()));
             return;
         }
-        sink.prepare(batch.table().target());
+
         batches.put(flowFile, batch);
         flowFiles.computeIfAbsent(batch.table(), table -> new ArrayList<>()).add(flowFile);
     }
