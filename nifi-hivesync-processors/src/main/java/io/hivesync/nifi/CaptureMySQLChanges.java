@@ -15,6 +15,7 @@ import io.hivesync.nifi.capture.RunningCapture;
 import io.hivesync.nifi.capture.SourceProperties;
 import io.hivesync.nifi.capture.StartProperties;
 import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.util.Check;
@@ -102,11 +103,15 @@ import org.jspecify.annotations.Nullable;
 })
 @SeeAlso({PutHiveChanges.class, HiveSyncCoordinator.class})
 public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor implements VerifiableProcessor {
-    public static final Relationship SUCCESS = new Relationship.Builder()
-            .name("success")
-            .description("Batches or events.")
+    static final Relationship SUCCESS = Relationships.success("Batches or events.");
+
+    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+            .description(
+                    "The flow's coordinator. Through it, PutHiveChanges has a table copied again when a batch is lost.")
+            .identifiesControllerService(Coordinator.class)
             .build();
 
+    private static final List<PropertyDescriptor> PROPERTIES = CaptureProperties.all(COORDINATOR);
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration LONGEST_RUN = Duration.ofMinutes(1);
 
@@ -115,7 +120,7 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-        return CaptureProperties.ALL;
+        return PROPERTIES;
     }
 
     @Override
@@ -185,7 +190,8 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
             Map<String, String> state =
                     context.getStateManager().getState(Scope.CLUSTER).toMap();
             CaptureSettings settings = CaptureProperties.read(context);
-            ProcessorHost host = new ProcessorHost(getIdentifier(), context, getLogger());
+            Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
+            ProcessorHost host = new ProcessorHost(getIdentifier(), context, coordinator, getLogger());
             run = new RunningCapture(
                     Capture.start(settings, state, host), host, context.getStateManager(), getLogger());
             running.set(run);

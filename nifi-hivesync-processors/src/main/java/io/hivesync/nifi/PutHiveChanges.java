@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.HiveSink;
+import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.ConnectionSource;
 import io.hivesync.hive.jdbc.HiveChecks;
 import io.hivesync.hive.jdbc.HiveSession;
@@ -15,6 +16,7 @@ import io.hivesync.hive.records.RecordSink;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.nifi.hiveql.ScriptRouter;
@@ -88,9 +90,9 @@ import org.jspecify.annotations.Nullable;
                 "The partitions of change logs that are still to be announced. With a Staging Directory, also the id by which this node knows its own files there.")
 @ReadsAttribute(attribute = "hivesync.*", description = "The table and the batch, as CaptureMySQLChanges wrote them.")
 @WritesAttributes({
-    @WritesAttribute(attribute = PutHiveChanges.ERROR, description = "On failure, the cause and the remedy."),
+    @WritesAttribute(attribute = Relationships.ERROR_ATTRIBUTE, description = "On failure, the cause and the remedy."),
     @WritesAttribute(
-            attribute = PutHiveChanges.LAG,
+            attribute = SinkRound.LAG,
             description = "How far Hive was behind the source once it had this batch, in milliseconds."),
     @WritesAttribute(attribute = ScriptRouter.OUTPUT_TABLES, description = "The Hive table that a batch went to."),
     @WritesAttribute(attribute = PartitionAnnouncer.DATABASE, description = "On partition, the change log's database."),
@@ -104,24 +106,22 @@ import org.jspecify.annotations.Nullable;
 })
 @SeeAlso({CaptureMySQLChanges.class, HiveConnectionPool.class, HiveSyncCoordinator.class})
 public class PutHiveChanges extends AbstractProcessor implements VerifiableProcessor {
-    public static final String ERROR = "hivesync.error";
-    public static final String LAG = "hivesync.lag.millis";
 
-    public static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
+    static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
             .description("Connections to HiveServer2: a HiveConnectionPool, or any other pool with a Hive driver.")
             .identifiesControllerService(DBCPService.class)
             .build();
-    public static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
             .description("The flow's coordinator, which CaptureMySQLChanges must have too.")
             .identifiesControllerService(Coordinator.class)
             .build();
-    public static final PropertyDescriptor DIRECT = Descriptors.property("Direct Write Service")
+    static final PropertyDescriptor DIRECT = Descriptors.property("Direct Write Service")
             .description(
                     "Where set, rows are written straight to the tables' files, with no query. That needs rights on the"
                             + " file system, and bypasses HiveServer2's authorization. It can be set and unset at any time.")
             .identifiesControllerService(DirectWriter.class)
             .build();
-    public static final PropertyDescriptor RECORD_READER = Descriptors.property("Record Reader")
+    static final PropertyDescriptor RECORD_READER = Descriptors.property("Record Reader")
             .description("Reads the records. Needed only where they are not Avro with the schema inside.")
             .identifiesControllerService(RecordReaderFactory.class)
             .build();
@@ -137,7 +137,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             .defaultValue("4")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
-    public static final PropertyDescriptor ROUND_SIZE = Descriptors.property("Max Round Size")
+    static final PropertyDescriptor ROUND_SIZE = Descriptors.property("Max Round Size")
             .description("The heap that the rows of one round may hold. Other FlowFiles wait for the next.")
             .required(true)
             .defaultValue("128 MB")
@@ -170,22 +170,9 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             .defaultValue("Keep")
             .build();
 
-    public static final Relationship SUCCESS = new Relationship.Builder()
-            .name("success")
-            .description("Batches that Hive has.")
-            .build();
-    public static final Relationship FAILURE = new Relationship.Builder()
-            .name("failure")
-            .description(
-                    "Batches that cannot be applied until a person acts. During an outage, batches stay in their queue.")
-            .build();
-
-    public static final Relationship PARTITION = new Relationship.Builder()
-            .name("partition")
-            .description(
-                    "An empty FlowFile for each partition of a change log that has all its changes, and another after each late change.")
-            .autoTerminateDefault(true)
-            .build();
+    static final Relationship SUCCESS = Relationships.success("Batches that Hive has.");
+    static final Relationship FAILURE = Relationships.failure(
+            "Batches that cannot be applied until a person acts. During an outage, batches stay in their queue.");
 
     private final AtomicLong uncountedCopies = new AtomicLong();
     private volatile @Nullable HiveSink sink;
@@ -221,19 +208,19 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
-        return RecordProperties.validate(context);
+        return RecordProperties.validate(context, DIRECT, POOL, COORDINATOR);
     }
 
     @Override
     public Set<Relationship> getRelationships() {
-        return new TreeSet<>(Set.of(SUCCESS, FAILURE, PARTITION));
+        return new TreeSet<>(Set.of(SUCCESS, FAILURE, PartitionAnnouncer.RELATIONSHIP));
     }
 
     @Override
     public List<ConfigVerificationResult> verify(
             ProcessContext context, ComponentLog log, Map<String, String> attributes) {
         if (RecordProperties.areSet(context)) {
-            return Verification.of(List.of(RecordProperties.verify(context, attributes)));
+            return Verification.of(List.of(RecordProperties.verify(context, warehouse(context), attributes)));
         }
         HiveSession hive = session(context);
         List<Check> checks = new ArrayList<>(HiveChecks.verify(hive));
@@ -254,10 +241,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
         if (RecordProperties.areSet(context)) {
             HiveSession hive = context.getProperty(POOL).isSet() ? session(context) : null;
             records = new RecordSink(
-                    RecordProperties.warehouse(context),
-                    Descriptors.duration(context, INTERVAL),
-                    hive,
-                    getLogger()::warn);
+                    warehouse(context), Descriptors.duration(context, INTERVAL), hive, getLogger()::warn);
             return;
         }
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
@@ -302,7 +286,10 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     private void runRound(ProcessContext context, ProcessSession session, AbandonableCalls calls) {
         if (RecordProperties.areSet(context)) {
-            new RecordRound(context, session, calls, requireNonNull(records), getLogger()).run();
+            new RecordRound(context, session, calls, requireNonNull(records), getLogger())
+                    .run(
+                            context.getProperty(RECORD_READER).asControllerService(RecordReaderFactory.class),
+                            Descriptors.bytes(context, ROUND_SIZE));
             return;
         }
         HiveSink hive = requireNonNull(sink);
@@ -405,5 +392,11 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             throw new IllegalArgumentException(
                     "it is not a zone. Write a region such as Europe/Berlin, or an offset such as +08:00.", e);
         }
+    }
+
+    private static Warehouse warehouse(ProcessContext context) {
+        return context.getProperty(DIRECT)
+                .asControllerService(DirectWriter.class)
+                .warehouse();
     }
 }

@@ -5,6 +5,7 @@ import io.hivesync.hiveql.run.ScriptJob;
 import io.hivesync.hiveql.run.ScriptRound;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.hiveql.RetryLine;
 import io.hivesync.nifi.hiveql.ScriptReader;
@@ -26,10 +27,8 @@ import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.Validator;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.dbcp.DBCPService;
-import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.AbstractProcessor;
 import org.apache.nifi.processor.ProcessContext;
@@ -61,7 +60,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 @WritesAttributes({
     @WritesAttribute(attribute = ScriptRouter.INPUT_TABLES, description = "The tables that the script reads."),
     @WritesAttribute(attribute = ScriptRouter.OUTPUT_TABLES, description = "The tables that the script writes."),
-    @WritesAttribute(attribute = PutHiveChanges.ERROR, description = "On failure and retry, the cause."),
+    @WritesAttribute(attribute = Relationships.ERROR_ATTRIBUTE, description = "On failure and retry, the cause."),
     @WritesAttribute(attribute = "hivesync.retry.*", description = "On retry, its place in line and how far it got.")
 })
 @SeeAlso({HiveConnectionPool.class, CaptureMySQLChanges.class, PutHiveChanges.class})
@@ -72,39 +71,6 @@ public class PutHiveQL extends AbstractProcessor {
             .defaultValue("10000")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
-    public static final PropertyDescriptor CHARSET = Descriptors.property("Character Set")
-            .description("The character set of the scripts.")
-            .required(true)
-            .defaultValue("UTF-8")
-            .addValidator(StandardValidators.CHARACTER_SET_VALIDATOR)
-            .build();
-    public static final PropertyDescriptor DELIMITER = Descriptors.property("Statement Delimiter")
-            .description("What ends a statement. Within a string, a quoted name or a comment it is plain text.")
-            .required(true)
-            .defaultValue(";")
-            .addValidator(StandardValidators.NON_EMPTY_VALIDATOR)
-            .build();
-    public static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.property("Query timeout")
-            .description(
-                    "The seconds that a statement may take before it is cancelled and goes to retry. 0 is no limit.")
-            .required(true)
-            .defaultValue("0")
-            .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
-            .addValidator(StandardValidators.NON_NEGATIVE_INTEGER_VALIDATOR)
-            .build();
-    public static final PropertyDescriptor ROLLBACK = Descriptors.property("Rollback On Failure")
-            .description("If true, a FlowFile that fails stays in its queue, with all behind it, and is tried again"
-                    + " until it works or is removed. What Hive has already done is not undone, and is not done twice.")
-            .required(true)
-            .allowableValues("true", "false")
-            .defaultValue("false")
-            .build();
-    public static final PropertyDescriptor KEY_COLUMNS = Descriptors.property("Key Columns")
-            .description("The columns that identify a row, with commas between them. If set, an INSERT of values"
-                    + " updates the row that has its key. The table must be full ACID.")
-            .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
-            .addValidator(Validator.VALID)
-            .build();
     static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
             .description("Names the housekeeping database, which remembers deleted keys. Without one it is hivesync.")
             .identifiesControllerService(Coordinator.class)
@@ -114,36 +80,26 @@ public class PutHiveQL extends AbstractProcessor {
             .description("How long later FlowFiles are held back for those that went to retry and have not come back.")
             .build();
 
-    public static final Relationship SUCCESS = new Relationship.Builder()
-            .name("success")
-            .description("Scripts that Hive has run.")
-            .build();
-    public static final Relationship RETRY = new Relationship.Builder()
-            .name("retry")
-            .description("A script that met a passing fault, and those behind it. Lead it back to this processor.")
-            .build();
-    public static final Relationship FAILURE = new Relationship.Builder()
-            .name("failure")
-            .description("Scripts that cannot run until a person acts.")
-            .build();
+    static final Relationship SUCCESS = Relationships.success("Scripts that Hive has run.");
+    static final Relationship FAILURE = Relationships.failure("Scripts that cannot run until a person acts.");
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
         return List.of(
                 PutHiveChanges.POOL,
                 BATCH_SIZE,
-                CHARSET,
-                DELIMITER,
-                QUERY_TIMEOUT,
-                ROLLBACK,
-                KEY_COLUMNS,
+                ScriptReader.CHARSET,
+                ScriptReader.DELIMITER,
+                ScriptReader.QUERY_TIMEOUT,
+                ScriptRouter.ROLLBACK,
+                ScriptReader.KEY_COLUMNS,
                 COORDINATOR,
                 RETRY_WAIT);
     }
 
     @Override
     public Set<Relationship> getRelationships() {
-        return new TreeSet<>(Set.of(SUCCESS, RETRY, FAILURE));
+        return new TreeSet<>(Set.of(SUCCESS, ScriptRouter.RETRY, FAILURE));
     }
 
     @Override
@@ -175,7 +131,7 @@ public class PutHiveQL extends AbstractProcessor {
                 coordinator == null
                         ? HiveSyncCoordinator.HOUSEKEEPING.getDefaultValue()
                         : coordinator.housekeepingDatabase(),
-                context.getProperty(ROLLBACK).asBoolean(),
+                context.getProperty(ScriptRouter.ROLLBACK).asBoolean(),
                 this::isScheduled,
                 getLogger()::warn);
     }

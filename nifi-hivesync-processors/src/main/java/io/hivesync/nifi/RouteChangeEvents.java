@@ -2,6 +2,7 @@ package io.hivesync.nifi;
 
 import io.hivesync.format.BadBatch;
 import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.route.Router;
 import io.hivesync.nifi.route.Routes;
@@ -47,7 +48,7 @@ import org.jspecify.annotations.Nullable;
         name = "The name of a new relationship",
         value = "A regular expression for a whole table name, or for database.table",
         description = "All changes of the tables that match go there, in place of the relationships by type.")
-@WritesAttribute(attribute = PutHiveChanges.ERROR, description = "On failure, the cause and the remedy.")
+@WritesAttribute(attribute = Relationships.ERROR_ATTRIBUTE, description = "On failure, the cause and the remedy.")
 @SeeAlso({CaptureMySQLChanges.class, PutHiveChanges.class})
 public class RouteChangeEvents extends AbstractProcessor {
     static final PropertyDescriptor RECORD_READER = Descriptors.property("Record Reader")
@@ -111,8 +112,7 @@ public class RouteChangeEvents extends AbstractProcessor {
     }
 
     private static Relationship tableRoute(String name) {
-        return Routes.relationship(name, "Changes of the tables that the property of this name matches.")
-                .build();
+        return Relationships.of(name, "Changes of the tables that the property of this name matches.");
     }
 
     @Override
@@ -150,7 +150,8 @@ public class RouteChangeEvents extends AbstractProcessor {
             router.route(flowFile);
         } catch (BadBatch e) {
             getLogger().error(e.getMessage() + " It is routed to failure.");
-            session.transfer(session.putAttribute(flowFile, PutHiveChanges.ERROR, e.getMessage()), Routes.FAILURE);
+            session.transfer(
+                    session.putAttribute(flowFile, Relationships.ERROR_ATTRIBUTE, e.getMessage()), Routes.FAILURE);
         } catch (IOException e) {
             throw new ProcessException("Cannot read or write a FlowFile's content", e);
         }

@@ -3,10 +3,14 @@ package io.hivesync.nifi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.mysql.Sql;
 import io.hivesync.nifi.common.Counter;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Pools;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
-import io.hivesync.nifi.verify.VerifyProperties;
 import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
@@ -16,6 +20,7 @@ import io.hivesync.verify.Verifier;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,12 +40,15 @@ import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.state.Scope;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.AbstractProcessor;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.processor.exception.ProcessException;
+import org.apache.nifi.processor.util.StandardValidators;
 
 @Tags({"hivesync", "hive", "mysql", "verify", "checksum", "repair"})
 @CapabilityDescription(
@@ -65,25 +73,67 @@ import org.apache.nifi.processor.exception.ProcessException;
 public class VerifyHiveTables extends AbstractProcessor {
     static final String PREFIX = "hivesync.verify.";
 
-    static final Relationship EQUAL = relationship("equal", "Reports that found no difference.");
+    private static final String REPAIR = "Repair";
+    private static final String JSON = "JSON";
+
+    static final PropertyDescriptor POOL = Descriptors.property(PutHiveChanges.POOL.getName())
+            .description(
+                    "Connections to HiveServer2, as a user that may read the mirrors and the housekeeping database.")
+            .required(true)
+            .identifiesControllerService(DBCPService.class)
+            .build();
+    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+            .description(
+                    "The flow's coordinator. The tables, their rules and the source's account are those of each running CaptureMySQLChanges that has it.")
+            .required(true)
+            .identifiesControllerService(Coordinator.class)
+            .build();
+    static final PropertyDescriptor TABLES = Descriptors.property("Tables")
+            .description(
+                    "A regular expression that the whole of the source's database.table must match. Empty takes all.")
+            .addValidator(Descriptors.parsedBy(Descriptors::pattern))
+            .build();
+    static final PropertyDescriptor BUDGET = Descriptors.property("Row Budget")
+            .description(
+                    "The most rows of the source that one run compares. The next run goes on from there. Each table counts for at least 50,000.")
+            .required(true)
+            .defaultValue("10000000")
+            .addValidator(StandardValidators.POSITIVE_LONG_VALIDATOR)
+            .build();
+    static final PropertyDescriptor ON_DIFFERENCE = Descriptors.property("On Difference")
+            .description(
+                    "Repair has the rows read again, or the table copied again where that cannot help. Both report what they found.")
+            .required(true)
+            .allowableValues(REPAIR, "Report")
+            .defaultValue(REPAIR)
+            .build();
+    static final PropertyDescriptor FORMAT = Descriptors.property("Report Format")
+            .description("JSON for programs, or a table for people.")
+            .required(true)
+            .allowableValues(JSON, "Table")
+            .defaultValue(JSON)
+            .build();
+    static final PropertyDescriptor PATIENCE = Descriptors.period(
+                    "Max Wait Time", "5 min", Duration.ofSeconds(1), Duration.ofDays(1))
+            .description(
+                    "How long to wait for the flow to catch up where checksums differ. Keep it above the sink's Minimum Merge Interval.")
+            .build();
+
+    static final Relationship EQUAL = Relationships.of("equal", "Reports that found no difference.");
     static final Relationship DIFFERENT =
-            relationship("different", "Reports that found a difference, whether or not it has been repaired.");
+            Relationships.of("different", "Reports that found a difference, whether or not it has been repaired.");
     static final Relationship INCOMPLETE =
-            relationship("incomplete", "Reports that found no difference, but could not compare some table.");
+            Relationships.of("incomplete", "Reports that found no difference, but could not compare some table.");
 
     private static final String TABLE = "table";
     private static final String KEY = "key";
-    private static final String FORMAT = "format";
+    private static final String FORMAT_KEY = "format";
     private static final String CURRENT_FORMAT = "1";
     private static final int MOST_NAMED = 10;
 
-    private static Relationship relationship(String name, String description) {
-        return new Relationship.Builder().name(name).description(description).build();
-    }
-
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-        return VerifyProperties.ALL;
+        return List.of(POOL, COORDINATOR, TABLES, BUDGET, ON_DIFFERENCE, FORMAT, PATIENCE);
     }
 
     @Override
@@ -97,10 +147,10 @@ public class VerifyHiveTables extends AbstractProcessor {
     }
 
     private void trigger(ProcessContext context, ProcessSession session) {
-        Verifier verifier = VerifyProperties.verifier(context);
+        Verifier verifier = verifier(context);
         try {
             Map<String, String> state = session.getState(Scope.CLUSTER).toMap();
-            if (!state.getOrDefault(FORMAT, CURRENT_FORMAT).equals(CURRENT_FORMAT)) {
+            if (!state.getOrDefault(FORMAT_KEY, CURRENT_FORMAT).equals(CURRENT_FORMAT)) {
                 throw new IOException(
                         "A newer HiveSync wrote the state. Install that version again, or clear the state.");
             }
@@ -119,7 +169,7 @@ public class VerifyHiveTables extends AbstractProcessor {
             if (isScheduled()) {
                 Verifier.Cursor next = outcome.next();
                 session.setState(
-                        Map.of(FORMAT, CURRENT_FORMAT, TABLE, next.table(), KEY, Objects.toString(next.key(), "")),
+                        Map.of(FORMAT_KEY, CURRENT_FORMAT, TABLE, next.table(), KEY, Objects.toString(next.key(), "")),
                         Scope.CLUSTER);
                 send(outcome.report(), context, session);
             }
@@ -138,8 +188,22 @@ public class VerifyHiveTables extends AbstractProcessor {
         }
     }
 
+    private static Verifier verifier(PropertyContext context) {
+        Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
+        HiveSession hive = Pools.readerOf(context.getProperty(POOL).asControllerService(DBCPService.class));
+        return new Verifier(
+                new Verifier.Settings(
+                        Descriptors.pattern(Descriptors.text(context, TABLES)),
+                        Descriptors.number(context, BUDGET).orElseThrow(),
+                        Descriptors.duration(context, PATIENCE),
+                        Descriptors.text(context, ON_DIFFERENCE).equals(REPAIR)),
+                coordinator.captures(),
+                hive,
+                new MirrorFinder(hive, coordinator.flowName(), coordinator.housekeepingDatabase()));
+    }
+
     private void send(Report report, ProcessContext context, ProcessSession session) {
-        boolean json = VerifyProperties.wantsJson(context);
+        boolean json = Descriptors.text(context, FORMAT).equals(JSON);
         Map<String, String> attributes = new HashMap<>(Map.of(
                 PREFIX + "result",
                 report.result(),
@@ -154,9 +218,7 @@ public class VerifyHiveTables extends AbstractProcessor {
         }
         FlowFile flowFile = session.write(
                 session.create(), content -> content.write((json ? report.toJson() : report.toText()).getBytes(UTF_8)));
-        session.transfer(
-                session.putAllAttributes(flowFile, attributes),
-                new Relationship.Builder().name(report.result()).build());
+        session.transfer(session.putAllAttributes(flowFile, attributes), Relationships.of(report.result(), ""));
         Counter.VERIFIED.add(session, report.rows());
         Counter.DIFFERENT.add(
                 session,

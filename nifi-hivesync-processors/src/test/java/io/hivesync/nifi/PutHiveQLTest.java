@@ -2,6 +2,9 @@ package io.hivesync.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.nifi.common.Relationships;
+import io.hivesync.nifi.hiveql.ScriptReader;
+import io.hivesync.nifi.hiveql.ScriptRouter;
 import java.sql.Connection;
 import java.util.Map;
 import org.apache.nifi.controller.AbstractControllerService;
@@ -30,7 +33,7 @@ class PutHiveQLTest {
         runner.addControllerService("pool", pool);
         runner.enableControllerService(pool);
         runner.setProperty(PutHiveChanges.POOL, "pool");
-        runner.addConnection(PutHiveQL.RETRY);
+        runner.addConnection(ScriptRouter.RETRY);
     }
 
     @Test
@@ -42,7 +45,7 @@ class PutHiveQLTest {
 
         runner.run(3);
 
-        assertThat(runner.getFlowFilesForRelationship(PutHiveQL.RETRY))
+        assertThat(runner.getFlowFilesForRelationship(ScriptRouter.RETRY))
                 .allMatch(MockFlowFile::isPenalized)
                 .extracting(MockFlowFile::getContent)
                 .containsExactly("DROP TABLE a", "DROP TABLE b");
@@ -65,23 +68,25 @@ class PutHiveQLTest {
 
     @Test
     void anOutageDropsNothingWhereRetryLeadsNowhere() {
-        runner.removeConnection(PutHiveQL.RETRY);
+        runner.removeConnection(ScriptRouter.RETRY);
         runner.enqueue("DROP TABLE a");
 
         runner.run(2);
 
-        runner.assertTransferCount(PutHiveQL.RETRY, 0);
+        runner.assertTransferCount(ScriptRouter.RETRY, 0);
         assertThat(runner.getQueueSize().getObjectCount()).isEqualTo(1);
     }
 
     @Test
     void aSequenceThatCaptureDidNotWriteFails() {
-        runner.setProperty(PutHiveQL.KEY_COLUMNS, "${key}");
+        runner.setProperty(ScriptReader.KEY_COLUMNS, "${key}");
         runner.enqueue("DELETE FROM t WHERE id = 1", Map.of("key", "id", "hivesync.sequence", "17"));
 
         runner.run();
 
-        assertThat(runner.getFlowFilesForRelationship(PutHiveQL.FAILURE).get(0).getAttribute(PutHiveChanges.ERROR))
+        assertThat(runner.getFlowFilesForRelationship(PutHiveQL.FAILURE)
+                        .get(0)
+                        .getAttribute(Relationships.ERROR_ATTRIBUTE))
                 .contains("hivesync.sequence");
     }
 }

@@ -3,8 +3,8 @@ package io.hivesync.nifi.capture;
 import io.hivesync.format.BatchWriter;
 import io.hivesync.model.Batch;
 import io.hivesync.mysql.capture.state.Delivery;
-import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.nifi.common.Counter;
+import io.hivesync.nifi.common.Relationships;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.nifi.flowfile.FlowFile;
@@ -22,7 +22,7 @@ public record BatchOutput(ProcessSession session, BatchWriter writer) implements
                             "mysql://" + batch.table().source() + "/"
                                     + batch.naming().name());
             Counter.addBatch(session, batch);
-            session.transfer(flowFile, CaptureMySQLChanges.SUCCESS);
+            session.transfer(flowFile, Relationships.SUCCESS);
         }
         return true;
     }

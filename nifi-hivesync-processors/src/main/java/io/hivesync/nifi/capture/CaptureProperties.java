@@ -4,7 +4,6 @@ import io.hivesync.format.rules.RulesYaml;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.EventSettings;
-import io.hivesync.nifi.Coordinator;
 import io.hivesync.nifi.common.Descriptors;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.util.StandardValidators;
 
-/** The properties of {@link CaptureMySQLChanges}: those that say what to capture, and the list of all. */
+/** The properties of CaptureMySQLChanges: those that say what to capture, and the list of all. */
 public final class CaptureProperties {
     // Each event becomes a FlowFile, which weighs several times what its row does.
     private static final int EVENT_WEIGHT = 8;
@@ -44,11 +43,6 @@ public final class CaptureProperties {
             .description("Comes before the name of every Hive table that is made for this capture, such as live_")
             .build();
 
-    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
-            .description(
-                    "The flow's coordinator. Through it, PutHiveChanges has a table copied again when a batch is lost.")
-            .identifiesControllerService(Coordinator.class)
-            .build();
     static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
             .description(
                     "Connections to HiveServer2, for looking up the rows that a foreign key's cascade has changed. Without it and a Coordinator, each cascade costs a copy of the child.")
@@ -80,18 +74,21 @@ public final class CaptureProperties {
             .addValidator(StandardValidators.createDataSizeBoundsValidator(16L << 10, 1L << 30))
             .build();
 
-    public static final List<PropertyDescriptor> ALL = Stream.of(
-                    SourceProperties.ACCOUNT,
-                    List.of(DATABASES, TABLES, RULES, TARGET_DATABASE, PREFIX, COORDINATOR, POOL),
-                    OutputProperties.ALL,
-                    List.of(BATCH_SIZE, BATCH_LATENCY, HEARTBEAT, STATE_SIZE),
-                    CopyProperties.ALL,
-                    StartProperties.ALL,
-                    SourceProperties.CONNECTION)
-            .flatMap(List::stream)
-            .toList();
-
     private CaptureProperties() {}
+
+    /** Returns all the processor's properties, in the order in which NiFi shows them. */
+    public static List<PropertyDescriptor> all(PropertyDescriptor coordinator) {
+        return Stream.of(
+                        SourceProperties.ACCOUNT,
+                        List.of(DATABASES, TABLES, RULES, TARGET_DATABASE, PREFIX, coordinator, POOL),
+                        OutputProperties.ALL,
+                        List.of(BATCH_SIZE, BATCH_LATENCY, HEARTBEAT, STATE_SIZE),
+                        CopyProperties.ALL,
+                        StartProperties.ALL,
+                        SourceProperties.CONNECTION)
+                .flatMap(List::stream)
+                .toList();
+    }
 
     private static PropertyDescriptor.Builder hiveName(String name) {
         return Descriptors.property(name).addValidator(Descriptors.parsedBy(text -> {

@@ -7,8 +7,8 @@ import io.hivesync.model.SourceEvent;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.Tally;
 import io.hivesync.mysql.capture.state.Delivery;
-import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.nifi.common.Counter;
+import io.hivesync.nifi.common.Relationships;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -88,7 +88,7 @@ final class EventOutput implements CaptureOutput {
         if (open != null) {
             FlowFile flowFile = open.finish();
             session.getProvenanceReporter().receive(flowFile, "mysql://" + source);
-            session.transfer(flowFile, CaptureMySQLChanges.SUCCESS);
+            session.transfer(flowFile, Relationships.SUCCESS);
             open = null;
         }
     }

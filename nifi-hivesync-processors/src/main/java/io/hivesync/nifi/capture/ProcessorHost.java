@@ -7,7 +7,7 @@ import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.mysql.capture.state.CopyAgainEntry;
-import io.hivesync.nifi.Coordinator;
+import io.hivesync.nifi.common.Coordination;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
 import io.hivesync.util.Daemons;
@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 public final class ProcessorHost implements CaptureHost, AutoCloseable {
     private final String id;
     private final ComponentLog log;
-    private final @Nullable Coordinator coordinator;
+    private final @Nullable Coordination coordinator;
     private final @Nullable HiveSession hive;
     private final List<CopyAgainEntry> wishes;
     private final CaptureLink link;
 
-    public ProcessorHost(String id, PropertyContext context, ComponentLog log) {
+    public ProcessorHost(String id, PropertyContext context, @Nullable Coordination coordinator, ComponentLog log) {
         this.id = id;
         this.log = log;
         this.wishes = CopyAgainEntry.parseList(Descriptors.text(context, CopyProperties.AGAIN));
-        this.coordinator = context.getProperty(CaptureProperties.COORDINATOR).asControllerService(Coordinator.class);
+        this.coordinator = coordinator;
         DBCPService pool = context.getProperty(CaptureProperties.POOL).asControllerService(DBCPService.class);
         this.hive = pool == null ? null : Pools.readerOf(pool);
         this.link = new CaptureLink(

@@ -6,7 +6,6 @@ import io.hivesync.hiveql.run.ScriptJob;
 import io.hivesync.hiveql.script.Script;
 import io.hivesync.hiveql.write.ChangeOrder;
 import io.hivesync.model.Sequence;
-import io.hivesync.nifi.PutHiveQL;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Redaction;
@@ -21,15 +20,45 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.PropertyValue;
+import org.apache.nifi.components.Validator;
+import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.exception.ProcessException;
+import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
 
-/** Makes jobs of the FlowFiles of {@link PutHiveQL}. */
+/** Makes jobs of the FlowFiles of PutHiveQL. */
 public final class ScriptReader {
+    public static final PropertyDescriptor CHARSET = Descriptors.property("Character Set")
+            .description("The character set of the scripts.")
+            .required(true)
+            .defaultValue("UTF-8")
+            .addValidator(StandardValidators.CHARACTER_SET_VALIDATOR)
+            .build();
+    public static final PropertyDescriptor DELIMITER = Descriptors.property("Statement Delimiter")
+            .description("What ends a statement. Within a string, a quoted name or a comment it is plain text.")
+            .required(true)
+            .defaultValue(";")
+            .addValidator(StandardValidators.NON_EMPTY_VALIDATOR)
+            .build();
+    public static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.property("Query timeout")
+            .description(
+                    "The seconds that a statement may take before it is cancelled and goes to retry. 0 is no limit.")
+            .required(true)
+            .defaultValue("0")
+            .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
+            .addValidator(StandardValidators.NON_NEGATIVE_INTEGER_VALIDATOR)
+            .build();
+    public static final PropertyDescriptor KEY_COLUMNS = Descriptors.property("Key Columns")
+            .description("The columns that identify a row, with commas between them. If set, an INSERT of values"
+                    + " updates the row that has its key. The table must be full ACID.")
+            .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
+            .addValidator(Validator.VALID)
+            .build();
 
     private final ProcessSession session;
     private final Charset charset;
@@ -39,11 +68,11 @@ public final class ScriptReader {
 
     public ScriptReader(ProcessContext context, ProcessSession session) {
         this.session = session;
-        this.charset = Charset.forName(Descriptors.text(context, PutHiveQL.CHARSET));
-        String typed = Descriptors.text(context, PutHiveQL.DELIMITER);
+        this.charset = Charset.forName(Descriptors.text(context, CHARSET));
+        String typed = Descriptors.text(context, DELIMITER);
         this.delimiter = typed.isBlank() ? typed : typed.strip();
-        this.keyColumns = context.getProperty(PutHiveQL.KEY_COLUMNS);
-        this.timeout = context.getProperty(PutHiveQL.QUERY_TIMEOUT);
+        this.keyColumns = context.getProperty(KEY_COLUMNS);
+        this.timeout = context.getProperty(QUERY_TIMEOUT);
     }
 
     public List<ScriptJob> read(List<FlowFile> flowFiles) throws IOException {

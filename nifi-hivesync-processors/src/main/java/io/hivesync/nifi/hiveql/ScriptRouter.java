@@ -2,8 +2,8 @@ package io.hivesync.nifi.hiveql;
 
 import io.hivesync.hiveql.run.ScriptJob;
 import io.hivesync.hiveql.script.TableUse;
-import io.hivesync.nifi.PutHiveChanges;
-import io.hivesync.nifi.PutHiveQL;
+import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Relationships;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -12,19 +12,31 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
 
-/** Sends each FlowFile of {@link PutHiveQL} where its job's fate says. */
+/** Sends each FlowFile of PutHiveQL where its job's fate says. */
 public final class ScriptRouter {
+    public static final PropertyDescriptor ROLLBACK = Descriptors.property("Rollback On Failure")
+            .description("If true, a FlowFile that fails stays in its queue, with all behind it, and is tried again"
+                    + " until it works or is removed. What Hive has already done is not undone, and is not done twice.")
+            .required(true)
+            .allowableValues("true", "false")
+            .defaultValue("false")
+            .build();
+    public static final Relationship RETRY = Relationships.of(
+            "retry", "A script that met a retryable fault, and those behind it. Lead it back to this processor.");
+
     public static final String INPUT_TABLES = "query.input.tables";
     public static final String OUTPUT_TABLES = "query.output.tables";
 
     private static final String STAYED = "left in their queue";
     private static final Set<String> OF_EARLIER_TRIES =
-            Set.of(RetryLine.PLACE, RetryLine.PROGRESS, PutHiveChanges.ERROR);
+            Set.of(RetryLine.PLACE, RetryLine.PROGRESS, Relationships.ERROR_ATTRIBUTE);
 
     private final ProcessContext context;
     private final ProcessSession session;
@@ -37,15 +49,14 @@ public final class ScriptRouter {
         this.session = session;
         this.line = line;
         this.log = log;
-        this.keepsFailures = context.getProperty(PutHiveQL.ROLLBACK).asBoolean();
+        this.keepsFailures = context.getProperty(ROLLBACK).asBoolean();
     }
 
     /** Takes the passing fault that ended the round, if one did. */
     public void route(List<FlowFile> flowFiles, List<ScriptJob> jobs, Optional<String> fault) throws IOException {
         // Where retry leads nowhere, an outage would drop the FlowFiles. NiFi's own retry would undo their attributes.
-        Optional<String> retry = fault.filter(any -> !keepsFailures
-                && context.hasConnection(PutHiveQL.RETRY)
-                && !context.isRelationshipRetried(PutHiveQL.RETRY));
+        Optional<String> retry = fault.filter(
+                any -> !keepsFailures && context.hasConnection(RETRY) && !context.isRelationshipRetried(RETRY));
         boolean stuck = retry.isEmpty()
                 && IntStream.range(0, jobs.size())
                         .allMatch(i -> comesAgain(jobs.get(i))
@@ -75,10 +86,9 @@ public final class ScriptRouter {
         if (job.state() == ScriptJob.State.DONE) {
             succeed(flowFile, job.tables());
         } else if (!comesAgain(job)) {
-            session.transfer(session.penalize(withError(clean(flowFile), job.error())), PutHiveQL.FAILURE);
+            session.transfer(session.penalize(withError(clean(flowFile), job.error())), Relationships.FAILURE);
         } else if (retry.isPresent()) {
-            session.transfer(
-                    session.penalize(withError(line.add(flowFile, job.resume()), retry.get())), PutHiveQL.RETRY);
+            session.transfer(session.penalize(withError(line.add(flowFile, job.resume()), retry.get())), RETRY);
         } else {
             session.transfer(line.add(flowFile, job.resume()));
         }
@@ -109,7 +119,7 @@ public final class ScriptRouter {
         }
         FlowFile done = session.putAllAttributes(clean(flowFile), attributes);
         session.getProvenanceReporter().send(done, "hive://" + String.join(",", tables.outputs()), false);
-        session.transfer(done, PutHiveQL.SUCCESS);
+        session.transfer(done, Relationships.SUCCESS);
     }
 
     private FlowFile clean(FlowFile flowFile) {
@@ -117,6 +127,6 @@ public final class ScriptRouter {
     }
 
     private FlowFile withError(FlowFile flowFile, String error) {
-        return session.putAttribute(flowFile, PutHiveChanges.ERROR, error);
+        return session.putAttribute(flowFile, Relationships.ERROR_ATTRIBUTE, error);
     }
 }

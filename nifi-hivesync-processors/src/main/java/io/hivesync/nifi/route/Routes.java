@@ -2,32 +2,24 @@ package io.hivesync.nifi.route;
 
 import io.hivesync.format.stock.StockInput;
 import io.hivesync.model.TableName;
+import io.hivesync.nifi.common.Relationships;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.nifi.processor.Relationship;
 
-/** Where {@link RouteChangeEvents} sends a change: by its table if a pattern takes it, and else by its type. */
+/** Where RouteChangeEvents sends a change: by its table if a pattern takes it, and else by its type. */
 public record Routes(Map<Relationship, Pattern> byTable) {
-    static final Relationship INSERT =
-            relationship("insert", "Inserts, and copied rows.").build();
-    static final Relationship UPDATE = relationship("update", "Updates.").build();
-    public static final Relationship DELETE = relationship("delete", "Deletes.").build();
-    static final Relationship DDL = relationship(
-                    "ddl", "DDL events, and batches without rows. PutHiveChanges needs these too.")
-            .build();
-    static final Relationship TRANSACTION = relationship("transaction", "Begin and commit events.")
-            .autoTerminateDefault(true)
-            .build();
-    public static final Relationship FAILURE = relationship("failure", "Input that is neither a batch nor stock JSON.")
-            .build();
+    static final Relationship INSERT = Relationships.of("insert", "Inserts, and copied rows.");
+    static final Relationship UPDATE = Relationships.of("update", "Updates.");
+    public static final Relationship DELETE = Relationships.of("delete", "Deletes.");
+    static final Relationship DDL =
+            Relationships.of("ddl", "DDL events, and batches without rows. PutHiveChanges needs these too.");
+    static final Relationship TRANSACTION = Relationships.autoTerminated("transaction", "Begin and commit events.");
+    public static final Relationship FAILURE = Relationships.failure("Input that is neither a batch nor stock JSON.");
 
     public static final Set<Relationship> FIXED = Set.of(INSERT, UPDATE, DELETE, DDL, TRANSACTION, FAILURE);
-
-    public static Relationship.Builder relationship(String name, String description) {
-        return new Relationship.Builder().name(name).description(description);
-    }
 
     /** A pattern may match the table's name alone or with its database. */
     Set<Relationship> ofTable(TableName name) {

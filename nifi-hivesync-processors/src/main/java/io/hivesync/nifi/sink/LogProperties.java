@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.processor.ProcessContext;
 
-/** The properties of {@link PutHiveChanges} that concern change logs. */
+/** The properties of PutHiveChanges that concern change logs. */
 public final class LogProperties {
     public static final PropertyDescriptor OPERATIONS = Descriptors.property("Logged Operations")
             .description(

@@ -2,7 +2,7 @@ package io.hivesync.nifi.sink;
 
 import io.hivesync.hive.HiveSink;
 import io.hivesync.hive.log.ClosedPartition;
-import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
@@ -14,9 +14,14 @@ import java.util.Set;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
 
 /** Tells of each partition that a round has closed by a FlowFile. */
 public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls, HiveSink sink, ComponentLog log) {
+    public static final Relationship RELATIONSHIP = Relationships.autoTerminated(
+            "partition",
+            "An empty FlowFile for each partition of a change log that has all its changes, and another after each late change.");
+
     public static final String DATABASE = "hivesync.log.database";
     public static final String TABLE = "hivesync.log.table";
     public static final String PARTITION = "hivesync.partition";
@@ -45,6 +50,6 @@ public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls,
         partition.values().forEach((column, value) -> attributes.put(PARTITION + "." + column, value));
         FlowFile flowFile = session.putAllAttributes(session.create(), attributes);
         session.getProvenanceReporter().create(flowFile, partition.table() + " has all of " + partition.name());
-        session.transfer(flowFile, PutHiveChanges.PARTITION);
+        session.transfer(flowFile, RELATIONSHIP);
     }
 }

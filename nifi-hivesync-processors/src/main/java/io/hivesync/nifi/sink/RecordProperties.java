@@ -4,8 +4,6 @@ import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.records.Appender;
 import io.hivesync.hive.records.BadRecords;
 import io.hivesync.model.HiveName;
-import io.hivesync.nifi.DirectWriter;
-import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
@@ -20,7 +18,7 @@ import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
 
-/** The properties of {@link PutHiveChanges} that say where plain records go. */
+/** The properties of PutHiveChanges that say where plain records go. */
 public final class RecordProperties {
     public static final PropertyDescriptor DATABASE = perFlowFile("Database Name")
             .description("The database of Table Name. Without it, that is default.")
@@ -48,16 +46,19 @@ public final class RecordProperties {
     }
 
     /** Which properties are required depends on whether the processor mirrors or appends. */
-    public static List<ValidationResult> validate(PropertyContext context) {
+    public static List<ValidationResult> validate(
+            PropertyContext context,
+            PropertyDescriptor direct,
+            PropertyDescriptor pool,
+            PropertyDescriptor coordinator) {
         if (areSet(context)) {
-            return missing(context, "it is required where Table Name is set", PutHiveChanges.DIRECT);
+            return missing(context, "it is required where Table Name is set", direct);
         }
         if (context.getProperty(DATABASE).isSet()
                 || context.getProperty(PARTITION).isSet()) {
             return missing(context, "it is required where Database Name or Static Partition Values is set", TABLE);
         }
-        return missing(
-                context, "it is required unless Table Name is set", PutHiveChanges.POOL, PutHiveChanges.COORDINATOR);
+        return missing(context, "it is required unless Table Name is set", pool, coordinator);
     }
 
     private static List<ValidationResult> missing(PropertyContext context, String why, PropertyDescriptor... required) {
@@ -70,17 +71,11 @@ public final class RecordProperties {
                 .toList();
     }
 
-    public static Warehouse warehouse(PropertyContext context) {
-        return context.getProperty(PutHiveChanges.DIRECT)
-                .asControllerService(DirectWriter.class)
-                .warehouse();
-    }
-
-    public static Check verify(PropertyContext context, Map<String, String> attributes) {
+    public static Check verify(PropertyContext context, Warehouse warehouse, Map<String, String> attributes) {
         String step = "Find the table";
         try {
             HiveName name = table(context, attributes);
-            new Appender(warehouse(context), () -> false).requireFit(name);
+            new Appender(warehouse, () -> false).requireFit(name);
             return Check.passed(step, name + " can take records.");
         } catch (BadRecords | StoreException e) {
             return Check.failed(step, String.valueOf(e.getMessage()));

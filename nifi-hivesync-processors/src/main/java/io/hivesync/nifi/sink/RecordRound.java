@@ -7,9 +7,8 @@ import io.hivesync.hive.records.RecordBatch;
 import io.hivesync.hive.records.RecordSink;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Tally;
-import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Counter;
-import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
 import java.util.ArrayList;
@@ -23,7 +22,7 @@ import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.serialization.RecordReaderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** One round of {@link PutHiveChanges} with plain records: the FlowFiles that wait for one table, in one transaction. */
+/** One round of PutHiveChanges with plain records: the FlowFiles that wait for one table, in one transaction. */
 public final class RecordRound {
     private static final int MOST_FLOWFILES = 10_000;
 
@@ -43,16 +42,15 @@ public final class RecordRound {
         this.calls = calls;
         this.sink = sink;
         this.log = log;
-        this.bytesLeft = Descriptors.bytes(context, PutHiveChanges.ROUND_SIZE);
     }
 
-    public void run() {
+    public void run(@Nullable RecordReaderFactory readers, long maxBytes) {
+        bytesLeft = maxBytes;
         List<FlowFile> taken = session.get(this::choose);
         if (taken.isEmpty()) {
             context.yield();
         }
-        RecordSources sources = new RecordSources(
-                context.getProperty(PutHiveChanges.RECORD_READER).asControllerService(RecordReaderFactory.class), log);
+        RecordSources sources = new RecordSources(readers, log);
         List<FlowFile> accepted = new ArrayList<>();
         List<RecordBatch> loads = new ArrayList<>();
         for (FlowFile flowFile : taken) {
@@ -120,12 +118,12 @@ public final class RecordRound {
         for (int i = 0; i < fates.size(); i++) {
             if (fates.get(i) instanceof RecordBatch.Written written) {
                 FlowFile done = session.putAttribute(
-                        session.removeAttribute(flowFiles.get(i), PutHiveChanges.ERROR),
+                        session.removeAttribute(flowFiles.get(i), Relationships.ERROR_ATTRIBUTE),
                         "record.count",
                         String.valueOf(written.records()));
                 session.getProvenanceReporter().send(done, "hive://" + name);
                 Counter.add(session, new Tally(written.records(), 0, 0, 0, 0, 0));
-                session.transfer(done, PutHiveChanges.SUCCESS);
+                session.transfer(done, Relationships.SUCCESS);
             } else if (fates.get(i) instanceof RecordBatch.Refused refused) {
                 fail(flowFiles.get(i), "Cannot write to " + name + ". " + refused.reason());
             } else {
@@ -138,6 +136,7 @@ public final class RecordRound {
         log.error(reason + " The FlowFile " + flowFile.getAttribute("uuid") + " is routed to failure.");
         Counter.REFUSED.add(session, 1);
         session.transfer(
-                session.penalize(session.putAttribute(flowFile, PutHiveChanges.ERROR, reason)), PutHiveChanges.FAILURE);
+                session.penalize(session.putAttribute(flowFile, Relationships.ERROR_ATTRIBUTE, reason)),
+                Relationships.FAILURE);
     }
 }

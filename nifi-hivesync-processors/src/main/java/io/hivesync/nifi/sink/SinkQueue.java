@@ -18,7 +18,7 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.FlowFileFilter.FlowFileFilterResult;
 import org.apache.nifi.processor.ProcessSession;
 
-/** The FlowFiles that wait for {@link PutHiveChanges}, looked over once and then taken by choice. */
+/** The FlowFiles that wait for PutHiveChanges, looked over once and then taken by choice. */
 final class SinkQueue {
     // Half of NiFi's usual back pressure, which stops capture for every table.
     private static final int CROWD = 5_000;

@@ -10,8 +10,8 @@ import io.hivesync.hive.ledger.TableReports;
 import io.hivesync.model.Batch;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
-import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Counter;
+import io.hivesync.nifi.common.Relationships;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
 import java.io.IOException;
@@ -27,8 +27,10 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessSession;
 
-/** One round of {@link PutHiveChanges}: takes the waiting FlowFiles, has them applied, and routes each by its fate. */
+/** One round of PutHiveChanges: takes the waiting FlowFiles, has them applied, and routes each by its fate. */
 public final class SinkRound {
+    public static final String LAG = "hivesync.lag.millis";
+
     private final ProcessSession session;
     private final AbandonableCalls calls;
     private final HiveSink sink;
@@ -151,12 +153,11 @@ public final class SinkRound {
     private void succeed(List<FlowFile> applied, Optional<HiveName> table) {
         for (FlowFile flowFile : applied) {
             OptionalLong lag = Counter.addBatch(session, requireNonNull(batches.get(flowFile)));
-            FlowFile timed = lag.isEmpty()
-                    ? flowFile
-                    : session.putAttribute(flowFile, PutHiveChanges.LAG, Long.toString(lag.getAsLong()));
-            FlowFile clean = session.removeAttribute(timed, PutHiveChanges.ERROR);
+            FlowFile timed =
+                    lag.isEmpty() ? flowFile : session.putAttribute(flowFile, LAG, Long.toString(lag.getAsLong()));
+            FlowFile clean = session.removeAttribute(timed, Relationships.ERROR_ATTRIBUTE);
             session.transfer(
-                    table.map(name -> provenance.sent(session, clean, name)).orElse(clean), PutHiveChanges.SUCCESS);
+                    table.map(name -> provenance.sent(session, clean, name)).orElse(clean), Relationships.SUCCESS);
         }
     }
 
@@ -176,7 +177,7 @@ public final class SinkRound {
         Counter.REFUSED.add(session, refused.size());
         refused.forEach(flowFile -> report(flowFile, reason));
         refused.forEach(flowFile -> session.transfer(
-                session.penalize(session.putAttribute(flowFile, PutHiveChanges.ERROR, reason)),
-                PutHiveChanges.FAILURE));
+                session.penalize(session.putAttribute(flowFile, Relationships.ERROR_ATTRIBUTE, reason)),
+                Relationships.FAILURE));
     }
 }

@@ -16,7 +16,7 @@ import org.apache.nifi.components.state.StateManager;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.logging.ComponentLog;
 
-/** The properties that give {@link PutHiveChanges} a staging directory. */
+/** The properties that give PutHiveChanges a staging directory. */
 public final class StagingProperties {
     private static final String WRITER = "staging.writer";
 
