@@ -5,6 +5,7 @@ import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.HADOOP_RPC_SOCK
 import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.HADOOP_SECURITY_AUTHENTICATION;
 
 import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.util.Jars;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class HadoopSite implements Closeable {
     /** The same, for a user that may have a Kerberos login. */
     public static HadoopSite open(String siteFiles, String extraJars, Identity identity) {
         Configuration configuration = new Configuration();
-        URLClassLoader classes = new URLClassLoader(ExtraJars.of(extraJars), HadoopSite.class.getClassLoader());
+        URLClassLoader classes = new URLClassLoader(Jars.in(extraJars, Jars::refuse), HadoopSite.class.getClassLoader());
         configuration.setClassLoader(classes);
         addFiles(configuration, siteFiles);
         configuration.setClass("fs.file.impl", PlainLocalFiles.class, FileSystem.class);
