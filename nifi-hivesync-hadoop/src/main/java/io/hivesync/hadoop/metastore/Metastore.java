@@ -135,10 +135,12 @@ public final class Metastore implements AutoCloseable {
         return known;
     }
 
-    public Table table(HiveName name) throws IOException {
+    public Table table(HiveName name) throws IOException { return ask(tableQuery(name)); }
+
+public static Query<Table> tableQuery(HiveName name) {
         GetTableRequest request = new GetTableRequest(name.database(), name.table());
         request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
-        return ask(client -> client.get_table_req(request).getTable());
+        return client -> client.get_table_req(request).getTable();
     }
 
     public Future<?> repeat(Runnable heartbeat, Duration interval) {

@@ -1,8 +1,10 @@
 package io.hivesync.hive.compaction;
 
+import com.google.common.cache.CacheBuilder;
+import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hive.acid.DeltaCount;
 import io.hivesync.hive.acid.TablePartition;
-import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
@@ -15,10 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Asks Hive to compact tables whose deltas pile up, and warns if it does not. Any thread may tell it of a write, at no
@@ -26,22 +25,23 @@ import java.util.regex.Pattern;
  */
 public final class Compactions {
     private static final int DELTAS_WORTH_COMPACTING = 20;
-    private static final Duration BETWEEN_REQUESTS = Duration.ofMinutes(1);
+    private static final int MOST_COUNTED = 100_000;
+private static final Duration BETWEEN_REQUESTS = Duration.ofMinutes(1);
     private static final Duration PATIENCE = Duration.ofMinutes(30);
-    private static final Pattern NO_AUTO_COMPACTION = Pattern.compile("(?i)[{ ]no_auto_compaction=(\\w*)");
     private static final String HARM = " Until then, each write makes the table slower to read and to write.";
 
-    private final HiveSession hive;
+    private final Compactor compactor;
     private final Consumer<String> warnings;
-    private final Map<TablePartition, DeltaCount> piles = new ConcurrentHashMap<>();
+    private final Map<TablePartition, DeltaCount> counts = CacheBuilder.newBuilder().maximumSize(MOST_COUNTED).<TablePartition, DeltaCount>build().asMap();
     private final Map<TablePartition, Instant> notBefore = new HashMap<>();
     private final Set<TablePartition> watched = new HashSet<>();
     private final Map<CompactionEntry, Instant> unchangedSince = new HashMap<>();
 
-    public Compactions(HiveSession hive, Consumer<String> warnings) {
-        this.hive = hive;
-        this.warnings = warnings;
-    }
+public Compactions(HiveSession hive, Consumer<String> warnings) { this(new SqlCompactor(hive), warnings); }
+
+public Compactions(Metastore metastore, Consumer<String> warnings) { this(new MetastoreCompactor(metastore), warnings); }
+
+Compactions(Compactor compactor, Consumer<String> warnings) { this.compactor = compactor; this.warnings = warnings; }
 
     /** Counts a statement that wrote to the table. */
     public void wrote(HiveName table) {
@@ -49,72 +49,62 @@ public final class Compactions {
     }
 
     public void wrote(TablePartition place) {
-        piles.merge(
+        counts.merge(
                 place,
                 new DeltaCount(place, 1, false),
                 (old, one) -> new DeltaCount(place, old.deltas() + 1, old.outgrewBase()));
     }
 
     /** Takes what a writer has found in the folder. */
-    public void saw(DeltaCount pile) {
-        piles.compute(pile.place(), (place, old) -> pile.deltas() < DELTAS_WORTH_COMPACTING ? null : pile);
+    public void saw(DeltaCount count) {
+        counts.compute(count.place(), (place, old) -> count.deltas() < DELTAS_WORTH_COMPACTING ? null : count);
     }
 
     /** Follows the requests that were made, and makes those that are due. */
     public void attend(Instant now) throws StoreException {
         notBefore.values().removeIf(time -> !time.isAfter(now));
-        if (watched.isEmpty() && piles.values().stream().noneMatch(this::isDue)) {
+        if (watched.isEmpty() && counts.values().stream().noneMatch(this::isDue)) {
             return;
         }
-        List<CompactionEntry> entries = CompactionEntry.list(hive);
+        List<CompactionEntry> entries = compactor.list();
         unchangedSince.keySet().retainAll(new HashSet<>(entries));
         for (TablePartition place : List.copyOf(watched)) {
             follow(place, of(place, entries), now);
         }
-        for (DeltaCount pile : List.copyOf(piles.values())) {
-            if (isDue(pile)) {
-                piles.remove(pile.place());
-                request(pile, of(pile.place(), entries), now);
+        for (DeltaCount count : List.copyOf(counts.values())) {
+            if (isDue(count)) {
+                counts.remove(count.place());
+                request(count, of(count.place(), entries), now);
             }
         }
     }
 
-    private boolean isDue(DeltaCount pile) {
-        return pile.deltas() >= DELTAS_WORTH_COMPACTING && !notBefore.containsKey(pile.place());
+    private boolean isDue(DeltaCount count) {
+        return count.deltas() >= DELTAS_WORTH_COMPACTING && !notBefore.containsKey(count.place());
     }
 
     private static List<CompactionEntry> of(TablePartition place, List<CompactionEntry> entries) {
         return entries.stream().filter(entry -> entry.place().equals(place)).toList();
     }
 
-    private void request(DeltaCount pile, List<CompactionEntry> entries, Instant now) {
-        TablePartition place = pile.place();
+    private void request(DeltaCount count, List<CompactionEntry> entries, Instant now) {
+        TablePartition place = count.place();
         notBefore.put(place, now.plus(BETWEEN_REQUESTS));
         try {
             if (entries.stream().noneMatch(CompactionEntry::isOutstanding)) {
-                if (forbidsCompaction(place.table())) {
+                if (compactor.isForbidden(place.table())) {
                     return;
                 }
-                hive.write(
-                        "ALTER TABLE " + place.quoted() + " COMPACT " + (pile.outgrewBase() ? "'major'" : "'minor'"));
+                compactor.request(count);
             }
             watched.add(place);
         } catch (StoreException e) {
-            // The table may have moved since it was written, or someone else may have just asked.
-            if (!String.valueOf(e.getMessage()).matches("(?i).*(not found|already (scheduled|enqueued)).*")) {
+            if (!HiveFault.of(e).meansCompactionIsNeedless()) {
                 notBefore.put(place, now.plus(PATIENCE));
                 warnings.accept("Cannot ask Hive to compact " + place + ": " + e.getMessage()
                         + " Let the Hive user alter the table, or have Hive's initiator compact it." + HARM);
             }
         }
-    }
-
-    // As in Hive 4, the database's word counts before the table's.
-    private boolean forbidsCompaction(HiveName table) throws StoreException {
-        Matcher found = NO_AUTO_COMPACTION.matcher(
-                hive.query("DESCRIBE DATABASE EXTENDED " + HiveQl.identifier(table.database())) + " "
-                        + hive.properties(table));
-        return found.find() && Boolean.parseBoolean(found.group(1));
     }
 
     private void follow(TablePartition place, List<CompactionEntry> entries, Instant now) {

@@ -18,7 +18,7 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
         try {
             hive.write(statement(from, to), settings);
         } catch (StoreException e) {
-            if (!String.valueOf(e.getMessage()).contains("New location for this table")) {
+            if (!HiveFault.of(e).meansFolderIsInTheWay()) {
                 throw e;
             }
             throw StoreException.retryable("Hive cannot rename " + from + " to " + to

@@ -3,7 +3,6 @@ package io.hivesync.hive.records;
 import io.hivesync.hive.HiveSink;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.acid.Warehouse;
-import io.hivesync.hive.compaction.CompactionRequests;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
@@ -25,8 +24,7 @@ public final class RecordSink implements AutoCloseable {
     private final Appender appender;
     private final Duration interval;
     private final @Nullable HiveSession hive;
-    private final @Nullable Compactions compactions;
-    private final CompactionRequests unwatched;
+    private final Compactions compactions;
     private final MaintenanceThread chores;
     private final Map<HiveName, Instant> nextRound = new HashMap<>();
     private final Map<HiveName, Backoff> troubled = new HashMap<>();
@@ -42,19 +40,18 @@ public final class RecordSink implements AutoCloseable {
         this.appender = new Appender(warehouse, () -> cancelled);
         this.interval = interval;
         this.hive = hive;
-        this.unwatched = new CompactionRequests(warehouse.metastore());
+        
         Consumer<String> unlessStopped = warning -> {
             if (!cancelled) {
                 warnings.accept(warning);
             }
         };
-        Compactions requests = hive == null ? null : new Compactions(hive, unlessStopped);
-        this.compactions = requests;
+        this.compactions = hive == null ? new Compactions(warehouse.metastore(), unlessStopped) : new Compactions(hive, unlessStopped);
         this.chores = new MaintenanceThread(unlessStopped);
-        if (requests != null) {
+        
             chores.nowAndEvery(
-                    HiveSink.COMPACTION_CHECKS, "look after compaction", () -> requests.attend(Instant.now()));
-        }
+                    HiveSink.COMPACTION_CHECKS, "look after compaction", () -> compactions.attend(Instant.now()));
+        
     }
 
     public boolean isReady(HiveName table) {
@@ -84,10 +81,7 @@ public final class RecordSink implements AutoCloseable {
     }
 
     private void report(HiveName table, String partition, int deltas) {
-        if (compactions == null) {
-            chores.once("ask Hive to compact " + table, () -> unwatched.wrote(table, partition, deltas));
-            return;
-        }
+        
         for (int i = 0; i < deltas; i++) {
             compactions.wrote(new TablePartition(table, partition));
         }
