@@ -2,6 +2,7 @@ package io.hivesync.hive.acid;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hivesync.model.HiveTimes;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -12,12 +13,15 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and sets single values of ORC's column vectors. */
 public final class Vectors {
-    private Vectors() {}
+    private static final int LONG_DIGITS = 18;
+
+private Vectors() {}
 
     static long number(ColumnVector column, int position) {
         return ((LongColumnVector) column).vector[column.isRepeating ? 0 : position];
@@ -66,6 +70,39 @@ public final class Vectors {
     }
 
     public static void setBytes(ColumnVector column, int position, byte[] bytes) {
-        ((BytesColumnVector) column).setRef(position, bytes, 0, bytes.length);
+        setEncoded(column, position, bytes, 0, bytes.length);
     }
+
+/** Sets a value from its bytes, or from the text of a string, of a decimal, or of a date or time that Hive can hold. */
+public static void setEncoded(ColumnVector column, int position, byte[] bytes, int start, int length) {
+    if (column instanceof BytesColumnVector strings) {
+        strings.setRef(position, bytes, start, length);
+    } else if (column instanceof DecimalColumnVector decimals) {
+        setDecimal(decimals.vector[position], bytes, start, length);
+    } else if (column instanceof TimestampColumnVector times) {
+        times.nanos[position] = HiveTimes.nanos(bytes, start, length);
+        times.time[position] = HiveTimes.epochSecond(bytes, start) * 1000 + times.nanos[position] / 1_000_000;
+    } else {
+        ((DateColumnVector) column).vector[position] = HiveTimes.epochDay(bytes, start);
+    }
+}
+
+    // Hive's parser is slow, and most decimals fit a long.
+    private static void setDecimal(HiveDecimalWritable decimal, byte[] text, int start, int length) {
+        if (length > LONG_DIGITS) {
+            decimal.setFromBytes(text, start, length);
+            return;
+        }
+        long digits = 0;
+        int scale = 0;
+        for (int i = start; i < start + length; i++) {
+            if (text[i] == '.') {
+                scale = start + length - 1 - i;
+            } else if (text[i] != '-') {
+                digits = digits * 10 + text[i] - '0';
+            }
+        }
+        decimal.setFromLongAndScale(text[start] == '-' ? -digits : digits, scale);
+    }
+
 }

@@ -7,6 +7,8 @@ import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.FittedRow;
+import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
@@ -16,11 +18,11 @@ import io.hivesync.model.Placement;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Fits changes of any shape to the columns of an adopted table. A value is held exactly, rescued, or refused. */
@@ -66,47 +68,39 @@ final class AdoptedRows {
                 shaped.definition().version(), version -> shaped.definition().places());
         @Nullable Object[] row = shaped.change().row().values().toArray();
         boolean keyOnly = shaped.change().operation() == Operation.DELETE;
-        List<Value> values = new ArrayList<>(Collections.nCopies(columns.size(), Value.NULL));
-        List<Value> given = new ArrayList<>();
-        StringJoiner rescued = new StringJoiner(",");
-        for (int i = 0; i < sources.size(); i++) {
-            HiveColumn source = sources.get(i);
-            Integer place = places.get(source.column().id());
-            given.add(source.valueOf(place == null ? source.column().initialValue() : row[place], adoption.zone()));
-            if (!keyOnly || key.contains(i)) {
-                values.set(i, fit(i, given.get(i), rescued));
-            }
-        }
-        for (int i = 0; !keyOnly && i < derived.size(); i++) {
-            values.set(sources.size() + i, derive(derived.get(i), columns.get(sources.size() + i), given));
-        }
-        if (rescued.length() > 0) {
-            values.set(columns.size() - 1, new Value(Value.Kind.TEXT, rescued.toString()));
-        }
-        PackedRows.Fields fields = UpsertStatement.leadingFields(shaped.key(), shaped.change());
-        for (int i = 0; i < columns.size(); i++) {
-            columns.get(i).type().pack(values.get(i), fields);
-        }
-        return fields;
+        FittedRow cells = new FittedRow(columns, adoption.zone(), dialect::holds);
+IntFunction<@Nullable Object> given = i -> {
+    Column source = sources.get(i).column();
+    Integer place = places.get(source.id());
+    return place == null ? source.initialValue() : row[place];
+};
+for (int i = 0; i < sources.size(); i++) {
+    if (!keyOnly || key.contains(i)) {
+        cells.set(i, fit(i, given.apply(i), cells).cell());
+    }
+}
+for (int i = sources.size(); !keyOnly && i < columns.size() - 1; i++) {
+    cells.set(i, derive(derived.get(i - sources.size()), columns.get(i), given).cell());
+}
+cells.set(columns.size() - 1, cells.rescuedText());
+return cells.pack(UpsertStatement.leadingFields(shaped.key(), shaped.change()));
     }
 
-    private Value fit(int place, Value value, StringJoiner rescued) throws StoreException {
-        TableColumn column = columns.get(place);
-        if (value.isNull()) {
-            return value;
-        }
-        Value.Kind kind = column.type().kind();
-        boolean unheld = (kind == Value.Kind.DATE || kind == Value.Kind.TIMESTAMP)
-                ? !dialect.holds(value.text())
-                : column.partitions() && value.text().isEmpty();
-        if (unheld && key.contains(place)) {
-            throw refusal(column, "is an invalid date or an empty partition value, and is part of the key");
-        }
-        if (unheld) {
-            rescued.add(column.name() + ":" + value.text());
-            return Value.NULL;
-        }
-        if (value.text().endsWith(" ")
+    private Value fit(int place, @Nullable Object given, FittedRow cells) throws StoreException {
+TableColumn column = columns.get(place);
+Column source = sources.get(place).column();
+cells.setFromSource(place, source.type(), given);
+Value value = HiveType.valueOf(source, cells.get(place));
+if (column.partitions() && !value.isNull() && value.text().isEmpty()) {
+    cells.rescue(place);
+}
+if (cells.get(place) == null) {
+    if (given != null && key.contains(place)) {
+        throw refusal(column, "is an invalid date or an empty partition value, and is part of the key");
+    }
+    return Value.NULL;
+}
+if (value.text().endsWith(" ")
                 && (column.partitions() || column.type().name().startsWith("char"))) {
             throw refusal(column, "ends in a space, which would be lost there");
         }
@@ -122,10 +116,10 @@ final class AdoptedRows {
                         + ". Correct it in the source, or let HiveSync make the table.");
     }
 
-    private Value derive(Placement.Partition partition, TableColumn column, List<Value> given) throws StoreException {
+    private Value derive(Placement.Partition partition, TableColumn column, IntFunction<@Nullable Object> given) throws StoreException {
         int place = requireNonNull(adoption.columns().shape().places().get(partition.column()));
-        Value value = given.get(place);
-        boolean none = value.isNull() || (sources.get(place).isTime() && !dialect.holds(value.text()));
+        Value value = sources.get(place).valueOf(given.apply(place), adoption.zone());
+        boolean none = value.isNull() || (sources.get(place).type().isTime() && !dialect.holds(value.text()));
         if (none && column.type().kind() != Value.Kind.TEXT) {
             return Value.NULL;
         }
@@ -135,25 +129,24 @@ final class AdoptedRows {
     /** The SET list that gives these columns the values which the source's rows got when they were added. */
     String initials(List<Column> added) throws StoreException {
         StringJoiner assignments = new StringJoiner(", ");
-        StringJoiner rescued = new StringJoiner(",");
-        StringJoiner kept = new StringJoiner(", ");
+        FittedRow cells = new FittedRow(columns, adoption.zone(), dialect::holds);
+List<String> kept = new ArrayList<>();
         for (int i = 0; i < sources.size(); i++) {
             HiveColumn source = sources.get(i);
             TableColumn column = columns.get(i);
             if (added.contains(source.column())) {
-                Value value = fit(i, source.valueOf(source.column().initialValue(), adoption.zone()), rescued);
+                Value value = fit(i, source.column().initialValue(), cells);
                 assignments.add(column.quoted() + " = CAST(" + value.expression() + " AS "
                         + column.type().name() + ")");
-            } else if (source.isTime() || column.partitions()) {
-                kept.add("concat(" + HiveQl.literal(column.name() + ":") + ", " + HiveQl.identifier(TableColumn.RESCUED)
-                        + "[" + HiveQl.literal(column.name()) + "])");
+            } else if (source.type().isTime() || column.partitions()) {
+                kept.add(FittedRow.rescuedEntry(column.name(), HiveQl.identifier(TableColumn.RESCUED) + "[" + HiveQl.literal(column.name()) + "]"));
             }
         }
-        if (rescued.length() > 0) {
-            kept.add(HiveQl.literal(rescued.toString()));
-            assignments.add(HiveQl.identifier(TableColumn.RESCUED) + " = "
-                    + UpsertStatement.toMap("concat_ws(',', " + kept + ")"));
-        }
+        String rescued = cells.rescuedText();
+if (rescued != null) {
+    kept.add(HiveQl.literal(rescued));
+    assignments.add(HiveQl.identifier(TableColumn.RESCUED) + " = " + FittedRow.rescuedMapOf(kept));
+}
         return assignments.toString();
     }
 }

@@ -6,6 +6,7 @@ import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.layout.KeyedMerge;
 import io.hivesync.hive.ledger.RowSequences;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Change;
@@ -56,9 +57,7 @@ public final class UpsertStatement {
         StringJoiner list =
                 new StringJoiner(", ").add(PackedRows.field(0) + " row_key").add(PackedRows.field(1) + " seq");
         for (int i = 0; i < named.size(); i++) {
-            list.add((isRescued(named.get(i))
-                            ? PackedRows.text(FIRST_COLUMN + i)
-                            : named.get(i).type().unpack(FIRST_COLUMN + i))
+            list.add(named.get(i).type().unpack(FIRST_COLUMN + i)
                     + " " + alias(named.get(i)));
         }
         return list.toString();
@@ -79,7 +78,7 @@ public final class UpsertStatement {
         for (TableColumn column : table.columns()) {
             String value = isWrittenSequence(column)
                     ? "s.seq"
-                    : isRescued(column) ? toMap("s." + alias(column)) : "s." + alias(column);
+                    : named.contains(column) && !column.type().isPlain() ? FittedRow.rescuedMap("s." + alias(column)) : "s." + alias(column);
             boolean given = named.contains(column) || isWrittenSequence(column);
             if (given && !wide && !key.contains(column) && !table.places(column)) {
                 assignments.add(column.quoted() + " = " + value);
@@ -105,15 +104,6 @@ public final class UpsertStatement {
         return table.hasDefaults() || !column.type().isPlain()
                 ? "DEFAULT"
                 : "CAST(NULL AS " + column.type().name() + ")";
-    }
-
-    /** That column's values travel as text. */
-    private boolean isRescued(TableColumn column) {
-        return column.name().equals(TableColumn.RESCUED) && named.contains(column);
-    }
-
-    static String toMap(String rescued) {
-        return "IF(" + rescued + " IS NULL, NULL, str_to_map(" + rescued + ", ',', ':'))";
     }
 
     private boolean isWrittenSequence(TableColumn column) {

@@ -69,7 +69,7 @@ final class EncodedRow implements EncodedValues.Visitor {
             default -> true;
         };
         if (done) {
-            RowEncoder.setBytes(columns[places[column]], position, bytes, start, length);
+            Vectors.setEncoded(columns[places[column]], position, bytes, start, length);
         }
     }
 }

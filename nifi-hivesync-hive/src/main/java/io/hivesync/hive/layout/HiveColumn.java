@@ -50,10 +50,6 @@ public record HiveColumn(String name, HiveType type, Column column) {
                 .toList();
     }
 
-    public boolean isTime() {
-        return type.kind() == Value.Kind.DATE || type.kind() == Value.Kind.TIMESTAMP;
-    }
-
     /** Takes a value of the source, and moves a TIMESTAMP to the zone. */
     public Value valueOf(@Nullable Object value, ZoneId zone) {
         return HiveType.valueOf(

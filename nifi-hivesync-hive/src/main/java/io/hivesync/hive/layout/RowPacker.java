@@ -1,12 +1,12 @@
 package io.hivesync.hive.layout;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.PackedRows;
-import io.hivesync.model.Column;
+import io.hivesync.hive.types.FittedRow;
+import io.hivesync.hive.types.HiveType;
 import io.hivesync.model.Names;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.MergePlan;
@@ -14,22 +14,19 @@ import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Packs changes of any shape for some of a mirror table's columns, and gives the expressions that unpack them. */
 public final class RowPacker {
     private static final int FIRST_COLUMN = 2;
 
     private final List<MirrorLayout.Slot> slots;
-    private final List<Column> columns;
     private final MirrorValues values;
 
     /** Takes slots of the source's columns. */
     public RowPacker(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
         this.slots = slots;
-        this.columns = slots.stream().map(slot -> requireNonNull(slot.column())).toList();
+        
         this.values = new MirrorValues(slots, zone, dialect);
     }
 
@@ -55,30 +52,10 @@ public final class RowPacker {
 
     /** A row from before any of these columns was added. */
     public PackedRows.Fields packInitials() {
-        return pack(new PackedRows.Fields().plain(null).plain(null), values.initials());
-    }
+    return pack(new PackedRows.Fields().plain(null).plain(null), values.initials());
+}
 
-    private PackedRows.Fields pack(PackedRows.Fields fields, MirrorValues.Values row) {
-        for (int i = 0; i < columns.size(); i++) {
-            Object value = row.values().get(i);
-            switch (columns.get(i).type()) {
-                case TEXT -> fields.text((String) value);
-                case BINARY -> fields.bytes((byte[]) value);
-                default -> fields.plain(value == null ? null : value.toString());
-            }
-        }
-        return fields.text(rescuedText(row));
-    }
-
-    /** What {@link #toMap} takes. */
-    public static @Nullable String rescuedText(MirrorValues.Values row) {
-        if (row.rescued().isEmpty()) {
-            return null;
-        }
-        StringJoiner rescued = new StringJoiner(",");
-        row.rescued().forEach((name, text) -> rescued.add(name + ":" + text));
-        return rescued.toString();
-    }
+private static PackedRows.Fields pack(PackedRows.Fields fields, FittedRow row) { return row.pack(fields).text(row.rescuedText()); }
 
     /** The select list {@code row_key, seq, <alias>, ..., rescued}. */
     public String columns() {
@@ -96,22 +73,11 @@ public final class RowPacker {
     }
 
     public String unpack(int column) {
-        int field = FIRST_COLUMN + column;
-        return switch (columns.get(column).type()) {
-            case TEXT -> PackedRows.text(field);
-            case BINARY -> PackedRows.bytes(field);
-            case BOOLEAN -> PackedRows.bool(field);
-            default ->
-                "CAST(" + PackedRows.plain(field) + " AS " + slots.get(column).type() + ")";
-        };
+        return HiveType.of(slots.get(column).type()).unpack(FIRST_COLUMN + column);
     }
 
     /** Text of the form {@code name:value,...}. */
     public String unpackRescued() {
         return PackedRows.text(FIRST_COLUMN + slots.size());
-    }
-
-    public static String toMap(String rescued) {
-        return "str_to_map(" + rescued + ", ',', ':')";
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hadoop.files.FileFailure;
 import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hive.acid.Cells;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
@@ -147,7 +148,7 @@ public final class Stager {
             while (rows.hasNext()) {
                 List<? extends @Nullable Object> row = rows.next();
                 for (int i = 0; i < row.size(); i++) {
-                    RowEncoder.set(batch.cols[i], batch.size, row.get(i));
+                    Cells.set(batch.cols[i], batch.size, row.get(i));
                 }
                 if (++batch.size == batch.getMaxSize() || !rows.hasNext()) {
                     writer.addRowBatch(batch);

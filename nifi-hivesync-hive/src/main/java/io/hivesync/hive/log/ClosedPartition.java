@@ -40,7 +40,7 @@ public record ClosedPartition(HiveName table, Map<String, String> values, String
             if (table.find(clock.hiveName()).filter(TableColumn::partitions).isPresent()) {
                 values.put(
                         clock.hiveName(),
-                        clock.valueIn(table, partition.start()).text());
+                        clock.valueIn(table, partition.start()));
             }
         }
         String named = table.name().quoted()

@@ -35,7 +35,7 @@ enum CommitTimeColumn {
     }
 
     /** As the table's column of this name holds it. */
-    Value valueIn(UserTable table, Instant time) throws StoreException {
-        return table.fit(table.column(hiveName()), new Value(Value.Kind.TEXT, textOf(time)));
+    String valueIn(UserTable table, Instant time) throws StoreException {
+        return table.fit(table.column(hiveName()), new Value(Value.Kind.TEXT, textOf(time))).text();
     }
 }

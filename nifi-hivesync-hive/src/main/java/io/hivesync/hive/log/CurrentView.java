@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.Value;
@@ -37,7 +38,7 @@ record CurrentView(LogTable log, LogHistory history) {
 
     String query() throws StoreException {
         StringJoiner selected = new StringJoiner(", ");
-        List<String> rescued = new ArrayList<>();
+        List<String> rescued = new ArrayList<>(List.of("CAST(NULL AS STRING)"));
         boolean rescuedAsStored =
                 history.courses().stream().allMatch(course -> course.shapes().size() == 1);
         for (HiveColumn column : columns()) {
@@ -46,20 +47,14 @@ record CurrentView(LogTable log, LogHistory history) {
                             cells,
                             cell -> "CAST(" + cell.value() + " AS "
                                     + column.type().name() + ")") + " " + HiveQl.identifier(column.name()));
-            if (column.isTime()) {
-                rescued.add("concat(" + HiveQl.literal(column.name() + ":") + ", "
-                        + choice(cells, cell -> "CAST(" + cell.rescued() + " AS STRING)") + ")");
+            if (column.type().isTime()) {
+                rescued.add(FittedRow.rescuedEntry(column.name(), choice(cells, cell -> "CAST(" + cell.rescued() + " AS STRING)")));
                 rescuedAsStored &= log.placeOf(column)
                         .filter(own -> own.name().equals(column.name()))
                         .isPresent();
             }
         }
-        String entries = "concat_ws(',', CAST(NULL AS STRING)"
-                + rescued.stream().map(entry -> ", " + entry).collect(joining()) + ")";
-        selected.add((rescuedAsStored
-                        ? OwnColumn.RESCUED.of("a")
-                        : "IF(" + entries + " = '', NULL, str_to_map(" + entries + ", ',', ':'))")
-                + " " + OwnColumn.RESCUED.quoted());
+        selected.add((rescuedAsStored ? OwnColumn.RESCUED.of("a") : FittedRow.rescuedMapOf(rescued)) + " " + OwnColumn.RESCUED.quoted());
         Stream.of(OwnColumn.SEQ, OwnColumn.TIME, OwnColumn.SOURCE).forEach(own -> selected.add(own.of("a")));
         return "SELECT " + selected + " FROM " + added() + " a LEFT JOIN " + removed() + " r ON r.origin = "
                 + OwnColumn.SOURCE.of("a")
@@ -114,9 +109,9 @@ record CurrentView(LogTable log, LogHistory history) {
                 byName.merge(
                         column.name(),
                         column,
-                        (one, other) -> LogTable.holds(one.type(), other.type())
+                        (one, other) -> one.type().holdsAllOf( other.type())
                                 ? one
-                                : LogTable.holds(other.type(), one.type())
+                                : other.type().holdsAllOf( one.type())
                                         ? other
                                         : new HiveColumn(one.name(), HiveType.of("string"), one.column()));
             }
@@ -163,7 +158,7 @@ record CurrentView(LogTable log, LogHistory history) {
         }
         Value initial =
                 present.valueOf(present.column().initialValue(), log.marks().zone());
-        if (present.isTime() && !initial.isNull() && !HiveTimes.fits(initial.text())) {
+        if (present.type().isTime() && !initial.isNull() && !HiveTimes.fits(initial.text())) {
             return new Cell("NULL", HiveQl.literal(initial.text()));
         }
         return initial.isNull()

@@ -1,24 +1,20 @@
 package io.hivesync.hive.log;
 
-import com.google.common.base.Splitter;
 import io.hivesync.hive.acid.AcidTable;
 import io.hivesync.hive.acid.AcidTransaction;
-import io.hivesync.hive.acid.Cells;
 import io.hivesync.hive.acid.KeySearch;
 import io.hivesync.hive.acid.Partitions;
 import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.TableReader;
 import io.hivesync.hive.acid.TableWriter;
+import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.hive.acid.Warehouse;
-import io.hivesync.hive.types.HiveType;
-import io.hivesync.hive.types.Value;
 import io.hivesync.model.HiveTimes;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +24,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Partition;
-import org.jspecify.annotations.Nullable;
 
 /** Appends rows to an ACID log as files. Under the table's lock it looks for them in their partitions, and writes the others. */
 public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
@@ -57,13 +52,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                 for (Map.Entry<List<String>, List<LogRow>> partition :
                         missing(transaction, table, rows).entrySet()) {
                     for (LogRow row : partition.getValue()) {
-                        Value[] own = values.of(row);
-                        List<@Nullable Object> cells = new ArrayList<>(stored);
-                        for (int i = 0; i < stored; i++) {
-                            cells.add(cellOf(values.columns().get(i).type(), own[i]));
-                        }
-                        writer.insert(partition.getKey(), cells);
-                    }
+                        writer.insert(partition.getKey(), values.of(row).values().subList(0, stored)); }
                 }
                 writer.finish();
                 transaction.commit();
@@ -73,6 +62,9 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
 
     private AcidTable tableOf(LogTable log) throws IOException, StoreException {
         AcidTable table = warehouse.table(log.name());
+if (table.description().getSd().getNumBuckets() > 1) {
+    throw new UnfitTable("has been given buckets by hand");
+}
         List<String> found = Stream.concat(
                         table.description().getSd().getCols().stream(), table.description().getPartitionKeys().stream())
                 .map(column -> column.getName() + " " + column.getType())
@@ -131,14 +123,5 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                 .filter(index -> !present.get(index))
                 .mapToObj(rows::get)
                 .toList();
-    }
-
-    // The only type with parts is the map of rescued values.
-    private static @Nullable Object cellOf(HiveType type, Value value) {
-        return (type.kind() == Value.Kind.NULL && !value.isNull())
-                ? Splitter.on(',')
-                        .withKeyValueSeparator(Splitter.on(':').limit(2))
-                        .split(value.text())
-                : Cells.of(type, value);
     }
 }

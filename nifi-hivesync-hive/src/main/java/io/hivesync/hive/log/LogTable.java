@@ -5,12 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.types.ColumnNaming;
-import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
-import io.hivesync.hive.types.Value;
-import io.hivesync.model.Column;
-import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.Target;
@@ -18,7 +14,6 @@ import io.hivesync.store.LogRow;
 import io.hivesync.util.Digests;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -97,7 +92,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership marks, Li
         }
         return table.find(nameWithType(column, marks.mode()))
                 .or(() -> table.find(nameOf(column, marks.mode()))
-                        .filter(own -> !own.partitions() && holds(own.type(), column.type())));
+                        .filter(own -> !own.partitions() && own.type().holdsAllOf(column.type())));
     }
 
     /** The name that a column has in a log that HiveSync makes. Hive cannot write Parquet whose names have certain characters. */
@@ -112,16 +107,5 @@ public record LogTable(UserTable table, boolean existing, LogOwnership marks, Li
     static String nameWithType(HiveColumn column, Target.Mode mode) {
         return nameOf(column, mode) + "__"
                 + column.type().name().replace(")", "").replaceAll("\\W", "_");
-    }
-
-    /** Whether each value of the second type is the same value in the first. */
-    static boolean holds(HiveType type, HiveType other) {
-        if (type.kind() != Value.Kind.NUMBER || other.kind() != Value.Kind.NUMBER) {
-            return type.equals(other);
-        }
-        return type.canHold(
-                other.name().startsWith("decimal")
-                        ? new Column(0, "", ColumnType.DECIMAL, other.size(), other.scale(), "", null)
-                        : Column.of(0, "", ColumnType.valueOf(other.name().toUpperCase(Locale.ROOT))));
     }
 }

@@ -3,9 +3,11 @@ package io.hivesync.hive.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.FittedRow;
+import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.Value;
+import io.hivesync.model.Column;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
@@ -13,7 +15,6 @@ import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class LogValues {
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     /** A source's column, and the name of the one that takes it. */
-    private record Move(HiveColumn from, String to) {}
+    private record Move(Column from, String to) {}
 
     private final LogTable log;
     private final Predicate<String> holdsTime;
@@ -43,7 +43,7 @@ final class LogValues {
     private final Map<String, Integer> places = new HashMap<>();
     private final Map<OwnColumn, Integer> ownPlaces = new EnumMap<>(OwnColumn.class);
     private long time = -1;
-    private final Map<Integer, Value> ofTime = new HashMap<>();
+    private final Map<Integer, String> ofTime = new HashMap<>();
 
     /** @param holdsTime whether the table's files give back a date or a time */
     LogValues(LogTable log, List<LogRow> rows, Predicate<String> holdsTime) throws StoreException {
@@ -69,8 +69,7 @@ final class LogValues {
         return shape.columns().isEmpty()
                 ? List.of()
                 : log.columnsOf(shape).stream()
-                        .map(column -> new Move(
-                                column, log.placeOf(column).orElseThrow().name()))
+                        .map(column -> new Move(column.column(), log.placeOf(column).orElseThrow().name()))
                         .toList();
     }
 
@@ -83,70 +82,52 @@ final class LogValues {
         return requireNonNull(places.get(column));
     }
 
-    /** One for each of {@link #columns}. Rescued values are text of the form {@code name:value,...}. */
-    Value[] of(LogRow row) throws StoreException {
-        Value[] values = new Value[columns.size()];
-        Arrays.fill(values, Value.NULL);
-        StringJoiner rescued = new StringJoiner(",");
-        Iterator<@Nullable Object> source = row.row().values().iterator();
-        for (Move move : requireNonNull(moves.get(row.shape()))) {
-            int place = placeOf(move.to());
-            Value value = move.from().valueOf(source.next(), log.marks().zone());
-            if (move.from().isTime()
-                    && !value.isNull()
-                    && columns.get(place).type().kind() != Value.Kind.TEXT
-                    && !holdsTime.test(value.text())) {
-                rescued.add(move.to() + ":" + value.text());
-                value = Value.NULL;
-            }
-            values[place] = fit(place, value);
-        }
-        for (Map.Entry<OwnColumn, Integer> own : ownPlaces.entrySet()) {
-            values[own.getValue()] = ownValue(own.getKey(), own.getValue(), row, rescued);
-        }
-        if (row.entry().time() != time) {
-            time = row.entry().time();
-            for (CommitTimeColumn clock : log.clock()) {
-                ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), Instant.ofEpochMilli(time)));
-            }
-        }
-        ofTime.forEach((place, value) -> values[place] = value);
-        return values;
-    }
-
-    private Value ownValue(OwnColumn column, int place, LogRow row, StringJoiner rescued) throws StoreException {
-        String text =
-                switch (column) {
-                    case OP -> row.entry().kind().label();
-                    case SEQ -> row.sequence().toString();
-                    case TIME -> SECONDS.format(Instant.ofEpochMilli(row.entry().time()));
-                    case OLD -> row.entry().old();
-                    case SOURCE -> row.life().origin();
-                    case KEY -> row.key();
-                    case RESCUED -> rescued.toString();
-                    case OLD_KEY -> row.entry().oldKey();
-                    case LIFE -> row.life().created().toString();
-                    case VERSION -> Integer.toString(row.shape().version());
-                };
-        Value value = new Value(Value.Kind.TEXT, text);
-        if (text.isEmpty()) {
-            return log.existing() && log.table().files().danger(Value.NULL).isPresent() ? value : Value.NULL;
-        }
-        if (column == OwnColumn.RESCUED && columns.get(place).type().kind() != Value.Kind.TEXT) {
-            return value;
-        }
-        // JSON has commas, which a text file may take for the end of the value.
-        boolean encoded = (column == OwnColumn.OLD || column == OwnColumn.RESCUED)
-                && log.existing()
-                && log.table().files().danger(value).isPresent();
-        return fit(place, encoded ? new Value(Value.Kind.TEXT, URLEncoder.encode(text, UTF_8)) : value);
-    }
-
-    // A column that HiveSync made is known to hold it.
-    private Value fit(int place, Value value) throws StoreException {
+/** Returns a cell for each of {@link #columns}. */
+FittedRow of(LogRow row) throws StoreException {
+    FittedRow cells = new FittedRow(columns, log.marks().zone(), holdsTime);
+    Iterator<@Nullable Object> source = row.row().values().iterator();
+    for (Move move : requireNonNull(moves.get(row.shape()))) {
+        int place = placeOf(move.to());
+        cells.setFromSource(place, move.from().type(), source.next());
+        // A column that HiveSync made is known to hold the value, but a user's column must be checked.
         if (log.existing()) {
-            return log.table().fit(columns.get(place), value);
+            cells.set(place, log.table().fit(columns.get(place), HiveType.valueOf(move.from(), cells.get(place))).cell());
         }
-        return value.isNull() ? value : new Value(columns.get(place).type().kind(), value.text());
     }
+    for (Map.Entry<OwnColumn, Integer> own : ownPlaces.entrySet()) {
+        cells.set(own.getValue(), ownCell(own.getKey(), columns.get(own.getValue()), row, cells));
+    }
+    if (row.entry().time() != time) {
+        time = row.entry().time();
+        for (CommitTimeColumn clock : log.clock()) {
+            ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), Instant.ofEpochMilli(time)));
+        }
+    }
+    ofTime.forEach(cells::set);
+    return cells;
+}
+
+private @Nullable Object ownCell(OwnColumn own, TableColumn column, LogRow row, FittedRow cells) throws StoreException {
+    Object cell = switch (own) {
+        case OP -> row.entry().kind().label();
+        case SEQ -> row.sequence().toString();
+        case TIME -> SECONDS.format(Instant.ofEpochMilli(row.entry().time()));
+        case OLD -> row.entry().old();
+        case SOURCE -> row.life().origin();
+        case KEY -> row.key();
+        case RESCUED -> cells.rescued().isEmpty() ? "" : column.type().isPlain() ? cells.rescuedText() : cells.rescued();
+        case OLD_KEY -> row.entry().oldKey();
+        case LIFE -> row.life().created().toString();
+        case VERSION -> row.shape().version();
+    };
+    if ("".equals(cell)) {
+        return log.existing() && log.table().files().danger(Value.NULL).isPresent() ? "" : null;
+    }
+    if (!log.existing() || !(cell instanceof String text)) {
+        return cell;
+    }
+    // JSON has commas, which a text file may take for the end of the value.
+    boolean encoded = (own == OwnColumn.OLD || own == OwnColumn.RESCUED) && log.table().files().danger(new Value(Value.Kind.TEXT, text)).isPresent();
+    return log.table().fit(column, new Value(Value.Kind.TEXT, encoded ? URLEncoder.encode(text, UTF_8) : text)).cell();
+}
 }

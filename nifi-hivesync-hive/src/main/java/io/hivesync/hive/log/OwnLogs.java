@@ -215,7 +215,7 @@ public final class OwnLogs {
     // table's.
     private boolean canWiden(LogTable log, TableColumn from, HiveType to) throws StoreException {
         return !from.partitions()
-                && LogTable.holds(to, from.type())
+                && to.holdsAllOf(from.type())
                 && (log.isParquet()
                         ? to.name().matches("smallint|int")
                         : hive.dialect().readsByPlace());

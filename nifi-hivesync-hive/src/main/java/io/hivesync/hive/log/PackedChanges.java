@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.jdbc.RowSource;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.hive.types.TableColumn;
-import io.hivesync.hive.types.Value;
 import io.hivesync.model.LogEntry;
 import io.hivesync.model.Names;
 import io.hivesync.store.LogRow;
@@ -60,13 +60,9 @@ final class PackedChanges {
     }
 
     void add(LogRow row) throws StoreException {
-        Value[] own = values.of(row);
-        PackedRows.Fields fields = new PackedRows.Fields();
-        for (int i = 0; i < own.length; i++) {
-            columns.get(i).type().pack(own[i], fields);
-        }
-        packed.add(fields);
-        partitions.forEach((place, texts) -> texts.add(own[place].text()));
+        FittedRow cells = values.of(row);
+packed.add(cells.pack(new PackedRows.Fields()));
+partitions.forEach((place, texts) -> texts.add(String.valueOf(cells.get(place))));
         if (row.entry().kind() == LogEntry.Kind.COPY) {
             copySequences.add(row.sequence().toString());
             copyKeys.add(row.key());
@@ -78,9 +74,7 @@ final class PackedChanges {
     /** Subqueries that together give the rows. */
     Iterable<RowSource> sources() {
         return packed.loads(
-                each(place -> (isMap(place)
-                                ? PackedRows.text(place)
-                                : columns.get(place).type().unpack(place)) + " " + alias(place)),
+                each(place -> columns.get(place).type().unpack(place) + " " + alias(place)),
                 log.name().database());
     }
 
@@ -132,16 +126,7 @@ final class PackedChanges {
         return all.add(any.toString()).toString();
     }
 
-    private boolean isMap(int place) {
-        return columns.get(place).type().kind() == Value.Kind.NULL;
-    }
-
-    private String stored(int place) {
-        if (!isMap(place)) {
-            return alias(place);
-        }
-        return "IF(" + alias(place) + " IS NULL, NULL, str_to_map(" + alias(place) + ", ',', ':'))";
-    }
+private String stored(int place) { return columns.get(place).type().isPlain() ? alias(place) : FittedRow.rescuedMap(alias(place)); }
 
     // No table has a column of this name, so it needs no qualifier.
     private static String alias(int place) {

@@ -10,10 +10,11 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.MirrorValues;
 import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowPacker;
+import io.hivesync.hive.types.FittedRow;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -62,13 +63,13 @@ final class RebuildQuery {
     }
 
     private static String rescued(MirrorLayout layout, Map<Integer, MirrorLayout.Slot> before, RowPacker initials) {
-        StringJoiner entries = new StringJoiner(", ", "concat_ws(',', ", ")").add(initials.unpackRescued());
+        List<String> entries = new ArrayList<>(List.of(initials.unpackRescued()));
         for (MirrorLayout.Slot slot : layout.slots()) {
             MirrorLayout.Slot old = before.get(slot.id());
             if (old != null && MirrorValues.mayRescue(slot)) {
-                entries.add("concat(" + HiveQl.literal(slot.name() + ":") + ", " + rescuedValue(old) + ")");
+                entries.add(FittedRow.rescuedEntry(slot.name(), rescuedValue(old)));
             }
         }
-        return "IF(" + entries + " = '', NULL, " + RowPacker.toMap(entries.toString()) + ")";
+        return FittedRow.rescuedMapOf(entries);
     }
 }

@@ -2,6 +2,7 @@ package io.hivesync.hive.types;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.types.Value.Kind;
 import io.hivesync.model.Column;
@@ -11,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +53,14 @@ public record HiveType(String name, Kind kind, int size, int scale) {
     }
 
     public boolean isPlain() {
-        return kind != Kind.NULL;
-    }
+        return kind != Kind.NULL; }
+
+public boolean isTime() { return kind == Kind.DATE || kind == Kind.TIMESTAMP; }
+
+/** Whether each value of the other type is the same value in this one. */
+public boolean holdsAllOf(HiveType other) {
+    return kind == Kind.NUMBER && other.kind == Kind.NUMBER ? canHold(other.asNumberColumn()) : equals(other);
+}
 
     /**
      * Whether it is a type for the values of a source's column. Only {@link #fit} can tell whether one is too long for a VARCHAR, or
@@ -213,19 +221,25 @@ public record HiveType(String name, Kind kind, int size, int scale) {
         return text.contains(".") ? new Value(time.kind(), text.replaceFirst("\\.?0*$", "")) : time;
     }
 
-    public void pack(Value fitted, PackedRows.Fields fields) {
-        if (fitted.kind() == Kind.TEXT) {
-            fields.text(fitted.text());
-        } else {
-            fields.plain(fitted.isNull() ? null : fitted.text());
-        }
+void pack(@Nullable Object cell, PackedRows.Fields fields) {
+    if (cell instanceof byte[] bytes) {
+        fields.bytes(bytes);
+    } else if (cell != null && (kind == Kind.TEXT || kind == Kind.NULL)) {
+        fields.text(cell instanceof Map<?, ?> map ? mapText(map) : cell.toString());
+    } else {
+        fields.plain(cell == null ? null : cell.toString());
     }
+}
 
-    public String unpack(int field) {
+static String mapText(Map<?, ?> map) { return Joiner.on(',').withKeyValueSeparator(':').join(map); }
+
+    /** Returns the expression that reads a packed field. The map of rescued values arrives as text. */
+public String unpack(int field) {
         return switch (kind) {
             case BOOLEAN -> PackedRows.bool(field);
             case BINARY -> PackedRows.bytes(field);
-            case TEXT -> "CAST(" + PackedRows.text(field) + " AS " + name + ")";
+            case NULL -> PackedRows.text(field);
+case TEXT -> name.equals("string") ? PackedRows.text(field) : "CAST(" + PackedRows.text(field) + " AS " + name + ")";
             default -> "CAST(" + PackedRows.plain(field) + " AS " + name + ")";
         };
     }

@@ -8,6 +8,7 @@ import io.hivesync.store.StoreException;
 import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** A value as text that loses nothing: bytes in Base64, and times as {@code yyyy-MM-dd HH:mm:ss.fraction}. */
 public record Value(Kind kind, String text) {
@@ -29,8 +30,10 @@ public record Value(Kind kind, String text) {
     }
 
     public boolean isNull() {
-        return kind == Kind.NULL;
-    }
+        return kind == Kind.NULL; }
+
+/** Returns the value as a cell of a {@link FittedRow}. */
+public @Nullable String cell() { return isNull() ? null : text; }
 
     /** A HiveQL expression of exactly this value. */
     public String expression() throws StoreException {

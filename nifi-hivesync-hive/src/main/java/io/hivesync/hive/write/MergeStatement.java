@@ -11,6 +11,7 @@ import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.ledger.Generations;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Sequence;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class MergeStatement {
     private static final String SEQUENCE = HiveQl.identifier(MirrorLayout.SEQUENCE);
     private static final String ROW_KEY = "t." + HiveQl.identifier(MirrorLayout.KEY);
-    private static final String RESCUED = "IF(s.rescued IS NULL, NULL, " + RowPacker.toMap("s.rescued") + ")";
+    private static final String RESCUED = FittedRow.rescuedMap("s.rescued");
 
     private static final int MOST_UPSERTS = 500;
 

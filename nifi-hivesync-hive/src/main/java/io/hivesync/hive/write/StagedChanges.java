@@ -6,6 +6,7 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.MirrorValues;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.layout.Stager;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.store.MergePlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,12 +37,12 @@ final class StagedChanges {
     }
 
     List<@Nullable Object> row(MergePlan.Shaped shaped) {
-        MirrorValues.Values own = values.of(shaped);
+        FittedRow own = values.of(shaped);
         List<@Nullable Object> row = new ArrayList<>(fields.size());
         row.add(shaped.key());
         row.add(shaped.change().sequence());
         row.addAll(own.values());
-        row.add(RowPacker.rescuedText(own));
+        row.add(own.rescuedText());
         return row;
     }
 

@@ -22,7 +22,7 @@ final class Append {
         columns = writes.get(0).columns;
         packed = new PackedRows(longestLiteral);
         writes.forEach(
-                write -> write.rows.forEach(row -> packed.add(RowWrite.pack(columns, row, new PackedRows.Fields()))));
+                write -> write.rows.forEach(row -> packed.add(RowWrite.pack(columns, row))));
     }
 
     void write(HiveSession hive) throws StoreException {

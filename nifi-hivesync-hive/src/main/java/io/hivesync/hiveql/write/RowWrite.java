@@ -1,6 +1,7 @@
 package io.hivesync.hiveql.write;
 
 import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
@@ -38,7 +39,7 @@ public final class RowWrite implements StatementPlan {
         this.rows = rows;
         this.sequence = sequence;
         this.length = rows.stream()
-                .mapToLong(row -> pack(columns, row, new PackedRows.Fields()).length() + 1L)
+                .mapToLong(row -> pack(columns, row).length() + 1L)
                 .sum();
     }
 
@@ -52,11 +53,7 @@ public final class RowWrite implements StatementPlan {
         return !table.name().equals(other.table.name()) || (appends() && other.appends());
     }
 
-    /** Columns beyond the row's end are NULL. */
-    static PackedRows.Fields pack(List<TableColumn> columns, List<Value> row, PackedRows.Fields fields) {
-        for (int i = 0; i < columns.size(); i++) {
-            columns.get(i).type().pack(i < row.size() ? row.get(i) : Value.NULL, fields);
-        }
-        return fields;
-    }
+static PackedRows.Fields pack(List<TableColumn> columns, List<Value> row) {
+    return FittedRow.pack(columns, row.stream().map(Value::cell).toList(), new PackedRows.Fields());
+}
 }

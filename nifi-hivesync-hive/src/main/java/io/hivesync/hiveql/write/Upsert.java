@@ -4,6 +4,7 @@ import io.hivesync.hive.adopt.UpsertStatement;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
@@ -65,14 +66,14 @@ public final class Upsert {
                 operation,
                 operation == Operation.DELETE ? order.deleted() : order.written(),
                 Row.of(values.stream()
-                        .map(value -> value.isNull() ? null : value.text())
+                        .map(Value::cell)
                         .toArray()));
     }
 
     void write(HiveSession hive, TableCache catalog) throws StoreException {
         MergePlan plan = fold();
         PackedRows packed = new PackedRows(catalog.longestLiteral(hive));
-        plan.rows().forEach(row -> packed.add(pack(row.key(), row.change())));
+        plan.rows().forEach(row -> packed.add(FittedRow.pack(columns, row.change().row().values(), UpsertStatement.leadingFields(row.key(), row.change()))));
         UserTable table = catalog.current(hive, first.table);
         if (first.sequence == null) {
             UpsertStatement merge = new UpsertStatement(table, first.key, columns, false).withDefaults();
@@ -89,16 +90,5 @@ public final class Upsert {
         for (String rows : packed.subqueries(merge.selectList())) {
             hive.write(merge.of(tombstones.withDeletes(plan.table(), rows)), merge.settings());
         }
-    }
-
-    private PackedRows.Fields pack(String key, Change change) {
-        List<Value> row = new ArrayList<>();
-        for (Object text : change.row().values()) {
-            row.add(
-                    text == null
-                            ? Value.NULL
-                            : new Value(columns.get(row.size()).type().kind(), (String) text));
-        }
-        return RowWrite.pack(columns, row, UpsertStatement.leadingFields(key, change));
     }
 }
