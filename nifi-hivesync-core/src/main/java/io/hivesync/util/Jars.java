@@ -26,7 +26,9 @@ public final class Jars {
     public static URL[] in(String commaList, Consumer<Path> whenEmpty) {
         List<URL> jars = new ArrayList<>();
         for (String location : Splitter.on(',').trimResults().omitEmptyStrings().split(commaList)) {
-            Path path = location.startsWith("file:") ? Path.of(URI.create(location.replace(" ", "%20"))) : Path.of(location).toAbsolutePath();
+            Path path = location.startsWith("file:")
+                    ? Path.of(URI.create(location.replace(" ", "%20")))
+                    : Path.of(location).toAbsolutePath();
             int before = jars.size();
             try (Stream<Path> files = Files.walk(path, 1, FileVisitOption.FOLLOW_LINKS)) {
                 for (Path file : files.sorted().toList()) {
@@ -46,6 +48,7 @@ public final class Jars {
 
     /** Throws the exception that tells the user to correct this location. */
     public static void refuse(Path location) {
-        throw new IllegalArgumentException("Cannot read a jar at " + location + ". Give a jar, or a folder of jars, that NiFi may read on every node.");
+        throw new IllegalArgumentException("Cannot read a jar at " + location
+                + ". Give a jar, or a folder of jars, that NiFi may read on every node.");
     }
 }

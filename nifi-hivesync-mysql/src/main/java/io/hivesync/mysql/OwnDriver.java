@@ -22,7 +22,8 @@ public final class OwnDriver {
      */
     public static Driver load(String className, String locations) {
         return LOADED.computeIfAbsent(List.of(className.strip(), locations.strip()), key -> {
-            ClassLoader jars = new URLClassLoader(Jars.in(locations, empty -> {}), ClassLoader.getPlatformClassLoader());
+            ClassLoader jars =
+                    new URLClassLoader(Jars.in(locations, empty -> {}), ClassLoader.getPlatformClassLoader());
             try {
                 return className.isBlank()
                         ? ServiceLoader.load(Driver.class, jars).findFirst().orElseThrow(ClassNotFoundException::new)

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.DefaultMetaStoreFilterHookImpl;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
@@ -56,6 +57,7 @@ public final class Metastore implements AutoCloseable {
     private final ScheduledExecutorService heartbeats =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("heartbeat"));
     private volatile @Nullable Boolean modern;
+    private volatile boolean closed;
 
     /** Takes what the user typed as the metastore's URIs. Where that is blank, the site's files must name them. */
     public Metastore(Configuration site, String uris, Identity identity) {
@@ -76,10 +78,42 @@ public final class Metastore implements AutoCloseable {
     }
 
     /**
-     * Runs a request, which must do no harm if it is repeated: a connection that has lain idle may have been closed, and the request
-     * is then sent over a new one. The cause of a fault is the metastore's own exception.
+     * Sends a request that does no harm if it is repeated. The server may have closed an idle connection, and the request then goes
+     * again over a new one. The cause of a failure is the metastore's own exception.
      */
     public <T> T ask(Query<T> query) throws IOException {
+        requireOpen();
+        return askEvenIfClosed(query);
+    }
+
+    /** Sends a request that must not arrive twice. Call {@link #dropDeadConnections} first if the connections may have been idle. */
+    public <T> T askOnce(Query<T> query) throws IOException {
+        requireOpen();
+        Link used = idle.pollFirst();
+        return ask(used == null ? connect() : used, query);
+    }
+
+    /** Sends a harmless request, which replaces the idle connections if the server has closed them. */
+    public void dropDeadConnections() throws IOException {
+        ask(client -> client.get_config_value("hive.exec.default.partition.name", ""));
+    }
+
+    /** Aborts a transaction. This works after {@link #close} too, or the transaction's locks would stay until it timed out. */
+    public void abort(long transaction) throws IOException {
+        askEvenIfClosed(client -> {
+            client.abort_txn(new AbortTxnRequest(transaction));
+            return true;
+        });
+    }
+
+    private void requireOpen() throws MetastoreException {
+        if (closed) {
+            throw new MetastoreException(
+                    "The Direct Write Service was disabled. Enable it, and start the processor again.", null);
+        }
+    }
+
+    private <T> T askEvenIfClosed(Query<T> query) throws IOException {
         Link used = idle.pollFirst();
         if (used != null) {
             try {
@@ -97,6 +131,9 @@ public final class Metastore implements AutoCloseable {
         try {
             T answer = query.on(link.client());
             idle.addFirst(link);
+            if (closed) {
+                closeIdle();
+            }
             return answer;
         } catch (TException e) {
             link.owner().close();
@@ -135,9 +172,11 @@ public final class Metastore implements AutoCloseable {
         return known;
     }
 
-    public Table table(HiveName name) throws IOException { return ask(tableQuery(name)); }
+    public Table table(HiveName name) throws IOException {
+        return ask(tableQuery(name));
+    }
 
-public static Query<Table> tableQuery(HiveName name) {
+    public static Query<Table> tableQuery(HiveName name) {
         GetTableRequest request = new GetTableRequest(name.database(), name.table());
         request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
         return client -> client.get_table_req(request).getTable();
@@ -202,6 +241,7 @@ public static Query<Table> tableQuery(HiveName name) {
 
     @Override
     public void close() {
+        closed = true;
         heartbeats.shutdownNow();
         closeIdle();
     }

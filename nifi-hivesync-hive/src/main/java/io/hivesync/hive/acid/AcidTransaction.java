@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hive.common.ValidTxnList;
-import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
 import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
@@ -63,8 +62,12 @@ public final class AcidTransaction implements Closeable {
         this.tables = tables;
         OpenTxnRequest request = new OpenTxnRequest(1, metastore.user(), host());
         request.setAgentInfo(AGENT);
-        this.id =
-                metastore.ask(client -> client.open_txns(request)).getTxn_ids().get(0);
+        // A repeated request would leave a second transaction open, which holds up Hive's cleaner until it times out.
+        metastore.dropDeadConnections();
+        this.id = metastore
+                .askOnce(client -> client.open_txns(request))
+                .getTxn_ids()
+                .get(0);
         this.heartbeat = metastore.repeat(this::beat, HEARTBEAT);
     }
 
@@ -121,7 +124,7 @@ public final class AcidTransaction implements Closeable {
         LockRequest request = new LockRequest(components, metastore.user(), host());
         request.setTxnid(id);
         request.setAgentInfo(AGENT);
-        return metastore.ask(client -> client.lock(request));
+        return metastore.askOnce(client -> client.lock(request));
     }
 
     /** What was committed when a snapshot was first asked for. */
@@ -241,7 +244,7 @@ public final class AcidTransaction implements Closeable {
         try {
             if (!ended) {
                 ended = true;
-                metastore.tell(client -> client.abort_txn(new AbortTxnRequest(id)));
+                metastore.abort(id);
             }
         } catch (IOException e) {
             // With no more heartbeats, the metastore aborts it.

@@ -79,28 +79,31 @@ public final class Cells {
         }
     }
 
-/** Sets one value. Besides the forms above it takes the cells of a {@link FittedRow}, where decimals and times are text. */
-public static void set(ColumnVector column, int position, @Nullable Object cell) {
-    if (cell == null) {
-        Vectors.setNull(column, position);
-    } else if (cell instanceof byte[] bytes) {
-        Vectors.setBytes(column, position, bytes);
-    } else if (cell instanceof String || column instanceof BytesColumnVector) {
-        Vectors.setText(column, position, cell.toString());
-    } else if (column instanceof LongColumnVector numbers) {
-        numbers.vector[position] = cell instanceof LocalDate day ? day.toEpochDay() : cell instanceof Boolean flag ? (flag ? 1 : 0) : ((Number) cell).longValue();
-    } else if (column instanceof DoubleColumnVector numbers) {
-        numbers.vector[position] = ((Number) cell).doubleValue();
-    } else if (column instanceof DecimalColumnVector decimals) {
-        decimals.vector[position].set(cell instanceof HiveDecimal decimal ? decimal : HiveDecimal.create(cell.toString()));
-    } else if (column instanceof TimestampColumnVector times) {
-        Instant time = ((LocalDateTime) cell).toInstant(ZoneOffset.UTC);
-        times.time[position] = time.getEpochSecond() * 1000 + time.getNano() / 1_000_000;
-        times.nanos[position] = time.getNano();
-    } else {
-        setNested(column, position, cell);
+    /** Sets one value. Besides the forms above it takes the cells of a {@link FittedRow}, where decimals and times are text. */
+    public static void set(ColumnVector column, int position, @Nullable Object cell) {
+        if (cell == null) {
+            Vectors.setNull(column, position);
+        } else if (cell instanceof byte[] bytes) {
+            Vectors.setBytes(column, position, bytes);
+        } else if (cell instanceof String || column instanceof BytesColumnVector) {
+            Vectors.setText(column, position, cell.toString());
+        } else if (column instanceof LongColumnVector numbers) {
+            numbers.vector[position] = cell instanceof LocalDate day
+                    ? day.toEpochDay()
+                    : cell instanceof Boolean flag ? (flag ? 1 : 0) : ((Number) cell).longValue();
+        } else if (column instanceof DoubleColumnVector numbers) {
+            numbers.vector[position] = ((Number) cell).doubleValue();
+        } else if (column instanceof DecimalColumnVector decimals) {
+            decimals.vector[position].set(
+                    cell instanceof HiveDecimal decimal ? decimal : HiveDecimal.create(cell.toString()));
+        } else if (column instanceof TimestampColumnVector times) {
+            Instant time = ((LocalDateTime) cell).toInstant(ZoneOffset.UTC);
+            times.time[position] = time.getEpochSecond() * 1000 + time.getNano() / 1_000_000;
+            times.nanos[position] = time.getNano();
+        } else {
+            setNested(column, position, cell);
+        }
     }
-}
 
     private static void setNested(ColumnVector column, int position, Object cell) {
         if (column instanceof StructColumnVector struct) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Vectors {
     private static final int LONG_DIGITS = 18;
 
-private Vectors() {}
+    private Vectors() {}
 
     static long number(ColumnVector column, int position) {
         return ((LongColumnVector) column).vector[column.isRepeating ? 0 : position];
@@ -73,19 +73,19 @@ private Vectors() {}
         setEncoded(column, position, bytes, 0, bytes.length);
     }
 
-/** Sets a value from its bytes, or from the text of a string, of a decimal, or of a date or time that Hive can hold. */
-public static void setEncoded(ColumnVector column, int position, byte[] bytes, int start, int length) {
-    if (column instanceof BytesColumnVector strings) {
-        strings.setRef(position, bytes, start, length);
-    } else if (column instanceof DecimalColumnVector decimals) {
-        setDecimal(decimals.vector[position], bytes, start, length);
-    } else if (column instanceof TimestampColumnVector times) {
-        times.nanos[position] = HiveTimes.nanos(bytes, start, length);
-        times.time[position] = HiveTimes.epochSecond(bytes, start) * 1000 + times.nanos[position] / 1_000_000;
-    } else {
-        ((DateColumnVector) column).vector[position] = HiveTimes.epochDay(bytes, start);
+    /** Sets a value from its bytes, or from the text of a string, of a decimal, or of a date or time that Hive can hold. */
+    public static void setEncoded(ColumnVector column, int position, byte[] bytes, int start, int length) {
+        if (column instanceof BytesColumnVector strings) {
+            strings.setRef(position, bytes, start, length);
+        } else if (column instanceof DecimalColumnVector decimals) {
+            setDecimal(decimals.vector[position], bytes, start, length);
+        } else if (column instanceof TimestampColumnVector times) {
+            times.nanos[position] = HiveTimes.nanos(bytes, start, length);
+            times.time[position] = HiveTimes.epochSecond(bytes, start) * 1000 + times.nanos[position] / 1_000_000;
+        } else {
+            ((DateColumnVector) column).vector[position] = HiveTimes.epochDay(bytes, start);
+        }
     }
-}
 
     // Hive's parser is slow, and most decimals fit a long.
     private static void setDecimal(HiveDecimalWritable decimal, byte[] text, int start, int length) {
@@ -104,5 +104,4 @@ public static void setEncoded(ColumnVector column, int position, byte[] bytes, i
         }
         decimal.setFromLongAndScale(text[start] == '-' ? -digits : digits, scale);
     }
-
 }

@@ -69,38 +69,41 @@ final class AdoptedRows {
         @Nullable Object[] row = shaped.change().row().values().toArray();
         boolean keyOnly = shaped.change().operation() == Operation.DELETE;
         FittedRow cells = new FittedRow(columns, adoption.zone(), dialect::holds);
-IntFunction<@Nullable Object> given = i -> {
-    Column source = sources.get(i).column();
-    Integer place = places.get(source.id());
-    return place == null ? source.initialValue() : row[place];
-};
-for (int i = 0; i < sources.size(); i++) {
-    if (!keyOnly || key.contains(i)) {
-        cells.set(i, fit(i, given.apply(i), cells).cell());
-    }
-}
-for (int i = sources.size(); !keyOnly && i < columns.size() - 1; i++) {
-    cells.set(i, derive(derived.get(i - sources.size()), columns.get(i), given).cell());
-}
-cells.set(columns.size() - 1, cells.rescuedText());
-return cells.pack(UpsertStatement.leadingFields(shaped.key(), shaped.change()));
+        IntFunction<@Nullable Object> given = i -> {
+            Column source = sources.get(i).column();
+            Integer place = places.get(source.id());
+            return place == null ? source.initialValue() : row[place];
+        };
+        for (int i = 0; i < sources.size(); i++) {
+            if (!keyOnly || key.contains(i)) {
+                cells.set(i, fit(i, given.apply(i), cells).cell());
+            }
+        }
+        for (int i = sources.size(); !keyOnly && i < columns.size() - 1; i++) {
+            cells.set(
+                    i,
+                    derive(derived.get(i - sources.size()), columns.get(i), given)
+                            .cell());
+        }
+        cells.set(columns.size() - 1, cells.rescuedText());
+        return cells.pack(UpsertStatement.leadingFields(shaped.key(), shaped.change()));
     }
 
     private Value fit(int place, @Nullable Object given, FittedRow cells) throws StoreException {
-TableColumn column = columns.get(place);
-Column source = sources.get(place).column();
-cells.setFromSource(place, source.type(), given);
-Value value = HiveType.valueOf(source, cells.get(place));
-if (column.partitions() && !value.isNull() && value.text().isEmpty()) {
-    cells.rescue(place);
-}
-if (cells.get(place) == null) {
-    if (given != null && key.contains(place)) {
-        throw refusal(column, "is an invalid date or an empty partition value, and is part of the key");
-    }
-    return Value.NULL;
-}
-if (value.text().endsWith(" ")
+        TableColumn column = columns.get(place);
+        Column source = sources.get(place).column();
+        cells.setFromSource(place, source.type(), given);
+        Value value = HiveType.valueOf(source, cells.get(place));
+        if (column.partitions() && !value.isNull() && value.text().isEmpty()) {
+            cells.rescue(place);
+        }
+        if (cells.get(place) == null) {
+            if (given != null && key.contains(place)) {
+                throw refusal(column, "is an invalid date or an empty partition value, and is part of the key");
+            }
+            return Value.NULL;
+        }
+        if (value.text().endsWith(" ")
                 && (column.partitions() || column.type().name().startsWith("char"))) {
             throw refusal(column, "ends in a space, which would be lost there");
         }
@@ -116,7 +119,8 @@ if (value.text().endsWith(" ")
                         + ". Correct it in the source, or let HiveSync make the table.");
     }
 
-    private Value derive(Placement.Partition partition, TableColumn column, IntFunction<@Nullable Object> given) throws StoreException {
+    private Value derive(Placement.Partition partition, TableColumn column, IntFunction<@Nullable Object> given)
+            throws StoreException {
         int place = requireNonNull(adoption.columns().shape().places().get(partition.column()));
         Value value = sources.get(place).valueOf(given.apply(place), adoption.zone());
         boolean none = value.isNull() || (sources.get(place).type().isTime() && !dialect.holds(value.text()));
@@ -130,7 +134,7 @@ if (value.text().endsWith(" ")
     String initials(List<Column> added) throws StoreException {
         StringJoiner assignments = new StringJoiner(", ");
         FittedRow cells = new FittedRow(columns, adoption.zone(), dialect::holds);
-List<String> kept = new ArrayList<>();
+        List<String> kept = new ArrayList<>();
         for (int i = 0; i < sources.size(); i++) {
             HiveColumn source = sources.get(i);
             TableColumn column = columns.get(i);
@@ -139,14 +143,16 @@ List<String> kept = new ArrayList<>();
                 assignments.add(column.quoted() + " = CAST(" + value.expression() + " AS "
                         + column.type().name() + ")");
             } else if (source.type().isTime() || column.partitions()) {
-                kept.add(FittedRow.rescuedEntry(column.name(), HiveQl.identifier(TableColumn.RESCUED) + "[" + HiveQl.literal(column.name()) + "]"));
+                kept.add(FittedRow.rescuedEntry(
+                        column.name(),
+                        HiveQl.identifier(TableColumn.RESCUED) + "[" + HiveQl.literal(column.name()) + "]"));
             }
         }
         String rescued = cells.rescuedText();
-if (rescued != null) {
-    kept.add(HiveQl.literal(rescued));
-    assignments.add(HiveQl.identifier(TableColumn.RESCUED) + " = " + FittedRow.rescuedMapOf(kept));
-}
+        if (rescued != null) {
+            kept.add(HiveQl.literal(rescued));
+            assignments.add(HiveQl.identifier(TableColumn.RESCUED) + " = " + FittedRow.rescuedMapOf(kept));
+        }
         return assignments.toString();
     }
 }

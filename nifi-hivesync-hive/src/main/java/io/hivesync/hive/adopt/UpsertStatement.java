@@ -57,8 +57,7 @@ public final class UpsertStatement {
         StringJoiner list =
                 new StringJoiner(", ").add(PackedRows.field(0) + " row_key").add(PackedRows.field(1) + " seq");
         for (int i = 0; i < named.size(); i++) {
-            list.add(named.get(i).type().unpack(FIRST_COLUMN + i)
-                    + " " + alias(named.get(i)));
+            list.add(named.get(i).type().unpack(FIRST_COLUMN + i) + " " + alias(named.get(i)));
         }
         return list.toString();
     }
@@ -78,7 +77,9 @@ public final class UpsertStatement {
         for (TableColumn column : table.columns()) {
             String value = isWrittenSequence(column)
                     ? "s.seq"
-                    : named.contains(column) && !column.type().isPlain() ? FittedRow.rescuedMap("s." + alias(column)) : "s." + alias(column);
+                    : named.contains(column) && !column.type().isPlain()
+                            ? FittedRow.rescuedMap("s." + alias(column))
+                            : "s." + alias(column);
             boolean given = named.contains(column) || isWrittenSequence(column);
             if (given && !wide && !key.contains(column) && !table.places(column)) {
                 assignments.add(column.quoted() + " = " + value);

@@ -26,22 +26,32 @@ import java.util.function.Consumer;
 public final class Compactions {
     private static final int DELTAS_WORTH_COMPACTING = 20;
     private static final int MOST_COUNTED = 100_000;
-private static final Duration BETWEEN_REQUESTS = Duration.ofMinutes(1);
+    private static final Duration BETWEEN_REQUESTS = Duration.ofMinutes(1);
     private static final Duration PATIENCE = Duration.ofMinutes(30);
     private static final String HARM = " Until then, each write makes the table slower to read and to write.";
 
     private final Compactor compactor;
     private final Consumer<String> warnings;
-    private final Map<TablePartition, DeltaCount> counts = CacheBuilder.newBuilder().maximumSize(MOST_COUNTED).<TablePartition, DeltaCount>build().asMap();
+    private final Map<TablePartition, DeltaCount> counts = CacheBuilder.newBuilder()
+            .maximumSize(MOST_COUNTED)
+            .<TablePartition, DeltaCount>build()
+            .asMap();
     private final Map<TablePartition, Instant> notBefore = new HashMap<>();
     private final Set<TablePartition> watched = new HashSet<>();
     private final Map<CompactionEntry, Instant> unchangedSince = new HashMap<>();
 
-public Compactions(HiveSession hive, Consumer<String> warnings) { this(new SqlCompactor(hive), warnings); }
+    public Compactions(HiveSession hive, Consumer<String> warnings) {
+        this(new SqlCompactor(hive), warnings);
+    }
 
-public Compactions(Metastore metastore, Consumer<String> warnings) { this(new MetastoreCompactor(metastore), warnings); }
+    public Compactions(Metastore metastore, Consumer<String> warnings) {
+        this(new MetastoreCompactor(metastore), warnings);
+    }
 
-Compactions(Compactor compactor, Consumer<String> warnings) { this.compactor = compactor; this.warnings = warnings; }
+    Compactions(Compactor compactor, Consumer<String> warnings) {
+        this.compactor = compactor;
+        this.warnings = warnings;
+    }
 
     /** Counts a statement that wrote to the table. */
     public void wrote(HiveName table) {

@@ -21,8 +21,12 @@ record MetastoreCompactor(Metastore metastore) implements Compactor {
     public List<CompactionEntry> list() throws StoreException {
         return ask(client -> client.show_compact(new ShowCompactRequest())).getCompacts().stream()
                 .map(row -> new CompactionEntry(
-                        new TablePartition(new HiveName(row.getDbname(), row.getTablename()), Objects.toString(row.getPartitionname(), "")),
-                        row.getId(), row.getState(), Objects.toString(row.getErrorMessage(), "")))
+                        new TablePartition(
+                                new HiveName(row.getDbname(), row.getTablename()),
+                                Objects.toString(row.getPartitionname(), "")),
+                        row.getId(),
+                        row.getState(),
+                        Objects.toString(row.getErrorMessage(), "")))
                 .toList();
     }
 
@@ -30,7 +34,8 @@ record MetastoreCompactor(Metastore metastore) implements Compactor {
     public boolean isForbidden(HiveName table) throws StoreException {
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         properties.putAll(ask(Metastore.tableQuery(table)).getParameters());
-        Optional.ofNullable(ask(client -> client.get_database(table.database())).getParameters()).ifPresent(properties::putAll);
+        Optional.ofNullable(ask(client -> client.get_database(table.database())).getParameters())
+                .ifPresent(properties::putAll);
         return Boolean.parseBoolean(properties.get(NO_AUTO_COMPACTION));
     }
 
@@ -38,7 +43,9 @@ record MetastoreCompactor(Metastore metastore) implements Compactor {
     public void request(DeltaCount count) throws StoreException {
         TablePartition place = count.place();
         CompactionRequest request = new CompactionRequest(
-                place.table().database(), place.table().table(), count.outgrewBase() ? CompactionType.MAJOR : CompactionType.MINOR);
+                place.table().database(),
+                place.table().table(),
+                count.outgrewBase() ? CompactionType.MAJOR : CompactionType.MINOR);
         request.setPartitionname(place.partition().isEmpty() ? null : place.partition());
         ask(client -> client.compact2(request));
     }

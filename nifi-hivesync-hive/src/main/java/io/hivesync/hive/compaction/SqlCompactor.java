@@ -24,7 +24,9 @@ record SqlCompactor(HiveSession hive) implements Compactor {
         // Hive 2 shows no id, so its start time gives the order. Old releases send their header as a row.
         int first = hive.dialect().major() > 2 ? 1 : 0;
         return hive.query("SHOW COMPACTIONS").stream()
-                .map(row -> row.stream().map(cell -> cell.strip().replaceFirst("^---$", "")).toList())
+                .map(row -> row.stream()
+                        .map(cell -> cell.strip().replaceFirst("^---$", ""))
+                        .toList())
                 .filter(row -> row.size() > first + 6 && TYPES.contains(row.get(first + 3)))
                 .map(row -> new CompactionEntry(
                         new TablePartition(new HiveName(row.get(first), row.get(first + 1)), row.get(first + 2)),
@@ -36,13 +38,14 @@ record SqlCompactor(HiveSession hive) implements Compactor {
 
     @Override
     public boolean isForbidden(HiveName table) throws StoreException {
-        Matcher found = SETTING.matcher(
-                hive.query("DESCRIBE DATABASE EXTENDED " + HiveQl.identifier(table.database())) + " " + hive.properties(table));
+        Matcher found = SETTING.matcher(hive.query("DESCRIBE DATABASE EXTENDED " + HiveQl.identifier(table.database()))
+                + " " + hive.properties(table));
         return found.find() && Boolean.parseBoolean(found.group(1));
     }
 
     @Override
     public void request(DeltaCount count) throws StoreException {
-        hive.write("ALTER TABLE " + count.place().quoted() + " COMPACT " + (count.outgrewBase() ? "'major'" : "'minor'"));
+        hive.write(
+                "ALTER TABLE " + count.place().quoted() + " COMPACT " + (count.outgrewBase() ? "'major'" : "'minor'"));
     }
 }

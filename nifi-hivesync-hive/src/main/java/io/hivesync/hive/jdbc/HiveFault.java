@@ -54,8 +54,8 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
             "(Semantic|Parse|AccessControl|AlreadyExists|InvalidOperation|InvalidObject|NoSuchObject)Exception");
     private static final Pattern NOT_COMPILED = Pattern.compile("(Semantic|Parse)Exception");
     private static final Pattern FOLDER_IN_THE_WAY = Pattern.compile("New location for this table");
-private static final Pattern NEEDLESS_COMPACTION = Pattern.compile("(?i)not found|already (scheduled|enqueued)");
-private static final Pattern LATE = Pattern.compile("from [\\w.]+\\.(StatsTask|MoveTask)");
+    private static final Pattern NEEDLESS_COMPACTION = Pattern.compile("(?i)not found|already (scheduled|enqueued)");
+    private static final Pattern LATE = Pattern.compile("from [\\w.]+\\.(StatsTask|MoveTask)");
 
     public static HiveFault of(StoreException e) {
         if (!(e.getCause() instanceof SQLException cause)) {
@@ -153,9 +153,13 @@ private static final Pattern LATE = Pattern.compile("from [\\w.]+\\.(StatsTask|M
         return kind == Kind.UNCLEAR || kind == Kind.LATE;
     }
 
-/** Whether a rename failed because the folder for the new name exists already. */
-public boolean meansFolderIsInTheWay() { return FOLDER_IN_THE_WAY.matcher(message).find(); }
+    /** Whether a rename failed because the folder for the new name exists already. */
+    public boolean meansFolderIsInTheWay() {
+        return FOLDER_IN_THE_WAY.matcher(message).find();
+    }
 
-/** Whether a request for compaction failed because the table or partition is gone, or because someone else has just asked. */
-public boolean meansCompactionIsNeedless() { return kind == Kind.MISSING || NEEDLESS_COMPACTION.matcher(message).find(); }
+    /** Whether a request for compaction failed because the table or partition is gone, or because someone else has just asked. */
+    public boolean meansCompactionIsNeedless() {
+        return kind == Kind.MISSING || NEEDLESS_COMPACTION.matcher(message).find();
+    }
 }

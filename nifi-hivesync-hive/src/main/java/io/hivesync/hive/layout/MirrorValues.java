@@ -26,16 +26,18 @@ public final class MirrorValues {
     private final List<MirrorLayout.Slot> slots;
     private final List<Column> columns;
     private final List<TableColumn> targets;
-private final ZoneId zone;
-private final Predicate<String> holdsTime;
+    private final ZoneId zone;
+    private final Predicate<String> holdsTime;
     private final Map<Integer, int[]> placesByVersion = new HashMap<>();
 
     /** Takes slots of the source's columns. */
     public MirrorValues(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
         this.slots = slots;
         this.columns = slots.stream().map(slot -> requireNonNull(slot.column())).toList();
-        this.targets = slots.stream().map(slot -> new TableColumn(slot.name(), HiveType.of(slot.type()), false)).toList();
-this.zone = zone.normalized();
+        this.targets = slots.stream()
+                .map(slot -> new TableColumn(slot.name(), HiveType.of(slot.type()), false))
+                .toList();
+        this.zone = zone.normalized();
         this.holdsTime = dialect::holds;
     }
 
@@ -74,14 +76,14 @@ this.zone = zone.normalized();
                 .toArray();
     }
 
-private FittedRow fit(IntFunction<@Nullable Object> source) {
-    FittedRow row = new FittedRow(targets, zone, holdsTime);
-    for (int i = 0; i < columns.size(); i++) {
-        row.setFromSource(i, columns.get(i).type(), source.apply(i));
-        if (!row.rescued().isEmpty() && slots.get(i).isDropped()) {
-            row.rescued().remove(slots.get(i).name());
+    private FittedRow fit(IntFunction<@Nullable Object> source) {
+        FittedRow row = new FittedRow(targets, zone, holdsTime);
+        for (int i = 0; i < columns.size(); i++) {
+            row.setFromSource(i, columns.get(i).type(), source.apply(i));
+            if (!row.rescued().isEmpty() && slots.get(i).isDropped()) {
+                row.rescued().remove(slots.get(i).name());
+            }
         }
+        return row;
     }
-    return row;
-}
 }

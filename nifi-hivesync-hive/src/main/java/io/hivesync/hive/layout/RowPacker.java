@@ -26,7 +26,7 @@ public final class RowPacker {
     /** Takes slots of the source's columns. */
     public RowPacker(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
         this.slots = slots;
-        
+
         this.values = new MirrorValues(slots, zone, dialect);
     }
 
@@ -52,10 +52,12 @@ public final class RowPacker {
 
     /** A row from before any of these columns was added. */
     public PackedRows.Fields packInitials() {
-    return pack(new PackedRows.Fields().plain(null).plain(null), values.initials());
-}
+        return pack(new PackedRows.Fields().plain(null).plain(null), values.initials());
+    }
 
-private static PackedRows.Fields pack(PackedRows.Fields fields, FittedRow row) { return row.pack(fields).text(row.rescuedText()); }
+    private static PackedRows.Fields pack(PackedRows.Fields fields, FittedRow row) {
+        return row.pack(fields).text(row.rescuedText());
+    }
 
     /** The select list {@code row_key, seq, <alias>, ..., rescued}. */
     public String columns() {

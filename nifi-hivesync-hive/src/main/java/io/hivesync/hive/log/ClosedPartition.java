@@ -38,9 +38,7 @@ public record ClosedPartition(HiveName table, Map<String, String> values, String
         Map<String, String> values = new LinkedHashMap<>();
         for (CommitTimeColumn clock : CommitTimeColumn.values()) {
             if (table.find(clock.hiveName()).filter(TableColumn::partitions).isPresent()) {
-                values.put(
-                        clock.hiveName(),
-                        clock.valueIn(table, partition.start()));
+                values.put(clock.hiveName(), clock.valueIn(table, partition.start()));
             }
         }
         String named = table.name().quoted()

@@ -36,6 +36,7 @@ enum CommitTimeColumn {
 
     /** As the table's column of this name holds it. */
     String valueIn(UserTable table, Instant time) throws StoreException {
-        return table.fit(table.column(hiveName()), new Value(Value.Kind.TEXT, textOf(time))).text();
+        return table.fit(table.column(hiveName()), new Value(Value.Kind.TEXT, textOf(time)))
+                .text();
     }
 }

@@ -48,13 +48,15 @@ record CurrentView(LogTable log, LogHistory history) {
                             cell -> "CAST(" + cell.value() + " AS "
                                     + column.type().name() + ")") + " " + HiveQl.identifier(column.name()));
             if (column.type().isTime()) {
-                rescued.add(FittedRow.rescuedEntry(column.name(), choice(cells, cell -> "CAST(" + cell.rescued() + " AS STRING)")));
+                rescued.add(FittedRow.rescuedEntry(
+                        column.name(), choice(cells, cell -> "CAST(" + cell.rescued() + " AS STRING)")));
                 rescuedAsStored &= log.placeOf(column)
                         .filter(own -> own.name().equals(column.name()))
                         .isPresent();
             }
         }
-        selected.add((rescuedAsStored ? OwnColumn.RESCUED.of("a") : FittedRow.rescuedMapOf(rescued)) + " " + OwnColumn.RESCUED.quoted());
+        selected.add((rescuedAsStored ? OwnColumn.RESCUED.of("a") : FittedRow.rescuedMapOf(rescued)) + " "
+                + OwnColumn.RESCUED.quoted());
         Stream.of(OwnColumn.SEQ, OwnColumn.TIME, OwnColumn.SOURCE).forEach(own -> selected.add(own.of("a")));
         return "SELECT " + selected + " FROM " + added() + " a LEFT JOIN " + removed() + " r ON r.origin = "
                 + OwnColumn.SOURCE.of("a")
@@ -109,9 +111,9 @@ record CurrentView(LogTable log, LogHistory history) {
                 byName.merge(
                         column.name(),
                         column,
-                        (one, other) -> one.type().holdsAllOf( other.type())
+                        (one, other) -> one.type().holdsAllOf(other.type())
                                 ? one
-                                : other.type().holdsAllOf( one.type())
+                                : other.type().holdsAllOf(one.type())
                                         ? other
                                         : new HiveColumn(one.name(), HiveType.of("string"), one.column()));
             }

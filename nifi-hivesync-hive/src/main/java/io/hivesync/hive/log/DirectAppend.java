@@ -52,7 +52,9 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                 for (Map.Entry<List<String>, List<LogRow>> partition :
                         missing(transaction, table, rows).entrySet()) {
                     for (LogRow row : partition.getValue()) {
-                        writer.insert(partition.getKey(), values.of(row).values().subList(0, stored)); }
+                        writer.insert(
+                                partition.getKey(), values.of(row).values().subList(0, stored));
+                    }
                 }
                 writer.finish();
                 transaction.commit();
@@ -62,9 +64,9 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
 
     private AcidTable tableOf(LogTable log) throws IOException, StoreException {
         AcidTable table = warehouse.table(log.name());
-if (table.description().getSd().getNumBuckets() > 1) {
-    throw new UnfitTable("has been given buckets by hand");
-}
+        if (table.description().getSd().getNumBuckets() > 1) {
+            throw new UnfitTable("has been given buckets by hand");
+        }
         List<String> found = Stream.concat(
                         table.description().getSd().getCols().stream(), table.description().getPartitionKeys().stream())
                 .map(column -> column.getName() + " " + column.getType())

@@ -69,7 +69,9 @@ final class LogValues {
         return shape.columns().isEmpty()
                 ? List.of()
                 : log.columnsOf(shape).stream()
-                        .map(column -> new Move(column.column(), log.placeOf(column).orElseThrow().name()))
+                        .map(column -> new Move(
+                                column.column(),
+                                log.placeOf(column).orElseThrow().name()))
                         .toList();
     }
 
@@ -82,52 +84,64 @@ final class LogValues {
         return requireNonNull(places.get(column));
     }
 
-/** Returns a cell for each of {@link #columns}. */
-FittedRow of(LogRow row) throws StoreException {
-    FittedRow cells = new FittedRow(columns, log.marks().zone(), holdsTime);
-    Iterator<@Nullable Object> source = row.row().values().iterator();
-    for (Move move : requireNonNull(moves.get(row.shape()))) {
-        int place = placeOf(move.to());
-        cells.setFromSource(place, move.from().type(), source.next());
-        // A column that HiveSync made is known to hold the value, but a user's column must be checked.
-        if (log.existing()) {
-            cells.set(place, log.table().fit(columns.get(place), HiveType.valueOf(move.from(), cells.get(place))).cell());
+    /** Returns a cell for each of {@link #columns}. */
+    FittedRow of(LogRow row) throws StoreException {
+        FittedRow cells = new FittedRow(columns, log.marks().zone(), holdsTime);
+        Iterator<@Nullable Object> source = row.row().values().iterator();
+        for (Move move : requireNonNull(moves.get(row.shape()))) {
+            int place = placeOf(move.to());
+            cells.setFromSource(place, move.from().type(), source.next());
+            // A column that HiveSync made is known to hold the value, but a user's column must be checked.
+            if (log.existing()) {
+                cells.set(
+                        place,
+                        log.table()
+                                .fit(columns.get(place), HiveType.valueOf(move.from(), cells.get(place)))
+                                .cell());
+            }
         }
-    }
-    for (Map.Entry<OwnColumn, Integer> own : ownPlaces.entrySet()) {
-        cells.set(own.getValue(), ownCell(own.getKey(), columns.get(own.getValue()), row, cells));
-    }
-    if (row.entry().time() != time) {
-        time = row.entry().time();
-        for (CommitTimeColumn clock : log.clock()) {
-            ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), Instant.ofEpochMilli(time)));
+        for (Map.Entry<OwnColumn, Integer> own : ownPlaces.entrySet()) {
+            cells.set(own.getValue(), ownCell(own.getKey(), columns.get(own.getValue()), row, cells));
         }
+        if (row.entry().time() != time) {
+            time = row.entry().time();
+            for (CommitTimeColumn clock : log.clock()) {
+                ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), Instant.ofEpochMilli(time)));
+            }
+        }
+        ofTime.forEach(cells::set);
+        return cells;
     }
-    ofTime.forEach(cells::set);
-    return cells;
-}
 
-private @Nullable Object ownCell(OwnColumn own, TableColumn column, LogRow row, FittedRow cells) throws StoreException {
-    Object cell = switch (own) {
-        case OP -> row.entry().kind().label();
-        case SEQ -> row.sequence().toString();
-        case TIME -> SECONDS.format(Instant.ofEpochMilli(row.entry().time()));
-        case OLD -> row.entry().old();
-        case SOURCE -> row.life().origin();
-        case KEY -> row.key();
-        case RESCUED -> cells.rescued().isEmpty() ? "" : column.type().isPlain() ? cells.rescuedText() : cells.rescued();
-        case OLD_KEY -> row.entry().oldKey();
-        case LIFE -> row.life().created().toString();
-        case VERSION -> row.shape().version();
-    };
-    if ("".equals(cell)) {
-        return log.existing() && log.table().files().danger(Value.NULL).isPresent() ? "" : null;
+    private @Nullable Object ownCell(OwnColumn own, TableColumn column, LogRow row, FittedRow cells)
+            throws StoreException {
+        Object cell =
+                switch (own) {
+                    case OP -> row.entry().kind().label();
+                    case SEQ -> row.sequence().toString();
+                    case TIME -> SECONDS.format(Instant.ofEpochMilli(row.entry().time()));
+                    case OLD -> row.entry().old();
+                    case SOURCE -> row.life().origin();
+                    case KEY -> row.key();
+                    case RESCUED ->
+                        cells.rescued().isEmpty()
+                                ? ""
+                                : column.type().isPlain() ? cells.rescuedText() : cells.rescued();
+                    case OLD_KEY -> row.entry().oldKey();
+                    case LIFE -> row.life().created().toString();
+                    case VERSION -> row.shape().version();
+                };
+        if ("".equals(cell)) {
+            return log.existing() && log.table().files().danger(Value.NULL).isPresent() ? "" : null;
+        }
+        if (!log.existing() || !(cell instanceof String text)) {
+            return cell;
+        }
+        // JSON has commas, which a text file may take for the end of the value.
+        boolean encoded = (own == OwnColumn.OLD || own == OwnColumn.RESCUED)
+                && log.table().files().danger(new Value(Value.Kind.TEXT, text)).isPresent();
+        return log.table()
+                .fit(column, new Value(Value.Kind.TEXT, encoded ? URLEncoder.encode(text, UTF_8) : text))
+                .cell();
     }
-    if (!log.existing() || !(cell instanceof String text)) {
-        return cell;
-    }
-    // JSON has commas, which a text file may take for the end of the value.
-    boolean encoded = (own == OwnColumn.OLD || own == OwnColumn.RESCUED) && log.table().files().danger(new Value(Value.Kind.TEXT, text)).isPresent();
-    return log.table().fit(column, new Value(Value.Kind.TEXT, encoded ? URLEncoder.encode(text, UTF_8) : text)).cell();
-}
 }

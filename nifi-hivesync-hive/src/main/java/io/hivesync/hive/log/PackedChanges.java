@@ -61,8 +61,8 @@ final class PackedChanges {
 
     void add(LogRow row) throws StoreException {
         FittedRow cells = values.of(row);
-packed.add(cells.pack(new PackedRows.Fields()));
-partitions.forEach((place, texts) -> texts.add(String.valueOf(cells.get(place))));
+        packed.add(cells.pack(new PackedRows.Fields()));
+        partitions.forEach((place, texts) -> texts.add(String.valueOf(cells.get(place))));
         if (row.entry().kind() == LogEntry.Kind.COPY) {
             copySequences.add(row.sequence().toString());
             copyKeys.add(row.key());
@@ -126,7 +126,9 @@ partitions.forEach((place, texts) -> texts.add(String.valueOf(cells.get(place)))
         return all.add(any.toString()).toString();
     }
 
-private String stored(int place) { return columns.get(place).type().isPlain() ? alias(place) : FittedRow.rescuedMap(alias(place)); }
+    private String stored(int place) {
+        return columns.get(place).type().isPlain() ? alias(place) : FittedRow.rescuedMap(alias(place));
+    }
 
     // No table has a column of this name, so it needs no qualifier.
     private static String alias(int place) {

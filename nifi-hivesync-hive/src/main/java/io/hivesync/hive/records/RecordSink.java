@@ -40,18 +40,19 @@ public final class RecordSink implements AutoCloseable {
         this.appender = new Appender(warehouse, () -> cancelled);
         this.interval = interval;
         this.hive = hive;
-        
+
         Consumer<String> unlessStopped = warning -> {
             if (!cancelled) {
                 warnings.accept(warning);
             }
         };
-        this.compactions = hive == null ? new Compactions(warehouse.metastore(), unlessStopped) : new Compactions(hive, unlessStopped);
+        this.compactions = hive == null
+                ? new Compactions(warehouse.metastore(), unlessStopped)
+                : new Compactions(hive, unlessStopped);
         this.chores = new MaintenanceThread(unlessStopped);
-        
-            chores.nowAndEvery(
-                    HiveSink.COMPACTION_CHECKS, "look after compaction", () -> compactions.attend(Instant.now()));
-        
+
+        chores.nowAndEvery(
+                HiveSink.COMPACTION_CHECKS, "look after compaction", () -> compactions.attend(Instant.now()));
     }
 
     public boolean isReady(HiveName table) {
@@ -81,7 +82,7 @@ public final class RecordSink implements AutoCloseable {
     }
 
     private void report(HiveName table, String partition, int deltas) {
-        
+
         for (int i = 0; i < deltas; i++) {
             compactions.wrote(new TablePartition(table, partition));
         }

@@ -50,23 +50,36 @@ public final class FittedRow {
         cells[place] = null;
     }
 
-    public void set(int place, @Nullable Object cell) { cells[place] = cell; }
+    public void set(int place, @Nullable Object cell) {
+        cells[place] = cell;
+    }
 
-    public @Nullable Object get(int place) { return cells[place]; }
+    public @Nullable Object get(int place) {
+        return cells[place];
+    }
 
-    public List<@Nullable Object> values() { return Arrays.asList(cells); }
+    public List<@Nullable Object> values() {
+        return Arrays.asList(cells);
+    }
 
     /** Returns the text of each rescued value by its column's name. */
-    public Map<String, String> rescued() { return rescued; }
+    public Map<String, String> rescued() {
+        return rescued;
+    }
 
     /** Returns the rescued values as {@code name:value,...}, or null if there are none. */
-    public @Nullable String rescuedText() { return rescued.isEmpty() ? null : HiveType.mapText(rescued); }
+    public @Nullable String rescuedText() {
+        return rescued.isEmpty() ? null : HiveType.mapText(rescued);
+    }
 
     /** Appends the cells to a packed row. {@link HiveType#unpack} gives the expressions that read them back. */
-    public PackedRows.Fields pack(PackedRows.Fields fields) { return pack(columns, values(), fields); }
+    public PackedRows.Fields pack(PackedRows.Fields fields) {
+        return pack(columns, values(), fields);
+    }
 
     /** Appends any cells to a packed row. Columns beyond the last cell are NULL. */
-    public static PackedRows.Fields pack(List<TableColumn> columns, List<? extends @Nullable Object> cells, PackedRows.Fields fields) {
+    public static PackedRows.Fields pack(
+            List<TableColumn> columns, List<? extends @Nullable Object> cells, PackedRows.Fields fields) {
         for (int i = 0; i < columns.size(); i++) {
             columns.get(i).type().pack(i < cells.size() ? cells.get(i) : null, fields);
         }
@@ -74,10 +87,14 @@ public final class FittedRow {
     }
 
     /** Returns the HiveQL that turns an expression for {@link #rescuedText} into a map. */
-    public static String rescuedMap(String text) { return "IF(" + text + " IS NULL, NULL, str_to_map(" + text + ", ',', ':'))"; }
+    public static String rescuedMap(String text) {
+        return "IF(" + text + " IS NULL, NULL, str_to_map(" + text + ", ',', ':'))";
+    }
 
     /** Returns the HiveQL for one {@code name:value} entry, which is NULL where the value is. */
-    public static String rescuedEntry(String column, String value) { return "concat(" + HiveQl.literal(column + ":") + ", " + value + ")"; }
+    public static String rescuedEntry(String column, String value) {
+        return "concat(" + HiveQl.literal(column + ":") + ", " + value + ")";
+    }
 
     /** Returns the HiveQL for a map of those entries that are not NULL. It gives NULL in place of an empty map. */
     public static String rescuedMapOf(List<String> entries) {

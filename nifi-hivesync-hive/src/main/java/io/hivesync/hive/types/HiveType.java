@@ -53,14 +53,17 @@ public record HiveType(String name, Kind kind, int size, int scale) {
     }
 
     public boolean isPlain() {
-        return kind != Kind.NULL; }
+        return kind != Kind.NULL;
+    }
 
-public boolean isTime() { return kind == Kind.DATE || kind == Kind.TIMESTAMP; }
+    public boolean isTime() {
+        return kind == Kind.DATE || kind == Kind.TIMESTAMP;
+    }
 
-/** Whether each value of the other type is the same value in this one. */
-public boolean holdsAllOf(HiveType other) {
-    return kind == Kind.NUMBER && other.kind == Kind.NUMBER ? canHold(other.asNumberColumn()) : equals(other);
-}
+    /** Whether each value of the other type is the same value in this one. */
+    public boolean holdsAllOf(HiveType other) {
+        return kind == Kind.NUMBER && other.kind == Kind.NUMBER ? canHold(other.asNumberColumn()) : equals(other);
+    }
 
     /**
      * Whether it is a type for the values of a source's column. Only {@link #fit} can tell whether one is too long for a VARCHAR, or
@@ -221,25 +224,28 @@ public boolean holdsAllOf(HiveType other) {
         return text.contains(".") ? new Value(time.kind(), text.replaceFirst("\\.?0*$", "")) : time;
     }
 
-void pack(@Nullable Object cell, PackedRows.Fields fields) {
-    if (cell instanceof byte[] bytes) {
-        fields.bytes(bytes);
-    } else if (cell != null && (kind == Kind.TEXT || kind == Kind.NULL)) {
-        fields.text(cell instanceof Map<?, ?> map ? mapText(map) : cell.toString());
-    } else {
-        fields.plain(cell == null ? null : cell.toString());
+    void pack(@Nullable Object cell, PackedRows.Fields fields) {
+        if (cell instanceof byte[] bytes) {
+            fields.bytes(bytes);
+        } else if (cell != null && (kind == Kind.TEXT || kind == Kind.NULL)) {
+            fields.text(cell instanceof Map<?, ?> map ? mapText(map) : cell.toString());
+        } else {
+            fields.plain(cell == null ? null : cell.toString());
+        }
     }
-}
 
-static String mapText(Map<?, ?> map) { return Joiner.on(',').withKeyValueSeparator(':').join(map); }
+    static String mapText(Map<?, ?> map) {
+        return Joiner.on(',').withKeyValueSeparator(':').join(map);
+    }
 
     /** Returns the expression that reads a packed field. The map of rescued values arrives as text. */
-public String unpack(int field) {
+    public String unpack(int field) {
         return switch (kind) {
             case BOOLEAN -> PackedRows.bool(field);
             case BINARY -> PackedRows.bytes(field);
             case NULL -> PackedRows.text(field);
-case TEXT -> name.equals("string") ? PackedRows.text(field) : "CAST(" + PackedRows.text(field) + " AS " + name + ")";
+            case TEXT ->
+                name.equals("string") ? PackedRows.text(field) : "CAST(" + PackedRows.text(field) + " AS " + name + ")";
             default -> "CAST(" + PackedRows.plain(field) + " AS " + name + ")";
         };
     }

@@ -30,10 +30,13 @@ public record Value(Kind kind, String text) {
     }
 
     public boolean isNull() {
-        return kind == Kind.NULL; }
+        return kind == Kind.NULL;
+    }
 
-/** Returns the value as a cell of a {@link FittedRow}. */
-public @Nullable String cell() { return isNull() ? null : text; }
+    /** Returns the value as a cell of a {@link FittedRow}. */
+    public @Nullable String cell() {
+        return isNull() ? null : text;
+    }
 
     /** A HiveQL expression of exactly this value. */
     public String expression() throws StoreException {

@@ -21,8 +21,7 @@ final class Append {
         table = writes.get(0).table;
         columns = writes.get(0).columns;
         packed = new PackedRows(longestLiteral);
-        writes.forEach(
-                write -> write.rows.forEach(row -> packed.add(RowWrite.pack(columns, row))));
+        writes.forEach(write -> write.rows.forEach(row -> packed.add(RowWrite.pack(columns, row))));
     }
 
     void write(HiveSession hive) throws StoreException {

@@ -38,9 +38,8 @@ public final class RowWrite implements StatementPlan {
         this.deletedKeys = deletedKeys;
         this.rows = rows;
         this.sequence = sequence;
-        this.length = rows.stream()
-                .mapToLong(row -> pack(columns, row).length() + 1L)
-                .sum();
+        this.length =
+                rows.stream().mapToLong(row -> pack(columns, row).length() + 1L).sum();
     }
 
     /** Whether a second run would add the rows again. */
@@ -53,7 +52,7 @@ public final class RowWrite implements StatementPlan {
         return !table.name().equals(other.table.name()) || (appends() && other.appends());
     }
 
-static PackedRows.Fields pack(List<TableColumn> columns, List<Value> row) {
-    return FittedRow.pack(columns, row.stream().map(Value::cell).toList(), new PackedRows.Fields());
-}
+    static PackedRows.Fields pack(List<TableColumn> columns, List<Value> row) {
+        return FittedRow.pack(columns, row.stream().map(Value::cell).toList(), new PackedRows.Fields());
+    }
 }

@@ -65,15 +65,15 @@ public final class Upsert {
         return new Change(
                 operation,
                 operation == Operation.DELETE ? order.deleted() : order.written(),
-                Row.of(values.stream()
-                        .map(Value::cell)
-                        .toArray()));
+                Row.of(values.stream().map(Value::cell).toArray()));
     }
 
     void write(HiveSession hive, TableCache catalog) throws StoreException {
         MergePlan plan = fold();
         PackedRows packed = new PackedRows(catalog.longestLiteral(hive));
-        plan.rows().forEach(row -> packed.add(FittedRow.pack(columns, row.change().row().values(), UpsertStatement.leadingFields(row.key(), row.change()))));
+        plan.rows()
+                .forEach(row -> packed.add(FittedRow.pack(
+                        columns, row.change().row().values(), UpsertStatement.leadingFields(row.key(), row.change()))));
         UserTable table = catalog.current(hive, first.table);
         if (first.sequence == null) {
             UpsertStatement merge = new UpsertStatement(table, first.key, columns, false).withDefaults();
