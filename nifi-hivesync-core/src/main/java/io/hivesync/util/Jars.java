@@ -37,7 +37,7 @@ public final class Jars {
                     }
                 }
             } catch (IOException e) {
-                refuse(path);
+                throw refusal(path);
             }
             if (jars.size() == before) {
                 whenEmpty.accept(path);
@@ -46,9 +46,9 @@ public final class Jars {
         return jars.toArray(URL[]::new);
     }
 
-    /** Throws the exception that tells the user to correct this location. */
-    public static void refuse(Path location) {
-        throw new IllegalArgumentException("Cannot read a jar at " + location
+    /** Returns the exception that tells the user to correct this location. */
+    public static IllegalArgumentException refusal(Path location) {
+        return new IllegalArgumentException("Cannot read a jar at " + location
                 + ". Give a jar, or a folder of jars, that NiFi may read on every node.");
     }
 }

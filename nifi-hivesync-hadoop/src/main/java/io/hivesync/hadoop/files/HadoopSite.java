@@ -45,8 +45,11 @@ public final class HadoopSite implements Closeable {
     /** The same, for a user that may have a Kerberos login. */
     public static HadoopSite open(String siteFiles, String extraJars, Identity identity) {
         Configuration configuration = new Configuration();
-        URLClassLoader classes =
-                new URLClassLoader(Jars.in(extraJars, Jars::refuse), HadoopSite.class.getClassLoader());
+        URLClassLoader classes = new URLClassLoader(
+                Jars.in(extraJars, empty -> {
+                    throw Jars.refusal(empty);
+                }),
+                HadoopSite.class.getClassLoader());
         configuration.setClassLoader(classes);
         addFiles(configuration, siteFiles);
         configuration.setClass("fs.file.impl", PlainLocalFiles.class, FileSystem.class);

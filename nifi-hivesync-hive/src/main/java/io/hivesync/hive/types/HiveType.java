@@ -62,7 +62,7 @@ public record HiveType(String name, Kind kind, int size, int scale) {
 
     /** Whether each value of the other type is the same value in this one. */
     public boolean holdsAllOf(HiveType other) {
-        return kind == Kind.NUMBER && other.kind == Kind.NUMBER ? canHold(other.asNumberColumn()) : equals(other);
+        return (kind == Kind.NUMBER && other.kind == Kind.NUMBER) ? canHold(other.asNumberColumn()) : equals(other);
     }
 
     /**
