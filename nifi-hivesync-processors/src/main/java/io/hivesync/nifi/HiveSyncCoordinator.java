@@ -2,8 +2,8 @@ package io.hivesync.nifi;
 
 import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.nifi.common.ClusterState;
 import io.hivesync.nifi.common.Descriptors;
-import io.hivesync.nifi.common.StateFormat;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.util.Check;
 import io.hivesync.util.Json;
@@ -13,9 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
@@ -23,13 +22,11 @@ import org.apache.nifi.annotation.lifecycle.OnEnabled;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.state.Scope;
-import org.apache.nifi.components.state.StateMap;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.VerifiableControllerService;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.util.StandardValidators;
-import org.jspecify.annotations.Nullable;
 
 @Tags({"hivesync", "hive", "mysql", "cdc"})
 @CapabilityDescription("Names a HiveSync flow and its housekeeping database, and carries requests to copy a table again"
@@ -93,18 +90,25 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
 
     @Override
     public void requestCopy(String tableKey, long afterBatch) throws IOException {
-        update(tableKey, old -> Long.toString(Math.max(afterBatch, old == null ? 0 : Long.parseLong(old))));
+        update(state -> state.compute(
+                tableKey,
+                (key, old) -> Long.toString(old == null ? afterBatch : Math.max(afterBatch, Long.parseLong(old)))));
     }
 
     @Override
     public Map<String, Long> copyRequests() throws IOException {
         Map<String, Long> requests = new HashMap<>();
         state().forEach((key, batch) -> {
-            if (!key.startsWith(STOPPED) && !key.equals(StateFormat.KEY)) {
+            if (!key.startsWith(STOPPED)) {
                 requests.put(key, Long.valueOf(batch));
             }
         });
         return requests;
+    }
+
+    @Override
+    public void removeCopyRequests(Map<String, Long> met) throws IOException {
+        update(state -> met.forEach((tableKey, afterBatch) -> state.remove(tableKey, afterBatch.toString())));
     }
 
     @Override
@@ -120,13 +124,14 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
 
     @Override
     public void setStoppages(String capture, List<Stoppage> stoppages) throws IOException {
-        update(STOPPED + capture, old -> stoppages.isEmpty() ? null : Json.compress(stoppages));
+        update(state ->
+                state.compute(STOPPED + capture, (key, old) -> stoppages.isEmpty() ? null : Json.compress(stoppages)));
     }
 
     @Override
     public List<Stoppage> stoppages() throws IOException {
         List<Stoppage> all = new ArrayList<>();
-        for (Map.Entry<String, String> entry : new TreeMap<>(state()).entrySet()) {
+        for (Map.Entry<String, String> entry : state().entrySet()) {
             if (entry.getKey().startsWith(STOPPED)) {
                 all.addAll(List.of(Json.decompress(entry.getValue(), Stoppage[].class)));
             }
@@ -135,25 +140,12 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
     }
 
     private Map<String, String> state() throws IOException {
-        return StateFormat.requireKnown(
-                getStateManager().getState(Scope.CLUSTER).toMap());
+        return new ClusterState(getStateManager()).read();
     }
 
-    private synchronized void update(String key, Function<@Nullable String, @Nullable String> change)
-            throws IOException {
-        StateMap before = getStateManager().getState(Scope.CLUSTER);
-        Map<String, String> after = new HashMap<>(StateFormat.requireKnown(before.toMap()));
-        after.compute(key, (same, old) -> change.apply(old));
-        StateFormat.mark(after);
-        if (after.equals(before.toMap())) {
-            return;
-        }
-        // NiFi 1 cannot replace a state that was never set.
-        if (before.toMap().isEmpty()) {
-            getStateManager().setState(after, Scope.CLUSTER);
-        } else if (!getStateManager().replace(before, after, Scope.CLUSTER)) {
-            throw new IOException("another node changed the coordinator's state at the same time");
-        }
+    // The first write on NiFi 1 cannot be a compare-and-set, so this node's threads take turns.
+    private synchronized void update(Consumer<Map<String, String>> change) throws IOException {
+        new ClusterState(getStateManager()).update(change);
     }
 
     @Override
@@ -163,9 +155,8 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
         try {
             return Verification.of(List.of(Check.passed(
                     step,
-                    "The flow " + name(context, FLOW_NAME) + " keeps its books in " + name(context, HOUSEKEEPING)
-                            + ". Sinks" + " have asked for new copies of "
-                            + copyRequests().size() + " tables.")));
+                    "The flow " + name(context, FLOW_NAME) + " keeps its ledger in " + name(context, HOUSEKEEPING)
+                            + ". " + copyRequests().size() + " requests for new copies are waiting.")));
         } catch (IOException e) {
             return Verification.of(List.of(Check.failed(
                     step, e.getMessage() + ". Check the cluster provider in NiFi's state-management.xml.")));

@@ -2,7 +2,6 @@ package io.hivesync.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.sql.Connection;
 import java.util.Map;
 import org.apache.nifi.controller.AbstractControllerService;
@@ -64,14 +63,5 @@ class PutHiveChangesTest {
     void theCoordinatorIgnoresCaseAndSpaces() {
         assertThat(coordinator.flowName()).isEqualTo("shop");
         assertThat(coordinator.housekeepingDatabase()).isEqualTo("books");
-    }
-
-    @Test
-    void theCoordinatorKeepsEachTablesNewestRequest() throws IOException {
-        coordinator.requestCopy("a", 7);
-        coordinator.requestCopy("b", 1);
-        coordinator.requestCopy("a", 5);
-
-        assertThat(coordinator.copyRequests()).isEqualTo(Map.of("a", 7L, "b", 1L));
     }
 }

@@ -1,7 +1,6 @@
 package io.hivesync.it.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MockFlow;
@@ -21,9 +20,7 @@ import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.nifi.components.state.Scope;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,16 +103,6 @@ class StoredFormatsIT {
                             .isEqualTo("(`id`>"
                                     + table.generation().chain().copied().rows() + ")");
                 });
-    }
-
-    @Test
-    void aNewerReleasesCoordinatorStateIsRefused(SourceServer source) throws Exception {
-        try (MockFlow flow = Sample.newFlow(source, hive)) {
-            HiveSyncCoordinator coordinator = Sample.coordinatorOf(flow);
-            flow.sink.getStateManager(coordinator).setState(Map.of("format", "2"), Scope.CLUSTER);
-
-            assertThatThrownBy(coordinator::copyRequests).hasMessageContaining("a newer HiveSync");
-        }
     }
 
     private void restore(Path release, SourceServer source) throws IOException, SQLException {

@@ -15,9 +15,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.components.state.StateManager;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.ProcessContext;
 import org.jspecify.annotations.Nullable;
 
 /** What one start of capture gets from its processor and from the flow's services. */
@@ -28,10 +29,12 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     private final @Nullable HiveSession hive;
     private final List<CopyAgainEntry> wishes;
     private final CaptureLink link;
+    private final StateManager states;
 
-    public ProcessorHost(String id, PropertyContext context, @Nullable Coordination coordinator, ComponentLog log) {
+    public ProcessorHost(String id, ProcessContext context, @Nullable Coordination coordinator, ComponentLog log) {
         this.id = id;
         this.log = log;
+        this.states = context.getStateManager();
         this.wishes = CopyAgainEntry.parseList(Descriptors.text(context, CopyProperties.AGAIN));
         this.coordinator = coordinator;
         DBCPService pool = context.getProperty(CaptureProperties.POOL).asControllerService(DBCPService.class);
@@ -59,7 +62,15 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
 
     @Override
     public Map<String, Long> repairRequests() throws IOException {
-        return coordinator == null ? Map.of() : coordinator.copyRequests();
+        if (coordinator == null) {
+            return Map.of();
+        }
+        Map<String, Long> requests = coordinator.copyRequests();
+        Map<String, Long> met = MetCopyRequests.among(requests, link, states);
+        if (!met.isEmpty()) {
+            coordinator.removeCopyRequests(met);
+        }
+        return requests;
     }
 
     @Override

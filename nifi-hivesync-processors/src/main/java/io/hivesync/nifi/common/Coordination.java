@@ -15,18 +15,21 @@ public interface Coordination {
     /** Asks for a copy of a table that begins after the batch with this number. */
     void requestCopy(String tableKey, long afterBatch) throws IOException;
 
-    /** By table key, the batch number that a copy must begin after. Requests stay once met, and then do nothing. */
+    /** Returns the requests that wait: by table key, the number of the batch that the copy must begin after. */
     Map<String, Long> copyRequests() throws IOException;
 
-    /** Notes a capture that has started on this node, in place of its last start. */
+    /** Removes requests that capture has met. One that a sink has since raised to a later batch stays. */
+    void removeCopyRequests(Map<String, Long> met) throws IOException;
+
+    /** Registers a capture that has started on this node. It replaces the earlier start of the processor with this id. */
     void join(String capture, CaptureLink link);
 
-    /** Those that are running on this node. */
+    /** Returns the captures that are running on this node. */
     List<CaptureLink> captures();
 
-    /** Replaces what the capture with this id has stopped. */
+    /** Replaces the list of what the capture with this id has stopped following. */
     void setStoppages(String capture, List<Stoppage> stoppages) throws IOException;
 
-    /** What all of the flow's captures have stopped. */
+    /** Returns what any of the flow's captures has stopped following. */
     List<Stoppage> stoppages() throws IOException;
 }

@@ -1,0 +1,56 @@
+package io.hivesync.nifi.capture;
+
+import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.StateCodec;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.nifi.components.state.Scope;
+import org.apache.nifi.components.state.StateManager;
+
+/** Finds the sinks' requests for copies that one capture has met, so that they can leave the coordinator's state. */
+final class MetCopyRequests {
+    private MetCopyRequests() {}
+
+    /** A request counts only once the stored state shows it met, since a crash would lose a copy that only memory knows of. */
+    static Map<String, Long> among(Map<String, Long> requests, CaptureLink link, StateManager states)
+            throws IOException {
+        // The stored state can take long to decode, so the one in memory is asked first.
+        if (requests.isEmpty()
+                || link.status()
+                        .map(now -> among(requests, now.state()).isEmpty())
+                        .orElse(true)) {
+            return Map.of();
+        }
+        return StateCodec.decode(states.getState(Scope.CLUSTER).toMap())
+                .map(stored -> among(requests, stored))
+                .orElse(Map.of());
+    }
+
+    /** Several captures may share a coordinator, so a key that this one does not know is not met for that reason alone. */
+    static Map<String, Long> among(Map<String, Long> requests, CaptureState state) {
+        Map<String, Long> copiedAfter = new HashMap<>();
+        state.tables().stream()
+                .map(CaptureState.Table::generation)
+                .filter(Objects::nonNull)
+                .forEach(generation -> copiedAfter.put(
+                        generation.id().key(), generation.chain().copiedAfter()));
+        Map<String, Long> met = new HashMap<>(requests);
+        met.entrySet().removeIf(request -> {
+            Long copied = copiedAfter.get(request.getKey());
+            return copied == null
+                    ? copiedAfter.keySet().stream().noneMatch(key -> replaces(key, request.getKey()))
+                    : copied < request.getValue();
+        });
+        return met;
+    }
+
+    // A key is the digest of a table's name and a sequence. Its first two parts are that digest and the capture's
+    // epoch.
+    private static boolean replaces(String newer, String older) {
+        int endOfEpoch = newer.indexOf('-', newer.indexOf('-') + 1);
+        return newer.regionMatches(0, older, 0, endOfEpoch) && newer.compareTo(older) > 0;
+    }
+}
