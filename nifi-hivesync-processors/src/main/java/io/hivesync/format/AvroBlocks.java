@@ -14,16 +14,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the blocks of a file that has just the schema which capture writes. Values are checked, and left as bytes. */
+/** The fast way to read an Avro file that has exactly the schema which capture writes. Values are checked, but stay in their bytes. */
 final class AvroBlocks implements EncodedValues.Visitor {
     private final TableDefinition table;
-    private final Fields fields;
+    private final ChangeFields fields;
     private final Column[] columns;
     private final ColumnType[] types;
     private boolean exact;
     private Sequence last = Sequence.NONE;
 
-    AvroBlocks(TableDefinition table, Fields fields) {
+    AvroBlocks(TableDefinition table, ChangeFields fields) {
         this.table = table;
         this.fields = fields;
         this.columns = table.columns().toArray(Column[]::new);
@@ -31,9 +31,7 @@ final class AvroBlocks implements EncodedValues.Visitor {
     }
 
     void read(ByteBuffer buffer, long records, List<Change> changes) throws BadBatch {
-        byte[] block = new byte[buffer.remaining()];
-        buffer.duplicate().get(block);
-        AvroCursor in = new AvroCursor(block, 0);
+        AvroCursor in = new AvroCursor(AvroContent.bytesOf(buffer), 0);
         for (long record = 0; record < records; record++) {
             changes.add(next(in));
         }
@@ -45,17 +43,17 @@ final class AvroBlocks implements EncodedValues.Visitor {
         AvroValues.visit(types, in, this);
         int own = in.position;
         try {
-            if (exact && fields.areOfLog()) {
+            if (exact && fields.isForLog()) {
                 return fields.toChange(values, ownFields(in)::get);
             }
             if (exact) {
                 return new Change(
                         Operation.ofLabel(in.text()),
                         sequence(in),
-                        new Row(values, table.keyBytes() ? Fields.keyBytes(in.text()) : null));
+                        new Row(values, table.keyBytes() ? ChangeFields.keyBytes(in.text()) : null));
             }
         } catch (IllegalArgumentException e) {
-            // The general way says what is wrong.
+            // The slow way below reads the record again, and says what is wrong with it.
         }
         in.position = own;
         Map<String, @Nullable Object> record = new HashMap<>();
@@ -70,7 +68,7 @@ final class AvroBlocks implements EncodedValues.Visitor {
         return own;
     }
 
-    // The rows of a copy share one.
+    // All rows of a copy have the same sequence, so they share one object to save heap.
     private Sequence sequence(AvroCursor in) {
         Sequence read = Sequence.parse(in.bytes, in.string(), in.position);
         last = read.equals(last) ? last : read;

@@ -8,6 +8,7 @@ import io.hivesync.model.TableId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +22,10 @@ import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 
-/** The default content: an Avro file with its schema inside. */
+/** Writes and reads the default content of a batch, which is an Avro file with its schema inside. */
 public final class AvroContent implements BatchWriter, BatchReader {
     static Schema schemaOf(TableId id, TableDefinition table) {
-        Fields names = new Fields(id, table);
+        ChangeFields names = new ChangeFields(id, table);
         SchemaBuilder.FieldAssembler<Schema> fields =
                 SchemaBuilder.record("Change").namespace("io.hivesync").fields();
         for (int i = 0; i < table.columns().size(); i++) {
@@ -35,6 +36,13 @@ public final class AvroContent implements BatchWriter, BatchReader {
         }
         names.ownNames().forEach(fields::requiredString);
         return fields.endRecord();
+    }
+
+    /** Copies the bytes that remain in a buffer, and leaves its position as it is. */
+    public static byte[] bytesOf(ByteBuffer buffer) {
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.duplicate().get(bytes);
+        return bytes;
     }
 
     private static Schema.Type typeOf(ColumnType type) {
@@ -52,7 +60,7 @@ public final class AvroContent implements BatchWriter, BatchReader {
     @Override
     public Map<String, String> write(Batch batch, OutputStream out) throws IOException {
         try (DataFileWriter<Change> file = new DataFileWriter<>(new ChangeWriter())) {
-            // The usual encoder hands each byte to a synchronized stream.
+            // The default encoder is slow, because it hands each byte to a synchronized stream.
             file.setEncoder(block -> EncoderFactory.get().binaryEncoder(block, null));
             file.create(schemaOf(batch.table(), batch.definition()), out);
             for (Change change : batch.changes()) {
@@ -67,7 +75,7 @@ public final class AvroContent implements BatchWriter, BatchReader {
     @Override
     public Batch read(Map<String, String> attributes, InputStream in, long size) throws BadBatch {
         BatchHeader header = BatchHeader.parse(attributes);
-        Fields fields = new Fields(header.table(), header.definition());
+        ChangeFields fields = new ChangeFields(header.table(), header.definition());
         List<Change> changes = new ArrayList<>();
         try (DataFileStream<GenericRecord> file = new DataFileStream<>(in, new GenericDatumReader<>())) {
             fields.requireAll(name -> file.getSchema().getField(name) != null);
@@ -114,12 +122,12 @@ public final class AvroContent implements BatchWriter, BatchReader {
                 }
             }
             if (change.entry() != null) {
-                for (String value : Fields.ownValues(change)) {
+                for (String value : ChangeFields.ownValues(change)) {
                     out.writeString(value);
                 }
                 return;
             }
-            // Avro writes text as it does bytes.
+            // Avro encodes a string like bytes, so the sequence needs no String in between.
             out.writeString(change.operation().label());
             out.writeBytes(change.sequence().toBytes());
             if (change.row().keyBytes() != null) {

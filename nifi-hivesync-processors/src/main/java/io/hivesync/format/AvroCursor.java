@@ -47,7 +47,7 @@ final class AvroCursor {
         return value;
     }
 
-    /** Passes a string, and returns where it starts. It ends at the position. */
+    /** Moves past a string and returns where its bytes start. They end at the new position. */
     int string() {
         int length = Math.toIntExact(integer());
         position = Objects.checkFromIndexSize(position, length, bytes.length) + length;

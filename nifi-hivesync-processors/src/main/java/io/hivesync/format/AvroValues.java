@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of one record in a block of an Avro file. */
+/** The column values of one record, which stay encoded in their block of an Avro file. */
 final class AvroValues extends EncodedValues {
     private final ColumnType[] types;
     private final byte[] block;

@@ -35,10 +35,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All of a batch but its rows, as FlowFile attributes.
+ * Everything of a batch except its rows. It travels in the FlowFile's attributes.
  *
  * @param rows how many records the content must hold
- * @param operations those of the whole batch, also where this is a part of it
+ * @param operations the operations of the whole batch, even if this FlowFile holds only one part of it
  */
 public record BatchHeader(
         TableId table,
@@ -81,7 +81,8 @@ public record BatchHeader(
     // MySQL's widest table, with the longest comment on each column, takes less than a third of this.
     private static final int LONGEST_ATTRIBUTE = 16_000_000;
 
-    // NiFi keeps queued FlowFiles' attributes in its heap, so those of one table share this, the largest.
+    // NiFi keeps the attributes of queued FlowFiles in its heap. The definition is the largest, so a table's batches
+    // share one string.
     private static final LoadingCache<TableDefinition, String> DEFINITIONS =
             CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(definition -> Json.print(definition)));
 
@@ -163,11 +164,11 @@ public record BatchHeader(
                 attributes.containsKey(PART)
                         ? read(attributes, PART, text -> new Part(Operation.ofLabel(text), operations))
                         : null,
-                readLastWith(attributes),
+                readLastWith(attributes, previous),
                 readTally(attributes));
     }
 
-    // Queued FlowFiles share these names.
+    // The name is interned because every queued FlowFile holds it in the heap.
     private static String nameOf(Tally.Kind kind) {
         return ("hivesync." + kind.label('.')).intern();
     }
@@ -180,9 +181,8 @@ public record BatchHeader(
         return Tally.of(kind -> requireNonNull(counts.get(kind)));
     }
 
-    private static Map<Operation, Long> readLastWith(Map<String, String> attributes) throws BadBatch {
+    private static Map<Operation, Long> readLastWith(Map<String, String> attributes, long previous) throws BadBatch {
         Map<Operation, Long> lastWith = new EnumMap<>(Operation.class);
-        long previous = read(attributes, PREVIOUS, Long::parseLong);
         for (Operation operation : Operation.values()) {
             String name = PREVIOUS + "." + operation.label();
             if (attributes.containsKey(name)) {
@@ -194,7 +194,7 @@ public record BatchHeader(
         return lastWith;
     }
 
-    /** Whether a FlowFile claims to be a batch. */
+    /** Returns whether a FlowFile claims to be a batch. */
     public static boolean isPresent(Map<String, String> attributes) {
         return attributes.containsKey(FORMAT);
     }
@@ -215,7 +215,7 @@ public record BatchHeader(
                 read(attributes, since, Sequence::parse));
     }
 
-    /** The heap that the rows will hold once read, however well the content is compressed. */
+    /** Returns the heap that the rows will take once they are read, however well the content is compressed. */
     public static long heapBytesOf(Map<String, String> attributes) throws BadBatch {
         return read(attributes, HEAP_BYTES, Long::parseLong);
     }

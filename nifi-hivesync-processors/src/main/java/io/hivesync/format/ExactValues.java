@@ -8,9 +8,9 @@ import io.hivesync.model.ColumnType;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes what a reader gives for a column only where it is sure to be the same value. */
+/** Converts what a reader gives for a column, and refuses it unless it is certain to be the value that capture wrote. */
 final class ExactValues {
-    // Forms are checked by hand, since patterns are slow for a step that every value takes.
+    // Every value is checked, and regular expressions would be too slow for that.
     private static final byte[] TIME_FORM = "0000-00-00 00:00:00.000000".getBytes(ISO_8859_1);
     private static final int DATE_LENGTH = 10;
     private static final int SECONDS_LENGTH = 19;
@@ -110,9 +110,7 @@ final class ExactValues {
 
     private static byte @Nullable [] bytes(Object value) {
         if (value instanceof ByteBuffer buffer) {
-            byte[] bytes = new byte[buffer.remaining()];
-            buffer.duplicate().get(bytes);
-            return bytes;
+            return AvroContent.bytesOf(buffer);
         }
         if (value instanceof Object[] numbers) {
             byte[] bytes = new byte[numbers.length];

@@ -2,10 +2,6 @@ package io.hivesync.format;
 
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
-import io.hivesync.model.Column;
-import io.hivesync.model.ColumnType;
-import io.hivesync.model.TableDefinition;
-import io.hivesync.model.TableId;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.avro.Schema;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.schema.access.SchemaNotFoundException;
 import org.apache.nifi.serialization.MalformedRecordException;
@@ -33,25 +30,17 @@ import org.apache.nifi.serialization.record.RecordFieldType;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.jspecify.annotations.Nullable;
 
-/** Content in the format of one of NiFi's record writers and readers. */
+/** Writes and reads a batch's content through one of NiFi's Record Writers and Record Readers. */
 public final class RecordContent {
     private RecordContent() {}
 
-    public static BatchWriter writer(RecordSetWriterFactory writers, ComponentLog log) {
-        return (batch, out) -> write(writers, log, batch, out);
-    }
-
-    public static BatchReader reader(RecordReaderFactory readers, ComponentLog log) {
-        return (attributes, in, size) -> read(readers, log, attributes, in, size);
-    }
-
-    private static Map<String, String> write(
+    public static Map<String, String> write(
             RecordSetWriterFactory writers, ComponentLog log, Batch batch, OutputStream out) throws IOException {
         Map<String, String> attributes = BatchHeader.attributesOf(batch);
-        attributes.put(
-                "avro.schema",
-                AvroContent.schemaOf(batch.table(), batch.definition()).toString());
-        RecordSchema schema = schemaOf(batch.table(), batch.definition());
+        Schema avro = AvroContent.schemaOf(batch.table(), batch.definition());
+        attributes.put("avro.schema", avro.toString());
+        RecordSchema schema = new SimpleRecordSchema(
+                avro.getFields().stream().map(RecordContent::fieldOf).toList());
         List<String> names = schema.getFieldNames();
         try (RecordSetWriter writer =
                 writers.createWriter(log, writers.getSchema(attributes, schema), out, attributes)) {
@@ -59,7 +48,7 @@ public final class RecordContent {
             for (Change change : batch.changes()) {
                 Map<String, @Nullable Object> values = new LinkedHashMap<>();
                 change.row().values().forEach(value -> values.put(names.get(values.size()), boxed(value)));
-                Fields.ownValues(change).forEach(value -> values.put(names.get(values.size()), value));
+                ChangeFields.ownValues(change).forEach(value -> values.put(names.get(values.size()), value));
                 writer.write(new MapRecord(schema, values));
             }
             WriteResult result = writer.finishRecordSet();
@@ -82,30 +71,17 @@ public final class RecordContent {
                 : value;
     }
 
-    private static RecordSchema schemaOf(TableId id, TableDefinition table) {
-        Fields names = new Fields(id, table);
-        List<RecordField> fields = new ArrayList<>();
-        for (Column column : table.columns()) {
-            fields.add(new RecordField(names.nameOf(fields.size()), typeOf(column.type()), true));
-        }
-        names.ownNames()
-                .forEach(name -> fields.add(new RecordField(name, RecordFieldType.STRING.getDataType(), false)));
-        return new SimpleRecordSchema(fields);
+    // NiFi has the same names as Avro for the types that occur, except for bytes.
+    private static RecordField fieldOf(Schema.Field field) {
+        boolean nullable = field.schema().isUnion();
+        Schema type = nullable ? field.schema().getTypes().get(1) : field.schema();
+        DataType dataType = type.getType() == Schema.Type.BYTES
+                ? RecordFieldType.ARRAY.getArrayDataType(RecordFieldType.BYTE.getDataType())
+                : RecordFieldType.of(type.getName()).getDataType();
+        return new RecordField(field.name(), dataType, nullable);
     }
 
-    private static DataType typeOf(ColumnType type) {
-        return switch (type) {
-            case BOOLEAN -> RecordFieldType.BOOLEAN.getDataType();
-            case TINYINT, SMALLINT, INT -> RecordFieldType.INT.getDataType();
-            case BIGINT -> RecordFieldType.LONG.getDataType();
-            case FLOAT -> RecordFieldType.FLOAT.getDataType();
-            case DOUBLE -> RecordFieldType.DOUBLE.getDataType();
-            case BINARY -> RecordFieldType.ARRAY.getArrayDataType(RecordFieldType.BYTE.getDataType());
-            case DECIMAL, TEXT, DATE, DATETIME, TIMESTAMP -> RecordFieldType.STRING.getDataType();
-        };
-    }
-
-    private static Batch read(
+    public static Batch read(
             RecordReaderFactory readers, ComponentLog log, Map<String, String> attributes, InputStream in, long size)
             throws BadBatch {
         BatchHeader header = BatchHeader.parse(attributes);
@@ -114,7 +90,7 @@ public final class RecordContent {
         if (header.rows() == 0) {
             return header.toBatch(changes);
         }
-        Fields fields = new Fields(header.table(), header.definition());
+        ChangeFields fields = new ChangeFields(header.table(), header.definition());
         try (RecordReader reader = readers.createRecordReader(attributes, in, size, log)) {
             fields.requireAll(Set.copyOf(reader.getSchema().getFieldNames())::contains);
             for (Record record = reader.nextRecord();

@@ -1,4 +1,4 @@
-/** A batch as a FlowFile: its attributes and its content. */
+/** Writes a batch as a FlowFile's attributes and content, and reads it back. */
 @NullMarked
 package io.hivesync.format;
 

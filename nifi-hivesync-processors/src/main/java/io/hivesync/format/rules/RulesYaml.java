@@ -104,11 +104,7 @@ public final class RulesYaml {
                 entries.either("format", "parquet", "orc"),
                 entries.flag("existing"),
                 entries.flag("copy"));
-        for (String key : Boolean.TRUE.equals(rule.log())
-                ? List.of("partition", "buckets")
-                : Boolean.FALSE.equals(rule.log()) && Boolean.TRUE.equals(rule.parquet())
-                        ? List.of("format")
-                        : List.<String>of()) {
+        for (String key : keysThatContradictTheMode(rule)) {
             if (entries.has(key)) {
                 throw entries.refusal(
                         key,
@@ -118,7 +114,14 @@ public final class RulesYaml {
         return rule;
     }
 
-    /** The two patterns. Without a database, the table's may have one in front. */
+    private static List<String> keysThatContradictTheMode(Rule rule) {
+        if (Boolean.TRUE.equals(rule.log())) {
+            return List.of("partition", "buckets");
+        }
+        return Boolean.FALSE.equals(rule.log()) && Boolean.TRUE.equals(rule.parquet()) ? List.of("format") : List.of();
+    }
+
+    /** Returns the patterns of the database and the table. A rule with no database key may give both under table, as in shop.orders. */
     private static TableName source(YamlEntries entries) {
         String table = Objects.requireNonNullElse(entries.text("table"), ".*");
         Matcher qualified = QUALIFIED.matcher(table);
@@ -184,7 +187,7 @@ public final class RulesYaml {
         return name;
     }
 
-    /** Whether Hive takes the text as the name of a table or a database. */
+    /** Returns whether Hive takes the text as the name of a table or a database. */
     public static boolean isName(String text) {
         return text.matches("\\w{1," + LONGEST_NAME + "}");
     }
@@ -227,14 +230,11 @@ public final class RulesYaml {
 
     private static PartitionRule partition(YamlEntries entries, String item) {
         Matcher parts = PARTITION.matcher(item);
-        Placement.Unit unit = !parts.matches()
-                ? null
-                : parts.group(1) == null
-                        ? Placement.Unit.VALUE
-                        : Stream.of(Placement.Unit.values())
-                                .filter(one -> one.label().equalsIgnoreCase(parts.group(1)))
-                                .findFirst()
-                                .orElse(null);
+        String function = parts.matches() ? Objects.requireNonNullElse(parts.group(1), "value") : "";
+        Placement.Unit unit = Stream.of(Placement.Unit.values())
+                .filter(one -> one.label().equalsIgnoreCase(function))
+                .findFirst()
+                .orElse(null);
         if (unit == null) {
             throw entries.refusal(
                     "partition",
@@ -246,7 +246,7 @@ public final class RulesYaml {
                 ? column(parts.group(4))
                 : Names.ascii(column).replaceFirst("^_+", "") + "_"
                         + (unit == Placement.Unit.VALUE ? "part" : unit.label());
-        // Hive takes a folder that starts with _ for hidden.
+        // Hive treats a folder whose name starts with _ as hidden.
         if (!isName(name) || name.startsWith("_")) {
             throw entries.refusal(
                     "partition",

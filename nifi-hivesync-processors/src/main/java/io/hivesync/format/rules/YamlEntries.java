@@ -3,7 +3,6 @@ package io.hivesync.format.rules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -51,9 +50,8 @@ final class YamlEntries {
     }
 
     boolean isList(String key) {
-        return Optional.ofNullable(entries.get(key))
-                .filter(entry -> entry.getValueNode() instanceof SequenceNode)
-                .isPresent();
+        NodeTuple entry = entries.get(key);
+        return entry != null && entry.getValueNode() instanceof SequenceNode;
     }
 
     @Nullable
@@ -73,7 +71,7 @@ final class YamlEntries {
         return scalar.getValue().strip();
     }
 
-    /** Takes YAML's lists, and text with commas or semicolons. */
+    /** Reads a YAML list, or a text whose items are separated by commas or semicolons. */
     @Nullable
     List<String> list(String key) {
         NodeTuple entry = entries.get(key);
@@ -104,7 +102,7 @@ final class YamlEntries {
                 : either(key, "true", "false");
     }
 
-    /** Whether the value is the first of two words. */
+    /** Returns whether the value is the first of two allowed words. */
     @Nullable
     Boolean either(String key, String first, String second) {
         String text = text(key);
@@ -114,7 +112,7 @@ final class YamlEntries {
         return text == null ? null : Boolean.valueOf(isSameWord(first, text));
     }
 
-    /** Takes words that go on from the key. */
+    /** Returns an error that names the line and the key. The reason continues a sentence that begins with the key. */
     IllegalArgumentException refusal(String key, String why) {
         NodeTuple entry = entries.get(key);
         return refusal(entry == null ? rule : entry.getKeyNode(), key + " " + why);

@@ -1,6 +1,7 @@
 package io.hivesync.format.stock;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.base.Strings;
 import io.hivesync.format.BatchHeader;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -12,24 +13,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Events in the JSON and the attributes of NiFi's own CaptureChangeMySQL. */
+/** Writes events with the JSON and the attributes of NiFi's own CaptureChangeMySQL. */
 public final class StockEvents {
     public static final String TYPE = "cdc.event.type";
     public static final String ID = "cdc.sequence.id";
     public static final String SEQUENCE = "hivesync.sequence";
 
-    /** Where present, the sequence at which an update gives up its old key. It is below the event's own. */
+    /** On an update that changes a key, this is the sequence at which the old key is deleted. It is below the event's own. */
     public static final String OLD_KEY_SEQUENCE = "hivesync.sequence.old";
 
     /** It is {@code true} on a TRUNCATE. That event's sequence is above all earlier changes and below all later ones. */
     public static final String TRUNCATE = "hivesync.truncate";
-    /** The type of a FlowFile whose events are not all of one. */
+
+    /** The type of a FlowFile whose events have different types. */
     public static final String MIXED = "mixed";
 
-    /** Where an event says that it comes from. */
+    /** How an event names its position in the binlog. */
     public enum Positions {
         BY_FILE,
-        /** By file where the server has no GTIDs. */
+        /** An event from a server that has no GTIDs still names its file. */
         BY_GTID
     }
 
@@ -59,16 +61,19 @@ public final class StockEvents {
                 "");
     }
 
-    public Map<String, String> attributesOf(SourceEvent event, long id) {
-        Map<String, String> attributes = new HashMap<>();
-        attributes.put(TYPE, typeOf(event));
-        attributes.put(ID, Long.toString(id));
-        attributes.put("mime.type", "application/json");
-        TableName table = tableOf(event);
-        attributes.put(BatchHeader.DATABASE, table.database());
+    /** Returns the attributes that say what an event is and which table it concerns. */
+    static Map<String, String> identify(String type, TableName table) {
+        Map<String, String> attributes = new HashMap<>(Map.of(TYPE, type, BatchHeader.DATABASE, table.database()));
         if (!table.table().isEmpty()) {
             attributes.put(BatchHeader.TABLE, table.table());
         }
+        return attributes;
+    }
+
+    public Map<String, String> attributesOf(SourceEvent event, long id) {
+        Map<String, String> attributes = identify(typeOf(event), tableOf(event));
+        attributes.put(ID, Long.toString(id));
+        attributes.put("mime.type", "application/json");
         if (event instanceof SourceEvent.RowChanged row) {
             attributes.put(SEQUENCE, row.change().sequence().toString());
             if (row.readAt() != null) {
@@ -101,9 +106,7 @@ public final class StockEvents {
         }
         json.writeStringField("database", tableOf(event).database());
         if (event instanceof SourceEvent.Ddl ddl) {
-            json.writeStringField(
-                    "table_name",
-                    ddl.table().table().isEmpty() ? null : ddl.table().table());
+            json.writeStringField("table_name", Strings.emptyToNull(ddl.table().table()));
             json.writeNullField("table_id");
             json.writeStringField("query", ddl.query());
         } else if (event instanceof SourceEvent.RowChanged row) {

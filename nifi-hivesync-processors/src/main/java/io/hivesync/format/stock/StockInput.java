@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.hivesync.format.BadBatch;
-import io.hivesync.format.BatchHeader;
 import io.hivesync.model.TableName;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -44,15 +43,7 @@ public final class StockInput {
         }
 
         public Map<String, String> attributes() {
-            return table.table().isEmpty()
-                    ? Map.of(StockEvents.TYPE, type, BatchHeader.DATABASE, table.database())
-                    : Map.of(
-                            StockEvents.TYPE,
-                            type,
-                            BatchHeader.DATABASE,
-                            table.database(),
-                            BatchHeader.TABLE,
-                            table.table());
+            return StockEvents.identify(type, table);
         }
     }
 
@@ -75,7 +66,7 @@ public final class StockInput {
                 throw unknown();
             }
         } catch (JsonProcessingException | CharConversionException e) {
-            // The parser's message may quote a row.
+            // The parser's own message is left out, because it may quote a row.
             throw unknown();
         }
     }

@@ -1,4 +1,4 @@
-/** The JSON events of NiFi's own CaptureChangeMySQL. */
+/** Writes and reads the JSON events of NiFi's own CaptureChangeMySQL. */
 @NullMarked
 package io.hivesync.format.stock;
 

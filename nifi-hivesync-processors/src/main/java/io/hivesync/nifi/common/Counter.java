@@ -6,8 +6,8 @@ import java.util.OptionalLong;
 import org.apache.nifi.processor.ProcessSession;
 
 /**
- * NiFi's counters. No name holds a table's: NiFi's status history keeps every counter once a minute for a day, in its heap. The view
- * of all tables has the counts of each.
+ * The counters that the processors show in NiFi. None is named after a table, because NiFi's status history keeps every counter once
+ * a minute for a day in its heap. The view {@code tables} has the counts of each table.
  */
 public enum Counter {
     BATCHES("Batches"),
@@ -23,7 +23,7 @@ public enum Counter {
         this.label = label;
     }
 
-    /** Takes effect when the session commits. So does the next. */
+    /** The count takes effect when the session commits. */
     public void add(ProcessSession session, long count) {
         add(session, label, count);
     }
@@ -36,7 +36,7 @@ public enum Counter {
         }
     }
 
-    /** Counts a batch that is passed on now, and returns how old its last look at the source is, if that is known. */
+    /** Counts a batch that is passed on now. Returns how many milliseconds it is behind the source, if that is known. */
     public static OptionalLong addBatch(ProcessSession session, Batch batch) {
         add(session, batch.tally());
         long sourceTime = batch.coverage().sourceTime();

@@ -22,7 +22,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.serialization.RecordReaderFactory;
 import org.apache.nifi.serialization.RecordSetWriterFactory;
 
-/** What the components' properties have in common. */
+/** Builds, validates and reads the components' properties. */
 public final class Descriptors {
     private Descriptors() {}
 
@@ -46,7 +46,7 @@ public final class Descriptors {
         return property(name).required(true).allowableValues(names).defaultValue(defaultValue.name());
     }
 
-    /** For a rule that spans properties: the message of the reading's refusal, if it refuses. */
+    /** Checks a rule that spans several properties. If reading them throws an IllegalArgumentException, its message is the result. */
     public static List<ValidationResult> validate(PropertyDescriptor subject, Runnable reading) {
         try {
             reading.run();
@@ -59,7 +59,7 @@ public final class Descriptors {
         }
     }
 
-    /** Accepts what the parser accepts, and else shows its message. */
+    /** Returns a validator that accepts what the parser accepts, and otherwise shows the parser's message. */
     public static Validator parsedBy(Consumer<String> parser) {
         return (subject, input, context) -> {
             ValidationResult.Builder result = new ValidationResult.Builder().subject(subject);
@@ -88,13 +88,15 @@ public final class Descriptors {
 
     public static BatchReader batchReader(PropertyContext context, PropertyDescriptor property, ComponentLog log) {
         RecordReaderFactory readers = context.getProperty(property).asControllerService(RecordReaderFactory.class);
-        return readers == null ? new AvroContent() : RecordContent.reader(readers, log);
+        return readers == null
+                ? new AvroContent()
+                : (attributes, in, size) -> RecordContent.read(readers, log, attributes, in, size);
     }
 
     public static BatchWriter batchWriter(PropertyContext context, PropertyDescriptor property, ComponentLog log) {
         RecordSetWriterFactory writers =
                 context.getProperty(property).asControllerService(RecordSetWriterFactory.class);
-        return writers == null ? new AvroContent() : RecordContent.writer(writers, log);
+        return writers == null ? new AvroContent() : (batch, out) -> RecordContent.write(writers, log, batch, out);
     }
 
     public static Duration duration(PropertyContext context, PropertyDescriptor property) {

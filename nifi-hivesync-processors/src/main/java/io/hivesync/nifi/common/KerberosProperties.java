@@ -26,7 +26,7 @@ public final class KerberosProperties {
 
     private KerberosProperties() {}
 
-    /** Asks neither the service nor the KDC anything yet. */
+    /** Returns an identity that logs in when it is first used. */
     public static Identity identity(PropertyContext context, PropertyDescriptor property, Consumer<String> warnings) {
         PropertyValue service = context.getProperty(property);
         return service.isSet()
@@ -34,7 +34,7 @@ public final class KerberosProperties {
                 : Identity.LOCAL;
     }
 
-    /** A Verify button's steps: the login if there is one and, unless it fails, the others. */
+    /** Returns the steps of a Verify button. The login comes first if there is one, and the others run only if it works. */
     public static List<Check> verify(Identity identity, Supplier<List<Check>> others) {
         List<Check> checks = new ArrayList<>();
         if (identity instanceof KerberosLogin login) {
@@ -46,7 +46,8 @@ public final class KerberosProperties {
         return checks;
     }
 
-    // A new user each time: one that renews itself destroys its ticket before it knows that the KDC answers.
+    // Each login makes a new user, because a user that renews itself destroys its ticket before it knows that the KDC
+    // answers.
     private static Subject logIn(KerberosUserService service) {
         KerberosUser user = service.createKerberosUser();
         user.login();

@@ -3,7 +3,10 @@ package io.hivesync.nifi.common;
 import io.hivesync.util.Redaction;
 import org.apache.nifi.processor.exception.ProcessException;
 
-/** NiFi logs what escapes a processor with all its causes, and a library's message may quote the value that it failed on. */
+/**
+ * Keeps row values out of NiFi's log. NiFi logs an exception that escapes a processor with all its causes, and a library's message may
+ * quote the value that it failed on.
+ */
 public final class Triggers {
     private Triggers() {}
 
@@ -11,7 +14,7 @@ public final class Triggers {
         try {
             trigger.run();
         } catch (RuntimeException e) {
-            // NiFi acts on the classes of its own faults.
+            // NiFi's own exceptions pass unchanged, because NiFi acts on their classes.
             throw e.getClass().getPackage() == ProcessException.class.getPackage() ? e : Redaction.standIn(e);
         }
     }

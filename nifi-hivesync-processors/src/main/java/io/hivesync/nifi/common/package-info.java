@@ -1,4 +1,4 @@
-/** What several components share. */
+/** What several components share: properties, relationships, counters and cluster state. */
 @NullMarked
 package io.hivesync.nifi.common;
 

@@ -19,7 +19,7 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 
-/** Routes FlowFiles of either format. One whose changes all go the same way is not rewritten. */
+/** Routes batches and stock events. A FlowFile whose changes all go the same way is not rewritten. */
 public record Router(ProcessSession session, Routes routes, BatchReader reader, BatchWriter writer) {
     public void route(FlowFile flowFile) throws IOException, BadBatch {
         if (BatchHeader.isPresent(flowFile.getAttributes())) {
@@ -58,7 +58,7 @@ public record Router(ProcessSession session, Routes routes, BatchReader reader, 
         return Routes.ofType(operation.label());
     }
 
-    // The first reading also proves the content whole, so that no part of a bad FlowFile goes on.
+    // The first pass also proves that the content is whole, so that no part of a bad FlowFile is sent on.
     private void routeEvents(FlowFile flowFile) throws IOException, BadBatch {
         Set<Set<Relationship>> ways = new HashSet<>();
         readEvents(flowFile, event -> ways.add(routes.of(event)));

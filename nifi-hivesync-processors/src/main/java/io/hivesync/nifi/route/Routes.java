@@ -9,7 +9,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.nifi.processor.Relationship;
 
-/** Where RouteChangeEvents sends a change: by its table if a pattern takes it, and else by its type. */
+/** Decides where RouteChangeEvents sends a change: by its table if a pattern matches that, and otherwise by its type. */
 public record Routes(Map<Relationship, Pattern> byTable) {
     static final Relationship INSERT = Relationships.of("insert", "Inserts, and copied rows.");
     static final Relationship UPDATE = Relationships.of("update", "Updates.");

@@ -1,4 +1,4 @@
-/** Splits FlowFiles by type or table. */
+/** Splits and routes FlowFiles for RouteChangeEvents. */
 @NullMarked
 package io.hivesync.nifi.route;
 

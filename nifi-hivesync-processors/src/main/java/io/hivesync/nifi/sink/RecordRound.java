@@ -1,7 +1,7 @@
 package io.hivesync.nifi.sink;
 
 import io.hivesync.format.BatchHeader;
-import io.hivesync.format.RecordSources;
+import io.hivesync.format.records.RecordSources;
 import io.hivesync.hive.records.BadRecords;
 import io.hivesync.hive.records.RecordBatch;
 import io.hivesync.hive.records.RecordSink;

@@ -1,7 +1,8 @@
-package io.hivesync.format;
+package io.hivesync.format.records;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hivesync.format.AvroContent;
 import io.hivesync.hive.records.BadRecords;
 import io.hivesync.hive.records.Records;
 import java.io.IOException;
@@ -73,7 +74,8 @@ final class AvroRecords implements Records {
                 yield elements;
             }
             case BYTES, FIXED -> {
-                byte[] bytes = value instanceof GenericFixed fixed ? fixed.bytes() : bytes((ByteBuffer) value);
+                byte[] bytes =
+                        value instanceof GenericFixed fixed ? fixed.bytes() : AvroContent.bytesOf((ByteBuffer) value);
                 yield schema.getLogicalType() instanceof LogicalTypes.Decimal decimal
                         ? new BigDecimal(new BigInteger(bytes), decimal.getScale())
                         : bytes;
@@ -101,12 +103,6 @@ final class AvroRecords implements Records {
         return name.equals("date") ? LocalDate.ofEpochDay(count) : (Object) count;
     }
 
-    static byte[] bytes(ByteBuffer buffer) {
-        byte[] bytes = new byte[buffer.remaining()];
-        buffer.duplicate().get(bytes);
-        return bytes;
-    }
-
     @Override
     public long number() {
         return number;
@@ -114,7 +110,7 @@ final class AvroRecords implements Records {
 
     @Override
     public void confirm(Object value, Aspect aspect, String column) {
-        // Nothing was parsed from text.
+        // Avro holds typed values, so no parser can have changed them.
     }
 
     @Override

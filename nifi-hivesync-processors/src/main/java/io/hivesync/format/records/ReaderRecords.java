@@ -1,5 +1,6 @@
-package io.hivesync.format;
+package io.hivesync.format.records;
 
+import io.hivesync.format.AvroContent;
 import io.hivesync.hive.records.BadRecords;
 import io.hivesync.hive.records.Records;
 import java.io.IOException;
@@ -35,14 +36,14 @@ import org.jspecify.annotations.Nullable;
 final class ReaderRecords implements Records {
     private final RecordReader reader;
     private final InputStream in;
-    // Null for a format that holds typed values, and no text to parse.
-    private final @Nullable Doubts doubts;
+    // It is null for a binary format, whose values are not parsed from text.
+    private final @Nullable ParsedValueCheck textCheck;
     private long number;
 
-    ReaderRecords(RecordReader reader, InputStream in, @Nullable Doubts doubts) {
+    ReaderRecords(RecordReader reader, InputStream in, @Nullable ParsedValueCheck textCheck) {
         this.reader = reader;
         this.in = in;
-        this.doubts = doubts;
+        this.textCheck = textCheck;
     }
 
     @Override
@@ -56,8 +57,8 @@ final class ReaderRecords implements Records {
             if (record == null) {
                 close();
             }
-            if (doubts != null && (record == null || doubts.areMany())) {
-                doubts.settle();
+            if (textCheck != null && (record == null || textCheck.isFull())) {
+                textCheck.check();
             }
             return record == null ? null : fields(record);
         } catch (IOException | MalformedRecordException | RuntimeException e) {
@@ -65,10 +66,11 @@ final class ReaderRecords implements Records {
         }
     }
 
-    // A spreadsheet saves one as a line of separators. JSON's records have a serialized form, and mean their nulls.
+    // A spreadsheet saves an empty row as a line of separators. A JSON record of nulls is meant, and is known by its
+    // serialized form.
     private boolean isEmptyRow(Record record) {
         Collection<Object> values = record.toMap().values();
-        return doubts != null
+        return textCheck != null
                 && values.size() > 1
                 && values.stream().allMatch(value -> value == null || value.equals(""))
                 && record.getSerializedForm().isEmpty();
@@ -120,22 +122,22 @@ final class ReaderRecords implements Records {
             entries.forEach((key, one) -> plain.put(String.valueOf(key), plain(one, element)));
             return plain;
         }
-        return value instanceof ByteBuffer bytes ? AvroRecords.bytes(bytes) : timeOrText(value);
+        return value instanceof ByteBuffer bytes ? AvroContent.bytesOf(bytes) : timeOrText(value);
     }
 
-    // Readers make a day, and a time that they parse from text, in the JVM's zone. A typed time counts from 1970 in
-    // UTC.
+    // Readers build a date, and a time that they parse from text, in the JVM's zone. A time from a binary format counts
+    // in UTC.
     private Object timeOrText(Object value) {
         if (value instanceof Date day) {
             return day.toLocalDate();
         }
         if (value instanceof Timestamp time) {
-            return doubts == null ? time.toInstant() : time.toLocalDateTime();
+            return textCheck == null ? time.toInstant() : time.toLocalDateTime();
         }
         if (value instanceof Time time) {
             Instant instant = Instant.ofEpochMilli(time.getTime());
             return DateTimeFormatter.ISO_LOCAL_TIME.format(
-                    instant.atZone(doubts == null ? ZoneOffset.UTC : ZoneId.systemDefault()));
+                    instant.atZone(textCheck == null ? ZoneOffset.UTC : ZoneId.systemDefault()));
         }
         return value.toString();
     }
@@ -147,8 +149,8 @@ final class ReaderRecords implements Records {
 
     @Override
     public void confirm(Object value, Aspect aspect, String column) {
-        if (doubts != null) {
-            doubts.add(value, aspect, number, column);
+        if (textCheck != null) {
+            textCheck.add(value, aspect, number, column);
         }
     }
 

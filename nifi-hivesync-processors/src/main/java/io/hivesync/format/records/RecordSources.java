@@ -1,4 +1,4 @@
-package io.hivesync.format;
+package io.hivesync.format.records;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -39,8 +39,8 @@ public record RecordSources(@Nullable RecordReaderFactory readers, ComponentLog 
                 if (readers == null || (avro && FINE_TIME.matcher(head).find())) {
                     return new AvroRecords(in);
                 }
-                Doubts doubts = avro || head.startsWith("PAR1") ? null : new Doubts(content);
-                return new ReaderRecords(readers.createRecordReader(attributes, in, size, log), in, doubts);
+                ParsedValueCheck textCheck = avro || head.startsWith("PAR1") ? null : new ParsedValueCheck(content);
+                return new ReaderRecords(readers.createRecordReader(attributes, in, size, log), in, textCheck);
             } catch (IOException | MalformedRecordException | SchemaNotFoundException | RuntimeException e) {
                 IOUtils.closeQuietly(in);
                 throw unreadable("The content", e);
@@ -48,7 +48,7 @@ public record RecordSources(@Nullable RecordReaderFactory readers, ComponentLog 
         };
     }
 
-    // A reader's own message may quote a value.
+    // Only the class of the failure is named, because a reader's own message may quote a value.
     static BadRecords unreadable(String what, Exception fault) {
         return new BadRecords(what + " cannot be read: "
                 + Throwables.getRootCause(fault).getClass().getSimpleName()

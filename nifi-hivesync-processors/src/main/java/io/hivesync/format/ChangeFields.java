@@ -21,8 +21,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The flat record that holds a change: the table's columns, then HiveSync's own fields. */
-final class Fields {
+/** Names and reads the fields of the flat record that holds a change: first the table's columns, then HiveSync's own. */
+final class ChangeFields {
     static final String OPERATION = Names.OWN_PREFIX + "op";
     static final String SEQUENCE = Names.OWN_PREFIX + "seq";
     static final String KEY_BYTES = Names.OWN_PREFIX + "key";
@@ -32,13 +32,13 @@ final class Fields {
     private static final String OLD_KEY = Names.OWN_PREFIX + "old_key";
 
     private final TableDefinition table;
-    private final boolean ofLog;
+    private final boolean forLog;
     private final List<String> columnNames;
 
-    Fields(TableId id, TableDefinition table) {
-        this.ofLog = id.target().keepsLog();
+    ChangeFields(TableId id, TableDefinition table) {
+        this.forLog = id.target().keepsLog();
         this.table = table;
-        // Avro allows no other names, and record writers may convert to Avro.
+        // A Record Writer may convert to Avro, which allows only letters, digits and _ in a name, and no digit first.
         this.columnNames = Names.ofColumns(table, name -> Names.ascii(name).replaceFirst("^\\d", "_$0"), Set.of());
     }
 
@@ -46,8 +46,8 @@ final class Fields {
         return columnNames.get(column);
     }
 
-    boolean areOfLog() {
-        return ofLog;
+    boolean isForLog() {
+        return forLog;
     }
 
     List<String> ownNames() {
@@ -55,13 +55,13 @@ final class Fields {
         if (table.keyBytes()) {
             names.add(KEY_BYTES);
         }
-        if (ofLog) {
+        if (forLog) {
             names.addAll(List.of(TIME, OLD, OLD_KEY));
         }
         return names;
     }
 
-    /** The values of {@link #ownNames()}. */
+    /** Returns the values of the fields that {@link #ownNames()} lists. */
     static List<String> ownValues(Change change) {
         LogEntry entry = change.entry();
         List<String> values = new ArrayList<>(List.of(
@@ -96,7 +96,7 @@ final class Fields {
                     value == null ? null : ExactValues.convert(table.columns().get(i), value);
         }
         for (int column : table.key()) {
-            if (values[column] == null && !ofLog) {
+            if (values[column] == null && !forLog) {
                 throw new BadBatch("The key field " + nameOf(column) + " is null. Leave keys as capture writes them.");
             }
         }
@@ -108,15 +108,15 @@ final class Fields {
         }
     }
 
-    /** Takes values that are known to be exact, and refuses own fields with an {@link IllegalArgumentException}. */
+    /** Reads a record whose column values are already checked. Throws an IllegalArgumentException if one of HiveSync's own fields is bad. */
     Change toChange(List<@Nullable Object> values, Function<String, @Nullable Object> own) {
         String label = String.valueOf(own.apply(OPERATION));
         Sequence sequence = Sequence.parse(String.valueOf(own.apply(SEQUENCE)));
         // Some readers give null for empty text.
         UnaryOperator<String> text = name -> Objects.toString(own.apply(name), "");
         Row row = new Row(
-                values, table.keyBytes() ? keyBytes(ofLog ? text.apply(KEY_BYTES) : own.apply(KEY_BYTES)) : null);
-        if (!ofLog) {
+                values, table.keyBytes() ? keyBytes(forLog ? text.apply(KEY_BYTES) : own.apply(KEY_BYTES)) : null);
+        if (!forLog) {
             return new Change(Operation.ofLabel(label), sequence, row);
         }
         return Change.logged(
