@@ -56,11 +56,7 @@ public final class DdlWatch implements AutoCloseable {
 
     /** Starts a watch that opens a connection for each look. */
     public static DdlWatch start(SourceServer reader, TableName table) {
-        return start(
-                reader,
-                table,
-                Yield.TO_DDL,
-                () -> reader.beside(reader.connector().node()));
+        return start(reader, table, Yield.TO_DDL, () -> reader.connectAgain());
     }
 
     private void watch() {

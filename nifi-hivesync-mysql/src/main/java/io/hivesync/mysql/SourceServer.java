@@ -73,6 +73,10 @@ public final class SourceServer implements AutoCloseable {
         }
     }
 
+    public SourceServer connectAgain() throws SQLException {
+        return beside(node());
+    }
+
     /** Refuses a further connection that a proxy or a moved address has led elsewhere. */
     public void requireSame(String otherId) throws SQLException {
         if (!otherId.equals(id())) {
@@ -109,6 +113,14 @@ public final class SourceServer implements AutoCloseable {
 
     public Connector connector() {
         return connector;
+    }
+
+    public Node node() {
+        return connector.node();
+    }
+
+    public SourceSettings settings() {
+        return connector.settings();
     }
 
     public Connection connection() {

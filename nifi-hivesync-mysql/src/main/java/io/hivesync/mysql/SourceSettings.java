@@ -30,6 +30,11 @@ public record SourceSettings(
         this(nodes, user, password, timeout, serverId, Tls.PREFERRED, Optional.empty(), USUAL_LARGEST_ROW);
     }
 
+    /** Tells whether there are other nodes to which capture could fail over. */
+    public boolean hasSeveralNodes() {
+        return nodes.size() > 1;
+    }
+
     /** What follows the subject in a message about a row that is too large. */
     public String rowRefusal() {
         return "is larger than Max Row Size, " + (largestRow >> 20) + " MB. Raise that, with twelve times as much"

@@ -93,6 +93,13 @@ public final class Sql {
                 || String.valueOf(e.getSQLState()).matches("08...|" + KILLED);
     }
 
+    /** Lets a caller that can do without one answer still stop for a connection that is gone. */
+    public static void rethrowIfConnectionLost(SQLException e) throws SQLException {
+        if (isConnectionLost(e)) {
+            throw e;
+        }
+    }
+
     public static boolean isLoginRefused(SQLException e) {
         return LOGIN_REFUSED.equals(e.getSQLState());
     }

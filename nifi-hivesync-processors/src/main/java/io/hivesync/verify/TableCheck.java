@@ -8,6 +8,7 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.UnusableRead;
 import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.ReadRequest;
 import io.hivesync.store.StoreException;
 import java.math.BigInteger;
 import java.sql.SQLException;
@@ -165,7 +166,7 @@ final class TableCheck {
         Set<String> keys =
                 verdict.differences().stream().map(Difference::identity).collect(Collectors.toSet());
         findings.repair(TableResult.Repair.ASKED);
-        feed.await(feed.link().repair(name, subject.life().id(), List.copyOf(keys)));
+        feed.await(feed.link().submit(ReadRequest.rows(name, subject.life().id(), List.copyOf(keys))));
         if (comparison.again(verdict.read()).differences().stream().anyMatch(left -> keys.contains(left.identity()))) {
             copyAnew();
             return false;
@@ -177,7 +178,7 @@ final class TableCheck {
     private void copyAnew() throws Unchecked, InterruptedException {
         if (repairs) {
             findings.repair(TableResult.Repair.ASKED);
-            feed.await(feed.link().copyAnew(name));
+            feed.await(feed.link().submit(ReadRequest.copy(name, ReadRequest.Kind.FRESH_COPY, "its mirror differs")));
             findings.repair(TableResult.Repair.COPYING);
         }
     }

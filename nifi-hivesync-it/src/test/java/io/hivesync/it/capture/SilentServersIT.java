@@ -24,6 +24,7 @@ import io.hivesync.mysql.copy.KeylessSnapshot;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Daemons;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -53,8 +54,8 @@ class SilentServersIT {
         Sources.run(source, bag.database(), "CREATE TABLE bag (n INT) ENGINE = " + engine);
         try (io.hivesync.mysql.SourceServer server =
                         io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
-                CopySource copies =
-                        new CopySource(server, new CopySettings(2, OptionalLong.empty(), Optional.empty(), 1L << 30))) {
+                CopySource copies = new CopySource(
+                        server, new CopySettings(2, OptionalLong.empty(), Optional.empty(), 1L << 30), Clock.SYSTEM)) {
             SourceCatalog.Description table = new SourceCatalog(server).describe(bag);
             assumeTrue(KeylessSnapshot.needsLock(server, table), "MariaDB copies an InnoDB table without a lock.");
             try (KeylessSnapshot snapshot =

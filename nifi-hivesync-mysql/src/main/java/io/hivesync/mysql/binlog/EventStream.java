@@ -51,7 +51,7 @@ public final class EventStream implements AutoCloseable {
         DumpCommand dump = after instanceof MySqlGtids gtids
                 ? DumpCommand.after(gtids, serverId)
                 : DumpCommand.from(after == null ? start : new FilePosition("", DumpCommand.FIRST_OFFSET), serverId);
-        long largestRow = server.connector().settings().largestRow();
+        long largestRow = server.settings().largestRow();
         this.packets = new EventPackets(dump.send(binlog), largestRow);
         this.decoder = new EventDecoder(this::readPacket, server.toString(), start, checksums, largestRow);
     }
@@ -81,8 +81,7 @@ public final class EventStream implements AutoCloseable {
      * starts at the top of a file, and passes over what was read.
      */
     static EventStream resume(SourceServer server, FilePosition start, @Nullable Gtids after) throws SQLException {
-        return resume(
-                server, start, after, server.connector().settings().serverId().orElseGet(EventStream::randomServerId));
+        return resume(server, start, after, server.settings().serverId().orElseGet(EventStream::randomServerId));
     }
 
     /** The same beside the flow's own stream. */

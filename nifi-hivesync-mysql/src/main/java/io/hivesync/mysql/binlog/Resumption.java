@@ -194,7 +194,7 @@ public final class Resumption {
     private void requireLogged(MariaDbGtids read) throws SQLException {
         MariaDbGtids unlogged = new MariaDbGtids(GtidSets.replicatedUnlogged(server));
         boolean matters = !sameServer
-                || (server.connector().settings().nodes().size() > 1
+                || (server.settings().hasSeveralNodes()
                         && new MariaDbGtids(GtidSets.newestOn(server)).hasReached(unlogged));
         if (matters && !read.hasReached(unlogged)) {
             throw lost(server + " has applied the transactions up to " + unlogged.text() + " without writing them to"

@@ -16,13 +16,13 @@ import io.hivesync.mysql.capture.state.Checkpoint;
 import io.hivesync.mysql.capture.state.Delivery;
 import io.hivesync.mysql.capture.state.OnLostPosition;
 import io.hivesync.mysql.capture.state.StateCodec;
+import io.hivesync.util.Alarm;
 import io.hivesync.util.Backoff;
 import io.hivesync.util.Daemons;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,12 +51,13 @@ public final class Capture implements AutoCloseable {
     private final BlockingQueue<Delivery> deliveries = new ArrayBlockingQueue<>(1);
     private final Thread thread = Daemons.unstarted("capture", this::runUntilClosed);
     private final Backoff backoff = new Backoff(FIRST_RETRY, LONGEST_RETRY);
-    private final Failover failover = new Failover();
+    private final Failover failover;
+    private final Alarm reminder;
     private volatile Checkpoint state;
     private @Nullable List<Stoppage> told;
     private boolean checked;
     private String lastFault = "";
-    private Instant reported = Instant.MIN;
+
     private volatile @Nullable SourceServer server;
     private volatile boolean busy = true;
     private volatile boolean closed;
@@ -65,6 +66,8 @@ public final class Capture implements AutoCloseable {
         this.settings = settings;
         this.state = Checkpoint.of(state);
         this.host = host;
+        this.failover = new Failover(host.clock());
+        this.reminder = new Alarm(host.clock());
     }
 
     public static Capture start(CaptureSettings settings, Map<String, String> storedState, CaptureHost host) {
@@ -92,7 +95,7 @@ public final class Capture implements AutoCloseable {
             while (!closed) {
                 attempt();
                 busy = false;
-                Thread.sleep(backoff.failed(Instant.now()).toMillis());
+                Thread.sleep(backoff.failed(host.clock().now()).toMillis());
             }
         } catch (InterruptedException e) {
             // Closed.
@@ -164,7 +167,7 @@ public final class Capture implements AutoCloseable {
                         e.reason() + " Correct the initial position, or clear it to copy the existing rows.");
             }
             // The next choice tries the other nodes, and else reports it.
-            failover.refusedBy(connected.connector().node(), e);
+            failover.refusedBy(connected.node(), e);
         } catch (SQLException e) {
             if (!watch.hasCut()) {
                 throw e;
@@ -232,11 +235,11 @@ public final class Capture implements AutoCloseable {
     }
 
     private void report(String fault, Consumer<String> log) {
-        Instant now = Instant.now();
-        if (!closed && (!fault.equals(lastFault) || now.isAfter(reported.plus(REMINDER)))) {
+
+        if (!closed && (!fault.equals(lastFault) || reminder.isDue())) {
             log.accept(fault);
             lastFault = fault;
-            reported = now;
+            reminder.set(REMINDER);
         }
     }
 

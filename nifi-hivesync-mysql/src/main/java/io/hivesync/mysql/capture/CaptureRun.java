@@ -14,20 +14,28 @@ import io.hivesync.mysql.capture.cascade.ForeignKeyCache;
 import io.hivesync.mysql.capture.copy.Copier;
 import io.hivesync.mysql.capture.copy.RequestHandler;
 import io.hivesync.mysql.capture.failover.BinlogGaps;
+import io.hivesync.mysql.capture.follow.MergeTables;
+import io.hivesync.mysql.capture.follow.RowFollower;
+import io.hivesync.mysql.capture.follow.SchemaFollower;
 import io.hivesync.mysql.capture.follow.TableChanges;
 import io.hivesync.mysql.capture.follow.TransactionFollower;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.outbox.CascadeLookups;
+import io.hivesync.mysql.capture.outbox.EventOutbox;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.outbox.PartialRowReads;
-import io.hivesync.mysql.capture.outbox.SourceClock;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.ColumnComments;
+import io.hivesync.mysql.capture.state.Delivery;
 import io.hivesync.mysql.capture.state.EventSettings;
 import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -35,108 +43,135 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Capture from one stored state for as long as the connections last. Nothing but its deliveries outlives it. */
+/** Captures from one stored state for as long as the connections last. Nothing but its deliveries outlives it. */
 final class CaptureRun implements AutoCloseable {
-    private static final Duration REPAIR_POLL = Duration.ofSeconds(2);
+    private static final Duration REQUEST_POLL = Duration.ofSeconds(2);
+    /** Unfinished cascades may take one part in this many of Max State Size. */
+    private static final int SHARE_OF_CASCADES = 8;
+
+    /** Takes each delivery, and blocks while the processor is behind. */
+    interface Deliveries {
+        void accept(Delivery delivery) throws InterruptedException;
+    }
 
     private final CaptureSettings settings;
-    private final CaptureHost host;
-    private final TrackedTables tables;
-    private final TransactionReader reader;
-    private final SourceClock clock;
-    private final Outbox outbox;
-    private final TransactionFollower follower;
-    private final Copier copier;
-
-    private final TableChanges changes;
-    private final RequestHandler desk;
-    private final BinlogGaps gaps;
     private final SourceServer server;
     private final boolean isFirst;
+    private final TrackedTables tables;
+    private final TransactionReader reader;
+    private final BinlogCursor cursor;
+    private final CaptureState.Notes notes;
+    private final Outbox outbox;
+    private final TableChanges changes;
+    private final TransactionFollower follower;
+    private final Copier copier;
+    private final RequestHandler requests;
+    private final BinlogGaps gaps;
+    private final Alarm nextHeartbeat;
+    private final Alarm nextRequestPoll;
     private List<Stoppage> stoppages = List.of();
-    private long nextHeartbeat = System.nanoTime();
-    private long nextRepairPoll = System.nanoTime();
 
     CaptureRun(
             CaptureSettings settings,
             SourceServer server,
             @Nullable CaptureState stored,
             CaptureHost host,
-            Outbox.Receiver receiver)
+            Deliveries deliveries)
             throws SQLException, IOException {
         SourceReaders source = SourceReaders.of(server);
-        CaptureState start = stored;
-        this.isFirst = start == null;
-        if (start == null) {
-            String name = settings.source().nodes().get(0).toString();
-            start = new CaptureState(
-                    name,
-                    System.currentTimeMillis(),
-                    0,
-                    0,
-                    settings.start().on(server),
-                    List.of(),
-                    new CaptureState.Notes(
-                            source.catalog().databaseCharsets(), Set.of(), Map.of(), List.of(), Set.of()),
-                    new CaptureState.EventCount(
-                            settings.events().map(EventSettings::firstId).orElse(0L), 0),
-                    Landmarks.NONE);
-        }
+        Clock clock = host.clock();
+        CaptureState start = stored == null ? firstState(settings, source, clock) : stored;
         this.settings = settings;
-        this.host = host;
-        this.tables = new TrackedTables(
-                start.source(),
-                ColumnComments.restore(start.tables(), server.connection()),
-                source.catalog().tables(),
-                settings,
-                host);
-        ForeignKeyCache foreignKeys = new ForeignKeyCache(source, tables, settings, host);
-        this.reader = new TransactionReader(server, start.position(), foreignKeys::isWanted);
-        this.clock = new SourceClock(server);
-        this.outbox = new Outbox(
-                settings,
-                start,
-                tables,
-                reader,
-                new PartialRowReads(source, host, settings.batchBytes()),
-                clock,
-                receiver,
-                (state, batches) -> host.link().delivered(new CaptureLink.Status(settings, state, server), batches));
-        ChildSearches children = new ChildSearches(foreignKeys, tables, outbox);
-        CascadeFollower cascades = new CascadeFollower(foreignKeys, children, tables, outbox);
-        this.changes = new TableChanges(source, tables, outbox, host);
-
-        this.follower = new TransactionFollower(source, tables, outbox, changes, cascades, host);
-        this.copier = new Copier(settings, source, tables, outbox, reader, children, host);
-        this.desk = new RequestHandler(tables, outbox, copier.repairs(), host);
-        this.gaps = new BinlogGaps(server, reader, tables, outbox, host);
         this.server = server;
+        this.isFirst = stored == null;
+        List<CaptureState.Table> known = ColumnComments.restore(start.tables(), server.connection());
+        this.tables =
+                new TrackedTables(start.source(), known, source.catalog().tables(), source.charsets(), settings, host);
+        ForeignKeyCache foreignKeys =
+                new ForeignKeyCache(source, tables, host.link().mirrors().isPresent());
+        this.reader = new TransactionReader(server, start.position(), foreignKeys::isWanted);
+        this.cursor = new BinlogCursor(server, reader, start, clock);
+        this.notes = start.notes().copy(List.of());
+        CascadeLookups lookups = new CascadeLookups(
+                start.notes().cascades(),
+                new Sequence(start.epoch(), start.transaction() + 2, 0),
+                settings.stateBytes() / SHARE_OF_CASCADES);
+        EventOutbox events = new EventOutbox(settings.events().orElse(null), start.events(), clock);
+        PartialRowReads partialRows = new PartialRowReads(source, tables, host, settings.batchBytes());
+        LongFunction<CaptureState> stateAfterBatch = batch -> new CaptureState(
+                start.source(),
+                start.epoch(),
+                cursor.lastTransaction().transaction(),
+                batch,
+                cursor.position(),
+                tables.stored(),
+                notes.copy(lookups.state()),
+                events.count(),
+                cursor.landmarks());
+        Outbox.Receiver receiver = (delivery, state) -> {
+            deliveries.accept(delivery);
+            host.link().delivered(new CaptureLink.Status(settings, state, server), delivery.batches());
+        };
+        this.outbox = new Outbox(
+                settings, start.batch(), tables, cursor, events, partialRows, stateAfterBatch, receiver, clock);
+        ChildSearches children = new ChildSearches(foreignKeys, tables, cursor, lookups);
+        CascadeFollower cascades = new CascadeFollower(foreignKeys, children, tables, cursor, lookups);
+        MergeTables merges = new MergeTables(source, tables, cursor);
+        this.changes = new TableChanges(source, tables, cursor, outbox, host);
+        RowFollower rows =
+                new RowFollower(server, tables, cursor, outbox, events, partialRows, cascades, merges, changes, host);
+        SchemaFollower schema = new SchemaFollower(
+                source, tables, cursor, outbox, events, partialRows, notes, cascades, merges, changes);
+        this.follower =
+                new TransactionFollower(server, tables, cursor, outbox, events, notes.prepared(), schema, rows, host);
+        this.copier = new Copier(settings, source, tables, cursor, outbox, events, lookups, children, host);
+        this.requests = copier.requests();
+        this.gaps = new BinlogGaps(server, reader, tables, outbox, host);
+        this.nextHeartbeat = new Alarm(clock);
+        this.nextRequestPoll = new Alarm(clock);
         host.info("Reading the binlog of " + server + " from " + start.position() + ".");
     }
 
-    /** Stores this run's batch numbers before any batch has one. */
+    private static CaptureState firstState(CaptureSettings settings, SourceReaders source, Clock clock)
+            throws SQLException, IOException {
+        return new CaptureState(
+                settings.source().nodes().get(0).toString(),
+                clock.now().toEpochMilli(),
+                0,
+                0,
+                settings.start().on(source.server()),
+                List.of(),
+                new CaptureState.Notes(source.catalog().databaseCharsets(), Set.of(), Map.of(), List.of(), Set.of()),
+                new CaptureState.EventCount(
+                        settings.events().map(EventSettings::firstId).orElse(0L), 0),
+                Landmarks.NONE);
+    }
+
+    /** Brings the tables up to date with the settings, and stores this run's batch numbers before any batch has one. */
     void open() throws SQLException, InterruptedException {
         gaps.open();
         foldNames();
-        // Where no copy will tell a table's shape, DDL that comes before its first row needs one to start from.
+        // Without a copy, nothing else gives a table the shape to which DDL before its first row must be applied.
         if (isFirst && !settings.copiesExistingRows()) {
             for (TrackedTable table : tables.all()) {
-                changes.describe(table, reader.boundary());
+                changes.describe(table, cursor.boundary());
             }
         }
-        clock.advance(reader.boundary());
-        tables.all().forEach(table -> tables.rules().applyAgain(table, outbox.lastTransaction()));
-        desk.takeFromUser(host.copyWishes());
+        cursor.advanceSourceTime();
+        tables.all().forEach(table -> tables.rules().applyAgain(table, cursor.lastTransaction()));
         changes.serverMayHaveRestarted();
+        requests.takeFromUser(notes.copiedAgain());
         outbox.flush();
-        tables.rules().warnOfIdleExclusions(tables.all());
-        // A user's table is checked at once. It or a log may be truncated before its first row event.
+        tables.rules().warnOfIdleExclusions(tables.names());
+        // An existing Hive table or a change log starts at once, because a TRUNCATE may come before its first row
+        // event.
         for (TrackedTable table : tables.all()) {
             Target target = tables.rules().of(table.name()).target();
             if (table.generation() == null && !table.wantsCopy() && (target.existing() || target.keepsLog())) {
-                changes.adopt(table, reader.boundary());
+                changes.adopt(table, cursor.boundary());
             }
         }
     }
@@ -146,12 +181,11 @@ final class CaptureRun implements AutoCloseable {
         for (TrackedTable table : List.copyOf(tables.all())) {
             TableName folded = server.fold(table.name());
             if (server.keepsSpelling() && !folded.equals(table.name())) {
-                TrackedTable.Life life = table.generation();
-                Sequence last = outbox.lastTransaction();
-                // No transaction renames it, so its new name must outrank the old one by itself.
-                Sequence since = life == null
+                Sequence last = cursor.lastTransaction();
+                // No transaction renames the table, so its new name needs a sequence above that of the old one.
+                Sequence since = table.generation() == null
                         ? last
-                        : life.chain.state().naming().since().max(last).plus(1);
+                        : table.chain().state().naming().since().max(last).plus(1);
                 if (!tables.rename(table, folded, since)) {
                     tables.drop(table.name());
                 }
@@ -160,43 +194,36 @@ final class CaptureRun implements AutoCloseable {
         }
     }
 
-    /** Handles one event or one chunk, and whatever is due. It returns within a heartbeat on an idle server. */
+    /** Handles one event or one chunk, and whatever is due. On an idle server it returns with the next heartbeat event. */
     void step() throws SQLException, IOException, InterruptedException {
         BinlogTransaction transaction = copier.isDue() ? null : reader.read().orElse(null);
         if (transaction != null && follower.applyUncounted(transaction)) {
             reader.finish();
         } else if (transaction != null) {
             copier.before(transaction);
-            outbox.beginTransaction(transaction);
             follower.apply(transaction);
-            outbox.endTransaction(transaction);
         }
-        clock.advance(reader.boundary());
-        long now = System.nanoTime();
-        if (now - nextRepairPoll >= 0) {
-            nextRepairPoll = now + REPAIR_POLL.toNanos();
+        cursor.advanceSourceTime();
+        if (nextRequestPoll.every(REQUEST_POLL)) {
             gaps.look();
-            desk.takeFromSinks();
+            requests.takeFromSinks();
             stoppages = tables.stoppages();
         }
-        if (now - nextHeartbeat >= 0) {
-            nextHeartbeat = now + settings.heartbeat().toNanos();
-
+        if (nextHeartbeat.every(settings.heartbeat())) {
             tables.announceAll();
             outbox.changed();
         }
-
-        desk.takeFromVerification();
+        requests.takeFromVerification();
         copier.advance();
-        outbox.flushIfDue();
+        outbox.sendIfDue();
     }
 
-    /** The tables that were stopped a few seconds ago at most. */
+    /** Returns the tables that were stopped when capture last looked, a few seconds ago at most. */
     List<Stoppage> stoppages() {
         return stoppages;
     }
 
-    /** Whether more is about to be delivered. */
+    /** Tells whether another delivery is about to come. */
     boolean isBusy() {
         return !reader.isIdle() || copier.isBusy() || outbox.isWaiting();
     }

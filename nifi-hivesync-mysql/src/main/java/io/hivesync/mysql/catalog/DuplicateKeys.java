@@ -42,8 +42,7 @@ public final class DuplicateKeys {
     }
 
     public static TableUnavailable refusal(TableDefinition definition) {
-        return new TableUnavailable(
-                TableUnavailable.Reason.REFUSED,
+        return TableUnavailable.refused(
                 "the key "
                         + definition.key().stream()
                                 .map(place -> definition.columns().get(place).name())

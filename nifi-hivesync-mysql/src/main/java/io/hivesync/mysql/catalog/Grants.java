@@ -18,9 +18,7 @@ public record Grants(SourceServer server) {
             Sql.execute(server.connection(), "SELECT " + UNUSED_NAME + " FROM " + Sql.quote(name) + " LIMIT 0");
             return true;
         } catch (SQLException e) {
-            if (Sql.isConnectionLost(e)) {
-                throw e;
-            }
+            Sql.rethrowIfConnectionLost(e);
             return !Sql.isDenied(e);
         }
     }

@@ -64,9 +64,7 @@ public final class SourceCatalog {
         try {
             return ShowCreateTable.of(connection, name).map(declared -> declared.clauses().union);
         } catch (SQLException e) {
-            if (Sql.isConnectionLost(e)) {
-                throw e;
-            }
+            Sql.rethrowIfConnectionLost(e);
             return Optional.empty();
         }
     }
@@ -108,12 +106,10 @@ public final class SourceCatalog {
                 .unwatched()
                 .get(table.name());
         if (hidden != null) {
-            throw new TableUnavailable(
-                    TableUnavailable.Reason.REFUSED,
-                    "a foreign key carries changes of " + hidden
-                            + " to it, and the account may not see which other tables can change that one."
-                            + " Run GRANT SELECT ON " + Sql.quote(hidden) + " TO " + server.account()
-                            + ", or grant REFERENCES on it to keep its rows hidden.");
+            throw TableUnavailable.refused("a foreign key carries changes of " + hidden
+                    + " to it, and the account may not see which other tables can change that one."
+                    + " Run GRANT SELECT ON " + Sql.quote(hidden) + " TO " + server.account()
+                    + ", or grant REFERENCES on it to keep its rows hidden.");
         }
     }
 

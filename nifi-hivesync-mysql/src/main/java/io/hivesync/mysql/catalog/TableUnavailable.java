@@ -29,9 +29,8 @@ public final class TableUnavailable extends Exception {
     /** Classes an error from reading a table, and throws it on if it concerns the whole connection. */
     public static TableUnavailable of(SQLException e, TableName table, SourceServer server) throws SQLException {
         if (Sql.isRowTooLarge(e)) {
-            TableUnavailable fault = new TableUnavailable(
-                    Reason.REFUSED,
-                    "one of its rows " + server.connector().settings().rowRefusal());
+            TableUnavailable fault =
+                    refused("one of its rows " + server.settings().rowRefusal());
             fault.initCause(e);
             return fault;
         }
@@ -41,9 +40,7 @@ public final class TableUnavailable extends Exception {
             fault.initCause(e);
             return fault;
         }
-        if (Sql.isConnectionLost(e)) {
-            throw e;
-        }
+        Sql.rethrowIfConnectionLost(e);
         if (Sql.isDenied(e)) {
             return unreadable(table, server);
         }
@@ -52,19 +49,26 @@ public final class TableUnavailable extends Exception {
     }
 
     static TableUnavailable unreadable(TableName table, SourceServer server) {
-        return new TableUnavailable(
-                Reason.REFUSED,
-                "the account may not read it as a whole table. Run GRANT SELECT ON " + Sql.quote(table) + " TO "
-                        + server.account() + ", or leave the table out with Table Name Pattern.");
+        return refused("the account may not read it as a whole table. Run GRANT SELECT ON " + Sql.quote(table) + " TO "
+                + server.account() + ", or leave the table out with Table Name Pattern.");
+    }
+
+    public static TableUnavailable refused(String message) {
+        return new TableUnavailable(Reason.REFUSED, message);
     }
 
     public static TableUnavailable unsupported(String cause) {
-        return new TableUnavailable(Reason.REFUSED, cause + ". Leave the table out with Table Name Pattern.");
+        return refused(cause + ". Leave the table out with Table Name Pattern.");
     }
 
     /** Whether it is the fault of one row, and says nothing of the table's shape. */
     public boolean isOfOneRow() {
         return getCause() instanceof SQLException cause && (Sql.isRowTooLarge(cause) || cause instanceof UnusableRead);
+    }
+
+    /** Tells whether the fault ends by itself, as a wait for a lock does. */
+    public boolean isRetryable() {
+        return reason == Reason.BUSY;
     }
 
     public Reason reason() {

@@ -4,9 +4,10 @@ import io.hivesync.mysql.DdlWatch;
 import io.hivesync.mysql.Node;
 import io.hivesync.mysql.SessionSettings;
 import io.hivesync.mysql.SourceServer;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,15 +21,17 @@ import org.jspecify.annotations.Nullable;
 final class CopyConnections implements AutoCloseable {
     private static final Duration LONGEST_IDLE = Duration.ofSeconds(2);
 
-    private record Idle(SourceServer server, Instant since) {}
+    private record Idle(SourceServer server, Alarm expiry) {}
 
     private final SourceServer source;
+    private final Clock clock;
     private final Semaphore free;
     private final Deque<Idle> idle = new ArrayDeque<>();
     private final Set<SourceServer> lent = new HashSet<>();
     private boolean closed;
 
-    CopyConnections(SourceServer source, int most) {
+    CopyConnections(SourceServer source, int most, Clock clock) {
+        this.clock = clock;
         this.source = source;
         this.free = new Semaphore(most, true);
     }
@@ -76,7 +79,7 @@ final class CopyConnections implements AutoCloseable {
     // One that leads elsewhere makes room for the new one.
     private synchronized @Nullable SourceServer takeIdle(Node node) {
         for (Idle one : idle) {
-            if (one.server().connector().node().equals(node)) {
+            if (one.server().node().equals(node)) {
                 idle.remove(one);
                 return one.server();
             }
@@ -99,7 +102,7 @@ final class CopyConnections implements AutoCloseable {
     synchronized void giveBack(SourceServer server) {
         if (lent.remove(server)) {
             if (!server.isClosed()) {
-                idle.addFirst(new Idle(server, Instant.now()));
+                idle.addFirst(new Idle(server, new Alarm(clock).set(LONGEST_IDLE)));
             }
             free.release();
         }
@@ -118,8 +121,8 @@ final class CopyConnections implements AutoCloseable {
 
     /** Gives up those that have lain unused, before the server times them out. */
     synchronized void trim() {
-        Instant stale = Instant.now().minus(LONGEST_IDLE);
-        while (!idle.isEmpty() && idle.getLast().since().isBefore(stale)) {
+
+        while (!idle.isEmpty() && idle.getLast().expiry().isDue()) {
             idle.removeLast().server().close();
         }
     }

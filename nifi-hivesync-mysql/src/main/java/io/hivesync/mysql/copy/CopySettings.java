@@ -12,9 +12,4 @@ import java.util.OptionalLong;
  * @param replica where tables with a key are read, if not on the source
  * @param automaticBytes the size above which a table is not copied again unasked
  */
-public record CopySettings(int connections, OptionalLong rowsPerSecond, Optional<Node> replica, long automaticBytes) {
-    /** How many may read a whole table in one statement, so that the others are left for short reads. */
-    public int longReads() {
-        return Math.max(1, connections / 2);
-    }
-}
+public record CopySettings(int connections, OptionalLong rowsPerSecond, Optional<Node> replica, long automaticBytes) {}

@@ -10,6 +10,7 @@ import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.function.Consumer;
@@ -44,14 +45,19 @@ public final class CopySource implements AutoCloseable {
     private final Throttle throttle;
     private final KeyedReader keyed;
 
-    public CopySource(SourceServer server, CopySettings settings) {
+    public CopySource(SourceServer server, CopySettings settings, Clock clock) {
         this.settings = settings;
-        this.source = server.connector().node();
+        this.source = server.node();
         this.mariaDb = server.isMariaDb();
         // A snapshot may need a second one for a moment.
-        this.connections = new CopyConnections(server, Math.max(2, settings.connections()));
-        this.throttle = new Throttle(settings);
+        this.connections = new CopyConnections(server, Math.max(2, settings.connections()), clock);
+        this.throttle = new Throttle(settings, clock);
         this.keyed = new KeyedReader(throttle.stride());
+    }
+
+    /** Returns how many reads may scan a whole table in one statement. The other connections are left for short reads. */
+    public int longReads() {
+        return Math.max(1, settings.connections() / 2);
     }
 
     /** Reads on the source, since only there does the catalog go with a binlog position. */
@@ -103,11 +109,7 @@ public final class CopySource implements AutoCloseable {
 
     private <T> T watched(SourceServer server, TableName table, Read<T> read)
             throws SQLException, IOException, TableUnavailable, InterruptedException {
-        DdlWatch watch = DdlWatch.start(
-                server,
-                table,
-                DdlWatch.Yield.TO_DDL,
-                connections.lookoutsOn(server.connector().node()));
+        DdlWatch watch = DdlWatch.start(server, table, DdlWatch.Yield.TO_DDL, connections.lookoutsOn(server.node()));
         try (watch) {
             return read.from(server);
         } catch (SQLException e) {

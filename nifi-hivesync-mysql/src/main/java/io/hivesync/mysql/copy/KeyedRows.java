@@ -65,7 +65,7 @@ public final class KeyedRows {
                             .collect(Collectors.toMap(
                                     row -> RowKey.ofKeyed(definition, row), row -> row, (one, same) -> one)));
         } catch (IllegalArgumentException e) {
-            throw new TableUnavailable(TableUnavailable.Reason.REFUSED, "a key or a row does not fit its columns.");
+            throw TableUnavailable.refused("a key or a row does not fit its columns.");
         }
     }
 

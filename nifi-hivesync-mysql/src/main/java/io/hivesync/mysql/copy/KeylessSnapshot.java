@@ -84,7 +84,7 @@ public final class KeylessSnapshot implements AutoCloseable {
                 }
             } catch (SQLException e) {
                 throw position == null && Sql.isDenied(e)
-                        ? new TableUnavailable(TableUnavailable.Reason.REFUSED, lockRemedy(server, table.name()))
+                        ? TableUnavailable.refused(lockRemedy(server, table.name()))
                         : TableUnavailable.of(e, table.name(), server);
             } finally {
                 connections.discard(server);
@@ -190,10 +190,8 @@ public final class KeylessSnapshot implements AutoCloseable {
     }
 
     private static TableUnavailable noRoom(Exception fault) {
-        return new TableUnavailable(
-                TableUnavailable.Reason.REFUSED,
-                "it has no key, and its copy in NiFi's temporary folder failed with " + fault + ". Make room in"
-                        + " java.io.tmpdir, or give it a primary key.");
+        return TableUnavailable.refused("it has no key, and its copy in NiFi's temporary folder failed with " + fault
+                + ". Make room in" + " java.io.tmpdir, or give it a primary key.");
     }
 
     /** Ends a read that is under way, too. */

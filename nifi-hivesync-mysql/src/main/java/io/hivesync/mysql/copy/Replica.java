@@ -8,10 +8,11 @@ import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.binlog.GtidSets;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.util.Alarm;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +48,9 @@ public final class Replica {
         /** Takes a position of the source's binlog from after the read. */
         public void requireWithin(Position source) throws TableUnavailable {
             if (!GtidSets.includes(mariaDb, Objects.toString(source.gtids(), ""), gtids)) {
-                throw refusal("the replica " + replica + " has transactions that the source lacks. Name a replica"
-                        + " that follows the source and no other server" + OR_CLEAR);
+                throw TableUnavailable.refused(
+                        "the replica " + replica + " has transactions that the source lacks. Name a replica"
+                                + " that follows the source and no other server" + OR_CLEAR);
             }
         }
     }
@@ -60,7 +62,7 @@ public final class Replica {
     }
 
     public static Check verify(SourceServer source, Node node) {
-        if (node.equals(source.connector().node())) {
+        if (node.equals(source.node())) {
             return Check.passed(STEP, node + " is the source now, so copies are read there.");
         }
         try (SourceServer connected = source.beside(node)) {
@@ -81,20 +83,22 @@ public final class Replica {
     }
 
     static TableUnavailable unreachable(Node node, SQLException fault) {
-        return refusal("the replica " + node + " failed with \"" + Sql.message(fault) + "\". It must take the same"
-                + " account as the source, with SELECT and REPLICATION CLIENT. See to that" + OR_CLEAR);
+        return TableUnavailable.refused(
+                "the replica " + node + " failed with \"" + Sql.message(fault) + "\". It must take the same"
+                        + " account as the source, with SELECT and REPLICATION CLIENT. See to that" + OR_CLEAR);
     }
 
     static TableUnavailable lacksTable(Node node) {
-        return refusal("the replica " + node + " does not have it. Bring the replica into line" + OR_CLEAR);
+        return TableUnavailable.refused(
+                "the replica " + node + " does not have it. Bring the replica into line" + OR_CLEAR);
     }
 
     /** Waits a moment for it to have applied a position of the source. */
     void await(boolean sourceIsMariaDb, Position point) throws SQLException, TableUnavailable, InterruptedException {
         requireFit(sourceIsMariaDb, point);
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Alarm deadline = new Alarm(Clock.SYSTEM).set(PATIENCE);
         while (!hasApplied(point)) {
-            if (Instant.now().isAfter(deadline)) {
+            if (deadline.isDue()) {
                 throw new TableUnavailable(
                         TableUnavailable.Reason.BUSY,
                         "the replica " + server + " has not yet applied " + point.lastGtids()
@@ -123,22 +127,24 @@ public final class Replica {
 
     private void requireFit(boolean sourceIsMariaDb, Position point) throws SQLException, TableUnavailable {
         if (Objects.toString(point.gtids(), "").isEmpty()) {
-            throw refusal("the source has no GTIDs, so nothing shows how far the replica " + server + " has come."
-                    + " Turn gtid_mode on and let the source commit a transaction" + OR_CLEAR);
+            throw TableUnavailable.refused("the source has no GTIDs, so nothing shows how far the replica " + server
+                    + " has come." + " Turn gtid_mode on and let the source commit a transaction" + OR_CLEAR);
         }
         if (server.isMariaDb() != sourceIsMariaDb
                 || !server.hasGtids()
                 || applied().isEmpty()) {
-            throw refusal(server + " has none of the source's GTIDs. Name a replica of the source, of the same"
-                    + " kind of server and with GTIDs on" + OR_CLEAR);
+            throw TableUnavailable.refused(
+                    server + " has none of the source's GTIDs. Name a replica of the source, of the same"
+                            + " kind of server and with GTIDs on" + OR_CLEAR);
         }
         for (Map.Entry<String, String> filter : filters()) {
             String value = filter.getValue();
             if (!value.isEmpty()
                     && !(filter.getKey().contains("ignore")
                             && HARMLESS_IGNORES.matcher(value).matches())) {
-                throw refusal("the replica " + server + " has " + filter.getKey() + " set, so its GTIDs do not prove"
-                        + " that it has every change. Name a replica without filters" + OR_CLEAR);
+                throw TableUnavailable.refused(
+                        "the replica " + server + " has " + filter.getKey() + " set, so its GTIDs do not prove"
+                                + " that it has every change. Name a replica without filters" + OR_CLEAR);
             }
         }
     }
@@ -163,9 +169,5 @@ public final class Replica {
                 .stream()
                 .flatMap(List::stream)
                 .toList();
-    }
-
-    private static TableUnavailable refusal(String message) {
-        return new TableUnavailable(TableUnavailable.Reason.REFUSED, message);
     }
 }

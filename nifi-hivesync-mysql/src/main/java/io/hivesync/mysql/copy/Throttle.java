@@ -1,5 +1,6 @@
 package io.hivesync.mysql.copy;
 
+import io.hivesync.util.Clock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -11,10 +12,13 @@ final class Throttle {
     private static final long CREDIT = SECOND / 2;
 
     private final CopySettings settings;
-    private long paidUntil = System.nanoTime();
+    private final Clock clock;
+    private long paidUntil;
 
-    Throttle(CopySettings settings) {
+    Throttle(CopySettings settings, Clock clock) {
         this.settings = settings;
+        this.clock = clock;
+        this.paidUntil = clock.nanos();
     }
 
     boolean isOn() {
@@ -33,8 +37,9 @@ final class Throttle {
         }
     }
 
-    private synchronized long owed(long rows) {
-        long now = System.nanoTime();
+    /** Counts rows that have been read, and returns how many nanoseconds the reader must pause for them. */
+    synchronized long owed(long rows) {
+        long now = clock.nanos();
         long owed = Math.max(paidUntil - now, -CREDIT)
                 + rows * SECOND / settings.rowsPerSecond().orElseThrow();
         paidUntil = now + owed;

@@ -13,6 +13,7 @@ import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
+import io.hivesync.util.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -120,8 +121,10 @@ public final class Binder {
             }
             partitions.add(new Placement.Partition(rule.name(), column.id(), rule.unit()));
         }
-        Placement wanted =
-                new Placement(partitions, ruling.buckets(), target.mergesShards() ? System.currentTimeMillis() : 0);
+        Placement wanted = new Placement(
+                partitions,
+                ruling.buckets(),
+                target.mergesShards() ? Clock.SYSTEM.now().toEpochMilli() : 0);
         return wanted.spreadsLike(earlier) && (earlier.since() > 0 || !target.mergesShards()) ? earlier : wanted;
     }
 
@@ -149,11 +152,9 @@ public final class Binder {
     }
 
     private TableUnavailable refusal(String cause, String remedy) {
-        return new TableUnavailable(
-                TableUnavailable.Reason.REFUSED,
-                cause + ". " + remedy
-                        + ruling.rules().stream()
-                                .map(rule -> Integer.toString(rule.line()))
-                                .collect(joining(", ", " (Table Rules, line ", ").")));
+        return TableUnavailable.refused(cause + ". " + remedy
+                + ruling.rules().stream()
+                        .map(rule -> Integer.toString(rule.line()))
+                        .collect(joining(", ", " (Table Rules, line ", ").")));
     }
 }

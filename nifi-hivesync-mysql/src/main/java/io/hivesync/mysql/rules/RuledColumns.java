@@ -100,12 +100,10 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                     && !suspects.isEmpty()
                     && !suspects.contains(old.named())
                     && old.exclusions().equals(exclusionsOf(ruling))) {
-                throw new TableUnavailable(
-                        TableUnavailable.Reason.REFUSED,
-                        "its left-out column " + old.now()
-                                + " has gone in a way that could not be followed, and may now be one of " + suspects
-                                + ". Add a rule for " + old.table()
-                                + " that excludes its new name, or that has exclude: [] if it was dropped.");
+                throw TableUnavailable.refused("its left-out column " + old.now()
+                        + " has gone in a way that could not be followed, and may now be one of " + suspects
+                        + ". Add a rule for " + old.table()
+                        + " that excludes its new name, or that has exclude: [] if it was dropped.");
             }
             if (ruling.mentions(old.named())) {
                 all.add(new Mention(old.table(), old.named(), vanished ? "" : old.now(), exclusionsOf(ruling)));

@@ -103,7 +103,7 @@ public final class RowSample {
 
     /** Prepares a read, for a check or a filling. */
     public SampleRead newRead(KeyedRows table) {
-        return new SampleRead(table, List.copyOf(rows.values()), changes);
+        return new SampleRead(table, List.copyOf(rows.values()), changes, awaitsCheck);
     }
 
     /**

@@ -22,19 +22,37 @@ public final class SampleRead {
     private final KeyedRows table;
     private final List<RowFingerprint> asked;
     private final long changesBefore;
+    private final boolean isCheck;
     private final List<RowFingerprint> first = new ArrayList<>();
     private final Map<String, RowFingerprint> found = new HashMap<>();
     private boolean conclusive;
     private long bytes;
 
-    SampleRead(KeyedRows table, List<RowFingerprint> asked, long changesBefore) {
+    SampleRead(KeyedRows table, List<RowFingerprint> asked, long changesBefore, boolean isCheck) {
+        this.isCheck = isCheck;
         this.table = table;
         this.asked = asked;
         this.changesBefore = changesBefore;
     }
 
-    /** Reads the sampled rows, and the table's first ones. */
-    public void runCheck(Connection connection) throws SQLException, TableUnavailable {
+    /** Tells whether this checks the sample after DDL. Otherwise it fetches rows for a sample that has none. */
+    public boolean isCheck() {
+        return isCheck;
+    }
+
+    public void run(Connection connection) throws SQLException, TableUnavailable {
+        try {
+            if (isCheck) {
+                runCheck(connection);
+            } else {
+                readFirst(connection, RowSample.SIZE);
+            }
+        } catch (IllegalArgumentException ofAnotherShape) {
+            throw TableUnavailable.unsupported("a row does not fit its columns");
+        }
+    }
+
+    private void runCheck(Connection connection) throws SQLException, TableUnavailable {
         TableDefinition definition = table.definition();
         if (!definition.hasKey()) {
             conclusive = readFirst(connection, asked.isEmpty() ? FIRST_ROWS : MOST_KEYLESS_ROWS + 1)
@@ -48,11 +66,6 @@ public final class SampleRead {
                     rows.forEach((key, row) -> found.put(key, RowFingerprint.of(definition, row)));
                     conclusive = true;
                 });
-    }
-
-    /** Reads rows for a sample that has none. */
-    public void runFilling(Connection connection) throws SQLException {
-        readFirst(connection, RowSample.SIZE);
     }
 
     private boolean readFirst(Connection connection, int most) throws SQLException {

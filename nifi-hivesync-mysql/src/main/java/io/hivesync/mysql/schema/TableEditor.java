@@ -23,9 +23,9 @@ public final class TableEditor {
      *
      * @param keepsValues whether the old columns are sure to hold what they did
      * @param knowsNewValues whether the old rows' values in the new columns are known
-     * @param keepsOddDates whether {@code keepsValues} also holds for a table with {@link InvalidDates}
+     * @param keepsInvalidDates whether {@code keepsValues} also holds for a table with {@link InvalidDates}
      */
-    public record Result(SourceTable table, boolean keepsValues, boolean knowsNewValues, boolean keepsOddDates) {}
+    public record Result(SourceTable table, boolean keepsValues, boolean knowsNewValues, boolean keepsInvalidDates) {}
 
     private final SourceTable old;
     private final Alteration clauses;

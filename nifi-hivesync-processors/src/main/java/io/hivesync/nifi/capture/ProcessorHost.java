@@ -27,7 +27,7 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     private final ComponentLog log;
     private final @Nullable Coordination coordinator;
     private final @Nullable HiveSession hive;
-    private final List<CopyAgainEntry> wishes;
+    private final List<CopyAgainEntry> copyAgain;
     private final CaptureLink link;
     private final StateManager states;
 
@@ -35,7 +35,7 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
         this.id = id;
         this.log = log;
         this.states = context.getStateManager();
-        this.wishes = CopyAgainEntry.parseList(Descriptors.text(context, CopyProperties.AGAIN));
+        this.copyAgain = CopyAgainEntry.parseList(Descriptors.text(context, CopyProperties.AGAIN));
         this.coordinator = coordinator;
         DBCPService pool = context.getProperty(CaptureProperties.POOL).asControllerService(DBCPService.class);
         this.hive = pool == null ? null : Pools.readerOf(pool);
@@ -56,8 +56,8 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     }
 
     @Override
-    public List<CopyAgainEntry> copyWishes() {
-        return wishes;
+    public List<CopyAgainEntry> copyAgain() {
+        return copyAgain;
     }
 
     @Override
@@ -93,6 +93,11 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     @Override
     public void error(String message) {
         log.error(message);
+    }
+
+    @Override
+    public void error(String message, Throwable trace) {
+        log.error(message, trace);
     }
 
     @Override

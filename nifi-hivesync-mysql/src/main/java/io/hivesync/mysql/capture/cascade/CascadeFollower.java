@@ -1,5 +1,6 @@
 package io.hivesync.mysql.capture.cascade;
 
+import com.google.common.collect.Maps;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
@@ -7,9 +8,10 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.binlog.RowsEvent;
 import io.hivesync.mysql.binlog.TableMap;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.CascadeLookups;
+import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.outbox.LogEntries;
-import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.mysql.catalog.ForeignKeyGraph;
@@ -18,73 +20,61 @@ import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.RowLayout;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.statement.Effect;
-import io.hivesync.mysql.value.SourceColumn;
 import java.nio.BufferUnderflowException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from the binlog the changes of foreign keys' parents, for whose children it holds no rows, and has those searched for. */
-public final class CascadeFollower {
-    private final ForeignKeyCache foreignKeys;
-    private final TrackedTables tables;
-    private final Outbox outbox;
-
-    private final ChildSearches searches;
-
-    /** Takes the rows of one event. In a partial image, a null may be a value that the binlog does not hold. */
+/**
+ * Watches the changes of foreign keys' parent tables. The binlog has no rows for what a cascade does to the children, so
+ * each delete or key change of a parent opens a search for those.
+ */
+public record CascadeFollower(
+        ForeignKeyCache foreignKeys,
+        ChildSearches searches,
+        TrackedTables tables,
+        BinlogCursor cursor,
+        CascadeLookups lookups) {
+    /** Takes the rows of one event on a parent table. In a partial image, a null may be a value that was not logged. */
     public interface Parent {
         void changed(@Nullable Row before, @Nullable Row after, LogEntries.Before image);
 
-        /** Takes the images as an event holds them: only an update has two. */
+        /** Takes the images as a row event holds them, where only an update has two. */
         default void changed(Operation operation, @Nullable Row before, Row row, LogEntries.Before image) {
             boolean deleted = operation == Operation.DELETE;
             changed(deleted ? row : before, deleted ? null : row, image);
         }
 
         default void changed(PartialRows.Read read) {
-            Operation operation = read.operation();
             PartialRows.Image before = read.before();
-            PartialRows.Image old = operation == Operation.DELETE ? read.row() : before;
+            PartialRows.Image old = read.operation() == Operation.DELETE ? read.row() : before;
             changed(
-                    operation,
+                    read.operation(),
                     before == null ? null : before.row(),
                     read.row().row(),
-                    old == null || old.whole() ? LogEntries.Before.WHOLE : LogEntries.Before.PARTIAL);
+                    LogEntries.Before.of(old));
         }
     }
 
-    public CascadeFollower(ForeignKeyCache foreignKeys, ChildSearches searches, TrackedTables tables, Outbox outbox) {
-        this.searches = searches;
-        this.foreignKeys = foreignKeys;
-        this.tables = tables;
-        this.outbox = outbox;
-    }
-
-    /** Null where the event's rows concern no child. */
+    /** Returns what takes the event's rows, or null if they concern no child table. */
     public @Nullable Parent parentOf(TableName name, SourceTable shape, RowsEvent event) throws SQLException {
-        // A row that takes the key of one which a cascade has removed would hide that from the lookups.
-        CascadeLookups.Cause upstream = outbox.lookups().unsettled().get(name);
+        // While a cascade into this table is unfinished, a new row may take the key of a removed one and so hide the
+        // removal. Its children are therefore searched for every key that it gains.
+        Cause upstream = lookups.unsettled().get(name);
         boolean hides = upstream != null && !upstream.isDeepest();
         List<ForeignKey> keys =
                 event.mayCascade() || hides ? foreignKeys.current().referring(name) : List.of();
         if (keys.isEmpty()) {
             return null;
         }
-        Map<ForeignKey, List<Integer>> places = new LinkedHashMap<>();
-        keys.forEach(key -> places.put(
-                key,
-                ChildSearches.placesOf(
-                        key.referenced(),
-                        shape.columns().stream().map(SourceColumn::name).toList())));
-        CascadeLookups.Cause own =
-                new CascadeLookups.Cause(outbox.nextTransaction().transaction(), 0);
-        Sequence afterTransaction = outbox.nextTransaction().nextCopy();
+        Map<ForeignKey, List<Integer>> places =
+                Maps.toMap(keys, key -> ChildSearches.placesOf(key.referenced(), shape));
+        Cause own = Cause.of(cursor.nextTransaction());
+        Sequence afterTransaction = cursor.nextTransaction().nextCopy();
         Set<ForeignKey> sought = new HashSet<>();
         return (before, after, image) -> places.forEach((key, referenced) -> {
             if (referenced.contains(-1)) {
@@ -104,7 +94,7 @@ public final class CascadeFollower {
                 searches.left(key, own, old, afterTransaction);
                 searches.arrived(key, own, now);
                 if (sought.add(key)) {
-                    searches.seekOrphansBelow(key, own);
+                    searches.seekOrphansBelow(key, own, new HashSet<>());
                 }
             }
             if (upstream != null && hides) {
@@ -113,19 +103,18 @@ public final class CascadeFollower {
         });
     }
 
-    /** For a delete or an update of a table that no life takes the rows of. */
-    public void passedOver(TableMap map, RowsEvent event) throws SQLException {
-        RowCodec codec =
-                foreignKeys.codecOf(map.name(), outbox.position().file()).orElse(null);
+    /** Handles a delete or an update of a table whose own rows are not being sent. */
+    public void skipped(TableMap map, RowsEvent event) throws SQLException {
+        RowCodec codec = foreignKeys.codecOf(map.name(), cursor.boundary()).orElse(null);
         Parent parent = codec == null ? null : parentOf(map.name(), codec.table(), event);
-        if (codec == null || parent == null || !tell(parent, codec, map, event)) {
+        if (codec == null || parent == null || !readInto(parent, codec, map, event)) {
             unread(map.name(), event.operation());
         }
     }
 
-    private static boolean tell(Parent parent, RowCodec codec, TableMap map, RowsEvent event) {
+    private static boolean readInto(Parent parent, RowCodec codec, TableMap map, RowsEvent event) {
         try {
-            // The shape is the catalog's own, so any further fields are the server's hidden last ones.
+            // The shape comes from the catalog, so any further fields are the server's hidden last columns.
             PartialRows rows = new PartialRows(codec, RowLayout.of(codec, map.fields()), List.of(), event.images());
             while (rows.hasNext()) {
                 rows.next(event.operation()).ifPresent(parent::changed);
@@ -139,8 +128,13 @@ public final class CascadeFollower {
         }
     }
 
-    /** For rows whose values are not known. */
-    public void unread(TableName name, Operation operation) throws SQLException {
+    /** Schedules copies of every table that a cascade from this one can reach. */
+    public void changedWithoutRows(TableName name) throws SQLException {
+        unread(name, Operation.DELETE);
+        unread(name, Operation.UPDATE);
+    }
+
+    private void unread(TableName name, Operation operation) throws SQLException {
         ForeignKeyGraph known = foreignKeys.current();
         for (ForeignKey key : known.referring(name)) {
             if (known.isVersioned(name)
@@ -152,22 +146,21 @@ public final class CascadeFollower {
         }
     }
 
-    /** Follows a statement that has been applied. */
+    /** Handles a statement that has just been applied to the tables. */
     public void after(List<Effect> effects) {
         ForeignKeyGraph known = foreignKeys.inUse().orElse(null);
-        FilePosition statement = outbox.position().file();
+        FilePosition statement = cursor.boundary();
         for (Effect effect : effects) {
             TableName newName = effect.kind() == Effect.Kind.RENAMED ? effect.other() : null;
-            if (newName != null && outbox.lookups().unsettled().containsKey(effect.table())) {
+            if (newName != null && lookups.unsettled().containsKey(effect.table())) {
                 tables.copyAgain(newName, "it was renamed before a foreign key's cascade had been followed");
             }
-            // The catalog shows only the present, so the changes before this statement went by foreign keys from after
-            // it.
+            // The catalog shows only the present. If it was read after this statement ran, earlier changes were judged
+            // by the wrong foreign keys.
             if (known != null && !statement.hasReached(known.readUntil())) {
                 if (newName != null) {
-                    known.touching(newName)
-                            .forEach(key -> searches.giveUp(
-                                    key, "a cascade may have been missed before " + newName + " got its name"));
+                    String reason = "a cascade may have been missed before " + newName + " got its name";
+                    known.touching(newName).forEach(key -> searches.giveUp(key, reason));
                 } else if (effect.clauses().mayDropForeignKey) {
                     String reason =
                             "a foreign key of " + effect.table() + " may have been dropped before it could be read";
@@ -183,10 +176,13 @@ public final class CascadeFollower {
 
     private static List<@Nullable String> valueOf(@Nullable Row row, List<Integer> places, SourceTable shape) {
         List<@Nullable String> value = new ArrayList<>(places.size());
-        places.forEach(place -> value.add(
-                row == null
-                        ? null
-                        : ChildSearches.print(shape.columns().get(place).type().columnType(), row.get(place))));
+        for (int place : places) {
+            value.add(
+                    row == null
+                            ? null
+                            : ChildSearches.print(
+                                    shape.columns().get(place).type().columnType(), row.get(place)));
+        }
         return value;
     }
 }

@@ -3,18 +3,14 @@ package io.hivesync.mysql.capture.cascade;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.SourceServer;
-import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.mysql.catalog.ForeignKeyGraph;
 import io.hivesync.mysql.catalog.RowCodec;
-import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.schema.SourceTable;
-import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -24,61 +20,73 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The source's foreign keys as the catalog last showed them, and the means to read the rows of parents that are not captured. */
+/** Keeps the source's foreign keys as the catalog last showed them, and the shapes of parents that are not captured. */
 public final class ForeignKeyCache {
+    /** Whether a foreign key's values read alike at its two ends, for as long as those have these shapes. */
+    private record Comparison(SourceTable child, @Nullable SourceTable parent, boolean alike) {}
+
     private final SourceReaders source;
     private final TrackedTables tables;
     private final boolean looksUp;
     private final Map<TableName, Optional<RowCodec>> uncaptured = new HashMap<>();
-    private @Nullable ForeignKeyGraph cascades;
-    private long livesAtLoad;
+    private final Map<ForeignKey, Comparison> comparisons = new HashMap<>();
+    private @Nullable ForeignKeyGraph graph;
+    private long generationsAtLoad;
 
-    public ForeignKeyCache(SourceReaders source, TrackedTables tables, CaptureSettings settings, CaptureHost host) {
+    public ForeignKeyCache(SourceReaders source, TrackedTables tables, boolean canReadMirrors) {
         this.source = source;
         this.tables = tables;
-        this.looksUp = host.link().mirrors().isPresent() && settings.events().isEmpty();
+        this.looksUp = canReadMirrors && !tables.sendsEvents();
     }
 
-    /** Whether children can be looked up in Hive at all. */
+    /** Tells whether child rows can be looked up in Hive at all. */
     boolean looksUp() {
         return looksUp;
     }
 
     ForeignKeyGraph current() throws SQLException {
-        // A table that has begun since may have been waiting for a grant, which shows more foreign keys too.
-        if (cascades == null || (!cascades.isWhole() && livesAtLoad != tables.lives())) {
-            livesAtLoad = tables.lives();
-            cascades = load();
-            // Its copy is refused for the same cause, and names the grant.
-            cascades.unwatched()
+        // A table that has begun since the last load may have been waiting for a grant, which reveals more foreign
+        // keys.
+        if (graph == null || (!graph.isWhole() && generationsAtLoad != tables.generationsBegun())) {
+            generationsAtLoad = tables.generationsBegun();
+            graph = load();
+            // These copies will be refused for the same cause, with an error that names the missing grant.
+            graph.unwatched()
                     .forEach((table, hidden) ->
                             tables.copyAgain(table, "the account may not see the foreign keys of " + hidden));
         }
-        return cascades;
+        return graph;
     }
 
     private ForeignKeyGraph load() throws SQLException {
-        List<TableName> captured = tables.all().stream().map(TrackedTable::name).toList();
-        SourceServer server = source.server();
-        ForeignKeyGraph seen = ForeignKeyGraph.load(server, captured);
+        ForeignKeyGraph seen = ForeignKeyGraph.load(source.server(), tables.names());
         if (seen.unwatched().keySet().stream().noneMatch(tables::includes)) {
             return seen;
         }
-        // A connection keeps the global rights that the account had when it was opened.
-        try (SourceServer anew = server.beside(server.connector().node())) {
-            return ForeignKeyGraph.load(anew, captured);
+        // A connection keeps the global rights that the account had when it was opened, so a new one may see more.
+        try (SourceServer anew = source.server().connectAgain()) {
+            return ForeignKeyGraph.load(anew, tables.names());
         }
     }
 
-    /**
-     * Whether a value of the parent's reads the same in the child. Where the parent's shape is not at hand, only labels are in doubt.
-     */
+    /** Tells whether a parent's value reads the same in the child. It does not for two ENUMs with different labels. */
+    @SuppressWarnings("ReferenceEquality") // Each change of a shape makes a new object, and this runs for every row.
     boolean joinsAlike(ForeignKey key) {
         SourceTable child = shapeOf(key.child());
         SourceTable parent = shapeOf(key.parent());
         if (child == null) {
             return true;
         }
+        Comparison known = comparisons.get(key);
+        if (known == null || known.child() != child || known.parent() != parent) {
+            known = new Comparison(child, parent, compare(key, child, parent));
+            comparisons.put(key, known);
+        }
+        return known.alike();
+    }
+
+    // If the parent's shape is not known, only a column with labels is in doubt.
+    private static boolean compare(ForeignKey key, SourceTable child, @Nullable SourceTable parent) {
         return IntStream.range(0, key.columns().size()).allMatch(part -> {
             SourceType own = typeOf(child, key.columns().get(part));
             SourceType theirs =
@@ -98,32 +106,30 @@ public final class ForeignKeyCache {
     }
 
     private static @Nullable SourceType typeOf(SourceTable table, String name) {
-        int place = ChildSearches.placesOf(
-                        List.of(name),
-                        table.columns().stream().map(SourceColumn::name).toList())
-                .get(0);
+        int place = ChildSearches.placesOf(List.of(name), table).get(0);
         return place < 0 ? null : table.columns().get(place).type();
     }
 
-    /** Those that changes have gone by since the last DDL, if any. */
+    /** Returns the foreign keys by which changes have been judged since the last DDL, if any have. */
     Optional<ForeignKeyGraph> inUse() {
-        return Optional.ofNullable(cascades);
+        return Optional.ofNullable(graph);
     }
 
-    /** Takes the position before a statement that changes tables. */
+    /** Forgets what was read before the DDL statement that begins at this position. */
     void mayHaveChanged(FilePosition statement) {
         uncaptured.clear();
-        if (cascades != null && statement.hasReached(cascades.readFrom())) {
-            cascades = null;
+        comparisons.clear();
+        if (graph != null && statement.hasReached(graph.readFrom())) {
+            graph = null;
         }
     }
 
-    /** Whether the reader must keep a table's rows. */
+    /** Tells whether the binlog reader must keep a table's rows, because it is captured or its cascades reach one that is. */
     public boolean isWanted(TableName name) {
         try {
             return tables.includes(name) || feedsCaptured(name);
         } catch (SQLException e) {
-            // It shows again when the transaction is applied, and rows that were not kept cost a copy.
+            // The fault shows again when the transaction is applied, and rows that were not kept only cost a copy.
             return false;
         }
     }
@@ -138,7 +144,7 @@ public final class ForeignKeyCache {
                 .anyMatch(tables::includes);
     }
 
-    /** For a parent that is not captured. Empty where it has no captured child, or its shape at this position is not known. */
+    /** Returns the codec of an uncaptured parent of a captured table, if its shape at this position is known. */
     Optional<RowCodec> codecOf(TableName name, FilePosition position) throws SQLException {
         if (tables.includes(name) || !feedsCaptured(name)) {
             return Optional.empty();
@@ -153,10 +159,8 @@ public final class ForeignKeyCache {
 
     private Optional<RowCodec> describe(TableName name, FilePosition position) throws SQLException {
         try {
-            SourceCatalog.Description now = source.catalog().describe(name);
-            return source.statements().shapeHolds(name, position, now.asOf())
-                    ? Optional.of(new RowCodec(now.table(), List.of(), source.charsets()))
-                    : Optional.empty();
+            SourceTable shape = source.shapeSince(name, position).orElse(null);
+            return shape == null ? Optional.empty() : Optional.of(new RowCodec(shape, List.of(), source.charsets()));
         } catch (TableUnavailable e) {
             return Optional.empty();
         }

@@ -2,8 +2,9 @@ package io.hivesync.mysql.capture.copy;
 
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.SourceServer;
-import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Daemons;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -19,53 +20,56 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads that run beside the binlog reader. What one brings back is held until the reader has passed a position taken after it, so
- * that any statement which touched its table has been seen. An errand keeps its place until then, which bounds the heap.
+ * Runs reads of the source on threads beside the binlog reader. A result is held until the reader has passed a position
+ * taken after the read, so that any statement which touched the table has been seen. A held result still counts as a
+ * running read, which bounds the heap.
  */
 final class BackgroundReads implements AutoCloseable {
-    // As long as the reader itself may wait for the idle server's next heartbeat.
+    // The binlog reader itself may wait this long for an idle server's next heartbeat.
     private static final Duration SHORT_WAIT = Duration.ofMillis(100);
     private static final Duration IDLE_THREAD = Duration.ofSeconds(10);
 
-    /** Runs on another thread, and so must touch nothing of capture's. */
-    interface Errand<T> {
+    /** Runs on a background thread, and so must not touch capture's tables or state. */
+    interface Read<T> {
         T run() throws IOException, TableUnavailable, InterruptedException;
     }
 
-    /** Runs on capture's thread. */
+    /** Takes a read's result on capture's thread. */
     interface Action<T> {
         void take(T result) throws SQLException, IOException, InterruptedException, TableUnavailable;
     }
 
-    /** Runs on capture's thread, for a fault of an errand or of its action. */
+    /** Takes the fault of a read, or of its action, on capture's thread. */
     interface Failure {
         void take(TableUnavailable fault) throws IOException;
     }
 
-    private interface Outcome {
+    private interface Finished {
         void release() throws SQLException, IOException, InterruptedException;
     }
 
-    private record Held(FilePosition until, Future<Outcome> outcome) {}
+    private record Held(FilePosition until, Future<Finished> finished) {}
 
     private final SourceServer server;
-    private final TransactionReader reader;
+    private final Supplier<FilePosition> boundary;
     private final int most;
     private final ThreadPoolExecutor threads;
-    private final CompletionService<Outcome> done;
+    private final CompletionService<Finished> done;
     private final Deque<Held> held = new ArrayDeque<>();
+    private final Alarm shortWait;
     private FilePosition knownEnd;
-    private int away;
-    private long lastSent;
+    private int running;
 
-    BackgroundReads(SourceServer server, TransactionReader reader, int most) {
+    BackgroundReads(SourceServer server, Supplier<FilePosition> boundary, int most, Clock clock) {
         this.server = server;
-        this.reader = reader;
+        this.boundary = boundary;
         this.most = most;
-        this.knownEnd = reader.boundary();
+        this.shortWait = new Alarm(clock);
+        this.knownEnd = boundary.get();
         this.threads = new ThreadPoolExecutor(
                 most,
                 most,
@@ -78,19 +82,19 @@ final class BackgroundReads implements AutoCloseable {
     }
 
     boolean hasRoom() {
-        return away + held.size() < most;
+        return running + held.size() < most;
     }
 
     boolean isBusy() {
-        return away + held.size() > 0;
+        return running + held.size() > 0;
     }
 
-    <T> void send(Errand<T> errand, Action<T> action, Failure failure) {
-        away++;
-        lastSent = System.nanoTime();
+    <T> void start(Read<T> read, Action<T> action, Failure failure) {
+        running++;
+        shortWait.set(SHORT_WAIT);
         var unused = done.submit(() -> {
             try {
-                T result = errand.run();
+                T result = read.run();
                 return () -> {
                     try {
                         action.take(result);
@@ -104,25 +108,30 @@ final class BackgroundReads implements AutoCloseable {
         });
     }
 
-    /** Whether {@link #release} has work that does not need the reader. It waits a moment for an errand that has just left. */
+    /** Tells whether a result can be released without reading more of the binlog. It waits a moment for a new read. */
     boolean isDue() throws SQLException, InterruptedException {
-        if (held.isEmpty() && away > 0 && reader.boundary().hasReached(knownEnd)) {
-            long left = lastSent + SHORT_WAIT.toNanos() - System.nanoTime();
-            collect(left > 0 ? done.poll(left, TimeUnit.NANOSECONDS) : null);
+        if (held.isEmpty()
+                && running > 0
+                && !shortWait.isDue()
+                && boundary.get().hasReached(knownEnd)) {
+            collect(done.poll(shortWait.left().toNanos(), TimeUnit.NANOSECONDS));
         }
-        return !held.isEmpty() && reader.boundary().hasReached(held.getFirst().until());
+        return isFirstReached();
     }
 
-    /** Acts on what the reader has caught up with, and returns whether there was any. */
+    private boolean isFirstReached() {
+        return !held.isEmpty() && boundary.get().hasReached(held.getFirst().until());
+    }
+
+    /** Hands over the results that the reader has caught up with, and returns whether there were any. */
     boolean release() throws SQLException, IOException, InterruptedException {
-        if (away > 0) {
+        if (running > 0) {
             collect(done.poll());
         }
-        boolean any = false;
-        while (!held.isEmpty() && reader.boundary().hasReached(held.getFirst().until())) {
-            any = true;
+        boolean any = isFirstReached();
+        while (isFirstReached()) {
             try {
-                held.removeFirst().outcome().get().release();
+                held.removeFirst().finished().get().release();
             } catch (ExecutionException e) {
                 throw new IOException(e.getCause());
             }
@@ -130,17 +139,17 @@ final class BackgroundReads implements AutoCloseable {
         return any;
     }
 
-    private void collect(@Nullable Future<Outcome> first) throws SQLException {
+    private void collect(@Nullable Future<Finished> first) throws SQLException {
         if (first == null) {
             return;
         }
-        List<Future<Outcome>> back = new ArrayList<>();
-        for (Future<Outcome> next = first; next != null; next = done.poll()) {
-            back.add(next);
+        List<Future<Finished>> finished = new ArrayList<>();
+        for (Future<Finished> next = first; next != null; next = done.poll()) {
+            finished.add(next);
         }
         knownEnd = server.binlogEnd();
-        away -= back.size();
-        back.forEach(outcome -> held.add(new Held(knownEnd, outcome)));
+        running -= finished.size();
+        finished.forEach(one -> held.add(new Held(knownEnd, one)));
     }
 
     @Override

@@ -6,20 +6,21 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.capture.cascade.ChildSearches;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.CascadeLookups;
+import io.hivesync.mysql.capture.outbox.CascadeLookups.Lookup;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Search;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyedRows;
-import io.hivesync.mysql.value.Charsets;
-import io.hivesync.order.BatchChain;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
 import io.hivesync.util.Backoff;
 import io.hivesync.util.Daemons;
 import io.hivesync.util.Redaction;
@@ -43,8 +44,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the waiting {@link CascadeLookups}, one round at a time for each child: waits until Hive has all that went out before, finds the keys
- * there, and has them repaired. Rounds do not overlap, so each sees the rows that the one before has repaired.
+ * Runs the waiting {@link CascadeLookups}, one pass at a time for each child table. A pass waits until Hive has all that
+ * went out before it, finds the keys there, and has them repaired. The next pass therefore sees the repaired rows.
  */
 final class CascadeRepairs implements AutoCloseable {
     private static final int MOST_KEYS = 250_000;
@@ -54,152 +55,153 @@ final class CascadeRepairs implements AutoCloseable {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
     private static final Duration REMINDER = Duration.ofMinutes(1);
 
-    /** Runs on another thread, and gives keys. */
-    private interface Search {
+    /** Finds the keys of one lookup, on a background thread. */
+    private interface KeySearch {
         List<String> run() throws StoreException, IOException, TableUnavailable, InterruptedException;
     }
 
-    private static final class Round {
-        private final List<CascadeLookups.Lookup> lookups;
-        private final Instant began = Instant.now();
+    /** The lookups on one child table that are run together. Its question has no answer while Hive is behind. */
+    private static final class Pass {
+        private final List<Lookup> lookups;
+        private final Instant began;
         private final Backoff retries = new Backoff(SHORTEST_PAUSE, LONGEST_PAUSE);
-        private @Nullable Callable<Optional<Map<CascadeLookups.Lookup, List<String>>>> question;
-        private @Nullable Future<Optional<Map<CascadeLookups.Lookup, List<String>>>> answer;
-        private @Nullable TableId life;
+        private @Nullable Callable<Optional<Map<Lookup, List<String>>>> question;
+        private @Nullable Future<Optional<Map<Lookup, List<String>>>> answer;
+        private @Nullable TableId generation;
         private int revision;
         private boolean repairing;
-        private Instant asked = began;
+        private Instant asked;
 
-        Round(List<CascadeLookups.Lookup> lookups) {
+        Pass(List<Lookup> lookups, Instant now) {
             this.lookups = new ArrayList<>(lookups);
+            this.began = now;
+            this.asked = now;
         }
     }
 
     private final ChildSearches children;
+    private final CascadeLookups lookups;
     private final Repairs repairs;
     private final CopySource source;
-    private final Charsets charsets;
     private final CopySchedule schedule;
     private final TrackedTables tables;
+    private final BinlogCursor cursor;
     private final Outbox outbox;
     private final CaptureHost host;
-    private final CascadeLookups lookups;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Daemons.named("lookup"));
-    private final Map<TableName, Round> rounds = new HashMap<>();
+    private final Map<TableName, Pass> passes = new HashMap<>();
     private final Map<TableName, Instant> restsUntil = new HashMap<>();
-    private Instant nextLook = Instant.MIN;
-    private Instant nextWarning = Instant.MIN;
+    private final Alarm nextLook;
+    private final Alarm nextWarning;
 
     CascadeRepairs(
             ChildSearches children,
+            CascadeLookups lookups,
             Repairs repairs,
             CopySource source,
-            Charsets charsets,
             CopySchedule schedule,
             TrackedTables tables,
+            BinlogCursor cursor,
             Outbox outbox,
             CaptureHost host) {
         this.children = children;
+        this.lookups = lookups;
         this.repairs = repairs;
         this.source = source;
-        this.charsets = charsets;
         this.schedule = schedule;
         this.tables = tables;
+        this.cursor = cursor;
         this.outbox = outbox;
         this.host = host;
-        this.lookups = outbox.lookups();
+        this.nextLook = new Alarm(host.clock());
+        this.nextWarning = new Alarm(host.clock());
     }
 
     void advance() throws SQLException, InterruptedException {
         if (lookups.isEmpty()) {
-            rounds.clear();
+            passes.clear();
             return;
         }
         children.watchCopies();
-        Instant now = Instant.now();
-        if (now.isBefore(nextLook)) {
+        if (!nextLook.every(LOOK_INTERVAL)) {
             return;
         }
-        nextLook = now.plus(LOOK_INTERVAL);
-        lookups.overgrown()
-                .forEach(lookup -> children.giveUp(
-                        lookup,
-                        "too many rows of " + lookup.key.parent() + " changed to follow their cascades one by one"));
-        rounds.values().removeIf(round -> round.lookups.isEmpty());
-        restsUntil.values().removeIf(now::isAfter);
+        for (Lookup lookup : lookups.overgrown()) {
+            giveUp(lookup, "too many rows of " + lookup.key.parent() + " changed to follow their cascades one by one");
+        }
+        passes.values().removeIf(pass -> pass.lookups.isEmpty());
+        restsUntil.values().removeIf(host.clock().now()::isAfter);
         lookups.waiting().stream()
-                .filter(lookup -> !rounds.containsKey(lookup.key.child())
-                        && !restsUntil.containsKey(lookup.key.child())
-                        && isReady(lookup))
+                .filter(this::isReady)
                 .collect(Collectors.groupingBy(lookup -> lookup.key.child()))
                 .forEach(this::begin);
-        for (Map.Entry<TableName, Round> round : rounds.entrySet()) {
-            if (!round.getValue().repairing) {
-                advance(tables.find(round.getKey()), round.getValue());
+        for (Map.Entry<TableName, Pass> pass : passes.entrySet()) {
+            if (!pass.getValue().repairing) {
+                advance(tables.find(pass.getKey()), pass.getValue());
             }
         }
     }
 
-    private boolean isReady(CascadeLookups.Lookup lookup) {
+    private boolean isReady(Lookup lookup) {
         TrackedTable child = tables.find(lookup.key.child());
         TrackedTable parent = tables.find(lookup.key.parent());
-        return (child == null || child.followed() != null || !child.wantsCopy())
-                && (lookup.search != CaptureState.Search.ORPHANS
-                        || parent == null
-                        || !(parent.wantsCopy() || parent.isCopying()));
+        return !passes.containsKey(lookup.key.child())
+                && !restsUntil.containsKey(lookup.key.child())
+                && (child == null || child.state() != TrackedTable.State.AWAITING_COPY)
+                && (lookup.search != Search.ORPHANS || parent == null || !(parent.wantsCopy() || parent.isCopying()));
     }
 
-    private void begin(TableName child, List<CascadeLookups.Lookup> taken) {
+    private void begin(TableName child, List<Lookup> taken) {
         taken.forEach(lookups::begin);
-        rounds.put(child, new Round(taken));
+        passes.put(child, new Pass(taken, host.clock().now()));
         Optional.ofNullable(tables.find(child)).ifPresent(schedule::renewPoint);
     }
 
-    private void advance(@Nullable TrackedTable child, Round round) throws SQLException, InterruptedException {
-        TrackedTable.Life life = child == null ? null : child.followed();
-        if (child == null || life == null) {
-            if (child == null || !child.wantsCopy()) {
-                giveUp(round, "a table on its way has gone");
-            }
+    private void advance(@Nullable TrackedTable child, Pass pass) throws SQLException, InterruptedException {
+        if (child == null || child.state() == TrackedTable.State.DORMANT) {
+            giveUp(pass, "a table on its way has gone");
             return;
         }
-        if (round.question != null && !(life.chain.id().equals(round.life) && child.revision() == round.revision)) {
-            round.question = null;
-            round.answer = null;
+        if (child.state() == TrackedTable.State.AWAITING_COPY) {
+            return;
         }
-        if (round.answer != null) {
-            if (round.answer.isDone()) {
-                take(child, round, round.answer);
+        if (pass.question != null
+                && !(child.chain().id().equals(pass.generation) && child.revision() == pass.revision)) {
+            pass.question = null;
+            pass.answer = null;
+        }
+        if (pass.answer != null) {
+            if (pass.answer.isDone()) {
+                take(child, pass, pass.answer);
             }
-        } else if (round.question == null) {
-            // What was read of the table before the round began may be from before the cascade, and must go out first.
-            if (!schedule.isAwaySince(child, round.began) && !life.chain.isRepairing()) {
+        } else if (pass.question == null) {
+            // A read that started before the pass may hold rows from before the cascade, and those must go out first.
+            if (!schedule.isReadingSince(child, pass.began) && !child.chain().isRepairing()) {
                 outbox.send();
-                round.life = life.chain.id();
-                round.revision = child.revision();
-                round.question = questionOf(child, round);
+                pass.generation = child.chain().id();
+                pass.revision = child.revision();
+                pass.question = questionOf(child, pass);
             }
-        } else if (!round.retries.isWaiting(Instant.now())) {
-            round.asked = Instant.now();
-            round.answer = threads.submit(round.question);
+        } else if (!pass.retries.isWaiting(host.clock().now())) {
+            pass.asked = host.clock().now();
+            pass.answer = threads.submit(pass.question);
         }
     }
 
-    private Callable<Optional<Map<CascadeLookups.Lookup, List<String>>>> questionOf(TrackedTable table, Round round)
+    private Callable<Optional<Map<Lookup, List<String>>>> questionOf(TrackedTable table, Pass pass)
             throws SQLException {
         MirrorReader hive = host.link().mirrors().orElse(null);
         List<MirrorReader.End> ends = new ArrayList<>();
-        Map<CascadeLookups.Lookup, Search> searches = new LinkedHashMap<>();
-        for (CascadeLookups.Lookup lookup : List.copyOf(round.lookups)) {
+        Map<Lookup, KeySearch> searches = new LinkedHashMap<>();
+        for (Lookup lookup : List.copyOf(pass.lookups)) {
             MirrorReader.End child = children.endOf(table, lookup.key.columns()).orElse(null);
-            MirrorReader.End parent = lookup.search == CaptureState.Search.ORPHANS
+            MirrorReader.End parent = lookup.search == Search.ORPHANS
                     ? children.endOf(tables.find(lookup.key.parent()), lookup.key.referenced())
                             .orElse(null)
                     : child;
             if (hive == null || child == null || parent == null || !children.joinsAlike(lookup.key)) {
-                round.lookups.remove(lookup);
-                children.giveUp(
-                        lookup, "Hive cannot tell which rows a cascade from " + lookup.key.parent() + " has changed");
+                pass.lookups.remove(lookup);
+                giveUp(lookup, "Hive cannot tell which rows a cascade from " + lookup.key.parent() + " has changed");
                 continue;
             }
             ends.addAll(List.of(child, parent));
@@ -217,18 +219,18 @@ final class CascadeRepairs implements AutoCloseable {
                     return Optional.empty();
                 }
             }
-            Map<CascadeLookups.Lookup, List<String>> found = new LinkedHashMap<>();
-            for (Map.Entry<CascadeLookups.Lookup, Search> search : searches.entrySet()) {
+            Map<Lookup, List<String>> found = new LinkedHashMap<>();
+            for (Map.Entry<Lookup, KeySearch> search : searches.entrySet()) {
                 found.put(search.getKey(), search.getValue().run());
             }
             return Optional.of(found);
         };
     }
 
-    private Search arrivals(TrackedTable table, MirrorReader.End child, Set<List<String>> values) throws SQLException {
-        KeyedRows rows = new KeyedRows(
-                table.name(), requireNonNull(table.shape()), requireNonNull(table.generation()).selection, charsets);
-        CopyPoint point = new CopyPoint(outbox.position());
+    private KeySearch arrivals(TrackedTable table, MirrorReader.End child, Set<List<String>> values)
+            throws SQLException {
+        KeyedRows rows = tables.rowsOf(table);
+        CopyPoint point = new CopyPoint(cursor.position());
         TableName name = table.name();
         return () -> source.onSource(name, server -> {
             point.awaitOn(server);
@@ -236,73 +238,74 @@ final class CascadeRepairs implements AutoCloseable {
         });
     }
 
-    private void take(
-            TrackedTable child, Round round, Future<Optional<Map<CascadeLookups.Lookup, List<String>>>> answer)
+    private void take(TrackedTable child, Pass pass, Future<Optional<Map<Lookup, List<String>>>> answer)
             throws InterruptedException, SQLException {
-        round.answer = null;
-        Instant now = Instant.now();
-        round.retries.failed(now);
+        pass.answer = null;
+        Instant now = host.clock().now();
+        pass.retries.failed(now);
         try {
-            Map<CascadeLookups.Lookup, List<String>> found = answer.get().orElse(null);
+            Map<Lookup, List<String>> found = answer.get().orElse(null);
             if (found != null) {
-                // Hive is asked half of the time at most.
-                restsUntil.put(child.name(), now.plus(Duration.between(round.asked, now)));
-                repair(child, round, found);
+                // The table rests for as long as the query took, so that Hive is asked half of the time at most.
+                restsUntil.put(child.name(), now.plus(Duration.between(pass.asked, now)));
+                repair(child, pass, found);
             }
         } catch (ExecutionException e) {
             Throwable fault = requireNonNull(e.getCause());
-            if (fault instanceof StoreException ofHive
-                    ? ofHive.isPermanent()
-                    : !(fault instanceof TableUnavailable ofSource
-                            && ofSource.reason() == TableUnavailable.Reason.BUSY)) {
+            boolean retryable = fault instanceof StoreException ofHive
+                    ? !ofHive.isPermanent()
+                    : fault instanceof TableUnavailable ofSource && ofSource.isRetryable();
+            if (!retryable) {
                 giveUp(
-                        round,
+                        pass,
                         "the rows that a foreign key's cascade has changed cannot be looked up: "
                                 + Redaction.describe(fault));
-            } else if (now.isAfter(nextWarning) && now.isAfter(round.began.plus(REMINDER))) {
-                nextWarning = now.plus(REMINDER);
+            } else if (now.isAfter(pass.began.plus(REMINDER)) && nextWarning.every(REMINDER)) {
                 host.warn("A foreign key's cascade has not reached the mirror of " + child.name() + " yet: "
                         + Redaction.describe(fault) + " It is tried again by itself.");
             }
         }
     }
 
-    private void repair(TrackedTable child, Round round, Map<CascadeLookups.Lookup, List<String>> found)
-            throws SQLException {
-        round.repairing = true;
-        BatchChain chain = requireNonNull(child.generation()).chain;
-        for (Map.Entry<CascadeLookups.Lookup, List<String>> entry : found.entrySet()) {
-            CascadeLookups.Lookup lookup = entry.getKey();
+    private void repair(TrackedTable child, Pass pass, Map<Lookup, List<String>> found) throws SQLException {
+        pass.repairing = true;
+        for (Map.Entry<Lookup, List<String>> entry : found.entrySet()) {
+            Lookup lookup = entry.getKey();
+            String cascade = "a cascade from " + lookup.key.parent();
             if (entry.getValue().size() > MOST_KEYS) {
-                round.lookups.remove(lookup);
-                children.giveUp(
-                        lookup,
-                        "a cascade from " + lookup.key.parent() + " may have changed more than " + MOST_KEYS + " rows");
+                pass.lookups.remove(lookup);
+                giveUp(lookup, cascade + " may have changed more than " + MOST_KEYS + " rows");
                 continue;
             }
-            if (lookup.search == CaptureState.Search.ARRIVED) {
+            if (lookup.search == Search.ARRIVED) {
                 for (String key : entry.getValue()) {
-                    children.moved(child, RowKey.parse(chain.definition(), key), lookup.cause());
+                    children.moved(child, RowKey.parse(child.chain().definition(), key), lookup.cause());
                 }
             }
-            repairs.add(child, chain.id(), entry.getValue(), lookup.cause(), outcome -> {
-                round.lookups.remove(lookup);
+            repairs.add(child, child.chain().id(), entry.getValue(), lookup.cause(), outcome -> {
+                pass.lookups.remove(lookup);
                 if (outcome == Repairs.Outcome.REPAIRED) {
-                    lookups.done(lookup);
-                    outbox.changed();
+                    done(lookup);
                 } else {
-                    children.giveUp(
-                            lookup,
-                            "the rows that a cascade from " + lookup.key.parent()
-                                    + " has changed could not be read again");
+                    giveUp(lookup, "the rows that " + cascade + " has changed could not be read again");
                 }
             });
         }
     }
 
-    private void giveUp(Round round, String reason) {
-        round.lookups.forEach(lookup -> children.giveUp(lookup, reason));
-        round.lookups.clear();
+    private void giveUp(Pass pass, String reason) {
+        pass.lookups.forEach(lookup -> giveUp(lookup, reason));
+        pass.lookups.clear();
+    }
+
+    private void giveUp(Lookup lookup, String reason) {
+        lookup.reach.forEach(table -> tables.copyAgain(table, reason));
+        done(lookup);
+    }
+
+    private void done(Lookup lookup) {
+        lookups.done(lookup);
+        outbox.changed();
     }
 
     @Override

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivesync.model.Change;
 import io.hivesync.mysql.binlog.BinlogTransaction;
-import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.cascade.ChildSearches;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.outbox.CascadeLookups;
+import io.hivesync.mysql.capture.outbox.EventOutbox;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureSettings;
@@ -18,7 +20,9 @@ import io.hivesync.mysql.copy.Chunk;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeylessSnapshot;
-import io.hivesync.mysql.value.Charsets;
+import io.hivesync.order.BatchChain;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -26,26 +30,28 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Copies tables beside the binlog reader, several at once and a chunk of each in turn. A chunk is thrown away if a statement touched
- * its table while it was read.
+ * Runs everything that reads tables beside the binlog reader: copies, repairs and checks. Several tables are copied at
+ * once, a chunk of each in turn. A chunk is thrown away if a statement touched its table while it was read.
  */
 public final class Copier implements AutoCloseable {
     private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
 
     private final CaptureSettings settings;
-    private final Charsets charsets;
+    private final TrackedTables tables;
+    private final BinlogCursor cursor;
     private final Outbox outbox;
+    private final EventOutbox events;
     private final CopySource source;
-    private final BackgroundReads errands;
+    private final BackgroundReads reads;
     private final CopySchedule schedule;
     private final OpenSnapshots snapshots;
     private final CopyStarter starter;
-    private final ShapeChecks shapeChecks;
-    private final SampleChecks sampleChecks;
+    private final DdlChecks ddlChecks;
     private final Repairs repairs;
-    private final UniquenessChecks keys;
-    private final CascadeRepairs lookups;
-    private long nextLook = System.nanoTime();
+    private final UniquenessChecks uniqueness;
+    private final CascadeRepairs cascades;
+    private final RequestHandler requests;
+    private final Alarm nextLook;
     private long acceptedBytes;
     private boolean startsFirst;
     private boolean repairsFirst;
@@ -54,60 +60,66 @@ public final class Copier implements AutoCloseable {
             CaptureSettings settings,
             SourceReaders main,
             TrackedTables tables,
+            BinlogCursor cursor,
             Outbox outbox,
-            TransactionReader reader,
+            EventOutbox events,
+            CascadeLookups lookups,
             ChildSearches children,
             CaptureHost host) {
+        Clock clock = host.clock();
         this.settings = settings;
-        this.charsets = main.charsets();
+        this.tables = tables;
+        this.cursor = cursor;
         this.outbox = outbox;
-        this.source = new CopySource(main.server(), settings.copies());
-        this.errands =
-                new BackgroundReads(main.server(), reader, settings.copies().connections());
-        this.schedule = new CopySchedule(settings, tables, outbox, host);
-        this.snapshots = new OpenSnapshots(reader, errands, schedule);
+        this.events = events;
+        this.source = new CopySource(main.server(), settings.copies(), clock);
+        this.reads = new BackgroundReads(
+                main.server(), cursor::boundary, settings.copies().connections(), clock);
+        this.schedule = new CopySchedule(settings, tables, cursor::position, outbox::changed, host);
+        this.snapshots = new OpenSnapshots(cursor, reads, schedule);
         this.starter =
-                new CopyStarter(settings.copies(), source, charsets, errands, snapshots, schedule, tables, outbox);
-        this.shapeChecks = new ShapeChecks(source, errands, tables, outbox);
-        this.sampleChecks = new SampleChecks(source, charsets, errands, tables, outbox);
-        this.repairs = new Repairs(main, source, errands, children, tables, outbox, settings.batchBytes());
-        this.keys = new UniquenessChecks(main, source, errands, schedule, repairs, tables, outbox);
-        this.lookups = new CascadeRepairs(children, repairs, source, charsets, schedule, tables, outbox, host);
+                new CopyStarter(source, main.charsets(), reads, snapshots, schedule, tables, cursor, outbox, clock);
+        this.ddlChecks = new DdlChecks(source, reads, tables, cursor, outbox, lookups, clock);
+        this.repairs = new Repairs(
+                main.server(), source, reads, children, tables, cursor, outbox, settings.batchBytes(), clock);
+        this.uniqueness = new UniquenessChecks(source, reads, schedule, repairs, tables, cursor, outbox, clock);
+        this.cascades = new CascadeRepairs(children, lookups, repairs, source, schedule, tables, cursor, outbox, host);
+        this.requests = new RequestHandler(tables, cursor, outbox, repairs, host);
+        this.nextLook = new Alarm(clock);
     }
 
-    public Repairs repairs() {
-        return repairs;
+    public RequestHandler requests() {
+        return requests;
     }
 
     public boolean isBusy() {
-        return errands.isBusy();
+        return reads.isBusy();
     }
 
-    /** As {@link BackgroundReads#isDue}. */
+    /** Tells whether {@link #advance} has a result to release, so that capture should not wait for the binlog first. */
     public boolean isDue() throws SQLException, InterruptedException {
-        return errands.isDue();
+        return reads.isDue();
     }
 
-    /** As {@link OpenSnapshots#before}. */
+    /** Must be called before each transaction is applied, because a snapshot's copy may have to begin just there. */
     public void before(BinlogTransaction next) throws SQLException, IOException, InterruptedException {
         snapshots.before(next);
     }
 
-    /** Releases what the reader has caught up with, and has the next things read. */
+    /** Releases the results that the binlog reader has caught up with, and starts the next reads. */
     public void advance() throws SQLException, IOException, InterruptedException {
-        boolean released = errands.release();
+        boolean released = reads.release();
         snapshots.advance();
-        lookups.advance();
-        if (released || System.nanoTime() - nextLook >= 0) {
-            nextLook = System.nanoTime() + LOOK_INTERVAL.toNanos();
-            sampleChecks.sendCheck();
-            shapeChecks.advance();
-            keys.sendNext();
-            sendErrands();
-            sampleChecks.sendFilling();
+        cascades.advance();
+        if (released || nextLook.isDue()) {
+            nextLook.set(LOOK_INTERVAL);
+            ddlChecks.startChecks();
+            uniqueness.startNext();
+            startReads();
+            ddlChecks.fillSamples();
             source.trim();
         }
-        // Last, so that the next chunks are read while these wait to go out.
+        // This can block on back pressure. It comes last, so that the next chunks are being read meanwhile.
         if (acceptedBytes > 0) {
             long bytes = acceptedBytes;
             acceptedBytes = 0;
@@ -115,42 +127,35 @@ public final class Copier implements AutoCloseable {
         }
     }
 
-    private void sendErrands() throws SQLException, IOException, InterruptedException {
-        // In turns, so that neither a long repair nor a long copy keeps the other from the only connection.
+    // Repairs, new copies and running copies take turns to go first, so that none keeps the others from the only
+    // connection.
+    private void startReads() throws SQLException, IOException, InterruptedException {
         repairsFirst = !repairsFirst;
-        boolean sent = true;
         if (repairsFirst) {
-            sendRepairs();
+            repairs.startAll();
         }
-        while (sent && errands.hasRoom()) {
+        boolean started = true;
+        while (started && reads.hasRoom()) {
             startsFirst = !startsFirst;
-            sent = startsFirst
-                    ? starter.sendNext(this::isBeingRead) || sendNext()
-                    : sendNext() || starter.sendNext(this::isBeingRead);
+            started = startsFirst
+                    ? starter.startNext(this::hasChunks) || startChunk()
+                    : startChunk() || starter.startNext(this::hasChunks);
         }
-        sendRepairs();
+        repairs.startAll();
     }
 
-    private void sendRepairs() throws SQLException, InterruptedException {
-        boolean sent = true;
-        while (sent && errands.hasRoom()) {
-            sent = repairs.sendNext();
-        }
+    private boolean hasChunks(TrackedTable table) {
+        return table.followed() != null && table.isCopying() && (table.hasSourceKey() || snapshots.of(table) != null);
     }
 
-    private boolean isBeingRead(TrackedTable table) {
-        TrackedTable.Life life = table.followed();
-        return life != null && life.chain.isCopying() && (table.isPaged() || snapshots.of(table) != null);
-    }
-
-    private boolean sendNext() throws SQLException {
-        List<TableRevision> next = schedule.send(this::isBeingRead, 1);
+    private boolean startChunk() throws SQLException {
+        List<TableRevision> next = schedule.pick(this::hasChunks, 1);
         if (next.isEmpty()) {
             return false;
         }
-        TableRevision seen = next.get(0);
-        BackgroundReads.Errand<CopySource.Answer<Chunk>> read = readOf(seen);
-        errands.send(
+        TableRevision planned = next.get(0);
+        BackgroundReads.Read<CopySource.Answer<Chunk>> read = chunkOf(planned);
+        reads.start(
                 () -> {
                     try {
                         return read.run();
@@ -159,43 +164,42 @@ public final class Copier implements AutoCloseable {
                     }
                 },
                 chunk -> {
-                    schedule.back(seen.table());
-                    if (seen.stillHolds()) {
-                        accept(seen.table(), chunk.asOf(outbox.position()));
+                    schedule.readEnded(planned.table());
+                    if (planned.isCurrent()) {
+                        accept(planned.table(), chunk.asOf(cursor.position()));
                     }
                 },
-                fault -> failed(seen, fault));
+                fault -> failed(planned, fault));
         return true;
     }
 
-    // The tables that are read at once share the batch size.
-    private BackgroundReads.Errand<CopySource.Answer<Chunk>> readOf(TableRevision seen) throws SQLException {
-        TrackedTable table = seen.table();
-        long budget = Math.max(
-                1,
-                settings.batchBytes()
-                        / schedule.count(this::isBeingRead, settings.copies().connections()));
+    private BackgroundReads.Read<CopySource.Answer<Chunk>> chunkOf(TableRevision planned) throws SQLException {
+        TrackedTable table = planned.table();
+        // The tables that are read at once share Batch Size.
+        long sharing = tables.all().stream()
+                .filter(this::hasChunks)
+                .limit(settings.copies().connections())
+                .count();
+        long budget = Math.max(1, settings.batchBytes() / sharing);
         KeylessSnapshot snapshot = snapshots.of(table);
         if (snapshot != null) {
             return () -> new CopySource.Answer<>(snapshot.read(budget), null);
         }
-        RowCodec codec = table.codec(charsets);
-        String rest = requireNonNull(table.followed()).rest;
+        RowCodec codec = tables.codecOf(table);
+        String remaining = requireNonNull(table.followed()).remainingRows;
         CopyPoint point = schedule.pointOf(table);
-        return () -> source.chunk(point, seen.name(), codec, rest, budget);
+        return () -> source.chunk(point, planned.name(), codec, remaining, budget);
     }
 
     private void accept(TrackedTable table, Chunk chunk) throws IOException {
-        TrackedTable.Life life = requireNonNull(table.followed());
-        List<Change> changes = chunk.rows().stream()
-                .map(table::project)
-                .map(life.chain::copied)
-                .toList();
-        outbox.journal().copied(table.name(), life.chain.definition(), changes, outbox.position());
-        life.rest = chunk.last() ? "" : chunk.rest();
+        BatchChain chain = table.chain();
+        List<Change> changes =
+                chunk.rows().stream().map(table::project).map(chain::copied).toList();
+        events.copied(table.name(), chain.definition(), changes, cursor.position());
+        requireNonNull(table.followed()).remainingRows = chunk.last() ? "" : chunk.rest();
         schedule.succeeded(table);
         if (chunk.last()) {
-            life.chain.endCopy();
+            chain.endCopy();
             schedule.ended(table);
             snapshots.close(table);
         }
@@ -203,16 +207,17 @@ public final class Copier implements AutoCloseable {
         outbox.changed();
     }
 
-    // A keyed table goes on where it was after a wait, or a fault of the replica. Any other may mean that the shape is
-    // out of date.
-    private void failed(TableRevision seen, TableUnavailable fault) {
-        TrackedTable table = seen.table();
-        schedule.back(table);
-        if (seen.stillHolds()) {
-            boolean goesOn = fault.reason() == TableUnavailable.Reason.BUSY
+    // A table with a key resumes after a lock wait, a bad row or a fault of the replica. Any other fault may mean that
+    // its
+    // shape is out of date, so the copy starts over.
+    private void failed(TableRevision planned, TableUnavailable fault) {
+        TrackedTable table = planned.table();
+        schedule.readEnded(table);
+        if (planned.isCurrent()) {
+            boolean resumes = fault.isRetryable()
                     || fault.isOfOneRow()
                     || settings.copies().replica().isPresent();
-            if (!goesOn || !table.isPaged()) {
+            if (!resumes || !table.hasSourceKey()) {
                 table.loseTrack();
             }
             schedule.failed(table, fault);
@@ -222,8 +227,8 @@ public final class Copier implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (snapshots) {
-            lookups.close();
-            errands.close();
+            cascades.close();
+            reads.close();
             source.close();
         }
     }

@@ -1,10 +1,12 @@
 package io.hivesync.mysql.capture.copy;
 
+import com.google.common.collect.Maps;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.DuplicateKeys;
@@ -12,13 +14,13 @@ import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
-import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.schema.ShapeComparison;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.order.BatchChain;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -27,51 +29,58 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Describes the tables that want a copy, checks them, and begins their copies. Keyed ones begin together. */
+/** Describes the tables that want a copy, checks them, and begins their copies. Those with a key begin together. */
 final class CopyStarter {
-    private record Described(TableRevision seen, SourceCatalog.Description catalog, Binding binding) {
+    private record Described(TableRevision planned, SourceCatalog.Description catalog, Binding binding) {
+        TrackedTable table() {
+            return planned.table();
+        }
+
         boolean hasLooseKey() {
             return binding.selection().hasLooseKey(catalog.table());
         }
     }
 
-    private final CopySettings settings;
     private final CopySource source;
     private final Charsets charsets;
-    private final BackgroundReads errands;
+    private final BackgroundReads reads;
     private final OpenSnapshots snapshots;
     private final CopySchedule schedule;
     private final TrackedTables tables;
+    private final BinlogCursor cursor;
     private final Outbox outbox;
+    private final Clock clock;
     private final Deque<Described> awaitingLongRead = new ArrayDeque<>();
     private int keyChecks;
-    private boolean surveying;
+    private boolean describing;
 
     CopyStarter(
-            CopySettings settings,
             CopySource source,
             Charsets charsets,
-            BackgroundReads errands,
+            BackgroundReads reads,
             OpenSnapshots snapshots,
             CopySchedule schedule,
             TrackedTables tables,
-            Outbox outbox) {
-        this.settings = settings;
+            BinlogCursor cursor,
+            Outbox outbox,
+            Clock clock) {
         this.source = source;
         this.charsets = charsets;
-        this.errands = errands;
+        this.reads = reads;
         this.snapshots = snapshots;
         this.schedule = schedule;
         this.tables = tables;
+        this.cursor = cursor;
         this.outbox = outbox;
+        this.clock = clock;
     }
 
-    /** Sends one errand if any is due. */
-    boolean sendNext(Predicate<TrackedTable> beingRead) throws SQLException, IOException {
-        while (!awaitingLongRead.isEmpty() && keyChecks + snapshots.count() < settings.longReads()) {
+    /** Starts one background read if any is due, and returns whether it did. */
+    boolean startNext(Predicate<TrackedTable> beingCopied) throws SQLException, IOException {
+        while (!awaitingLongRead.isEmpty() && keyChecks + snapshots.count() < source.longReads()) {
             Described next = awaitingLongRead.removeFirst();
-            if (!next.seen().stillHolds()) {
-                schedule.back(next.seen().table());
+            if (!next.planned().isCurrent()) {
+                schedule.readEnded(next.table());
             } else if (next.hasLooseKey()) {
                 checkKey(next);
                 return true;
@@ -80,46 +89,50 @@ final class CopyStarter {
                 return true;
             }
         }
-        List<TableRevision> some = surveying
+        List<TableRevision> some = describing
                 ? List.of()
-                : schedule.send(
-                        table -> table.wantsCopy() && !snapshots.has(table) && !beingRead.test(table),
+                : schedule.pick(
+                        table -> table.wantsCopy() && !snapshots.has(table) && !beingCopied.test(table),
                         TableReads.MOST_TABLES);
         if (some.isEmpty()) {
             return false;
         }
-        surveying = true;
-        errands.send(() -> TableReads.of(source, some), survey -> take(some, survey), fault -> {
-            surveyEnded(some);
-            some.forEach(seen -> couldNotStart(seen, fault));
-        });
+        describing = true;
+        reads.start(
+                () -> TableReads.run(source, Maps.toMap(some, table -> TableReads.describing(table.name())), clock),
+                described -> take(some, described),
+                fault -> {
+                    describingEnded(some);
+                    some.forEach(table -> couldNotStart(table, fault));
+                });
         return true;
     }
 
-    private void surveyEnded(List<TableRevision> asked) {
-        surveying = false;
-        asked.forEach(seen -> schedule.back(seen.table()));
+    private void describingEnded(List<TableRevision> asked) {
+        describing = false;
+        asked.forEach(planned -> schedule.readEnded(planned.table()));
     }
 
-    private void take(List<TableRevision> asked, TableReads survey) throws SQLException, InterruptedException {
-        surveyEnded(asked);
-        survey.faults().forEach(this::couldNotStart);
+    private void take(List<TableRevision> asked, TableReads<SourceCatalog.Description> described)
+            throws SQLException, InterruptedException {
+        describingEnded(asked);
+        described.faults().forEach(this::couldNotStart);
         List<Described> ready = new ArrayList<>();
-        survey.described().forEach((seen, now) -> {
-            if (!seen.stillHolds()) {
+        described.values().forEach((planned, now) -> {
+            if (!planned.isCurrent()) {
                 return;
             }
             try {
-                Described one = new Described(seen, now, tables.rules().begin(seen.table(), now.table()));
-                schedule.requireAllowed(seen.table(), now.bytes());
+                Described one = new Described(planned, now, tables.rules().begin(planned.table(), now.table()));
+                schedule.requireAllowed(one.table(), now.bytes());
                 if (now.table().hasKey() && !one.hasLooseKey()) {
                     ready.add(one);
                 } else {
-                    schedule.send(seen.table());
+                    schedule.readStarted(one.table());
                     awaitingLongRead.add(one);
                 }
             } catch (TableUnavailable e) {
-                couldNotStart(seen, e);
+                couldNotStart(planned, e);
             }
         });
         if (!ready.isEmpty()) {
@@ -127,102 +140,99 @@ final class CopyStarter {
         }
     }
 
-    private void couldNotStart(TableRevision seen, TableUnavailable fault) {
-        if (!seen.stillHolds()) {
+    private void couldNotStart(TableRevision planned, TableUnavailable fault) {
+        if (!planned.isCurrent()) {
             return;
         }
-        // No statement on the way explains a missing table, so it was dropped with the binlog off.
+        // No statement in the binlog explains why the table is missing, so it was dropped with the binlog off.
         if (fault.reason() == TableUnavailable.Reason.MISSING) {
-            tables.drop(seen.name());
+            tables.drop(planned.name());
             outbox.changed();
         } else {
-            schedule.failed(seen.table(), fault);
+            schedule.failed(planned.table(), fault);
         }
     }
 
     private void checkKey(Described one) {
-        TableRevision seen = one.seen();
+        TableRevision planned = one.planned();
         TableDefinition definition = one.binding().definition();
-        CopyPoint point = schedule.pointOf(seen.table());
-        schedule.send(seen.table());
+        CopyPoint point = schedule.pointOf(one.table());
+        schedule.readStarted(one.table());
         keyChecks++;
-        errands.send(
-                () -> source.since(point, seen.name(), server -> {
-                    DuplicateKeys.requireUnique(server, seen.name(), definition);
+        reads.start(
+                () -> source.since(point, planned.name(), server -> {
+                    DuplicateKeys.requireUnique(server, planned.name(), definition);
                     return one;
                 }),
                 unique -> {
                     keyChecks--;
-                    if (seen.stillHolds() && !one.catalog().table().hasKey()) {
+                    if (planned.isCurrent() && !one.catalog().table().hasKey()) {
                         takeSnapshot(one);
                         return;
                     }
-                    schedule.back(seen.table());
-                    if (seen.stillHolds()) {
+                    schedule.readEnded(one.table());
+                    if (planned.isCurrent()) {
                         begin(List.of(one));
                     }
                 },
                 fault -> {
                     keyChecks--;
-                    schedule.back(seen.table());
-                    couldNotStart(seen, fault);
-                    schedule.rest(seen.table());
+                    schedule.readEnded(one.table());
+                    couldNotStart(planned, fault);
+                    schedule.rest(one.table());
                 });
     }
 
     private void takeSnapshot(Described one) throws SQLException, IOException {
         RowCodec codec =
                 new RowCodec(one.catalog().table(), one.binding().selection().leftOut(), charsets);
-        snapshots.take(one.seen(), source.snapshot(one.catalog(), codec), () -> begin(List.of(one)));
+        snapshots.take(one.planned(), source.snapshot(one.catalog(), codec), () -> begin(List.of(one)));
     }
 
     private void begin(List<Described> described) throws SQLException, InterruptedException {
         outbox.send();
-        CopyPoint point = new CopyPoint(outbox.position());
-        List<BatchChain> begun = new ArrayList<>();
+        CopyPoint point = new CopyPoint(cursor.position());
         for (Described one : described) {
-            TrackedTable table = one.seen().table();
-            BatchChain chain = beginCopy(table, one.binding());
-            chain.expect(one.catalog().rows());
-            begun.add(chain);
-            schedule.began(table, point);
+            beginCopy(one.table(), one.binding());
+            one.table().chain().expect(one.catalog().rows());
+            schedule.began(one.table(), point);
         }
-        // Stored before any batch tells of it.
+        // The copies are stored before any batch carries them, so that a restart cannot reuse their sequences.
         outbox.flush();
-        begun.forEach(BatchChain::announce);
+        described.forEach(one -> one.table().chain().announce());
         outbox.changed();
     }
 
-    /** The same chain goes on where the table is as it was known to be. A shard starts afresh, with no column counted as added. */
-    private BatchChain beginCopy(TrackedTable table, Binding described) {
-        Sequence transaction = outbox.lastTransaction();
-        TrackedTable.Life old = table.generation();
+    /** The chain continues if the table still has its known shape. A shard starts afresh, with no column counted as added. */
+    private void beginCopy(TrackedTable table, Binding described) {
+        Sequence transaction = cursor.lastTransaction();
+        BatchChain old = table.generation() == null ? null : table.chain();
         SourceTable known = table.shape();
         if (old != null
                 && known != null
                 && known.hasKey() == described.shape().hasKey()
-                && !old.chain.id().target().mergesShards()) {
+                && !old.id().target().mergesShards()) {
             ShapeComparison comparison = new ShapeComparison(known, described.shape());
             if (comparison.difference().isEmpty()) {
                 table.confirm(comparison.merged());
-                BatchChain chain = table.has(CaptureState.Flag.DISTRUSTED)
-                                && old.chain.id().target().ownsTable()
-                        ? old.chain.copyAnew(transaction)
-                        : old.chain.copyAgain(transaction, outbox.lastNumber());
-                tables.follow(table, chain, new Binding(comparison.merged(), table.ruled(), old.selection));
-                return chain;
+                BatchChain chain =
+                        table.has(Flag.DISTRUSTED) && old.id().target().ownsTable()
+                                ? old.copyAnew(transaction)
+                                : old.copyAgain(transaction, outbox.lastNumber());
+                tables.follow(table, chain, new Binding(comparison.merged(), table.ruled(), table.selection()));
+                return;
             }
         }
         table.confirm(described.shape());
-        TableId id = tables.newId(table.name(), old == null ? transaction.nextCopy() : old.chain.nextCopy(transaction));
-        // A copy of the very same table has its predecessor discarded, where a replaced one would be kept aside.
+        TableId id = tables.newId(table.name(), old == null ? transaction.nextCopy() : old.nextCopy(transaction));
+        // Keeping the old naming makes the sink discard the predecessor. That of a replaced table would be kept aside,
+        // with
+        // any column that is now left out.
         if (old != null
-                && id.first().route().equals(old.chain.state().naming().route())
-                && (id.target().mergesShards() || described.leavesOutOf(old.chain.definition()))) {
-            id = new TableId(id.source(), old.chain.state().naming(), id.created());
+                && id.first().route().equals(old.state().naming().route())
+                && (id.target().mergesShards() || described.leavesOutOf(old.definition()))) {
+            id = new TableId(id.source(), old.state().naming(), id.created());
         }
-        BatchChain chain = BatchChain.ofCopied(id, described.definition());
-        tables.follow(table, chain, described);
-        return chain;
+        tables.follow(table, BatchChain.ofCopied(id, described.definition()), described);
     }
 }

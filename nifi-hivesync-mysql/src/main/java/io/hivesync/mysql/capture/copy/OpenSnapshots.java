@@ -2,7 +2,7 @@ package io.hivesync.mysql.capture.copy;
 
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.binlog.BinlogTransaction;
-import io.hivesync.mysql.binlog.TransactionReader;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.KeylessSnapshot;
@@ -26,30 +26,30 @@ final class OpenSnapshots implements AutoCloseable {
     }
 
     private static final class Open {
-        final TableRevision seen;
+        final TableRevision planned;
         final KeylessSnapshot rows;
         final Beginning beginning;
         boolean begun;
 
-        Open(TableRevision seen, KeylessSnapshot rows, Beginning beginning) {
-            this.seen = seen;
+        Open(TableRevision planned, KeylessSnapshot rows, Beginning beginning) {
+            this.planned = planned;
             this.rows = rows;
             this.beginning = beginning;
         }
     }
 
-    private final TransactionReader reader;
-    private final BackgroundReads errands;
+    private final BinlogCursor cursor;
+    private final BackgroundReads reads;
     private final CopySchedule schedule;
     private final Map<TrackedTable, Open> open = new LinkedHashMap<>();
     private final Lock pinning = new ReentrantLock(true);
     private FilePosition lastChange;
 
-    OpenSnapshots(TransactionReader reader, BackgroundReads errands, CopySchedule schedule) {
-        this.reader = reader;
-        this.errands = errands;
+    OpenSnapshots(BinlogCursor cursor, BackgroundReads reads, CopySchedule schedule) {
+        this.cursor = cursor;
+        this.reads = reads;
         this.schedule = schedule;
-        this.lastChange = reader.boundary();
+        this.lastChange = cursor.boundary();
     }
 
     int count() {
@@ -64,26 +64,26 @@ final class OpenSnapshots implements AutoCloseable {
     @Nullable
     KeylessSnapshot of(TrackedTable table) {
         Open one = open.get(table);
-        return one != null && one.begun && one.seen.stillHolds() ? one.rows : null;
+        return one != null && one.begun && one.planned.isCurrent() ? one.rows : null;
     }
 
     /** Has a snapshot read to disk. The table is away until then. */
-    void take(TableRevision seen, KeylessSnapshot rows, Beginning beginning) {
-        Open one = new Open(seen, rows, beginning);
-        open.put(seen.table(), one);
-        errands.send(
+    void take(TableRevision planned, KeylessSnapshot rows, Beginning beginning) {
+        Open one = new Open(planned, rows, beginning);
+        open.put(planned.table(), one);
+        reads.start(
                 () -> {
                     rows.take(pinning);
-                    return seen;
+                    return planned;
                 },
-                taken -> schedule.back(seen.table()),
+                taken -> schedule.readEnded(planned.table()),
                 fault -> failed(one, fault));
     }
 
     private void failed(Open one, TableUnavailable fault) throws IOException {
-        TrackedTable table = one.seen.table();
-        schedule.back(table);
-        if (has(table) && one.seen.stillHolds()) {
+        TrackedTable table = one.planned.table();
+        schedule.readEnded(table);
+        if (has(table) && one.planned.isCurrent()) {
             if (one.begun) {
                 table.loseTrack();
             }
@@ -106,15 +106,15 @@ final class OpenSnapshots implements AutoCloseable {
     void advance() throws SQLException, IOException, InterruptedException {
         for (Open one : List.copyOf(open.values())) {
             FilePosition position = one.rows.position();
-            if (!one.seen.stillHolds()) {
-                close(one.seen.table());
-            } else if (!one.begun && position != null && reader.boundary().hasReached(position)) {
+            if (!one.planned.isCurrent()) {
+                close(one.planned.table());
+            } else if (!one.begun && position != null && cursor.boundary().hasReached(position)) {
                 one.begun = position.hasReached(lastChange);
                 if (one.begun) {
                     one.beginning.begin();
                 } else {
-                    close(one.seen.table());
-                    schedule.retryLater(one.seen.table());
+                    close(one.planned.table());
+                    schedule.retryLater(one.planned.table());
                 }
             }
         }

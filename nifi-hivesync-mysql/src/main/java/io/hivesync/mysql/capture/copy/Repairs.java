@@ -1,26 +1,25 @@
 package io.hivesync.mysql.capture.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hivesync.model.Operation;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
 import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.capture.cascade.ChildSearches;
-import io.hivesync.mysql.capture.outbox.CascadeLookups;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
-import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.order.BatchChain;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -29,125 +28,120 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads rows again by their keys, beside the binlog reader. Like a copy, each read takes its sequence first, so it never
- * overwrites a newer change.
+ * Reads rows again by their keys, beside the binlog reader. Like a copy, each read takes its sequence before it starts, so
+ * it never overwrites a newer change.
  */
-public final class Repairs {
+final class Repairs {
     private static final int MOST_KEYS_AT_ONCE = 5_000;
     private static final Duration RETRY = Duration.ofSeconds(2);
 
     /** How a repair has ended. */
     enum Outcome {
         REPAIRED,
-        /** The table is no longer the one that was meant, or cannot be read by key, and a copy takes the repair's place. */
+        /** The table has another generation by now, or cannot be read by key, so a copy takes the repair's place. */
         SUPERSEDED
     }
 
-    private static final class Job {
-        private final TrackedTable table;
-        private final TableId life;
-        private final List<String> keys;
-        private final CascadeLookups.Cause cause;
-        private final Consumer<Outcome> ended;
-        private int next;
-        private int stride = MOST_KEYS_AT_ONCE;
-        private Instant notBefore = Instant.MIN;
-
-        Job(TrackedTable table, TableId life, List<String> keys, CascadeLookups.Cause cause, Consumer<Outcome> ended) {
-            this.table = table;
-            this.life = life;
-            this.keys = keys;
-            this.cause = cause;
-            this.ended = ended;
+    /** The keys that are still to be read, at most {@code stride} at a time. */
+    private record Job(
+            TrackedTable table,
+            TableId generation,
+            List<String> keys,
+            int stride,
+            Alarm retry,
+            Cause cause,
+            Consumer<Outcome> ended) {
+        Job with(List<String> remaining, int newStride) {
+            return new Job(table, generation, remaining, newStride, retry, cause, ended);
         }
     }
 
-    private final SourceReaders main;
+    private final SourceServer main;
     private final CopySource source;
-    private final BackgroundReads errands;
+    private final BackgroundReads reads;
     private final ChildSearches children;
     private final TrackedTables tables;
+    private final BinlogCursor cursor;
     private final Outbox outbox;
     private final long budget;
+    private final Clock clock;
     private final Deque<Job> jobs = new ArrayDeque<>();
     private @Nullable FilePosition firstEnd;
 
     Repairs(
-            SourceReaders main,
+            SourceServer main,
             CopySource source,
-            BackgroundReads errands,
+            BackgroundReads reads,
             ChildSearches children,
             TrackedTables tables,
+            BinlogCursor cursor,
             Outbox outbox,
-            long budget) {
+            long budget,
+            Clock clock) {
         this.main = main;
         this.source = source;
-        this.errands = errands;
+        this.reads = reads;
         this.children = children;
         this.tables = tables;
+        this.cursor = cursor;
         this.outbox = outbox;
         this.budget = budget;
+        this.clock = clock;
     }
 
-    void add(TrackedTable table, TableId life, List<String> keys, CascadeLookups.Cause cause, Consumer<Outcome> ended) {
+    void add(TrackedTable table, TableId generation, List<String> keys, Cause cause, Consumer<Outcome> ended) {
         if (keys.isEmpty()) {
             ended.accept(Outcome.REPAIRED);
         } else {
-            jobs.add(new Job(table, life, keys, cause, ended));
+            jobs.add(new Job(table, generation, keys, MOST_KEYS_AT_ONCE, new Alarm(clock), cause, ended));
         }
     }
 
-    /** Sends one errand if any is due. */
-    boolean sendNext() throws SQLException, InterruptedException {
-        if (jobs.isEmpty() || !hasPassedEarlierRuns()) {
-            return false;
-        }
-        for (int left = jobs.size(); left > 0; left--) {
+    /** Starts as many of the due repairs as there is room for. */
+    void startAll() throws SQLException, InterruptedException {
+        for (int left = jobs.size(); left > 0 && reads.hasRoom() && hasPassedEarlierRuns(); left--) {
             Job job = jobs.removeFirst();
-            TrackedTable.Life life = job.table.followed();
-            if (life == null || !life.chain.id().equals(job.life)) {
-                job.ended.accept(Outcome.SUPERSEDED);
-            } else if (life.chain.isRepairing() || Instant.now().isBefore(job.notBefore)) {
+            if (job.table().followed() == null || !job.table().chain().id().equals(job.generation())) {
+                job.ended().accept(Outcome.SUPERSEDED);
+            } else if (job.table().chain().isRepairing() || !job.retry().isDue()) {
                 jobs.addLast(job);
             } else {
-                send(job, life);
-                return true;
+                start(job);
             }
         }
-        return false;
     }
 
-    // A run that crashed may have sent more than its state tells, and the sink would take an earlier sequence for a
-    // repeat.
+    // A run that crashed may have sent more than its state shows, and the sink would ignore a repair with an earlier
+    // sequence as a repeat.
     private boolean hasPassedEarlierRuns() throws SQLException {
         if (firstEnd == null) {
-            firstEnd = main.server().binlogEnd();
+            firstEnd = main.binlogEnd();
         }
-        return outbox.position().file().hasReached(firstEnd);
+        return cursor.boundary().hasReached(firstEnd);
     }
 
-    private void send(Job job, TrackedTable.Life life) throws SQLException, InterruptedException {
-        TableRevision seen = new TableRevision(job.table);
-        BatchChain chain = life.chain;
-        KeyedRows rows = new KeyedRows(seen.name(), requireNonNull(job.table.shape()), life.selection, main.charsets());
-        List<String> keys = job.keys.subList(job.next, Math.min(job.keys.size(), job.next + job.stride));
-        chain.beginRepair(outbox.lastTransaction());
-        // Stored before any batch has it, so that no later run gives the same sequence to other rows.
+    private void start(Job job) throws SQLException, InterruptedException {
+        TableRevision planned = new TableRevision(job.table());
+        BatchChain chain = job.table().chain();
+        KeyedRows rows = tables.rowsOf(job.table());
+        List<String> keys = job.keys().subList(0, Math.min(job.keys().size(), job.stride()));
+        chain.beginRepair(cursor.lastTransaction());
+        // The sequence is stored before any batch has it, so that no later run gives it to other rows.
         outbox.flush();
-        CopyPoint point = new CopyPoint(outbox.position());
-        errands.send(
-                () -> source.onSource(seen.name(), server -> {
+        CopyPoint point = new CopyPoint(cursor.position());
+        reads.start(
+                () -> source.onSource(planned.name(), server -> {
                     point.awaitOn(server);
                     return rows.withKeys(server.connection(), keys, budget);
                 }),
                 found -> {
-                    if (!seen.stillHolds()
+                    if (!planned.isCurrent()
                             || !chain.isRepairing()
-                            || !chain.equals(requireNonNull(job.table.generation()).chain)) {
+                            || !chain.equals(job.table().chain())) {
                         jobs.add(job);
                     } else if (found.isEmpty()) {
-                        job.stride = Math.max(1, keys.size() / 4);
-                        jobs.add(job);
+                        // The rows outgrew the memory budget.
+                        jobs.add(job.with(job.keys(), Math.max(1, keys.size() / 4)));
                     } else {
                         accept(job, chain, keys, found.get());
                     }
@@ -155,12 +149,12 @@ public final class Repairs {
                 },
                 fault -> {
                     chain.endRepair();
-                    if (fault.reason() == TableUnavailable.Reason.BUSY || !seen.stillHolds()) {
-                        job.notBefore = Instant.now().plus(RETRY);
+                    if (fault.isRetryable() || !planned.isCurrent()) {
+                        job.retry().set(RETRY);
                         jobs.add(job);
                     } else {
-                        tables.copyAgain(seen.name(), "its rows cannot be read by their keys");
-                        job.ended.accept(Outcome.SUPERSEDED);
+                        tables.copyAgain(planned.name(), "its rows cannot be read by their keys");
+                        job.ended().accept(Outcome.SUPERSEDED);
                     }
                 });
     }
@@ -173,20 +167,18 @@ public final class Repairs {
             if (!found.containsKey(key)) {
                 Row gone = RowKey.parse(chain.definition(), key);
                 chain.repaired(Operation.DELETE, gone);
-                children.gone(job.table, gone, job.cause);
-                // A cascade may have set the row's key to NULL.
-                job.table.doubtKey();
+                children.gone(job.table(), gone, job.cause());
+                // The row may still be there, with a key that a cascade has set to NULL.
+                job.table().recheckAllKeys();
             }
         }
         chain.endRepair();
-        long added = chain.pendingBytes() - before;
-        job.next += keys.size();
-        if (job.next < job.keys.size()) {
-            jobs.add(job);
-            outbox.added(added);
+        if (keys.size() < job.keys().size()) {
+            jobs.add(job.with(job.keys().subList(keys.size(), job.keys().size()), job.stride()));
+            outbox.added(chain.pendingBytes() - before);
         } else {
             outbox.send();
-            job.ended.accept(Outcome.REPAIRED);
+            job.ended().accept(Outcome.REPAIRED);
         }
     }
 }

@@ -1,19 +1,20 @@
 package io.hivesync.mysql.capture.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hivesync.model.TableId;
-import io.hivesync.mysql.capture.outbox.CascadeLookups;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.state.CaptureLink;
-import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.state.CopyAgainEntry;
+import io.hivesync.mysql.capture.state.ReadRequest;
+import io.hivesync.mysql.capture.state.ReadRequest.Kind;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.order.RepairRequests;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -21,89 +22,108 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.Future;
 
-/** Takes what sinks, verification and the user ask to have read again. */
+/** Collects the {@link ReadRequest}s of the user, of sinks and of verification, and starts what they ask for. */
 public final class RequestHandler {
     private final TrackedTables tables;
+    private final BinlogCursor cursor;
     private final Outbox outbox;
     private final Repairs repairs;
     private final CaptureHost host;
     private final Set<Future<Void>> taken = Collections.newSetFromMap(new WeakHashMap<>());
 
-    public RequestHandler(TrackedTables tables, Outbox outbox, Repairs repairs, CaptureHost host) {
+    RequestHandler(TrackedTables tables, BinlogCursor cursor, Outbox outbox, Repairs repairs, CaptureHost host) {
         this.tables = tables;
+        this.cursor = cursor;
         this.outbox = outbox;
         this.repairs = repairs;
         this.host = host;
     }
 
-    /** Acts once on each entry, for as long as it stays among them. */
-    public void takeFromUser(List<CopyAgainEntry> wishes) {
-        Set<String> done = outbox.notes().copiedAgain();
-        done.retainAll(wishes.stream().map(CopyAgainEntry::text).toList());
-        for (CopyAgainEntry wish : wishes) {
-            if (done.contains(wish.text())) {
-                continue;
-            }
+    /**
+     * Acts once on each entry of Copy Again, for as long as the entry stays in the property.
+     *
+     * @param handled the entries that have been acted on, which are stored with the position
+     */
+    public void takeFromUser(Set<String> handled) throws SQLException, InterruptedException {
+        List<ReadRequest> requests = new ArrayList<>();
+        handled.retainAll(host.copyAgain().stream().map(CopyAgainEntry::text).toList());
+        for (CopyAgainEntry entry : host.copyAgain()) {
             try {
-                TrackedTable table = requireNonNull(tables.find(
-                        wish.among(tables.all().stream().map(TrackedTable::name).toList())));
-                host.info("Table " + table.name() + " will be copied again: Copy Again names it.");
-                table.wantFreshCopy(CaptureState.Flag.COPY_ALLOWED);
-                done.add(wish.text());
+                if (!handled.contains(entry.text())) {
+                    requests.add(
+                            ReadRequest.copy(entry.among(tables.names()), Kind.FORCED_COPY, "Copy Again names it"));
+                    handled.add(entry.text());
+                }
             } catch (IllegalArgumentException e) {
                 host.error(String.valueOf(e.getMessage()));
             }
         }
+        start(requests);
     }
 
-    public void takeFromSinks() throws IOException {
-        Map<String, Long> requests = host.repairRequests();
-        if (requests.isEmpty()) {
-            return;
-        }
-        for (TrackedTable table : tables.all()) {
-            TrackedTable.Life life = table.followed();
-            if (life == null) {
-                continue;
-            }
-            long after = requests.getOrDefault(life.chain.id().key(), 0L);
+    /** A sink's request can outlast the copy that meets it, so only those that no copy has met are acted on. */
+    public void takeFromSinks() throws IOException, SQLException, InterruptedException {
+        Map<String, Long> afterBatch = host.repairRequests();
+        List<ReadRequest> requests = new ArrayList<>();
+        for (TrackedTable table : afterBatch.isEmpty() ? List.<TrackedTable>of() : tables.all()) {
+            long after = table.followed() == null
+                    ? 0
+                    : afterBatch.getOrDefault(table.chain().id().key(), 0L);
             if (after == RepairRequests.ANEW) {
-                if (!table.has(CaptureState.Flag.DISTRUSTED) || !table.has(CaptureState.Flag.COPY_ALLOWED)) {
-                    host.info("Table " + table.name() + " will be copied again: a sink is converting its times.");
-                    table.wantFreshCopy(CaptureState.Flag.COPY_ALLOWED);
-                    outbox.changed();
+                if (!table.has(Flag.DISTRUSTED) || !table.has(Flag.COPY_ALLOWED)) {
+                    requests.add(ReadRequest.copy(table.name(), Kind.FORCED_COPY, "a sink is converting its times"));
                 }
-            } else if (!table.wantsCopy() && after > life.chain.state().copiedAfter()) {
-                host.info("Table " + table.name() + " will be copied again: a sink asked for it.");
-                table.wantCopy();
-                life.chain.giveUpEarlierBatches();
-                outbox.changed();
+            } else if (table.state() == TrackedTable.State.CURRENT
+                    && after > table.chain().state().copiedAfter()) {
+                requests.add(ReadRequest.copy(table.name(), Kind.COPY, "a sink asked for it"));
             }
         }
+        start(requests);
     }
 
     public void takeFromVerification() throws SQLException, InterruptedException {
-        for (CaptureLink.Request request : host.link().requests()) {
-            if (!taken.add(request.done())) {
-                continue;
+        for (ReadRequest request : host.link().requests()) {
+            if (taken.add(request.done())) {
+                start(List.of(request));
             }
+        }
+    }
+
+    private void start(List<ReadRequest> requests) throws SQLException, InterruptedException {
+        List<ReadRequest> copies = new ArrayList<>();
+        for (ReadRequest request : requests) {
             TrackedTable table = tables.track(request.table());
-            TableId life = request.life();
-            if (table != null && life != null) {
+            TableId generation = request.generation();
+            if (table == null || table.isHelper()) {
+                request.done().complete(null);
+            } else if (generation != null) {
                 repairs.add(
                         table,
-                        life,
+                        generation,
                         request.keys(),
-                        new CascadeLookups.Cause(outbox.lastTransaction().transaction(), 0),
+                        Cause.of(cursor.lastTransaction()),
                         outcome -> request.done().complete(null));
-                continue;
+            } else {
+                scheduleCopy(table, request);
+                copies.add(request);
             }
-            if (table != null && !table.has(CaptureState.Flag.HELPER)) {
-                host.info("Table " + table.name() + " will be copied again: its mirror differs.");
-                table.wantFreshCopy();
-                outbox.flush();
-            }
-            request.done().complete(null);
+        }
+        if (!copies.isEmpty()) {
+            outbox.flush();
+            copies.forEach(request -> request.done().complete(null));
+        }
+    }
+
+    private void scheduleCopy(TrackedTable table, ReadRequest request) {
+        host.info("Table " + table.name() + " will be copied again: " + request.reason() + ".");
+        table.wantCopy();
+        if (request.kind() == Kind.COPY) {
+            table.chain().giveUpEarlierBatches();
+        } else {
+            table.set(Flag.DISTRUSTED);
+        }
+        if (request.kind() == Kind.FORCED_COPY) {
+            table.set(Flag.COPY_ALLOWED);
         }
     }
 }

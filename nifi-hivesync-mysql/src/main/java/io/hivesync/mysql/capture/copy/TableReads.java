@@ -1,41 +1,58 @@
 package io.hivesync.mysql.capture.copy;
 
+import io.hivesync.model.TableName;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopySource;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
-/** What the catalog says of some tables. */
-public record TableReads(
-        Map<TableRevision, SourceCatalog.Description> described, Map<TableRevision, TableUnavailable> faults) {
-    public static final int MOST_TABLES = 50;
-
-    // Less than the wait for one locked table.
+/** The results of one short query on each of several tables, all made over one connection. */
+record TableReads<T>(Map<TableRevision, T> values, Map<TableRevision, TableUnavailable> faults) {
+    static final int MOST_TABLES = 50;
     private static final Duration LONGEST = Duration.ofSeconds(1);
 
-    /** Leaves out the last tables where the first have been slow. */
-    public static TableReads of(CopySource source, List<TableRevision> tables)
+    static CopySource.Read<SourceCatalog.Description> describing(TableName table) {
+        return server -> new SourceCatalog(server).describe(table);
+    }
+
+    /** Runs the reads in order. It leaves out the last ones if the first are slow, and the caller asks for those again. */
+    static <T> TableReads<T> run(CopySource source, Map<TableRevision, CopySource.Read<T>> reads, Clock clock)
             throws IOException, TableUnavailable, InterruptedException {
-        TableReads survey = new TableReads(new LinkedHashMap<>(), new LinkedHashMap<>());
-        return source.onSource(tables.get(0).name(), server -> {
-            SourceCatalog catalog = new SourceCatalog(server);
-            Instant deadline = Instant.now().plus(LONGEST);
-            for (TableRevision table : tables) {
-                try {
-                    survey.described.put(table, catalog.describe(table.name()));
-                } catch (TableUnavailable e) {
-                    survey.faults.put(table, e);
-                }
-                if (Instant.now().isAfter(deadline)) {
+        TableReads<T> results = new TableReads<>(new LinkedHashMap<>(), new LinkedHashMap<>());
+        return source.onSource(reads.keySet().iterator().next().name(), server -> {
+            Alarm deadline = null;
+            for (Map.Entry<TableRevision, CopySource.Read<T>> read : reads.entrySet()) {
+                boolean goesOn = results.add(server, read.getKey(), read.getValue());
+                // The time counts from the end of the first read, which may have waited for the source to commit.
+                deadline = deadline == null ? new Alarm(clock).set(LONGEST) : deadline;
+                if (!goesOn || deadline.isDue()) {
                     break;
                 }
             }
-            return survey;
+            return results;
         });
+    }
+
+    private boolean add(SourceServer server, TableRevision table, CopySource.Read<T> read)
+            throws SQLException, IOException, InterruptedException {
+        try {
+            values.put(table, read.from(server));
+            return true;
+        } catch (TableUnavailable e) {
+            faults.put(table, e);
+            return !e.isRetryable();
+        } catch (SQLException e) {
+            faults.put(table, TableUnavailable.of(e, table.name(), server));
+            // The connection may be in the middle of a result.
+            server.close();
+            return false;
+        }
     }
 }

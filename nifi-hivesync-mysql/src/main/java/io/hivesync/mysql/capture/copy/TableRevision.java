@@ -3,14 +3,14 @@ package io.hivesync.mysql.capture.copy;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 
-/** A table as it was when something was to be read of it. */
-public record TableRevision(TrackedTable table, TableName name, int revision) {
-    public TableRevision(TrackedTable table) {
+/** A table as it was when a background read of it was planned. */
+record TableRevision(TrackedTable table, TableName name, int revision) {
+    TableRevision(TrackedTable table) {
         this(table, table.name(), table.revision());
     }
 
-    /** False once a statement has touched the table, and what was read must be thrown away. */
-    public boolean stillHolds() {
+    /** Returns false once a statement has touched the table, so that what was read must be thrown away. */
+    boolean isCurrent() {
         return table.revision() == revision;
     }
 }

@@ -9,9 +9,10 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.SourceServer;
-import io.hivesync.mysql.capture.outbox.CascadeLookups;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.tables.SourceReaders;
+import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.capture.tables.UncheckedKeys;
@@ -21,6 +22,7 @@ import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyLookup;
 import io.hivesync.mysql.copy.KeyedRows;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -36,56 +38,59 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * Puts each table's {@link UncheckedKeys} to the source, one table at a time and beside the binlog reader. A duplicate stops its table for
- * as long as it lasts. A row that went from the mirror along with its duplicate is read again.
+ * Asks the source about each table's {@link UncheckedKeys}, one table at a time. A duplicate stops its table for as long as
+ * it exists. A row that left the mirror when its duplicate was deleted is read again.
  */
 final class UniquenessChecks {
     private static final Duration SHORTEST_REST = Duration.ofSeconds(1);
-    // Without an index each query reads the whole table, so for more keys than this one query of all is cheaper.
+    // Without an index each query scans the whole table, so beyond this many keys one query of all rows is cheaper.
     private static final int MOST_INSERTS_BY_KEY = 1_000;
     private static final int MOST_ROWS_PER_QUERY = 100_000;
 
-    private final SourceReaders main;
     private final CopySource source;
-    private final BackgroundReads errands;
+    private final BackgroundReads reads;
     private final CopySchedule schedule;
     private final Repairs repairs;
     private final TrackedTables tables;
+    private final BinlogCursor cursor;
     private final Outbox outbox;
+    private final Clock clock;
     private final Map<TrackedTable, Instant> due = new WeakHashMap<>();
     private final Set<TrackedTable> stopped = Collections.newSetFromMap(new WeakHashMap<>());
-    private boolean away;
+    private boolean running;
 
     UniquenessChecks(
-            SourceReaders main,
             CopySource source,
-            BackgroundReads errands,
+            BackgroundReads reads,
             CopySchedule schedule,
             Repairs repairs,
             TrackedTables tables,
-            Outbox outbox) {
-        this.main = main;
+            BinlogCursor cursor,
+            Outbox outbox,
+            Clock clock) {
         this.source = source;
-        this.errands = errands;
+        this.reads = reads;
         this.schedule = schedule;
         this.repairs = repairs;
         this.tables = tables;
+        this.cursor = cursor;
         this.outbox = outbox;
+        this.clock = clock;
     }
 
-    /** Sends one errand if any is due. A copy that is wanted checks the key itself. */
-    void sendNext() throws SQLException {
-        if (away || !errands.hasRoom()) {
+    /** Starts one check if any is due. A table that awaits a copy needs none, since the copy checks its key. */
+    void startNext() throws SQLException {
+        if (running || !reads.hasRoom()) {
             return;
         }
         TrackedTable next = tables.all().stream()
-                .filter(table -> table.hasKeyDoubts()
+                .filter(table -> table.hasUncheckedKeys()
                         && !table.wantsCopy()
-                        && Instant.now().isAfter(dueOf(table)))
+                        && clock.now().isAfter(dueOf(table)))
                 .min(Comparator.comparing(this::dueOf))
                 .orElse(null);
         if (next != null) {
-            send(new TableRevision(next), requireNonNull(next.followed()));
+            start(next, requireNonNull(next.followed()));
         }
     }
 
@@ -93,57 +98,52 @@ final class UniquenessChecks {
         return due.getOrDefault(table, Instant.MIN);
     }
 
-    private void send(TableRevision seen, TrackedTable.Life life) throws SQLException {
-        TrackedTable table = seen.table();
-        UncheckedKeys.Question question = life.keyDoubts.question();
-        if (outbox.journal().isOn()) {
-            // Single events tell of every row, whatever its key.
-            settle(table, life, question);
+    private void start(TrackedTable table, Generation generation) throws SQLException {
+        UncheckedKeys.Question question = generation.uncheckedKeys.question();
+        if (tables.sendsEvents()) {
+            // Single events report every row, whatever its key.
+            settle(table, generation, question);
             return;
         }
-        TableDefinition definition = life.chain.definition();
-        KeyedRows rows = new KeyedRows(seen.name(), requireNonNull(table.shape()), life.selection, main.charsets());
-        CopyPoint point = new CopyPoint(outbox.position());
+        TableRevision planned = new TableRevision(table);
+        KeyedRows rows = tables.rowsOf(table);
+        CopyPoint point = new CopyPoint(cursor.position());
         AtomicReference<Instant> rested = new AtomicReference<>(Instant.MIN);
-        Runnable back = () -> {
-            away = false;
+        Runnable ended = () -> {
+            running = false;
             due.put(
                     table,
-                    Comparators.max(requireNonNull(rested.get()), Instant.now().plus(SHORTEST_REST)));
+                    Comparators.max(requireNonNull(rested.get()), clock.now().plus(SHORTEST_REST)));
         };
-        away = true;
-        errands.send(
-                () -> source.since(point, seen.name(), server -> {
-                    Instant start = Instant.now();
+        running = true;
+        reads.start(
+                () -> source.since(point, planned.name(), server -> {
+                    Instant start = clock.now();
                     try {
-                        return ask(server, seen.name(), definition, rows, question);
+                        return ask(server, planned.name(), rows, question);
                     } finally {
-                        rested.set(CopySchedule.restAfter(start));
+                        rested.set(CopySchedule.restAfter(start, clock.now()));
                     }
                 }),
                 answer -> {
-                    back.run();
-                    if (seen.stillHolds() && life.equals(table.followed())) {
-                        accept(table, life, question, answer.asOf(outbox.position()));
+                    ended.run();
+                    if (planned.isCurrent() && generation.equals(table.followed())) {
+                        accept(table, generation, question, answer.asOf(cursor.position()));
                     }
                 },
                 fault -> {
-                    back.run();
-                    if (seen.stillHolds()) {
+                    ended.run();
+                    if (planned.isCurrent()) {
                         stopped.add(table);
                         schedule.failed(table, fault);
                     }
                 });
     }
 
-    /** Refuses a duplicate, and returns those of the keys that the source has. */
-    private static Set<String> ask(
-            SourceServer server,
-            TableName name,
-            TableDefinition definition,
-            KeyedRows rows,
-            UncheckedKeys.Question question)
+    /** Throws if it finds a duplicate, and otherwise returns those of the question's keys that the source has. */
+    private static Set<String> ask(SourceServer server, TableName name, KeyedRows rows, UncheckedKeys.Question question)
             throws SQLException, TableUnavailable {
+        TableDefinition definition = rows.definition();
         List<String> keys = new ArrayList<>(question.deleted());
         if (question.all() || question.inserted().size() > MOST_INSERTS_BY_KEY) {
             DuplicateKeys.requireUnique(server, name, definition);
@@ -151,15 +151,13 @@ final class UniquenessChecks {
             keys.addAll(question.inserted());
         }
         Set<String> present = new HashSet<>();
-        // One query at a time, since a collation can give one row to two queries.
+        // Each query is judged alone, since a collation can return one row to two queries, which is no duplicate.
         for (List<String> some : Lists.partition(keys, KeyLookup.KEYS_PER_QUERY)) {
             List<String> found;
             try {
-                found = rows.keysHolding(
-                        server.connection(),
-                        definition.key(),
-                        some.stream().map(key -> valuesOf(definition, key)).toList(),
-                        MOST_ROWS_PER_QUERY);
+                List<List<String>> values =
+                        some.stream().map(key -> valuesOf(definition, key)).toList();
+                found = rows.keysHolding(server.connection(), definition.key(), values, MOST_ROWS_PER_QUERY);
             } catch (IllegalArgumentException e) {
                 throw TableUnavailable.unsupported(Redaction.describe(e));
             }
@@ -179,33 +177,28 @@ final class UniquenessChecks {
     }
 
     private void accept(
-            TrackedTable table, TrackedTable.Life life, UncheckedKeys.Question question, Set<String> present) {
+            TrackedTable table, Generation generation, UncheckedKeys.Question question, Set<String> present) {
         List<String> lost = present.stream()
-                .filter(key -> life.keyDoubts.isStillDeleted(key, question))
+                .filter(key -> generation.uncheckedKeys.isStillDeleted(key, question))
                 .toList();
-        if (!lost.isEmpty() && life.chain.keepsLog()) {
+        if (!lost.isEmpty() && generation.chain.keepsLog()) {
             tables.copyAgain(table.name(), "two of its rows have shared the key that Table Rules give it");
             outbox.changed();
             return;
         }
-        // The doubts stay until the rows have gone out, so that a stop in between leads to a copy.
+        // The keys stay unchecked until the repaired rows have gone out, so that a stop in between leads to a copy.
         Instant rested = dueOf(table);
         due.put(table, Instant.MAX);
-        repairs.add(
-                table,
-                life.chain.id(),
-                lost,
-                new CascadeLookups.Cause(outbox.lastTransaction().transaction(), 0),
-                outcome -> {
-                    due.put(table, rested);
-                    if (outcome == Repairs.Outcome.REPAIRED) {
-                        settle(table, life, question);
-                    }
-                });
+        repairs.add(table, generation.chain.id(), lost, Cause.of(cursor.lastTransaction()), outcome -> {
+            due.put(table, rested);
+            if (outcome == Repairs.Outcome.REPAIRED) {
+                settle(table, generation, question);
+            }
+        });
     }
 
-    private void settle(TrackedTable table, TrackedTable.Life life, UncheckedKeys.Question question) {
-        life.keyDoubts.settle(question);
+    private void settle(TrackedTable table, Generation generation, UncheckedKeys.Question question) {
+        generation.uncheckedKeys.settle(question);
         if (stopped.remove(table) && !table.wantsCopy()) {
             schedule.succeeded(table);
         }

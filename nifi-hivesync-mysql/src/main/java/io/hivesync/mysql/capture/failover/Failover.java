@@ -12,10 +12,11 @@ import io.hivesync.mysql.binlog.GtidSets;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.binlog.Resumption;
 import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.util.Alarm;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,13 +40,18 @@ public final class Failover {
      */
     public record Choice(Reached node, @Nullable LostPosition lost, List<String> warnings, Optional<String> rival) {}
 
-    private record Refusal(LostPosition lost, Instant until) {}
+    private record Refusal(LostPosition lost, Alarm expiry) {}
 
     private final Map<Node, Refusal> refusals = new ConcurrentHashMap<>();
+    private final Clock clock;
+
+    public Failover(Clock clock) {
+        this.clock = clock;
+    }
 
     /** Notes a loss that showed only in reading, for the next choices. */
     public void refusedBy(Node node, LostPosition lost) {
-        refusals.put(node, new Refusal(lost, Instant.now().plus(REFUSAL_HOLDS)));
+        refusals.put(node, new Refusal(lost, new Alarm(clock).set(REFUSAL_HOLDS)));
     }
 
     /** Has every node tried again. */
@@ -104,14 +110,14 @@ public final class Failover {
             throw new CaptureException(String.join(" ", failures));
         }
         // A lone server that has been read is refused by the run, which first notes that its tables need copies.
-        if (state == null || server.connector().settings().nodes().size() > 1) {
+        if (state == null || server.settings().hasSeveralNodes()) {
             Optional<String> gaps = BinlogGaps.causeOn(server);
             if (gaps.isPresent()) {
                 throw new CaptureException(gaps.get());
             }
         }
-        Refusal refusal = refusals.get(server.connector().node());
-        if (refusal != null && Instant.now().isBefore(refusal.until())) {
+        Refusal refusal = refusals.get(server.node());
+        if (refusal != null && !refusal.expiry().isDue()) {
             throw refusal.lost();
         }
         if (state != null) {

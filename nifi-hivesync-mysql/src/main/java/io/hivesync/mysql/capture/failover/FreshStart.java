@@ -59,7 +59,7 @@ public final class FreshStart {
     // The user has asked for it, so no limit on automatic copies holds.
     private static CaptureState.Table awaitingCopy(TrackedTable table) {
         table.loseTrack();
-        CaptureState.Table lost = table.state();
+        CaptureState.Table lost = table.stored();
         return new CaptureState.Table(
                 lost.name(),
                 null,

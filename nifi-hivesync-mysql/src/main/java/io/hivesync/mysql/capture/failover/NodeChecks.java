@@ -10,6 +10,7 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.OnLostPosition;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
@@ -24,7 +25,7 @@ final class NodeChecks {
     /** There is nothing to tell of a single node before capture has a position. */
     static List<Check> of(CaptureSettings settings, @Nullable CaptureState state) throws SQLException {
         List<Check> checks = new ArrayList<>();
-        boolean several = settings.source().nodes().size() > 1;
+        boolean several = settings.source().hasSeveralNodes();
         if (state == null && !several) {
             return checks;
         }
@@ -50,8 +51,8 @@ final class NodeChecks {
 
     private static String requireUsable(Reached node, @Nullable CaptureState state) throws SQLException {
         SourceServer server = node.server();
-        new Failover().requireAble(node, state);
-        if (!server.hasGtids() && server.connector().settings().nodes().size() > 1) {
+        new Failover(Clock.SYSTEM).requireAble(node, state);
+        if (!server.hasGtids() && server.settings().hasSeveralNodes()) {
             throw new CaptureException(server + " has GTIDs off, so capture cannot move between it and another node."
                     + " Set gtid_mode to ON on every node.");
         }

@@ -7,10 +7,10 @@ import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.Checkpoint;
 import io.hivesync.mysql.capture.state.StateCodec;
+import io.hivesync.util.Alarm;
 import io.hivesync.util.Daemons;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -27,7 +27,7 @@ public final class NodeWatch implements AutoCloseable {
     private final Supplier<Checkpoint> state;
     private final CaptureHost host;
     private final Thread thread = Daemons.unstarted("node watch", this::watch);
-    private Instant nextWarning = Instant.MIN;
+    private final Alarm nextWarning;
     private volatile boolean cut;
     private volatile boolean closed;
 
@@ -36,10 +36,11 @@ public final class NodeWatch implements AutoCloseable {
         this.read = read;
         this.state = state;
         this.host = host;
+        this.nextWarning = new Alarm(host.clock());
     }
 
     public void start() {
-        if (read.connector().settings().nodes().size() > 1) {
+        if (read.settings().hasSeveralNodes()) {
             thread.start();
         }
     }
@@ -51,7 +52,7 @@ public final class NodeWatch implements AutoCloseable {
     private void watch() {
         try {
             while (!closed && !cut) {
-                Thread.sleep(read.connector().settings().timeout().toMillis() / LOOKS_PER_WAIT);
+                Thread.sleep(read.settings().timeout().toMillis() / LOOKS_PER_WAIT);
                 cut = findsAnother();
             }
             read.close();
@@ -62,7 +63,7 @@ public final class NodeWatch implements AutoCloseable {
 
     private boolean findsAnother() throws InterruptedException {
         Checkpoint before = state.get();
-        try (ReachedNodes nodes = ReachedNodes.of(read.connector().settings())) {
+        try (ReachedNodes nodes = ReachedNodes.of(read.settings())) {
             List<Reached> ranked = nodes.ranked(read.id());
             boolean rivalled = ranked.stream().anyMatch(node -> node.role().isPrimary() && !isRead(node));
             // One that takes no new connection may still serve its old ones, and no replica has more to give.
@@ -82,14 +83,12 @@ public final class NodeWatch implements AutoCloseable {
     }
 
     private boolean isRead(Reached node) {
-        return node.server().connector().node().equals(read.connector().node())
-                && node.server().id().equals(read.id());
+        return node.server().node().equals(read.node()) && node.server().id().equals(read.id());
     }
 
     private void warn(String message) {
-        if (!closed && Instant.now().isAfter(nextWarning)) {
+        if (!closed && nextWarning.every(REMINDER)) {
             host.warn(message);
-            nextWarning = Instant.now().plus(REMINDER);
         }
     }
 

@@ -70,7 +70,7 @@ public final class SourceChecks {
         String version = server.ask("SHOW SESSION STATUS LIKE 'Ssl_version'", row -> Sql.text(row, 2))
                 .get(0);
         String transport = version.isEmpty() ? "without TLS" : "over " + version;
-        return server.connector().settings().tls().checksServer()
+        return server.settings().tls().checksServer()
                 ? transport
                 : transport + ". Nothing proves who the server is, so an impostor could ask for the password. Set a"
                         + " truststore in an SSL Context Service";
@@ -108,9 +108,7 @@ public final class SourceChecks {
             return Sql.query(server.connection(), sql, row -> Duration.ofHours(row.getLong(1))).stream()
                     .findFirst();
         } catch (SQLException e) {
-            if (Sql.isConnectionLost(e)) {
-                throw e;
-            }
+            Sql.rethrowIfConnectionLost(e);
             // Capture needs no grant on that table.
             return Optional.empty();
         }
@@ -131,8 +129,7 @@ public final class SourceChecks {
                 SourceCatalog.Description table = catalog.describe(name);
                 keyless += table.table().hasKey() ? 0 : 1;
                 if (!table.table().hasKey() && KeylessSnapshot.needsLock(server, table) && !mayLock(name.database())) {
-                    throw new TableUnavailable(
-                            TableUnavailable.Reason.REFUSED, KeylessSnapshot.lockRemedy(server, name));
+                    throw TableUnavailable.refused(KeylessSnapshot.lockRemedy(server, name));
                 }
                 ofTables.add(outlook.of(name, table.table()));
             } catch (TableUnavailable e) {
@@ -177,9 +174,7 @@ public final class SourceChecks {
                                     new TableName(database, UUID.randomUUID().toString())) + " READ");
             return true;
         } catch (SQLException e) {
-            if (Sql.isConnectionLost(e)) {
-                throw e;
-            }
+            Sql.rethrowIfConnectionLost(e);
             return e.getErrorCode() != Sql.DATABASE_DENIED;
         }
     }

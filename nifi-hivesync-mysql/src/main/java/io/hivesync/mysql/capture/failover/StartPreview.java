@@ -93,21 +93,19 @@ final class StartPreview {
     }
 
     private String start(TrackedTable table, Ruling ruling) {
-        TrackedTable.Life life = table.generation();
-        if (life == null) {
-            return settings.copiesExistingRows()
-                            && (ruling.copies() || !ruling.target().keepsLog())
+        if (table.generation() == null) {
+            return rules.beginsWithCopy(table.name())
                     ? "Its rows will be copied."
                     : "It will be followed with no copy.";
         }
-        Target target = life.chain.state().naming().target();
-        Placement placement = life.selection.placement();
+        Target target = table.chain().state().naming().target();
+        Placement placement = table.selection().placement();
         rules.applyAgain(table, Sequence.NONE);
         if (table.wantsCopy()) {
             return "Its rows will be copied again.";
         }
         return "It goes on where it is" + (target.equals(ruling.target()) ? "" : ", under its new name")
-                + (placement.spreadsLike(life.selection.placement()) ? "." : ", and Hive will rewrite its rows.");
+                + (placement.spreadsLike(table.selection().placement()) ? "." : ", and Hive will rewrite its rows.");
     }
 
     /** What is likely to be a slip, once every table has been looked at. */

@@ -2,8 +2,8 @@ package io.hivesync.mysql.capture.follow;
 
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.binlog.TableMap;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
@@ -15,95 +15,84 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the captured tables that a write through a MERGE table has changed. The binlog has that write under the MERGE table's name alone. */
-final class MergeTables {
+/**
+ * Finds the captured MyISAM tables that were changed through a MERGE table. The binlog has such a write only under the
+ * MERGE table's name, so its members are copied again.
+ */
+public final class MergeTables {
     private final SourceReaders source;
     private final TrackedTables tables;
-    private final Outbox outbox;
+    private final BinlogCursor cursor;
     private final Map<TableName, List<TableName>> members = new HashMap<>();
 
-    MergeTables(SourceReaders source, TrackedTables tables, Outbox outbox) {
+    public MergeTables(SourceReaders source, TrackedTables tables, BinlogCursor cursor) {
         this.source = source;
         this.tables = tables;
-        this.outbox = outbox;
+        this.cursor = cursor;
     }
 
-    /** Takes the table maps of the row event's statement. Those of a MERGE table's members are among them, and their types need not be
-     * quite its own. */
+    /**
+     * Handles a row event. A statement that writes a MERGE table maps its members too. They have as many columns, although
+     * their types may differ a little.
+     */
     void rowsWritten(TableMap target, List<TableMap> mapped) {
         if (mapped.size() > 1 && mayBeMerge(target.name())) {
             mapped.stream()
                     .filter(map -> map.id() != target.id()
-                            && mayBeMember(tables.find(map.name()))
+                            && mayBeMember(map.name())
                             && map.columnCount() == target.columnCount())
                     .forEach(map -> copy(map.name(), target.name()));
         }
     }
 
-    /** For a TRUNCATE, or a write in statement format. */
+    /** Handles a TRUNCATE, or a write in statement format. */
     void statementWrote(TableName target) throws SQLException {
         if (!target.table().isEmpty()
                 && mayBeMerge(target)
-                && tables.all().stream().anyMatch(MergeTables::mayBeMember)) {
-            for (TableName member : membersOf(target)) {
-                copy(folded(member), target);
-            }
+                && tables.names().stream().anyMatch(this::mayBeMember)) {
+            membersOf(target).forEach(member -> copy(source.server().fold(member), target));
         }
     }
 
-    /** Follows each effect of a statement. */
     void after(Effect effect) {
         if (effect.isTableDdl() && effect.kind() != Effect.Kind.TRUNCATED) {
             members.clear();
         }
         for (TableName member : effect.clauses().union) {
-            Optional.ofNullable(tables.find(folded(member))).ifPresent(table -> table.note(CaptureState.Flag.MERGED));
+            Optional.ofNullable(tables.find(source.server().fold(member))).ifPresent(table -> table.set(Flag.MERGED));
         }
     }
 
-    private TableName folded(TableName name) {
-        return new TableName(
-                source.server().fold(name.database()), source.server().fold(name.table()));
-    }
-
-    // Where the catalog cannot say what the table was at this position, any MyISAM table of its database may be a
-    // member, and so
-    // may one that was ever seen in a UNION.
+    // If the catalog cannot say what the table was at this position, any MyISAM table of its database may have been a
+    // member, and so may any table that a UNION clause has ever named.
     private List<TableName> membersOf(TableName target) throws SQLException {
         List<TableName> found = members.get(target);
         if (found == null) {
             Optional<List<TableName>> declared = source.catalog().membersOf(target);
-            List<TableName> beside = tables.all().stream()
-                    .filter(MergeTables::mayBeMember)
-                    .filter(table -> table.has(CaptureState.Flag.MERGED)
-                            || table.name().database().equals(target.database()))
+            List<TableName> candidates = tables.all().stream()
+                    .filter(table ->
+                            table.has(Flag.MERGED) || table.name().database().equals(target.database()))
                     .map(TrackedTable::name)
+                    .filter(this::mayBeMember)
                     .toList();
             found = new ArrayList<>(declared.orElse(List.of()));
-            if (!beside.isEmpty()
-                    && (declared.isEmpty()
-                            || !source.statements()
-                                    .shapeHolds(
-                                            target,
-                                            outbox.position().file(),
-                                            source.server().binlogEnd()))) {
-                found.addAll(beside);
+            if (!candidates.isEmpty()
+                    && (declared.isEmpty() || !source.statements().shapeStillHolds(target, cursor.boundary()))) {
+                found.addAll(candidates);
             }
             members.put(target, found);
         }
         return found;
     }
 
-    // A MERGE table never has a shape.
+    // Capture never keeps a shape for a MERGE table.
     private boolean mayBeMerge(TableName name) {
-        TrackedTable table = tables.findAny(name);
-        return table == null || table.shape() == null;
+        return tables.shapeOf(name) == null;
     }
 
-    private static boolean mayBeMember(@Nullable TrackedTable table) {
-        SourceTable shape = table == null ? null : table.shape();
+    private boolean mayBeMember(TableName name) {
+        SourceTable shape = tables.shapeOf(name);
         return shape != null && shape.storage().mayBeMerged();
     }
 

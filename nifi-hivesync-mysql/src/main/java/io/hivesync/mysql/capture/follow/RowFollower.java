@@ -9,23 +9,26 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.Field;
 import io.hivesync.mysql.binlog.RowImages;
 import io.hivesync.mysql.binlog.RowsEvent;
 import io.hivesync.mysql.binlog.TableMap;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.outbox.EventOutbox;
 import io.hivesync.mysql.capture.outbox.LogEntries;
 import io.hivesync.mysql.capture.outbox.Outbox;
+import io.hivesync.mysql.capture.outbox.PartialRowReads;
 import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.SourceReaders;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.PartialRows;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.RowLayout;
-import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.GeneratedValues;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.SourceTable;
@@ -43,20 +46,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns row events into changes. A table whose rows cannot be known whole and for sure is copied again instead. */
-final class RowFollower {
-    private final SourceReaders source;
-    private final TrackedTables tables;
-    private final Outbox outbox;
-    private final CascadeFollower cascades;
-    private final MergeTables merges;
-    private final TableChanges changes;
-    private final CaptureHost host;
-    private final Map<TrackedTable, Layout> layouts = new WeakHashMap<>();
-    private final List<TableMap> statementMaps = new ArrayList<>();
-    private @Nullable Sequence statementStart;
-
-    /** @param distrusted the places of the columns that must be read from the source, whatever the binlog says of them */
+/** Turns row events into changes. If a table's rows cannot be known whole and for sure, it is copied again instead. */
+public final class RowFollower {
+    /**
+     * How to read the row events of one table map, for one shape.
+     *
+     * @param distrusted the places of the columns that must be read from the source, whatever the binlog says of them
+     */
     private record Layout(
             SourceTable shape,
             ByteBuffer raw,
@@ -65,37 +61,64 @@ final class RowFollower {
             boolean storedAsLogged,
             boolean mirrored) {}
 
-    /** @param parent null where no foreign key is concerned */
-    private record Target(
-            TrackedTable table, BatchChain chain, TableMap map, CascadeFollower.@Nullable Parent parent) {}
+    /** Where the rows of one event go. The parent is null unless a foreign key refers to the table. */
+    private record EventTarget(TrackedTable table, TableMap map, CascadeFollower.@Nullable Parent parent) {}
 
-    RowFollower(
-            SourceReaders source,
+    private final SourceServer server;
+    private final TrackedTables tables;
+    private final BinlogCursor cursor;
+    private final Outbox outbox;
+    private final EventOutbox events;
+    private final PartialRowReads partialRows;
+    private final CascadeFollower cascades;
+    private final MergeTables merges;
+    private final TableChanges changes;
+    private final CaptureHost host;
+    private final Map<TrackedTable, Layout> layouts = new WeakHashMap<>();
+    private final List<TableMap> statementMaps = new ArrayList<>();
+    private @Nullable Sequence statementStart;
+
+    public RowFollower(
+            SourceServer server,
             TrackedTables tables,
+            BinlogCursor cursor,
             Outbox outbox,
+            EventOutbox events,
+            PartialRowReads partialRows,
             CascadeFollower cascades,
             MergeTables merges,
             TableChanges changes,
             CaptureHost host) {
-        this.source = source;
+        this.server = server;
         this.tables = tables;
+        this.cursor = cursor;
         this.outbox = outbox;
+        this.events = events;
+        this.partialRows = partialRows;
         this.cascades = cascades;
         this.merges = merges;
         this.changes = changes;
         this.host = host;
     }
 
-    /** A statement maps its own table first, and then those that its triggers write. */
+    /** Takes each table map. A statement maps its own table first, and then those that its triggers write. */
     void mapped(TableMap map) {
         statementMaps.add(map);
     }
 
-    /** Takes the position after the event's transaction. */
+    /** Applies one row event of the transaction that ends at the given position. */
     void apply(TableMap map, RowsEvent event, FilePosition end) throws SQLException, InterruptedException {
+        TrackedTable table = tables.track(map.name());
+        if (table != null && !table.isHelper()) {
+            changes.adopt(table, end);
+            if (table.followed() != null && event.exceeds(server.settings().largestRow())) {
+                tooLarge(table, end);
+            }
+        }
         merges.rowsWritten(map, statementMaps);
-        if (!read(map, event, end) && event.mayCascade()) {
-            cascades.passedOver(map, event);
+        boolean read = table != null && table.followed() != null && read(table, map, event, end);
+        if (!read && event.mayCascade()) {
+            cascades.skipped(map, event);
         }
         if (event.endsStatement()) {
             statementMaps.clear();
@@ -103,21 +126,29 @@ final class RowFollower {
         }
     }
 
-    private boolean read(TableMap map, RowsEvent event, FilePosition end) throws SQLException, InterruptedException {
-        TrackedTable table = tables.find(map.name());
-        TrackedTable.Life life = table == null ? null : table.followed();
-        if (table == null || life == null) {
-            return false;
+    // A mirror gets the row by a copy once the limit is raised. A change log or an event stream would lack it for good.
+    private void tooLarge(TrackedTable table, FilePosition end) {
+        String row =
+                "A row of " + table.name() + " in the transaction that ends at " + end + " is larger than Max Row Size";
+        if (!tables.isMirror(table)) {
+            throw new CaptureException(row + ". Raise that, with twelve times as much heap for NiFi.");
         }
-        Target target =
-                new Target(table, life.chain, map, cascades.parentOf(map.name(), requireNonNull(table.shape()), event));
+        host.warn(row + ", so the table needs a new copy.");
+        table.loseTrack();
+        table.skipRows();
+    }
+
+    /** Returns whether the event's rows were read. */
+    private boolean read(TrackedTable table, TableMap map, RowsEvent event, FilePosition end)
+            throws SQLException, InterruptedException {
+        EventTarget target = new EventTarget(table, map, cascades.parentOf(map.name(), table.knownShape(), event));
         try {
             Layout layout = layoutOf(table, map, end).orElse(null);
             if (layout == null) {
-                table.passOver();
+                table.skipRows();
                 return false;
             }
-            RowCodec codec = table.codec(source.charsets());
+            RowCodec codec = tables.codecOf(table);
             RowImages images = event.images();
             if (!layout.storedAsLogged()) {
                 tables.copyAgain(table.name(), "its engine stores other values than the binlog holds");
@@ -141,25 +172,27 @@ final class RowFollower {
             host.warn("Table " + table.name() + " needs a new copy, because a row event cannot be read: "
                     + (e instanceof BufferUnderflowException ? "it ends too early" : Redaction.describe(e)) + ".");
             table.loseTrack();
-            table.passOver();
+            table.skipRows();
         }
         return table.followed() != null;
     }
 
-    // A row without a key is known by all its values, and MariaDB computes even the stored ones anew for the image of a
-    // delete.
+    // A row without a key is found by all its values. For a delete, MariaDB computes even stored generated columns
+    // anew,
+    // so the logged row may differ from the one that was inserted.
     private boolean mayMissItsRow(TrackedTable table, SourceTable shape) {
-        return !requireNonNull(table.generation()).chain.definition().hasKey()
-                && source.server().isMariaDb()
+        return !table.chain().definition().hasKey()
+                && server.isMariaDb()
                 && shape.storesGenerated()
-                && (table.has(CaptureState.Flag.STALE_GENERATED)
-                        || table.has(CaptureState.Flag.ODD_DATES)
+                && (table.has(Flag.STALE_GENERATED)
+                        || table.has(Flag.ODD_DATES)
                         || !new GeneratedValues(shape, Session.PLAIN).surviveRebuild());
     }
 
-    private void addWhole(Target target, Operation operation, RowCodec codec, List<Field> fields, ByteBuffer rows)
+    private void addWhole(EventTarget target, Operation operation, RowCodec codec, List<Field> fields, ByteBuffer rows)
             throws SQLException, InterruptedException {
-        long bytes = target.chain().pendingBytes();
+        BatchChain chain = target.table().chain();
+        long bytes = chain.pendingBytes();
         while (rows.hasRemaining()) {
             Row before = operation == Operation.UPDATE ? codec.fromBinlog(rows, fields) : null;
             Row row = codec.fromBinlog(rows, fields);
@@ -168,13 +201,14 @@ final class RowFollower {
             }
             add(target, operation, before, row, LogEntries.Before.WHOLE);
         }
-        outbox.added(target.chain().pendingBytes() - bytes);
+        outbox.added(chain.pendingBytes() - bytes);
     }
 
-    private void addPartial(Target target, Operation logged, PartialRows rows)
+    private void addPartial(EventTarget target, Operation logged, PartialRows rows)
             throws SQLException, InterruptedException {
-        // The source's key finds a row only where it is also the mirror's.
-        boolean keyed = target.table().isPaged() && selectionOf(target).key().isEmpty();
+        TrackedTable table = target.table();
+        // The source's key identifies a row only if no rule gives the mirror another key.
+        boolean keyed = table.hasSourceKey() && table.selection().key().isEmpty();
         Predicate<PartialRows.Image> isKnown = image -> keyed ? image.condition() != null : image.whole();
         while (rows.hasNext()) {
             PartialRows.Read read = rows.next(logged).orElse(null);
@@ -188,43 +222,40 @@ final class RowFollower {
             }
             boolean known = isKnown.test(row) && (before == null || isKnown.test(before));
             if (!known) {
-                tables.copyAgain(
-                        target.table().name(), "the binlog holds too little of a row to tell it from the others");
-                if (!target.chain().keepsLog()) {
+                tables.copyAgain(table.name(), "the binlog holds too little of a row to tell it from the others");
+                if (!table.chain().keepsLog()) {
                     continue;
                 }
             }
-            long bytes = target.chain().pendingBytes();
+            long bytes = table.chain().pendingBytes();
             Change change = add(
                     target,
                     read.operation(),
                     before == null ? null : before.row(),
                     row.row(),
-                    before == null || before.whole() ? LogEntries.Before.WHOLE : LogEntries.Before.PARTIAL);
-            bytes = target.chain().pendingBytes() - bytes;
+                    LogEntries.Before.of(before));
+            bytes = table.chain().pendingBytes() - bytes;
             if (change != null && known && !row.whole() && read.operation() != Operation.DELETE) {
-                bytes += outbox.reread(target.table(), change.row(), requireNonNull(row.condition()));
+                bytes += partialRows.add(table, change.row(), requireNonNull(row.condition()));
             }
             outbox.added(bytes);
         }
     }
 
     private @Nullable Change add(
-            Target target, Operation operation, @Nullable Row wholeBefore, Row whole, LogEntries.Before image) {
-        Row before = wholeBefore == null ? null : target.table().project(wholeBefore);
-        Row row = target.table().project(whole);
-        boolean keyed = selectionOf(target).key().isEmpty() || holdsRuleKey(target, operation, before, row);
-        BatchChain chain = target.chain();
-        Sequence transaction = outbox.nextTransaction();
-        if (chain.keepsLog() && !outbox.journal().isOn()) {
-            long time = outbox.commitTime();
-            return chain.log(
-                    transaction,
-                    row,
-                    before != null
-                            ? LogEntries.ofUpdate(chain.definition(), before, image, row, time)
-                            : LogEntry.of(
-                                    operation == Operation.INSERT ? LogEntry.Kind.INSERT : LogEntry.Kind.DELETE, time));
+            EventTarget target, Operation operation, @Nullable Row wholeBefore, Row whole, LogEntries.Before image) {
+        TrackedTable table = target.table();
+        Row before = wholeBefore == null ? null : table.project(wholeBefore);
+        Row row = table.project(whole);
+        boolean keyed = table.selection().key().isEmpty() || holdsRuleKey(table, operation, before, row);
+        BatchChain chain = table.chain();
+        Sequence transaction = cursor.nextTransaction();
+        if (chain.keepsLog() && !tables.sendsEvents()) {
+            long time = cursor.commitTime();
+            LogEntry entry = before != null
+                    ? LogEntries.ofUpdate(chain.definition(), before, image, row, time)
+                    : LogEntry.of(operation == Operation.INSERT ? LogEntry.Kind.INSERT : LogEntry.Kind.DELETE, time);
+            return chain.log(transaction, row, entry);
         }
         if (!keyed) {
             return null;
@@ -239,56 +270,48 @@ final class RowFollower {
         Change change = before != null
                 ? chain.update(transaction, before, row)
                 : operation == Operation.INSERT ? chain.insert(transaction, row) : chain.delete(transaction, row);
-        outbox.journal().row(target.map(), chain.definition(), change, before, readsFirst ? statementStart : null);
+        events.row(target.map(), chain.definition(), change, before, readsFirst ? statementStart : null);
         return change;
     }
 
-    private static Selection selectionOf(Target target) {
-        return requireNonNull(target.table().generation()).selection;
-    }
-
-    /** False for a row without a key. Where no index guards the key, two rows may share one in the middle of a statement. */
-    private boolean holdsRuleKey(Target target, Operation operation, @Nullable Row before, Row row) {
-        TableDefinition definition = target.chain().definition();
+    /**
+     * Tells whether a row has a value in each column of the key that a rule gives. If no unique index guards that key, two
+     * rows may share it in the middle of a statement, so a change of the key costs a copy.
+     */
+    private boolean holdsRuleKey(TrackedTable table, Operation operation, @Nullable Row before, Row row) {
+        TableDefinition definition = table.chain().definition();
         boolean keyed = Stream.concat(Stream.of(row), Stream.ofNullable(before))
                 .allMatch(one -> definition.key().stream().allMatch(column -> one.get(column) != null));
         if (!keyed
                 || (before != null
                         && !RowKey.same(definition, before, row)
-                        && selectionOf(target)
-                                .hasLooseKey(requireNonNull(target.table().shape())))) {
-            tables.copyAgain(
-                    target.table().name(), "the key that Table Rules give it was changed or set to NULL in a row");
-        } else if (!outbox.journal().isOn()) {
-            target.table().doubtKey(operation, row);
+                        && table.selection().hasLooseKey(table.knownShape()))) {
+            tables.copyAgain(table.name(), "the key that Table Rules give it was changed or set to NULL in a row");
+        } else if (!tables.sendsEvents()) {
+            table.recheckKey(operation, row);
         }
         return keyed;
     }
 
-    /** Empty where it is not known where each field belongs. The table then awaits a copy. */
+    /** Matches the table map's fields to the columns. If that cannot be done, the table is left awaiting a copy. */
     @SuppressWarnings("ReferenceEquality") // Each change of a shape makes a new object, and this runs for every event.
     private Optional<Layout> layoutOf(TrackedTable table, TableMap map, FilePosition end) throws SQLException {
         Layout known = layouts.get(table);
         if (known != null && known.shape() == table.shape() && known.raw().equals(map.layout())) {
             return Optional.of(known);
         }
-        RowLayout rows = RowLayout.of(table.codec(source.charsets()), map.fields());
-        // Alibaba Cloud adds a hidden last column where there is no key. But an ALTER that was kept out of the binlog
-        // can put one anywhere.
+        RowLayout rows = RowLayout.of(tables.codecOf(table), map.fields());
+        // An extra field may be the hidden last column that Alibaba Cloud adds to a table without a key. But an ALTER
+        // that
+        // was kept out of the binlog can add one anywhere, so the catalog must decide.
         if (!rows.explained() && !changes.confirmNow(table, end)) {
             return Optional.empty();
         }
-        SourceTable shape = requireNonNull(table.shape());
-        // Events and logs tell what the writer saw. Only a mirror must read as a copy would.
-        boolean mirrored = !outbox.journal().isOn()
-                && !requireNonNull(table.generation()).chain.keepsLog();
-        Layout layout = new Layout(
-                shape,
-                map.layout(),
-                rows,
-                mirrored ? shape.unreliableColumns() : List.of(),
-                !mirrored || shape.storesAsLogged(),
-                mirrored);
+        SourceTable shape = table.knownShape();
+        boolean mirrored = tables.isMirror(table);
+        List<Integer> distrusted = mirrored ? shape.unreliableColumns() : List.of();
+        Layout layout =
+                new Layout(shape, map.layout(), rows, distrusted, !mirrored || shape.storesAsLogged(), mirrored);
         layouts.put(table, layout);
         return Optional.of(layout);
     }

@@ -6,9 +6,12 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.binlog.Event;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.outbox.EventOutbox;
 import io.hivesync.mysql.capture.outbox.Outbox;
+import io.hivesync.mysql.capture.outbox.PartialRowReads;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.tables.LoggedStatements;
+import io.hivesync.mysql.capture.tables.LoggedStatement;
 import io.hivesync.mysql.capture.tables.QueriedAnswers;
 import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
@@ -27,40 +30,21 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Hands each effect of a statement to what it concerns: databases, temporary tables, or the captured ones. */
-final class SchemaFollower {
-    private final SourceReaders source;
-    private final TrackedTables tables;
-    private final Outbox outbox;
-    private final UnloggedChanges unlogged;
-    private final CascadeFollower cascades;
-    private final MergeTables merges;
-    private final TableChanges changes;
-    private final Map<String, String> charsets;
-    private final Set<CaptureState.Temporary> temporary;
-
-    SchemaFollower(
-            SourceReaders source,
-            TrackedTables tables,
-            Outbox outbox,
-            UnloggedChanges unlogged,
-            CascadeFollower cascades,
-            MergeTables merges,
-            TableChanges changes) {
-        this.merges = merges;
-        this.cascades = cascades;
-        this.source = source;
-        this.tables = tables;
-        this.outbox = outbox;
-        this.unlogged = unlogged;
-        this.changes = changes;
-        this.charsets = outbox.notes().charsets();
-        this.temporary = outbox.notes().temporary();
-    }
-
-    /** Takes a statement that gives no table a new name, shape or row, and returns false for any other. */
+/** Applies each statement in the binlog to what it concerns: databases, temporary tables, or captured tables. */
+public record SchemaFollower(
+        SourceReaders source,
+        TrackedTables tables,
+        BinlogCursor cursor,
+        Outbox outbox,
+        EventOutbox events,
+        PartialRowReads partialRows,
+        CaptureState.Notes notes,
+        CascadeFollower cascades,
+        MergeTables merges,
+        TableChanges changes) {
+    /** Applies a statement that gives no table a new name, shape or row, and returns false for any other. */
     boolean applyUncounted(Event event) throws SQLException {
-        LoggedStatements.Read statement = source.statements().read(event);
+        LoggedStatement statement = source.statements().read(event);
         boolean uncounted = statement.effects().stream().allMatch(effect -> effect.kind() == Effect.Kind.REBUILT);
         if (uncounted) {
             statement.effects().forEach(effect -> changes.rebuilt(effect.table(), statement.session()));
@@ -69,13 +53,13 @@ final class SchemaFollower {
     }
 
     void apply(Event event) throws SQLException, InterruptedException {
-        LoggedStatements.Read statement = source.statements().read(event);
-        List<Effect> effects = statement.effects();
-        // Before any effect, since a state that is stored now leads to this statement being read again.
-        if (effects.stream().anyMatch(this::meetsWaitingRows)) {
+        LoggedStatement statement = source.statements().read(event);
+        // Waiting rows go out before any effect is applied, since a restart from their state reads this statement
+        // again.
+        if (statement.effects().stream().anyMatch(this::meetsWaitingRows)) {
             outbox.send();
         }
-        effects = effects.stream()
+        List<Effect> effects = statement.effects().stream()
                 .filter(effect -> !takenByTemporary(effect, statement))
                 .toList();
         Optional<TableName> captured =
@@ -83,24 +67,31 @@ final class SchemaFollower {
         for (Effect effect : effects) {
             apply(effect, statement);
         }
-        List<Effect> renames = effects.stream()
-                .filter(effect -> effect.kind() == Effect.Kind.RENAMED)
-                .toList();
         if (!event.usesTemporaryTables()) {
-            changes.rename(renames);
+            changes.rename(effects.stream()
+                    .filter(effect -> effect.kind() == Effect.Kind.RENAMED)
+                    .toList());
         }
         cascades.after(effects);
         effects.forEach(merges::after);
-        captured.ifPresent(table -> outbox.journal().ddl(table, statement));
+        captured.ifPresent(table -> events.ddl(table, statement));
+    }
+
+    /** Schedules copies of tables in which any row may have changed with no row event, and of their cascades' children. */
+    void changedWithoutRows(List<TableName> names, String reason) throws SQLException {
+        for (TableName name : names) {
+            tables.copyAgain(name, reason);
+            cascades.changedWithoutRows(name);
+        }
     }
 
     private boolean meetsWaitingRows(Effect effect) {
-        if (!effect.isTableDdl()) {
-            return false;
-        }
         TrackedTable table = tables.find(effect.table());
-        TrackedTable.Life life = table == null ? null : table.generation();
-        return outbox.awaitsRereads() || (life != null && life.chain.pendingBytes() > 0);
+        return effect.isTableDdl()
+                && (!partialRows.isEmpty()
+                        || (table != null
+                                && table.generation() != null
+                                && table.chain().pendingBytes() > 0));
     }
 
     private Stream<TableName> capturedByDdl(Effect effect) {
@@ -112,7 +103,9 @@ final class SchemaFollower {
                 .filter(name -> effect.isTableDdl() && tables.includes(name));
     }
 
-    private boolean takenByTemporary(Effect effect, LoggedStatements.Read statement) {
+    /** Keeps track of temporary tables, and returns whether the effect concerns one of them and no captured table. */
+    private boolean takenByTemporary(Effect effect, LoggedStatement statement) {
+        Set<CaptureState.Temporary> temporary = notes.temporary();
         long session = statement.query().thread();
         CaptureState.Temporary table = new CaptureState.Temporary(session, effect.table());
         boolean hidden = statement.event().usesTemporaryTables() && temporary.contains(table);
@@ -135,13 +128,14 @@ final class SchemaFollower {
         return true;
     }
 
-    private void apply(Effect effect, LoggedStatements.Read statement) throws SQLException, InterruptedException {
+    private void apply(Effect effect, LoggedStatement statement) throws SQLException, InterruptedException {
         TableName name = effect.table();
-        // The table may be a temporary one from before capture began.
+        Map<String, String> charsets = notes.charsets();
+        // The name may be that of a temporary table which was created before capture began.
         boolean unsure = statement.event().usesTemporaryTables();
         switch (effect.kind()) {
             case CREATED -> changes.created(name, shapeOfNew(effect, statement), effect.other());
-            // MySQL logs it whether or not the table was there, and so does MariaDB under LOCK TABLES.
+            // MySQL logs this whether or not the table was there, and so does MariaDB under LOCK TABLES.
             case CREATED_IF_ABSENT -> changes.createdIfAbsent(name, shapeOfNew(effect, statement), effect.other());
             case REBUILT -> changes.rebuilt(name, statement.session());
             case ALTERED -> {
@@ -157,7 +151,7 @@ final class SchemaFollower {
                 } else if (effect.kind() == Effect.Kind.TRUNCATED) {
                     merges.statementWrote(name);
                     Optional.ofNullable(tables.find(name))
-                            .ifPresent(table -> table.truncate(outbox.nextTransaction(), outbox.commitTime()));
+                            .ifPresent(table -> table.truncate(cursor.nextTransaction(), cursor.commitTime()));
                 }
             }
             case DROPPED -> changes.dropped(name);
@@ -170,20 +164,26 @@ final class SchemaFollower {
                 }
             }
             case DATABASE_DROPPED -> {
-                tables.inDatabase(name.database()).forEach(table -> changes.dropped(table.name()));
+                tables.inDatabase(name.database()).forEach(changes::dropped);
                 tables.dropDatabase(name.database());
                 charsets.remove(name.database());
             }
-            case WRITTEN -> {
-                merges.statementWrote(name);
-                unlogged.writtenByStatement(name);
-            }
+            case WRITTEN -> writtenInStatementFormat(name);
             case TEMPORARY_CREATED, TEMPORARY_DROPPED ->
                 throw new IllegalStateException("Those concern no other table");
         }
     }
 
-    private String charsetOfDatabase(Effect effect, LoggedStatements.Read statement) throws SQLException {
+    // The table's triggers ran without row events too, and capture's grants cannot see which tables they write.
+    private void writtenInStatementFormat(TableName name) throws SQLException {
+        merges.statementWrote(name);
+        if (name.table().isEmpty() || tables.includes(name)) {
+            changedWithoutRows(tables.inDatabase(name.database()), "its database was written to in statement format");
+        }
+        cascades.changedWithoutRows(name);
+    }
+
+    private String charsetOfDatabase(Effect effect, LoggedStatement statement) throws SQLException {
         String given = effect.clauses().charset;
         return given.isEmpty() || given.equals(CharsetNames.DEFAULT)
                 ? CharsetNames.of(
@@ -191,32 +191,29 @@ final class SchemaFollower {
                 : given;
     }
 
-    private @Nullable SourceTable shapeOfNew(Effect effect, LoggedStatements.Read statement) throws SQLException {
+    private @Nullable SourceTable shapeOfNew(Effect effect, LoggedStatement statement) throws SQLException {
         TableName original = effect.other();
         if (original != null) {
-            TrackedTable like = statement.event().usesTemporaryTables() ? null : tables.findAny(original);
-            SourceTable shape = like == null ? null : like.shape();
-            return shape == null ? null : shape.fresh();
+            SourceTable like = statement.event().usesTemporaryTables() ? null : tables.shapeOf(original);
+            return like == null ? null : like.fresh();
         }
-        String charset = charsets.get(effect.table().database());
+        String charset = notes.charsets().get(effect.table().database());
         TableEditor.Result result = edited(charset == null ? null : SourceTable.empty(charset), effect, statement);
         return result == null ? null : result.table();
     }
 
-    private TableEditor.@Nullable Result edited(
-            @Nullable SourceTable shape, Effect effect, LoggedStatements.Read statement) throws SQLException {
+    private TableEditor.@Nullable Result edited(@Nullable SourceTable shape, Effect effect, LoggedStatement statement)
+            throws SQLException {
         if (shape == null) {
             return null;
         }
-        String databaseCharset = charsets.getOrDefault(effect.table().database(), shape.charset());
+        String databaseCharset = notes.charsets().getOrDefault(effect.table().database(), shape.charset());
         try {
             ServerAnswers answers = new QueriedAnswers(source.server(), statement);
             return TableEditor.apply(shape, effect.clauses(), statement.session(), databaseCharset, answers)
                     .orElse(null);
         } catch (QueriedAnswers.Unanswered e) {
-            if (Sql.isConnectionLost(e.fault)) {
-                throw e.fault;
-            }
+            Sql.rethrowIfConnectionLost(e.fault);
             return null;
         }
     }

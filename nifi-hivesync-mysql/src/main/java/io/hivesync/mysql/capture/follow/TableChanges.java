@@ -2,18 +2,20 @@ package io.hivesync.mysql.capture.follow;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import io.hivesync.model.Column;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.FilePosition;
-import io.hivesync.mysql.binlog.Position;
+import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
+import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
-import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.rules.RuledColumns;
@@ -35,38 +37,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what DDL means for a table's life. A mirror is copied again unless its rows are sure to be right. Single events promise
- * only the rows that the binlog holds, so for them a known shape is enough. A change log goes on from a known shape too, and is copied as well.
+ * Decides what DDL means for a table's generation. A mirror is copied again unless its rows are sure to be right. Single
+ * events promise only the rows that the binlog holds, so they continue as long as the shape is known. A change log
+ * continues from a known shape too, and is copied as well.
  */
-public final class TableChanges {
-    private final SourceReaders source;
-    private final TrackedTables tables;
-    private final Outbox outbox;
-    private final CaptureHost host;
-
-    public TableChanges(SourceReaders source, TrackedTables tables, Outbox outbox, CaptureHost host) {
-        this.source = source;
-        this.tables = tables;
-        this.outbox = outbox;
-        this.host = host;
-    }
-
+public record TableChanges(
+        SourceReaders source, TrackedTables tables, BinlogCursor cursor, Outbox outbox, CaptureHost host) {
     /**
-     * Takes up a new table.
+     * Starts to follow a new table.
      *
-     * @param shape null where it is not known, or the table began with rows that the binlog does not hold
+     * @param shape null if it is not known, or if the table began with rows that the binlog does not hold
      * @param like the table that it takes its columns from, if any
      */
     void created(TableName name, @Nullable SourceTable shape, @Nullable TableName like) throws SQLException {
         TrackedTable known = tables.find(name);
-        TrackedTable.Life life = known == null ? null : known.generation();
-        if (life != null && life.chain.id().created().equals(outbox.nextTransaction())) {
-            // Capture was stopped among the rows that came with it.
+        if (known != null
+                && known.generation() != null
+                && known.chain().id().created().equals(cursor.nextTransaction())) {
+            // The last run stopped among the rows of this CREATE TABLE ... SELECT, and the table is already followed.
             return;
         }
         dropped(name);
@@ -85,85 +77,88 @@ public final class TableChanges {
         }
     }
 
-    /** As {@link #created}, where the table may have been there before. */
+    /** Handles CREATE TABLE IF NOT EXISTS, which does not show whether the table was there before. */
     void createdIfAbsent(TableName name, @Nullable SourceTable shape, @Nullable TableName like)
             throws SQLException, InterruptedException {
         TrackedTable known = tables.findAny(name);
         if (known == null) {
             created(name, shape, like);
-            // It may be an old one that the account could not see when this run began.
-            Optional.ofNullable(tables.find(name)).flatMap(this::sampleOf).ifPresent(RowSample::beganEmpty);
+            // It may be an old table that the account could not see when this run began, so check that it is empty.
+            sampleOf(name).ifPresent(RowSample::beganEmpty);
         } else if (known.followed() != null) {
-            // It may have been dropped with the binlog off.
-            known.doubt();
-            sampleOf(known).ifPresent(sample -> sample.derived(List.of()));
+            // The table may have been dropped with the binlog off, so check its shape and its rows.
+            known.set(Flag.UNCONFIRMED);
+            sampleOf(name).ifPresent(sample -> sample.derived(List.of()));
         } else if (shape != null
                 && known.shape() == null
                 && known.generation() == null
                 && !known.wantsCopy()
                 && mayRead(name)) {
-            // It was on the server when this run began, and may be older or newer than the statement.
+            // The table was on the server when this run began, and may be older or newer than the statement.
             known.reshape(shape);
-            if (!known.has(CaptureState.Flag.HELPER)) {
-                adopt(known, outbox.position().file());
+            if (!known.isHelper()) {
+                adopt(known, cursor.boundary());
             }
         }
     }
 
-    // Events promise nothing of old rows.
-    private Optional<RowSample> sampleOf(TrackedTable table) {
-        return Optional.ofNullable(outbox.journal().isOn() ? null : table.followed())
-                .map(life -> life.sample);
+    // Events promise nothing about old rows, so no sample of those is checked.
+    private Optional<RowSample> sampleOf(TableName name) {
+        return Optional.ofNullable(tables.sendsEvents() ? null : tables.followed(name))
+                .map(generation -> generation.sample);
     }
 
-    /** For a table whose rows a session has written anew, in the same shape. */
+    /** Handles OPTIMIZE TABLE, which writes every row anew under the settings of its own session. */
     void rebuilt(TableName name, Session session) {
         TrackedTable table = tables.find(name);
         SourceTable shape = table == null ? null : table.shape();
         if (table != null
                 && shape != null
-                && !outbox.journal().isOn()
+                && !tables.sendsEvents()
                 && (!new GeneratedValues(shape, session).surviveRebuild()
-                        || (table.has(CaptureState.Flag.ODD_DATES) && !InvalidDates.survive(shape, shape, session)))) {
+                        || (table.has(Flag.ODD_DATES) && !InvalidDates.survive(shape, shape, session)))) {
             tables.copyAgain(name, "OPTIMIZE TABLE may have changed some of its values");
         }
     }
 
     /**
-     * A restart empties a MEMORY table. The server logs that when the table is next opened, as by a look at its shape, but not if that session
-     * has its binlog off. Each restart begins a new binlog file.
+     * Copies the MEMORY tables again if the binlog has moved to a new file, as it does at each restart of the server. A
+     * restart empties them. The server logs that when the table is next opened, but not if that session's binlog is off.
      */
     public void serverMayHaveRestarted() throws SQLException {
         for (TrackedTable table : tables.all()) {
             SourceTable shape = table.shape();
             if (shape != null && shape.storage().livesInMemory()) {
-                table.doubt();
-                Position at = outbox.position();
-                boolean sameFile = at.isInFilesOf(source.server())
-                        && at.file().file().equals(source.server().binlogEnd().file());
-                if (!sameFile && !outbox.journal().isOn() && !keepsLog(table)) {
+                // The check of its shape opens the table.
+                table.set(Flag.UNCONFIRMED);
+                boolean sameFile = cursor.position().isInFilesOf(source.server())
+                        && cursor.boundary()
+                                .file()
+                                .equals(source.server().binlogEnd().file());
+                if (!sameFile && tables.isMirror(table)) {
                     tables.copyAgain(table.name(), "it is a MEMORY table, and the server may have restarted");
                 }
             }
         }
     }
 
-    // The binlog shows every table. One that the account may not read is left to its copy, which reports that.
+    // The binlog shows every table. One that the account may not read is left to its copy, which reports the missing
+    // grant.
     private boolean mayRead(TableName name) throws SQLException {
         return !tables.includes(name) || source.grants().mayRead(name);
     }
 
     private void beginEmpty(TrackedTable table) {
-        if (!table.has(CaptureState.Flag.HELPER)) {
+        if (!table.isHelper()) {
             begin(table, BatchChain::ofEmpty).ifPresent(BatchChain::announce);
         }
     }
 
-    /** Empty where the rules do not fit the table, which its copy then reports. */
+    /** Starts a generation. If the rules do not fit the table, it is left awaiting a copy, which reports why. */
     private Optional<BatchChain> begin(TrackedTable table, BiFunction<TableId, TableDefinition, BatchChain> kind) {
         try {
-            Binding binding = tables.rules().begin(table, requireNonNull(table.shape()));
-            BatchChain chain = kind.apply(tables.newId(table.name(), outbox.nextTransaction()), binding.definition());
+            Binding binding = tables.rules().begin(table, table.knownShape());
+            BatchChain chain = kind.apply(tables.newId(table.name(), cursor.nextTransaction()), binding.definition());
             tables.follow(table, chain, binding);
             return Optional.of(chain);
         } catch (TableUnavailable e) {
@@ -172,41 +167,41 @@ public final class TableChanges {
         }
     }
 
-    /** @param result null where the new shape is not known */
+    /** Handles ALTER TABLE. The result is null if the new shape could not be derived. */
     void altered(TrackedTable table, TableEditor.@Nullable Result result, Alteration clauses) {
         table.setRuled(table.ruled().following(clauses));
         SourceTable before = table.shape();
-        TrackedTable.Life life = table.followed();
+        Generation generation = table.followed();
         if (result == null || before == null) {
             if (before != null || clauses.mayReshape() || clauses.changesRows) {
                 replaced(table.name(), null);
             } else {
-                // A description that is on its way may be from before this statement, and show the old engine.
+                // A background read of the catalog may have run before this statement, and would show the old engine.
                 table.forgetShape();
             }
             return;
         }
         SourceTable after = result.table();
         Binding binding =
-                life == null ? null : tables.rules().follow(table, life, after).orElse(null);
-        // A copy goes on only where it can find its place again.
+                generation == null ? null : tables.rules().follow(table, after).orElse(null);
+        // A running copy finds its place by the key, so it continues only if the key stays.
         boolean copyGoesOn =
                 !table.isCopying() || (after.hasKey() && after.keyColumns().equals(before.keyColumns()));
-        boolean mayHoldOddDates = table.has(CaptureState.Flag.ODD_DATES)
-                || (table.has(CaptureState.Flag.UNSEEN_DATES) && clauses.likelyRebuilds());
-        boolean keepsValues = result.keepsValues() && (result.keepsOddDates() || !mayHoldOddDates);
+        boolean mayHoldInvalidDates =
+                table.has(Flag.ODD_DATES) || (table.has(Flag.UNSEEN_DATES) && clauses.likelyRebuilds());
+        boolean keepsValues = result.keepsValues() && (result.keepsInvalidDates() || !mayHoldInvalidDates);
         if (!keepsValues && after.storesGenerated()) {
-            table.note(CaptureState.Flag.STALE_GENERATED);
+            table.set(Flag.STALE_GENERATED);
         }
-        // Rows are replaced one by one only where their keys find them.
+        // If values change, a copy can replace the rows in place only if their keys still find them.
         boolean rowsGoOn = keepsValues || (after.hasKey() && hasSameKeyTypes(before, after));
-        if (life != null
+        if (generation != null
                 && !(binding != null
                         && copyGoesOn
                         && rowsGoOn
                         && result.knowsNewValues()
-                        && binding.selection().keepsRowsOf(life.selection, before, after)
-                        && binding.definition().canFollow(life.chain.definition()))) {
+                        && binding.selection().keepsRowsOf(generation.selection, before, after)
+                        && binding.definition().canFollow(generation.chain.definition()))) {
             replaced(table.name(), after);
             return;
         }
@@ -214,22 +209,21 @@ public final class TableChanges {
         if (binding != null) {
             table.bind(binding);
         }
-        boolean misplaced = life != null && life.chain.id().target().mergesShards() && reusesNames(before, after);
-        if ((clauses.changesRows || misplaced || (life != null && !keepsValues))
-                && !outbox.journal().isOn()) {
+        boolean misplaced =
+                generation != null && generation.chain.id().target().mergesShards() && reusesNames(before, after);
+        if ((clauses.changesRows || misplaced || (generation != null && !keepsValues)) && !tables.sendsEvents()) {
             table.wantCopy();
         } else if (binding != null && clauses.mayRebuild) {
-            sampleOf(table)
-                    .ifPresent(sample -> sample.derived(binding.definition().columns().stream()
-                            .filter(column -> column.id() > before.lastId())
-                            .toList()));
+            List<Column> added = binding.definition().columns().stream()
+                    .filter(column -> column.id() > before.lastId())
+                    .toList();
+            sampleOf(table.name()).ifPresent(sample -> sample.derived(added));
         }
     }
 
-    /** Whether a name may now stand for other values than it did. Shards share their columns by name. */
+    /** Tells whether a column name may now stand for other values. That matters to shards, which share columns by name. */
     private static boolean reusesNames(SourceTable before, SourceTable after) {
-        Map<Integer, SourceColumn> old =
-                before.columns().stream().collect(Collectors.toMap(SourceColumn::id, column -> column));
+        Map<Integer, SourceColumn> old = Maps.uniqueIndex(before.columns(), SourceColumn::id);
         long kept = after.columns().stream()
                 .filter(column -> old.containsKey(column.id()))
                 .count();
@@ -240,28 +234,28 @@ public final class TableChanges {
     }
 
     private static boolean hasSameKeyTypes(SourceTable before, SourceTable after) {
-        return before.key().size() == after.key().size()
-                && IntStream.range(0, before.key().size())
-                        .allMatch(i -> before.keyColumns()
-                                .get(i)
-                                .type()
-                                .isLike(after.keyColumns().get(i).type()));
+        List<SourceColumn> old = before.keyColumns();
+        List<SourceColumn> now = after.keyColumns();
+        return old.size() == now.size()
+                && IntStream.range(0, old.size())
+                        .allMatch(i -> old.get(i).type().isLike(now.get(i).type()));
     }
 
-    /** The table of this name now has other rows, and this shape where it is known. */
+    /** Handles a name that now has other rows than the ones that were sent. The shape is null if it is not known. */
     void replaced(TableName name, @Nullable SourceTable shape) {
         TrackedTable table = tables.track(name);
         if (table == null) {
             return;
         }
         boolean awaitsCopy = table.wantsCopy();
-        // A first copy sends every row anyway, and a life before it would make it count as a second.
+        // A first copy sends every row anyway. A generation before it would make it a second copy, which may be
+        // refused.
         boolean inFirstCopy = table.isCopying() || (awaitsCopy && table.generation() == null);
         table.forgetShape();
-        if (keepsLog(table) && shape != null) {
+        if (tables.keepsLog(table) && shape != null) {
             table.reshape(shape);
             beginLogAgain(table);
-        } else if (!table.has(CaptureState.Flag.HELPER) && !outbox.journal().isOn()) {
+        } else if (!table.isHelper() && !tables.sendsEvents()) {
             table.wantCopy();
         } else if (shape != null && !inFirstCopy) {
             table.reshape(shape);
@@ -272,13 +266,7 @@ public final class TableChanges {
         }
     }
 
-    private boolean keepsLog(TrackedTable table) {
-        return !table.has(CaptureState.Flag.HELPER)
-                && !outbox.journal().isOn()
-                && tables.rules().of(table.name()).target().keepsLog();
-    }
-
-    /** A log must not pass over the changes that come before its copy begins, so it gets a life for those. */
+    /** A change log must not skip the changes that come before its copy begins, so it gets a generation for those. */
     private void beginLogAgain(TrackedTable table) {
         boolean copies = tables.rules().of(table.name()).copies();
         begin(table, copies ? BatchChain::ofAdopted : BatchChain::ofEmpty).ifPresent(BatchChain::announce);
@@ -287,7 +275,7 @@ public final class TableChanges {
         }
     }
 
-    /** Only a name's last fate counts, so that a table that is swapped for another is never missing in between. */
+    /** Applies the net result of one statement's renames, so that a table that is swapped for another is never missing. */
     void rename(List<Effect> renames) throws SQLException {
         Map<TableName, TableName> origins = new LinkedHashMap<>();
         for (Effect rename : renames) {
@@ -310,8 +298,8 @@ public final class TableChanges {
             boolean plain = !origins.containsKey(from) && !left.contains(to);
             if (!mayRead(to)) {
                 arriving.put(to, Optional.empty());
-            } else if (table == null || !plain || !tables.rename(table, to, outbox.nextTransaction())) {
-                arriving.put(to, Optional.ofNullable(tables.findAny(from)).map(TrackedTable::shape));
+            } else if (table == null || !plain || !tables.rename(table, to, cursor.nextTransaction())) {
+                arriving.put(to, Optional.ofNullable(tables.shapeOf(from)));
             }
         }
         left.stream().filter(name -> !origins.containsKey(name)).forEach(this::dropped);
@@ -322,56 +310,55 @@ public final class TableChanges {
         });
     }
 
-    // A mirror needs no rows of a table that is gone. A consumer of events has missed them for good.
+    // A mirror needs no rows of a table that is gone, but a consumer of events has missed the skipped ones for good.
     void dropped(TableName name) {
         TrackedTable table = tables.find(name);
-        if (table != null && table.wasPassedOver() && outbox.journal().isOn()) {
+        if (table != null && table.hasSkippedRows() && tables.sendsEvents()) {
             host.error("No events can be made of the last changes to " + name + ": it was dropped or renamed, at "
-                    + outbox.position().file() + ", before its definition could be read. The other tables go on.");
+                    + cursor.boundary() + ", before its definition could be read. The other tables go on.");
         }
         tables.drop(name);
     }
 
-    /** Takes up a table that is to be followed with no copy, at its first row event. */
+    /** Starts a generation without a copy, for a dormant table or for a change log that must not skip its rows. */
     public void adopt(TrackedTable table, FilePosition end) throws SQLException, InterruptedException {
         if (table.followed() != null) {
             return;
         }
-        boolean awaitsCopy = table.wantsCopy();
+        boolean dormant = table.state() == TrackedTable.State.DORMANT;
         boolean interruptsLog =
-                keepsLog(table) && !table.wasPassedOver() && (table.generation() != null || !awaitsCopy);
-        if (!awaitsCopy || interruptsLog) {
+                !table.hasSkippedRows() && (table.generation() != null || dormant) && tables.keepsLog(table);
+        if (dormant || interruptsLog) {
             if (table.shape() == null && !describe(table, end)) {
                 table.loseTrack();
             } else {
                 Optional<BatchChain> chain = begin(table, BatchChain::ofAdopted);
-                if (awaitsCopy) {
+                if (!dormant) {
                     table.wantCopy();
                 }
-                // The catalog may say otherwise to the next run, so it is stored before any batch tells of it.
+                // The catalog may show the next run another shape, so this one is stored before any batch carries it.
                 outbox.flush();
                 chain.ifPresent(BatchChain::announce);
             }
         }
         if (table.followed() == null) {
             if (interruptsLog) {
-                host.error(
-                        "The change log of " + table.name() + " lacks its changes from "
-                                + outbox.position().file()
-                                + " until its next copy, because the table's columns at that position cannot be known. The copy shows what they came to.");
+                host.error("The change log of " + table.name() + " lacks its changes from " + cursor.boundary()
+                        + " until its next copy, because the table's columns at that position cannot be known. The copy"
+                        + " shows what they came to.");
             }
-            table.passOver();
+            table.skipRows();
         }
     }
 
-    /** Gives a table that has no shape the catalog's, if that is sure to have held since a position. */
+    /** Gives a table the catalog's shape, if no DDL has touched it since the position, and returns whether it did. */
     public boolean describe(TrackedTable table, FilePosition since) throws SQLException {
         Optional<SourceTable> described = shapeSince(table, since);
         described.ifPresent(table::confirm);
         return described.isPresent();
     }
 
-    /** Compares a table's shape with the catalog's at once, and returns whether it has held since a position. If not, it awaits a copy. */
+    /** Tells whether the catalog shows that a table has had its shape since a position. If not, it is left awaiting a copy. */
     boolean confirmNow(TrackedTable table, FilePosition since) throws SQLException {
         SourceTable described = shapeSince(table, since).orElse(null);
         if (described == null) {
@@ -385,12 +372,9 @@ public final class TableChanges {
     private Optional<SourceTable> shapeSince(TrackedTable table, FilePosition since) throws SQLException {
         while (true) {
             try {
-                SourceCatalog.Description now = source.catalog().describe(table.name());
-                return source.statements().shapeHolds(table.name(), since, now.asOf())
-                        ? Optional.of(now.table())
-                        : Optional.empty();
+                return source.shapeSince(table.name(), since);
             } catch (TableUnavailable e) {
-                if (e.reason() != TableUnavailable.Reason.BUSY) {
+                if (!e.isRetryable()) {
                     return Optional.empty();
                 }
             }

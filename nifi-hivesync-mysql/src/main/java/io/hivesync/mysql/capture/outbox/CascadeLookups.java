@@ -22,6 +22,14 @@ public final class CascadeLookups {
         // InnoDB refuses a longer cascade.
         private static final int DEEPEST = 15;
 
+        public static Cause of(Sequence transaction) {
+            return new Cause(transaction.transaction(), 0);
+        }
+
+        public Cause atTop() {
+            return new Cause(transaction, 0);
+        }
+
         public Cause deeper() {
             return new Cause(transaction, Math.min(depth + 1, DEEPEST));
         }
@@ -70,7 +78,7 @@ public final class CascadeLookups {
     private @Nullable Map<TableName, Cause> unsettled;
 
     /** Takes a sequence above those of all rows that went out before. */
-    CascadeLookups(List<CaptureState.Cascade> stored, Sequence next, long storedCharacters) {
+    public CascadeLookups(List<CaptureState.Cascade> stored, Sequence next, long storedCharacters) {
         this.storedCharacters = storedCharacters;
         for (CaptureState.Cascade cascade : stored) {
             Lookup lookup = open(
@@ -141,7 +149,7 @@ public final class CascadeLookups {
     }
 
     /** Values beyond the state's room are left out, which costs a copy only if capture goes on from this very state. */
-    List<CaptureState.Cascade> state() {
+    public List<CaptureState.Cascade> state() {
         List<CaptureState.Cascade> stored = new ArrayList<>();
         long room = storedCharacters;
         for (Lookup lookup : all) {

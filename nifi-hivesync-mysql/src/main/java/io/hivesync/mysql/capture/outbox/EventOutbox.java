@@ -12,8 +12,9 @@ import io.hivesync.mysql.binlog.TableMap;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.Delivery;
 import io.hivesync.mysql.capture.state.EventSettings;
-import io.hivesync.mysql.capture.tables.LoggedStatements;
+import io.hivesync.mysql.capture.tables.LoggedStatement;
 import io.hivesync.mysql.statement.Effect;
+import io.hivesync.util.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps events in source order, where they are asked for. Chains decide which rows are new; markers are counted here. */
 public final class EventOutbox {
     private final @Nullable EventSettings settings;
+    private final Clock clock;
     private List<SourceEvent> events = new ArrayList<>();
     private long nextId;
     private SourceEvent.@Nullable Origin origin;
@@ -31,17 +33,14 @@ public final class EventOutbox {
     private int markersSent;
     private boolean touched;
 
-    EventOutbox(@Nullable EventSettings settings, CaptureState.EventCount stored) {
+    public EventOutbox(@Nullable EventSettings settings, CaptureState.EventCount stored, Clock clock) {
+        this.clock = clock;
         this.settings = settings;
         this.nextId = stored.nextId();
         this.markersSent = stored.markers();
     }
 
-    public boolean isOn() {
-        return settings != null;
-    }
-
-    CaptureState.EventCount count() {
+    public CaptureState.EventCount count() {
         return new CaptureState.EventCount(nextId, Math.max(markers, markersSent));
     }
 
@@ -54,8 +53,8 @@ public final class EventOutbox {
                 position.lastGtids());
     }
 
-    void begin(Sequence transaction, long epochMillis, Supplier<Position> start) {
-        origin = isOn() ? origin(transaction, epochMillis, start.get()) : null;
+    public void begin(Sequence transaction, long epochMillis, Supplier<Position> start) {
+        origin = settings != null ? origin(transaction, epochMillis, start.get()) : null;
     }
 
     /** Takes a change, or null for one that went out before a stop in the middle of this transaction. */
@@ -79,7 +78,7 @@ public final class EventOutbox {
         }
     }
 
-    public void ddl(TableName table, LoggedStatements.Read statement) {
+    public void ddl(TableName table, LoggedStatement statement) {
         if (origin != null && settings != null && settings.ddl()) {
             // A statement that used a temporary table may have emptied that one instead.
             boolean truncates = !statement.event().usesTemporaryTables()
@@ -95,7 +94,7 @@ public final class EventOutbox {
         }
     }
 
-    void commit() {
+    public void commit() {
         if (origin != null && database != null) {
             events.add(new SourceEvent.Commit(origin, database));
         }
@@ -106,8 +105,9 @@ public final class EventOutbox {
     }
 
     public void copied(TableName table, TableDefinition definition, List<Change> changes, Position position) {
-        if (isOn() && !changes.isEmpty()) {
-            SourceEvent.Origin chunk = origin(changes.get(0).sequence(), System.currentTimeMillis(), position);
+        if (settings != null && !changes.isEmpty()) {
+            SourceEvent.Origin chunk =
+                    origin(changes.get(0).sequence(), clock.now().toEpochMilli(), position);
             changes.forEach(change ->
                     events.add(new SourceEvent.RowChanged(chunk, table, null, definition, change, null, null)));
         }

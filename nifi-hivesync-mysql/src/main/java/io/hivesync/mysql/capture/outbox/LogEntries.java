@@ -7,6 +7,7 @@ import io.hivesync.model.LogEntry;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.mysql.catalog.PartialRows;
 import io.hivesync.util.Json;
 import java.util.Arrays;
 import java.util.Objects;
@@ -20,7 +21,11 @@ public final class LogEntries {
     /** In a partial image, a null may be a value that the binlog does not hold. */
     public enum Before {
         WHOLE,
-        PARTIAL
+        PARTIAL;
+
+        public static Before of(PartialRows.@Nullable Image image) {
+            return image == null || image.whole() ? WHOLE : PARTIAL;
+        }
     }
 
     /** A change that the binlog holds in part stays what it was. The source's present row fills in only what the binlog lacks. */

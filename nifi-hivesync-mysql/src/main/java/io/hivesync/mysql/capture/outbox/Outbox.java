@@ -1,190 +1,87 @@
 package io.hivesync.mysql.capture.outbox;
 
 import io.hivesync.model.Batch;
-import io.hivesync.model.Row;
-import io.hivesync.model.Sequence;
 import io.hivesync.mysql.FilePosition;
-import io.hivesync.mysql.binlog.BinlogTransaction;
-import io.hivesync.mysql.binlog.Landmarks;
-import io.hivesync.mysql.binlog.Position;
-import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.Checkpoint;
 import io.hivesync.mysql.capture.state.CheckpointSchedule;
 import io.hivesync.mysql.capture.state.Delivery;
-import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
-import java.io.IOException;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /**
- * Decides when waiting changes go out. All tables go out together, so that one stored state describes them all, and
- * memory is bounded by one budget however many tables there are.
+ * Decides when waiting changes go out. All tables go out together, so that one stored state describes them all, and one
+ * memory budget holds however many tables there are.
  */
 public final class Outbox {
-    /** Hands a delivery over, and blocks while the processor is behind. */
+    /** Takes each delivery, and blocks while the processor is behind. */
     public interface Receiver {
-        void accept(Delivery delivery) throws InterruptedException;
+        void accept(Delivery delivery, CaptureState state) throws InterruptedException;
     }
 
-    // Each run starts far above the last, past any batch that went out without its state.
+    // Each run numbers its batches far above the last run's, past any that went out without their state being stored.
     private static final long NUMBERS_PER_RUN = 1L << 32;
-
-    // Else a thousand busy tables would fill a NiFi queue with tiny FlowFiles in a second.
+    // Without this pause, a thousand busy tables would fill a NiFi queue with tiny FlowFiles in a second.
     private static final Duration PAUSE_PER_BATCH = Duration.ofMillis(5);
 
-    private static final int SHARE_OF_CASCADES = 8;
-
     private final CaptureSettings settings;
-    private final CaptureState start;
     private final TrackedTables tables;
-    private final TransactionReader reader;
+    private final BinlogCursor cursor;
+    private final EventOutbox events;
+    private final PartialRowReads partialRows;
+    private final LongFunction<CaptureState> stateAfterBatch;
     private final Receiver receiver;
+    private final Alarm latency;
+    private final Alarm pause;
     private final CheckpointSchedule checkpoints;
-    private final CaptureState.Notes notes;
-    private final CascadeLookups lookups;
-    private final BiConsumer<CaptureState, List<Batch>> watcher;
-    private final PartialRowReads rereads;
-    private final EventOutbox journal;
-    private final SourceClock clock;
-
-    private String unfinished;
     private long number;
-    private long transaction;
-    private long commitTime;
     private long waitingBytes;
     private boolean changed;
     private boolean splitTransaction;
-    private long changedAt;
-    private long quietUntil = System.nanoTime();
-    private FilePosition storedBoundary;
+
+    private FilePosition deliveredBoundary;
 
     public Outbox(
             CaptureSettings settings,
-            CaptureState start,
+            long storedNumber,
             TrackedTables tables,
-            TransactionReader reader,
-            PartialRowReads rereads,
-            SourceClock clock,
+            BinlogCursor cursor,
+            EventOutbox events,
+            PartialRowReads partialRows,
+            LongFunction<CaptureState> stateAfterBatch,
             Receiver receiver,
-            BiConsumer<CaptureState, List<Batch>> watcher) {
-        this.watcher = watcher;
+            Clock clock) {
         this.settings = settings;
-        this.start = start;
         this.tables = tables;
-        this.reader = reader;
+        this.cursor = cursor;
+        this.events = events;
+        this.partialRows = partialRows;
+        this.stateAfterBatch = stateAfterBatch;
         this.receiver = receiver;
-        this.rereads = rereads;
-        this.checkpoints = new CheckpointSchedule(settings.stateBytes());
-        this.clock = clock;
-        this.notes = start.notes().copy(List.of());
-        this.lookups = new CascadeLookups(
-                start.notes().cascades(),
-                new Sequence(start.epoch(), start.transaction() + 2, 0),
-                settings.stateBytes() / SHARE_OF_CASCADES);
-        this.journal = new EventOutbox(settings.events().orElse(null), start.events());
-        this.number = (start.batch() / NUMBERS_PER_RUN + 1) * NUMBERS_PER_RUN;
-        this.transaction = start.transaction();
-        this.unfinished = start.landmarks().unfinished();
-        this.storedBoundary = reader.boundary();
+        this.latency = new Alarm(clock);
+        this.pause = new Alarm(clock);
+        this.checkpoints = new CheckpointSchedule(settings.stateBytes(), clock);
+        this.number = (storedNumber / NUMBERS_PER_RUN + 1) * NUMBERS_PER_RUN;
+
+        this.deliveredBoundary = cursor.boundary();
     }
 
     public long lastNumber() {
         return number;
     }
 
-    /** The sequence of the last transaction that was read to its end. */
-    public Sequence lastTransaction() {
-        return new Sequence(start.epoch(), transaction, 0);
-    }
-
-    public Sequence nextTransaction() {
-        return new Sequence(start.epoch(), transaction + 1, 0);
-    }
-
-    /** That of the transaction being read, in epoch milliseconds. */
-    public long commitTime() {
-        return commitTime;
-    }
-
-    private Landmarks landmarks() {
-        Landmarks now = reader.landmarks();
-        return unfinished.isEmpty() ? now : new Landmarks(now.file(), now.began(), unfinished);
-    }
-
-    /**
-     * Gives up the number of a transaction that went out in part, if another comes first on this server. It goes out whole
-     * when its turn comes, so the tables that got some of it are copied again.
-     */
-    private void passUnfinished() {
-        if (!unfinished.isEmpty() && !unfinished.equals(reader.landmarks().unfinished())) {
-            for (TrackedTable table : tables.all()) {
-                TrackedTable.Life life = table.generation();
-                if (life != null && life.chain.state().last().isAfter(nextTransaction())) {
-                    table.wantCopy();
-                }
-            }
-            transaction++;
-            journal.commit();
-        }
-        unfinished = "";
-    }
-
-    public void beginTransaction(BinlogTransaction next) {
-        passUnfinished();
-        commitTime = next.epochMillis();
-        journal.begin(nextTransaction(), next.epochMillis(), reader::position);
-    }
-
-    /** Moves the position past a transaction, all of which has been added. */
-    public void endTransaction(BinlogTransaction ended) throws SQLException, IOException, InterruptedException {
-        journal.commit();
-        reader.finish();
-        transaction++;
-        clock.passed(ended);
-        changed();
-        // The processor may be holding a FlowFile open for the rest of it.
-        if (splitTransaction) {
-            flush();
-        }
-    }
-
-    public Position position() {
-        return reader.position();
-    }
-
-    public EventOutbox journal() {
-        return journal;
-    }
-
-    /** What is put in these is stored with the position. */
-    public CaptureState.Notes notes() {
-        return notes;
-    }
-
-    public CascadeLookups lookups() {
-        return lookups;
-    }
-
-    /** As {@link PartialRowReads#add}. */
-    public long reread(TrackedTable table, Row part, String condition) {
-        return rereads.add(table, part, condition);
-    }
-
-    public boolean awaitsRereads() {
-        return !rereads.isEmpty();
-    }
-
     /** Notes that there is something to send or to store. */
     public void changed() {
         if (!changed) {
             changed = true;
-            changedAt = System.nanoTime();
+            latency.set(settings.latency());
         }
     }
 
@@ -192,6 +89,7 @@ public final class Outbox {
         return changed;
     }
 
+    /** Counts changes that a table has taken, and sends all that wait once they fill Batch Size. */
     public void added(long heapBytes) throws SQLException, InterruptedException {
         changed();
         waitingBytes += heapBytes;
@@ -200,55 +98,49 @@ public final class Outbox {
         }
     }
 
-    public void flushIfDue() throws SQLException, InterruptedException {
-        if (!changed && !reader.boundary().equals(storedBoundary)) {
+    public void transactionEnded() throws SQLException, InterruptedException {
+        changed();
+        // If part of the transaction has gone out, the processor may be holding a FlowFile open for the rest.
+        if (splitTransaction) {
+            flush();
+        }
+    }
+
+    /** Sends the changes that have waited for Batch Latency, or a state that was left unstored for long enough. */
+    public void sendIfDue() throws SQLException, InterruptedException {
+        if (!changed && !cursor.boundary().equals(deliveredBoundary)) {
             changed();
         }
-        long now = System.nanoTime();
-        boolean wanted = changed ? now - changedAt >= settings.latency().toNanos() : checkpoints.isOverdue();
-        if (wanted && now - quietUntil >= 0) {
+        if ((changed ? latency.isDue() : checkpoints.isOverdue()) && pause.isDue()) {
             send();
         }
     }
 
-    /** Delivers what waits, and has the state stored with it. */
+    /** Sends what waits, and has the state stored with it. */
     public void flush() throws SQLException, InterruptedException {
         deliver(checkpoints::stored);
     }
 
-    /** Delivers what waits. A large state may be stored later, but never that of events, which no sink tells from their repeats. */
+    /** Sends what waits. A large state may be stored later, except with events, whose consumers cannot spot repeats. */
     public void send() throws SQLException, InterruptedException {
-        deliver(journal.isOn() ? checkpoints::stored : checkpoints::storedIfDue);
+        deliver(tables.sendsEvents() ? checkpoints::stored : checkpoints::storedIfDue);
     }
 
     private void deliver(Function<CaptureState, Checkpoint> checkpoint) throws SQLException, InterruptedException {
-        if (awaitsRereads()) {
-            rereads.complete(reader.boundary(), reader.positionAfter(), journal);
+        if (!partialRows.isEmpty()) {
+            partialRows.complete(cursor.boundary(), cursor.positionAfter(), events);
         }
-        number++;
-        List<Batch> batches = tables.drain(number, clock.reached());
-        Delivery.Events events = journal.drain();
-        splitTransaction = events.continued();
-        CaptureState state = new CaptureState(
-                start.source(),
-                start.epoch(),
-                transaction,
-                number,
-                reader.position(),
-                tables.state(),
-                notes.copy(lookups.state()),
-                journal.count(),
-                landmarks());
+        List<Batch> batches = tables.drain(++number, cursor.sourceTime());
+        Delivery.Events drained = events.drain();
+        splitTransaction = drained.continued();
+        CaptureState state = stateAfterBatch.apply(number);
         waitingBytes = 0;
         changed = false;
-        storedBoundary = reader.boundary();
-        List<Batch> sent = journal.isOn() ? List.of() : batches;
-        quietUntil = System.nanoTime()
-                + PAUSE_PER_BATCH.toNanos()
-                        * sent.stream()
-                                .filter(batch -> !batch.changes().isEmpty())
-                                .count();
-        receiver.accept(new Delivery(sent, events, checkpoint.apply(state)));
-        watcher.accept(state, sent);
+        deliveredBoundary = cursor.boundary();
+        List<Batch> sent = tables.sendsEvents() ? List.of() : batches;
+        long withRows =
+                sent.stream().filter(batch -> !batch.changes().isEmpty()).count();
+        pause.set(PAUSE_PER_BATCH.multipliedBy(withRows));
+        receiver.accept(new Delivery(sent, drained, checkpoint.apply(state)), state);
     }
 }

@@ -1,7 +1,5 @@
 package io.hivesync.mysql.capture.outbox;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hivesync.model.Change;
 import io.hivesync.model.LogEntry;
 import io.hivesync.model.Operation;
@@ -14,9 +12,9 @@ import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.copy.KeyLookup;
-import io.hivesync.order.BatchChain;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,8 +28,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes changes that the binlog holds only in part, by reading their rows just before they go out. A row may have changed
- * again by then, but that change has an event of its own, so the last one always has the last word.
+ * Completes the changes that the binlog holds only in part, as with binlog_row_image=MINIMAL, by reading their rows just
+ * before they go out. A row may have changed again by then, but that change has its own event, which comes later.
  */
 public final class PartialRowReads {
     private static final int FIRST_ROWS_PER_BATCH = 64;
@@ -40,47 +38,48 @@ public final class PartialRowReads {
     private record Wanted(Row part, String condition) {}
 
     private final SourceReaders source;
+    private final TrackedTables tables;
     private final CaptureHost host;
     private final long batchBytes;
     private final Map<TrackedTable, List<Wanted>> wanted = new LinkedHashMap<>();
     private final Map<TrackedTable, Long> rowBytes = new WeakHashMap<>();
 
-    public PartialRowReads(SourceReaders source, CaptureHost host, long batchBytes) {
+    public PartialRowReads(SourceReaders source, TrackedTables tables, CaptureHost host, long batchBytes) {
         this.source = source;
+        this.tables = tables;
         this.host = host;
         this.batchBytes = batchBytes;
     }
 
-    /** Notes a row that has gone into its table's chain, and returns the heap that it may hold once it is whole. */
-    long add(TrackedTable table, Row part, String condition) {
+    /** Notes a partial row that waits in its table's chain, and returns the heap that it may take once it is whole. */
+    public long add(TrackedTable table, Row part, String condition) {
         wanted.computeIfAbsent(table, any -> new ArrayList<>()).add(new Wanted(part, condition));
         return rowBytes.getOrDefault(table, batchBytes / FIRST_ROWS_PER_BATCH);
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return wanted.isEmpty();
     }
 
-    /** Takes the positions before and after the transaction that is being read, which are the same between two. */
-    void complete(FilePosition boundary, Position reached, EventOutbox journal)
-            throws SQLException, InterruptedException {
-        source.server().awaitVisible(reached.file(), reached.gtids());
-        IdentityHashMap<Row, Function<Change, @Nullable Change>> fates = new IdentityHashMap<>();
+    /** The two positions lie before and after the transaction that is being applied. Between transactions they are equal. */
+    void complete(FilePosition before, Position after, EventOutbox events) throws SQLException, InterruptedException {
+        source.server().awaitVisible(after.file(), after.gtids());
+        IdentityHashMap<Row, Function<Change, @Nullable Change>> completions = new IdentityHashMap<>();
         Function<Change, @Nullable Change> amendment =
-                change -> fates.getOrDefault(change.row(), same -> same).apply(change);
+                change -> completions.getOrDefault(change.row(), same -> same).apply(change);
         for (Map.Entry<TrackedTable, List<Wanted>> entry : wanted.entrySet()) {
             TrackedTable table = entry.getKey();
-            BatchChain chain = requireNonNull(table.generation()).chain;
-            Map<String, Row> found = read(table, entry.getValue(), boundary).orElse(null);
+            Map<String, Row> found = read(table, entry.getValue(), before).orElse(null);
             if (found == null) {
-                host.info(
-                        "Table " + table.name()
-                                + " needs a new copy: the binlog holds only parts of its rows, and they cannot be read as they were.");
+                host.info("Table " + table.name() + " needs a new copy: the binlog holds only parts of its rows, and"
+                        + " they cannot be read as they were.");
                 table.wantCopy();
             }
             for (Wanted one : entry.getValue()) {
-                Row whole = found == null ? null : found.get(RowKey.ofKeyed(chain.definition(), one.part()));
-                fates.put(one.part(), change -> {
+                Row whole = found == null
+                        ? null
+                        : found.get(RowKey.ofKeyed(table.chain().definition(), one.part()));
+                completions.put(one.part(), change -> {
                     LogEntry logged = change.entry();
                     if (logged != null) {
                         return LogEntries.completed(change, logged, whole);
@@ -88,9 +87,9 @@ public final class PartialRowReads {
                     return found == null ? null : completed(change, whole);
                 });
             }
-            chain.amend(amendment);
+            table.chain().amend(amendment);
         }
-        journal.amend(amendment);
+        events.amend(amendment);
         wanted.clear();
     }
 
@@ -100,13 +99,13 @@ public final class PartialRowReads {
                 : new Change(change.operation(), change.sequence(), whole);
     }
 
-    /** By key; empty where the table no longer has this shape, or cannot be read now. */
+    /** Returns the rows by key, or nothing if the table has been altered since or cannot be read now. */
     private Optional<Map<String, Row>> read(TrackedTable table, List<Wanted> rows, FilePosition since)
             throws SQLException {
         if (table.followed() == null) {
             return Optional.empty();
         }
-        RowCodec codec = table.codec(source.charsets());
+        RowCodec codec = tables.codecOf(table);
         List<String> conditions =
                 rows.stream().map(Wanted::condition).distinct().toList();
         Optional<List<Row>> read;
@@ -114,20 +113,16 @@ public final class PartialRowReads {
             read = KeyLookup.read(
                     source.server().connection(), table.name(), codec, conditions, BATCHES_OF_SLACK * batchBytes);
         } catch (SQLException e) {
-            if (Sql.isConnectionLost(e)) {
-                throw e;
-            }
+            Sql.rethrowIfConnectionLost(e);
             return Optional.empty();
         } catch (IllegalArgumentException ofAnotherShape) {
             return Optional.empty();
         }
-        if (read.isEmpty()
-                || !source.statements()
-                        .shapeHolds(table.name(), since, source.server().binlogEnd())) {
+        if (read.isEmpty() || !source.statements().shapeStillHolds(table.name(), since)) {
             rowBytes.remove(table);
             return Optional.empty();
         }
-        TableDefinition definition = requireNonNull(table.generation()).chain.definition();
+        TableDefinition definition = table.chain().definition();
         Map<String, Row> byKey = new HashMap<>();
         read.get().stream().map(table::project).forEach(row -> byKey.put(RowKey.ofKeyed(definition, row), row));
         read.get().stream().mapToLong(Row::heapBytes).max().ifPresent(largest -> rowBytes.put(table, largest));

@@ -1,6 +1,7 @@
 package io.hivesync.mysql.capture.state;
 
 import io.hivesync.model.Stoppage;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ public interface CaptureHost {
     Map<String, Long> repairRequests() throws IOException;
 
     /** The tables that the user has named to be copied again. */
-    default List<CopyAgainEntry> copyWishes() {
+    default List<CopyAgainEntry> copyAgain() {
         return List.of();
     }
 
@@ -21,6 +22,10 @@ public interface CaptureHost {
     /** The same one each time. */
     CaptureLink link();
 
+    default Clock clock() {
+        return Clock.SYSTEM;
+    }
+
     void info(String message);
 
     /** Trouble that capture expects to get over by itself. */
@@ -28,4 +33,9 @@ public interface CaptureHost {
 
     /** Trouble that lasts until a person acts. */
     void error(String message);
+
+    /** Reports an unexpected fault. Its stack trace has been stripped of any message that could quote a value. */
+    default void error(String message, Throwable trace) {
+        error(message);
+    }
 }

@@ -1,39 +1,32 @@
 package io.hivesync.mysql.capture.state;
 
 import io.hivesync.model.Batch;
-import io.hivesync.model.TableId;
-import io.hivesync.model.TableName;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.store.MirrorReader;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What joins one running capture to the mirrors: it reads them through this, and verification watches it and asks it for repairs. */
+/** Connects one running capture to its mirrors. Capture looks rows up through it, and verification watches and asks. */
 public final class CaptureLink {
-    /** Something to put right, which is done once its rows, or the wish for a copy, have gone out. */
-    public record Request(TableName table, @Nullable TableId life, List<String> keys, CompletableFuture<Void> done) {}
-
-    /** Capture as of its last delivery. */
+    /** What capture's settings, state and server were at its last delivery. */
     public record Status(CaptureSettings settings, CaptureState state, SourceServer server) {
-        /** Connects to the server that capture reads. */
         public SourceServer connect() throws SQLException {
-            return server.beside(server.connector().node());
+            return server.connectAgain();
         }
     }
 
     private final Optional<MirrorReader> mirrors;
     private final List<Consumer<Batch>> watchers = new CopyOnWriteArrayList<>();
-    private final List<Request> requests = new CopyOnWriteArrayList<>();
+    private final List<ReadRequest> requests = new CopyOnWriteArrayList<>();
     private volatile @Nullable Status status;
     private volatile boolean closed;
 
-    /** Without mirrors to read, a foreign key's cascade costs a copy. */
+    /** Without mirrors to look rows up in, each foreign key cascade costs a copy of the child table. */
     public CaptureLink(Optional<MirrorReader> mirrors) {
         this.mirrors = mirrors;
     }
@@ -52,18 +45,18 @@ public final class CaptureLink {
         return closed;
     }
 
-    /** Empty until the first delivery. */
+    /** The status is empty until the first delivery. */
     public Optional<Status> status() {
         return Optional.ofNullable(status);
     }
 
-    // Together, so that whoever begins to watch either sees a batch or finds it in the status.
+    // Both happen under one lock, so that a new watcher either sees a batch or finds it in the status.
     public synchronized void delivered(Status now, List<Batch> batches) {
         watchers.forEach(batches::forEach);
         status = now;
     }
 
-    /** Shows a watcher every batch that the status does not yet include, on capture's thread. */
+    /** Shows a watcher, on capture's thread, every batch that the status does not yet include. */
     public synchronized void watch(Consumer<Batch> watcher) {
         watchers.add(watcher);
     }
@@ -72,23 +65,13 @@ public final class CaptureLink {
         watchers.remove(watcher);
     }
 
-    /** Has the rows with these {@link RowKey}s read again. */
-    public Future<Void> repair(TableName table, TableId life, List<String> keys) {
-        return ask(new Request(table, life, keys, new CompletableFuture<>()));
-    }
-
-    /** Has a table copied into a new Hive table, where it has one of its own. */
-    public Future<Void> copyAnew(TableName table) {
-        return ask(new Request(table, null, List.of(), new CompletableFuture<>()));
-    }
-
-    private Future<Void> ask(Request request) {
+    public Future<Void> submit(ReadRequest request) {
         requests.add(request);
         return request.done();
     }
 
-    /** Those that are not done. They outlast a lost connection. */
-    public List<Request> requests() {
+    /** Returns the requests that are not yet done. They outlast a lost connection to the source. */
+    public List<ReadRequest> requests() {
         requests.removeIf(request -> request.done().isDone());
         return requests;
     }

@@ -1,9 +1,11 @@
 package io.hivesync.mysql.capture.state;
 
 import io.hivesync.mysql.CaptureException;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Decides which deliveries store their state. A store writes the whole of it, so a large one is stored the less often, and the
@@ -15,21 +17,22 @@ public final class CheckpointSchedule {
 
     private final long limit;
     private final StateCodec codec;
-    private long nextStore = System.nanoTime();
+    private final Alarm nextStore;
     private boolean unstored;
 
-    public CheckpointSchedule(long limit) {
+    public CheckpointSchedule(long limit, Clock clock) {
+        this.nextStore = new Alarm(clock);
         this.limit = limit;
         this.codec = new StateCodec(limit);
     }
 
     /** Whether the last one was left unstored, and it is time for one that is not. */
     public boolean isOverdue() {
-        return unstored && System.nanoTime() - nextStore >= 0;
+        return unstored && nextStore.isDue();
     }
 
     public Checkpoint storedIfDue(CaptureState state) {
-        if (System.nanoTime() - nextStore >= 0) {
+        if (nextStore.isDue()) {
             return stored(state);
         }
         unstored = true;
@@ -50,8 +53,7 @@ public final class CheckpointSchedule {
                     limit >> 10));
         }
         unstored = false;
-        nextStore = System.nanoTime()
-                + TimeUnit.MILLISECONDS.toNanos(bytes <= STORED_EVERY_TIME ? 0 : bytes / BYTES_PER_MILLISECOND);
+        nextStore.set(Duration.ofMillis(bytes <= STORED_EVERY_TIME ? 0 : bytes / BYTES_PER_MILLISECOND));
         return Checkpoint.of(encoded);
     }
 }

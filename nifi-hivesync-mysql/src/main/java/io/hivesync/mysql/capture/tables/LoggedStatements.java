@@ -17,24 +17,21 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads statement events, also those that lie ahead of the reader. */
+/** Parses the binlog's statements, including those that lie ahead of capture's position. */
 public final class LoggedStatements {
+    private record Ahead(FilePosition position, Effect effect) {}
+
     private final SourceServer server;
     private final Charsets charsets;
     private final Deque<Ahead> ahead = new ArrayDeque<>();
     private @Nullable FilePosition scanned;
-
-    private record Ahead(FilePosition position, Effect effect) {}
-
-    /** The text may hold a password, so it goes nowhere unless it is DDL on a captured table. */
-    public record Read(Event event, QueryEvent query, String sql, Session session, List<Effect> effects) {}
 
     LoggedStatements(SourceServer server, Charsets charsets) {
         this.server = server;
         this.charsets = charsets;
     }
 
-    public Read read(Event event) throws SQLException {
+    public LoggedStatement read(Event event) throws SQLException {
         QueryEvent query = new QueryEvent(event);
         String client = charsets.ofCollation(query.clientCollation());
         String sql = charsets.decoder(client).decode(query.text(), 0, query.text().length);
@@ -42,19 +39,20 @@ public final class LoggedStatements {
                 !client.equals("binary") && client.equals(charsets.ofCollation(query.connectionCollation()));
         Session session = new Session(
                 server.isMariaDb(), query.sqlMode(), query.database(), query.hasExplicitTimestamps(), exactText);
-        return new Read(
-                event,
-                query,
-                sql,
-                session,
-                query.takesEffect() ? StatementReader.read(sql, session, server::fold) : List.of());
+        List<Effect> effects = query.takesEffect() ? StatementReader.read(sql, session, server::fold) : List.of();
+        return new LoggedStatement(event, query, sql, session, effects);
+    }
+
+    /** Tells whether a table has kept its shape from a position to the present end of the binlog. */
+    public boolean shapeStillHolds(TableName table, FilePosition from) throws SQLException {
+        return shapeHolds(table, from, server.binlogEnd());
     }
 
     /**
-     * Whether a table had the same shape at two positions. The source only shows the present, so this is how its word is
+     * Tells whether a table had the same shape at two positions. The catalog shows only the present, so this is how it is
      * known to hold for the past. Each stretch of the binlog is scanned once.
      */
-    public boolean shapeHolds(TableName table, FilePosition from, FilePosition to) throws SQLException {
+    boolean shapeHolds(TableName table, FilePosition from, FilePosition to) throws SQLException {
         while (!ahead.isEmpty() && from.hasReached(ahead.getFirst().position())) {
             ahead.removeFirst();
         }

@@ -14,7 +14,7 @@ import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 /** Puts the questions about one statement to the source, as they come up. */
-public record QueriedAnswers(SourceServer server, LoggedStatements.Read statement) implements ServerAnswers {
+public record QueriedAnswers(SourceServer server, LoggedStatement statement) implements ServerAnswers {
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Pattern WHOLE_SECONDS = Pattern.compile("[12]\\d{3}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d");

@@ -8,52 +8,48 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binder;
 import io.hivesync.mysql.rules.Binding;
+import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
-import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Keeps each table's life in line with the table rules, as the rules and the table change. */
-public final class RuleApplier {
-    private final CaptureSettings settings;
-    private final Consumer<String> notes;
-    private final Consumer<String> warnings;
-
-    public RuleApplier(CaptureSettings settings, Consumer<String> notes, Consumer<String> warnings) {
-        this.settings = settings;
-        this.notes = notes;
-        this.warnings = warnings;
-    }
-
+/** Applies Table Rules to each table generation, and again whenever the rules or the table change. */
+public record RuleApplier(CaptureSettings settings, Consumer<String> notes, Consumer<String> warnings) {
     public Ruling of(TableName name) {
         return settings.rules().of(name);
     }
 
-    /** The rules for a life that would begin with this shape. It changes nothing. */
+    /** Tells whether a table that is new to capture gets its existing rows copied. */
+    public boolean beginsWithCopy(TableName name) {
+        Ruling ruling = of(name);
+        return settings.copiesExistingRows()
+                && (ruling.copies() || !ruling.target().keepsLog());
+    }
+
+    /** Binds the rules for a generation that would begin with this shape. It changes nothing. */
     public Binding begin(TrackedTable table, SourceTable shape) throws TableUnavailable {
         Binder binder = binder(table, shape);
-        // A table that is already followed may be about to get the column.
+        // Only a new table is refused, since one that is already followed may be about to get the column.
         if (table.generation() == null && !binder.unknownExclusions().isEmpty()) {
-            throw new TableUnavailable(
-                    TableUnavailable.Reason.REFUSED, binder.unknownExclusions().get(0));
+            throw TableUnavailable.refused(binder.unknownExclusions().get(0));
         }
         Ruling ruling = of(table.name());
         if (ruling.target().existing()
                 && !ruling.target().keepsLog()
                 && !ruling.copies()
                 && settings.copiesExistingRows()) {
-            throw new TableUnavailable(
-                    TableUnavailable.Reason.REFUSED,
-                    "a mirror can do without a copy only from a known position. Give it a CaptureMySQLChanges"
-                            + " of its own with Initial Binlog Filename or Initial Binlog GTID, or take copy: false out of Table Rules.");
+            throw TableUnavailable.refused("a mirror can do without a copy only from a known position. Give it a"
+                    + " CaptureMySQLChanges of its own with Initial Binlog Filename or Initial Binlog GTID, or take"
+                    + " copy: false out of Table Rules.");
         }
         return binder.begin();
     }
 
-    /** The rules for a life that goes on in this shape; empty where they do not fit it, which its copy then reports. */
-    public Optional<Binding> follow(TrackedTable table, TrackedTable.Life life, SourceTable shape) {
+    /** Binds the rules for a generation that continues in this shape. If they do not fit, the table's copy reports why. */
+    public Optional<Binding> follow(TrackedTable table, SourceTable shape) {
         try {
-            return Optional.of(binder(table, shape).follow(life.selection));
+            return Optional.of(binder(table, shape).follow(table.selection()));
         } catch (TableUnavailable e) {
             return Optional.empty();
         }
@@ -63,26 +59,25 @@ public final class RuleApplier {
         return new Binder(settings.rules(), table.name(), shape, table.ruled());
     }
 
-    /** A slip in such a rule's patterns would let the columns through. */
-    public void warnOfIdleExclusions(Collection<TrackedTable> tables) {
+    /** Warns of a rule that excludes columns and matches no table, since a typo in its patterns lets the columns out. */
+    public void warnOfIdleExclusions(List<TableName> tables) {
         settings.rules().rules().stream()
                 .filter(rule -> rule.exclude() != null
                         && !tables.isEmpty()
-                        && tables.stream().map(TrackedTable::name).noneMatch(rule::matches))
+                        && tables.stream().noneMatch(rule::matches))
                 .forEach(rule -> warnings.accept("The rule in line " + rule.line()
                         + " of Table Rules leaves columns out, and matches no captured table. Check its patterns."));
     }
 
-    /** For a table whose rules may have changed: at the start of a run, and when it is renamed. */
+    /** Updates a table whose rules may have changed, which is so at the start of a run and after a rename. */
     public void applyAgain(TrackedTable table, Sequence transaction) {
-        TrackedTable.Life life = table.generation();
-        if (life == null) {
+        if (table.generation() == null) {
             return;
         }
-        Target before = life.chain.state().naming().target();
+        Target before = table.chain().state().naming().target();
         Target target = of(table.name()).target();
         if (!target.equals(before) && target.ownsTable() && before.ownsTable()) {
-            life.chain.retarget(target, transaction);
+            table.chain().retarget(target, transaction);
         } else if (!target.equals(before)) {
             copyAgain(table);
         }
@@ -90,17 +85,16 @@ public final class RuleApplier {
         if (shape == null) {
             return;
         }
-        Binding next = follow(table, life, shape).orElse(null);
-        if (next == null
-                || !(settings.events().isPresent() || next.selection().keepsRowsOf(life.selection, shape, shape))) {
+        Selection earlier = table.selection();
+        Binding next = follow(table, shape).orElse(null);
+        if (next == null || !(settings.events().isPresent() || next.selection().keepsRowsOf(earlier, shape, shape))) {
             copyAgain(table);
             return;
         }
-        boolean changed = !next.selection().equals(life.selection);
         table.bind(
-                changed
-                        ? new Binding(next.shape().inVersion(shape.version() + 1), next.columns(), next.selection())
-                        : next);
+                next.selection().equals(earlier)
+                        ? next
+                        : new Binding(next.shape().inVersion(shape.version() + 1), next.columns(), next.selection()));
         warnOfUnknownExclusions(table, shape);
     }
 
@@ -111,9 +105,9 @@ public final class RuleApplier {
 
     private void warnOfUnknownExclusions(TrackedTable table, SourceTable shape) {
         try {
-            binder(table, shape)
-                    .unknownExclusions()
-                    .forEach(fault -> warnings.accept("Table " + table.name() + " goes on as it is, but " + fault));
+            for (String fault : binder(table, shape).unknownExclusions()) {
+                warnings.accept("Table " + table.name() + " goes on as it is, but " + fault);
+            }
         } catch (TableUnavailable e) {
             throw new IllegalStateException("The rules have just been found to fit", e);
         }

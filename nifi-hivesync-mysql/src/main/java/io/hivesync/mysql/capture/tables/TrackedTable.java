@@ -12,6 +12,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.rules.RuledColumns;
@@ -24,41 +25,40 @@ import io.hivesync.order.BatchChain;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What capture knows of one table, and what it still has to do for it. */
+/** What capture knows of one table, and what it still has to do for it. Only capture's own thread touches it. */
 public final class TrackedTable {
-    /** The table under one id. */
-    public static final class Life {
-        public final BatchChain chain;
-        public final UncheckedKeys keyDoubts = new UncheckedKeys();
-        public Selection selection;
-        public String rest = "";
-        public RowSample sample = new RowSample();
-
-        Life(BatchChain chain, Selection selection) {
-            this.chain = chain;
-            this.selection = selection;
-        }
+    /** What happens to the table's row events. It follows from the shape, generation and flags, which are stored. */
+    public enum State {
+        /** An online schema change tool owns the table. Its shape is followed, and its rows are ignored. */
+        HELPER,
+        /** No rows are sent and no copy is due. The next row event starts a generation, without a copy. */
+        DORMANT,
+        /** Row events are skipped, because the copy that is due will read their result. */
+        AWAITING_COPY,
+        /** Row events are sent, but the binlog lacked some change, so a copy is due as well. */
+        STALE,
+        /** Row events are sent and no further copy is due. A copy may still be running beside them. */
+        CURRENT
     }
 
-    private final Set<CaptureState.Flag> marks = EnumSet.noneOf(CaptureState.Flag.class);
+    private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     private TableName name;
     private @Nullable SourceTable shape;
     private @Nullable RowCodec codec;
-    private @Nullable Life life;
+    private @Nullable Generation generation;
     private @Nullable UnaryOperator<Row> projection;
     private RuledColumns ruled = RuledColumns.NONE;
-    private boolean passedOver;
+    private boolean skippedRows;
     private int revision;
     private String problem = "";
 
-    public TrackedTable(TableName name, Set<CaptureState.Flag> marks) {
+    public TrackedTable(TableName name, Set<Flag> flags) {
         this.name = name;
-        this.marks.addAll(marks);
+        this.flags.addAll(flags);
     }
 
     public static TrackedTable restore(CaptureState.Table stored) {
@@ -66,96 +66,124 @@ public final class TrackedTable {
         table.shape = stored.shape();
         table.ruled = stored.ruled();
         // A state of format 1 holds no engine, no expression and no width of a YEAR, so the catalog is asked for those.
-        if (table.shape != null && table.shape.storage().engine().isEmpty() && !table.has(CaptureState.Flag.HELPER)) {
-            table.doubt();
+        if (table.shape != null && table.shape.storage().engine().isEmpty() && !table.isHelper()) {
+            table.set(Flag.UNCONFIRMED);
         }
-        CaptureState.StoredGeneration life = stored.generation();
-        if (life != null) {
-            TableDefinition definition = life.definition() == null
-                    ? life.selection().definitionOf(requireNonNull(stored.shape()))
-                    : life.definition();
-            table.life = new Life(new BatchChain(life.id(), definition, life.chain()), life.selection());
-            table.life.rest = life.rest();
-            table.life.sample = RowSample.after(life.chain().last());
-            table.doubtKey();
-            table.marks.remove(CaptureState.Flag.KEY_UNCHECKED);
-            if (table.marks.remove(CaptureState.Flag.DELETE_UNCHECKED)) {
-                table.wantCopy();
-            }
-            // A snapshot ends with its connection.
-            if (table.life.chain.isCopying() && !table.isPaged()) {
+        CaptureState.StoredGeneration last = stored.generation();
+        if (last != null) {
+            TableDefinition definition =
+                    last.definition() == null ? last.selection().definitionOf(table.knownShape()) : last.definition();
+            BatchChain chain = new BatchChain(last.id(), definition, last.chain());
+            table.generation = new Generation(
+                    chain, last.selection(), RowSample.after(last.chain().last()));
+            table.generation.remainingRows = last.rest();
+            table.recheckAllKeys();
+            table.flags.remove(Flag.KEY_UNCHECKED);
+            // The copy of a table without a key reads one snapshot, which ended with the last run's connection.
+            if (table.flags.remove(Flag.DELETE_UNCHECKED) || table.isCopyingSnapshot()) {
                 table.wantCopy();
             }
         }
         return table;
     }
 
-    public CaptureState.Table state() {
-        CaptureState.StoredGeneration stored = life == null
+    public CaptureState.Table stored() {
+        CaptureState.StoredGeneration last = generation == null
                 ? null
                 : new CaptureState.StoredGeneration(
-                        life.chain.id(),
-                        shape == null ? life.chain.definition() : null,
-                        life.selection,
-                        life.chain.state(),
-                        life.rest);
-        Set<CaptureState.Flag> all = new HashSet<>(marks);
-        if (life != null && life.keyDoubts.hasDeletes()) {
-            all.add(CaptureState.Flag.DELETE_UNCHECKED);
-        } else if (hasKeyDoubts()) {
-            all.add(CaptureState.Flag.KEY_UNCHECKED);
+                        generation.chain.id(),
+                        shape == null ? generation.chain.definition() : null,
+                        generation.selection,
+                        generation.chain.state(),
+                        generation.remainingRows);
+        Set<Flag> all = new HashSet<>(flags);
+        if (generation != null && generation.uncheckedKeys.hasDeletes()) {
+            all.add(Flag.DELETE_UNCHECKED);
+        } else if (hasUncheckedKeys()) {
+            all.add(Flag.KEY_UNCHECKED);
         }
-        return new CaptureState.Table(name, shape, stored, Set.copyOf(all), ruled, problem);
+        return new CaptureState.Table(name, shape, last, Set.copyOf(all), ruled, problem);
+    }
+
+    public State state() {
+        if (isHelper()) {
+            return State.HELPER;
+        }
+        if (followed() == null) {
+            return wantsCopy() ? State.AWAITING_COPY : State.DORMANT;
+        }
+        return wantsCopy() ? State.STALE : State.CURRENT;
     }
 
     public TableName name() {
         return name;
     }
 
-    /** As of the reader's position; null where that is not known. */
+    /** Returns the shape at the reader's position, or null if that is not known. */
     public @Nullable SourceTable shape() {
         return shape;
     }
 
-    public RowCodec codec(Charsets charsets) throws SQLException {
+    public SourceTable knownShape() {
+        return requireNonNull(shape);
+    }
+
+    /** Returns the latest generation, whether or not that still takes row events. */
+    public @Nullable Generation generation() {
+        return generation;
+    }
+
+    /** Returns the generation that takes the table's row events, or null while they are skipped. */
+    public @Nullable Generation followed() {
+        return shape == null ? null : generation;
+    }
+
+    public BatchChain chain() {
+        return requireNonNull(generation).chain;
+    }
+
+    public Selection selection() {
+        return requireNonNull(generation).selection;
+    }
+
+    RowCodec codec(Charsets charsets) throws SQLException {
         if (codec == null) {
-            codec = new RowCodec(
-                    requireNonNull(shape), requireNonNull(life).selection.leftOut(), charsets);
+            codec = new RowCodec(knownShape(), selection().leftOut(), charsets);
         }
         return codec;
     }
 
-    /** A row of its shape as its life takes it, with no left-out value. */
+    /** Removes from a source row the columns that Table Rules leave out. */
     public Row project(Row row) {
         if (projection == null) {
-            projection = requireNonNull(life).selection.projectionOf(requireNonNull(shape));
+            projection = selection().projectionOf(knownShape());
         }
         return projection.apply(row);
     }
 
-    /** Whether the source has a key to copy it by. A rule's key does not count. */
-    public boolean isPaged() {
+    /** Tells whether the source has a key by which a copy can page. A key that only a rule gives does not count. */
+    public boolean hasSourceKey() {
         return shape != null && shape.hasKey();
     }
 
-    /** Has the source asked whether any two rows share the key, if that is a rule's and no index guards it. */
-    public void doubtKey() {
-        if (life != null && shape != null && life.selection.hasLooseKey(shape)) {
-            life.keyDoubts.doubtAll();
+    /** Schedules a search of the whole table for duplicates, if its key comes from a rule and has no unique index. */
+    public void recheckAllKeys() {
+        if (generation != null && shape != null && generation.selection.hasLooseKey(shape)) {
+            generation.uncheckedKeys.addAll();
         }
     }
 
-    /** Notes a change of a row, as its life takes it, for the same question. */
-    public void doubtKey(Operation operation, Row row) {
-        Life own = requireNonNull(life);
-        if ((own.keyDoubts.isOpen() || own.selection.hasLooseKey(requireNonNull(shape)))
-                && !own.keyDoubts.note(operation, RowKey.ofKeyed(own.chain.definition(), row))) {
+    /** Schedules a search for duplicates of one projected row's key, if no unique index rules them out. */
+    public void recheckKey(Operation operation, Row row) {
+        UncheckedKeys keys = requireNonNull(generation).uncheckedKeys;
+        if ((keys.isOpen() || selection().hasLooseKey(knownShape()))
+                && !keys.note(operation, RowKey.ofKeyed(chain().definition(), row))) {
             wantCopy();
         }
     }
 
-    public boolean hasKeyDoubts() {
-        return shape != null && life != null && life.keyDoubts.isOpen();
+    public boolean hasUncheckedKeys() {
+        return shape != null && generation != null && generation.uncheckedKeys.isOpen();
     }
 
     public RuledColumns ruled() {
@@ -166,156 +194,138 @@ public final class TrackedTable {
         ruled = columns;
     }
 
-    /** Its latest life, whether or not that still takes its rows. */
-    public @Nullable Life generation() {
-        return life;
+    public boolean has(Flag flag) {
+        return flags.contains(flag);
     }
 
-    /** Its life if row events can be read into it. */
-    public @Nullable Life followed() {
-        return shape == null ? null : life;
+    public void set(Flag flag) {
+        flags.add(flag);
     }
 
-    public boolean has(CaptureState.Flag mark) {
-        return marks.contains(mark);
+    public boolean isHelper() {
+        return has(Flag.HELPER);
     }
 
-    /** Takes a shape from the catalog, which is also that of its life if it has one. */
+    /** Takes a shape from the catalog. It must agree with that of the generation, if there is one. */
     public void confirm(SourceTable described) {
-        shape = described;
-        codec = null;
-        projection = null;
-        marks.remove(CaptureState.Flag.UNCONFIRMED);
+        setShape(described);
+        flags.remove(Flag.UNCONFIRMED);
     }
 
-    /** Has its shape compared with the catalog. */
-    public void doubt() {
-        marks.add(CaptureState.Flag.UNCONFIRMED);
-    }
-
-    /** Takes a shape from DDL. Any life must be reshaped or replaced along with it. */
+    /** Takes a shape that was derived from DDL. The caller must reshape or replace the generation along with it. */
     public void reshape(SourceTable next) {
-        confirm(next);
-        doubt();
+        setShape(next);
+        set(Flag.UNCONFIRMED);
         revision++;
     }
 
-    /** Takes what the rules make of its shape, and has its life go on with that. */
-    public void bind(Binding binding) {
-        shape = binding.shape();
+    private void setShape(@Nullable SourceTable next) {
+        shape = next;
         codec = null;
         projection = null;
+    }
+
+    /** Continues the generation with the columns, key and partitions that the rules give the present shape. */
+    public void bind(Binding binding) {
+        setShape(binding.shape());
         ruled = binding.columns();
-        Life own = requireNonNull(life);
-        own.selection = binding.selection();
-        if (binding.shape().version() != own.chain.definition().version()) {
-            own.chain.reshape(binding.definition());
+        requireNonNull(generation).selection = binding.selection();
+        if (binding.shape().version() != chain().definition().version()) {
+            chain().reshape(binding.definition());
         }
     }
 
     void follow(BatchChain chain, Binding binding) {
-        life = new Life(chain, binding.selection());
+        generation = new Generation(chain, binding.selection(), new RowSample());
         bind(binding);
-        // A duplicate may have come between the check before a copy and its beginning.
-        doubtKey();
-        passedOver = false;
-        marks.removeAll(Set.of(
-                CaptureState.Flag.COPY_WANTED,
-                CaptureState.Flag.DISTRUSTED,
-                CaptureState.Flag.COPY_ALLOWED,
-                CaptureState.Flag.ODD_DATES,
-                CaptureState.Flag.UNSEEN_DATES));
+        // A duplicate may have been inserted between the check before a copy and the start of that copy.
+        recheckAllKeys();
+        skippedRows = false;
+        flags.removeAll(
+                Set.of(Flag.COPY_WANTED, Flag.DISTRUSTED, Flag.COPY_ALLOWED, Flag.ODD_DATES, Flag.UNSEEN_DATES));
         problem = "";
     }
 
     void rename(TableName newName, Target target, Sequence transaction) {
         name = newName;
         revision++;
-        if (life != null) {
-            life.chain.rename(new Naming(newName, target, transaction));
-            // What a snapshot has read is thrown away.
-            if (isCopying() && !isPaged()) {
-                wantCopy();
-            }
+        if (generation != null) {
+            generation.chain.rename(new Naming(newName, target, transaction));
+        }
+        // The new revision discards an open snapshot, and its copy cannot be resumed.
+        if (isCopyingSnapshot()) {
+            wantCopy();
         }
     }
 
-    /** Its shape or its rows are no longer known. Row events are passed over until a new copy begins. */
+    /** Gives up the table's shape and rows, which leaves it in {@link State#AWAITING_COPY}. */
     public void loseTrack() {
         forgetShape();
         wantCopy();
     }
 
-    /** Its shape is no longer known, and nothing need be copied unless a copy was under way. */
+    /** Gives up the table's shape. That calls for a copy only if it interrupts one. */
     public void forgetShape() {
-        shape = null;
-        codec = null;
-        marks.remove(CaptureState.Flag.UNCONFIRMED);
+        setShape(null);
+        flags.remove(Flag.UNCONFIRMED);
         revision++;
         if (isCopying()) {
             wantCopy();
         }
     }
 
-    /** Some of its changes are not in the binlog. A copy in progress may end first. */
+    /** Schedules a copy. One that is running may end first. */
     public void wantCopy() {
-        marks.add(CaptureState.Flag.COPY_WANTED);
-    }
-
-    /** The same where nothing in its Hive table can be relied on. */
-    public void wantFreshCopy(CaptureState.Flag... more) {
-        wantCopy();
-        marks.add(CaptureState.Flag.DISTRUSTED);
-        marks.addAll(List.of(more));
+        set(Flag.COPY_WANTED);
     }
 
     public boolean wantsCopy() {
-        return has(CaptureState.Flag.COPY_WANTED);
+        return has(Flag.COPY_WANTED);
     }
 
     public boolean isCopying() {
-        return life != null && life.chain.isCopying();
+        return generation != null && generation.chain.isCopying();
     }
 
-    /** Notes a row event that went unread, which only a copy makes up for. */
-    public void passOver() {
-        passedOver = true;
+    private boolean isCopyingSnapshot() {
+        return isCopying() && !hasSourceKey();
     }
 
-    public boolean wasPassedOver() {
-        return passedOver;
+    /** Notes that a row event went unread, which only a copy makes up for. */
+    public void skipRows() {
+        skippedRows = true;
     }
 
-    /** Changes whenever what has been read of the table, and not yet used, must be thrown away. */
+    public boolean hasSkippedRows() {
+        return skippedRows;
+    }
+
+    /** Returns a number that changes whenever a statement makes the table's unfinished background reads useless. */
     public int revision() {
         return revision;
     }
 
-    /** Takes a mark that {@link CaptureState.Flag#isNote}. */
-    public void note(CaptureState.Flag mark) {
-        marks.add(mark);
-    }
-
-    /** Notes what goes out of it. */
     void observe(Batch batch) {
-        requireNonNull(life).sample.observe(batch);
-        if (!has(CaptureState.Flag.ODD_DATES) && InvalidDates.areIn(batch)) {
-            marks.add(CaptureState.Flag.ODD_DATES);
+        requireNonNull(generation).sample.observe(batch);
+        if (!has(Flag.ODD_DATES) && InvalidDates.areIn(batch)) {
+            set(Flag.ODD_DATES);
         }
     }
 
     public void truncate(Sequence transaction, long epochMillis) {
         revision++;
-        if (life != null) {
-            life.sample.forget();
+        if (generation == null) {
+            return;
         }
-        if (life != null && life.chain.keepsLog()) {
-            life.chain.logTruncate(transaction, epochMillis);
-        } else if (life != null && shape != null) {
-            life.chain.truncate(transaction);
+        generation.sample.forget();
+        if (generation.chain.keepsLog()) {
+            generation.chain.logTruncate(transaction, epochMillis);
+        } else if (shape != null) {
+            generation.chain.truncate(transaction);
         }
     }
 
+    /** Returns why the table is stopped, or the empty string if it is not. */
     public String problem() {
         return problem;
     }

@@ -1,7 +1,5 @@
 package io.hivesync.mysql.capture.tables;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hivesync.model.Batch;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Sequence;
@@ -9,15 +7,19 @@ import io.hivesync.model.Stoppage;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
-import io.hivesync.model.rules.Ruling;
 import io.hivesync.mysql.TableFilter;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
+import io.hivesync.mysql.catalog.RowCodec;
+import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.schema.ShapeComparison;
 import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.mysql.value.Charsets;
 import io.hivesync.order.BatchChain;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,44 +32,38 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The captured tables, and the helper tables of schema change tools that work on them. */
+/** The captured tables, and the helper tables that gh-ost or pt-online-schema-change keep beside them. */
 public final class TrackedTables {
     private final String source;
     private final TableFilter filter;
-    private final boolean copiesExistingRows;
+    private final CaptureSettings settings;
+    private final Charsets charsets;
     private final CaptureHost host;
     private final RuleApplier rules;
     private final Map<TableName, TrackedTable> byName = new LinkedHashMap<>();
     private final Map<TableName, TrackedTable> helpers = new LinkedHashMap<>();
     private final List<TableName> forgotten = new ArrayList<>();
     private final List<BatchChain> ended = new ArrayList<>();
-    private long lives;
+    private long generationsBegun;
 
-    /** A stored table that the filter now leaves out is forgotten, and its Hive table stays as it is. */
+    /** A stored table that the patterns now leave out is forgotten, and its Hive table stays as it is. */
     public TrackedTables(
             String source,
             List<CaptureState.Table> stored,
             List<TableName> onServer,
+            Charsets charsets,
             CaptureSettings settings,
             CaptureHost host) {
         this.source = source;
         this.filter = settings.newFilter();
-        this.copiesExistingRows = settings.copiesExistingRows();
+        this.settings = settings;
+        this.charsets = charsets;
         this.host = host;
         this.rules = new RuleApplier(settings, host::info, host::warn);
         List<TableName> selected = filter.select(onServer);
-        for (CaptureState.Table table : stored) {
-            if (table.flags().contains(CaptureState.Flag.HELPER)) {
-                helpers.put(table.name(), TrackedTable.restore(table));
-            } else if (filter.includes(table.name())) {
-                byName.put(table.name(), TrackedTable.restore(table));
-            } else {
-                endIfLoggedShard(TrackedTable.restore(table).generation());
-                forgotten.add(table.name());
-            }
-        }
+        stored.stream().map(TrackedTable::restore).forEach(this::restore);
         helpers.keySet().removeIf(name -> !isHelper(name));
-        // A helper's name is longer than that of the table which makes it one.
+        // A name is a helper's only once its subject is tracked, and the subject's name is the shorter one.
         Set<TableName> plain = selected.stream()
                 .filter(name -> HelperNames.subjectsOf(name).findAny().isEmpty())
                 .collect(Collectors.toSet());
@@ -77,41 +73,83 @@ public final class TrackedTables {
                 .forEach(this::track);
     }
 
-    // The other shards' partitions would wait for it for ever.
-    private void endIfLoggedShard(TrackedTable.@Nullable Life life) {
-        if (life != null && life.chain.keepsLog() && life.chain.id().target().shards()) {
-            life.chain.drop();
-            ended.add(life.chain);
+    private void restore(TrackedTable table) {
+        if (table.isHelper()) {
+            helpers.put(table.name(), table);
+        } else if (filter.includes(table.name())) {
+            byName.put(table.name(), table);
+        } else {
+            forgotten.add(table.name());
+            // A partition of a shared change log closes when every shard has passed it, so a shard must sign off.
+            if (table.generation() != null
+                    && table.chain().keepsLog()
+                    && table.chain().id().target().shards()) {
+                end(table.chain());
+            }
         }
     }
 
+    private void end(BatchChain chain) {
+        chain.drop();
+        ended.add(chain);
+    }
+
     private boolean isHelper(TableName name) {
-        return HelperNames.subjectsOf(name).anyMatch(byName::containsKey);
+        return subjectOf(name).isPresent();
     }
 
     public RuleApplier rules() {
         return rules;
     }
 
-    /** The captured table that a helper works on. */
+    /** Tells whether capture sends single events in the stock processor's format, and no batches. */
+    public boolean sendsEvents() {
+        return settings.events().isPresent();
+    }
+
+    public boolean keepsLog(TrackedTable table) {
+        return !table.isHelper()
+                && !sendsEvents()
+                && rules.of(table.name()).target().keepsLog();
+    }
+
+    /** Only a mirror must equal what SELECT reads on the source. Events and change logs report what the binlog holds. */
+    public boolean isMirror(TrackedTable table) {
+        return !sendsEvents() && !keepsLog(table);
+    }
+
+    public RowCodec codecOf(TrackedTable table) throws SQLException {
+        return table.codec(charsets);
+    }
+
+    /** Returns a reader of the table's rows in its present shape, which a background thread may use. */
+    public KeyedRows rowsOf(TrackedTable table) throws SQLException {
+        return new KeyedRows(table.name(), table.knownShape(), table.selection(), charsets);
+    }
+
+    /** Returns the captured table that a helper table of this name would be working on. */
     public Optional<TrackedTable> subjectOf(TableName helper) {
         return HelperNames.subjectsOf(helper)
                 .flatMap(name -> Stream.ofNullable(byName.get(name)))
                 .findFirst();
     }
 
-    /** The captured ones. */
+    /** Returns the captured tables, without the helpers. */
     public Collection<TrackedTable> all() {
         return byName.values();
     }
 
-    public List<CaptureState.Table> state() {
+    public List<TableName> names() {
+        return List.copyOf(byName.keySet());
+    }
+
+    public List<CaptureState.Table> stored() {
         return Stream.concat(all().stream(), helpers.values().stream())
-                .map(TrackedTable::state)
+                .map(TrackedTable::stored)
                 .toList();
     }
 
-    /** The tables that are stopped, and those that this run is the first to leave out. */
+    /** Lists the tables that are stopped, and those that this run is the first to leave out. */
     public List<Stoppage> stoppages() {
         return Stream.concat(
                         all().stream()
@@ -121,9 +159,9 @@ public final class TrackedTables {
                 .toList();
     }
 
-    public List<TrackedTable> inDatabase(String database) {
-        return all().stream()
-                .filter(table -> table.name().database().equals(database))
+    public List<TableName> inDatabase(String database) {
+        return byName.keySet().stream()
+                .filter(name -> name.database().equals(database))
                 .toList();
     }
 
@@ -139,12 +177,24 @@ public final class TrackedTables {
         return byName.get(name);
     }
 
-    /** A captured table or a helper. */
+    /** Finds a captured table or a helper. */
     public @Nullable TrackedTable findAny(TableName name) {
         return byName.containsKey(name) ? byName.get(name) : helpers.get(name);
     }
 
-    /** Notes that the table exists. Null where it is neither captured nor a helper. */
+    /** Returns the generation that takes the row events of a captured table, or null if none does. */
+    public @Nullable Generation followed(TableName name) {
+        TrackedTable table = find(name);
+        return table == null ? null : table.followed();
+    }
+
+    /** Returns the shape of a captured table or a helper, or null if there is none or its shape is not known. */
+    public @Nullable SourceTable shapeOf(TableName name) {
+        TrackedTable table = findAny(name);
+        return table == null ? null : table.shape();
+    }
+
+    /** Notes that a table exists, and returns it. The result is null if it is neither captured nor a helper. */
     public @Nullable TrackedTable track(TableName name) {
         TrackedTable known = findAny(name);
         if (known != null) {
@@ -157,25 +207,21 @@ public final class TrackedTables {
         if (isHelper(name)) {
             host.info("Table " + name
                     + " is named like a helper of gh-ost or pt-online-schema-change, and is not captured.");
-            helpers.put(name, new TrackedTable(name, Set.of(CaptureState.Flag.HELPER)));
+            helpers.put(name, new TrackedTable(name, Set.of(Flag.HELPER)));
         } else if (filter.includes(name)) {
-            Ruling ruling = rules.of(name);
-            boolean copies =
-                    copiesExistingRows && (ruling.copies() || !ruling.target().keepsLog());
-            byName.put(name, new TrackedTable(name, copies ? Set.of(CaptureState.Flag.COPY_WANTED) : Set.of()));
+            byName.put(name, new TrackedTable(name, rules.beginsWithCopy(name) ? Set.of(Flag.COPY_WANTED) : Set.of()));
         }
         return findAny(name);
     }
 
-    /** Gives a captured table a name that is free. Returns false, and does nothing, where its life cannot go on under that name. */
+    /** Renames a captured table. If its generation cannot continue under that name, it does nothing and returns false. */
     public boolean rename(TrackedTable table, TableName newName, Sequence transaction) {
         byName.remove(table.name());
         Target target = rules.of(newName).target();
-        TrackedTable.Life life = table.generation();
         boolean captured = filter.includes(newName)
                 && !isHelper(newName)
                 && target.ownsTable()
-                && (life == null || life.chain.id().target().ownsTable());
+                && (table.generation() == null || table.chain().id().target().ownsTable());
         if (captured) {
             drop(newName);
             table.rename(newName, target, transaction);
@@ -185,7 +231,7 @@ public final class TrackedTables {
         return captured;
     }
 
-    /** For a table that has changed in a way which the binlog does not spell out. */
+    /** Schedules a copy of a table that has changed in a way which the binlog does not spell out. */
     public void copyAgain(TableName name, String reason) {
         TrackedTable table = find(name);
         if (table != null && !table.wantsCopy()) {
@@ -194,59 +240,74 @@ public final class TrackedTables {
         }
     }
 
+    /** Tells whether the catalog agrees with a table's shape. If it does not, the table is left awaiting a copy. */
+    public boolean agreesWithCatalog(TrackedTable table, SourceTable described) {
+        Optional<String> difference = new ShapeComparison(table.knownShape(), described).difference();
+        difference.ifPresent(how -> differsFromSource(table, how));
+        return difference.isEmpty();
+    }
+
+    /** Confirms a shape that was derived from DDL, and adds the details that only the catalog has, such as the engine. */
+    public void confirm(TrackedTable table, SourceTable described) {
+        SourceTable known = table.knownShape();
+        if (agreesWithCatalog(table, described)) {
+            table.confirm(new ShapeComparison(known, described).merged());
+            boolean sentOtherValues = (known.storesAsLogged() && !described.storesAsLogged())
+                    || described.unreliableColumns().size()
+                            > known.unreliableColumns().size();
+            if (sentOtherValues && table.generation() != null && !sendsEvents()) {
+                copyAgain(table.name(), "it holds other values than the binlog gave");
+            }
+        }
+    }
+
+    public void differsFromSource(TrackedTable table, String difference) {
+        host.warn("Table " + table.name() + " needs a new copy, because it is not as the binlog's statements left it: "
+                + difference + ".");
+        table.loseTrack();
+    }
+
     public void drop(TableName name) {
         helpers.remove(name);
         TrackedTable table = byName.remove(name);
-        if (table == null) {
-            return;
-        }
-        table.loseTrack();
-        TrackedTable.Life life = table.generation();
-        if (life != null) {
-            life.chain.drop();
-            ended.add(life.chain);
+        if (table != null) {
+            table.loseTrack();
+            Optional.ofNullable(table.generation()).ifPresent(last -> end(last.chain));
         }
     }
 
     public void dropDatabase(String database) {
         helpers.keySet().removeIf(name -> name.database().equals(database));
-        inDatabase(database).forEach(table -> drop(table.name()));
+        inDatabase(database).forEach(this::drop);
     }
 
     public TableId newId(TableName name, Sequence created) {
         return new TableId(source, new Naming(name, rules.of(name).target(), created), created);
     }
 
-    /** Has a table go on with this chain. A life with another target ends, since nothing would ever replace it there. */
+    /** Starts a generation. An earlier one with another target is dropped, since nothing would ever replace it there. */
     public void follow(TrackedTable table, BatchChain chain, Binding binding) {
-        TrackedTable.Life old = table.generation();
-        if (old != null
-                && !old.chain
-                        .state()
-                        .naming()
-                        .target()
-                        .equals(chain.state().naming().target())) {
-            old.chain.drop();
-            ended.add(old.chain);
+        Target target = chain.state().naming().target();
+        if (table.generation() != null
+                && !table.chain().state().naming().target().equals(target)) {
+            end(table.chain());
         }
         table.follow(chain, binding);
-        lives++;
+        generationsBegun++;
     }
 
-    /** How many lives have begun in this run. */
-    public long lives() {
-        return lives;
+    public long generationsBegun() {
+        return generationsBegun;
     }
 
-    /** The next batch of every table that has one. */
+    /** Takes the next batch of every table that has one. */
     public List<Batch> drain(long number, long sourceTime) {
         List<Batch> batches = new ArrayList<>();
         ended.forEach(chain -> chain.drain(number, sourceTime).ifPresent(batches::add));
         ended.clear();
         for (TrackedTable table : all()) {
-            TrackedTable.Life life = table.generation();
-            if (life != null) {
-                life.chain.drain(number, sourceTime).ifPresent(batch -> {
+            if (table.generation() != null) {
+                table.chain().drain(number, sourceTime).ifPresent(batch -> {
                     table.observe(batch);
                     batches.add(batch);
                 });
@@ -255,25 +316,10 @@ public final class TrackedTables {
         return batches;
     }
 
+    /** Gives every followed table a batch in the next delivery, even an empty one. */
     public void announceAll() {
-        for (TrackedTable table : all()) {
-            TrackedTable.Life life = table.followed();
-            if (life != null) {
-                life.chain.announce();
-            }
-        }
-    }
-
-    /** Tells whether the catalog agrees with a table's shape. If it does not, the table is left awaiting a copy. */
-    public boolean agreesWithCatalog(TrackedTable table, SourceTable described) {
-        Optional<String> difference = new ShapeComparison(requireNonNull(table.shape()), described).difference();
-        difference.ifPresent(how -> differsFromSource(table, how));
-        return difference.isEmpty();
-    }
-
-    public void differsFromSource(TrackedTable table, String difference) {
-        host.warn("Table " + table.name() + " needs a new copy, because it is not as the binlog's statements left it: "
-                + difference + ".");
-        table.loseTrack();
+        all().stream()
+                .filter(table -> table.followed() != null)
+                .forEach(table -> table.chain().announce());
     }
 }

@@ -29,7 +29,7 @@ public final class UncheckedKeys {
     private int deletes;
 
     /** For rows that have come, or may have come, with no word of their keys. */
-    void doubtAll() {
+    void addAll() {
         allSince = ++clock;
     }
 
@@ -45,7 +45,7 @@ public final class UncheckedKeys {
             if (known != null || byKey.size() < MOST_KEYS) {
                 put(key, new Doubt(++clock, false));
             } else {
-                doubtAll();
+                addAll();
             }
         } else if (known != null || allSince > 0) {
             if (deletes == MOST_KEYS) {

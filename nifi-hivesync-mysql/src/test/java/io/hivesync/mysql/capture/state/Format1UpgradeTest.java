@@ -49,7 +49,7 @@ class Format1UpgradeTest {
         TrackedTable table = restored("a", "b");
 
         assertThat(table.followed()).isNotNull();
-        assertThat(table.state().flags())
+        assertThat(table.stored().flags())
                 .containsExactlyInAnyOrder(CaptureState.Flag.UNCONFIRMED, CaptureState.Flag.UNSEEN_DATES);
     }
 
