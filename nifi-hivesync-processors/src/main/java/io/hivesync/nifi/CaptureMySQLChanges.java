@@ -18,10 +18,11 @@ import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.common.Verification;
+import io.hivesync.util.Alarm;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -117,6 +118,7 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
 
     private final AtomicReference<@Nullable RunningCapture> running = new AtomicReference<>();
     private volatile @Nullable StateManager states;
+    private volatile boolean demoted;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -154,6 +156,8 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
     @OnScheduled
     public void rememberState(ProcessContext context) {
         states = context.getStateManager();
+        // NiFi triggers only the primary node, so a start may safely forget an earlier demotion.
+        demoted = false;
     }
 
     /** Works through any backlog, so that a long run schedule delays changes and does not throttle them. */
@@ -163,12 +167,17 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
     }
 
     private void trigger(ProcessContext context, ProcessSessionFactory sessions) {
-        Instant end = Instant.now().plus(LONGEST_RUN);
+        // NiFi may have dispatched this trigger just before it made another node the primary.
+        if (demoted) {
+            context.yield();
+            return;
+        }
+        Alarm end = new Alarm(Clock.SYSTEM).set(LONGEST_RUN);
         try {
             RunningCapture run = run(context);
             Capture capture = run.capture;
             boolean more = true;
-            while (more && isCurrent(run) && Instant.now().isBefore(end)) {
+            while (more && isCurrent(run) && !end.isDue()) {
                 Optional<Delivery> delivery = capture.poll(POLL);
                 if (delivery.isPresent()) {
                     commit(delivery.get(), run, context, sessions.createSession());
@@ -195,6 +204,10 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
             run = new RunningCapture(
                     Capture.start(settings, state, host), host, context.getStateManager(), getLogger());
             running.set(run);
+            // A demotion that came during the start found nothing to stop yet.
+            if (demoted) {
+                stop();
+            }
         }
         return run;
     }
@@ -214,8 +227,11 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
                 }
                 next = run.capture.poll(POLL);
             }
-            run.commit(session, next.get().checkpoint(), this::stop);
-            handedOver = true;
+            // After a demotion, the new primary owns the state and the batch numbers.
+            if (!demoted) {
+                run.commit(session, next.get().checkpoint(), this::stop);
+                handedOver = true;
+            }
         } finally {
             // Later deliveries build on this one, so capture must start again from the stored state.
             if (!handedOver) {
@@ -227,6 +243,7 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
 
     @OnPrimaryNodeStateChange
     public void primaryNodeChanged(PrimaryNodeState state) {
+        demoted = state == PrimaryNodeState.PRIMARY_NODE_REVOKED;
         stop();
     }
 
