@@ -32,7 +32,6 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,8 +129,9 @@ public final class Capture implements AutoCloseable {
         } catch (CaptureException e) {
             stopped(String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {
-            stopped("Capture failed with " + Redaction.describe(e) + " at "
-                    + Stream.of(e.getStackTrace()).limit(3).toList() + ". It tries again from its last position.");
+            String message =
+                    "Capture failed with " + Redaction.describe(e) + ". It tries again from its last position.";
+            stopped(message, text -> host.error(text, Redaction.standIn(e)));
         }
     }
 
@@ -185,7 +185,11 @@ public final class Capture implements AutoCloseable {
     }
 
     private void stopped(String message) throws InterruptedException {
-        report(message, host::error);
+        stopped(message, host::error);
+    }
+
+    private void stopped(String message, Consumer<String> log) throws InterruptedException {
+        report(message, log);
         setError(message);
         if (!closed) {
             tell(stoppagesOfAll(message));

@@ -3,7 +3,6 @@ package io.hivesync.mysql.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.hivesync.mysql.statement.StatementReader;
 import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,37 +14,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which statements are taken to keep the old rows. The differential test shows on the servers that those do. */
 class TableEditorTest {
     private static final long STRICT = 1 << 21;
-    private static final ServerAnswers SERVER = new ServerAnswers() {
-        @Override
-        public String now() {
-            return "2020-01-01 00:00:00";
-        }
-
-        @Override
-        public Optional<String> localNow() {
-            return Optional.empty();
-        }
-
-        @Override
-        public Optional<String> inUtc(String time) {
-            return Optional.empty();
-        }
-
-        @Override
-        public boolean hasFixedZone() {
-            return false;
-        }
-
-        @Override
-        public String asStored(String text, String charset) {
-            return text;
-        }
-    };
 
     private static Optional<TableEditor.Result> apply(SourceTable table, String sql, long mode) {
-        Session session = new Session(true, mode, "d", true, true);
-        return TableEditor.apply(
-                table, StatementReader.read(sql, session, name -> name).get(0).clauses(), session, "utf8mb4", SERVER);
+        return FixedAnswers.apply(table, sql, new Session(true, mode, "d", true, true));
     }
 
     @ParameterizedTest

@@ -3,7 +3,7 @@ package io.hivesync.mysql.statement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.model.Column;
-import io.hivesync.mysql.schema.ServerAnswers;
+import io.hivesync.mysql.schema.FixedAnswers;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.schema.TableEditor;
@@ -18,32 +18,7 @@ import org.junit.jupiter.api.Timeout;
 /** Damaged DDL may be refused or misread, but reading and applying it always ends, and throws nothing. */
 class MutatedStatementsTest {
     private static final int SEEDS = Integer.getInteger("hivesync.seeds", 1500) * 20;
-    private static final ServerAnswers SERVER = new ServerAnswers() {
-        @Override
-        public String now() {
-            return "2020-01-02 03:04:05.000006";
-        }
 
-        @Override
-        public Optional<String> localNow() {
-            return Optional.of(now());
-        }
-
-        @Override
-        public Optional<String> inUtc(String time) {
-            return Optional.of(time);
-        }
-
-        @Override
-        public boolean hasFixedZone() {
-            return true;
-        }
-
-        @Override
-        public String asStored(String text, String charset) {
-            return text;
-        }
-    };
     private static final String CREATE =
             "CREATE TABLE t ( a INT UNSIGNED PRIMARY KEY , b VARCHAR ( 9 ) CHARSET latin1 NOT NULL ,"
                     + " c ENUM ( 'x' , 'y' ) DEFAULT 'y' , d DECIMAL ( 9 , 2 ) , UNIQUE KEY k ( b ( 3 ) , c ) ) DEFAULT CHARSET = utf8mb4";
@@ -77,7 +52,7 @@ class MutatedStatementsTest {
     private static Optional<TableEditor.Result> apply(SourceTable table, String sql, Session session) {
         return StatementReader.read(sql, session, name -> name).stream()
                 .findFirst()
-                .flatMap(effect -> TableEditor.apply(table, effect.clauses(), session, "utf8mb4", SERVER));
+                .flatMap(effect -> TableEditor.apply(table, effect.clauses(), session, "utf8mb4", FixedAnswers.IN_UTC));
     }
 
     @Test

@@ -255,7 +255,7 @@ public final class TrackedTables {
             boolean sentOtherValues = (known.storesAsLogged() && !described.storesAsLogged())
                     || described.unreliableColumns().size()
                             > known.unreliableColumns().size();
-            if (sentOtherValues && table.generation() != null && !sendsEvents()) {
+            if (sentOtherValues && table.generation() != null && isMirror(table)) {
                 copyAgain(table.name(), "it holds other values than the binlog gave");
             }
         }
