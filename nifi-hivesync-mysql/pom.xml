@@ -50,5 +50,12 @@
       <version>1.7.36</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only BinlogConnectorComparisonTest reads through it. -->
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <version>0.41.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
