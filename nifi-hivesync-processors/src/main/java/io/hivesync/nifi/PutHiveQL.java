@@ -10,6 +10,7 @@ import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.hiveql.RetryLine;
 import io.hivesync.nifi.hiveql.ScriptReader;
 import io.hivesync.nifi.hiveql.ScriptRouter;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -109,7 +110,7 @@ public class PutHiveQL extends AbstractProcessor {
 
     private void trigger(ProcessContext context, ProcessSession session) {
         try {
-            RetryLine line = new RetryLine(session, context.getStateManager(), getLogger());
+            RetryLine line = new RetryLine(session, context.getStateManager(), getLogger(), Clock.SYSTEM);
             List<FlowFile> taken =
                     line.take(context.getProperty(BATCH_SIZE).asInteger(), Descriptors.duration(context, RETRY_WAIT));
             if (taken.isEmpty()) {

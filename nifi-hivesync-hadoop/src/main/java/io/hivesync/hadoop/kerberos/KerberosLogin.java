@@ -2,6 +2,7 @@ package io.hivesync.hadoop.kerberos;
 
 import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +35,9 @@ public final class KerberosLogin implements Identity {
     private volatile @Nullable Term term;
     private @Nullable Future<Term> attempt;
     private Instant attempted = Instant.MIN;
+
+// The KDC dates its tickets by the real time of day.
+private final Clock clock = Clock.SYSTEM;
 
     /** @param login asks the KDC for a new ticket at each call */
     public KerberosLogin(Supplier<Subject> login, Consumer<String> warnings) {
@@ -78,7 +82,7 @@ public final class KerberosLogin implements Identity {
 
     private Term validTerm() throws KerberosException {
         Term known = term;
-        Instant now = Instant.now();
+        Instant now = clock.now();
         if (known == null || now.plus(MARGIN).isAfter(known.end())) {
             return await(attempt(Duration.ZERO));
         }
@@ -89,9 +93,9 @@ public final class KerberosLogin implements Identity {
     }
 
     private synchronized Future<Term> attempt(Duration pause) {
-        if (attempt == null || (attempt.isDone() && !Instant.now().isBefore(attempted.plus(pause)))) {
+        if (attempt == null || (attempt.isDone() && !clock.now().isBefore(attempted.plus(pause)))) {
             attempt = AbandonableCalls.start(this::logIn);
-            attempted = Instant.now();
+            attempted = clock.now();
         }
         return attempt;
     }
@@ -121,13 +125,13 @@ public final class KerberosLogin implements Identity {
             HadoopUser user = old == null ? new HadoopUser(ticket.getClient()) : old.user();
             user.replaceTickets(ticket);
             Instant end = ticket.getEndTime().toInstant();
-            Duration spare = Duration.between(Instant.now(), end).dividedBy(5);
+            Duration spare = Duration.between(clock.now(), end).dividedBy(5);
             Term next =
                     new Term(user, end.minus(spare), end, Collections.min(List.of(spare.dividedBy(5), LONGEST_PAUSE)));
             term = next;
             return next;
         } catch (RuntimeException e) {
-            if (old != null && Instant.now().isBefore(old.end())) {
+            if (old != null && clock.now().isBefore(old.end())) {
                 warnings.accept(KerberosFailure.ofLogin(e) + " The present ticket lasts until " + old.end() + ".");
             }
             throw e;

@@ -2,6 +2,7 @@ package io.hivesync.hadoop.metastore;
 
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.model.HiveName;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Daemons;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
@@ -53,6 +54,7 @@ public final class Metastore implements AutoCloseable {
 
     private final Configuration configuration;
     private final Identity identity;
+private final Clock clock;
     private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
     private final ScheduledExecutorService heartbeats =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("heartbeat"));
@@ -60,7 +62,8 @@ public final class Metastore implements AutoCloseable {
     private volatile boolean closed;
 
     /** Takes what the user typed as the metastore's URIs. Where that is blank, the site's files must name them. */
-    public Metastore(Configuration site, String uris, Identity identity) {
+    public Metastore(Configuration site, String uris, Identity identity, Clock clock) {
+this.clock = clock;
         this.identity = identity;
         configuration = new Configuration(site);
         MetastoreConf.setVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS, MetastoreUris.of(site, uris));
@@ -73,7 +76,9 @@ public final class Metastore implements AutoCloseable {
         MetastoreConf.setTimeVar(configuration, MetastoreConf.ConfVars.CLIENT_CONNECT_RETRY_DELAY, 0, TimeUnit.SECONDS);
     }
 
-    public String address() {
+    public Clock clock() { return clock; }
+
+public String address() {
         return MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS);
     }
 

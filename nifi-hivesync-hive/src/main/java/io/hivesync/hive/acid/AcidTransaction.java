@@ -6,10 +6,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hadoop.metastore.MetastoreException;
 import io.hivesync.model.HiveName;
+import io.hivesync.util.Alarm;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -54,13 +54,14 @@ public final class AcidTransaction implements Closeable {
     private final Future<?> heartbeat;
     private final Map<HiveName, Long> writeIds = new HashMap<>();
     private final Map<HiveName, Set<String>> partitions = new HashMap<>();
-    private @Nullable ValidTxnList committed;
+    private final Map<HiveName, AcidSnapshot> snapshots = new HashMap<>();
+private @Nullable ValidTxnList committed;
     private boolean ended;
 
     private AcidTransaction(Metastore metastore, Map<HiveName, TableAccess> tables) throws IOException {
         this.metastore = metastore;
         this.tables = tables;
-        OpenTxnRequest request = new OpenTxnRequest(1, metastore.user(), host());
+        OpenTxnRequest request = new OpenTxnRequest(1, metastore.user(), JavaUtils.hostname());
         request.setAgentInfo(AGENT);
         // A repeated request would leave a second transaction open, which holds up Hive's cleaner until it times out.
         metastore.dropDeadConnections();
@@ -101,9 +102,9 @@ public final class AcidTransaction implements Closeable {
         }
         LockResponse lock = request(locks);
         CheckLockRequest check = new CheckLockRequest(lock.getLockid());
-        Instant deadline = Instant.now().plus(LOCK_PATIENCE);
+        Alarm deadline = new Alarm(metastore.clock()).set(LOCK_PATIENCE);
         while (lock.getState() != LockState.ACQUIRED) {
-            if (cancelled.getAsBoolean() || Instant.now().isAfter(deadline)) {
+            if (cancelled.getAsBoolean() || deadline.isDue()) {
                 throw new MetastoreException(
                         "Another writer holds a lock on " + tables.keySet() + ". SHOW LOCKS names it.", null);
             }
@@ -121,7 +122,7 @@ public final class AcidTransaction implements Closeable {
     }
 
     private LockResponse request(List<LockComponent> components) throws IOException {
-        LockRequest request = new LockRequest(components, metastore.user(), host());
+        LockRequest request = new LockRequest(components, metastore.user(), JavaUtils.hostname());
         request.setTxnid(id);
         request.setAgentInfo(AGENT);
         return metastore.askOnce(client -> client.lock(request));
@@ -129,17 +130,16 @@ public final class AcidTransaction implements Closeable {
 
     /** What was committed when a snapshot was first asked for. */
     public AcidSnapshot snapshot(HiveName table) throws IOException {
-        if (committed == null) {
+        AcidSnapshot snapshot = snapshots.get(table);
+if (snapshot != null) { return snapshot; }
+if (committed == null) {
             committed = committedNow();
         }
         GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
         request.setValidTxnList(committed.writeToString());
-        return new AcidSnapshot(
-                committed,
-                TxnCommonUtils.createValidReaderWriteIdList(metastore
-                        .ask(client -> client.get_valid_write_ids(request))
-                        .getTblValidWriteIds()
-                        .get(0)));
+        snapshot = new AcidSnapshot(committed, TxnCommonUtils.createValidReaderWriteIdList(metastore.ask(client -> client.get_valid_write_ids(request)).getTblValidWriteIds().get(0)));
+snapshots.put(table, snapshot);
+return snapshot;
     }
 
     /** Whether one of these transactions has committed since. If so, further snapshots include it. */
@@ -149,7 +149,7 @@ public final class AcidTransaction implements Closeable {
         }
         ValidTxnList now = committedNow();
         boolean any = transactions.stream().anyMatch(now::isTxnValid);
-        committed = any ? now : committed;
+        if (any) { committed = now; snapshots.clear(); }
         return any;
     }
 
@@ -249,9 +249,5 @@ public final class AcidTransaction implements Closeable {
         } catch (IOException e) {
             // With no more heartbeats, the metastore aborts it.
         }
-    }
-
-    private static String host() {
-        return JavaUtils.hostname();
     }
 }

@@ -14,9 +14,7 @@ public final class FileCache {
     }
 
     /** Names a value of one type. */
-    interface Key<T extends Sized> {
-        Class<T> type();
-    }
+    interface Key<T extends Sized> {}
 
     interface Loader<T> {
         T load() throws IOException;
@@ -32,10 +30,12 @@ public final class FileCache {
                 .build();
     }
 
-    <T extends Sized> T get(Key<T> key, Loader<T> loader) throws IOException {
+    // Only this method and put store values, and both tie a key to its type.
+@SuppressWarnings("unchecked")
+<T extends Sized> T get(Key<T> key, Loader<T> loader) throws IOException {
         Sized known = values.getIfPresent(key);
         if (known != null) {
-            return key.type().cast(known);
+            return (T) known;
         }
         T loaded = loader.load();
         values.put(key, loaded);

@@ -29,12 +29,7 @@ record PartitionIndex(long lastWrite, Map<List<String>, Entry> entries) implemen
         }
     }
 
-    record Of(String scope) implements FileCache.Key<PartitionIndex> {
-        @Override
-        public Class<PartitionIndex> type() {
-            return PartitionIndex.class;
-        }
-    }
+    record Of(String scope) implements FileCache.Key<PartitionIndex> {}
 
     /** The newest write id, or that of {@link #NONE} while a write is under way. */
     static long lastWriteOf(ValidWriteIdList writes) {

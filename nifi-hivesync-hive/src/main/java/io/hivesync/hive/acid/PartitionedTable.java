@@ -24,7 +24,6 @@ public final class PartitionedTable {
     private final AcidTable table;
     private final String life;
     private final List<Integer> watched;
-    private final SharedSnapshot snapshot;
     private final PartitionIndex.Of indexKey;
     private final Map<List<String>, PartitionIndex.Entry> entries = new LinkedHashMap<>();
     private final Map<AcidFile, Part> byFile = new HashMap<>();
@@ -39,9 +38,9 @@ public final class PartitionedTable {
         this.table = table;
         this.life = life;
         this.watched = watched;
-        this.snapshot = new SharedSnapshot(transaction, table.name());
+        
         this.indexKey = new PartitionIndex.Of(table.identity() + " " + life);
-        this.lastWrite = PartitionIndex.lastWriteOf(snapshot.get().writes());
+        this.lastWrite = PartitionIndex.lastWriteOf(transaction.snapshot(table.name()).writes());
         if (!isPartitioned()) {
             entries.put(List.of(), new PartitionIndex.Entry(table.folder().toString(), null));
             return;
@@ -73,7 +72,7 @@ public final class PartitionedTable {
             }
             String location = partition.getValue().location();
 
-            try (TableReader reader = new TableReader(warehouse, snapshot, table.in(location), life, watched)) {
+            try (TableReader reader = new TableReader(warehouse, transaction, table.in(location), life, watched)) {
                 Part part = new Part(partition.getKey(), reader);
                 RowSpan group = null;
                 for (FoundRow hit : reader.find(keys, any -> true)) {
@@ -98,7 +97,7 @@ public final class PartitionedTable {
         for (PartitionIndex.Entry partition : entries.values()) {
             if (partition.mayHave(column, outlier)) {
                 try (TableReader reader =
-                        new TableReader(warehouse, snapshot, table.in(partition.location()), life, watched)) {
+                        new TableReader(warehouse, transaction, table.in(partition.location()), life, watched)) {
                     if (reader.hasAny(column, outlier)) {
                         return true;
                     }

@@ -17,19 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class TableFiles implements Closeable {
     private static final String COMPACTION_MARK = "_metadata_acid";
 
-    private record StripesOf(String scope, String folder) implements FileCache.Key<RowSpan.Run> {
-        @Override
-        public Class<RowSpan.Run> type() {
-            return RowSpan.Run.class;
-        }
-    }
+    private record StripesOf(String scope, String folder) implements FileCache.Key<RowSpan.Run> {}
 
-    private record GroupsOf(String scope, AcidFile file, int stripe) implements FileCache.Key<RowSpan.Run> {
-        @Override
-        public Class<RowSpan.Run> type() {
-            return RowSpan.Run.class;
-        }
-    }
+    private record GroupsOf(String scope, AcidFile file, int stripe) implements FileCache.Key<RowSpan.Run> {}
 
     private final AcidTable table;
     private final FileCache cache;

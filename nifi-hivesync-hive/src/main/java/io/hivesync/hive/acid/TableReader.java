@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,19 +25,9 @@ public final class TableReader implements Closeable {
         void visit(FoundRow hit, ColumnVector[] columns) throws IOException;
     }
 
-    private record IndexOf(String scope, AcidFile file, long firstRow) implements FileCache.Key<GroupIndex> {
-        @Override
-        public Class<GroupIndex> type() {
-            return GroupIndex.class;
-        }
-    }
+    private record IndexOf(String scope, AcidFile file, long firstRow) implements FileCache.Key<GroupIndex> {}
 
-    private record DeletionsSince(String scope, @Nullable AcidFolder base) implements FileCache.Key<Deletions> {
-        @Override
-        public Class<Deletions> type() {
-            return Deletions.class;
-        }
-    }
+    private record DeletionsSince(String scope, @Nullable AcidFolder base) implements FileCache.Key<Deletions> {}
 
     private final HiveName name;
     private final FileCache cache;
@@ -54,11 +45,7 @@ public final class TableReader implements Closeable {
     public TableReader(
             Warehouse warehouse, AcidTransaction transaction, AcidTable table, String life, List<Integer> watched)
             throws IOException {
-        this(warehouse, new SharedSnapshot(transaction, table.name()), table, life, watched);
-    }
-
-    TableReader(Warehouse warehouse, SharedSnapshot shared, AcidTable table, String life, List<Integer> watched)
-            throws IOException {
+        
         name = table.name();
         cache = warehouse.cache();
         scope = table.identity() + " " + life + " " + watched;
@@ -68,12 +55,12 @@ public final class TableReader implements Closeable {
         List<AcidFolder> folders;
         // If a compaction commits after the snapshot, the cleaner may take its sources before they are listed.
         do {
-            seen = shared.get();
+            seen = transaction.snapshot(name);
             names = files.names();
             folders = names.stream()
                     .flatMap(one -> AcidFolder.parse(one).stream())
                     .toList();
-        } while (shared.catchUpWith(compactionsUnderWay(folders, seen)));
+        } while (transaction.catchUpWith(compactionsUnderWay(folders, seen)));
         snapshot = seen;
         listing = VisibleFolders.of(folders, seen, files::isCompacted);
         if (listing.base() == null && folders.size() < names.size()) {
@@ -113,12 +100,7 @@ public final class TableReader implements Closeable {
             for (RowSpan group : files.groups(
                     folder, span -> ColumnRange.mayHave(span.ranges().get(column), outlier))) {
                 VectorizedRowBatch events = files.read(group, List.of(column));
-                List<FoundRow> rows = IntStream.range(0, events.size)
-                        .filter(position -> outlier.test(Vectors.key(EventColumns.columns(events)[0], position)))
-                        .mapToObj(position -> new FoundRow(0, group, position, RowId.at(events, position)))
-                        .collect(Collectors.toCollection(ArrayList::new));
-                keepPresent(rows);
-                if (!rows.isEmpty()) {
+                if (!present(group, events, position -> outlier.test(Vectors.key(EventColumns.columns(events)[0], position))).isEmpty()) {
                     return true;
                 }
             }
@@ -132,11 +114,7 @@ public final class TableReader implements Closeable {
             for (RowSpan group :
                     folders.contains(scope + folder.name()) ? List.<RowSpan>of() : files.groups(folder, any -> true)) {
                 VectorizedRowBatch events = files.read(group, columns);
-                List<FoundRow> rows = IntStream.range(0, events.size)
-                        .mapToObj(position -> new FoundRow(0, group, position, RowId.at(events, position)))
-                        .collect(Collectors.toCollection(ArrayList::new));
-                keepPresent(rows);
-                for (FoundRow row : rows) {
+                for (FoundRow row : present(group, events, any -> true)) {
                     visitor.visit(row, EventColumns.columns(events));
                 }
             }
@@ -145,7 +123,14 @@ public final class TableReader implements Closeable {
         listing.rows().forEach(folder -> folders.add(scope + folder.name()));
     }
 
-    private void keepPresent(List<FoundRow> hits) throws IOException {
+    private List<FoundRow> present(RowSpan group, VectorizedRowBatch events, IntPredicate wanted) throws IOException {
+    List<FoundRow> rows = IntStream.range(0, events.size).filter(wanted)
+            .mapToObj(position -> new FoundRow(0, group, position, RowId.at(events, position))).collect(Collectors.toCollection(ArrayList::new));
+    keepPresent(rows);
+    return rows;
+}
+
+private void keepPresent(List<FoundRow> hits) throws IOException {
         hits.removeIf(hit -> !snapshot.writes().isWriteIdValid(hit.id().writeId()));
         if (hits.isEmpty() || listing.deletes().isEmpty()) {
             return;

@@ -3,6 +3,7 @@ package io.hivesync.hive.acid;
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.model.HiveName;
+import io.hivesync.util.Clock;
 import java.io.Closeable;
 import java.io.IOException;
 
@@ -11,7 +12,7 @@ public record Warehouse(HadoopSite site, Metastore metastore, FileCache cache) i
     /** Connects to nothing yet. Refuses wrong settings with an {@link IllegalArgumentException}. */
     public static Warehouse of(HadoopSite site, String metastoreUris, long cacheBytes) {
         return new Warehouse(
-                site, new Metastore(site.configuration(), metastoreUris, site.identity()), new FileCache(cacheBytes));
+                site, new Metastore(site.configuration(), metastoreUris, site.identity(), Clock.SYSTEM), new FileCache(cacheBytes));
     }
 
     /** Reads the table's description. Under a lock, it stays true. */

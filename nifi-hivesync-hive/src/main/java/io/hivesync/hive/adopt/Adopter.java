@@ -2,6 +2,7 @@ package io.hivesync.hive.adopt;
 
 import static java.util.stream.Collectors.joining;
 
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
@@ -44,16 +45,15 @@ record Adopter(HiveSession hive, SinkSettings settings) {
                 .filter(column -> table.find(column.name()).isEmpty())
                 .forEach(column ->
                         additions.add(column.quoted() + " " + column.type().name()));
-        String alter = "ALTER TABLE " + table.name().quoted();
+        
         if (!additions.isEmpty()) {
-            hive.write(alter + " ADD COLUMNS (" + String.join(", ", additions) + ")"
-                    + (table.isPartitioned() ? " CASCADE" : ""));
+            hive.write(table.addColumns(String.join(", ", additions)));
         }
         Adoption next = new Adoption(settings.flow(), plan.table().origin(), zone, match.columns());
         if (!match.unfilled().isEmpty()) {
             fill(table, next, match.unfilled());
         }
-        hive.write(alter + " SET " + HiveQl.properties(next.toProperties()));
+        hive.ddl().setProperties(table.name(), next.toProperties());
         return true;
     }
 
@@ -100,11 +100,11 @@ record Adopter(HiveSession hive, SinkSettings settings) {
                 hive.query("SELECT MAX(" + SEQUENCE + ") FROM " + name).get(0).get(0);
         UserTable table = UserTable.describe(hive, before.name());
         if (!Adoption.of(table, settings.flow()).equals(Adoption.of(before, settings.flow()))) {
-            throw StoreException.retryable("Another writer has just changed " + table.name() + ".");
+            throw HiveFault.changedByAnotherWriter(table.name());
         }
         hive.write(
                 "UPDATE " + name + " SET " + new AdoptedRows(table, next, hive.dialect()).initials(added)
                         + " WHERE COALESCE(" + SEQUENCE + ", '') <= " + HiveQl.literal(newest),
-                ExistingMirror.forAllPartitions(table.writeSettings()));
+                UserTable.forAllPartitions(table.writeSettings()));
     }
 }

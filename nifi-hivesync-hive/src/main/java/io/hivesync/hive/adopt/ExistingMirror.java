@@ -1,6 +1,7 @@
 package io.hivesync.hive.adopt;
 
 import io.hivesync.hive.compaction.Compactions;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
@@ -23,9 +24,7 @@ import io.hivesync.store.StoreException;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -33,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A mirror in a table that the user made. Its rows go by MERGE on either write path, and those without a sequence count as oldest. */
 public final class ExistingMirror implements SharedTable {
-    private static final String SEQUENCE = RowSequences.ANY.orOldest(HiveQl.identifier(TableColumn.SEQUENCE));
-    // A copy or a purge may touch every partition, and Hive would allow a hundred.
-    private static final String MOST_PARTITIONS = "100000";
 
     /** The parts of the store that it works with. */
     public record Tools(
@@ -66,35 +62,17 @@ public final class ExistingMirror implements SharedTable {
         this.adopter = new Adopter(hive, tools.settings());
     }
 
-    public static Map<String, String> forAllPartitions(Map<String, String> settings) {
-        Map<String, String> all = new HashMap<>(settings);
-        all.putAll(HiveSession.IMPATIENT);
-        if (settings.containsKey(UserTable.PARTITION_MODE)) {
-            all.put("hive.exec.max.dynamic.partitions", MOST_PARTITIONS);
-            all.put("hive.exec.max.dynamic.partitions.pernode", MOST_PARTITIONS);
-        }
-        return all;
-    }
-
     @Override
     public synchronized boolean exists() throws StoreException {
         if (known == null) {
-            known = Adoption.of(describe(), tools.settings().flow()).orElse(null);
+            known = Adoption.of(UserTable.describeExisting(hive, name), tools.settings().flow()).orElse(null);
         }
         return known != null;
     }
 
-    private UserTable describe() throws StoreException {
-        if (!hive.ddl().tablesIn(name.database()).contains(name.table())) {
-            throw StoreException.permanent(
-                    "Hive has no table " + name + ". Create it, or take existing: true out of Table Rules.");
-        }
-        return UserTable.describe(hive, name);
-    }
-
     private Adopted read() throws StoreException {
         known = null;
-        UserTable table = describe();
+        UserTable table = UserTable.describeExisting(hive, name);
         Adoption adoption = Adoption.of(table, tools.settings().flow())
                 .orElseThrow(() -> StoreException.retryable(name + " has just been replaced or set free."));
         known = adoption;
@@ -104,7 +82,7 @@ public final class ExistingMirror implements SharedTable {
     @Override
     public synchronized void create(List<MergePlan> plans) throws StoreException {
         if (!exists()) {
-            adopter.follow(describe(), null, newest(plans));
+            adopter.follow(UserTable.describeExisting(hive, name), null, newest(plans));
         }
     }
 
@@ -140,7 +118,7 @@ public final class ExistingMirror implements SharedTable {
             // Hive refuses a statement that lacks a column which another writer has just added.
             throw e.isPermanent()
                             && !read().table().columns().equals(now.table().columns())
-                    ? StoreException.retryable("Another writer has just changed " + name + ".")
+                    ? HiveFault.changedByAnotherWriter(name)
                     : e;
         }
         return Set.of();
@@ -158,7 +136,7 @@ public final class ExistingMirror implements SharedTable {
             hive.write(
                     load,
                     merge.of(tools.tombstones().withDeletes(plan.table(), load.subquery())),
-                    forAllPartitions(merge.settings()));
+                    UserTable.forAllPartitions(merge.settings()));
             if (!target.table().isPartitioned()) {
                 tools.compactions().wrote(name);
             }
@@ -171,8 +149,7 @@ public final class ExistingMirror implements SharedTable {
         Sequence floor = Collections.max(purges.stream().map(Purge::floor).toList());
         Sequence since = now.adoption().columns().since();
         keep(floor.isAfter(since) ? since : floor, floor);
-        hive.write(
-                "DELETE" + olderThan(name, floor), forAllPartitions(now.table().writeSettings()));
+        deleteOlderThan(hive, now.table(), floor);
     }
 
     @Override
@@ -197,14 +174,14 @@ public final class ExistingMirror implements SharedTable {
         Adoption old = read().adoption();
         Adoption converted =
                 new Adoption(old.flow(), old.origin(), tools.settings().zone(), old.columns());
-        hive.write("ALTER TABLE " + name.quoted() + " SET " + HiveQl.properties(converted.toProperties()));
+        hive.ddl().setProperties(name, converted.toProperties());
         known = converted;
     }
 
     /** Copies the rows that the flow did not write, since they may be nowhere else. */
     private void keep(Sequence theirs, Sequence floor) throws StoreException {
         HiveName kept = HiveName.ofKeptRows(tools.settings().housekeeping(), name, floor);
-        if (!hive.ddl().tablesIn(kept.database()).contains(kept.table())
+        if (!hive.ddl().exists(kept)
                 && !hive.query("SELECT 1" + olderThan(name, theirs) + " LIMIT 1")
                         .isEmpty()) {
             tools.books().note(StatusEntries.kept(kept));
@@ -212,7 +189,12 @@ public final class ExistingMirror implements SharedTable {
         }
     }
 
-    public static String olderThan(HiveName name, Sequence sequence) {
-        return " FROM " + name.quoted() + " WHERE " + SEQUENCE + " < " + HiveQl.literal(sequence.toString());
-    }
+/** Deletes the rows from before a sequence, and those that have none. */
+public static void deleteOlderThan(HiveSession hive, UserTable table, Sequence floor) throws StoreException {
+    hive.write("DELETE" + olderThan(table.name(), floor), UserTable.forAllPartitions(table.writeSettings()));
+}
+
+private static String olderThan(HiveName name, Sequence sequence) {
+    return " FROM " + name.quoted() + " WHERE " + RowSequences.ANY.orOldest(HiveQl.identifier(TableColumn.SEQUENCE)) + " < " + HiveQl.literal(sequence.toString());
+}
 }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,14 +46,14 @@ public record Ddl(HiveSession hive) {
      */
     public void renameWhenUnread(HiveName from, HiveName to) throws StoreException {
         StaleWriters.await(hive, to);
-        Instant deadline = Instant.now().plus(PATIENCE_WITH_READERS);
+        Alarm deadline = hive.newAlarm().set(PATIENCE_WITH_READERS);
         while (true) {
             try {
                 new TableRename(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
                 return;
             } catch (StoreException e) {
                 if (HiveFault.of(e).kind() != HiveFault.Kind.LOCKED
-                        || Instant.now().isAfter(deadline)) {
+                        || deadline.isDue()) {
                     throw e;
                 }
             }
@@ -69,7 +69,7 @@ public record Ddl(HiveSession hive) {
         try {
             hive.execute("CREATE TABLE " + name.quoted() + " " + definition);
         } catch (StoreException e) {
-            if (!tablesIn(name.database()).contains(name.table())) {
+            if (!exists(name)) {
                 throw e;
             }
             hive.write("INSERT INTO " + name.quoted() + " SELECT * FROM " + name.quoted() + " LIMIT 0");
@@ -79,7 +79,7 @@ public record Ddl(HiveSession hive) {
 
     /** Makes a bookkeeping table of text columns, or checks that the one of that name is HiveSync's. */
     public void createHousekeepingTable(HiveName name, List<String> columns) throws StoreException {
-        if (!tablesIn(name.database()).contains(name.table())) {
+        if (!exists(name)) {
             createDatabaseIfAbsent(name.database());
             createTable(
                     name,
@@ -98,4 +98,10 @@ public record Ddl(HiveSession hive) {
                             + " Choose another Housekeeping Database.");
         }
     }
+
+public boolean exists(HiveName table) throws StoreException { return tablesIn(table.database()).contains(table.table()); }
+
+public void setProperties(HiveName table, Map<String, String> properties) throws StoreException {
+    hive.write("ALTER TABLE " + table.quoted() + " SET " + HiveQl.properties(properties));
+}
 }

@@ -1,5 +1,6 @@
 package io.hivesync.hive.jdbc;
 
+import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -75,7 +76,12 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
         return failure;
     }
 
-    private static StoreException classify(SQLException e) {
+    /** Returns the failure of a write whose table was altered under it. The next try reads the table again. */
+public static StoreException changedByAnotherWriter(HiveName table) {
+    return StoreException.retryable("Another writer has just changed " + table + ".");
+}
+
+private static StoreException classify(SQLException e) {
         String message = HiveErrors.describe(e);
         // The driver's own words say only which call failed.
         if (e.getCause() instanceof TTransportException lost) {

@@ -3,6 +3,8 @@ package io.hivesync.hive.jdbc;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -50,7 +52,8 @@ public final class HiveSession {
 
     private final ConnectionSource connections;
     private final Duration timeout;
-    private final @Nullable AbandonableCalls calls;
+    private final Clock clock;
+private final @Nullable AbandonableCalls calls;
     private final Set<Statement> running = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private volatile @Nullable Dialect dialect;
@@ -61,13 +64,13 @@ public final class HiveSession {
 
     /** @param timeout the limit for one statement, or zero for none */
     public HiveSession(ConnectionSource connections, Duration timeout) {
-        this(connections, timeout, null);
-    }
+        this(connections, timeout, Clock.SYSTEM, null); }
 
-    private HiveSession(ConnectionSource connections, Duration timeout, @Nullable AbandonableCalls calls) {
+    HiveSession(ConnectionSource connections, Duration timeout, Clock clock, @Nullable AbandonableCalls calls) {
         this.connections = connections;
         this.timeout = timeout;
-        this.calls = calls;
+        this.clock = clock;
+this.calls = calls;
     }
 
     /**
@@ -75,11 +78,11 @@ public final class HiveSession {
      * whose connection was lost, because Hive may still commit it.
      */
     public static HiveSession on(Connection connection, Duration timeout, AbandonableCalls calls) {
-        return new HiveSession(() -> connection, timeout, calls);
+        return new HiveSession(() -> connection, timeout, Clock.SYSTEM, calls);
     }
 
     public void execute(String sql) throws StoreException {
-        run(statement -> statement.execute(sql));
+        run(statement -> execute(statement, sql, Map.of()));
     }
 
     /** Runs a user's statement that writes rows, with no setting that changes what it means. */
@@ -135,7 +138,7 @@ public final class HiveSession {
             throws StoreException {
         return run(statement -> {
             try {
-                statement.execute("CREATE TEMPORARY EXTERNAL TABLE " + temporary.quoted() + " " + definition);
+                execute(statement, "CREATE TEMPORARY EXTERNAL TABLE " + temporary.quoted() + " " + definition, Map.of());
                 write(statement, sql, settings);
                 return !rows(statement, "SELECT " + anyColumn + " FROM " + temporary.quoted() + " LIMIT 1")
                         .isEmpty();
@@ -166,8 +169,7 @@ public final class HiveSession {
                 }
             }
             requireRunning();
-            return statement.execute(sql);
-        } finally {
+            return send(() -> statement.execute(sql)); } finally {
             undo.forEach(assignment -> tryTo(statement, assignment));
         }
     }
@@ -186,9 +188,7 @@ public final class HiveSession {
         return (int) Math.min(Long.parseLong(size.group(1)) * Math.pow(1024, power), LARGEST_STATEMENT_BYTES);
     }
 
-    private static boolean tryTo(Statement statement, String sql) {
-        try {
-            statement.execute(sql);
+    private boolean tryTo(Statement statement, String sql) { try { send(() -> statement.execute(sql));
             return true;
         } catch (SQLException e) {
             // A site may forbid a SET, which only costs time. A lost connection shows in the next statement.
@@ -206,7 +206,7 @@ public final class HiveSession {
         return run(statement -> setting(statement, name));
     }
 
-    private static String setting(Statement statement, String name) throws SQLException {
+    private String setting(Statement statement, String name) throws SQLException {
         return rows(statement, "SET " + name).stream()
                 .map(row -> row.get(0))
                 .filter(line -> line.startsWith(name + "="))
@@ -215,12 +215,13 @@ public final class HiveSession {
                 .orElse("");
     }
 
-    private static List<List<String>> rows(Statement statement, String sql) throws SQLException {
-        List<List<String>> rows = new ArrayList<>();
-        if (!statement.execute(sql)) {
-            return rows;
-        }
-        try (ResultSet result = statement.getResultSet()) {
+    private List<List<String>> rows(Statement statement, String sql) throws SQLException {
+    return send(() -> statement.execute(sql) ? read(statement) : List.of());
+}
+
+private static List<List<String>> read(Statement statement) throws SQLException {
+    List<List<String>> rows = new ArrayList<>();
+    try (ResultSet result = statement.getResultSet()) {
             int width = result.getMetaData().getColumnCount();
             while (result.next()) {
                 List<String> row = new ArrayList<>();
@@ -238,14 +239,16 @@ public final class HiveSession {
         return dialect().storage(steadyColumn, "", Map.of());
     }
 
-    public Ddl ddl() {
+    Alarm newAlarm() { return new Alarm(clock); }
+
+public Ddl ddl() {
         return new Ddl(this);
     }
 
     public Dialect dialect() throws StoreException {
         Dialect known = dialect;
         if (known == null) {
-            int major = run(statement -> statement.getConnection().getMetaData().getDatabaseMajorVersion());
+            int major = run(statement -> send(() -> statement.getConnection().getMetaData().getDatabaseMajorVersion()));
             String zone = major > 2 ? "" : setting("system:user.timezone");
             boolean byPlace =
                     major > 3 && setting("orc.force.positional.evolution").equalsIgnoreCase("true");
@@ -257,15 +260,12 @@ public final class HiveSession {
 
     /** The names of a table's columns, in order. */
     public List<String> columns(HiveName table) throws StoreException {
-        return run(statement -> {
-            try (ResultSet none = statement.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
+        return run(statement -> send(() -> { try (ResultSet none = statement.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
                 List<String> names = new ArrayList<>();
                 for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
                     names.add(none.getMetaData().getColumnLabel(i).replaceFirst("^t\\.", ""));
                 }
-                return names;
-            }
-        });
+                return names; } }));
     }
 
     /** The same with their types. DESCRIBE pads and escapes names, and in a Turkish locale the driver knows no type with an I. */
@@ -309,34 +309,44 @@ public final class HiveSession {
         }
     }
 
-    private <T> T run(Work<T> work) throws StoreException {
-        try {
-            return calls == null ? runHere(work) : calls.call(() -> runHere(work), this::cancel);
-        } catch (CancellationException e) {
-            throw HiveFault.toStoreException(
-                    new SQLException("The processor was stopped before an answer came.", "08S01"));
-        }
+/** Makes one call to the server. Each call is abandoned by itself, so a clean-up that hangs cannot hide a statement's outcome. */
+private <T> T send(AbandonableCalls.Call<T, SQLException> call) throws SQLException {
+    try {
+        return calls == null ? call.run() : calls.call(call, this::cancel);
+    } catch (CancellationException e) {
+        throw new SQLException("The processor was stopped before an answer came.", "08S01");
     }
+}
 
-    private <T> T runHere(Work<T> work) throws StoreException {
-        Connection connection = null;
-        Statement statement = null;
+private <T> T run(Work<T> work) throws StoreException {
+    Connection connection = null;
+    try {
+        connection = connections.get();
+        Statement statement = connection.createStatement();
+        running.add(statement);
         try {
-            connection = connections.get();
-            statement = connection.createStatement();
-            running.add(statement);
             requireRunning();
             statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
             return work.run(statement);
-        } catch (SQLException e) {
-            throw HiveFault.toStoreException(e);
         } finally {
-            if (statement != null) {
-                running.remove(statement);
-            }
-            // A failure to close must not hide the statement's outcome. A lost connection shows in the next statement.
-            Utils.closeQuietly((AutoCloseable) statement);
-            Utils.closeQuietly(calls == null ? (AutoCloseable) connection : null);
+            running.remove(statement);
+            closeQuietly(statement);
+        }
+    } catch (SQLException e) {
+        throw HiveFault.toStoreException(e);
+    } finally {
+        if (calls == null && connection != null) {
+            closeQuietly(connection);
         }
     }
+}
+
+// A failure to close must not hide the statement's outcome. A lost connection shows in the next statement.
+private void closeQuietly(AutoCloseable resource) {
+    if (calls == null) {
+        Utils.closeQuietly(resource);
+    } else {
+        calls.cleanUp(() -> Utils.closeQuietly(resource));
+    }
+}
 }

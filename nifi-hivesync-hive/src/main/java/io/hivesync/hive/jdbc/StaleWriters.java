@@ -3,8 +3,8 @@ package io.hivesync.hive.jdbc;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,9 +24,9 @@ public final class StaleWriters {
 
     /** Returns once all that now hold or await a lock on this name have ended. By its lock, such a statement is only a reader. */
     public static void await(HiveSession hive, HiveName name) throws StoreException {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Alarm deadline = hive.newAlarm().set(PATIENCE);
         for (Set<String> earlier = locks(hive, name); !earlier.isEmpty(); earlier.retainAll(locks(hive, name))) {
-            if (Instant.now().isAfter(deadline)) {
+            if (deadline.isDue()) {
                 throw StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
             }
             Uninterruptibles.sleepUninterruptibly(POLL);

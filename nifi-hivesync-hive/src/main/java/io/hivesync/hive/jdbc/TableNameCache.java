@@ -2,8 +2,8 @@ package io.hivesync.hive.jdbc;
 
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -20,14 +20,15 @@ public final class TableNameCache {
     private final HiveSession hive;
     private final Map<String, Set<String>> tables = new HashMap<>();
     private final Set<String> databases = new HashSet<>();
-    private Instant staleAt = Instant.MIN;
+    private final Alarm stale;
 
     public TableNameCache(HiveSession hive) {
         this.hive = hive;
+this.stale = hive.newAlarm();
     }
 
     public synchronized void forget() {
-        staleAt = Instant.MIN;
+        stale.set(Duration.ZERO);
     }
 
     public synchronized boolean has(HiveName table) throws StoreException {
@@ -50,14 +51,14 @@ public final class TableNameCache {
     }
 
     private Set<String> tablesIn(String database) throws StoreException {
-        if (Instant.now().isAfter(staleAt)) {
+        if (stale.isDue()) {
             tables.clear();
             databases.clear();
         }
         Set<String> names = tables.get(database);
         if (names == null) {
             names = new HashSet<>(hive.ddl().tablesIn(database));
-            staleAt = tables.isEmpty() ? Instant.now().plus(FRESH) : staleAt;
+            if (tables.isEmpty()) { stale.set(FRESH); }
             tables.put(database, names);
         }
         return names;

@@ -2,7 +2,7 @@ package io.hivesync.hive.layout;
 
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hadoop.metastore.TableProperties;
-import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
@@ -56,7 +56,7 @@ public record MirrorTable(
 
     /** Reads a table that this writer has just made, moved or marked. */
     public static MirrorTable readBack(HiveSession hive, HiveName name, TableId id) throws StoreException {
-        return read(hive, name).filter(table -> table.owner.table().equals(id)).orElseThrow(() -> changed(name));
+        return read(hive, name).filter(table -> table.owner.table().equals(id)).orElseThrow(() -> HiveFault.changedByAnotherWriter(name));
     }
 
     /** Refuses a table that is not the flow's. */
@@ -109,7 +109,7 @@ public record MirrorTable(
     }
 
     public MirrorTable mark(HiveSession hive, Map<String, String> properties) throws StoreException {
-        hive.write("ALTER TABLE " + name.quoted() + " SET " + HiveQl.properties(properties));
+        hive.ddl().setProperties(name, properties);
         return readBack(hive, name, owner.table());
     }
 
@@ -121,7 +121,7 @@ public record MirrorTable(
     /** The same for a writer that has read the properties under its lock, which needs no check afterwards. */
     public void requireUnchanged(Map<String, String> properties) throws StoreException {
         if (!marksIn(properties).equals(marks)) {
-            throw changed(name);
+            throw HiveFault.changedByAnotherWriter(name);
         }
     }
 
@@ -130,15 +130,11 @@ public record MirrorTable(
      * name, so one that was swapped in since the check before may have got them instead.
      */
     public void requireWritten(HiveSession hive) throws StoreException {
-        MirrorTable now = read(hive, name).orElseThrow(() -> changed(name));
+        MirrorTable now = read(hive, name).orElseThrow(() -> HiveFault.changedByAnotherWriter(name));
         if (!now.owner.table().equals(owner.table())
                 || now.layout.table().version() != layout.table().version()) {
             throw StoreException.wrongTable("Another writer has just replaced " + name + ".", now.owner.table());
         }
         requireUnchanged(now.marks);
-    }
-
-    private static StoreException changed(HiveName name) {
-        return StoreException.retryable("Another writer has just changed " + name + ".");
     }
 }

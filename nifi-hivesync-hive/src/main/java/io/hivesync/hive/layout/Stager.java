@@ -11,8 +11,8 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -86,7 +86,7 @@ public final class Stager {
                 new HiveName(database, "staged_" + UUID.randomUUID().toString().replace("-", ""));
         try {
             requireShared();
-            try (StagingDirectory.Folder folder = directory.newFolder(Instant.now())) {
+            try (StagingDirectory.Folder folder = directory.newFolder(Clock.SYSTEM.now())) {
                 writeFile(new Path(folder.path(), "rows.orc"), fields, rows.iterator());
                 String definition = fields.stream()
                                 .map(field -> HiveQl.identifier(field.name()) + " " + field.type())

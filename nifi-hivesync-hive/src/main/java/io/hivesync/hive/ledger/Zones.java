@@ -125,7 +125,7 @@ public record Zones(ZoneId wanted, boolean converts) {
         }
         String[] parts = state.value("hive_table").split("\\.", 2);
         HiveName name = new HiveName(parts[0], parts[1]);
-        if (!hive.ddl().tablesIn(name.database()).contains(name.table())) {
+        if (!hive.ddl().exists(name)) {
             return Optional.empty();
         }
         TableProperties marks = new TableProperties(name, hive.properties(name));

@@ -2,24 +2,29 @@ package io.hivesync.hive.log;
 
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
+import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** The partition columns that commit time fills, in UTC. */
 enum CommitTimeColumn {
     DT("uuuu-MM-dd", Duration.ofDays(1)),
     HR("HH", Duration.ofHours(1));
 
-    private final String pattern;
-    private final long millis;
+    private final DateTimeFormatter format;
+private final Duration period;
 
     CommitTimeColumn(String pattern, Duration period) {
-        this.pattern = pattern;
-        this.millis = period.toMillis();
+        this.format = DateTimeFormatter.ofPattern(pattern, Locale.ROOT).withZone(ZoneOffset.UTC);
+this.period = period;
     }
 
     String hiveName() {
@@ -27,11 +32,11 @@ enum CommitTimeColumn {
     }
 
     Duration period() {
-        return Duration.ofMillis(millis);
+        return period;
     }
 
     String textOf(Instant time) {
-        return DateTimeFormatter.ofPattern(pattern, Locale.ROOT).format(time.atOffset(ZoneOffset.UTC));
+        return format.format(time);
     }
 
     /** As the table's column of this name holds it. */
@@ -39,4 +44,22 @@ enum CommitTimeColumn {
         return table.fit(table.column(hiveName()), new Value(Value.Kind.TEXT, textOf(time)))
                 .text();
     }
+
+    /** Runs of rows, in their order, each with at most this many hours of commit time. */
+    static List<List<LogRow>> byHours(List<LogRow> rows, int most) {
+        List<List<LogRow>> runs = new ArrayList<>();
+        Set<Instant> hours = new HashSet<>();
+        Duration hour = HR.period();
+        int start = 0;
+        for (int i = 0; i < rows.size(); i++) {
+            if (hours.add(rows.get(i).startOf(hour)) && hours.size() > most) {
+                runs.add(rows.subList(start, i));
+                start = i;
+                hours.retainAll(Set.of(rows.get(i).startOf(hour)));
+            }
+        }
+        runs.add(rows.subList(start, rows.size()));
+        return runs;
+    }
+
 }

@@ -9,6 +9,7 @@ import io.hivesync.hive.acid.TableReader;
 import io.hivesync.hive.acid.TableWriter;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.model.HiveTimes;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
@@ -37,7 +38,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     }
 
     public void append(LogTable log, List<LogRow> rows) throws IOException, StoreException {
-        for (List<LogRow> some : LogRows.byHours(rows, TableWriter.MOST_PARTITIONS)) {
+        for (List<LogRow> some : CommitTimeColumn.byHours(rows, TableWriter.MOST_PARTITIONS)) {
             write(log, some);
         }
     }
@@ -75,7 +76,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                         .map(column -> column.name() + " " + column.type().name())
                         .toList())
                 || !log.marks().areIn(table.properties())) {
-            throw StoreException.retryable("Another writer has just changed " + log.name() + ".");
+            throw HiveFault.changedByAnotherWriter(log.name());
         }
         return table;
     }

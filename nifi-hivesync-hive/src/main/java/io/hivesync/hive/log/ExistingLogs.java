@@ -2,7 +2,6 @@ package io.hivesync.hive.log;
 
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record ExistingLogs(HiveSession hive, SinkSettings settings) {
     public Optional<UserTable> find(LogId id) throws StoreException {
         HiveName name = HiveName.of(id.target().table());
-        return hive.ddl().tablesIn(name.database()).contains(name.table())
+        return hive.ddl().exists(name)
                 ? Optional.of(UserTable.describe(hive, name))
                 : Optional.empty();
     }
@@ -38,8 +37,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         if (known != null && mismatches(known, shapesOf(batches, known.table())).isEmpty()) {
             return known;
         }
-        UserTable table = find(id).orElseThrow(() -> StoreException.permanent("Hive has no table "
-                + HiveName.of(id.target().table()) + ". Create it, or take existing: true out of Table Rules."));
+        UserTable table = UserTable.describeExisting(hive, HiveName.of(id.target().table()));
         List<List<HiveColumn>> shapes = shapesOf(batches, table);
         Optional<LogOwnership> stored = LogOwnership.of(table, settings.flow());
         LogOwnership marks =
@@ -66,7 +64,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         }
         addOwnColumns(table);
         if (stored.isEmpty()) {
-            hive.write("ALTER TABLE " + table.name().quoted() + " SET " + HiveQl.properties(marks.toProperties()));
+            hive.ddl().setProperties(table.name(), marks.toProperties());
         }
         return new LogTable(UserTable.describe(hive, table.name()), true, marks, clock);
     }
@@ -126,8 +124,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
                     + ".");
         }
         try {
-            hive.write("ALTER TABLE " + table.name().quoted() + " ADD COLUMNS (" + lacking(table) + ")"
-                    + (table.isPartitioned() ? " CASCADE" : ""));
+            hive.write(table.addColumns(lacking(table)));
         } catch (StoreException e) {
             // Another node may have been first.
             if (!lacking(UserTable.describe(hive, table.name())).isEmpty()) {

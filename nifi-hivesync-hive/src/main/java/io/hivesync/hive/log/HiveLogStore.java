@@ -9,6 +9,7 @@ import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveChecks;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.DirectProgress;
 import io.hivesync.hive.ledger.Fallback;
@@ -223,7 +224,7 @@ public final class HiveLogStore implements LogStore {
         return now.columns().equals(log.table().columns())
                         && now.created().equals(log.table().created())
                 ? fault
-                : StoreException.retryable("Another writer has just changed " + log.name() + ".");
+                : HiveFault.changedByAnotherWriter(log.name());
     }
 
     /** As {@link ClosedPartition#commit}. */

@@ -168,7 +168,7 @@ public final class OwnLogs {
         }
         // Last, so that a writer which stops before this does all of it again.
         if (!batches.stream().allMatch(stored::knows)) {
-            hive.write("ALTER TABLE " + log.name().quoted() + " SET " + HiveQl.properties(history.toProperties()));
+            hive.ddl().setProperties(log.name(), history.toProperties());
         }
         known.put(id, new Known(log, history));
         return log;
@@ -224,7 +224,7 @@ public final class OwnLogs {
     private void show(LogId id, LogTable log, LogHistory stored, LogHistory history) throws StoreException {
         String base = log.name().table().replaceFirst(Pattern.quote(LogScope.USUAL.suffix()) + "$", "");
         HiveName view = HiveName.of(new TableName(log.name().database(), base + "_current"));
-        boolean present = hive.ddl().tablesIn(view.database()).contains(view.table());
+        boolean present = hive.ddl().exists(view);
         if (present
                 && !view.equals(views.get(id))
                 && !log.marks().areIn(UserTable.describe(hive, view).properties())) {

@@ -82,7 +82,7 @@ public final class SqlAppend {
         Dialect times = moved ? new Dialect(2, serverZone, false) : hive.dialect();
         LogValues values = new LogValues(log, rows, times::holds);
         List<PackedChanges> loads = new ArrayList<>();
-        for (List<LogRow> some : LogRows.byHours(rows, HOURS_PER_STATEMENT)) {
+        for (List<LogRow> some : CommitTimeColumn.byHours(rows, HOURS_PER_STATEMENT)) {
             PackedChanges load = new PackedChanges(log, values, longestLiteral);
             for (LogRow row : some) {
                 load.add(row);

@@ -162,7 +162,7 @@ public final class MirrorFinder {
     }
 
     private boolean has(HiveName name) throws StoreException {
-        return hive.ddl().tablesIn(name.database()).contains(name.table());
+        return hive.ddl().exists(name);
     }
 
     /** Follows a query, which finds its table by name and so may have read another. */

@@ -5,6 +5,7 @@ import io.hivesync.hive.acid.AcidTable;
 import io.hivesync.hive.acid.Constraints;
 import io.hivesync.hive.acid.Partitioning;
 import io.hivesync.hive.acid.UnfitTable;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ final class RecordConverter {
         }
         members = new FieldMatcher("", names, types);
         notNull = constraints.notNull();
-        Instant now = Instant.now();
+        Instant now = Clock.SYSTEM.now();
         for (int place = 0; place < names.size(); place++) {
             String expression = constraints.defaults().getOrDefault(names.get(place), "NULL");
             if (!expression.strip().equalsIgnoreCase("NULL")) {

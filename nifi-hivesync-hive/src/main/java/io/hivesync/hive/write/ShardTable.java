@@ -93,7 +93,7 @@ public final class ShardTable implements SharedTable {
     }
 
     private boolean has(HiveName table) throws StoreException {
-        return hive.ddl().tablesIn(table.database()).contains(table.table());
+        return hive.ddl().exists(table);
     }
 
     private MirrorTable requireOwn(Optional<MirrorTable> found) throws StoreException {

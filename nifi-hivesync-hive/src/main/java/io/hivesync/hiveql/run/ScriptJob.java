@@ -22,11 +22,12 @@ public final class ScriptJob {
     final @Nullable ChangeOrder sequence;
     final Duration timeout;
 
-    /** Why it cannot run at all; empty where it can. */
-    final String flaw;
-
     ResumePoint resume;
-    private State state = State.WAITING;
+
+/** Says why the script cannot run at all, and is empty if it can. */
+String flaw = "";
+
+private State state = State.WAITING;
     private String error = "";
     private boolean mayHaveRun;
 
@@ -37,27 +38,20 @@ public final class ScriptJob {
             @Nullable ChangeOrder sequence,
             Duration timeout,
             ResumePoint resume) {
-        this(statements, key, sequence, timeout, resume, "");
-    }
-
-    private ScriptJob(
-            List<ScriptStatement> statements,
-            Set<String> key,
-            @Nullable ChangeOrder sequence,
-            Duration timeout,
-            ResumePoint resume,
-            String flaw) {
+        
         this.statements = statements;
         this.key = key;
         this.sequence = sequence;
         this.timeout = timeout;
         this.resume = resume;
-        this.flaw = flaw;
+        
     }
 
     /** A script that could not be read. It fails when its turn comes. */
     public static ScriptJob unreadable(String reason) {
-        return new ScriptJob(List.of(), Set.of(), null, Duration.ZERO, ResumePoint.START, reason);
+        ScriptJob job = new ScriptJob(List.of(), Set.of(), null, Duration.ZERO, ResumePoint.START);
+job.flaw = reason;
+return job;
     }
 
     public State state() {

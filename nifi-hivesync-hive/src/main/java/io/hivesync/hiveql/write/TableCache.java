@@ -65,9 +65,7 @@ public final class TableCache {
         }
         forgetTables();
         try {
-            hive.execute("ALTER TABLE " + table.name().quoted() + " ADD COLUMNS ("
-                    + HiveQl.identifier(TableColumn.SEQUENCE) + " STRING COMMENT 'The change that wrote this row')"
-                    + (table.isPartitioned() ? " CASCADE" : ""));
+            hive.execute(table.addColumns(HiveQl.identifier(TableColumn.SEQUENCE) + " STRING COMMENT 'The change that wrote this row'"));
         } catch (StoreException e) {
             // Another node may have been first.
             if (!current(hive, table).hasSequence()) {

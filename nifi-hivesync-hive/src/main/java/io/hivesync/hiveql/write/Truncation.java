@@ -17,8 +17,6 @@ public record Truncation(UserTable table, Sequence sequence) implements Statemen
         UserTable sequenced = catalog.withSequence(hive, catalog.current(hive, table));
         // The tombstone goes first, so that no other node writes an old row after the DELETE.
         catalog.tombstones(hive).write(List.of(Tombstone.settled(sequenced.id(), sequence)));
-        hive.write(
-                "DELETE" + ExistingMirror.olderThan(sequenced.name(), sequence),
-                ExistingMirror.forAllPartitions(sequenced.writeSettings()));
+        ExistingMirror.deleteOlderThan(hive, sequenced, sequence);
     }
 }

@@ -2,6 +2,7 @@ package io.hivesync.hive.acid;
 
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hadoop.metastore.Metastore;
+import io.hivesync.testing.ManualClock;
 import io.hivesync.util.Daemons;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -27,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the calls of an empty transaction on a loopback port, and can hang up instead of answering. */
 final class FakeMetastore implements AutoCloseable {
-    final List<String> calls = new CopyOnWriteArrayList<>();
+    final ManualClock clock = new ManualClock();
+volatile LockState lockState = LockState.ACQUIRED;
+final List<String> calls = new CopyOnWriteArrayList<>();
     final List<Socket> sockets = new CopyOnWriteArrayList<>();
 
     /** Gains a permit for each connection that has ended. */
@@ -41,7 +44,7 @@ final class FakeMetastore implements AutoCloseable {
     }
 
     Metastore client() {
-        return new Metastore(new Configuration(false), "127.0.0.1:" + server.getLocalPort(), Identity.LOCAL);
+        return new Metastore(new Configuration(false), "127.0.0.1:" + server.getLocalPort(), Identity.LOCAL, clock);
     }
 
     /** Runs an action when this call next arrives, before it is answered. */
@@ -91,7 +94,7 @@ final class FakeMetastore implements AutoCloseable {
             case "get_config_value" -> "";
             case "get_latest_txnid_in_conflict" -> 0L;
             case "open_txns" -> new OpenTxnsResponse(List.of(7L));
-            case "lock" -> new LockResponse(1, LockState.ACQUIRED);
+            case "lock", "check_lock" -> new LockResponse(1, lockState);
             default -> null;
         };
     }

@@ -7,9 +7,11 @@ import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hadoop.metastore.MetastoreException;
 import io.hivesync.model.HiveName;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -88,4 +90,12 @@ class MetastoreConnectionsTest {
         begin().close();
         assertThat(server.calls).containsOnlyOnce("open_txns", "lock", "abort_txn");
     }
+
+@Test
+void aLockIsGivenUpAfterThirtySeconds() {
+    server.lockState = LockState.WAITING;
+    server.during("check_lock", () -> server.clock.advance(Duration.ofSeconds(30)));
+    assertThatThrownBy(() -> begin().close()).hasMessageContaining("Another writer holds a lock on [shop.orders]");
+    assertThat(server.calls).containsOnlyOnce("check_lock").endsWith("abort_txn");
+}
 }

@@ -1,6 +1,7 @@
 package io.hivesync.nifi.hiveql;
 
 import io.hivesync.hiveql.run.ResumePoint;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,14 +39,16 @@ public final class RetryLine {
     private final ProcessSession session;
     private final StateManager states;
     private final ComponentLog log;
+private final Clock clock;
     private final Map<String, String> state;
     private final String nextName = UUID.randomUUID().toString();
     private int nextLength;
 
-    public RetryLine(ProcessSession session, StateManager states, ComponentLog log) throws IOException {
+    public RetryLine(ProcessSession session, StateManager states, ComponentLog log, Clock clock) throws IOException {
         this.session = session;
         this.states = states;
         this.log = log;
+this.clock = clock;
         this.state = states.getState(Scope.LOCAL).toMap();
     }
 
@@ -58,7 +61,7 @@ public final class RetryLine {
         List<FlowFile> back = takeLine(name + " ");
         int away = Integer.parseInt(state.getOrDefault(LENGTH, "0")) - back.size();
         if (away > 0 && state.containsKey(SINCE)) {
-            if (System.currentTimeMillis() - Long.parseLong(state.get(SINCE)) < patience.toMillis()) {
+            if (clock.now().toEpochMilli() - Long.parseLong(state.get(SINCE)) < patience.toMillis()) {
                 session.rollback();
                 return List.of();
             }
@@ -121,7 +124,7 @@ public final class RetryLine {
         if (nextLength > 0) {
             Map<String, String> next = new HashMap<>(Map.of(NAME, nextName, LENGTH, String.valueOf(nextLength)));
             if (away) {
-                next.put(SINCE, String.valueOf(System.currentTimeMillis()));
+                next.put(SINCE, String.valueOf(clock.now().toEpochMilli()));
             }
             session.setState(next, Scope.LOCAL);
         } else if (!state.isEmpty()) {
