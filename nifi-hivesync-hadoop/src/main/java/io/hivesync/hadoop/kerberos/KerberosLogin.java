@@ -36,8 +36,8 @@ public final class KerberosLogin implements Identity {
     private @Nullable Future<Term> attempt;
     private Instant attempted = Instant.MIN;
 
-// The KDC dates its tickets by the real time of day.
-private final Clock clock = Clock.SYSTEM;
+    // The KDC dates its tickets by the real time of day.
+    private final Clock clock = Clock.SYSTEM;
 
     /** @param login asks the KDC for a new ticket at each call */
     public KerberosLogin(Supplier<Subject> login, Consumer<String> warnings) {

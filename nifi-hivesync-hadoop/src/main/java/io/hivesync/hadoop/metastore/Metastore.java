@@ -54,7 +54,7 @@ public final class Metastore implements AutoCloseable {
 
     private final Configuration configuration;
     private final Identity identity;
-private final Clock clock;
+    private final Clock clock;
     private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
     private final ScheduledExecutorService heartbeats =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("heartbeat"));
@@ -63,7 +63,7 @@ private final Clock clock;
 
     /** Takes what the user typed as the metastore's URIs. Where that is blank, the site's files must name them. */
     public Metastore(Configuration site, String uris, Identity identity, Clock clock) {
-this.clock = clock;
+        this.clock = clock;
         this.identity = identity;
         configuration = new Configuration(site);
         MetastoreConf.setVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS, MetastoreUris.of(site, uris));
@@ -76,9 +76,11 @@ this.clock = clock;
         MetastoreConf.setTimeVar(configuration, MetastoreConf.ConfVars.CLIENT_CONNECT_RETRY_DELAY, 0, TimeUnit.SECONDS);
     }
 
-    public Clock clock() { return clock; }
+    public Clock clock() {
+        return clock;
+    }
 
-public String address() {
+    public String address() {
         return MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS);
     }
 

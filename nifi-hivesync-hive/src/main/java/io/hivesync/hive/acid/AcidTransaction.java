@@ -55,7 +55,7 @@ public final class AcidTransaction implements Closeable {
     private final Map<HiveName, Long> writeIds = new HashMap<>();
     private final Map<HiveName, Set<String>> partitions = new HashMap<>();
     private final Map<HiveName, AcidSnapshot> snapshots = new HashMap<>();
-private @Nullable ValidTxnList committed;
+    private @Nullable ValidTxnList committed;
     private boolean ended;
 
     private AcidTransaction(Metastore metastore, Map<HiveName, TableAccess> tables) throws IOException {
@@ -131,15 +131,22 @@ private @Nullable ValidTxnList committed;
     /** What was committed when a snapshot was first asked for. */
     public AcidSnapshot snapshot(HiveName table) throws IOException {
         AcidSnapshot snapshot = snapshots.get(table);
-if (snapshot != null) { return snapshot; }
-if (committed == null) {
+        if (snapshot != null) {
+            return snapshot;
+        }
+        if (committed == null) {
             committed = committedNow();
         }
         GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
         request.setValidTxnList(committed.writeToString());
-        snapshot = new AcidSnapshot(committed, TxnCommonUtils.createValidReaderWriteIdList(metastore.ask(client -> client.get_valid_write_ids(request)).getTblValidWriteIds().get(0)));
-snapshots.put(table, snapshot);
-return snapshot;
+        snapshot = new AcidSnapshot(
+                committed,
+                TxnCommonUtils.createValidReaderWriteIdList(metastore
+                        .ask(client -> client.get_valid_write_ids(request))
+                        .getTblValidWriteIds()
+                        .get(0)));
+        snapshots.put(table, snapshot);
+        return snapshot;
     }
 
     /** Whether one of these transactions has committed since. If so, further snapshots include it. */
@@ -149,7 +156,10 @@ return snapshot;
         }
         ValidTxnList now = committedNow();
         boolean any = transactions.stream().anyMatch(now::isTxnValid);
-        if (any) { committed = now; snapshots.clear(); }
+        if (any) {
+            committed = now;
+            snapshots.clear();
+        }
         return any;
     }
 

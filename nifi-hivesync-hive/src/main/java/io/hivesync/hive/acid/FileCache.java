@@ -31,8 +31,8 @@ public final class FileCache {
     }
 
     // Only this method and put store values, and both tie a key to its type.
-@SuppressWarnings("unchecked")
-<T extends Sized> T get(Key<T> key, Loader<T> loader) throws IOException {
+    @SuppressWarnings("unchecked")
+    <T extends Sized> T get(Key<T> key, Loader<T> loader) throws IOException {
         Sized known = values.getIfPresent(key);
         if (known != null) {
             return (T) known;

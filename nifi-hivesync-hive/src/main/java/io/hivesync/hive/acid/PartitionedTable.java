@@ -38,9 +38,10 @@ public final class PartitionedTable {
         this.table = table;
         this.life = life;
         this.watched = watched;
-        
+
         this.indexKey = new PartitionIndex.Of(table.identity() + " " + life);
-        this.lastWrite = PartitionIndex.lastWriteOf(transaction.snapshot(table.name()).writes());
+        this.lastWrite =
+                PartitionIndex.lastWriteOf(transaction.snapshot(table.name()).writes());
         if (!isPartitioned()) {
             entries.put(List.of(), new PartitionIndex.Entry(table.folder().toString(), null));
             return;

@@ -45,7 +45,7 @@ public final class TableReader implements Closeable {
     public TableReader(
             Warehouse warehouse, AcidTransaction transaction, AcidTable table, String life, List<Integer> watched)
             throws IOException {
-        
+
         name = table.name();
         cache = warehouse.cache();
         scope = table.identity() + " " + life + " " + watched;
@@ -100,7 +100,11 @@ public final class TableReader implements Closeable {
             for (RowSpan group : files.groups(
                     folder, span -> ColumnRange.mayHave(span.ranges().get(column), outlier))) {
                 VectorizedRowBatch events = files.read(group, List.of(column));
-                if (!present(group, events, position -> outlier.test(Vectors.key(EventColumns.columns(events)[0], position))).isEmpty()) {
+                if (!present(
+                                group,
+                                events,
+                                position -> outlier.test(Vectors.key(EventColumns.columns(events)[0], position)))
+                        .isEmpty()) {
                     return true;
                 }
             }
@@ -124,13 +128,15 @@ public final class TableReader implements Closeable {
     }
 
     private List<FoundRow> present(RowSpan group, VectorizedRowBatch events, IntPredicate wanted) throws IOException {
-    List<FoundRow> rows = IntStream.range(0, events.size).filter(wanted)
-            .mapToObj(position -> new FoundRow(0, group, position, RowId.at(events, position))).collect(Collectors.toCollection(ArrayList::new));
-    keepPresent(rows);
-    return rows;
-}
+        List<FoundRow> rows = IntStream.range(0, events.size)
+                .filter(wanted)
+                .mapToObj(position -> new FoundRow(0, group, position, RowId.at(events, position)))
+                .collect(Collectors.toCollection(ArrayList::new));
+        keepPresent(rows);
+        return rows;
+    }
 
-private void keepPresent(List<FoundRow> hits) throws IOException {
+    private void keepPresent(List<FoundRow> hits) throws IOException {
         hits.removeIf(hit -> !snapshot.writes().isWriteIdValid(hit.id().writeId()));
         if (hits.isEmpty() || listing.deletes().isEmpty()) {
             return;

@@ -12,7 +12,9 @@ public record Warehouse(HadoopSite site, Metastore metastore, FileCache cache) i
     /** Connects to nothing yet. Refuses wrong settings with an {@link IllegalArgumentException}. */
     public static Warehouse of(HadoopSite site, String metastoreUris, long cacheBytes) {
         return new Warehouse(
-                site, new Metastore(site.configuration(), metastoreUris, site.identity(), Clock.SYSTEM), new FileCache(cacheBytes));
+                site,
+                new Metastore(site.configuration(), metastoreUris, site.identity(), Clock.SYSTEM),
+                new FileCache(cacheBytes));
     }
 
     /** Reads the table's description. Under a lock, it stays true. */

@@ -45,7 +45,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
                 .filter(column -> table.find(column.name()).isEmpty())
                 .forEach(column ->
                         additions.add(column.quoted() + " " + column.type().name()));
-        
+
         if (!additions.isEmpty()) {
             hive.write(table.addColumns(String.join(", ", additions)));
         }

@@ -65,7 +65,10 @@ public final class ExistingMirror implements SharedTable {
     @Override
     public synchronized boolean exists() throws StoreException {
         if (known == null) {
-            known = Adoption.of(UserTable.describeExisting(hive, name), tools.settings().flow()).orElse(null);
+            known = Adoption.of(
+                            UserTable.describeExisting(hive, name),
+                            tools.settings().flow())
+                    .orElse(null);
         }
         return known != null;
     }
@@ -189,12 +192,13 @@ public final class ExistingMirror implements SharedTable {
         }
     }
 
-/** Deletes the rows from before a sequence, and those that have none. */
-public static void deleteOlderThan(HiveSession hive, UserTable table, Sequence floor) throws StoreException {
-    hive.write("DELETE" + olderThan(table.name(), floor), UserTable.forAllPartitions(table.writeSettings()));
-}
+    /** Deletes the rows from before a sequence, and those that have none. */
+    public static void deleteOlderThan(HiveSession hive, UserTable table, Sequence floor) throws StoreException {
+        hive.write("DELETE" + olderThan(table.name(), floor), UserTable.forAllPartitions(table.writeSettings()));
+    }
 
-private static String olderThan(HiveName name, Sequence sequence) {
-    return " FROM " + name.quoted() + " WHERE " + RowSequences.ANY.orOldest(HiveQl.identifier(TableColumn.SEQUENCE)) + " < " + HiveQl.literal(sequence.toString());
-}
+    private static String olderThan(HiveName name, Sequence sequence) {
+        return " FROM " + name.quoted() + " WHERE " + RowSequences.ANY.orOldest(HiveQl.identifier(TableColumn.SEQUENCE))
+                + " < " + HiveQl.literal(sequence.toString());
+    }
 }

@@ -52,8 +52,7 @@ public record Ddl(HiveSession hive) {
                 new TableRename(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
                 return;
             } catch (StoreException e) {
-                if (HiveFault.of(e).kind() != HiveFault.Kind.LOCKED
-                        || deadline.isDue()) {
+                if (HiveFault.of(e).kind() != HiveFault.Kind.LOCKED || deadline.isDue()) {
                     throw e;
                 }
             }
@@ -99,9 +98,11 @@ public record Ddl(HiveSession hive) {
         }
     }
 
-public boolean exists(HiveName table) throws StoreException { return tablesIn(table.database()).contains(table.table()); }
+    public boolean exists(HiveName table) throws StoreException {
+        return tablesIn(table.database()).contains(table.table());
+    }
 
-public void setProperties(HiveName table, Map<String, String> properties) throws StoreException {
-    hive.write("ALTER TABLE " + table.quoted() + " SET " + HiveQl.properties(properties));
-}
+    public void setProperties(HiveName table, Map<String, String> properties) throws StoreException {
+        hive.write("ALTER TABLE " + table.quoted() + " SET " + HiveQl.properties(properties));
+    }
 }

@@ -77,11 +77,11 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     }
 
     /** Returns the failure of a write whose table was altered under it. The next try reads the table again. */
-public static StoreException changedByAnotherWriter(HiveName table) {
-    return StoreException.retryable("Another writer has just changed " + table + ".");
-}
+    public static StoreException changedByAnotherWriter(HiveName table) {
+        return StoreException.retryable("Another writer has just changed " + table + ".");
+    }
 
-private static StoreException classify(SQLException e) {
+    private static StoreException classify(SQLException e) {
         String message = HiveErrors.describe(e);
         // The driver's own words say only which call failed.
         if (e.getCause() instanceof TTransportException lost) {

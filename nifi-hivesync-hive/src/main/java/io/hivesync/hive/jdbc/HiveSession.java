@@ -53,7 +53,7 @@ public final class HiveSession {
     private final ConnectionSource connections;
     private final Duration timeout;
     private final Clock clock;
-private final @Nullable AbandonableCalls calls;
+    private final @Nullable AbandonableCalls calls;
     private final Set<Statement> running = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private volatile @Nullable Dialect dialect;
@@ -64,13 +64,14 @@ private final @Nullable AbandonableCalls calls;
 
     /** @param timeout the limit for one statement, or zero for none */
     public HiveSession(ConnectionSource connections, Duration timeout) {
-        this(connections, timeout, Clock.SYSTEM, null); }
+        this(connections, timeout, Clock.SYSTEM, null);
+    }
 
     HiveSession(ConnectionSource connections, Duration timeout, Clock clock, @Nullable AbandonableCalls calls) {
         this.connections = connections;
         this.timeout = timeout;
         this.clock = clock;
-this.calls = calls;
+        this.calls = calls;
     }
 
     /**
@@ -138,7 +139,10 @@ this.calls = calls;
             throws StoreException {
         return run(statement -> {
             try {
-                execute(statement, "CREATE TEMPORARY EXTERNAL TABLE " + temporary.quoted() + " " + definition, Map.of());
+                execute(
+                        statement,
+                        "CREATE TEMPORARY EXTERNAL TABLE " + temporary.quoted() + " " + definition,
+                        Map.of());
                 write(statement, sql, settings);
                 return !rows(statement, "SELECT " + anyColumn + " FROM " + temporary.quoted() + " LIMIT 1")
                         .isEmpty();
@@ -169,7 +173,8 @@ this.calls = calls;
                 }
             }
             requireRunning();
-            return send(() -> statement.execute(sql)); } finally {
+            return send(() -> statement.execute(sql));
+        } finally {
             undo.forEach(assignment -> tryTo(statement, assignment));
         }
     }
@@ -188,7 +193,9 @@ this.calls = calls;
         return (int) Math.min(Long.parseLong(size.group(1)) * Math.pow(1024, power), LARGEST_STATEMENT_BYTES);
     }
 
-    private boolean tryTo(Statement statement, String sql) { try { send(() -> statement.execute(sql));
+    private boolean tryTo(Statement statement, String sql) {
+        try {
+            send(() -> statement.execute(sql));
             return true;
         } catch (SQLException e) {
             // A site may forbid a SET, which only costs time. A lost connection shows in the next statement.
@@ -216,12 +223,12 @@ this.calls = calls;
     }
 
     private List<List<String>> rows(Statement statement, String sql) throws SQLException {
-    return send(() -> statement.execute(sql) ? read(statement) : List.of());
-}
+        return send(() -> statement.execute(sql) ? read(statement) : List.of());
+    }
 
-private static List<List<String>> read(Statement statement) throws SQLException {
-    List<List<String>> rows = new ArrayList<>();
-    try (ResultSet result = statement.getResultSet()) {
+    private static List<List<String>> read(Statement statement) throws SQLException {
+        List<List<String>> rows = new ArrayList<>();
+        try (ResultSet result = statement.getResultSet()) {
             int width = result.getMetaData().getColumnCount();
             while (result.next()) {
                 List<String> row = new ArrayList<>();
@@ -239,16 +246,19 @@ private static List<List<String>> read(Statement statement) throws SQLException 
         return dialect().storage(steadyColumn, "", Map.of());
     }
 
-    Alarm newAlarm() { return new Alarm(clock); }
+    Alarm newAlarm() {
+        return new Alarm(clock);
+    }
 
-public Ddl ddl() {
+    public Ddl ddl() {
         return new Ddl(this);
     }
 
     public Dialect dialect() throws StoreException {
         Dialect known = dialect;
         if (known == null) {
-            int major = run(statement -> send(() -> statement.getConnection().getMetaData().getDatabaseMajorVersion()));
+            int major = run(statement ->
+                    send(() -> statement.getConnection().getMetaData().getDatabaseMajorVersion()));
             String zone = major > 2 ? "" : setting("system:user.timezone");
             boolean byPlace =
                     major > 3 && setting("orc.force.positional.evolution").equalsIgnoreCase("true");
@@ -260,12 +270,15 @@ public Ddl ddl() {
 
     /** The names of a table's columns, in order. */
     public List<String> columns(HiveName table) throws StoreException {
-        return run(statement -> send(() -> { try (ResultSet none = statement.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
+        return run(statement -> send(() -> {
+            try (ResultSet none = statement.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
                 List<String> names = new ArrayList<>();
                 for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
                     names.add(none.getMetaData().getColumnLabel(i).replaceFirst("^t\\.", ""));
                 }
-                return names; } }));
+                return names;
+            }
+        }));
     }
 
     /** The same with their types. DESCRIBE pads and escapes names, and in a Turkish locale the driver knows no type with an I. */
@@ -309,44 +322,44 @@ public Ddl ddl() {
         }
     }
 
-/** Makes one call to the server. Each call is abandoned by itself, so a clean-up that hangs cannot hide a statement's outcome. */
-private <T> T send(AbandonableCalls.Call<T, SQLException> call) throws SQLException {
-    try {
-        return calls == null ? call.run() : calls.call(call, this::cancel);
-    } catch (CancellationException e) {
-        throw new SQLException("The processor was stopped before an answer came.", "08S01");
-    }
-}
-
-private <T> T run(Work<T> work) throws StoreException {
-    Connection connection = null;
-    try {
-        connection = connections.get();
-        Statement statement = connection.createStatement();
-        running.add(statement);
+    /** Makes one call to the server. Each call is abandoned by itself, so a clean-up that hangs cannot hide a statement's outcome. */
+    private <T> T send(AbandonableCalls.Call<T, SQLException> call) throws SQLException {
         try {
-            requireRunning();
-            statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
-            return work.run(statement);
-        } finally {
-            running.remove(statement);
-            closeQuietly(statement);
-        }
-    } catch (SQLException e) {
-        throw HiveFault.toStoreException(e);
-    } finally {
-        if (calls == null && connection != null) {
-            closeQuietly(connection);
+            return calls == null ? call.run() : calls.call(call, this::cancel);
+        } catch (CancellationException e) {
+            throw new SQLException("The processor was stopped before an answer came.", "08S01");
         }
     }
-}
 
-// A failure to close must not hide the statement's outcome. A lost connection shows in the next statement.
-private void closeQuietly(AutoCloseable resource) {
-    if (calls == null) {
-        Utils.closeQuietly(resource);
-    } else {
-        calls.cleanUp(() -> Utils.closeQuietly(resource));
+    private <T> T run(Work<T> work) throws StoreException {
+        Connection connection = null;
+        try {
+            connection = connections.get();
+            Statement statement = connection.createStatement();
+            running.add(statement);
+            try {
+                requireRunning();
+                statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
+                return work.run(statement);
+            } finally {
+                running.remove(statement);
+                closeQuietly(statement);
+            }
+        } catch (SQLException e) {
+            throw HiveFault.toStoreException(e);
+        } finally {
+            if (calls == null && connection != null) {
+                closeQuietly(connection);
+            }
+        }
     }
-}
+
+    // A failure to close must not hide the statement's outcome. A lost connection shows in the next statement.
+    private void closeQuietly(AutoCloseable resource) {
+        if (calls == null) {
+            Utils.closeQuietly(resource);
+        } else {
+            calls.cleanUp(() -> Utils.closeQuietly(resource));
+        }
+    }
 }

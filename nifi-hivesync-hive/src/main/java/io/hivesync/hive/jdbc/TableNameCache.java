@@ -24,7 +24,7 @@ public final class TableNameCache {
 
     public TableNameCache(HiveSession hive) {
         this.hive = hive;
-this.stale = hive.newAlarm();
+        this.stale = hive.newAlarm();
     }
 
     public synchronized void forget() {
@@ -58,7 +58,9 @@ this.stale = hive.newAlarm();
         Set<String> names = tables.get(database);
         if (names == null) {
             names = new HashSet<>(hive.ddl().tablesIn(database));
-            if (tables.isEmpty()) { stale.set(FRESH); }
+            if (tables.isEmpty()) {
+                stale.set(FRESH);
+            }
             tables.put(database, names);
         }
         return names;

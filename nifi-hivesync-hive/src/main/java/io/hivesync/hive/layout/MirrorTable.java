@@ -56,7 +56,9 @@ public record MirrorTable(
 
     /** Reads a table that this writer has just made, moved or marked. */
     public static MirrorTable readBack(HiveSession hive, HiveName name, TableId id) throws StoreException {
-        return read(hive, name).filter(table -> table.owner.table().equals(id)).orElseThrow(() -> HiveFault.changedByAnotherWriter(name));
+        return read(hive, name)
+                .filter(table -> table.owner.table().equals(id))
+                .orElseThrow(() -> HiveFault.changedByAnotherWriter(name));
     }
 
     /** Refuses a table that is not the flow's. */

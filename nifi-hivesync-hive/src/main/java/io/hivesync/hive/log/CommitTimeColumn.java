@@ -20,11 +20,11 @@ enum CommitTimeColumn {
     HR("HH", Duration.ofHours(1));
 
     private final DateTimeFormatter format;
-private final Duration period;
+    private final Duration period;
 
     CommitTimeColumn(String pattern, Duration period) {
         this.format = DateTimeFormatter.ofPattern(pattern, Locale.ROOT).withZone(ZoneOffset.UTC);
-this.period = period;
+        this.period = period;
     }
 
     String hiveName() {
@@ -61,5 +61,4 @@ this.period = period;
         runs.add(rows.subList(start, rows.size()));
         return runs;
     }
-
 }

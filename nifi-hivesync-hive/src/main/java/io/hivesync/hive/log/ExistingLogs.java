@@ -23,9 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record ExistingLogs(HiveSession hive, SinkSettings settings) {
     public Optional<UserTable> find(LogId id) throws StoreException {
         HiveName name = HiveName.of(id.target().table());
-        return hive.ddl().exists(name)
-                ? Optional.of(UserTable.describe(hive, name))
-                : Optional.empty();
+        return hive.ddl().exists(name) ? Optional.of(UserTable.describe(hive, name)) : Optional.empty();
     }
 
     /**
@@ -37,7 +35,8 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         if (known != null && mismatches(known, shapesOf(batches, known.table())).isEmpty()) {
             return known;
         }
-        UserTable table = UserTable.describeExisting(hive, HiveName.of(id.target().table()));
+        UserTable table =
+                UserTable.describeExisting(hive, HiveName.of(id.target().table()));
         List<List<HiveColumn>> shapes = shapesOf(batches, table);
         Optional<LogOwnership> stored = LogOwnership.of(table, settings.flow());
         LogOwnership marks =

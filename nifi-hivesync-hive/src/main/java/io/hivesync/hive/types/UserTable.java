@@ -32,27 +32,29 @@ public record UserTable(
         String location,
         FileFormat files) {
 
-private static final String PARTITION_MODE = "hive.exec.dynamic.partition.mode";
-private static final String MOST_PARTITIONS = "100000";
+    private static final String PARTITION_MODE = "hive.exec.dynamic.partition.mode";
+    private static final String MOST_PARTITIONS = "100000";
 
     public static UserTable describe(HiveSession hive, HiveName name) throws StoreException {
         return DescribeParser.read(name.table(), hive.query("DESCRIBE FORMATTED " + name.quoted()));
     }
 
     /** Describes a table that Table Rules mark with {@code existing: true}, and refuses one that is not there. */
-public static UserTable describeExisting(HiveSession hive, HiveName name) throws StoreException {
-    if (!hive.ddl().exists(name)) {
-        throw StoreException.permanent("Hive has no table " + name + ". Create it, or take existing: true out of Table Rules.");
+    public static UserTable describeExisting(HiveSession hive, HiveName name) throws StoreException {
+        if (!hive.ddl().exists(name)) {
+            throw StoreException.permanent(
+                    "Hive has no table " + name + ". Create it, or take existing: true out of Table Rules.");
+        }
+        return describe(hive, name);
     }
-    return describe(hive, name);
-}
 
-/** Returns the ALTER TABLE that adds these column declarations to the table and to all of its partitions. */
-public String addColumns(String declarations) {
-    return "ALTER TABLE " + name.quoted() + " ADD COLUMNS (" + declarations + ")" + (isPartitioned() ? " CASCADE" : "");
-}
+    /** Returns the ALTER TABLE that adds these column declarations to the table and to all of its partitions. */
+    public String addColumns(String declarations) {
+        return "ALTER TABLE " + name.quoted() + " ADD COLUMNS (" + declarations + ")"
+                + (isPartitioned() ? " CASCADE" : "");
+    }
 
-public Map<String, String> properties() {
+    public Map<String, String> properties() {
         return files.settings();
     }
 
@@ -97,18 +99,20 @@ public Map<String, String> properties() {
             return Map.of();
         }
         Map<String, String> settings = new HashMap<>(HiveSession.UNVECTORIZED);
-        settings.put(PARTITION_MODE, "nonstrict"); return settings; }
-
-/** Extends a write's settings for a statement that may touch every partition. Hive's own limit is a hundred for each task. */
-public static Map<String, String> forAllPartitions(Map<String, String> settings) {
-    Map<String, String> all = new HashMap<>(settings);
-    all.putAll(HiveSession.IMPATIENT);
-    if (settings.containsKey(PARTITION_MODE)) {
-        all.put("hive.exec.max.dynamic.partitions", MOST_PARTITIONS);
-        all.put("hive.exec.max.dynamic.partitions.pernode", MOST_PARTITIONS);
+        settings.put(PARTITION_MODE, "nonstrict");
+        return settings;
     }
-    return all;
-}
+
+    /** Extends a write's settings for a statement that may touch every partition. Hive's own limit is a hundred for each task. */
+    public static Map<String, String> forAllPartitions(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(HiveSession.IMPATIENT);
+        if (settings.containsKey(PARTITION_MODE)) {
+            all.put("hive.exec.max.dynamic.partitions", MOST_PARTITIONS);
+            all.put("hive.exec.max.dynamic.partitions.pernode", MOST_PARTITIONS);
+        }
+        return all;
+    }
 
     /** The value as the column will hold it, where that is exactly. */
     public Value fit(TableColumn column, Value value) throws StoreException {

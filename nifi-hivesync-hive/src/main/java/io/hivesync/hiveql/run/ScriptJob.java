@@ -24,10 +24,10 @@ public final class ScriptJob {
 
     ResumePoint resume;
 
-/** Says why the script cannot run at all, and is empty if it can. */
-String flaw = "";
+    /** Says why the script cannot run at all, and is empty if it can. */
+    String flaw = "";
 
-private State state = State.WAITING;
+    private State state = State.WAITING;
     private String error = "";
     private boolean mayHaveRun;
 
@@ -38,20 +38,19 @@ private State state = State.WAITING;
             @Nullable ChangeOrder sequence,
             Duration timeout,
             ResumePoint resume) {
-        
+
         this.statements = statements;
         this.key = key;
         this.sequence = sequence;
         this.timeout = timeout;
         this.resume = resume;
-        
     }
 
     /** A script that could not be read. It fails when its turn comes. */
     public static ScriptJob unreadable(String reason) {
         ScriptJob job = new ScriptJob(List.of(), Set.of(), null, Duration.ZERO, ResumePoint.START);
-job.flaw = reason;
-return job;
+        job.flaw = reason;
+        return job;
     }
 
     public State state() {

@@ -65,7 +65,8 @@ public final class TableCache {
         }
         forgetTables();
         try {
-            hive.execute(table.addColumns(HiveQl.identifier(TableColumn.SEQUENCE) + " STRING COMMENT 'The change that wrote this row'"));
+            hive.execute(table.addColumns(
+                    HiveQl.identifier(TableColumn.SEQUENCE) + " STRING COMMENT 'The change that wrote this row'"));
         } catch (StoreException e) {
             // Another node may have been first.
             if (!current(hive, table).hasSequence()) {

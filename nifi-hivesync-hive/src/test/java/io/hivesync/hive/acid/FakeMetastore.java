@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** Answers the calls of an empty transaction on a loopback port, and can hang up instead of answering. */
 final class FakeMetastore implements AutoCloseable {
     final ManualClock clock = new ManualClock();
-volatile LockState lockState = LockState.ACQUIRED;
-final List<String> calls = new CopyOnWriteArrayList<>();
+    volatile LockState lockState = LockState.ACQUIRED;
+    final List<String> calls = new CopyOnWriteArrayList<>();
     final List<Socket> sockets = new CopyOnWriteArrayList<>();
 
     /** Gains a permit for each connection that has ended. */

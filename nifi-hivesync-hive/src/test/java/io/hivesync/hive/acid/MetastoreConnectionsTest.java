@@ -91,11 +91,11 @@ class MetastoreConnectionsTest {
         assertThat(server.calls).containsOnlyOnce("open_txns", "lock", "abort_txn");
     }
 
-@Test
-void aLockIsGivenUpAfterThirtySeconds() {
-    server.lockState = LockState.WAITING;
-    server.during("check_lock", () -> server.clock.advance(Duration.ofSeconds(30)));
-    assertThatThrownBy(() -> begin().close()).hasMessageContaining("Another writer holds a lock on [shop.orders]");
-    assertThat(server.calls).containsOnlyOnce("check_lock").endsWith("abort_txn");
-}
+    @Test
+    void aLockIsGivenUpAfterThirtySeconds() {
+        server.lockState = LockState.WAITING;
+        server.during("check_lock", () -> server.clock.advance(Duration.ofSeconds(30)));
+        assertThatThrownBy(() -> begin().close()).hasMessageContaining("Another writer holds a lock on [shop.orders]");
+        assertThat(server.calls).containsOnlyOnce("check_lock").endsWith("abort_txn");
+    }
 }

@@ -3,7 +3,9 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.LocalStack;
@@ -164,6 +166,23 @@ class HousekeepingIT {
         sink.beginSweep().finish();
         assertThat(hive.run("SELECT DISTINCT kind FROM " + table.books + ".tombstones"))
                 .containsExactly("SETTLED");
+    }
+
+    @Test
+    void asksThroughTheMetastoreWhereThereIsNoPool() throws Exception {
+        HiveName table = create("t", "v");
+        HiveName forbidding = create("forbidding", "v");
+        hive.run("ALTER TABLE " + forbidding + " SET TBLPROPERTIES ('NO_AUTO_COMPACTION'='TRUE')");
+        try (Warehouse warehouse = Warehouse.of(HadoopSite.open(hive.siteFile().toString(), ""), "", 0)) {
+            Compactions direct = new Compactions(warehouse.metastore(), warnings::add);
+            for (HiveName name : List.of(table, forbidding, new HiveName(database, "dropped"))) {
+                direct.saw(new DeltaCount(name, 20, false));
+            }
+            direct.attend(start);
+            direct.attend(start.plusSeconds(1));
+        }
+        assertThat(requests()).singleElement().asString().contains("\tt\t", "MINOR");
+        assertThat(warnings).isEmpty();
     }
 
     private HiveName create(String name, String column) throws Exception {

@@ -7,6 +7,8 @@ import io.hivesync.it.hiveql.Put.Moment;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.TableLock;
 import io.hivesync.sandbox.hive.HiveServer;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -126,7 +128,7 @@ class HiveQlFaultsIT {
         put.hive("CREATE TABLE t (id INT)" + ACID);
         TableLock lock = TableLock.take(hive, put.database, "t");
         put.enqueue("INSERT INTO t SELECT 1");
-        assertThat(put.runAndStopWhen(() -> !put.sent("INSERT").isEmpty())).isLessThan(STOP_LIMIT);
+        assertThat(put.runAndStopWhen(this::waitsForALock)).isLessThan(STOP_LIMIT);
         assertThat(put.errors("retry")).singleElement().asString().contains("cancelled");
         lock.release();
         put.enqueueAgain(put.in("retry").get(0));
@@ -179,5 +181,14 @@ class HiveQlFaultsIT {
         put.hive("CREATE TABLE absent (id INT)");
         put.runAll();
         assertThat(put.hive("SELECT * FROM t;\nSELECT * FROM absent")).containsExactlyInAnyOrder("1", "2", "3", "4");
+    }
+
+    // Hive cannot cancel a statement while it compiles, so a stop must come later than that.
+    private boolean waitsForALock() throws IOException {
+        try {
+            return put.hive("SHOW LOCKS t").toString().contains("WAITING");
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
     }
 }

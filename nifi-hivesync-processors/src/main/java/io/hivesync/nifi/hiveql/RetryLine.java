@@ -39,7 +39,7 @@ public final class RetryLine {
     private final ProcessSession session;
     private final StateManager states;
     private final ComponentLog log;
-private final Clock clock;
+    private final Clock clock;
     private final Map<String, String> state;
     private final String nextName = UUID.randomUUID().toString();
     private int nextLength;
@@ -48,7 +48,7 @@ private final Clock clock;
         this.session = session;
         this.states = states;
         this.log = log;
-this.clock = clock;
+        this.clock = clock;
         this.state = states.getState(Scope.LOCAL).toMap();
     }
 

@@ -1,0 +1,108 @@
+package io.hivesync.hive.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hivesync.model.HiveName;
+import io.hivesync.store.StoreException;
+import io.hivesync.util.AbandonableCalls;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class HiveSessionTest {
+    private static final HiveName TABLE = new HiveName("shop", "orders");
+
+    private final RecordingHive hive = new RecordingHive(4);
+    private final CompletableFuture<List<List<String>>> lateAnswer = new CompletableFuture<>();
+
+    private long count(String start) {
+        return hive.statements.stream().filter(sql -> sql.startsWith(start)).count();
+    }
+
+    @Test
+    void aWriteThatIsCancelledWhileItsSettingsAreMadeIsNeverSentAndTheSettingsAreUndone() {
+        hive.answer("SET hive.lock.numretries", () -> {
+            hive.session.cancel();
+            return List.of(List.of("hive.lock.numretries=100"));
+        });
+        assertThatThrownBy(() -> hive.session.write("DELETE FROM t")).hasMessageContaining("stopped");
+        assertThat(hive.statements)
+                .doesNotContain("DELETE FROM t")
+                .containsSubsequence("SET hive.lock.numretries=6", "SET hive.lock.numretries=100");
+    }
+
+    /** Returns the session of a stopped processor, on a server that hangs at this statement. */
+    private HiveSession hangingAt(String sql) {
+        AbandonableCalls calls = new AbandonableCalls(() -> false, hive.clock);
+        hive.answer(sql, () -> {
+            calls.onWaitingThread(() -> {
+                hive.clock.advance(Duration.ofSeconds(5));
+                return true;
+            });
+            return lateAnswer.join();
+        });
+        return HiveSession.on(hive.get(), Duration.ZERO, calls);
+    }
+
+    @AfterEach
+    void endTheHang() {
+        lateAnswer.complete(List.of());
+    }
+
+    @Test
+    void anAbandonedStatementCountsAsLost() {
+        assertThatThrownBy(() -> hangingAt("INSERT").execute("INSERT INTO t VALUES (1)"))
+                .isInstanceOfSatisfying(
+                        StoreException.class,
+                        e -> assertThat(HiveFault.of(e).kind()).isEqualTo(HiveFault.Kind.LOST));
+    }
+
+    @Test
+    void aHangAfterAStatementDoesNotHideItsSuccess() throws StoreException {
+        String setting = "SET hive.acid.direct.insert.enabled";
+        HiveSession session = hangingAt(setting + "=true");
+        hive.answer(setting, () -> List.of(List.of("hive.acid.direct.insert.enabled=true")));
+        session.executeWrite("INSERT INTO t VALUES (1)");
+        assertThat(hive.statements).endsWith("INSERT INTO t VALUES (1)", setting + "=true");
+    }
+
+    @Test
+    void tableNamesAreListedAgainAfterTwoSecondsOrOnRequest() throws StoreException {
+        TableNameCache names = new TableNameCache(hive.session);
+        names.has(TABLE);
+        hive.clock.advance(Duration.ofMillis(1999));
+        names.has(TABLE);
+        assertThat(count("SHOW DATABASES")).isEqualTo(1);
+        hive.clock.advance(Duration.ofMillis(1));
+        names.has(TABLE);
+        names.forget();
+        names.has(TABLE);
+        assertThat(count("SHOW DATABASES")).isEqualTo(3);
+    }
+
+    @Test
+    void aRenameWaitsNinetySecondsForAnOlderLock() {
+        hive.answer("SHOW LOCKS", () -> {
+            hive.clock.advance(Duration.ofSeconds(45));
+            return List.of(List.of("7.1", "shop", "orders"));
+        });
+        assertThatThrownBy(() -> hive.session.ddl().rename(new HiveName("shop", "next"), TABLE))
+                .hasMessageContaining("holds a lock on shop.orders");
+        assertThat(count("SHOW LOCKS")).isEqualTo(2);
+    }
+
+    @Test
+    void aRenameBesideReadersIsTriedForAMinute() {
+        hive.answer("ALTER TABLE", () -> {
+            hive.clock.advance(Duration.ofSeconds(20));
+            throw new SQLException("Error while compiling statement: FAILED: Error in acquiring locks");
+        });
+        assertThatThrownBy(() -> hive.session.ddl().renameWhenUnread(TABLE, new HiveName("shop", "old")))
+                .hasMessageContaining("acquiring locks");
+        assertThat(count("ALTER TABLE")).isEqualTo(3);
+    }
+}
