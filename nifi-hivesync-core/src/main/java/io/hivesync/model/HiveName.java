@@ -26,14 +26,14 @@ public record HiveName(String database, String table) {
                 withSuffix(plain.table, route.name().digest(source).substring(0, SUFFIX_DIGITS)));
     }
 
-    /** Where one life of a table stands before it is complete, and after it is replaced or dropped. */
+    /** Where one generation of a table stands before it is complete, and after it is replaced or dropped. */
     public static HiveName aside(String housekeeping, TableId id) {
         HiveName plain = of(id.firstName());
         return new HiveName(
                 housekeeping, withSuffix(plain.database + "_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
     }
 
-    /** Everywhere that a life which has had these names may stand. */
+    /** Everywhere that a generation which has had these names may stand. */
     public static Set<HiveName> candidates(TableId id, List<Naming> names, String housekeeping) {
         Set<HiveName> candidates = new LinkedHashSet<>();
         names.stream()
@@ -44,10 +44,10 @@ public record HiveName(String database, String table) {
     }
 
     /** Where the rows of some shards stand once those are dropped. */
-    public static HiveName ofDroppedShards(String housekeeping, HiveName table, String lives) {
+    public static HiveName ofDroppedShards(String housekeeping, HiveName table, String generations) {
         return new HiveName(
                 housekeeping,
-                withSuffix("dropped_" + table.database + "_" + table.table, Digests.hex(lives, ASIDE_DIGITS)));
+                withSuffix("dropped_" + table.database + "_" + table.table, Digests.hex(generations, ASIDE_DIGITS)));
     }
 
     /** Where the rows stand that a purge below this floor has taken from a user's table. */

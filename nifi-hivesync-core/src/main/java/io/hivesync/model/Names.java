@@ -16,6 +16,9 @@ import java.util.function.UnaryOperator;
 
 /** Fits source names into places that allow fewer characters. */
 public final class Names {
+    /** The table property that names the flow which writes a table. */
+    public static final String FLOW_PROPERTY = "hivesync.flow";
+
     /** Every column and field that HiveSync adds starts with this. */
     public static final String OWN_PREFIX = "_hs_";
 

@@ -8,7 +8,7 @@ package io.hivesync.model;
 public record Naming(TableName name, Target target, Sequence since) {
     /** Of a table that no rule concerns. */
     public Naming(TableName name, Sequence since) {
-        this(name, Target.mirror(name), since);
+        this(name, new Target.Mirror(name), since);
     }
 
     public Route route() {

@@ -18,7 +18,7 @@ public final class RowKey {
 
     private RowKey() {}
 
-    /** What keeps equal rows of two shards apart. The key of each of the shard's lives starts with it too. */
+    /** What keeps equal rows of two shards apart. The key of each of the shard's generations starts with it too. */
     public static String prefixOfShard(TableId table) {
         return table.firstName().digest(table.source()) + '-';
     }

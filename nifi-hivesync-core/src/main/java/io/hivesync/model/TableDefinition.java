@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * A table's shape.
@@ -11,7 +12,7 @@ import java.util.Objects;
  * @param version rises with each change of shape under one {@link TableId}
  * @param key indexes into {@code columns}; empty where the table has no key and so is a multiset
  * @param keyBytes whether rows carry {@link Row#keyBytes()}
- * @param firstAdded the id from which columns were added during this life; 0 where its target {@link Target#ownsTable}
+ * @param firstAdded the id from which columns were added during this generation; 0 where its target {@link Target#ownsTable}
  */
 public record TableDefinition(
         int version,
@@ -43,7 +44,11 @@ public record TableDefinition(
         return !key.isEmpty();
     }
 
-    /** Whether this life has had rows without the column. */
+    public boolean hasTimestamps() {
+        return columns.stream().anyMatch(column -> column.type() == ColumnType.TIMESTAMP);
+    }
+
+    /** Whether this generation has had rows without the column. */
     public boolean wasAdded(Column column) {
         return firstAdded > 0 && column.id() >= firstAdded;
     }
@@ -71,5 +76,14 @@ public record TableDefinition(
 
     private List<Integer> keyIds() {
         return key.stream().map(column -> columns.get(column).id()).toList();
+    }
+
+    /** Returns the indexes of the columns that identify a row: its key, or all of them if it has none. */
+    public List<Integer> identityColumns() {
+        return hasKey() ? key : allColumns();
+    }
+
+    public List<Integer> allColumns() {
+        return IntStream.range(0, columns.size()).boxed().toList();
     }
 }

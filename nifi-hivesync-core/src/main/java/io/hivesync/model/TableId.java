@@ -1,7 +1,7 @@
 package io.hivesync.model;
 
 /**
- * One life of a source table. It lasts through renames and through changes of shape that keep the rows. A table that is
+ * One generation of a source table. It lasts through renames and through changes of shape that keep the rows. A table that is
  * made again, or copied to replace its mirror, gets a new id, and the rows of different ids never mix.
  *
  * @param source names the server, so that equal names on two servers stay apart

@@ -1,33 +1,70 @@
 package io.hivesync.model;
 
-/**
- * Where a source table's changes go, and in what form.
- *
- * @param table not yet spelled for Hive. That of a log lacks its suffix.
- * @param shards whether other source tables may go there too
- * @param existing whether the user made the Hive table
- */
-public record Target(TableName table, Mode mode, boolean shards, boolean existing) {
-    public enum Mode {
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** Where a source table's changes go, and in what form. The table format is the sink's choice, and no part of this. */
+public sealed interface Target {
+    /** The names of these are stored, and go into stored digests. */
+    enum Mode {
         MIRROR,
         ORC_LOG,
         PARQUET_LOG
     }
 
-    public static Target mirror(TableName table) {
-        return new Target(table, Mode.MIRROR, false, false);
+    /** A mirror of one source table. Each generation gets a table of its own. */
+    record Mirror(TableName table) implements Target {}
+
+    /** One mirror of several source tables. */
+    record Shards(TableName table) implements Target {}
+
+    /** A mirror in a table that the user made. */
+    record Adopted(TableName table) implements Target {}
+
+    /** A change log. Until a sink has added its suffix, the name lacks that. */
+    record Log(TableName table, Mode mode, boolean shards, boolean existing) implements Target {}
+
+    /** A target as the rules give it, and as it is stored. */
+    record Flags(TableName table, Mode mode, boolean shards, boolean existing) {}
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Target of(Flags flags) {
+        if (flags.mode != Mode.MIRROR) {
+            return new Log(flags.table, flags.mode, flags.shards, flags.existing);
+        }
+        return flags.existing
+                ? new Adopted(flags.table)
+                : flags.shards ? new Shards(flags.table) : new Mirror(flags.table);
     }
 
-    public boolean keepsLog() {
-        return mode != Mode.MIRROR;
+    @JsonValue
+    default Flags flags() {
+        return new Flags(table(), mode(), shards(), existing());
     }
 
-    /** Whether each life gets a Hive table of its own. Any other target stays as it is while lives come and go. */
-    public boolean ownsTable() {
-        return mode == Mode.MIRROR && !shards && !existing;
+    /** Returns the name as the rules give it. {@link HiveName#of} spells it for Hive. */
+    TableName table();
+
+    default Mode mode() {
+        return Mode.MIRROR;
     }
 
-    public boolean mergesShards() {
-        return mode == Mode.MIRROR && shards;
+    /** Returns whether other source tables may go there too. */
+    default boolean shards() {
+        return this instanceof Shards;
+    }
+
+    /** Returns whether the user made the table. */
+    default boolean existing() {
+        return this instanceof Adopted;
+    }
+
+    default boolean keepsLog() {
+        return this instanceof Log;
+    }
+
+    /** Returns whether each generation gets a table of its own. Any other target keeps its table while they come and go. */
+    default boolean ownsTable() {
+        return this instanceof Mirror;
     }
 }

@@ -2,346 +2,339 @@ package io.hivesync.order;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.hivesync.model.Batch;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
+import io.hivesync.status.ProgressRecorder;
+import io.hivesync.status.Zones;
+import io.hivesync.store.Destination;
+import io.hivesync.store.Ledger;
+import io.hivesync.store.Location;
 import io.hivesync.store.MergePlan;
+import io.hivesync.store.MirrorCatalog;
 import io.hivesync.store.MirrorStore;
 import io.hivesync.store.NameHistory;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
- * The sink's side of the ordering rules. A round writes tombstones, then merges, then records progress, so that it can
- * stop anywhere and be run again. Tables merge in parallel and share the bookkeeping statements.
+ * The ordering rules for mirrors. A round holds the changes, commits them, and then records progress, so it can stop anywhere
+ * and be run again. Tables commit in parallel, and share one write to the ledger.
  */
-public final class BatchApplier {
+public final class BatchApplier implements Applier {
     private static final int SMALL_PLAN = 1_000;
     private static final int PLANS_TOGETHER = 25;
 
-    private final MirrorStore store;
+    private final RoundContext context;
     private final RepairRequests repairs;
-    private final Executor merges;
+    private final MirrorStore store;
+    private final MirrorCatalog catalog;
+    private final ProgressCache cache;
+    private final ProgressRecorder recorder;
     private final GapWatch gaps;
-    private final ProgressCache book = new ProgressCache();
-    private final NameReconciler arranger;
-    private final SharedTables standing;
-    private final Stragglers stragglers;
+    private final NameReconciler names;
+    private final SharedTables shared;
+
+    /** A purge may end after its round, so its progress waits here for the next write to the ledger. */
     private final Queue<Progress> purged = new ConcurrentLinkedQueue<>();
+
     private final Set<TableId> converting = new HashSet<>();
-    private boolean current;
+    private boolean cacheIsCurrent;
 
-    public BatchApplier(MirrorStore store, RepairRequests repairs, Executor merges, Duration gapPatience) {
-        this(store, repairs, merges, gapPatience, Stragglers.none());
+    public BatchApplier(Destination destination, RoundContext context) throws StoreException {
+        Ledger ledger = destination.ledger();
+        this.context = context;
+        this.repairs = context.repairs();
+        this.store = destination.mirrors();
+        this.catalog = store.catalog();
+        this.cache = new ProgressCache(ledger, catalog);
+        this.recorder = new ProgressRecorder(ledger, context.zones(), this::locate);
+        this.names = new NameReconciler(catalog, cache, recorder);
+        this.shared = new SharedTables(store, cache, repairs);
+        this.gaps = new GapWatch(context.gapPatience(), repairs);
     }
 
-    public BatchApplier(
-            MirrorStore store, RepairRequests repairs, Executor merges, Duration gapPatience, Stragglers stragglers) {
-        this.stragglers = stragglers;
-        this.store = store;
-        this.repairs = repairs;
-        this.merges = merges;
-        this.arranger = new NameReconciler(store, book);
-        this.standing = new SharedTables(store, book, repairs);
-        this.gaps = new GapWatch(gapPatience, repairs);
-    }
-
-    /** Has the next round read the stored progress first. */
+    @Override
     public void expectOtherWriters() {
-        current = false;
+        cacheIsCurrent = false;
     }
 
-    /**
-     * Applies one round.
-     *
-     * @return the tables whose batches must come again, with the reason; the others are done
-     * @throws StoreException where the shared bookkeeping failed, and so every batch must come again
-     */
-    public Map<TableId, StoreException> apply(List<Batch> batches, Instant now) throws StoreException {
-        return apply(batches, now, () -> false);
+    @Override
+    public Optional<Location> locate(TableId generation) {
+        Target target = generation.target();
+        return target.ownsTable()
+                ? catalog.locate(generation)
+                : Optional.of(new Location(
+                        HiveName.of(target.table()), false, store.shared(target).zone(), Optional.empty()));
     }
 
-    /** The same, with a test of whether batches of other tables wait for the next round. A slow table is then left behind too. */
+    @Override
     public Map<TableId, StoreException> apply(List<Batch> batches, Instant now, BooleanSupplier othersWait)
             throws StoreException {
-        Map<TableId, List<Batch>> byTable = new LinkedHashMap<>();
-        for (Batch batch : batches) {
-            byTable.computeIfAbsent(batch.table(), table -> new ArrayList<>()).add(batch);
-        }
-        Round round = new Round(byTable.keySet(), stragglers, othersWait);
-        try {
-            refresh(byTable);
-            current = false;
-            write(round, byTable);
-        } finally {
-            byTable.forEach((table, own) -> {
-                if (!stragglers.isLeft(table)) {
-                    stragglers.ended(own);
+        try (Round round = new Round(batches, context, othersWait)) {
+            refresh(round);
+            write(round);
+            names.reconcile(round);
+            round.batches()
+                    .forEach(
+                            (generation, own) -> gaps.note(own, round.failures().get(generation)));
+            round.inTurn("check for gaps", id -> {
+                Progress generation = cache.get(id);
+                if (cache.historyOf(generation).isFed(id)) {
+                    gaps.observe(generation, now);
+                    convertIfWanted(generation);
                 }
             });
+            round.failures().keySet().forEach(names::forget);
+            cacheIsCurrent = round.failures().isEmpty();
+            return round.failures();
         }
-        // A writer that went by an old view would bring back a table that another has dropped or replaced meanwhile.
-        if (round.healthy().stream().anyMatch(arranger::isDue)) {
-            book.load(store);
+    }
+
+    /** Reads the ledger if another writer may have filled a gap, or may know a generation that decides where a new one is made. */
+    private void refresh(Round round) throws StoreException {
+        boolean routine = cacheIsCurrent
+                && round.batches().entrySet().stream()
+                        .allMatch(own -> cache.get(own.getKey()).watermark().number() > 0
+                                && !advance(own.getKey(), own.getValue()).hasGap());
+        cacheIsCurrent = false;
+        if (!routine) {
+            cache.load();
         }
-        byTable.forEach((table, own) -> gaps.note(own, round.failures().get(table)));
-        round.eachLife(table -> {
-            arranger.arrange(table);
-            Progress life = book.get(table);
-            if (book.lineageOf(life).isFed(table)) {
-                gaps.observe(life, now);
-                if (store.awaitsConversion(table)) {
-                    convert(life);
+    }
+
+    private void write(Round round) throws StoreException {
+        record(new HashMap<>());
+        Map<TableId, Progress> reached = new ConcurrentHashMap<>();
+        round.batches().forEach((generation, own) -> reached.put(generation, advance(generation, own)));
+        Map<TableId, MergePlan> plans = new ConcurrentHashMap<>();
+        round.prepare(group -> {
+            for (TableId generation : group) {
+                List<Batch> remaining = context.stragglers().remaining(round.batchesOf(generation));
+                if (generation.target().ownsTable()) {
+                    createIfAbsent(generation, remaining, reached.values());
                 }
+                plans.put(generation, MergePlan.of(cache.get(generation), remaining));
             }
         });
-        round.failures().keySet().forEach(arranger::forget);
-        current = round.failures().isEmpty();
-        return round.failures();
-    }
-
-    private void write(Round round, Map<TableId, List<Batch>> byTable) throws StoreException {
-        if (!purged.isEmpty()) {
-            record(withPurged(new HashMap<>()));
-        }
-        Map<TableId, MergePlan> plans = new ConcurrentHashMap<>();
-        Map<TableId, Progress> reached = new ConcurrentHashMap<>();
-        Function<TableId, List<Batch>> remaining = table -> stragglers.remaining(requireNonNull(byTable.get(table)));
-        Consumer<TableId> merged = table -> stragglers.merged(requireNonNull(byTable.get(table)));
-        byTable.forEach((table, own) -> reached.put(table, advance(table, own)));
-        round.eachOwn(merges, table -> plans.put(table, prepare(table, remaining.apply(table), reached.values())));
-        store.announce(plans.values());
-        Set<TableId> together = ConcurrentHashMap.newKeySet();
-        round.eachGroup(merges, smallGroups(round, plans), lives -> {
-            Set<TableId> done = store.mergeTogether(lives.stream()
-                    .map(table -> requireNonNull(plans.get(table)))
-                    .toList());
-            together.addAll(done);
-            done.forEach(merged);
-        });
-        round.each(
-                merges,
-                table -> {
-                    if (!together.contains(table)) {
-                        merge(requireNonNull(plans.get(table)));
-                        merged.accept(table);
-                    }
-                },
-                lives -> {
-                    standing.merge(
-                            lives.stream()
-                                    .map(table -> requireNonNull(reached.get(table)))
-                                    .toList(),
-                            lives.stream()
-                                    .map(table -> MergePlan.of(book.get(table), remaining.apply(table)))
-                                    .toList());
-                    lives.forEach(merged);
-                });
-        reached.replaceAll((table, progress) -> progress.combine(book.get(table)));
+        commit(round, plans, reached);
+        reached.replaceAll((generation, progress) -> progress.combine(cache.get(generation)));
         purge(round, Map.copyOf(reached));
-        repairStruck(round.failures());
+        repairWronglyWritten();
         Map<TableId, Progress> healthy = new HashMap<>(reached);
         healthy.keySet().removeAll(round.failures().keySet());
-        record(withPurged(healthy));
+        record(healthy);
+        round.healthy().forEach(generation -> round.logRecorded(generation, cache.get(generation), locate(generation)));
     }
 
-    private static Collection<List<TableId>> smallGroups(Round round, Map<TableId, MergePlan> plans) {
-        List<TableId> small = round.healthy().stream()
-                .filter(table -> {
-                    MergePlan plan = plans.get(table);
-                    return plan != null && !plan.rows().isEmpty() && plan.rows().size() <= SMALL_PLAN;
-                })
+    private void commit(Round round, Map<TableId, MergePlan> plans, Map<TableId, Progress> reached)
+            throws StoreException {
+        List<MergePlan> own = valuesOf(round.healthy(), plans).stream()
+                .filter(plan -> plan.table().target().ownsTable())
                 .toList();
-        return IntStream.iterate(0, first -> first < small.size() - 1, first -> first + PLANS_TOGETHER)
-                .mapToObj(first -> small.subList(first, Math.min(small.size(), first + PLANS_TOGETHER)))
+        MirrorStore.HeldChanges held = store.hold(own);
+        List<TableId> small = own.stream()
+                .filter(plan -> !plan.rows().isEmpty() && plan.rows().size() <= SMALL_PLAN)
+                .map(MergePlan::table)
+                .toList();
+
+        round.write(
+                "commit together",
+                Lists.partition(small, PLANS_TOGETHER).stream()
+                        .filter(group -> group.size() > 1)
+                        .toList(),
+                group -> held.commitTogether(group).forEach(round::written));
+        round.write(
+                "commit",
+                round.tables().stream()
+                        .filter(group -> !group.stream().allMatch(round::isWritten))
+                        .toList(),
+                group -> {
+                    if (group.get(0).target().ownsTable()) {
+                        held.commit(group.get(0));
+                    } else {
+                        shared.merge(valuesOf(group, reached), valuesOf(group, plans));
+                    }
+                    group.forEach(round::written);
+                });
+    }
+
+    private static <T> List<T> valuesOf(List<TableId> generations, Map<TableId, T> values) {
+        return generations.stream()
+                .map(generation -> requireNonNull(values.get(generation)))
                 .toList();
     }
 
-    // A purge may end after its round.
-    private List<Progress> withPurged(Map<TableId, Progress> reached) {
-        for (Progress life = purged.poll(); life != null; life = purged.poll()) {
-            reached.merge(life.table(), life, Progress::combine);
+    /** The SETTLED tombstones go first, so that no other writer brings back what a purge removes. */
+    private void purge(Round round, Map<TableId, Progress> reached) throws StoreException {
+        Predicate<Progress> ownPurge = progress -> progress.table().target().ownsTable() && progress.needsPurge();
+        store.settle(reached.values().stream()
+                .filter(ownPurge)
+                .map(progress -> Tombstone.settled(
+                        progress.table(), progress.watermark().floor().previous()))
+                .toList());
+        List<List<TableId>> due = round.tables().stream()
+                .filter(group -> !group.get(0).target().ownsTable() || ownPurge.test(reached.get(group.get(0))))
+                .toList();
+        round.write("purge", due, group -> {
+            List<Progress> generations = valuesOf(group, reached);
+            Progress first = generations.get(0);
+            if (first.table().target().ownsTable()) {
+                store.purge(first.table(), first.watermark().floor());
+                purged.add(first.afterPurge());
+            } else {
+                purged.addAll(shared.purge(generations));
+            }
+        });
+    }
+
+    /** A generation stays in the set until its request is stored, so a failure here or before only delays the copy. */
+    private void repairWronglyWritten() throws StoreException {
+        for (TableId id : context.wronglyWritten()) {
+            cache.load();
+            Progress generation = cache.get(id);
+            repairs.request(
+                    generation, Math.max(1, generation.newestNumber()), "another node swapped it in during a write");
+            context.wronglyWritten().remove(id);
         }
-        return List.copyOf(reached.values());
     }
 
-    /** The slow part of a sweep. It may run on another thread, beside rounds but not beside another sweep. */
-    public interface Sweep {
-        void finish() throws StoreException;
+    private void record(Map<TableId, Progress> reached) throws StoreException {
+        for (Progress generation = purged.poll(); generation != null; generation = purged.poll()) {
+            reached.merge(generation.table(), generation, Progress::combine);
+        }
+        if (!reached.isEmpty()) {
+            recorder.record(List.copyOf(reached.values()));
+            reached.values().forEach(cache::add);
+        }
     }
 
-    /** Removes tombstones in two passes, so that a writer still at work has a whole interval to see the first. */
+    /** Tombstones go in two sweeps, so that a writer which is still at work has a whole interval to see the SETTLED one. */
+    @Override
     public Sweep beginSweep() throws StoreException {
-        Set<Progress> copiedOver = book.copiedOver();
+        Set<Progress> copiedOver = cache.copiedOver();
         if (!copiedOver.isEmpty()) {
-            store.dropAside(copiedOver.stream().map(Progress::table).collect(Collectors.toSet()));
+            catalog.drop(copiedOver.stream().map(Progress::table).collect(Collectors.toSet()));
         }
-        // Only its progress keeps a late batch of a renamed life from taking the old name again.
+        // A renamed generation keeps its progress, which alone stops a late batch from taking the old name again.
         Set<TableId> needless = copiedOver.stream()
-                .filter(life -> life.naming().equals(life.table().first()))
+                .filter(generation ->
+                        generation.naming().equals(generation.table().first()))
                 .map(Progress::table)
                 .collect(Collectors.toSet());
         if (!needless.isEmpty()) {
-            store.discard(needless);
-            book.remove(needless);
+            // The tombstones in a shared table must still stop late rows.
+            store.discard(
+                    needless.stream().filter(id -> id.target().ownsTable()).collect(Collectors.toSet()));
+            recorder.condense(needless);
+            cache.remove(needless);
         }
-        List<Tombstone> settled = book.all().stream()
+        List<Tombstone> settled = cache.all().stream()
                 .map(progress -> Tombstone.settled(progress.table(), settledOf(progress)))
                 .toList();
         return () -> {
+            recorder.condense(Set.of());
             Set<String> tables = store.sweep();
-            store.write(
+            store.settle(
                     settled.stream().filter(one -> tables.contains(one.table())).toList());
         };
     }
 
-    // The watermark of a life that has been given up may never move again.
-    private Sequence settledOf(Progress life) {
-        return life.table().target().ownsTable() && book.lineageOf(life).hasGivenUp(life)
-                ? life.table().created().endOfEpoch()
-                : life.watermark().settled();
+    /** The watermark of an abandoned generation may never move again, so all of its changes count as settled. */
+    private Sequence settledOf(Progress generation) {
+        return generation.table().target().ownsTable()
+                        && cache.historyOf(generation).isAbandoned(generation)
+                ? generation.table().created().endOfEpoch()
+                : generation.watermark().settled();
     }
 
-    // Another writer may have filled a gap, or know a life of the table that decides where a new one is made.
-    private void refresh(Map<TableId, List<Batch>> byTable) throws StoreException {
-        boolean routine = current;
-        for (Map.Entry<TableId, List<Batch>> entry : byTable.entrySet()) {
-            Progress before = book.get(entry.getKey());
-            Progress after = advance(entry.getKey(), entry.getValue());
-            routine &= before.watermark().number() > 0 && !after.hasGap();
+    private void createIfAbsent(TableId id, List<Batch> batches, Collection<Progress> round) throws StoreException {
+        if (catalog.exists(advance(id, batches)) || existsUnderANewerName(id, batches)) {
+            return;
         }
-        if (!routine) {
-            book.load(store);
+        Progress generation = advance(id, batches);
+        long lost = cache.get(id).newestNumber();
+        boolean needsCopy = lost > 0 && cache.historyOf(generation).isFed(id);
+        // The request names the last batch that was applied, so a table that cannot be created is copied only once.
+        if (needsCopy) {
+            repairs.request(generation, lost, "its Hive table was missing");
         }
-    }
-
-    private MergePlan prepare(TableId table, List<Batch> batches, Collection<Progress> round) throws StoreException {
-        if (!store.exists(advance(table, batches)) && !existsUnderANewerName(table, batches)) {
-            Progress life = advance(table, batches);
-            long lost = book.get(table).newestNumber();
-            boolean needsCopy = lost > 0 && book.lineageOf(life).isFed(table);
-            // It names the last batch that was applied, so that a table which cannot be made is copied only once.
-            if (needsCopy) {
-                repairs.request(life, lost, "its Hive table was missing");
-            }
-            arranger.forget(table);
-            store.create(life, MergePlan.definitionsOf(batches), book.lineageOf(life), predecessorsOf(life, round));
-            if (needsCopy && life.hasGap()) {
-                repairs.request(life, life.newestMissing(), "batches were lost while its Hive table could not be made");
-            }
-        }
-        return MergePlan.of(book.get(table), batches);
-    }
-
-    // One of them may have got the name in this very round.
-    private List<Progress> predecessorsOf(Progress life, Collection<Progress> round) {
-        NameHistory lineage = book.lineageOf(life);
-        for (Progress other : round) {
-            if (other.table().source().equals(lineage.source())
-                    && other.naming().route().equals(lineage.route())) {
-                lineage = lineage.with(other);
-            }
-        }
-        Deque<Progress> earlier = new ArrayDeque<>();
-        lineage.lives().stream()
-                .takeWhile(other -> !other.table().equals(life.table()))
-                .forEach(earlier::push);
-        return List.copyOf(earlier);
-    }
-
-    private void convert(Progress life) throws StoreException {
-        if (!life.table().target().ownsTable()) {
-            standing.convert(life.table().target());
-        } else if (!converting.contains(life.table())) {
-            repairs.request(life, RepairRequests.ANEW, SharedTables.OTHER_ZONE);
-            converting.add(life.table());
+        names.forget(id);
+        catalog.create(
+                generation,
+                MergePlan.definitionsOf(batches),
+                cache.historyOf(generation),
+                predecessorsOf(generation, round));
+        if (needsCopy && generation.hasGap()) {
+            repairs.request(
+                    generation, generation.newestMissing(), "batches were lost while its Hive table could not be made");
         }
     }
 
-    // Another writer records a name before it moves a table there.
-    private boolean existsUnderANewerName(TableId table, List<Batch> batches) throws StoreException {
-        if (book.get(table).newestNumber() == 0) {
+    /** Another writer records a new name before it renames the table, so the ledger knows where to look. */
+    private boolean existsUnderANewerName(TableId generation, List<Batch> batches) throws StoreException {
+        if (cache.get(generation).newestNumber() == 0) {
             return false;
         }
-        book.load(store);
-        return store.exists(advance(table, batches));
+        cache.load();
+        return catalog.exists(advance(generation, batches));
     }
 
-    private void merge(MergePlan plan) throws StoreException {
-        store.reshape(plan.table(), plan.definitions());
-        if (!plan.rows().isEmpty()) {
-            store.merge(plan);
+    /** Takes the round's progress too, since a predecessor may have got the name in this very round. */
+    private List<Progress> predecessorsOf(Progress generation, Collection<Progress> round) {
+        NameHistory history = cache.historyOf(generation);
+        for (Progress other : round) {
+            if (other.table().source().equals(history.source())
+                    && other.naming().route().equals(history.route())) {
+                history = history.with(other);
+            }
+        }
+        return Lists.reverse(history.generations().stream()
+                .takeWhile(other -> !other.table().equals(generation.table()))
+                .toList());
+    }
+
+    private void convertIfWanted(Progress generation) throws StoreException {
+        Zones zones = context.zones();
+        TableId id = generation.table();
+        if (!zones.converts()
+                || locate(id)
+                        .flatMap(Location::zone)
+                        .filter(zones::disagreesWith)
+                        .isEmpty()) {
+            return;
+        }
+        if (!id.target().ownsTable()) {
+            shared.convert(id.target(), zones.wanted());
+        } else if (!converting.contains(id)) {
+            repairs.request(generation, RepairRequests.ANEW, SharedTables.OTHER_ZONE);
+            converting.add(id);
         }
     }
 
-    private Progress advance(TableId table, List<Batch> batches) {
-        Progress progress = book.get(table);
+    private Progress advance(TableId generation, List<Batch> batches) {
+        Progress progress = cache.get(generation);
         for (Batch batch : batches) {
             progress = progress.with(batch);
         }
         return progress;
-    }
-
-    // The SETTLED tombstone goes first, so that no other writer brings back what the purge removes.
-    private void purge(Round round, Map<TableId, Progress> reached) throws StoreException {
-        store.write(reached.values().stream()
-                .filter(progress -> progress.table().target().ownsTable() && progress.needsPurge())
-                .map(progress -> Tombstone.settled(
-                        progress.table(), progress.watermark().floor().previous()))
-                .toList());
-        round.each(
-                merges,
-                table -> {
-                    Progress progress = requireNonNull(reached.get(table));
-                    if (progress.needsPurge()) {
-                        store.purge(table, progress.watermark().floor());
-                        purged.add(progress.afterPurge());
-                    }
-                },
-                lives -> purged.addAll(standing.purge(lives.stream()
-                        .map(table -> requireNonNull(reached.get(table)))
-                        .toList())));
-    }
-
-    private void repairStruck(Map<TableId, StoreException> failures) throws StoreException {
-        List<TableId> struck = failures.entrySet().stream()
-                .flatMap(failure -> failure
-                        .getValue()
-                        .wrongTable()
-                        .map(swappedIn -> failure.getKey().target().ownsTable() ? swappedIn : failure.getKey())
-                        .stream())
-                .toList();
-        for (TableId table : struck) {
-            book.load(store);
-            Progress life = book.get(table);
-            repairs.request(life, Math.max(1, life.newestNumber()), "another node swapped it in during a write");
-        }
-    }
-
-    private void record(List<Progress> reached) throws StoreException {
-        store.record(reached);
-        reached.forEach(book::add);
     }
 }

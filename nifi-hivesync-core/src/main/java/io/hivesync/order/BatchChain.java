@@ -212,7 +212,7 @@ public final class BatchChain {
 
     /**
      * Begins to copy the same table again, and returns the chain that goes on. Rows of a keyed table are replaced one by one.
-     * Those of a keyless table cannot be matched with their copies, so it gets a new life, under the same naming.
+     * Those of a keyless table cannot be matched with their copies, so it gets a new generation, under the same naming.
      *
      * @param lastNumber a number that no batch so far exceeds
      */
@@ -229,7 +229,7 @@ public final class BatchChain {
         return this;
     }
 
-    /** Begins to copy the same table into a new life, which takes this one's place once it is whole. */
+    /** Begins to copy the same table into a new generation, which takes this one's place once it is whole. */
     public BatchChain copyAnew(Sequence transaction) {
         requireDrained();
         return ofCopied(new TableId(id.source(), naming, nextCopy(transaction)), definition);

@@ -27,16 +27,16 @@ final class GapWatch {
 
     private final Duration patience;
     private final RepairRequests repairs;
-    // By source table, since a copy may begin a new life.
+    // By source table, since a copy may begin a new generation.
     private final Map<Subject, Gap> gaps = new HashMap<>();
 
     private record Subject(String source, Route route) {
-        static Subject of(TableId life, Naming naming) {
-            return new Subject(life.source(), naming.route());
+        static Subject of(TableId generation, Naming naming) {
+            return new Subject(generation.source(), naming.route());
         }
     }
 
-    private record Watermark(TableId life, long number) {}
+    private record Watermark(TableId generation, long number) {}
 
     /** What the sink has refused, by which a later batch that it takes is a sign of a cure or not. */
     private enum Refusal {
@@ -85,8 +85,8 @@ final class GapWatch {
         this.repairs = repairs;
     }
 
-    /** Notes the fate of one life's batches in a round. It comes before {@link #observe}. */
-    void note(List<Batch> batches, @Nullable StoreException fault) {
+    /** Notes the fate of one generation's batches in a round. It comes before {@link #observe}. */
+    void note(List<Batch> batches, @Nullable StoreException failure) {
         Batch last = batches.get(batches.size() - 1);
         Gap gap = gaps.get(Subject.of(last.table(), last.naming()));
         if (gap == null || gap.asked == null) {
@@ -94,9 +94,9 @@ final class GapWatch {
         }
         List<Change> changes =
                 batches.stream().flatMap(batch -> batch.changes().stream()).toList();
-        if (fault != null && fault.isPermanent()) {
+        if (failure != null && failure.isPermanent()) {
             gap.refusal = Refusal.of(changes);
-        } else if (fault == null && gap.refusal != null && gap.refusal.mayBeCuredBy(changes)) {
+        } else if (failure == null && gap.refusal != null && gap.refusal.mayBeCuredBy(changes)) {
             gap.refusal = null;
         }
     }

@@ -1,8 +1,14 @@
 package io.hivesync.order;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hivesync.model.Batch;
 import io.hivesync.model.TableId;
+import io.hivesync.status.ProgressRecorder;
+import io.hivesync.store.Ledger;
+import io.hivesync.store.Location;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
 import io.hivesync.store.OpenPartitions;
@@ -10,111 +16,153 @@ import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The ordering rules for change logs. A round notes the partitions that it opens, appends the rows that each log lacks, and
- * records progress, so that it can stop anywhere and be run again. No batch is ever needless to a log.
+ * records progress, so it can stop anywhere and be run again. A log needs every batch, even one that a new copy has overtaken.
  */
-public final class LogApplier {
-    private interface Step {
-        void run(LogWrite write) throws StoreException;
-    }
-
+public final class LogApplier implements Applier {
     private final LogStore store;
+    private final Ledger ledger;
     private final LogScope scope;
     private final OpenPartitions open;
-    private final RepairRequests repairs;
-    private final Executor writers;
+    private final RoundContext context;
+    private final ProgressRecorder recorder;
     private final GapWatch gaps;
     private final Map<LogId, LogGenerations> logs = new HashMap<>();
     private final Set<OpenPartitions.Partition> justWritten = new HashSet<>();
-    private boolean current;
 
-    public LogApplier(
-            LogStore store,
-            LogScope scope,
-            OpenPartitions open,
-            RepairRequests repairs,
-            Executor writers,
-            Duration gapPatience) {
+    /** The rows of appends whose progress is not yet recorded. A slow append would otherwise be repeated for ever. */
+    private final Map<LogId, List<LogRow>> appended = new ConcurrentHashMap<>();
+
+    private boolean cacheIsCurrent;
+
+    public LogApplier(LogStore store, Ledger ledger, LogScope scope, OpenPartitions open, RoundContext context) {
         this.store = store;
+        this.ledger = ledger;
         this.scope = scope;
         this.open = open;
-        this.repairs = repairs;
-        this.writers = writers;
-        this.gaps = new GapWatch(gapPatience, repairs);
+        this.context = context;
+        this.recorder = new ProgressRecorder(ledger, context.zones(), generation -> store.locate(LogId.of(generation)));
+        this.gaps = new GapWatch(context.gapPatience(), context.repairs());
     }
 
-    /** Has the next round read the stored progress first. */
+    @Override
     public void expectOtherWriters() {
-        current = false;
+        cacheIsCurrent = false;
     }
 
-    /** As {@link BatchApplier#apply}. */
-    public Map<TableId, StoreException> apply(List<Batch> batches, Instant now) throws StoreException {
-        Map<LogId, LogWrite> writes = new LinkedHashMap<>();
+    @Override
+    public Optional<Location> locate(TableId generation) {
+        return store.locate(logOf(generation));
+    }
+
+    private LogId logOf(TableId generation) {
+        return LogId.of(scope.idOf(generation));
+    }
+
+    @Override
+    public Map<TableId, StoreException> apply(List<Batch> batches, Instant now, BooleanSupplier othersWait)
+            throws StoreException {
+        Map<TableId, LogWrite> writes = writesOf(batches);
+        try (Round round = new Round(
+                batches.stream()
+                        .filter(batch -> writes.containsKey(batch.table()))
+                        .toList(),
+                context,
+                othersWait)) {
+            Function<List<TableId>, LogWrite> writeOf = group -> requireNonNull(writes.get(group.get(0)));
+            if (!cacheIsCurrent || round.tables().stream().map(writeOf).anyMatch(LogWrite::leavesGap)) {
+                ledger.progress().stream()
+                        .filter(generation -> generation.table().target().keepsLog())
+                        .forEach(this::add);
+            }
+            cacheIsCurrent = false;
+            justWritten.clear();
+            round.prepare(group -> plan(writeOf.apply(group)));
+            open.add(partitionsOf(round.tables().stream().map(writeOf).toList()));
+            round.write("append", round.tables(), group -> {
+                append(writeOf.apply(group));
+                group.forEach(round::written);
+            });
+            writes.forEach((generation, write) ->
+                    gaps.note(write.batches, round.failures().get(generation)));
+            List<LogWrite> written = round.tables().stream().map(writeOf).toList();
+            justWritten.addAll(partitionsOf(written));
+            record(written, now);
+            round.healthy()
+                    .forEach(generation -> round.logRecorded(
+                            generation,
+                            generationsOf(logOf(generation)).get(scope.idOf(generation)),
+                            locate(generation)));
+            cacheIsCurrent = true;
+            return round.failures();
+        }
+    }
+
+    /** Returns the write of each generation that has something for this sink. Those of one log share theirs. */
+    private Map<TableId, LogWrite> writesOf(List<Batch> batches) {
+        Map<LogId, LogWrite> byLog = new HashMap<>();
+        Map<TableId, LogWrite> writes = new HashMap<>();
         for (Batch batch : batches) {
             scope.narrow(batch)
                     .ifPresent(own -> writes.computeIfAbsent(
-                                    LogId.of(own.table()), log -> new LogWrite(log, livesOf(log), scope))
+                                    batch.table(),
+                                    any -> byLog.computeIfAbsent(
+                                            LogId.of(own.table()), log -> new LogWrite(log, generationsOf(log), scope)))
                             .batches
                             .add(own));
         }
-        if (!current || writes.values().stream().anyMatch(LogWrite::leavesGap)) {
-            store.loadProgress().stream()
-                    .filter(life -> life.table().target().keepsLog())
-                    .forEach(this::add);
-        }
-        current = false;
-        justWritten.clear();
-        Map<LogId, StoreException> failures = new ConcurrentHashMap<>();
-        List<LogWrite> planned = each(writes.values(), failures, this::plan);
-        open.add(partitionsOf(planned));
-        List<LogWrite> written = each(planned, failures, write -> {
-            if (!write.rows.isEmpty()) {
-                store.append(write.log, write.rows);
-            }
-        });
-        writes.values().forEach(write -> gaps.note(write.batches, failures.get(write.log)));
-        justWritten.addAll(partitionsOf(written));
-        record(written.stream().flatMap(write -> write.reached.stream()).toList(), now);
-        current = true;
-        Map<TableId, StoreException> failed = new HashMap<>();
-        for (Batch batch : batches) {
-            failed.computeIfAbsent(batch.table(), life -> failures.get(LogId.of(scope.idOf(life))));
-        }
-        return failed;
+        return writes;
     }
 
-    private LogGenerations livesOf(LogId log) {
+    private LogGenerations generationsOf(LogId log) {
         return logs.computeIfAbsent(log, any -> new LogGenerations());
     }
 
-    private void add(Progress life) {
-        livesOf(LogId.of(life.table())).add(life);
+    private void add(Progress generation) {
+        generationsOf(LogId.of(generation.table())).add(generation);
     }
 
     private void plan(LogWrite write) throws StoreException {
-        if (store.prepare(write.log, write.batches) && scope.isWhole()) {
-            for (Progress life :
-                    livesOf(write.log).newest().filter(one -> !one.dropped()).toList()) {
-                repairs.request(life, life.newestNumber(), "its Hive table was missing");
+        if (store.prepare(write.log, write.batches, scope)) {
+            appended.remove(write.log);
+            for (Progress generation : generationsOf(write.log)
+                    .newest()
+                    .filter(one -> scope.isWhole() && !one.dropped())
+                    .toList()) {
+                context.repairs().request(generation, generation.newestNumber(), "its Hive table was missing");
             }
         }
         write.plan(store);
+    }
+
+    private void append(LogWrite write) throws StoreException {
+        Set<Object> done = appended.getOrDefault(write.log, List.of()).stream()
+                .map(LogRow::identity)
+                .collect(Collectors.toSet());
+        List<LogRow> rows = done.isEmpty()
+                ? write.rows
+                : write.rows.stream()
+                        .filter(row -> !done.contains(row.identity()))
+                        .toList();
+        if (!rows.isEmpty()) {
+            store.append(write.log, rows);
+            appended.put(write.log, write.rows);
+        }
     }
 
     private Set<OpenPartitions.Partition> partitionsOf(List<LogWrite> writes) {
@@ -123,40 +171,24 @@ public final class LogApplier {
                 .collect(Collectors.toSet());
     }
 
-    /** Returns the writes for which the step succeeded. */
-    private List<LogWrite> each(Collection<LogWrite> writes, Map<LogId, StoreException> failures, Step step) {
-        CompletableFuture.allOf(writes.stream()
-                        .map(write -> CompletableFuture.runAsync(
-                                () -> {
-                                    try {
-                                        step.run(write);
-                                    } catch (StoreException e) {
-                                        failures.put(write.log, e);
-                                    } catch (RuntimeException e) {
-                                        failures.put(write.log, Round.unforeseen(e));
-                                    }
-                                },
-                                writers))
-                        .toArray(CompletableFuture[]::new))
-                .join();
-        return writes.stream().filter(write -> !failures.containsKey(write.log)).toList();
-    }
-
-    private void record(List<Progress> reached, Instant now) throws StoreException {
-        store.record(reached);
+    private void record(List<LogWrite> written, Instant now) throws StoreException {
+        List<Progress> reached =
+                written.stream().flatMap(write -> write.reached.stream()).toList();
+        recorder.record(reached);
+        written.forEach(write -> appended.remove(write.log));
         reached.forEach(this::add);
-        for (Progress life : reached) {
-            if (livesOf(LogId.of(life.table())).isFed(life)) {
-                gaps.observe(life, now);
+        for (Progress generation : reached) {
+            if (generationsOf(LogId.of(generation.table())).isFed(generation)) {
+                gaps.observe(generation, now);
             }
         }
     }
 
-    /** After a round: the open partitions that have all their changes, with their logs, oldest first. */
+    /** Returns the open partitions that have all their changes, with their logs, oldest first. Call it after a round. */
     public Map<OpenPartitions.Partition, LogId> closed(Duration delay) throws StoreException {
         long latest = logs.values().stream()
                 .flatMap(LogGenerations::newest)
-                .mapToLong(life -> life.watermark().sourceTime())
+                .mapToLong(generation -> generation.watermark().sourceTime())
                 .max()
                 .orElse(0);
         // Another node may have announced a partition between its opening here and the write.
@@ -164,8 +196,9 @@ public final class LogApplier {
                 .sorted(Comparator.comparing(OpenPartitions.Partition::start))
                 .collect(Collectors.groupingBy(OpenPartitions.Partition::log));
         Map<OpenPartitions.Partition, LogId> closed = new LinkedHashMap<>();
-        logs.forEach((log, lives) -> {
-            Instant until = Instant.ofEpochMilli(lives.writtenUntil(latest)).minus(delay);
+        logs.forEach((log, generations) -> {
+            Instant until =
+                    Instant.ofEpochMilli(generations.writtenUntil(latest)).minus(delay);
             byLog.getOrDefault(log.key(), List.of()).stream()
                     .filter(partition -> !partition.end().isAfter(until))
                     .forEach(partition -> closed.put(partition, log));
@@ -173,11 +206,11 @@ public final class LogApplier {
         return closed;
     }
 
-    /** As {@link BatchApplier#beginSweep}, for the progress alone. */
-    public BatchApplier.Sweep beginSweep() {
+    @Override
+    public Sweep beginSweep() {
         Set<TableId> cleared = logs.values().stream()
-                .flatMap(lives -> lives.removeCleared().stream())
+                .flatMap(generations -> generations.removeCleared().stream())
                 .collect(Collectors.toSet());
-        return () -> store.condense(cleared);
+        return () -> recorder.condense(cleared);
     }
 }

@@ -14,44 +14,45 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The progress of the lives that write to one change log, and what follows from it. */
+/** The progress of the generations that write to one change log, and what follows from it. */
 final class LogGenerations {
     private final Map<String, Map<TableId, Progress>> byOrigin = new HashMap<>();
 
-    Progress get(TableId life) {
-        Progress known = byOrigin.getOrDefault(life.origin(), Map.of()).get(life);
-        return known == null ? Progress.none(life) : known;
+    Progress get(TableId generation) {
+        Progress known = byOrigin.getOrDefault(generation.origin(), Map.of()).get(generation);
+        return known == null ? Progress.none(generation) : known;
     }
 
-    void add(Progress life) {
-        byOrigin.computeIfAbsent(life.table().origin(), any -> new HashMap<>())
-                .merge(life.table(), life, Progress::combine);
+    void add(Progress generation) {
+        byOrigin.computeIfAbsent(generation.table().origin(), any -> new HashMap<>())
+                .merge(generation.table(), generation, Progress::combine);
     }
 
-    /** Oldest first, the lives of one source table, of which these are further on than is known here. */
+    /** Oldest first, the generations of one source table, of which these are further on than is known here. */
     List<Progress> of(String origin, Map<TableId, Progress> reached) {
-        Map<TableId, Progress> lives = new HashMap<>(byOrigin.getOrDefault(origin, Map.of()));
-        lives.putAll(reached);
-        return lives.values().stream()
-                .sorted(Comparator.comparing(life -> life.table().created()))
+        Map<TableId, Progress> generations = new HashMap<>(byOrigin.getOrDefault(origin, Map.of()));
+        generations.putAll(reached);
+        return generations.values().stream()
+                .sorted(Comparator.comparing(generation -> generation.table().created()))
                 .toList();
     }
 
-    /** Each source table's newest life. */
+    /** Each source table's newest generation. */
     Stream<Progress> newest() {
         return byOrigin.values().stream().map(LogGenerations::newest);
     }
 
-    boolean isFed(Progress life) {
-        return !life.dropped()
-                && newest(requireNonNull(byOrigin.get(life.table().origin())))
+    boolean isFed(Progress generation) {
+        return !generation.dropped()
+                && newest(requireNonNull(byOrigin.get(generation.table().origin())))
                         .table()
-                        .equals(life.table());
+                        .equals(generation.table());
     }
 
-    private static Progress newest(Map<TableId, Progress> lives) {
+    private static Progress newest(Map<TableId, Progress> generations) {
         return Collections.max(
-                lives.values(), Comparator.comparing(life -> life.table().created()));
+                generations.values(),
+                Comparator.comparing(generation -> generation.table().created()));
     }
 
     /**
@@ -60,25 +61,25 @@ final class LogGenerations {
      * @param latest the time that any table of the flow has reached. A dropped one has no batches to tell it.
      */
     long writtenUntil(long latest) {
-        return newest().mapToLong(life -> switch (life.watermark().phase()) {
+        return newest().mapToLong(generation -> switch (generation.watermark().phase()) {
                     case COPYING -> 0;
-                    case STREAMING -> life.watermark().sourceTime();
+                    case STREAMING -> generation.watermark().sourceTime();
                     case DROPPED -> latest;
                 })
                 .min()
                 .orElse(0);
     }
 
-    /** Forgets the lives whose rows a later one has cleared, and returns them. */
+    /** Forgets the generations whose rows a later one has cleared, and returns them. */
     Set<TableId> removeCleared() {
         Set<TableId> cleared = new HashSet<>();
-        for (Map<TableId, Progress> lives : byOrigin.values()) {
-            Progress newest = newest(lives);
+        for (Map<TableId, Progress> generations : byOrigin.values()) {
+            Progress newest = newest(generations);
             if (newest.purged().isAfter(Sequence.NONE)) {
-                lives.keySet().stream()
-                        .filter(life -> !life.equals(newest.table()))
+                generations.keySet().stream()
+                        .filter(generation -> !generation.equals(newest.table()))
                         .forEach(cleared::add);
-                lives.keySet().retainAll(Set.of(newest.table()));
+                generations.keySet().retainAll(Set.of(newest.table()));
             }
         }
         return cleared;

@@ -32,12 +32,12 @@ final class LogWrite {
     final List<Batch> batches = new ArrayList<>();
     final List<LogRow> rows = new ArrayList<>();
     final List<Progress> reached = new ArrayList<>();
-    private final LogGenerations lives;
+    private final LogGenerations generations;
     private final LogScope scope;
 
-    LogWrite(LogId log, LogGenerations lives, LogScope scope) {
+    LogWrite(LogId log, LogGenerations generations, LogScope scope) {
         this.log = log;
-        this.lives = lives;
+        this.generations = generations;
         this.scope = scope;
     }
 
@@ -54,14 +54,14 @@ final class LogWrite {
         boolean repeats = doubtful.isEmpty() || store.holdsAll(log, doubtful);
         rows.addAll(rowsOf(batches.stream().filter(batch -> !repeats || !known.contains(batch))));
         Map<String, Map<TableId, Progress>> byOrigin = new HashMap<>();
-        advanced.forEach((id, life) ->
-                byOrigin.computeIfAbsent(id.origin(), any -> new HashMap<>()).put(id, life));
+        advanced.forEach((id, generation) ->
+                byOrigin.computeIfAbsent(id.origin(), any -> new HashMap<>()).put(id, generation));
         byOrigin.forEach((origin, own) -> {
-            List<Progress> all = lives.of(origin, own);
+            List<Progress> all = generations.of(origin, own);
             for (int i = 0; i < all.size(); i++) {
-                Progress life = afterDrop(afterReset(all.get(i), i));
-                if (own.containsKey(life.table()) || !life.equals(all.get(i))) {
-                    reached.add(life);
+                Progress generation = afterDrop(afterReset(all.get(i), i));
+                if (own.containsKey(generation.table()) || !generation.equals(all.get(i))) {
+                    reached.add(generation);
                 }
             }
         });
@@ -70,7 +70,7 @@ final class LogWrite {
     private Map<TableId, Progress> advance(Consumer<Batch> known) {
         Map<TableId, Progress> advanced = new HashMap<>();
         for (Batch batch : batches) {
-            Progress stored = lives.get(batch.table());
+            Progress stored = generations.get(batch.table());
             if (stored.with(batch).equals(stored)) {
                 known.accept(batch);
             }
@@ -87,35 +87,36 @@ final class LogWrite {
                 .toList();
     }
 
-    // Only the watermark knows when a copy is whole. The first copy of the first life has nothing to clear.
-    private Progress afterReset(Progress life, int olderLives) {
-        Sequence floor = life.watermark().floor();
-        if (!life.complete()
-                || !life.needsPurge()
-                || (olderLives == 0 && !floor.isAfter(life.table().created()))) {
-            return life;
+    // Only the watermark knows when a copy is whole. The first copy of the first generation has nothing to clear.
+    private Progress afterReset(Progress generation, int olderGenerations) {
+        Sequence floor = generation.watermark().floor();
+        if (!generation.complete()
+                || !generation.needsPurge()
+                || (olderGenerations == 0 && !floor.isAfter(generation.table().created()))) {
+            return generation;
         }
         if (scope.isWhole()) {
-            clear(life, floor, LogEntry.Kind.RESET);
+            clear(generation, floor, LogEntry.Kind.RESET);
         }
-        return life.purgedTo(floor);
+        return generation.purgedTo(floor);
     }
 
-    private Progress afterDrop(Progress life) {
-        Sequence end = life.table().created().endOfEpoch();
-        if (life.watermark().phase() != Phase.DROPPED || life.purged().equals(end)) {
-            return life;
+    private Progress afterDrop(Progress generation) {
+        Sequence end = generation.table().created().endOfEpoch();
+        if (generation.watermark().phase() != Phase.DROPPED
+                || generation.purged().equals(end)) {
+            return generation;
         }
         if (scope.operations().contains(Operation.DELETE)) {
-            clear(life, life.watermark().settled().plus(1), LogEntry.Kind.DROP);
+            clear(generation, generation.watermark().settled().plus(1), LogEntry.Kind.DROP);
         }
-        return life.purgedTo(end);
+        return generation.purgedTo(end);
     }
 
-    private void clear(Progress life, Sequence from, LogEntry.Kind kind) {
+    private void clear(Progress generation, Sequence from, LogEntry.Kind kind) {
         // A run that starts with a backlog knows no time before its first transaction.
-        long time = life.watermark().sourceTime();
-        rows.add(LogRow.clearing(life.table(), from, LogEntry.of(kind, time == 0 ? from.epoch() : time)));
+        long time = generation.watermark().sourceTime();
+        rows.add(LogRow.clearing(generation.table(), from, LogEntry.of(kind, time == 0 ? from.epoch() : time)));
     }
 
     /** Those that its rows go to. */

@@ -2,63 +2,85 @@ package io.hivesync.order;
 
 import io.hivesync.model.Naming;
 import io.hivesync.model.TableId;
-import io.hivesync.store.MirrorStore;
+import io.hivesync.status.ProgressRecorder;
+import io.hivesync.store.MirrorCatalog;
 import io.hivesync.store.NameHistory;
 import io.hivesync.store.StoreException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** Has tables moved when the claims to a name change, and asks nothing of the store while none does. */
+/** Renames tables when the claims to a name change, and asks nothing of the catalog while none does. */
 final class NameReconciler {
-    /** Every life counts, since another writer may have shown one whose claim had ended before this writer heard of it. */
-    private record Claim(TableId table, Naming naming, boolean complete, boolean dropped) {}
+    /** Every generation counts, since another writer may have shown one whose claim had ended before this writer heard of it. */
+    private record Claim(TableId generation, Naming naming, boolean complete, boolean dropped) {}
 
-    private final MirrorStore store;
-    private final ProgressCache book;
-    private final Map<String, List<Claim>> arranged = new ConcurrentHashMap<>();
+    private final MirrorCatalog catalog;
+    private final ProgressCache cache;
+    private final ProgressRecorder recorder;
+    private final Map<NameHistory.Name, List<Claim>> reconciled = new ConcurrentHashMap<>();
 
-    NameReconciler(MirrorStore store, ProgressCache book) {
-        this.store = store;
-        this.book = book;
+    NameReconciler(MirrorCatalog catalog, ProgressCache cache, ProgressRecorder recorder) {
+        this.catalog = catalog;
+        this.cache = cache;
+        this.recorder = recorder;
     }
 
-    /** Whether one of the names that this life has had may not show what it should. */
-    boolean isDue(TableId table) {
-        return lineagesOf(table).stream().anyMatch(this::isDue);
-    }
-
-    void arrange(TableId table) throws StoreException {
-        for (NameHistory lineage : lineagesOf(table)) {
-            if (isDue(lineage) && store.arrange(lineage)) {
-                arranged.put(keyOf(lineage), claimsOf(lineage));
+    /**
+     * Reads the ledger before and after it renames. A writer that went by an old view could bring back a table which another
+     * has dropped or replaced. That other writer records before it renames, so either the second read shows its record, or
+     * its rename comes later.
+     */
+    void reconcile(Round round) throws StoreException {
+        Set<List<Claim>> tried = new HashSet<>();
+        boolean again = round.healthy().stream()
+                .anyMatch(generation -> !dueFor(generation).isEmpty());
+        while (again) {
+            cache.load();
+            again = tried.addAll(round.healthy().stream()
+                    .flatMap(generation -> dueFor(generation).stream())
+                    .map(NameReconciler::claimsOf)
+                    .toList());
+            if (again) {
+                round.inTurn("check the name", this::show);
             }
         }
     }
 
-    /** For a life whose table is new, or may have been moved. */
-    void forget(TableId table) {
-        lineagesOf(table).forEach(lineage -> arranged.remove(keyOf(lineage)));
+    private void show(TableId generation) throws StoreException {
+        for (NameHistory history : dueFor(generation)) {
+            boolean shown = catalog.show(history);
+            recorder.recordMoved(history.generations());
+            if (shown) {
+                reconciled.put(history.key(), claimsOf(history));
+            }
+        }
     }
 
-    private boolean isDue(NameHistory lineage) {
-        return !claimsOf(lineage).equals(arranged.get(keyOf(lineage)));
+    /** Makes it look at the generation's names again, since its table is new or may have been renamed. */
+    void forget(TableId generation) {
+        historiesOf(generation).forEach(history -> reconciled.remove(history.key()));
     }
 
-    private List<NameHistory> lineagesOf(TableId table) {
-        return book.get(table).names().stream()
-                .filter(naming -> naming.target().ownsTable())
-                .map(naming -> book.lineage(table.source(), naming.route()))
+    /** Returns the names that the generation has had and that may not show what they should. */
+    private List<NameHistory> dueFor(TableId generation) {
+        return historiesOf(generation)
+                .filter(history -> !claimsOf(history).equals(reconciled.get(history.key())))
                 .toList();
     }
 
-    private static String keyOf(NameHistory lineage) {
-        return lineage.name().digest(lineage.source()) + lineage.route().target();
+    private Stream<NameHistory> historiesOf(TableId generation) {
+        return cache.get(generation).names().stream()
+                .filter(naming -> naming.target().ownsTable())
+                .map(naming -> cache.history(generation.source(), naming.route()));
     }
 
-    private static List<Claim> claimsOf(NameHistory lineage) {
-        return lineage.lives().stream()
-                .map(life -> new Claim(life.table(), life.naming(), life.complete(), life.dropped()))
+    private static List<Claim> claimsOf(NameHistory history) {
+        return history.generations().stream()
+                .map(one -> new Claim(one.table(), one.naming(), one.complete(), one.dropped()))
                 .toList();
     }
 }

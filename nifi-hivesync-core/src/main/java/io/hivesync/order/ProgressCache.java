@@ -2,7 +2,8 @@ package io.hivesync.order;
 
 import io.hivesync.model.Route;
 import io.hivesync.model.TableId;
-import io.hivesync.store.MirrorStore;
+import io.hivesync.store.Ledger;
+import io.hivesync.store.MirrorCatalog;
 import io.hivesync.store.NameHistory;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
@@ -16,16 +17,24 @@ import java.util.stream.Collectors;
 /** A sink's view of every table's progress. It may lag behind other writers, which only costs repeated work. */
 final class ProgressCache {
     private final Map<TableId, Progress> byTable = new HashMap<>();
-    private final Map<Name, Set<TableId>> byName = new HashMap<>();
+    private final Map<NameHistory.Name, Set<TableId>> byName = new HashMap<>();
 
+    private final Ledger ledger;
+    private final MirrorCatalog catalog;
     private final Object loading = new Object();
 
-    private record Name(String source, Route route) {}
+    ProgressCache(Ledger ledger, MirrorCatalog catalog) {
+        this.ledger = ledger;
+        this.catalog = catalog;
+    }
 
     /** One thread at a time, since a store gives each record only once. */
-    void load(MirrorStore store) throws StoreException {
+    void load() throws StoreException {
         synchronized (loading) {
-            store.loadProgress().forEach(this::add);
+            catalog.refresh();
+            ledger.progress().stream()
+                    .filter(progress -> !progress.table().target().keepsLog())
+                    .forEach(this::add);
         }
     }
 
@@ -38,27 +47,28 @@ final class ProgressCache {
         byTable.merge(progress.table(), progress, Progress::combine);
         progress.names()
                 .forEach(naming -> byName.computeIfAbsent(
-                                new Name(progress.table().source(), naming.route()), name -> new HashSet<>())
+                                new NameHistory.Name(progress.table().source(), naming.route()),
+                                name -> new HashSet<>())
                         .add(progress.table()));
     }
 
     synchronized void remove(Set<TableId> tables) {
         byTable.keySet().removeAll(tables);
-        byName.values().forEach(lives -> lives.removeIf(tables::contains));
+        byName.values().forEach(generations -> generations.removeIf(tables::contains));
     }
 
-    synchronized NameHistory lineage(String source, Route route) {
+    synchronized NameHistory history(String source, Route route) {
         return new NameHistory(
                 source,
                 route,
-                byName.getOrDefault(new Name(source, route), Set.of()).stream()
+                byName.getOrDefault(new NameHistory.Name(source, route), Set.of()).stream()
                         .map(this::get)
                         .toList());
     }
 
-    /** That of the life's newest name, with the life as it is given. */
-    NameHistory lineageOf(Progress life) {
-        return lineage(life.table().source(), life.naming().route()).with(life);
+    /** That of the generation's newest name, with the generation as it is given. */
+    NameHistory historyOf(Progress generation) {
+        return history(generation.table().source(), generation.naming().route()).with(generation);
     }
 
     synchronized List<Progress> all() {
@@ -67,7 +77,7 @@ final class ProgressCache {
 
     synchronized Set<Progress> copiedOver() {
         return byName.keySet().stream()
-                .flatMap(name -> lineage(name.source(), name.route()).copiedOver())
+                .flatMap(name -> history(name.source(), name.route()).copiedOver())
                 .collect(Collectors.toSet());
     }
 }

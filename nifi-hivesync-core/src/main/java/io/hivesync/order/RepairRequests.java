@@ -6,9 +6,9 @@ import io.hivesync.store.StoreException;
 /** How a sink has a table copied again. */
 @FunctionalInterface
 public interface RepairRequests {
-    /** In place of a batch's number, asks for a copy into a new life. The user wants it, so no limit on automatic copies holds. */
+    /** In place of a batch's number, asks for a copy into a new generation. The user wants it, so no limit on automatic copies holds. */
     long ANEW = Long.MAX_VALUE;
 
     /** Asks for a copy that begins after the batch with this number was made. Asking twice gives one copy. */
-    void request(Progress life, long afterBatch, String reason) throws StoreException;
+    void request(Progress generation, long afterBatch, String reason) throws StoreException;
 }

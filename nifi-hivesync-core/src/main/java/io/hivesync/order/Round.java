@@ -1,40 +1,74 @@
 package io.hivesync.order;
 
-import io.hivesync.model.Names;
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.Coverage;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
+import io.hivesync.store.Location;
+import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Redaction;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The lives of a round. One that fails a step takes no further part, and neither do those that share its Hive table. */
-final class Round {
+/**
+ * Runs the steps of one round, for mirrors or for change logs. A generation that fails a step takes no further part, and
+ * neither do those that share its table. The others go on.
+ *
+ * <p>Each source table has a debug log, such as {@code io.hivesync.table.shop.orders}. It holds no value of a row.
+ */
+final class Round implements AutoCloseable {
     interface Step<T> {
         void run(T on) throws StoreException;
     }
 
-    private final Set<TableId> tables;
-    private final Stragglers stragglers;
+    private final Map<TableId, List<Batch>> batches;
+    private final RoundContext context;
     private final BooleanSupplier othersWait;
     private final Map<TableId, StoreException> failures = new ConcurrentHashMap<>();
 
-    Round(Set<TableId> tables, Stragglers stragglers, BooleanSupplier othersWait) {
+    Round(List<Batch> all, RoundContext context, BooleanSupplier othersWait) {
+        this.batches =
+                all.stream().collect(Collectors.groupingBy(Batch::table, LinkedHashMap::new, Collectors.toList()));
+        this.context = context;
         this.othersWait = othersWait;
-        this.tables = tables;
-        this.stragglers = stragglers;
-        failures.putAll(stragglers.takeBack(tables));
+        for (Batch batch : all) {
+            Coverage coverage = batch.coverage();
+            log(batch.table())
+                    .debug(
+                            "Took batch {}, which follows {}: {} changes, {}, shape {}, generation {}",
+                            coverage.number(),
+                            coverage.previous(),
+                            batch.changes().size(),
+                            coverage.phase(),
+                            batch.definition().version(),
+                            batch.table().created());
+        }
+        failures.putAll(context.stragglers().takeBack(batches.keySet()));
+    }
+
+    Logger log(TableId generation) {
+        return LoggerFactory.getLogger(
+                "io.hivesync.table." + batchesOf(generation).get(0).naming().name());
+    }
+
+    Map<TableId, List<Batch>> batches() {
+        return batches;
+    }
+
+    List<Batch> batchesOf(TableId generation) {
+        return requireNonNull(batches.get(generation));
     }
 
     Map<TableId, StoreException> failures() {
@@ -42,73 +76,94 @@ final class Round {
     }
 
     List<TableId> healthy() {
-        return tables.stream().filter(table -> !failures.containsKey(table)).toList();
+        return batches.keySet().stream()
+                .filter(generation -> !failures.containsKey(generation))
+                .toList();
     }
 
-    /** One after another. */
-    void eachLife(Step<TableId> step) {
-        healthy().forEach(table -> attempt(table, step));
+    /** Returns the healthy generations, grouped by the table that they write to. */
+    Collection<List<TableId>> tables() {
+        return healthy().stream()
+                .collect(Collectors.groupingBy(Stragglers::tableOf, LinkedHashMap::new, Collectors.toList()))
+                .values();
     }
 
-    /** For the lives that have a Hive table of their own. Those that may contend for a name go one after another. */
-    void eachOwn(Executor executor, Step<TableId> step) {
-        CompletableFuture.allOf(grouped(Round::contendedName).stream()
-                        .map(lives -> CompletableFuture.runAsync(
-                                () -> lives.stream()
-                                        .filter(life -> life.target().ownsTable())
-                                        .forEach(life -> attempt(life, step)),
-                                executor))
+    /** Runs a step for each generation in turn, on this thread. */
+    void inTurn(String name, Step<TableId> step) {
+        healthy().forEach(one -> fail(List.of(one), attempt(name, List.of(one), group -> step.run(one))));
+    }
+
+    /** Runs a step for each table, and waits for all. Tables whose names may collide take turns. */
+    void prepare(Step<List<TableId>> step) {
+        Collection<List<List<TableId>>> lanes = tables().stream()
+                .collect(Collectors.groupingBy(
+                        group -> HiveName.of(group.get(0).target().table()), LinkedHashMap::new, Collectors.toList()))
+                .values();
+        CompletableFuture.allOf(lanes.stream()
+                        .map(lane -> CompletableFuture.runAsync(
+                                () -> lane.forEach(group -> fail(group, attempt("prepare", group, step))),
+                                context.writers()))
                         .toArray(CompletableFuture[]::new))
                 .join();
     }
 
-    private static Object contendedName(TableId life) {
-        return Names.ascii(life.target().table().toString().toLowerCase(Locale.ROOT));
+    /** Runs a step for each group at once. A slow group that holds up others goes on by itself, and counts as unfinished. */
+    void write(String name, Collection<List<TableId>> groups, Step<List<TableId>> step) {
+        int healthy = healthy().size();
+        context.stragglers()
+                .run(
+                        groups,
+                        group -> attempt(name, group, step),
+                        context.writers(),
+                        slow -> slow < healthy || othersWait.getAsBoolean())
+                .forEach(this::fail);
     }
 
-    /** Once for each Hive table: with the life that owns it, or with those that write to a {@link StandingTable}. */
-    void each(Executor executor, Step<TableId> own, Step<List<TableId>> standing) {
-        eachGroup(executor, grouped(Stragglers::unitOf), lives -> {
-            if (lives.get(0).target().ownsTable()) {
-                own.run(lives.get(0));
-            } else {
-                standing.run(lives);
-            }
-        });
+    /** Notes that a generation's batches are written, so that they are not written again if the round has gone on without them. */
+    void written(TableId generation) {
+        context.stragglers().written(batchesOf(generation));
     }
 
-    /** A group that is slow counts as failed, and its step goes on by itself. */
-    void eachGroup(Executor executor, Collection<List<TableId>> groups, Step<List<TableId>> step) {
-        List<Stragglers.Task> tasks = groups.stream()
-                .map(group -> new Stragglers.Task(group, step, executor))
-                .toList();
-        int lives = healthy().size();
-        Set<Stragglers.Task> left = stragglers.await(tasks, slow -> slow < lives || othersWait.getAsBoolean());
-        for (Stragglers.Task task : tasks) {
-            Optional<StoreException> fault =
-                    left.contains(task) ? Optional.of(StoreException.unfinished()) : task.fault.join();
-            fault.ifPresent(cause -> task.lives.forEach(life -> failures.put(life, cause)));
-        }
+    boolean isWritten(TableId generation) {
+        return batchesOf(generation).stream()
+                .allMatch(batch -> context.stragglers()
+                        .isWritten(generation, batch.coverage().number(), batch.part()));
     }
 
-    private Collection<List<TableId>> grouped(Function<TableId, Object> key) {
-        return healthy().stream()
-                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
-                .values();
+    private void fail(List<TableId> group, Optional<StoreException> failure) {
+        failure.ifPresent(cause -> group.forEach(generation -> failures.put(generation, cause)));
     }
 
-    private void attempt(TableId life, Step<TableId> step) {
+    private Optional<StoreException> attempt(String name, List<TableId> group, Step<List<TableId>> step) {
+        group.forEach(generation -> log(generation).debug("Began the step \"{}\"", name));
         try {
-            step.run(life);
+            step.run(group);
+            group.forEach(generation -> log(generation).debug("Ended the step \"{}\"", name));
+            return Optional.empty();
         } catch (StoreException e) {
-            failures.put(life, e);
+            e.wrongTable()
+                    .ifPresent(receiver -> context.wronglyWritten()
+                            .addAll(group.get(0).target().ownsTable() ? List.of(receiver) : group));
+            return Optional.of(e);
         } catch (RuntimeException e) {
-            failures.put(life, Round.unforeseen(e));
+            log(group.get(0)).error("The step \"{}\" failed unexpectedly", name, Redaction.standIn(e));
+            return Optional.of(StoreException.unclear(
+                    "Writing it failed with " + Redaction.describe(e) + ". NiFi's log has the stack trace."));
         }
     }
 
-    static StoreException unforeseen(RuntimeException cause) {
-        return StoreException.unclear("Writing it failed with " + Redaction.describe(cause) + " at "
-                + Stream.of(cause.getStackTrace()).limit(3).toList() + ".");
+    void logRecorded(TableId generation, Progress progress, Optional<Location> location) {
+        log(generation)
+                .debug(
+                        "Recorded progress in {}: every batch up to {} is applied{}",
+                        location.map(known -> known.table().toString()).orElse("no table"),
+                        progress.watermark().number(),
+                        progress.hasGap() ? ", and batch " + progress.newestMissing() + " is missing" : "");
+    }
+
+    @Override
+    public void close() {
+        batches.forEach(context.stragglers()::ended);
+        failures.forEach((generation, failure) -> log(generation).debug("Left the round as {}", failure.kind()));
     }
 }

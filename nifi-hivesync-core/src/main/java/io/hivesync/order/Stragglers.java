@@ -4,10 +4,12 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.Part;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
+import io.hivesync.store.LogId;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,109 +19,108 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Hive tables that a round has gone on without, because their step was slow. The step runs to its end, and when their batches come
- * again, it is not repeated.
+ * The tables that a round has gone on without, because their step was slow. The step runs to its end. When their batches come
+ * again, they are not written a second time. Only the thread that runs the rounds may call it, except for {@link #written}.
  */
 public final class Stragglers {
     private static final Duration POLL = Duration.ofMillis(200);
 
-    /** One step for some lives. */
-    static final class Task {
-        final List<TableId> lives;
-        final CompletableFuture<Optional<StoreException>> fault;
-        private volatile Instant started = Instant.MAX;
+    private static final class Task {
+        final List<TableId> group;
+        final CompletableFuture<Optional<StoreException>> failure;
+        volatile @Nullable Alarm slow;
 
-        Task(List<TableId> lives, Round.Step<List<TableId>> step, Executor executor) {
-            this.lives = lives;
-            this.fault = CompletableFuture.supplyAsync(
-                    () -> {
-                        started = Instant.now();
-                        try {
-                            step.run(lives);
-                            return Optional.empty();
-                        } catch (StoreException e) {
-                            return Optional.of(e);
-                        } catch (RuntimeException e) {
-                            return Optional.of(Round.unforeseen(e));
-                        }
-                    },
-                    executor);
+        Task(List<TableId> group, Function<Task, Optional<StoreException>> step, Executor executor) {
+            this.group = group;
+            this.failure = CompletableFuture.supplyAsync(() -> step.apply(this), executor);
+        }
+
+        boolean isSlow() {
+            Alarm alarm = slow;
+            return alarm != null && alarm.isDue();
         }
     }
 
-    private record Merged(
-            TableId life, long number, @Nullable Part part) {
-        Merged(Batch batch) {
+    private record BatchId(
+            TableId generation, long number, @Nullable Part part) {
+        BatchId(Batch batch) {
             this(batch.table(), batch.coverage().number(), batch.part());
         }
     }
 
     private final Duration patience;
+    private final Clock clock;
     private final Map<Object, Task> left = new HashMap<>();
-    private final Set<Merged> merged = ConcurrentHashMap.newKeySet();
+    private final Set<BatchId> written = ConcurrentHashMap.newKeySet();
 
     /** Takes how long a step may hold up other tables. */
-    public Stragglers(Duration patience) {
+    public Stragglers(Duration patience, Clock clock) {
         this.patience = patience;
+        this.clock = clock;
     }
 
-    /** For a sink whose rounds wait for every table. */
-    static Stragglers none() {
-        return new Stragglers(ChronoUnit.CENTURIES.getDuration());
+    /** Returns a value that is equal for the generations that write to one table. */
+    public static Object tableOf(TableId generation) {
+        Target target = generation.target();
+        if (target instanceof Target.Log) {
+            return LogId.of(generation);
+        }
+        if (target instanceof Target.Adopted) {
+            // The source table that has adopted it must not fail along with another one that aims at it.
+            return List.of(target, generation.origin());
+        }
+        return target instanceof Target.Shards ? target : generation;
     }
 
-    /**
-     * Equal for the lives that write to one Hive table. A user's table takes one source table, which must not fail along with another
-     * that aims at it.
-     */
-    public static Object unitOf(TableId life) {
-        Target target = life.target();
-        return target.ownsTable() ? life : target.existing() ? List.of(target, life.origin()) : target;
+    /** Returns whether a step for its table is still running, so that its batches must wait. */
+    public boolean isRunning(TableId generation) {
+        Task task = left.get(tableOf(generation));
+        return task != null && !task.failure.isDone();
     }
 
-    /** Whether its batches must wait. */
-    public boolean isAtWork(TableId life) {
-        Task task = left.get(unitOf(life));
-        return task != null && !task.fault.isDone();
-    }
-
-    public long atWork() {
+    public long running() {
         return left.values().stream()
                 .distinct()
-                .filter(task -> !task.fault.isDone())
+                .filter(task -> !task.failure.isDone())
                 .count();
     }
 
-    public boolean hasMerged() {
-        return !merged.isEmpty();
+    public boolean hasWritten() {
+        return !written.isEmpty();
     }
 
-    /** Whether only its progress is still to be recorded. It should then come without newer batches, which would be slow again. */
-    public boolean isMerged(TableId life, long number, @Nullable Part part) {
-        return merged.contains(new Merged(life, number, part));
+    /**
+     * Returns whether only a batch's progress is still to be recorded. It should then come without newer batches, which would
+     * be slow again.
+     */
+    public boolean isWritten(TableId generation, long number, @Nullable Part part) {
+        return written.contains(new BatchId(generation, number, part));
     }
 
-    boolean isLeft(TableId life) {
-        return left.containsKey(unitOf(life));
+    boolean isLeft(TableId generation) {
+        return left.containsKey(tableOf(generation));
     }
 
-    void merged(List<Batch> batches) {
-        batches.forEach(batch -> merged.add(new Merged(batch)));
+    void written(List<Batch> batches) {
+        batches.forEach(batch -> written.add(new BatchId(batch)));
     }
 
-    void ended(List<Batch> batches) {
-        batches.forEach(batch -> merged.remove(new Merged(batch)));
+    void ended(TableId generation, List<Batch> batches) {
+        if (!isLeft(generation)) {
+            batches.forEach(batch -> written.remove(new BatchId(batch)));
+        }
     }
 
-    /** The batches without the rows that are merged. */
+    /** Returns the batches without the rows that are written already. */
     List<Batch> remaining(List<Batch> batches) {
         return batches.stream()
-                .map(batch -> merged.contains(new Merged(batch))
+                .map(batch -> written.contains(new BatchId(batch))
                         ? new Batch(
                                 batch.table(),
                                 batch.naming(),
@@ -131,40 +132,59 @@ public final class Stragglers {
                 .toList();
     }
 
-    /** Waits for the steps that were left for these lives, and returns the faults that they ended with. */
-    Map<TableId, StoreException> takeBack(Set<TableId> lives) {
-        Map<TableId, StoreException> faults = new HashMap<>();
-        Map<TableId, Task> tasks = new HashMap<>();
-        lives.forEach(life -> tasks.compute(life, (any, none) -> left.get(unitOf(life))));
-        tasks.keySet().forEach(life -> left.remove(unitOf(life)));
-        tasks.forEach((life, task) -> task.fault.join().ifPresent(fault -> faults.put(life, fault)));
-        return faults;
+    /** Waits for the steps that earlier rounds left running for these generations, and returns their failures. */
+    Map<TableId, StoreException> takeBack(Set<TableId> generations) {
+        Map<TableId, StoreException> failures = new HashMap<>();
+        for (TableId generation : generations) {
+            Optional.ofNullable(left.get(tableOf(generation)))
+                    .flatMap(task -> task.failure.join())
+                    .ifPresent(failure -> failures.put(generation, failure));
+        }
+        generations.forEach(generation -> left.remove(tableOf(generation)));
+        return failures;
     }
 
     /**
-     * Waits for tasks, and returns those that are left to go on by themselves.
+     * Runs a step for each group, and returns how each has ended. Once only slow ones remain, it may leave them running.
      *
-     * @param holdsUpOthers takes the number of lives that are slow
+     * @param holdsUpOthers takes the number of generations that are slow
      */
-    Set<Task> await(List<Task> tasks, IntPredicate holdsUpOthers) {
+    Map<List<TableId>, Optional<StoreException>> run(
+            Collection<List<TableId>> groups,
+            Function<List<TableId>, Optional<StoreException>> step,
+            Executor executor,
+            IntPredicate holdsUpOthers) {
+        List<Task> tasks = groups.stream()
+                .map(group -> new Task(
+                        group,
+                        task -> {
+                            task.slow = new Alarm(clock).set(patience);
+                            return step.apply(group);
+                        },
+                        executor))
+                .toList();
+        Set<Task> slow = await(tasks, holdsUpOthers);
+        slow.forEach(task -> task.group.forEach(generation -> left.put(tableOf(generation), task)));
+        return tasks.stream()
+                .collect(Collectors.toMap(
+                        task -> task.group,
+                        task -> slow.contains(task) ? Optional.of(StoreException.unfinished()) : task.failure.join()));
+    }
+
+    private static Set<Task> await(List<Task> tasks, IntPredicate holdsUpOthers) {
         CompletableFuture<?> all =
-                CompletableFuture.allOf(tasks.stream().map(task -> task.fault).toArray(CompletableFuture[]::new));
-        while (!endsSoon(all)) {
-            Instant longAgo = Instant.now().minus(patience);
-            Set<Task> slow = tasks.stream().filter(task -> !task.fault.isDone()).collect(Collectors.toSet());
-            if (slow.stream().allMatch(task -> task.started.isBefore(longAgo))
+                CompletableFuture.allOf(tasks.stream().map(task -> task.failure).toArray(CompletableFuture[]::new));
+        while (!all.handle((any, error) -> true)
+                .completeOnTimeout(false, POLL.toMillis(), TimeUnit.MILLISECONDS)
+                .join()) {
+            Set<Task> running =
+                    tasks.stream().filter(task -> !task.failure.isDone()).collect(Collectors.toSet());
+            if (running.stream().allMatch(Task::isSlow)
                     && holdsUpOthers.test(
-                            slow.stream().mapToInt(task -> task.lives.size()).sum())) {
-                slow.forEach(task -> task.lives.forEach(life -> left.put(unitOf(life), task)));
-                return slow;
+                            running.stream().mapToInt(task -> task.group.size()).sum())) {
+                return running;
             }
         }
         return Set.of();
-    }
-
-    private static boolean endsSoon(CompletableFuture<?> work) {
-        return work.handle((any, fault) -> true)
-                .completeOnTimeout(false, POLL.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
     }
 }

@@ -1,5 +1,7 @@
 package io.hivesync.sink;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Daemons;
 import io.hivesync.util.Redaction;
@@ -9,48 +11,60 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A thread for the work that no round should wait for. A chore that fails is reported, and comes round again. */
+/** A thread for the work that no round should wait for. A task that fails gives a warning, and runs again when it is next due. */
 public final class MaintenanceThread implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(MaintenanceThread.class);
     private static final Duration TIME_TO_END = Duration.ofSeconds(10);
-
-    public interface Chore {
-        void run() throws StoreException, IOException;
-    }
 
     private final Consumer<String> warnings;
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("housekeeping"));
+    private volatile boolean silent;
 
     public MaintenanceThread(Consumer<String> warnings) {
         this.warnings = warnings;
     }
 
-    /** Takes a purpose that follows "Cannot". */
-    public void once(String purpose, Chore chore) {
-        thread.execute(() -> attempt(purpose, chore));
+    /** Takes a purpose that follows the word "Cannot". */
+    public void once(String purpose, Destination.Task task) {
+        thread.execute(() -> attempt(purpose, task));
     }
 
-    public void nowAndEvery(Duration pause, String purpose, Chore chore) {
+    /** Runs the task now, and again after each pause. */
+    public void repeat(Destination.Upkeep upkeep) {
         var unused = thread.scheduleWithFixedDelay(
-                () -> attempt(purpose, chore), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+                () -> attempt(upkeep.purpose(), upkeep.task()),
+                0,
+                upkeep.pause().toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
-    private void attempt(String purpose, Chore chore) {
+    /** Gives no more warnings. A stop cuts the running task short, which is nothing to report. */
+    public void silence() {
+        silent = true;
+    }
+
+    private void attempt(String purpose, Destination.Task task) {
         try {
-            chore.run();
+            task.run();
         } catch (StoreException | IOException | RuntimeException e) {
+            if (silent) {
+                return;
+            }
+            if (e instanceof RuntimeException) {
+                LOG.error("The attempt to {} failed unexpectedly", purpose, Redaction.standIn(e));
+            }
             warnings.accept("Cannot " + purpose + ", which will be tried again: " + Redaction.describe(e));
         }
     }
 
     @Override
     public void close() {
+        silence();
         thread.shutdownNow();
-        try {
-            var unused = thread.awaitTermination(TIME_TO_END.toSeconds(), TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        var unused = Uninterruptibles.awaitTerminationUninterruptibly(thread, TIME_TO_END);
     }
 }

@@ -5,7 +5,7 @@ import io.hivesync.model.Target;
 import io.hivesync.util.Digests;
 
 /**
- * One change log, which outlasts the lives that write to it.
+ * One change log, which outlasts the generations that write to it.
  *
  * @param target with the log's whole name
  * @param origin the source table; empty where any may write to it
@@ -13,9 +13,9 @@ import io.hivesync.util.Digests;
 public record LogId(Target target, String origin) {
     private static final int KEY_DIGITS = 12;
 
-    public static LogId of(TableId life) {
-        Target target = life.target();
-        return new LogId(target, target.shards() || target.existing() ? "" : life.origin());
+    public static LogId of(TableId generation) {
+        Target target = generation.target();
+        return new LogId(target, target.shards() || target.existing() ? "" : generation.origin());
     }
 
     /** Short, and fit to be stored. */

@@ -19,7 +19,8 @@ import java.util.List;
  *
  * @param key the identity of its source row. The rows of a copy need it, since they share their sequence.
  */
-public record LogRow(TableId life, TableDefinition shape, Sequence sequence, String key, Row row, LogEntry entry) {
+public record LogRow(
+        TableId generation, TableDefinition shape, Sequence sequence, String key, Row row, LogEntry entry) {
     private static final TableDefinition NO_SHAPE = TableDefinition.of(List.of(), List.of());
 
     public static LogRow of(Batch batch, Change change) {
@@ -35,8 +36,8 @@ public record LogRow(TableId life, TableDefinition shape, Sequence sequence, Str
                         entry);
     }
 
-    public static LogRow clearing(TableId life, Sequence sequence, LogEntry entry) {
-        return new LogRow(life, NO_SHAPE, sequence, entry.kind().label(), Row.of(), entry);
+    public static LogRow clearing(TableId generation, Sequence sequence, LogEntry entry) {
+        return new LogRow(generation, NO_SHAPE, sequence, entry.kind().label(), Row.of(), entry);
     }
 
     /** The start of the stretch of commit time that it is in, where those are of this length. */
@@ -45,6 +46,6 @@ public record LogRow(TableId life, TableDefinition shape, Sequence sequence, Str
     }
 
     public List<Object> identity() {
-        return List.of(life.source(), life.firstName(), sequence, key);
+        return List.of(generation.source(), generation.firstName(), sequence, key);
     }
 }

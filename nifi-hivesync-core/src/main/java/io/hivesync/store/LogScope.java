@@ -31,15 +31,17 @@ public record LogScope(Set<Operation> operations, String suffix) {
         return operations.equals(USUAL.operations);
     }
 
-    /** The life under its log's whole name, so that two sinks keep their progress apart. */
-    public TableId idOf(TableId life) {
-        Target target = life.target();
+    /** The generation under its log's whole name, so that two sinks keep their progress apart. */
+    public TableId idOf(TableId generation) {
+        Target target = generation.target();
         TableName table = target.existing() && suffix.equals(USUAL.suffix)
                 ? target.table()
                 : new TableName(target.table().database(), target.table().table() + suffix);
-        Target named = new Target(table, target.mode(), target.shards(), target.existing());
+        Target named = new Target.Log(table, target.mode(), target.shards(), target.existing());
         return new TableId(
-                life.source(), new Naming(life.firstName(), named, life.first().since()), life.created());
+                generation.source(),
+                new Naming(generation.firstName(), named, generation.first().since()),
+                generation.created());
     }
 
     /**

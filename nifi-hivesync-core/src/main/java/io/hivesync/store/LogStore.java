@@ -1,34 +1,31 @@
 package io.hivesync.store;
 
 import io.hivesync.model.Batch;
-import io.hivesync.model.TableId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
-/** The steps that write change logs. Each can be repeated. */
+/** A flow's change logs. {@link Destination} says what holds on a failure and on a conflict. */
 public interface LogStore {
-    /** As {@link MirrorStore#loadProgress}. */
-    List<Progress> loadProgress() throws StoreException;
-
-    void record(List<Progress> progress) throws StoreException;
-
-    /** Tidies the stored progress, and removes that of these lives. */
-    void condense(Set<TableId> without) throws StoreException;
-
     /**
-     * Has the log take rows of these batches' shapes.
+     * Creates or alters the log, so that it takes rows of these batches' shapes. It comes before the log's other steps in
+     * each round.
      *
-     * @return whether it had to be made
+     * @return whether the log had to be created
      */
-    boolean prepare(LogId log, List<Batch> batches) throws StoreException;
+    boolean prepare(LogId log, List<Batch> batches, LogScope scope) throws StoreException;
 
-    /** How much commit time each partition of a prepared log holds. Empty where its partitions do not go by that. */
+    /** Returns where a prepared log is. It asks no server. */
+    Optional<Location> locate(LogId log);
+
+    /** Returns how much commit time each partition of a prepared log holds, if it is partitioned by that. */
     Optional<Duration> period(LogId log);
 
     boolean holdsAll(LogId log, List<LogRow> rows) throws StoreException;
 
-    /** Adds, in this order, the rows that the log lacks. The log itself says which those are, so no bookkeeping can be behind. */
+    /** Appends, in this order, the rows that the log lacks. It finds those from the log itself, since the ledger may be behind. */
     void append(LogId log, List<LogRow> rows) throws StoreException;
+
+    /** Marks a partition as complete for other programs. Returns empty if the log has no such partition. */
+    Optional<ClosedPartition> commit(LogId log, OpenPartitions.Partition partition) throws StoreException;
 }

@@ -5,26 +5,41 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** What capture asks of the mirrors, which alone still know the rows that a foreign key's cascade has changed. Any thread may ask. */
+/**
+ * Reads a flow's mirrors, for verification and for the cascades of foreign keys. It changes nothing, and any thread may call
+ * it. Each call reads one committed state of a table. If the table is replaced or altered during a call, the call throws a
+ * retryable exception and never answers from another table.
+ */
 public interface MirrorReader {
     /**
      * One end of a foreign key.
      *
-     * @param columns places in the definition
-     * @param batch the number of the newest batch that has gone out
+     * @param columns indexes into the definition's columns
+     * @param batch the number of the newest batch that capture has sent
      */
-    record End(TableId life, TableDefinition definition, List<Integer> columns, long batch) {}
+    record End(TableId generation, TableDefinition definition, List<Integer> columns, long batch) {}
 
-    /** Whether the mirror has that batch and all before it. */
-    boolean hasApplied(End table) throws StoreException;
+    /** Returns whether the sink has applied this batch and all before it, and has purged the rows that they replace. */
+    boolean hasApplied(TableId generation, long batch) throws StoreException;
+
+    /** Returns the status entries, as they were at the first call. */
+    List<StatusEntry> status() throws StoreException;
+
+    /** Returns empty if no table has this generation's rows and this definition's columns. */
+    Optional<MirrorRows> find(TableId generation, TableDefinition definition) throws StoreException;
 
     /**
-     * The {@link RowKey}s of rows that hold one of these values, as {@link ColumnType#print} has them, and are older than its
-     * sequence. Of text, that which differs only in the case of ASCII letters or in spaces at its end counts too.
+     * Returns the {@link RowKey}s of the rows that hold one of these values and are older than that value's sequence. The
+     * values are as {@link ColumnType#print} gives them. Text also matches if it differs only in the case of ASCII letters
+     * or in trailing spaces. A missing table is a permanent failure.
      */
     List<String> referring(End child, Map<List<String>, Sequence> values, int most) throws StoreException;
 
-    /** The keys of rows whose value no row of the parent has, letter for letter. */
+    /** Returns the keys of the child's rows whose value no row of the parent has exactly. A NULL refers to nothing. */
     List<String> orphans(End child, End parent, int most) throws StoreException;
+
+    /** Ends the queries that are running, and makes later ones fail. It may block if a server hangs. */
+    void cancel();
 }

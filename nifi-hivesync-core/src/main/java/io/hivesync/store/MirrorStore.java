@@ -1,84 +1,64 @@
 package io.hivesync.store;
 
 import io.hivesync.model.Sequence;
-import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** The steps of a write path. Each can be repeated, and each is safe beside another writer's. */
+/**
+ * The rows of a flow's mirrors, and their tombstones. {@link Destination} says what holds on a failure and on a conflict.
+ *
+ * <p>Changes become visible in two steps, {@link #hold} and a commit. A new copy of a table is held in the same sense:
+ * its generation takes commits, and readers see it only once {@link MirrorCatalog#show} gives it the table's name.
+ */
 public interface MirrorStore {
-    /** Every progress record that any writer has stored. Those that an earlier call gave may be left out. */
-    List<Progress> loadProgress() throws StoreException;
-
-    void record(List<Progress> progress) throws StoreException;
-
-    boolean exists(Progress life) throws StoreException;
-
     /**
-     * Creates a table that has had these shapes, oldest first: under its own name if it is the lineage's current life and the
-     * name is free, else aside.
+     * The changes of a round, which no reader sees yet.
      *
-     * @param predecessors the lives that have had its name, newest first. It takes its zone from the first that has a table.
+     * <p>A commit gives the table the plan's newest shape, unless it has a newer one, and then applies the rows. With a
+     * key, a change applies if it is newer than the row, than its key's tombstone and than the SETTLED tombstone. A row
+     * that is older than its key's tombstone is deleted. Without a key, each REMOVED tombstone cancels the oldest of the
+     * equal rows that were ever added. {@link RowEdits} works this out for a store that reads rows itself. Whoever stores a
+     * REMOVED tombstone stores with it an ADDED one for the row that it cancels, so that no repeat cancels a second row.
      */
-    void create(Progress life, List<TableDefinition> definitions, NameHistory lineage, List<Progress> predecessors)
-            throws StoreException;
+    interface HeldChanges {
+        /** Commits one table's rows. Their tombstones are stored before them or with them, and never after them. */
+        void commit(TableId generation) throws StoreException;
 
-    /** Gives the table the newest of these shapes, unless it has that or a newer one. */
-    void reshape(TableId table, List<TableDefinition> definitions) throws StoreException;
-
-    /**
-     * Gives the table's name to the lineage's current life, and moves any other aside.
-     *
-     * @return false, with nothing done, where another writer is ahead of this one
-     */
-    boolean arrange(NameHistory lineage) throws StoreException;
-
-    /** Stores tombstones, except those of keyless tables that a SETTLED one already covers. */
-    void write(List<Tombstone> tombstones) throws StoreException;
-
-    /** Comes before a round's merges. A store that cannot commit rows and tombstones together writes the tombstones here. */
-    void announce(Collection<MergePlan> plans) throws StoreException;
-
-    /**
-     * Brings the plan's rows into line with the stored tombstones and its own, which are stored too by the time it ends.
-     *
-     * <p>With a key: a change applies if it is newer than the row, its key's tombstone and the SETTLED one, and a row
-     * older than its key's tombstone is deleted. Without: of the rows ever ADDED with the same values, the oldest are
-     * absent, one for each REMOVED. A row that is present counts as ADDED.
-     */
-    void merge(MergePlan plan) throws StoreException;
-
-    /**
-     * Does as {@link #merge} for as many of these small plans as the store can take in one step, and returns their tables. The others
-     * are merged one by one afterwards, which is also where any fault shows.
-     */
-    default Set<TableId> mergeTogether(List<MergePlan> plans) {
-        return Set.of();
+        /**
+         * Commits as many of these tables as it can in one commit, and returns them. A reader sees the changes of all of
+         * those or of none. It leaves out a table that it would have to wait for or that fails, and the caller then
+         * commits that one alone. A format with no commit across tables returns none.
+         */
+        Set<TableId> commitTogether(List<TableId> generations);
     }
 
-    /** Deletes the rows older than the floor. */
-    void purge(TableId table, Sequence floor) throws StoreException;
+    MirrorCatalog catalog();
 
-    /** Whether the life's table has its times in a zone that the user wants changed. It asks nothing of the store. */
-    default boolean awaitsConversion(TableId table) {
-        return false;
-    }
-
-    /** The table of a target that does not own one. */
-    SharedTable standing(Target target) throws StoreException;
-
-    /** Drops the tables of these lives, where they stand aside. */
-    void dropAside(Set<TableId> tables) throws StoreException;
-
-    /** Removes the progress of these lives, and their tombstones. In a {@link SharedTable} those must still stop late rows. */
-    void discard(Set<TableId> tables) throws StoreException;
+    /** Returns the table of a {@link Target.Shards} or a {@link Target.Adopted}. */
+    SharedTable shared(Target target);
 
     /**
-     * Deletes the tombstones that a SETTLED one covers, and returns the keys of the tables that still have others. An ADDED one stays
-     * for as long as the REMOVED one that cancels it, so a row whose values keep recurring leaves none behind either.
+     * Takes one plan for each of some tables that exist. It may store ahead whatever readers cannot see, such as tombstones
+     * or data files. Changes that are never committed come again in a later round.
+     */
+    HeldChanges hold(Collection<MergePlan> plans) throws StoreException;
+
+    /** Deletes the rows that are older than the floor, as after a TRUNCATE or a new copy. */
+    void purge(TableId generation, Sequence floor) throws StoreException;
+
+    /** Stores SETTLED tombstones. From then on, no change up to their sequences applies. */
+    void settle(List<Tombstone> settled) throws StoreException;
+
+    /**
+     * Deletes the tombstones that a SETTLED one covers. An ADDED one stays for as long as the REMOVED one that cancels it.
+     *
+     * @return the {@link TableId#key}s of at least those tables that still have other tombstones than SETTLED ones
      */
     Set<String> sweep() throws StoreException;
+
+    /** Deletes all tombstones of these generations, whose tables have been dropped. */
+    void discard(Set<TableId> generations) throws StoreException;
 }

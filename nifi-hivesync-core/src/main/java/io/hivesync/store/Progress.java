@@ -55,7 +55,7 @@ public record Progress(
     }
 
     public static Progress none(TableId table) {
-        // A user's table or a log may have rows that are older than any life.
+        // A user's table or a log may have rows that are older than any generation.
         Sequence floor = table.target().existing() || table.target().keepsLog() ? Sequence.NONE : table.created();
         Coverage start = new Coverage(0, 0, Sequence.NONE, floor, Phase.COPYING, 0);
         return new Progress(table, List.of(table.first()), start, List.of(), Set.of(), floor, false, false, Tally.NONE);

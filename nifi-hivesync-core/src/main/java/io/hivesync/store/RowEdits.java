@@ -61,9 +61,10 @@ public record RowEdits<R>(List<R> removed, List<Added<R>> added, List<Tombstone>
     /** The same for the plans of several shards together. */
     public static <R> RowEdits<R> of(
             List<MergePlan> plans, Map<String, List<Present<R>>> present, Collection<Tombstone> stored) {
-        Map<String, List<Tombstone>> byLife = stored.stream().collect(Collectors.groupingBy(Tombstone::table));
+        Map<String, List<Tombstone>> byGeneration = stored.stream().collect(Collectors.groupingBy(Tombstone::table));
         return plans.stream()
-                .map(plan -> of(plan, present, byLife.getOrDefault(plan.table().key(), List.of())))
+                .map(plan ->
+                        of(plan, present, byGeneration.getOrDefault(plan.table().key(), List.of())))
                 .reduce((all, more) -> {
                     all.removed.addAll(more.removed);
                     all.added.addAll(more.added);

@@ -8,39 +8,39 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A mirror that stays under its name while lives come and go: that of shards, or one that the user made. Its columns match theirs by
- * name. Each step can be repeated, and each is safe beside another writer's.
+ * A mirror that keeps its table while generations come and go: the table of some shards, or one that the user made. Its
+ * columns match the source's by name. {@link Destination} says what holds on a failure and on a conflict.
  */
 public interface SharedTable {
     /**
-     * The rows of a life's source table that are older than the floor, whichever life wrote them.
+     * The rows of a generation's source table that are older than the floor, whichever generation wrote them.
      *
-     * @param life if it is dropped, the rows are kept in another table
+     * @param generation if it is dropped, the rows are kept in another table
      */
-    record Purge(Progress life, Sequence floor) {}
+    record Purge(Progress generation, Sequence floor) {}
 
-    /** False also for a user's table that has not yet been adopted. */
+    /** Returns false also for a user's table that has not yet been adopted. */
     boolean exists() throws StoreException;
 
     /** Creates or adopts the table. */
     void create(List<MergePlan> plans) throws StoreException;
 
     /**
-     * Takes on the plans' shapes, and then does as {@link MirrorStore#merge} for all of them, their tombstones included.
+     * Takes on the plans' shapes, and commits their rows and tombstones by the rules of {@link MirrorStore.HeldChanges}.
      *
-     * @return the lives whose older rows cannot be brought into their new shape, and so must be copied again
+     * @return the generations whose older rows cannot be brought into their new shape, and so must be copied again
      */
     Set<TableId> merge(List<MergePlan> plans) throws StoreException;
 
     void purge(List<Purge> purges) throws StoreException;
 
-    /** That of its TIMESTAMP values, as last seen; empty where it has none. */
+    /** Returns the zone of its TIMESTAMP values as last seen, or empty if it has none. It asks no server. */
     Optional<ZoneId> zone();
 
     default boolean canTake(ZoneId zone) {
         return true;
     }
 
-    /** Has rows written in the sink's zone from now on. Those that it has must be copied again. */
+    /** Writes rows in the sink's zone from now on. The caller has the present rows copied again. */
     void convert() throws StoreException;
 }

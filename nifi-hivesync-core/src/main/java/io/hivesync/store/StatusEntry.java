@@ -1,5 +1,6 @@
 package io.hivesync.store;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import java.util.Comparator;
 import java.util.List;
@@ -9,30 +10,35 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Something that the views of {@link HousekeepingViews} show. Of the facts of one kind and subject, that of the highest rank holds,
- * so writers only append.
+ * Something that the views {@code hivesync.tables} and {@code hivesync.objects} show. Of the entries of one kind and subject,
+ * the one with the highest rank counts, so writers only append.
  *
- * @param rank of one length for each kind. It comes first, so that Hive can compare facts by their text.
- * @param life the key of the life that it tells of; empty if there is none
+ * @param rank has one length for each kind. It is stored first, so that Hive can compare entries by their text.
+ * @param generation the key of the generation that it is about; empty if there is none
  */
-@JsonPropertyOrder("rank")
-public record StatusEntry(String rank, Kind kind, String subject, String life, Map<String, String> values) {
+@JsonPropertyOrder({"rank", "kind", "subject", "life", "values"})
+public record StatusEntry(
+        String rank,
+        Kind kind,
+        String subject,
+        @JsonProperty("life") String generation,
+        Map<String, String> values) {
     public enum Kind {
-        /** What the sink last did with a source table. */
+        /** Says what the sink last did with a source table. */
         STATE,
-        /** Up to when a whole copy of it was current. */
+        /** Says up to when a complete copy of a source table was current. */
         FRESH,
-        /** Whether capture has stopped it. */
+        /** Says whether capture has stopped a source table. */
         STOP,
-        /** Something in Hive that a life has made. */
+        /** Names an object that the flow has created. */
         MADE
     }
 
-    /** Those that no other outranks. */
-    public static List<StatusEntry> holding(Stream<StatusEntry> facts) {
-        return List.copyOf(facts.collect(Collectors.toMap(
-                        fact -> fact.kind + fact.subject,
-                        fact -> fact,
+    /** Returns the entries that no other outranks. */
+    public static List<StatusEntry> newest(Stream<StatusEntry> entries) {
+        return List.copyOf(entries.collect(Collectors.toMap(
+                        entry -> entry.kind + entry.subject,
+                        entry -> entry,
                         BinaryOperator.maxBy(Comparator.comparing(StatusEntry::rank))))
                 .values());
     }

@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveTimes;
+import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
+import io.hivesync.model.TableDefinition;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * One text for each value, which Hive and the source can both compute. Equal values have equal texts, whatever their columns' scales,
@@ -28,9 +31,17 @@ public final class ValueText {
 
     private ValueText() {}
 
-    /** As it stands between the commas of a row's text. */
-    public static String inRow(ColumnType type, @Nullable Object value, ZoneId zone) {
-        return value == null ? "" : PRESENT + of(type, value, zone);
+    /** Returns a row's text: that of each of these columns, between commas. */
+    public static String ofRow(TableDefinition definition, List<Integer> columns, Row row, ZoneId zone) {
+        StringJoiner text = new StringJoiner(",");
+        for (int column : columns) {
+            Object value = row.get(column);
+            text.add(
+                    value == null
+                            ? ""
+                            : PRESENT + of(definition.columns().get(column).type(), value, zone));
+        }
+        return text.toString();
     }
 
     /** Text and bytes go by their SHA-256. */

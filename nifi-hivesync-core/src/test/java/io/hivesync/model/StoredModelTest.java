@@ -45,7 +45,6 @@ class StoredModelTest {
         "PARQUET_LOG, false, false, true, false, false",
         "PARQUET_LOG, true, false, true, false, false",
         "PARQUET_LOG, false, true, true, false, false",
-        "MIRROR, true, true, false, false, true",
         "ORC_LOG, true, true, true, false, false",
         "PARQUET_LOG, true, true, true, false, false"
     })
@@ -56,7 +55,7 @@ class StoredModelTest {
 
         assertThat(Json.print(target)).isEqualTo(json);
         assertThat(target.table()).isEqualTo(new TableName("lake", "sales"));
-        assertThat(List.of(target.keepsLog(), target.ownsTable(), target.mergesShards()))
+        assertThat(List.of(target.keepsLog(), target.ownsTable(), target instanceof Target.Shards))
                 .containsExactly(keepsLog, ownsTable, mergesShards);
     }
 

@@ -10,8 +10,9 @@ import io.hivesync.model.Target;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
+import io.hivesync.testing.Appliers;
 import io.hivesync.testing.MemoryStore;
-import java.time.Duration;
+import io.hivesync.testing.RandomHistory;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +34,7 @@ class AnyOrderPropertyTest {
 
     @Test
     void shardsThatShareATableLeaveEachOtherAlone() {
-        Target merged = new Target(new TableName("all", "t"), Target.Mode.MIRROR, true, false);
+        Target merged = new Target.Shards(new TableName("all", "t"));
         tryEach(
                 SEEDS / 2,
                 random -> List.of(new RandomHistory(random, "a", merged), new RandomHistory(random, "b", merged)));
@@ -66,7 +67,7 @@ class AnyOrderPropertyTest {
         }
 
         private BatchApplier newWriter() {
-            return new BatchApplier(store, (table, after, reason) -> {}, Runnable::run, Duration.ofDays(1));
+            return Appliers.of(store, Appliers.IGNORED);
         }
 
         void run(Function<Random, List<RandomHistory>> sources) throws StoreException {
@@ -85,8 +86,8 @@ class AnyOrderPropertyTest {
             last.apply(histories.stream().map(RandomHistory::heartbeat).toList(), Instant.EPOCH);
             histories.forEach(this::assertEqual);
 
-            last.beginSweep().finish();
-            last.beginSweep().finish();
+            last.beginSweep().run();
+            last.beginSweep().run();
             assertThat(store.tombstones).as("seed %d", seed).allMatch(left -> left.kind() == Tombstone.Kind.SETTLED);
             for (Batch batch : all) {
                 newWriter().apply(List.of(batch), Instant.EPOCH);
@@ -121,7 +122,7 @@ class AnyOrderPropertyTest {
                         writers[writer].apply(taken, Instant.EPOCH).keySet();
                 taken.stream().filter(batch -> failed.contains(batch.table())).forEach(this::requeue);
                 if (random.nextInt(3) == 0) {
-                    writers[writer].beginSweep().finish();
+                    writers[writer].beginSweep().run();
                 }
             } catch (StoreException e) {
                 taken.forEach(this::requeue);

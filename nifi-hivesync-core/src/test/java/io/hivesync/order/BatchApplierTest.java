@@ -12,6 +12,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import io.hivesync.testing.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +31,7 @@ class BatchApplierTest {
     private final MemoryStore store = new MemoryStore();
     private final List<Long> requests = new ArrayList<>();
     private final BatchApplier applier =
-            new BatchApplier(store, (table, after, reason) -> requests.add(after), Runnable::run, PATIENCE);
+            Appliers.of(store, Appliers.inTurn((table, after, reason) -> requests.add(after), PATIENCE));
     private final BatchChain chain = BatchChain.ofEmpty(id(transaction(1)), KEYED);
     private long number;
 
@@ -134,12 +135,12 @@ class BatchApplierTest {
         copy.copied(Row.of(2));
 
         apply(START, next(copy));
-        applier.beginSweep().finish();
+        applier.beginSweep().run();
         assertThat(store.rows(store.visible().get(NAME))).containsExactly(Row.of(1));
 
         copy.endCopy();
         apply(START, next(copy));
-        applier.beginSweep().finish();
+        applier.beginSweep().run();
         assertThat(store.rows(store.visible().get(NAME))).containsExactly(Row.of(2));
         assertThat(store.tables).containsOnlyKeys(copy.id());
     }

@@ -14,6 +14,8 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.store.ClosedPartition;
+import io.hivesync.store.Location;
 import io.hivesync.store.LogId;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
@@ -21,6 +23,8 @@ import io.hivesync.store.LogStore;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
+import io.hivesync.testing.MemoryLedger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,7 +46,7 @@ class LogPropertyTest {
     private static final int SEEDS = Integer.getInteger("hivesync.seeds", 400);
     private static final Duration HOUR = Duration.ofHours(1);
     private static final Duration DELAY = Duration.ofMinutes(5);
-    private static final Target TARGET = new Target(new TableName("shop", "t"), Target.Mode.ORC_LOG, true, false);
+    private static final Target TARGET = new Target.Log(new TableName("shop", "t"), Target.Mode.ORC_LOG, true, false);
 
     @Test
     void eachChangeIsLoggedOnceAndNoPartitionIsAnnouncedEarly() {
@@ -114,7 +118,7 @@ class LogPropertyTest {
         private final LogScope scope;
         private final List<Shard> shards;
         private final Map<List<Object>, LogRow> rows = new HashMap<>();
-        private final List<Progress> progress = new ArrayList<>();
+        private final MemoryLedger ledger = new MemoryLedger(this::mayFail);
         private final Set<Partition> open = new HashSet<>();
         private final Set<Instant> announced = new HashSet<>();
 
@@ -156,7 +160,7 @@ class LogPropertyTest {
                     .isEqualTo(
                             rows.values().stream().map(row -> row.startOf(HOUR)).collect(Collectors.toSet()));
             assertThat(open).as(trial).isEmpty();
-            assertThat(progress.stream()
+            assertThat(ledger.progress().stream()
                             .collect(Collectors.toMap(Progress::table, life -> life, Progress::combine))
                             .values())
                     .as(trial)
@@ -178,7 +182,7 @@ class LogPropertyTest {
             while (!queue.isEmpty()) {
                 applier = applier == null
                         ? new LogApplier(
-                                this, scope, this, (life, after, reason) -> {}, Runnable::run, Duration.ofDays(1))
+                                this, ledger, scope, this, Appliers.inTurn(Appliers.IGNORED, Duration.ofDays(1)))
                         : applier;
                 List<Batch> round = queue.subList(0, Math.min(queue.size(), 1 + random.nextInt(4)));
                 try {
@@ -211,24 +215,17 @@ class LogPropertyTest {
         }
 
         @Override
-        public List<Progress> loadProgress() {
-            return List.copyOf(progress);
+        public Optional<Location> locate(LogId log) {
+            return Optional.empty();
         }
 
         @Override
-        public void record(List<Progress> reached) throws StoreException {
-            mayFail();
-            progress.addAll(reached);
-            mayFail();
+        public Optional<ClosedPartition> commit(LogId log, Partition partition) {
+            return Optional.empty();
         }
 
         @Override
-        public void condense(Set<TableId> without) {
-            progress.removeIf(life -> without.contains(life.table()));
-        }
-
-        @Override
-        public boolean prepare(LogId log, List<Batch> batches) throws StoreException {
+        public boolean prepare(LogId log, List<Batch> batches, LogScope scope) throws StoreException {
             mayFail();
             return false;
         }

@@ -15,8 +15,8 @@ import io.hivesync.store.MergePlan;
 import io.hivesync.store.Progress;
 import io.hivesync.store.RowEdits;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import io.hivesync.testing.MemoryStore;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,7 @@ class RecurringRowsTest {
     private static final int UPDATES = 50;
 
     private final MemoryStore store = new MemoryStore();
-    private final BatchApplier sink =
-            new BatchApplier(store, (life, after, reason) -> {}, Runnable::run, Duration.ofDays(1));
+    private final BatchApplier sink = Appliers.of(store, Appliers.IGNORED);
     private final BatchChain chain =
             BatchChain.ofEmpty(new TableId("source", new TableName("db", "t"), new Sequence(1, 0, 0)), BAG);
     private long number;
@@ -51,11 +50,11 @@ class RecurringRowsTest {
     void onlyTheTombstonesSinceTheLastSweepAreKept(boolean direct) throws StoreException {
         store.isDirect = () -> direct;
         apply(at -> IntStream.range(0, 3).forEach(row -> chain.insert(at, Row.of(0))));
-        sink.beginSweep().finish();
+        sink.beginSweep().run();
         for (int interval = 0; interval < 20; interval++) {
             Batch batch = apply(at -> IntStream.range(0, UPDATES)
                     .forEach(turn -> chain.update(at, Row.of(turn % 2), Row.of(1 - turn % 2))));
-            sink.beginSweep().finish();
+            sink.beginSweep().run();
             sink.apply(List.of(batch), Instant.EPOCH);
 
             // Two for each update, one for each older row that they removed, and the marks.
@@ -68,7 +67,7 @@ class RecurringRowsTest {
     void aRowKeepsItsTombstoneThoughASweepRanBesideItsDelete() throws StoreException {
         store.isDirect = () -> true;
         Batch inserts = apply(at -> IntStream.range(0, 2).forEach(row -> chain.insert(at, Row.of(0))));
-        sink.beginSweep().finish();
+        sink.beginSweep().run();
         Progress before = store.progressOf(chain.id());
         chain.delete(new Sequence(1, 2, 0), Row.of(0));
         MergePlan plan = MergePlan.of(before, List.of(chain.drain(2, 0).orElseThrow()));

@@ -13,6 +13,7 @@ import io.hivesync.model.TableName;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import io.hivesync.testing.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,8 +34,8 @@ class RefusedTablesTest {
 
     private final MemoryStore store = new MemoryStore();
     private final Map<TableId, Long> requests = new HashMap<>();
-    private final BatchApplier sink = new BatchApplier(
-            store, (life, after, reason) -> requests.merge(life.table(), after, Math::max), Runnable::run, PATIENCE);
+    private final BatchApplier sink = Appliers.of(
+            store, Appliers.inTurn((life, after, reason) -> requests.merge(life.table(), after, Math::max), PATIENCE));
     private final List<Row> source = new ArrayList<>();
     private BatchChain chain;
     private long number;

@@ -10,13 +10,10 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.store.MergePlan;
-import io.hivesync.store.MirrorStore;
-import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
+import io.hivesync.testing.ManualClock;
 import io.hivesync.testing.MemoryStore;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,8 +32,10 @@ class StragglersTest {
             TableDefinition.of(List.of(Column.of(1, "id", ColumnType.INT)), List.of(0));
 
     private final MemoryStore store = new MemoryStore();
-    private final Stragglers stragglers = new Stragglers(Duration.ZERO);
+    private final Stragglers stragglers = new Stragglers(Duration.ZERO, new ManualClock());
     private final ExecutorService threads = Executors.newFixedThreadPool(2);
+    private final RoundContext context =
+            new RoundContext(threads, stragglers, Appliers.IGNORED, Duration.ofDays(1), Appliers.UTC);
     private final BatchChain slow = chain("slow");
     private final BatchChain quick = chain("quick");
     private final Semaphore gate = new Semaphore(0);
@@ -50,27 +49,21 @@ class StragglersTest {
 
     @AfterEach
     void stop() {
+        gate.release(10);
         threads.shutdownNow();
     }
 
-    /** This step of the slow table waits at the gate. */
-    private BatchApplier applier(String step) {
-        InvocationHandler handler = (proxy, method, arguments) -> {
-            if (method.getName().equals(step)
-                    && slow.id().equals(arguments[0] instanceof MergePlan plan ? plan.table() : arguments[0])) {
-                slowSteps.incrementAndGet();
-                gate.acquire();
-                if (fault != null) {
-                    throw fault;
-                }
-            }
-            synchronized (store) {
-                return method.invoke(store, arguments);
-            }
-        };
-        MirrorStore gated = (MirrorStore)
-                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {MirrorStore.class}, handler);
-        return new BatchApplier(gated, (life, after, reason) -> {}, threads, Duration.ofDays(1), stragglers);
+    /** Holds this step of the slow table at the gate. */
+    private BatchApplier applier(String step) throws StoreException {
+        return new BatchApplier(Intercepted.destination(store, step, slow.id(), this::waitAtTheGate), context);
+    }
+
+    private void waitAtTheGate() throws StoreException {
+        slowSteps.incrementAndGet();
+        gate.acquireUninterruptibly();
+        if (fault != null) {
+            throw fault;
+        }
     }
 
     private Batch insert(BatchChain chain, int id) {
@@ -85,12 +78,12 @@ class StragglersTest {
                         .isTrue());
         assertThat(applier.apply(List.of(insert(quick, 2)), Instant.EPOCH)).isEmpty();
         assertThat(store.progressOf(quick.id()).watermark().number()).isEqualTo(number);
-        assertThat(stragglers.isAtWork(slow.id())).isTrue();
+        assertThat(stragglers.isRunning(slow.id())).isTrue();
     }
 
     @Test
     void aSlowMergeHoldsUpNoOtherAndIsNotRepeated() throws StoreException {
-        BatchApplier applier = applier("merge");
+        BatchApplier applier = applier("commit");
         Batch batch = insert(slow, 7);
         leaveBehind(applier, batch);
         gate.release(2);
@@ -100,7 +93,7 @@ class StragglersTest {
         assertThat(slowSteps).hasValue(1);
         assertThat(store.rows(slow.id())).containsExactly(Row.of(7));
         assertThat(store.progressOf(slow.id()).watermark().number()).isEqualTo(1);
-        assertThat(stragglers.hasMerged()).isFalse();
+        assertThat(stragglers.hasWritten()).isFalse();
     }
 
     @Test
@@ -121,7 +114,7 @@ class StragglersTest {
 
     @Test
     void aLateFaultIsToldAndTheMergeIsThenRepeated() throws StoreException {
-        BatchApplier applier = applier("merge");
+        BatchApplier applier = applier("commit");
         Batch batch = insert(slow, 7);
         leaveBehind(applier, batch);
         fault = StoreException.permanent("refused");
@@ -135,22 +128,13 @@ class StragglersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"exists", "merge"})
+    @ValueSource(strings = {"exists", "commit"})
     void anUncheckedFaultFailsOnlyItsOwnTable(String step) throws StoreException {
-        InvocationHandler handler = (proxy, method, arguments) -> {
-            if (method.getName().equals(step)
-                    && slow.id()
-                            .equals(
-                                    arguments[0] instanceof MergePlan plan
-                                            ? plan.table()
-                                            : ((Progress) arguments[0]).table())) {
-                throw new IllegalStateException("unforeseen");
-            }
-            return method.invoke(store, arguments);
-        };
-        MirrorStore faulty = (MirrorStore)
-                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {MirrorStore.class}, handler);
-        BatchApplier applier = new BatchApplier(faulty, (life, after, reason) -> {}, Runnable::run, Duration.ofDays(1));
+        BatchApplier applier = Appliers.of(
+                Intercepted.destination(store, step, slow.id(), () -> {
+                    throw new IllegalStateException("unforeseen");
+                }),
+                Appliers.IGNORED);
 
         assertThat(applier.apply(List.of(insert(slow, 7), insert(quick, 1)), Instant.EPOCH))
                 .containsOnlyKeys(slow.id())

@@ -3,15 +3,14 @@ package io.hivesync.nifi;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.files.StagingDirectory;
-import io.hivesync.hive.HiveSink;
+import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.ConnectionSource;
 import io.hivesync.hive.jdbc.HiveChecks;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.Stager;
 import io.hivesync.hive.ledger.SinkSettings;
-import io.hivesync.hive.ledger.TableReports;
-import io.hivesync.hive.ledger.Zones;
+import io.hivesync.hive.ledger.ZoneCheck;
 import io.hivesync.hive.records.RecordSink;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
@@ -27,6 +26,8 @@ import io.hivesync.nifi.sink.RecordProperties;
 import io.hivesync.nifi.sink.RecordRound;
 import io.hivesync.nifi.sink.SinkRound;
 import io.hivesync.nifi.sink.StagingProperties;
+import io.hivesync.sink.Sink;
+import io.hivesync.status.Zones;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
@@ -175,8 +176,8 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             "Batches that cannot be applied until a person acts. During an outage, batches stay in their queue.");
 
     private final AtomicLong uncountedCopies = new AtomicLong();
-    private volatile @Nullable HiveSink sink;
-    private volatile @Nullable TableReports reports;
+    private volatile @Nullable Sink sink;
+
     private volatile @Nullable Provenance provenance;
     private volatile @Nullable RecordSink records;
 
@@ -225,7 +226,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
         HiveSession hive = session(context);
         List<Check> checks = new ArrayList<>(HiveChecks.verify(hive));
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
-        checks.add(zones(context).verify(hive, coordinator.housekeepingDatabase(), coordinator.flowName()));
+        checks.add(ZoneCheck.verify(hive, zones(context), coordinator.housekeepingDatabase(), coordinator.flowName()));
         if (StagingProperties.areSet(context)) {
             try (StagingDirectory staging = staging(context, UUID.randomUUID())) {
                 checks.add(Stager.verify(hive, staging, coordinator.housekeepingDatabase()));
@@ -246,29 +247,27 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
         }
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
         DirectWriter direct = context.getProperty(DIRECT).asControllerService(DirectWriter.class);
-        sink = new HiveSink(
-                session(context),
-                new SinkSettings(
-                        coordinator.flowName(),
-                        coordinator.housekeepingDatabase(),
-                        zones(context),
-                        direct == null ? null : direct.warehouse(),
-                        StagingProperties.areSet(context)
-                                ? staging(context, StagingProperties.writer(context.getStateManager()))
-                                : null),
-                LogProperties.read(context),
-                new HiveSink.Pace(
+        Zones zones = zones(context);
+        SinkSettings hive = new SinkSettings(
+                coordinator.flowName(),
+                coordinator.housekeepingDatabase(),
+                zones,
+                direct == null ? null : direct.warehouse(),
+                StagingProperties.areSet(context)
+                        ? staging(context, StagingProperties.writer(context.getStateManager()))
+                        : null);
+        sink = new Sink(
+                new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM),
+                new Sink.Settings(
                         Descriptors.duration(context, INTERVAL),
                         context.getProperty(CONCURRENT_MERGES).asInteger(),
-                        Descriptors.duration(context, GAP_TIMEOUT)),
-                (life, afterBatch, reason) -> requestCopy(coordinator, life, afterBatch, reason),
-                getLogger()::warn);
-        reports = new TableReports(
-                session(context),
-                coordinator.housekeepingDatabase(),
-                coordinator.flowName(),
+                        Descriptors.duration(context, GAP_TIMEOUT),
+                        zones,
+                        LogProperties.read(context)),
+                (generation, afterBatch, reason) -> requestCopy(coordinator, generation, afterBatch, reason),
                 coordinator::stoppages,
-                getLogger()::warn);
+                getLogger()::warn,
+                Clock.SYSTEM);
         provenance = new Provenance(connections(context));
     }
 
@@ -292,14 +291,13 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                             Descriptors.bytes(context, ROUND_SIZE));
             return;
         }
-        HiveSink hive = requireNonNull(sink);
+        Sink hive = requireNonNull(sink);
         SinkRound round = new SinkRound(
                 session,
                 calls,
                 hive,
                 Descriptors.batchReader(context, RECORD_READER, getLogger()),
                 getLogger(),
-                requireNonNull(reports),
                 requireNonNull(provenance));
         List<FlowFile> taken = hive.isReady() ? round.take(Descriptors.bytes(context, ROUND_SIZE)) : List.of();
         if (taken.isEmpty()) {
@@ -322,10 +320,10 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
         }
     }
 
-    private void report(StoreException fault, Duration wait) {
+    private void report(StoreException failure, Duration wait) {
         String message =
-                fault.getMessage() + " FlowFiles stay in their queue. The next try is in " + wait.toSeconds() + " s.";
-        if (fault.isPermanent()) {
+                failure.getMessage() + " FlowFiles stay in their queue. The next try is in " + wait.toSeconds() + " s.";
+        if (failure.isPermanent()) {
             getLogger().error(message);
         } else if (isScheduled()) {
             getLogger().warn("Cannot write to Hive: " + message);
@@ -334,27 +332,26 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     @OnUnscheduled
     public void cancel() {
-        Optional.ofNullable(sink).ifPresent(HiveSink::cancel);
+        Optional.ofNullable(sink).ifPresent(Sink::cancel);
         Optional.ofNullable(records).ifPresent(RecordSink::cancel);
     }
 
     @OnStopped
     public void stop() {
-        AbandonableCalls.closeAll(getLogger()::warn, reports, sink, records);
-        reports = null;
+        AbandonableCalls.closeAll(getLogger()::warn, sink, records);
         sink = null;
         records = null;
     }
 
-    private void requestCopy(Coordinator coordinator, Progress life, long afterBatch, String reason)
+    private void requestCopy(Coordinator coordinator, Progress generation, long afterBatch, String reason)
             throws StoreException {
         try {
-            coordinator.requestCopy(life.table().key(), afterBatch);
+            coordinator.requestCopy(generation.table().key(), afterBatch);
             uncountedCopies.incrementAndGet();
-            boolean ofLog = life.table().target().keepsLog();
+            boolean ofLog = generation.table().target().keepsLog();
             getLogger()
                     .warn((ofLog ? "The change log of " : "The mirror of ")
-                            + life.naming().name() + " is stale, because " + reason + ". It will be copied again."
+                            + generation.naming().name() + " is stale, because " + reason + ". It will be copied again."
                             + (ofLog
                                     ? " If some operations are routed elsewhere on purpose, list the others in Logged Operations."
                                     : ""));

@@ -3,8 +3,6 @@ package io.hivesync.nifi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.mysql.Sql;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
@@ -190,7 +188,7 @@ public class VerifyHiveTables extends AbstractProcessor {
 
     private static Verifier verifier(PropertyContext context) {
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
-        HiveSession hive = Pools.readerOf(context.getProperty(POOL).asControllerService(DBCPService.class));
+
         return new Verifier(
                 new Verifier.Settings(
                         Descriptors.pattern(Descriptors.text(context, TABLES)),
@@ -198,8 +196,10 @@ public class VerifyHiveTables extends AbstractProcessor {
                         Descriptors.duration(context, PATIENCE),
                         Descriptors.text(context, ON_DIFFERENCE).equals(REPAIR)),
                 coordinator.captures(),
-                hive,
-                new MirrorFinder(hive, coordinator.flowName(), coordinator.housekeepingDatabase()));
+                Pools.readerOf(
+                        context.getProperty(POOL).asControllerService(DBCPService.class),
+                        coordinator.flowName(),
+                        coordinator.housekeepingDatabase()));
     }
 
     private void send(Report report, ProcessContext context, ProcessSession session) {

@@ -1,6 +1,9 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.read.MirrorFinder;
+import io.hivesync.store.Buckets;
+import io.hivesync.store.Checksum;
+import io.hivesync.store.MirrorRows;
+import io.hivesync.store.RowScope;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Daemons;
 import java.sql.SQLException;
@@ -25,7 +28,7 @@ final class Comparison {
     private static final int DEEPEST_LEVEL = 2;
 
     /** Buckets whose rows are fetched together, and how many rows the source reads for that. */
-    record Pack(Extent scope, long rows, long cost) {}
+    record Pack(RowScope scope, long rows, long cost) {}
 
     /** The source's rows in a slice, and the buckets that differ. */
     record Suspects(long rows, List<Pack> packs) {}
@@ -39,19 +42,19 @@ final class Comparison {
     record Verdict(List<Difference> differences, long changing, List<Pack> read, boolean whole) {}
 
     private final Feed feed;
-    private final MirrorFinder finder;
+
     private final Subject subject;
     private final SourceSide source;
-    private final HiveSide hive;
+    private final MirrorRows mirror;
     private final Budget budget;
     private final long rowsPerPack;
 
-    Comparison(Feed feed, MirrorFinder finder, Subject subject, SourceSide source, HiveSide hive, Budget budget) {
+    Comparison(Feed feed, Subject subject, SourceSide source, MirrorRows mirror, Budget budget) {
         this.feed = feed;
-        this.finder = finder;
+
         this.subject = subject;
         this.source = source;
-        this.hive = hive;
+        this.mirror = mirror;
         this.budget = budget;
         this.rowsPerPack = HEAP_PER_PACK
                 / (HEAP_PER_ROW
@@ -67,9 +70,9 @@ final class Comparison {
         return new Suspects(rows, packs);
     }
 
-    private long divide(Extent scope, Buckets buckets, int level, List<Pack> packs)
+    private long divide(RowScope scope, Buckets buckets, int level, List<Pack> packs)
             throws SQLException, StoreException, InterruptedException {
-        FutureTask<Map<OptionalLong, Checksum>> asked = new FutureTask<>(() -> hive.checksums(scope, buckets));
+        FutureTask<Map<OptionalLong, Checksum>> asked = new FutureTask<>(() -> mirror.checksums(scope, buckets));
         Daemons.start("checksum", asked);
         Map<Long, Checksum> theirs = source.checksums(scope, buckets);
         Map<OptionalLong, Checksum> ours = answerOf(asked);
@@ -77,10 +80,9 @@ final class Comparison {
         Set<Long> numbers = new TreeSet<>(theirs.keySet());
         ours.forEach((number, checksum) -> number.ifPresentOrElse(
                 numbers::add,
-                () -> packs.add(
-                        new Pack(scope.and(new Extent("FALSE", buckets.inHive() + " IS NULL")), checksum.rows(), 0))));
+                () -> packs.add(new Pack(scope.and(new RowScope.InNoBucket(buckets)), checksum.rows(), 0))));
         // The source finds a range by its index, and a hash only by reading all the rows again.
-        long cost = buckets instanceof Buckets.OfHash ? rows : 0;
+        long cost = buckets instanceof Buckets.ByHash ? rows : 0;
         List<Long> pack = new ArrayList<>();
         long packed = 0;
         for (long number : numbers) {
@@ -89,13 +91,13 @@ final class Comparison {
             long size = left.equals(right) ? 0 : Math.max(left.rows(), right.rows());
             if (size > rowsPerPack && level < DEEPEST_LEVEL) {
                 divide(
-                        scope.and(buckets.only(List.of(number))),
-                        new Buckets.OfHash(source.keyDigest(), hive.keyDigest(), level + 1, Buckets.countFor(size)),
+                        scope.and(new RowScope.InBuckets(buckets, List.of(number))),
+                        new Buckets.ByHash(level + 1, Buckets.countFor(size)),
                         level + 1,
                         packs);
             } else if (size > 0) {
                 if (!pack.isEmpty() && (packed + size > rowsPerPack || pack.size() == MOST_BUCKETS_PER_PACK)) {
-                    packs.add(new Pack(scope.and(buckets.only(pack)), packed, cost));
+                    packs.add(new Pack(scope.and(new RowScope.InBuckets(buckets, List.copyOf(pack))), packed, cost));
                     pack.clear();
                     packed = 0;
                 }
@@ -104,7 +106,7 @@ final class Comparison {
             }
         }
         if (!pack.isEmpty()) {
-            packs.add(new Pack(scope.and(buckets.only(pack)), packed, cost));
+            packs.add(new Pack(scope.and(new RowScope.InBuckets(buckets, List.copyOf(pack))), packed, cost));
         }
         return rows;
     }
@@ -142,15 +144,15 @@ final class Comparison {
             return new Verdict(List.of(), 0, packs, true);
         }
         feed.awaitRead(subject.name());
-        try (Witness witness = new Witness(feed.link(), subject, hive.mirror().zone())) {
+        try (Witness witness = new Witness(feed.link(), subject, mirror.zone())) {
             feed.awaitApplied(subject);
             Tally tally = new Tally();
             int read = 0;
             for (; read < most && tally.size() <= rowsPerPack; read++) {
                 source.tally(packs.get(read).scope(), tally);
-                hive.tally(packs.get(read).scope(), tally);
+                mirror.read(packs.get(read).scope()).forEach(tally::inMirror);
             }
-            finder.requireSame(hive.mirror());
+            mirror.requireUnchanged();
             feed.awaitRead(subject.name());
             feed.requireStill(subject);
             Map<Boolean, List<Difference>> bySeen = tally.differences(subject.definition()).stream()

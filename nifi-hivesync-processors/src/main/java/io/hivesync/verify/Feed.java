@@ -2,7 +2,6 @@ package io.hivesync.verify;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
@@ -13,6 +12,7 @@ import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.value.Charsets;
+import io.hivesync.store.MirrorReader;
 import io.hivesync.store.StoreException;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -25,15 +25,15 @@ import org.jspecify.annotations.Nullable;
 /** One running capture, the server that it reads, and how far both it and the sink have come. */
 final class Feed implements AutoCloseable {
     private final CaptureLink link;
-    private final MirrorFinder finder;
+    private final MirrorReader mirrors;
     private final Patience patience;
     private volatile @Nullable SourceServer server;
     private @Nullable Charsets charsets;
     private volatile boolean closed;
 
-    Feed(CaptureLink link, MirrorFinder finder, Patience patience) {
+    Feed(CaptureLink link, MirrorReader mirrors, Patience patience) {
         this.link = link;
-        this.finder = finder;
+        this.mirrors = mirrors;
         this.patience = patience;
     }
 
@@ -160,7 +160,7 @@ final class Feed implements AutoCloseable {
         server().awaitVisible(read.file(), read.gtids());
         patience.await(
                 "The sink has not applied its changes.",
-                () -> finder.hasApplied(subject.life().id(), batch));
+                () -> mirrors.hasApplied(subject.life().id(), batch));
     }
 
     void await(Future<Void> request) throws Unchecked, InterruptedException {

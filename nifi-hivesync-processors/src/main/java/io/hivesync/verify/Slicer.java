@@ -1,5 +1,7 @@
 package io.hivesync.verify;
 
+import io.hivesync.store.Buckets;
+import io.hivesync.store.RowScope;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -15,16 +17,14 @@ final class Slicer {
      *
      * @param next where the next slice begins; null after the last
      */
-    record Slice(Extent scope, Buckets buckets, @Nullable BigInteger next) {}
+    record Slice(RowScope scope, Buckets buckets, @Nullable BigInteger next) {}
 
     private final OptionalInt ranged;
     private final SourceSide source;
-    private final HiveSide hive;
 
-    Slicer(Subject subject, SourceSide source, HiveSide hive) {
+    Slicer(Subject subject, SourceSide source) {
         this.ranged = subject.rangeColumn();
         this.source = source;
-        this.hive = hive;
     }
 
     /** Empty where it must wait for the next run. The first and the last are open, to take in what only Hive has. */
@@ -33,16 +33,18 @@ final class Slicer {
             return Optional.empty();
         }
         if (ranged.isEmpty()) {
-            return whole(Extent.ALL, null, source.estimatedRows(), budget);
+            return whole(RowScope.ALL, null, source.estimatedRows(), budget);
         }
         int place = ranged.getAsInt();
-        Extent rest = from == null ? Extent.ALL : where(place, " >= " + from);
+        RowScope rest = from == null
+                ? RowScope.ALL
+                : RowScope.ALL.and(new RowScope.Bound(place, RowScope.Comparison.AT_LEAST, from));
         long most = Math.min(MOST_ROWS, budget.left());
         BigInteger lowest = source.keyAt(place, rest, 0).orElse(BigInteger.ZERO);
         BigInteger end = source.keyAt(place, rest, most).orElse(null);
         if (end != null && end.equals(lowest)) {
             BigInteger after = end.add(BigInteger.ONE);
-            return whole(rest.and(where(place, " <= " + end)), after, 0, budget);
+            return whole(rest.and(new RowScope.Bound(place, RowScope.Comparison.AT_MOST, end)), after, 0, budget);
         }
         long rows = end == null ? source.count(rest, most) : most;
         BigInteger span = (end == null ? source.highest(place).orElse(lowest) : end).subtract(lowest);
@@ -51,28 +53,22 @@ final class Slicer {
                 .add(BigInteger.TWO)
                 .min(BigInteger.valueOf(Long.MAX_VALUE));
         return Optional.of(new Slice(
-                end == null ? rest : rest.and(where(place, " < " + end)),
-                new Buckets.OfRange(
-                        source.column(place), hive.integer(place), hive.mirror().holdsInteger(place), width),
+                end == null ? rest : rest.and(new RowScope.Bound(place, RowScope.Comparison.BELOW, end)),
+                new Buckets.ByRange(place, width),
                 end));
     }
 
-    private Optional<Slice> whole(Extent scope, @Nullable BigInteger next, long estimate, Budget budget)
+    private Optional<Slice> whole(RowScope scope, @Nullable BigInteger next, long estimate, Budget budget)
             throws SQLException, Unchecked {
         // The estimate can be far off, and counting is work for the source too.
         long rows = estimate / 2 > budget.whole() ? estimate : source.count(scope, budget.left());
         if (rows <= budget.left()) {
-            return Optional.of(new Slice(
-                    scope, new Buckets.OfHash(source.keyDigest(), hive.keyDigest(), 0, Buckets.countFor(rows)), next));
+            return Optional.of(new Slice(scope, new Buckets.ByHash(0, Buckets.countFor(rows)), next));
         }
         if (rows > budget.whole()) {
             throw new Unchecked(
                     "It has more rows than Row Budget that no integer at the head of its key divides, so they must be compared in one run. Raise Row Budget.");
         }
         return Optional.empty();
-    }
-
-    private Extent where(int place, String test) {
-        return new Extent(source.column(place) + test, hive.integer(place) + test);
     }
 }

@@ -6,6 +6,9 @@ import io.hivesync.mysql.DdlWatch;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.copy.KeyedRows;
+import io.hivesync.store.Buckets;
+import io.hivesync.store.Checksum;
+import io.hivesync.store.RowScope;
 import io.hivesync.store.ValueText;
 import java.math.BigInteger;
 import java.sql.SQLException;
@@ -13,6 +16,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** What a comparison asks of the source. */
@@ -31,12 +35,50 @@ final class SourceSide {
         this.table = Sql.quote(subject.name());
     }
 
-    String column(int place) {
+    private String column(int place) {
         return Sql.quote(subject.column(place).name());
     }
 
-    String keyDigest() {
-        return digest(subject.identityPlaces());
+    private String condition(RowScope scope) {
+        return scope.toSql(condition -> {
+            if (condition instanceof RowScope.Bound bound) {
+                return column(bound.column()) + bound.comparison().operator() + bound.value();
+            }
+            // No key is NULL on the source, so each row is in a bucket.
+            return condition instanceof RowScope.InBuckets some ? condition(some) : "FALSE";
+        });
+    }
+
+    private String condition(RowScope.InBuckets some) {
+        List<Long> numbers = some.numbers();
+        if (!(some.buckets() instanceof Buckets.ByRange range)) {
+            return numbers.stream().map(String::valueOf).collect(joining(",", bucket(some.buckets()) + " IN (", ")"));
+        }
+        // The source reads ranges by its index.
+        StringJoiner ranges = new StringJoiner(" OR ", "(", ")");
+        int first = 0;
+        for (int i = 0; i < numbers.size(); i++) {
+            if (i + 1 == numbers.size() || numbers.get(i + 1) != numbers.get(i) + 1) {
+                ranges.add(column(range.column()) + " BETWEEN "
+                        + highestIn(range, -numbers.get(first)).negate() + " AND " + highestIn(range, numbers.get(i)));
+                first = i + 1;
+            }
+        }
+        return ranges.toString();
+    }
+
+    private static BigInteger highestIn(Buckets.ByRange range, long number) {
+        BigInteger start = range.width().multiply(BigInteger.valueOf(number));
+        return number < 0 ? start : start.add(range.width()).subtract(BigInteger.ONE);
+    }
+
+    private String bucket(Buckets buckets) {
+        if (buckets instanceof Buckets.ByRange range) {
+            return column(range.column()) + " DIV " + range.width();
+        }
+        Buckets.ByHash hash = (Buckets.ByHash) buckets;
+        return "CAST(CONV(SUBSTR(" + digest(subject.definition().identityColumns()) + ", " + (1 + hash.offset()) + ", "
+                + Buckets.ByHash.DIGITS + "), 16, 10) AS SIGNED) % " + hash.count();
     }
 
     private String digest(List<Integer> places) {
@@ -59,16 +101,16 @@ final class SourceSide {
     }
 
     /** It stops counting once it has passed {@code most}. */
-    long count(Extent scope, long most) throws SQLException {
-        return number("SELECT COUNT(*) FROM (SELECT 1 FROM " + table + " WHERE " + scope.onSource() + " LIMIT "
+    long count(RowScope scope, long most) throws SQLException {
+        return number("SELECT COUNT(*) FROM (SELECT 1 FROM " + table + " WHERE " + condition(scope) + " LIMIT "
                         + Long.toUnsignedString(most + 1) + ") t")
                 .orElseThrow()
                 .longValue();
     }
 
     /** The column's value after so many rows. */
-    Optional<BigInteger> keyAt(int place, Extent scope, long offset) throws SQLException {
-        return number("SELECT " + column(place) + " FROM " + table + " WHERE " + scope.onSource()
+    Optional<BigInteger> keyAt(int place, RowScope scope, long offset) throws SQLException {
+        return number("SELECT " + column(place) + " FROM " + table + " WHERE " + condition(scope)
                 + " ORDER BY 1 LIMIT 1 OFFSET " + offset);
     }
 
@@ -89,9 +131,10 @@ final class SourceSide {
         }
     }
 
-    Map<Long, Checksum> checksums(Extent scope, Buckets buckets) throws SQLException {
-        String sql = "SELECT " + buckets.onSource() + ", COUNT(*), SUM(CAST(CONV(SUBSTR(" + digest(subject.allPlaces())
-                + ", 1, " + Checksum.DIGITS + "), 16, 10) AS SIGNED)) FROM " + table + " WHERE " + scope.onSource()
+    Map<Long, Checksum> checksums(RowScope scope, Buckets buckets) throws SQLException {
+        String sql = "SELECT " + bucket(buckets) + ", COUNT(*), SUM(CAST(CONV(SUBSTR("
+                + digest(subject.definition().allColumns())
+                + ", 1, " + Checksum.DIGITS + "), 16, 10) AS SIGNED)) FROM " + table + " WHERE " + condition(scope)
                 + " GROUP BY 1";
         return query(
                         sql,
@@ -104,12 +147,12 @@ final class SourceSide {
     }
 
     /** Reads them as a copy would, so that a value which the source converts in its own way raises no alarm. */
-    void tally(Extent scope, Tally tally) throws SQLException, Unchecked {
+    void tally(RowScope scope, Tally tally) throws SQLException, Unchecked {
         DdlWatch watch = DdlWatch.start(server, subject.name());
         try (watch) {
             rows.each(
                     server.connection(),
-                    scope.onSource(),
+                    condition(scope),
                     row -> tally.onSource(subject.identityOf(row, zone), subject.textOf(row, zone)));
         } catch (SQLException e) {
             throw watch.explain(e);

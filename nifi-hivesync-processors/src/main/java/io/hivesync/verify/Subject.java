@@ -9,10 +9,7 @@ import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.store.ValueText;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.OptionalInt;
-import java.util.StringJoiner;
-import java.util.stream.IntStream;
 
 /** A mirrored table as capture knew it when its comparison began. */
 record Subject(TableName name, SourceTable shape, CaptureState.StoredGeneration life, TableDefinition definition) {
@@ -43,15 +40,6 @@ record Subject(TableName name, SourceTable shape, CaptureState.StoredGeneration 
         return shape.columns().get(shape.placeOf(definition.columns().get(place).id()));
     }
 
-    /** Those of its key, or all where it has none. */
-    List<Integer> identityPlaces() {
-        return definition.hasKey() ? definition.key() : allPlaces();
-    }
-
-    List<Integer> allPlaces() {
-        return IntStream.range(0, definition.columns().size()).boxed().toList();
-    }
-
     /** The place of an integer that leads the source's key, and so has an index to take ranges by. */
     OptionalInt rangeColumn() {
         Integer place = shape.hasKey() && shape.keyColumns().get(0).type().integerBits() > 0
@@ -62,11 +50,7 @@ record Subject(TableName name, SourceTable shape, CaptureState.StoredGeneration 
 
     /** Its {@link ValueText}s between commas. */
     String textOf(Row row, ZoneId zone) {
-        StringJoiner text = new StringJoiner(",");
-        for (int place = 0; place < definition.columns().size(); place++) {
-            text.add(ValueText.inRow(definition.columns().get(place).type(), row.get(place), zone));
-        }
-        return text.toString();
+        return ValueText.ofRow(definition, definition.allColumns(), row, zone);
     }
 
     /** Its key, or all its text where the table has none. */

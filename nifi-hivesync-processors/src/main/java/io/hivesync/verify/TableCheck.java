@@ -1,14 +1,13 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.ledger.Zones;
-import io.hivesync.hive.read.MirrorFinder;
-import io.hivesync.hive.read.MirrorQueries;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.UnusableRead;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.ReadRequest;
+import io.hivesync.status.Zones;
+import io.hivesync.store.MirrorReader;
+import io.hivesync.store.MirrorRows;
 import io.hivesync.store.StoreException;
 import java.math.BigInteger;
 import java.sql.SQLException;
@@ -36,19 +35,19 @@ final class TableCheck {
 
     private final Feed feed;
     private final TableName name;
-    private final HiveSession hive;
-    private final MirrorFinder finder;
+
+    private final MirrorReader mirrors;
     private final Budget budget;
     private final boolean repairs;
     private final Findings findings = new Findings();
     private @Nullable BigInteger reached;
     private String source = "";
 
-    TableCheck(Feed feed, TableName name, HiveSession hive, MirrorFinder finder, Budget budget, boolean repairs) {
+    TableCheck(Feed feed, TableName name, MirrorReader mirrors, Budget budget, boolean repairs) {
         this.feed = feed;
         this.name = name;
-        this.hive = hive;
-        this.finder = finder;
+
+        this.mirrors = mirrors;
         this.budget = budget;
         this.repairs = repairs;
     }
@@ -103,37 +102,37 @@ final class TableCheck {
             return End.DONE;
         }
         Subject subject = Subject.of(table);
-        MirrorQueries mirror = find(subject).orElse(null);
+        MirrorRows mirror = find(subject).orElse(null);
         if (mirror == null) {
             findings.wrong("Hive has no table with its rows and columns.");
             copyAnew();
             return End.DONE;
         }
-        if (Zones.hasTimestamps(subject.definition())) {
-            finder.zoneNote(subject.life().id()).ifPresent(findings::remark);
+        if (subject.definition().hasTimestamps()) {
+            Zones.noteOn(subject.life().id(), mirrors.status()).ifPresent(findings::remark);
         }
         return compare(subject, mirror);
     }
 
-    private Optional<MirrorQueries> find(Subject subject)
+    private Optional<MirrorRows> find(Subject subject)
             throws SQLException, StoreException, Unchecked, InterruptedException {
-        Optional<MirrorQueries> mirror = finder.find(subject.life().id(), subject.definition());
+        Optional<MirrorRows> mirror = mirrors.find(subject.life().id(), subject.definition());
         for (int tries = 0; mirror.isEmpty() && tries < 2; tries++) {
             // A table that is being swapped is under no name for a moment.
             Thread.sleep(tries * SWAP_TIME.toMillis());
             feed.awaitApplied(subject);
-            mirror = finder.find(subject.life().id(), subject.definition());
+            mirror = mirrors.find(subject.life().id(), subject.definition());
             feed.requireStill(subject);
         }
         return mirror;
     }
 
-    private End compare(Subject subject, MirrorQueries mirror)
+    private End compare(Subject subject, MirrorRows mirror)
             throws SQLException, StoreException, Unchecked, InterruptedException {
         SourceSide left = new SourceSide(feed.server(), subject, feed.rowsOf(subject), mirror.zone());
-        HiveSide right = new HiveSide(hive, subject, mirror);
-        Slicer slicer = new Slicer(subject, left, right);
-        Comparison comparison = new Comparison(feed, finder, subject, left, right, budget);
+
+        Slicer slicer = new Slicer(subject, left);
+        Comparison comparison = new Comparison(feed, subject, left, mirror, budget);
         long before = budget.left();
         boolean more = true;
         while (more) {

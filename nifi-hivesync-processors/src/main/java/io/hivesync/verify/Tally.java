@@ -1,6 +1,7 @@
 package io.hivesync.verify;
 
 import io.hivesync.model.TableDefinition;
+import io.hivesync.store.MirrorRows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,17 +24,15 @@ final class Tally {
         add(new Line(identity, text), 1);
     }
 
-    void inHive(String identity, String text, long count) {
-        add(new Line(identity, text), -count);
+    void inMirror(MirrorRows.Found row) {
+        add(new Line(row.identity(), row.text()), -row.count());
+        if (!row.repairable()) {
+            beyondRepair.add(row.identity());
+        }
     }
 
     private void add(Line line, long count) {
         surplus.merge(line, count, (old, more) -> old + more == 0 ? null : old + more);
-    }
-
-    /** For a row in Hive that no change would find, or count as older. */
-    void beyondRepair(String identity) {
-        beyondRepair.add(identity);
     }
 
     int size() {

@@ -1,9 +1,8 @@
 package io.hivesync.verify;
 
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.store.MirrorReader;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -45,17 +44,17 @@ public final class Verifier implements AutoCloseable {
     private record Item(Feed feed, TableName name) {}
 
     private final Settings settings;
-    private final HiveSession hive;
-    private final MirrorFinder finder;
+
+    private final MirrorReader mirrors;
     private final List<Feed> feeds;
 
-    public Verifier(Settings settings, List<CaptureLink> captures, HiveSession hive, MirrorFinder finder) {
+    public Verifier(Settings settings, List<CaptureLink> captures, MirrorReader mirrors) {
         this.settings = settings;
-        this.hive = hive;
-        this.finder = finder;
+
+        this.mirrors = mirrors;
         Patience patience = new Patience(settings.patience());
         this.feeds =
-                captures.stream().map(link -> new Feed(link, finder, patience)).toList();
+                captures.stream().map(link -> new Feed(link, mirrors, patience)).toList();
     }
 
     public Outcome run(Cursor start) throws SQLException, Unchecked, InterruptedException {
@@ -72,7 +71,7 @@ public final class Verifier implements AutoCloseable {
                 break;
             }
             TableCheck check = new TableCheck(
-                    entry.getValue().feed(), entry.getValue().name(), hive, finder, budget, settings.repairs());
+                    entry.getValue().feed(), entry.getValue().name(), mirrors, budget, settings.repairs());
             TableCheck.End end = check.run(from);
             faults = end == TableCheck.End.FAULT ? faults + 1 : 0;
             check.result().ifPresent(results::add);
@@ -104,6 +103,6 @@ public final class Verifier implements AutoCloseable {
     @Override
     public void close() {
         feeds.forEach(Feed::close);
-        hive.cancel();
+        mirrors.cancel();
     }
 }

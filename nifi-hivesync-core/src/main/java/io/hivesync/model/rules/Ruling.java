@@ -33,7 +33,11 @@ public final class Ruling {
         Target.Mode mode = !keepsLog()
                 ? Target.Mode.MIRROR
                 : last(Rule::parquet, false) ? Target.Mode.PARQUET_LOG : Target.Mode.ORC_LOG;
-        return new Target(new TableName(database, table), mode, last(Rule::shards, false), existing);
+        return Target.of(new Target.Flags(new TableName(database, table), mode, mergesShards(), existing));
+    }
+
+    public boolean mergesShards() {
+        return last(Rule::shards, false);
     }
 
     private boolean keepsLog() {

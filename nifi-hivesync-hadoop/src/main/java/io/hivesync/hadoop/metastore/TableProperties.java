@@ -3,6 +3,7 @@ package io.hivesync.hadoop.metastore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.model.HiveName;
+import io.hivesync.model.Names;
 import io.hivesync.store.StoreException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -13,7 +14,7 @@ import java.util.function.Function;
 
 /** HiveSync's properties of a Hive table. They are URL-encoded, since many metastores keep properties in Latin-1. */
 public record TableProperties(HiveName table, Map<String, String> properties) {
-    public static final String FLOW = "hivesync.flow";
+    public static final String FLOW = Names.FLOW_PROPERTY;
     public static final String ZONE = "hivesync.time.zone";
     public static final String FORMAT = "hivesync.format";
     public static final String CURRENT_FORMAT = "1";

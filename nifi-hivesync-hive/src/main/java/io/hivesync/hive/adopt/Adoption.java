@@ -3,7 +3,6 @@ package io.hivesync.hive.adopt;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.metastore.TableProperties;
-import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
@@ -11,6 +10,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.status.StatusEntries;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Json;

@@ -8,18 +8,17 @@ import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.jdbc.RowSource;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
-import io.hivesync.hive.ledger.StatusEntries;
 import io.hivesync.hive.ledger.TombstoneTable;
-import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
+import io.hivesync.status.StatusEntries;
+import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.SharedTable;
-import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
 import java.time.ZoneId;
 import java.util.Collections;
@@ -40,12 +39,7 @@ public final class ExistingMirror implements SharedTable {
             TombstoneTable tombstones,
             int longestLiteral,
             Compactions compactions,
-            Books books) {}
-
-    /** Stores a fact. */
-    public interface Books {
-        void note(StatusEntry fact) throws StoreException;
-    }
+            Ledger ledger) {}
 
     private record Adopted(UserTable table, Adoption adoption) {}
 
@@ -158,7 +152,7 @@ public final class ExistingMirror implements SharedTable {
     @Override
     public Optional<ZoneId> zone() {
         return Optional.ofNullable(known)
-                .filter(adoption -> Zones.hasTimestamps(adoption.columns().shape()))
+                .filter(adoption -> adoption.columns().shape().hasTimestamps())
                 .map(Adoption::zone);
     }
 
@@ -187,7 +181,7 @@ public final class ExistingMirror implements SharedTable {
         if (!hive.ddl().exists(kept)
                 && !hive.query("SELECT 1" + olderThan(name, theirs) + " LIMIT 1")
                         .isEmpty()) {
-            tools.books().note(StatusEntries.kept(kept));
+            tools.ledger().append(List.of(), List.of(StatusEntries.kept(kept)));
             hive.write("CREATE TABLE " + kept.quoted() + " STORED AS ORC AS SELECT *" + olderThan(name, theirs));
         }
     }

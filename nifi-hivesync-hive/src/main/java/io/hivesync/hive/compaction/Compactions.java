@@ -7,7 +7,9 @@ import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
+import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,6 +70,11 @@ public final class Compactions {
     /** Takes what a writer has found in the folder. */
     public void saw(DeltaCount count) {
         counts.compute(count.place(), (place, old) -> count.deltas() < DELTAS_WORTH_COMPACTING ? null : count);
+    }
+
+    /** Returns the task that calls {@link #attend} regularly. */
+    public Destination.Upkeep upkeep(Clock clock) {
+        return new Destination.Upkeep("look after compaction", Duration.ofSeconds(15), () -> attend(clock.now()));
     }
 
     /** Follows the requests that were made, and makes those that are due. */

@@ -4,44 +4,45 @@ import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Hands the tables that cannot be written directly and safely to the SQL path, for a while. */
+/** Sends a table that cannot be written directly and safely by the SQL path, for a while. */
 public final class Fallback {
     private static final Duration TIME_ON_SQL = Duration.ofMinutes(10);
 
-    public interface Step {
-        void run() throws IOException, StoreException;
+    public interface Direct<T> {
+        T run() throws IOException, StoreException;
     }
 
     private final Consumer<String> warnings;
-    private final Map<HiveName, Instant> onSqlUntil = new ConcurrentHashMap<>();
+    private final Clock clock;
+    private final Map<HiveName, Alarm> onSql = new ConcurrentHashMap<>();
 
-    public Fallback(Consumer<String> warnings) {
+    public Fallback(Consumer<String> warnings, Clock clock) {
         this.warnings = warnings;
+        this.clock = clock;
     }
 
     public boolean isOnSql(HiveName table) {
-        return Instant.now().isBefore(onSqlUntil.getOrDefault(table, Instant.MIN));
+        onSql.computeIfPresent(table, (name, end) -> end.isDue() ? null : end);
+        return onSql.containsKey(table);
     }
 
-    /** False where the step is still to be done by SQL. */
-    public boolean tryDirectly(HiveName table, Step step) throws StoreException {
-        if (isOnSql(table)) {
-            return false;
-        }
+    /** Returns the step's result, or empty if the step is still to be done by SQL. */
+    public <T> Optional<T> tryDirectly(HiveName table, Direct<T> step) throws StoreException {
         try {
-            step.run();
-            return true;
+            return isOnSql(table) ? Optional.empty() : Optional.of(step.run());
         } catch (UnfitTable e) {
-            onSqlUntil.put(table, Instant.now().plus(TIME_ON_SQL));
+            onSql.put(table, new Alarm(clock).set(TIME_ON_SQL));
             warnings.accept(table + " goes by the slower SQL path, because it " + e.getMessage() + ".");
-            return false;
+            return Optional.empty();
         } catch (IOException e) {
             throw DirectWriteFailure.of(table, e);
         }

@@ -9,9 +9,9 @@ import io.hivesync.store.MergePlan;
 import java.util.Collection;
 import java.util.List;
 
-/** The lives whose tombstones one statement reads: a table's own, or those of several shards, one of each. */
+/** The generations whose tombstones one statement reads: a table's own, or those of several shards, one of each. */
 public record Generations(List<TableId> all) {
-    // Sequences of one life share their epoch.
+    // Sequences of one generation share their epoch.
     private static final int EPOCH_LENGTH = 12;
 
     public static Generations of(Collection<MergePlan> plans) {
@@ -22,7 +22,7 @@ public record Generations(List<TableId> all) {
         return all.stream().map(id -> HiveQl.literal(id.key())).collect(joining(", ", "table_id IN (", ")"));
     }
 
-    /** Of a tombstone, what {@link #linkOfRow} is for the rows of its life. Strict mode refuses a join without such an equality. */
+    /** Of a tombstone, what {@link #linkOfRow} is for the rows of its generation. Strict mode refuses a join without such an equality. */
     String linkOfTombstone() {
         return link("table_id", "seq");
     }

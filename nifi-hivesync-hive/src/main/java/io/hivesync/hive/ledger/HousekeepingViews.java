@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Tally;
+import io.hivesync.status.StatusEntries;
 import io.hivesync.store.StoreException;
 import java.util.Map;
 import java.util.Set;
@@ -54,14 +55,14 @@ final class HousekeepingViews {
     }
 
     static void createIfAbsent(HiveSession hive, HiveName progress) throws StoreException {
-        String facts = "(SELECT flow, fact, get_json_object(fact, '$.kind') kind,"
+        String entries = "(SELECT flow, fact, get_json_object(fact, '$.kind') kind,"
                 + " get_json_object(fact, '$.subject') subject FROM " + progress.quoted() + " WHERE fact <> '')";
         Set<String> existing = hive.ddl().tablesIn(progress.database());
         for (Map.Entry<String, String> view :
                 Map.of("tables", TABLES, "objects", OBJECTS).entrySet()) {
             if (!existing.contains(view.getKey())) {
                 hive.execute("CREATE VIEW IF NOT EXISTS " + new HiveName(progress.database(), view.getKey()).quoted()
-                        + " AS " + view.getValue().replace("<facts>", facts).replace("<totals>", totals()));
+                        + " AS " + view.getValue().replace("<facts>", entries).replace("<totals>", totals()));
             }
         }
     }

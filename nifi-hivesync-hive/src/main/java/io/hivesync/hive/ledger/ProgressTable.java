@@ -34,21 +34,11 @@ public final class ProgressTable {
     private static final int ENTRIES_PER_DELETE = 2000;
     private static final int PARTITIONS_PER_DROP = 50;
 
-    /** What one write adds. */
-    public record Entry(List<Progress> progress, List<StatusEntry> facts) {
-        /** The columns {@code progress} and {@code fact}, of which each row leaves one empty. */
-        List<List<String>> rows() {
-            return Stream.concat(
-                            progress.stream().map(one -> List.of(Json.print(one), "")),
-                            facts.stream().map(one -> List.of("", Json.print(one))))
-                    .toList();
-        }
-    }
-
     private final HiveSession hive;
     private final HiveName name;
     private final String flow;
     private volatile boolean partitioned;
+    private volatile int longestLiteral;
 
     public ProgressTable(HiveSession hive, String housekeeping, String flow) {
         this.hive = hive;
@@ -60,12 +50,21 @@ public final class ProgressTable {
         return name;
     }
 
-    public boolean exists() throws StoreException {
+    /** Returns whether {@link #createIfAbsent} has succeeded, which a reader never calls. */
+    boolean isOpen() {
+        return longestLiteral > 0;
+    }
+
+    boolean isTransactional() {
+        return !partitioned;
+    }
+
+    boolean exists() throws StoreException {
         return hive.ddl().tablesIn(name.database()).contains(NAME);
     }
 
     /** Makes the table and its views. It comes before any write. */
-    public void createIfAbsent() throws StoreException {
+    public synchronized void createIfAbsent() throws StoreException {
         if (!hive.setting("hive.txn.manager").endsWith("DbTxnManager") && !exists()) {
             hive.ddl().createDatabaseIfAbsent(name.database());
             hive.execute("CREATE TABLE IF NOT EXISTS " + name.quoted() + " (progress STRING, fact STRING)"
@@ -75,10 +74,10 @@ public final class ProgressTable {
         hive.ddl().createHousekeepingTable(name, List.of("flow", "entry", "progress", "fact"));
         partitioned = !Boolean.parseBoolean(hive.properties(name).get("transactional"));
         HousekeepingViews.createIfAbsent(hive, name);
+        longestLiteral = hive.longestLiteral();
     }
 
-    /** The progress of each of the flow's tables. */
-    public List<Progress> load() throws StoreException {
+    public List<Progress> progress() throws StoreException {
         if (!partitioned) {
             return combine(name, rows("progress", " AND progress <> ''"));
         }
@@ -97,16 +96,23 @@ public final class ProgressTable {
                 .collect(Collectors.toSet());
     }
 
-    /** The flow's facts that hold. */
-    public List<StatusEntry> facts() throws StoreException {
-        return StatusEntry.holding(parse(name, rows("fact", " AND fact <> ''"), 1, StatusEntry.class).stream());
+    List<StatusEntry> status() throws StoreException {
+        return !exists()
+                ? List.of()
+                : StatusEntry.newest(parse(name, rows("fact", " AND fact <> ''"), 1, StatusEntry.class).stream());
     }
 
-    public void append(Entry entry, int longestLiteral) throws StoreException {
+    /** Returns the values of the columns {@code progress} and {@code fact}. Each row leaves one of them empty. */
+    static List<List<String>> rowsOf(List<Progress> progress, List<StatusEntry> status) {
+        return Stream.concat(
+                        progress.stream().map(one -> List.of(Json.print(one), "")),
+                        status.stream().map(one -> List.of("", Json.print(one))))
+                .toList();
+    }
+
+    void append(List<List<String>> added) throws StoreException {
         PackedRows packed = new PackedRows(longestLiteral);
-        entry.rows()
-                .forEach(row ->
-                        packed.add(new PackedRows.Fields().text(row.get(0)).text(row.get(1))));
+        added.forEach(row -> packed.add(new PackedRows.Fields().text(row.get(0)).text(row.get(1))));
         for (String rows : packed.subqueries(PackedRows.text(0) + " progress, " + PackedRows.text(1) + " fact")) {
             String id = HiveQl.literal(UUID.randomUUID().toString());
             hive.write("INSERT INTO " + name.quoted()
@@ -120,21 +126,19 @@ public final class ProgressTable {
     }
 
     /** Replaces many entries by one, without some tables. It deletes only what it has read, so another writer loses nothing. */
-    public void condense(Set<TableId> without, int longestLiteral) throws StoreException {
+    void condense(Set<TableId> without) throws StoreException {
         List<List<String>> rows = rows("progress, fact", "");
         List<String> entries = entriesOf(rows).stream().map(HiveQl::literal).toList();
         if (entries.size() < (without.isEmpty() ? ENTRIES_BEFORE_CONDENSING : 1)) {
             return;
         }
         Set<String> needless = without.stream().map(TableId::key).collect(Collectors.toSet());
-        append(
-                new Entry(
-                        combine(name, rows).stream()
-                                .filter(life -> !without.contains(life.table()))
-                                .toList(),
-                        StatusEntry.holding(parse(name, rows, 2, StatusEntry.class).stream()
-                                .filter(fact -> !needless.contains(fact.life())))),
-                longestLiteral);
+        append(rowsOf(
+                combine(name, rows).stream()
+                        .filter(generation -> !without.contains(generation.table()))
+                        .toList(),
+                StatusEntry.newest(parse(name, rows, 2, StatusEntry.class).stream()
+                        .filter(fact -> !needless.contains(fact.generation())))));
         for (List<String> some : Lists.partition(entries, partitioned ? PARTITIONS_PER_DROP : ENTRIES_PER_DELETE)) {
             hive.write(
                     partitioned

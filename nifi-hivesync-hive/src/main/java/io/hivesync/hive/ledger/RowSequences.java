@@ -21,11 +21,11 @@ public record RowSequences(String above, String below) {
 
     private static final int LENGTH = Sequence.NONE.toString().length();
 
-    /** All sequences of one life begin with its epoch and a dash. */
+    /** All sequences of one generation begin with its epoch and a dash. */
     public static RowSequences of(MirrorTable table) {
-        TableId life = table.owner().table();
-        String epoch = life.created().toString().split("-", 2)[0];
-        return life.target().ownsTable() ? new RowSequences(epoch + '-', epoch + '.') : ANY;
+        TableId generation = table.owner().table();
+        String epoch = generation.created().toString().split("-", 2)[0];
+        return generation.target().ownsTable() ? new RowSequences(epoch + '-', epoch + '.') : ANY;
     }
 
     /** Empty for a text that HiveSync did not write. */

@@ -3,6 +3,7 @@ package io.hivesync.hive.ledger;
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.Dialect;
+import io.hivesync.status.Zones;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 

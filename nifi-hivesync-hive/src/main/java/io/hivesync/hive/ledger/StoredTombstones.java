@@ -39,17 +39,18 @@ public final class StoredTombstones {
     }
 
     /** Those that {@link RowEdits#of} needs, where none before this sequence matters. */
-    public List<Tombstone> find(List<MergePlan> plans, Sequence since, Consumer<DeltaCount> piles) throws IOException {
-        List<String> lives = new ArrayList<>();
+    public List<Tombstone> find(List<MergePlan> plans, Sequence since, Consumer<DeltaCount> deltaCounts)
+            throws IOException {
+        List<String> generations = new ArrayList<>();
         List<String> keys = new ArrayList<>();
         for (MergePlan plan : plans) {
             plan.rows().forEach(row -> keys.add(row.key()));
             // That of the SETTLED ones.
             keys.add("");
-            lives.addAll(
+            generations.addAll(
                     Collections.nCopies(plan.rows().size() + 1, plan.table().key()));
         }
-        Map<String, Object> lifeTexts = new HashMap<>();
+        Map<String, Object> generationTexts = new HashMap<>();
         Object sinceText = KeySearch.text(since.toString());
         List<Tombstone> found = new ArrayList<>();
         try (TableReader reader = new TableReader(warehouse, transaction, table, "", List.of(TABLE, KEY, SEQUENCE))) {
@@ -58,7 +59,7 @@ public final class StoredTombstones {
                             keys.size(),
                             List.of(TABLE, KEY),
                             (key, part) -> part == 0
-                                    ? lifeTexts.computeIfAbsent(lives.get(key), KeySearch::text)
+                                    ? generationTexts.computeIfAbsent(generations.get(key), KeySearch::text)
                                     : KeySearch.text(keys.get(key))),
                     group -> group.mayReach(SEQUENCE, sinceText));
             // Version 1.0.0 noted rows that were inserted by hand too, with whatever they had for a sequence.
@@ -68,11 +69,11 @@ public final class StoredTombstones {
                     (hit, columns) -> RowSequences.ANY
                             .parse(Vectors.key(columns[1], hit.position()))
                             .ifPresent(sequence -> found.add(new Tombstone(
-                                    lives.get(hit.key()),
+                                    generations.get(hit.key()),
                                     Tombstone.Kind.valueOf(String.valueOf(Vectors.key(columns[0], hit.position()))),
                                     keys.get(hit.key()),
                                     sequence))));
-            piles.accept(reader.pile());
+            deltaCounts.accept(reader.pile());
         }
         return found;
     }

@@ -14,13 +14,12 @@ import io.hivesync.model.TableId;
 import io.hivesync.store.MirrorStore;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The housekeeping table of tombstones. All tables share it, so that one statement serves a whole round. */
@@ -34,10 +33,6 @@ public final class TombstoneTable {
     private final HiveName name;
     private final int longestLiteral;
     private final @Nullable Stager stager;
-
-    public TombstoneTable(HiveSession hive, String housekeeping, int longestLiteral) {
-        this(hive, housekeeping, longestLiteral, null);
-    }
 
     public TombstoneTable(HiveSession hive, String housekeeping, int longestLiteral, @Nullable Stager stager) {
         this.stager = stager;
@@ -54,60 +49,63 @@ public final class TombstoneTable {
         hive.ddl().createHousekeepingTable(name, COLUMNS);
     }
 
+    /** Stores tombstones of any kind but REMOVED, for which there is {@link #writeRemovals}. */
     public void write(List<Tombstone> tombstones) throws StoreException {
-        boolean keyless = tombstones.stream()
-                .anyMatch(one -> one.kind() == Tombstone.Kind.ADDED || one.kind() == Tombstone.Kind.REMOVED);
-        // A repeat whose partner was swept would count as a change of its own.
-        String unsettled = keyless
-                ? " LEFT JOIN " + allSettled() + " h ON h.table_id = b.table_id WHERE " + isUnsettled("b.seq")
+        // A repeated ADDED one whose partner was swept would count as a new row.
+        String unsettled = tombstones.stream().anyMatch(one -> one.kind() == Tombstone.Kind.ADDED)
+                ? joinAllSettled() + " WHERE " + isUnsettled("b.seq")
                 : "";
+        send(tombstones, rows -> "INSERT INTO " + name.quoted() + " SELECT b.* FROM " + rows + " b" + unsettled);
+    }
+
+    /**
+     * Stores a keyless table's REMOVED tombstones, and with them an ADDED one for each present row that has their values. A merge
+     * counts only tombstones. If it saw a REMOVED one without those, it would cancel a newer row, and a later merge the older row too.
+     */
+    public void writeRemovals(MirrorTable table, List<Tombstone> removals) throws StoreException {
+        // One ADDED row for each key stands for the present rows. It goes first, in case the key's rows take two
+        // statements.
+        Stream<Tombstone> all = removals.stream()
+                .collect(Collectors.groupingBy(
+                        one -> new Tombstone(one.table(), Tombstone.Kind.ADDED, one.key(), Sequence.NONE)))
+                .entrySet()
+                .stream()
+                .flatMap(ofKey -> Stream.concat(Stream.of(ofKey.getKey()), ofKey.getValue().stream()));
+        String sequence = "t." + HiveQl.identifier(MirrorLayout.SEQUENCE);
         send(
-                COLUMNS,
-                tombstones,
-                one -> List.of(
+                all.toList(),
+                rows -> "INSERT INTO " + name.quoted() + " SELECT b.table_id, b.kind, b.row_key, IF(b.kind = 'ADDED', "
+                        + sequence + ", b.seq) FROM " + rows + " b LEFT JOIN "
+                        + table.name().quoted() + " t ON t." + HiveQl.identifier(MirrorLayout.KEY)
+                        + " = IF(b.kind = 'ADDED', b.row_key, '')" + joinAllSettled()
+                        + " WHERE IF(b.kind = 'ADDED', "
+                        + RowSequences.of(table).includes(sequence) + ", " + isUnsettled("b.seq") + ")");
+    }
+
+    private String joinAllSettled() {
+        return " LEFT JOIN " + allSettled() + " h ON h.table_id = b.table_id";
+    }
+
+    /** Runs a statement over the tombstones: once if they are staged, and else as often as their size needs. */
+    private void send(List<Tombstone> tombstones, UnaryOperator<String> statement) throws StoreException {
+        Stream<List<String>> rows = tombstones.stream()
+                .map(one -> List.of(
                         one.table(),
                         one.kind().name(),
                         one.key(),
-                        one.sequence().toString()),
-                rows -> "INSERT INTO " + name.quoted() + " SELECT b.* FROM " + rows + " b" + unsettled);
-    }
-
-    /** Notes a keyless table's present rows that these tombstones remove as ADDED, so that a repeated delete finds its row again. */
-    public void rememberRows(MirrorTable table, List<Tombstone> tombstones) throws StoreException {
-        String key = "t." + HiveQl.identifier(MirrorLayout.KEY);
-        String sequence = "t." + HiveQl.identifier(MirrorLayout.SEQUENCE);
-        Set<List<String>> removed = tombstones.stream()
-                .filter(one -> one.kind() == Tombstone.Kind.REMOVED)
-                .map(one -> List.of(one.table(), one.key()))
-                .collect(Collectors.toSet());
-        send(
-                List.of("table_id", "row_key"),
-                removed,
-                row -> row,
-                rows -> "INSERT INTO " + name.quoted() + " SELECT b.table_id, 'ADDED', " + key + ", " + sequence
-                        + " FROM " + table.name().quoted() + " t JOIN " + rows + " b ON " + key + " = b.row_key WHERE "
-                        + RowSequences.of(table).includes(sequence));
-    }
-
-    /** Runs a statement over rows of plain text: once where they are staged, and else as often as they need. */
-    private <T> void send(
-            List<String> columns, Collection<T> rows, Function<T, List<String>> fields, UnaryOperator<String> statement)
-            throws StoreException {
-        if (stager != null && rows.size() >= WORTH_STAGING) {
-            stager.write(
-                    columns.stream().map(Stager.Field::text).toList(),
-                    rows.stream().map(fields),
-                    statement);
+                        one.sequence().toString()));
+        if (stager != null && tombstones.size() >= WORTH_STAGING) {
+            stager.write(COLUMNS.stream().map(Stager.Field::text).toList(), rows, statement);
             return;
         }
         PackedRows packed = new PackedRows(longestLiteral);
-        for (T row : rows) {
+        for (List<String> row : rows.toList()) {
             PackedRows.Fields plain = new PackedRows.Fields();
-            fields.apply(row).forEach(plain::plain);
+            row.forEach(plain::plain);
             packed.add(plain);
         }
-        String selected = IntStream.range(0, columns.size())
-                .mapToObj(field -> PackedRows.field(field) + " " + columns.get(field))
+        String selected = IntStream.range(0, COLUMNS.size())
+                .mapToObj(field -> PackedRows.field(field) + " " + COLUMNS.get(field))
                 .collect(joining(", "));
         for (String subquery : packed.subqueries(selected)) {
             hive.write(statement.apply(subquery));
@@ -119,10 +117,10 @@ public final class TombstoneTable {
         return withDeletes(new Generations(List.of(id)), rows);
     }
 
-    public String withDeletes(Generations lives, String rows) {
+    public String withDeletes(Generations generations, String rows) {
         return "(SELECT b.*, COALESCE(d.seq, '') deleted FROM " + rows + " b"
-                + " LEFT JOIN " + newestDeletes(lives) + " d ON d.row_key = b.row_key"
-                + joinSettled(lives, "b")
+                + " LEFT JOIN " + newestDeletes(generations) + " d ON d.row_key = b.row_key"
+                + joinSettled(generations, "b")
                 + " WHERE " + isUnsettled("b.seq") + ")";
     }
 
@@ -130,35 +128,36 @@ public final class TombstoneTable {
      * Those of some keyed rows that no tombstone stops, for {@link KeyedMerge#upserting}. It needs no job to group the tombstones, but
      * compares each row with each one that is as new as the oldest row.
      */
-    public String unstopped(Generations lives, String rows, Sequence oldest) {
-        return "(SELECT b.* FROM " + rows + " b LEFT JOIN (SELECT " + lives.linkOfTombstone()
+    public String unstopped(Generations generations, String rows, Sequence oldest) {
+        return "(SELECT b.* FROM " + rows + " b LEFT JOIN (SELECT " + generations.linkOfTombstone()
                 + " link, kind, row_key, seq"
-                + of(lives) + " AND seq >= " + HiveQl.literal(oldest.toString()) + ") d ON d.link = "
-                + lives.linkOfRow("b")
+                + of(generations) + " AND seq >= " + HiveQl.literal(oldest.toString()) + ") d ON d.link = "
+                + generations.linkOfRow("b")
                 + " AND d.seq >= b.seq AND (d.row_key = b.row_key OR d.kind = 'SETTLED') WHERE d.seq IS NULL)";
     }
 
-    private String newestDeletes(Generations lives) {
-        return "(SELECT row_key, MAX(seq) seq" + of(lives) + " AND kind = 'DELETED' GROUP BY row_key)";
+    private String newestDeletes(Generations generations) {
+        return "(SELECT row_key, MAX(seq) seq" + of(generations) + " AND kind = 'DELETED' GROUP BY row_key)";
     }
 
     /** A subquery of {@code row_key, seq, place}: the rows that a keyless table gained, equal ones counted from 1. */
-    public String addedRows(Generations lives) {
+    public String addedRows(Generations generations) {
         return "(SELECT row_key, seq, ROW_NUMBER() OVER (PARTITION BY row_key ORDER BY seq) place"
-                + " FROM (SELECT DISTINCT row_key, seq" + of(lives) + " AND kind = 'ADDED' AND "
+                + " FROM (SELECT DISTINCT row_key, seq" + of(generations) + " AND kind = 'ADDED' AND "
                 + RowSequences.ANY.includes("seq") + ") e)";
     }
 
     /** A subquery of {@code row_key, removed}. It is no window, because Hive 4.0.1 fails on sums over one. */
-    public String removedCounts(Generations lives) {
-        return "(SELECT row_key, COUNT(DISTINCT seq) removed" + of(lives) + " AND kind = 'REMOVED' GROUP BY row_key)";
+    public String removedCounts(Generations generations) {
+        return "(SELECT row_key, COUNT(DISTINCT seq) removed" + of(generations)
+                + " AND kind = 'REMOVED' GROUP BY row_key)";
     }
 
-    /** Joins to the rows of an alias their life's SETTLED tombstone, for {@link #isUnsettled}. */
-    public String joinSettled(Generations lives, String alias) {
-        return " LEFT JOIN (SELECT " + lives.linkOfTombstone() + " link, MAX(seq) seq" + of(lives)
-                + " AND kind = 'SETTLED' GROUP BY " + lives.linkOfTombstone() + ") h ON h.link = "
-                + lives.linkOfRow(alias);
+    /** Joins to the rows of an alias their generation's SETTLED tombstone, for {@link #isUnsettled}. */
+    public String joinSettled(Generations generations, String alias) {
+        return " LEFT JOIN (SELECT " + generations.linkOfTombstone() + " link, MAX(seq) seq" + of(generations)
+                + " AND kind = 'SETTLED' GROUP BY " + generations.linkOfTombstone() + ") h ON h.link = "
+                + generations.linkOfRow(alias);
     }
 
     public static String isUnsettled(String sequence) {
@@ -169,15 +168,14 @@ public final class TombstoneTable {
         return "(SELECT table_id, MAX(seq) seq FROM " + name.quoted() + " WHERE kind = 'SETTLED' GROUP BY table_id)";
     }
 
-    private String of(Generations lives) {
-        return " FROM " + name.quoted() + " WHERE " + lives.condition();
+    private String of(Generations generations) {
+        return " FROM " + name.quoted() + " WHERE " + generations.condition();
     }
 
     public void discard(Set<TableId> tables) throws StoreException {
-        List<TableId> own =
-                tables.stream().filter(id -> id.target().ownsTable()).toList();
-        if (!own.isEmpty()) {
-            hive.write("DELETE" + of(new Generations(own)));
+
+        if (!tables.isEmpty()) {
+            hive.write("DELETE" + of(new Generations(List.copyOf(tables))));
         }
     }
 

@@ -114,7 +114,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                     switch (OwnColumn.IDENTITY.get(part)) {
                         case SEQ -> row.sequence().toString();
                         case KEY -> row.key();
-                        default -> row.life().origin();
+                        default -> row.generation().origin();
                     });
         });
         AcidTable folder = table.in(partition.getSd().getLocation());

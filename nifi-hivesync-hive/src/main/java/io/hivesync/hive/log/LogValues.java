@@ -121,14 +121,14 @@ final class LogValues {
                     case SEQ -> row.sequence().toString();
                     case TIME -> SECONDS.format(Instant.ofEpochMilli(row.entry().time()));
                     case OLD -> row.entry().old();
-                    case SOURCE -> row.life().origin();
+                    case SOURCE -> row.generation().origin();
                     case KEY -> row.key();
                     case RESCUED ->
                         cells.rescued().isEmpty()
                                 ? ""
                                 : column.type().isPlain() ? cells.rescuedText() : cells.rescued();
                     case OLD_KEY -> row.entry().oldKey();
-                    case LIFE -> row.life().created().toString();
+                    case LIFE -> row.generation().created().toString();
                     case VERSION -> row.shape().version();
                 };
         if ("".equals(cell)) {

@@ -3,6 +3,7 @@ package io.hivesync.hive.read;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
@@ -10,6 +11,7 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.store.StoreException;
 import io.hivesync.store.ValueText;
 import java.time.ZoneId;
 import java.util.List;
@@ -20,14 +22,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one life's rows stand in Hive, and the HiveQL that reads them. Each expression takes the table's alias.
+ * Where one generation's rows stand in Hive, and the HiveQL that reads them. Each expression takes the table's alias.
  *
  * @param columns one for each of the definition's
  * @param marks the table's properties when it was found, by which a later look shows whether it is still the same
  */
-public record MirrorQueries(
+record MirrorQueries(
         HiveName name,
-        TableId life,
+        TableId generation,
         TableDefinition definition,
         List<Place> columns,
         ZoneId zone,
@@ -37,22 +39,24 @@ public record MirrorQueries(
     private static final String END_ZEROS = HiveQl.literal("\\.0*$|(\\.\\d*[1-9])0+$");
 
     /** A column under its name and type in Hive. */
-    public record Place(String name, String type) {}
+    record Place(String name, String type) {}
 
-    /** Holds for this life's rows. */
-    public String condition(String alias) {
-        return life.target().shards() ? own(alias, "source") + " = " + HiveQl.literal(life.origin()) : "TRUE";
+    /** Holds for this generation's rows. */
+    String condition(String alias) {
+        return generation.target().shards()
+                ? own(alias, "source") + " = " + HiveQl.literal(generation.origin())
+                : "TRUE";
     }
 
-    public String column(String alias, int place) {
+    String column(String alias, int place) {
         return alias + "." + HiveQl.identifier(columns.get(place).name());
     }
 
-    public boolean holdsInteger(int place) {
+    boolean holdsInteger(int place) {
         return columns.get(place).type().toLowerCase(Locale.ROOT).endsWith("int");
     }
 
-    public boolean holdsDecimal(int place) {
+    boolean holdsDecimal(int place) {
         return columns.get(place).type().toLowerCase(Locale.ROOT).startsWith("decimal");
     }
 
@@ -60,12 +64,12 @@ public record MirrorQueries(
         return alias + "." + HiveQl.identifier(Names.OWN_PREFIX + column);
     }
 
-    public String sequence(String alias) {
+    String sequence(String alias) {
         return own(alias, "seq");
     }
 
     /** The {@link ValueText}s of some columns, between commas. */
-    public String texts(String alias, List<Integer> places) {
+    String texts(String alias, List<Integer> places) {
         // concat_ws passes over NULL. With a COALESCE for each value, the query takes a quarter longer.
         return places.stream()
                 .map(place -> "CONCAT('" + ValueText.PRESENT + "', "
@@ -94,7 +98,7 @@ public record MirrorQueries(
                         : withoutEndZeros("COALESCE(" + printed + ", " + rescued + ")");
             // In a table of the user's, a partition cannot hold empty text.
             case TEXT ->
-                ofBytes.apply(life.target().existing() ? "COALESCE(" + printed + ", " + rescued + ")" : column);
+                ofBytes.apply(generation.target().existing() ? "COALESCE(" + printed + ", " + rescued + ")" : column);
             case BINARY -> ofBytes.apply(column);
         };
     }
@@ -120,7 +124,7 @@ public record MirrorQueries(
     }
 
     /** What {@link #keyOf} reads. */
-    public String key(String alias) {
+    String key(String alias) {
         String byColumns = definition.key().stream()
                 .map(place -> text(alias, place, value -> "hex(" + value + ")"))
                 .collect(joining(", ',', ", "CONCAT('" + BY_COLUMNS + "', ", ")"));
@@ -128,10 +132,10 @@ public record MirrorQueries(
     }
 
     /** A row's {@link RowKey}; empty for one that was given none by hand. */
-    public Optional<String> keyOf(String selected) {
+    Optional<String> keyOf(String selected) {
         try {
             if (!selected.startsWith(BY_COLUMNS)) {
-                String prefix = life.target().shards() ? RowKey.prefixOfShard(life) : "";
+                String prefix = generation.target().shards() ? RowKey.prefixOfShard(generation) : "";
                 return Optional.of(selected)
                         .filter(text -> text.startsWith(prefix))
                         .map(text ->
@@ -146,6 +150,13 @@ public record MirrorQueries(
             return Optional.of(RowKey.ofKeyed(definition, Row.of(values)));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             return Optional.empty();
+        }
+    }
+
+    /** A query finds its table by name and so may have read another, which this rules out afterwards. */
+    void requireUnchanged(HiveSession hive) throws StoreException {
+        if (!hive.properties(name).entrySet().containsAll(marks.entrySet())) {
+            throw StoreException.retryable(name + " was changed while it was read.");
         }
     }
 }

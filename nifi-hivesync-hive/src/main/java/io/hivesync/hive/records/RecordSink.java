@@ -1,14 +1,14 @@
 package io.hivesync.hive.records;
 
-import io.hivesync.hive.HiveSink;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
 import io.hivesync.sink.MaintenanceThread;
+import io.hivesync.sink.TableBackoffs;
 import io.hivesync.store.StoreException;
-import io.hivesync.util.Backoff;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Daemons;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +27,7 @@ public final class RecordSink implements AutoCloseable {
     private final Compactions compactions;
     private final MaintenanceThread chores;
     private final Map<HiveName, Instant> nextRound = new HashMap<>();
-    private final Map<HiveName, Backoff> troubled = new HashMap<>();
+    private final TableBackoffs<HiveName> backoffs = new TableBackoffs<>(Clock.SYSTEM);
     private volatile boolean cancelled;
 
     /**
@@ -51,23 +51,20 @@ public final class RecordSink implements AutoCloseable {
                 : new Compactions(hive, unlessStopped);
         this.chores = new MaintenanceThread(unlessStopped);
 
-        chores.nowAndEvery(
-                HiveSink.COMPACTION_CHECKS, "look after compaction", () -> compactions.attend(Instant.now()));
+        chores.repeat(compactions.upkeep(Clock.SYSTEM));
     }
 
     public boolean isReady(HiveName table) {
-        Instant now = Instant.now();
-        Backoff pause = troubled.get(table);
-        return !now.isBefore(nextRound.getOrDefault(table, Instant.MIN)) && (pause == null || !pause.isWaiting(now));
+        return !Clock.SYSTEM.now().isBefore(nextRound.getOrDefault(table, Instant.MIN)) && !backoffs.isPausing(table);
     }
 
     /** Returns a fate for each load. A fault that is thrown is one that may pass. */
     public List<RecordBatch.Fate> append(HiveName table, List<RecordBatch> loads) throws StoreException {
-        Instant start = Instant.now();
+        Instant start = Clock.SYSTEM.now();
         nextRound.values().removeIf(start::isAfter);
         try {
             Appender.Outcome outcome = appender.append(table, loads);
-            troubled.remove(table);
+            backoffs.succeeded(table);
             if (!outcome.deltas().isEmpty() && !outcome.fates().contains(new RecordBatch.Deferred())) {
                 nextRound.put(table, start.plus(interval));
             }
@@ -94,12 +91,13 @@ public final class RecordSink implements AutoCloseable {
     }
 
     /** Starts the table's next pause, and returns its length. */
-    public Duration failed(HiveName table) {
-        return troubled.computeIfAbsent(table, any -> Backoff.ofWrites()).failed(Instant.now());
+    public Duration failed(HiveName table, StoreException failure) {
+        return backoffs.failed(table, failure);
     }
 
     public void cancel() {
         cancelled = true;
+
         if (hive != null) {
             Daemons.start("records stop", hive::cancel);
         }

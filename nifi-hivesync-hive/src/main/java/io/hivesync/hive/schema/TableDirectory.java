@@ -13,6 +13,8 @@ import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.store.Location;
+import io.hivesync.store.MirrorCatalog;
 import io.hivesync.store.NameHistory;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
@@ -26,20 +28,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, makes and moves the flow's Hive tables. It touches none that the flow does not own. */
-public final class TableDirectory {
-    /** The name that a source table shows under, and the life that has it now. */
+public final class TableDirectory implements MirrorCatalog {
+    /** The name that a source table shows under, and the generation that has it now. */
     private record PublicName(HiveName name, @Nullable MirrorTable holder) {}
 
     private final HiveSession hive;
-    private final TableNameCache listings;
+    private final TableNameCache tableNames;
     private final SinkSettings settings;
     private final TableMaker maker;
     private final Rebuilder rebuilder;
     private final Map<TableId, MirrorTable> placed = new ConcurrentHashMap<>();
 
     public TableDirectory(
-            HiveSession hive, TableNameCache listings, SinkSettings settings, TableMaker maker, Rebuilder rebuilder) {
-        this.listings = listings;
+            HiveSession hive, TableNameCache tableNames, SinkSettings settings, TableMaker maker, Rebuilder rebuilder) {
+        this.tableNames = tableNames;
         this.hive = hive;
         this.settings = settings;
         this.maker = maker;
@@ -61,25 +63,45 @@ public final class TableDirectory {
         placed.remove(table);
     }
 
-    /** Looks under every name that the life has had. */
-    public Optional<MirrorTable> find(Progress life) throws StoreException {
-        TableId id = life.table();
+    @Override
+    public void refresh() {
+        tableNames.forget();
+    }
+
+    @Override
+    public boolean exists(Progress generation) throws StoreException {
+        return find(generation).isPresent();
+    }
+
+    @Override
+    public Optional<Location> locate(TableId generation) {
+        return known(generation)
+                .map(table -> new Location(
+                        table.name(),
+                        table.name().equals(aside(generation)),
+                        Optional.of(table.owner().zone())
+                                .filter(zone -> table.layout().table().hasTimestamps()),
+                        Optional.empty()));
+    }
+
+    private Optional<MirrorTable> find(Progress generation) throws StoreException {
+        TableId id = generation.table();
         if (placed.containsKey(id)) {
             return known(id);
         }
-        for (HiveName name : HiveName.candidates(id, life.names(), settings.housekeeping())) {
-            Optional<MirrorTable> table = listings.has(name)
+        for (HiveName name : HiveName.candidates(id, generation.names(), settings.housekeeping())) {
+            Optional<MirrorTable> table = tableNames.has(name)
                     ? read(name).filter(one -> one.owner().table().equals(id))
                     : Optional.empty();
             if (table.isPresent()) {
                 return Optional.of(remember(requireOwned(name, table)));
             }
         }
-        if (!listings.hasAny(settings.housekeeping(), Rebuilder.PREFIX)) {
+        if (!tableNames.hasAny(settings.housekeeping(), Rebuilder.PREFIX)) {
             return Optional.empty();
         }
         Optional<MirrorTable> recovered = rebuilder.recover(id);
-        recovered.ifPresent(table -> listings.created(table.name()));
+        recovered.ifPresent(table -> tableNames.created(table.name()));
         return recovered.map(this::remember);
     }
 
@@ -97,25 +119,26 @@ public final class TableDirectory {
     }
 
     // A table is made under no other name than its first, which every writer knows.
+    @Override
     public void create(
-            Progress life, List<TableDefinition> definitions, NameHistory lineage, List<Progress> predecessors)
+            Progress generation, List<TableDefinition> definitions, NameHistory history, List<Progress> predecessors)
             throws StoreException {
-        TableId id = life.table();
+        TableId id = generation.table();
         HiveName name = aside(id);
         boolean hidden = name.hasHiddenFolder()
-                || HiveName.of(lineage.route().target().table()).hasHiddenFolder();
+                || HiveName.of(history.route().target().table()).hasHiddenFolder();
         Optional<MirrorTable> replaced = firstOf(predecessors);
-        if (lineage.shows(id)) {
-            PublicName shown = publicName(lineage);
+        if (history.shows(id)) {
+            PublicName shown = publicName(history);
             // Its progress is missing where the housekeeping database was lost.
             replaced = replaced.or(() -> Optional.ofNullable(shown.holder()));
             name = shown.holder() == null
                             && !hidden
-                            && lineage.route().equals(id.first().route())
+                            && history.route().equals(id.first().route())
                     ? shown.name()
                     : name;
         }
-        if (lineage.lives().size() > 1 && !name.equals(aside(id))) {
+        if (history.generations().size() > 1 && !name.equals(aside(id))) {
             StaleWriters.await(hive, name);
         }
         ZoneId zone = replaced.map(
@@ -128,7 +151,7 @@ public final class TableDirectory {
                 .orElse(ColumnNaming.COMPACTABLE);
         remember(maker.create(
                 name,
-                new Ownership(settings.flow(), id, life.naming(), zone, hidden),
+                new Ownership(settings.flow(), id, generation.naming(), zone, hidden),
                 Reshaper.withWorkingNames(hive, MirrorLayout.of(definitions).spelled(spelling))));
     }
 
@@ -142,23 +165,23 @@ public final class TableDirectory {
         return Optional.empty();
     }
 
-    /** As {@link io.hivesync.store.MirrorStore#arrange}. */
-    public boolean arrange(NameHistory lineage) throws StoreException {
-        if (isInPlace(lineage)) {
+    @Override
+    public boolean show(NameHistory history) throws StoreException {
+        if (isInPlace(history)) {
             return true;
         }
-        PublicName shown = publicName(lineage);
+        PublicName shown = publicName(history);
         MirrorTable holder = shown.holder();
         if (holder != null
-                && lineage.isOlderThan(
+                && history.isOlderThan(
                         holder.owner().table(), holder.owner().naming().since())) {
             return false;
         }
-        Progress current = lineage.current().orElse(null);
+        Progress current = history.current().orElse(null);
         MirrorTable successor = null;
         if (current != null) {
             forget(current.table());
-            successor = holder != null && lineage.shows(holder.owner().table())
+            successor = holder != null && history.shows(holder.owner().table())
                     ? remember(holder)
                     : find(current).orElse(null);
             if (successor == null
@@ -174,7 +197,7 @@ public final class TableDirectory {
             }
             hive.ddl().createDatabaseIfAbsent(shown.name().database());
         }
-        if (holder != null && !lineage.shows(holder.owner().table())) {
+        if (holder != null && !history.shows(holder.owner().table())) {
             move(holder, aside(holder.owner().table()));
         }
         if (current != null && successor != null) {
@@ -186,14 +209,14 @@ public final class TableDirectory {
         return true;
     }
 
-    // The usual case: the name has had one life, which was found or made under it.
-    private boolean isInPlace(NameHistory lineage) {
-        HiveName name = HiveName.of(lineage.route().target().table());
-        return lineage.lives().size() == 1
-                && lineage.current()
-                        .flatMap(life -> known(life.table())
+    // The usual case: the name has had one generation, which was found or made under it.
+    private boolean isInPlace(NameHistory history) {
+        HiveName name = HiveName.of(history.route().target().table());
+        return history.generations().size() == 1
+                && history.current()
+                        .flatMap(generation -> known(generation.table())
                                 .filter(table -> table.name().equals(name)
-                                        && table.owner().naming().equals(life.naming())))
+                                        && table.owner().naming().equals(generation.naming())))
                         .isPresent();
     }
 
@@ -203,14 +226,14 @@ public final class TableDirectory {
             try {
                 hive.ddl().renameWhenUnread(table.name(), to);
             } finally {
-                listings.forget();
+                tableNames.forget();
             }
         }
         return remember(new MirrorTable(to, table.owner(), table.layout(), table.next(), table.marks()));
     }
 
-    /** Drops these lives where they stand aside. */
-    public void discard(Set<TableId> tables) throws StoreException {
+    @Override
+    public void drop(Set<TableId> tables) throws StoreException {
         Set<String> existing = hive.ddl().tablesIn(settings.housekeeping());
         for (TableId id : tables) {
             forget(id);
@@ -226,16 +249,16 @@ public final class TableDirectory {
         return HiveName.aside(settings.housekeeping(), id);
     }
 
-    private PublicName publicName(NameHistory lineage) throws StoreException {
-        HiveName plain = HiveName.of(lineage.route().target().table());
-        HiveName suffixed = HiveName.suffixed(lineage.source(), lineage.route());
+    private PublicName publicName(NameHistory history) throws StoreException {
+        HiveName plain = HiveName.of(history.route().target().table());
+        HiveName suffixed = HiveName.suffixed(history.source(), history.route());
 
-        HiveName name = listings.has(suffixed) ? suffixed : plain;
-        if (!listings.has(name)) {
+        HiveName name = tableNames.has(suffixed) ? suffixed : plain;
+        if (!tableNames.has(name)) {
             return new PublicName(name, null);
         }
         Optional<MirrorTable> found = read(name);
-        if (lineage.current().isEmpty()
+        if (history.current().isEmpty()
                 && found.filter(table -> table.owner().flow().equals(settings.flow()))
                         .isEmpty()) {
             // The name is no longer wanted, so it does not matter who has it.
@@ -243,9 +266,9 @@ public final class TableDirectory {
         }
         MirrorTable holder = requireOwned(name, found);
         Ownership owner = holder.owner();
-        if (lineage.shows(owner.table())
-                || (owner.naming().route().equals(lineage.route())
-                        && owner.table().source().equals(lineage.source()))) {
+        if (history.shows(owner.table())
+                || (owner.naming().route().equals(history.route())
+                        && owner.table().source().equals(history.source()))) {
             return new PublicName(name, holder);
         }
         if (name.equals(suffixed)) {

@@ -21,11 +21,11 @@ public final class TableMaker {
     private static final Pattern FOLDER = Pattern.compile("LOCATION\\s+'(.*)/[^/]+'");
 
     private final HiveSession hive;
-    private final TableNameCache listings;
+    private final TableNameCache tableNames;
     private final String housekeeping;
 
-    public TableMaker(HiveSession hive, TableNameCache listings, String housekeeping) {
-        this.listings = listings;
+    public TableMaker(HiveSession hive, TableNameCache tableNames, String housekeeping) {
+        this.tableNames = tableNames;
         this.hive = hive;
         this.housekeeping = housekeeping;
     }
@@ -35,13 +35,13 @@ public final class TableMaker {
         properties.putAll(MirrorTable.at(layout));
         String location = owner.ownFolder() ? housekeepingFolder() + "/files_" + UUID.randomUUID() : "";
         try {
-            listings.createDatabaseIfAbsent(name.database());
+            tableNames.createDatabaseIfAbsent(name.database());
             hive.ddl().createTable(name, layout.definition(hive.dialect(), location, properties));
         } catch (StoreException e) {
-            listings.forget();
+            tableNames.forget();
             throw e;
         }
-        listings.created(name);
+        tableNames.created(name);
         return MirrorTable.of(name, properties).orElseThrow();
     }
 

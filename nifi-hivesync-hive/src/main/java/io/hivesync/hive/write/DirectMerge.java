@@ -21,9 +21,10 @@ import io.hivesync.store.MergePlan;
 import io.hivesync.store.RowEdits;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,29 +39,32 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 
 /** Merges as metastore transactions, each of which holds its rows and their tombstones. */
-final class DirectMerge {
+public final class DirectMerge {
     private static final Duration SLOW_READ = Duration.ofSeconds(1);
 
     private final Warehouse warehouse;
     private final HiveName tombstoneTable;
     private final Dialect dialect;
-    private final Consumer<DeltaCount> piles;
+    private final Consumer<DeltaCount> deltaCounts;
     private final BooleanSupplier cancelled;
+    private final Clock clock;
     private final Set<HiveName> slow = ConcurrentHashMap.newKeySet();
 
     /** What a merge comes to. Nothing is written yet. */
     private record Edited(AcidTable table, DirectRows rows, List<Tombstone> tombstones, boolean hasHandRows) {}
 
-    DirectMerge(
+    public DirectMerge(
             Warehouse warehouse,
             HiveName tombstoneTable,
             Dialect dialect,
-            Consumer<DeltaCount> piles,
-            BooleanSupplier cancelled) {
+            Consumer<DeltaCount> deltaCounts,
+            BooleanSupplier cancelled,
+            Clock clock) {
+        this.clock = clock;
         this.warehouse = warehouse;
         this.tombstoneTable = tombstoneTable;
         this.dialect = dialect;
-        this.piles = piles;
+        this.deltaCounts = deltaCounts;
         this.cancelled = cancelled;
     }
 
@@ -71,7 +75,7 @@ final class DirectMerge {
                 AcidTransaction.begin(warehouse.metastore(), locks(List.of(target), plans), cancelled)) {
             StoredTombstones tombstones = new StoredTombstones(warehouse, transaction, tombstoneTable);
             Sequence oldest = MergePlan.oldestOf(plans);
-            Edited edited = edit(transaction, target, plans, oldest, tombstones.find(plans, oldest, piles));
+            Edited edited = edit(transaction, target, plans, oldest, tombstones.find(plans, oldest, deltaCounts));
             commit(transaction, tombstones, List.of(edited));
             return edited.hasHandRows();
         }
@@ -89,28 +93,28 @@ final class DirectMerge {
                 locks(merges.stream().map(RowPath.Merge::target).toList(), plans);
         try (AcidTransaction transaction = AcidTransaction.begin(warehouse.metastore(), locks, () -> true)) {
             StoredTombstones tombstones = new StoredTombstones(warehouse, transaction, tombstoneTable);
-            Map<String, List<Tombstone>> stored = tombstones.find(plans, MergePlan.oldestOf(plans), piles).stream()
-                    .collect(Collectors.groupingBy(Tombstone::table));
+            Map<String, List<Tombstone>> stored =
+                    tombstones.find(plans, MergePlan.oldestOf(plans), deltaCounts).stream()
+                            .collect(Collectors.groupingBy(Tombstone::table));
             Map<TableId, Edited> edited = new LinkedHashMap<>();
             for (RowPath.Merge merge : merges) {
-                TableId life = merge.plan().table();
-                Instant start = Instant.now();
+                TableId generation = merge.plan().table();
+
                 try {
                     edited.put(
-                            life,
+                            generation,
                             edit(
                                     transaction,
                                     merge.target(),
                                     List.of(merge.plan()),
                                     merge.plan().oldestThatMatters(),
-                                    stored.getOrDefault(life.key(), List.of())));
+                                    stored.getOrDefault(generation.key(), List.of())));
                 } catch (MetastoreException e) {
                     throw e;
                 } catch (IOException | StoreException e) {
-                    // Its own merge finds the same fault, and deals with it.
+                    // Its own merge finds the same failure, and deals with it.
                 }
-                if (Instant.now().isAfter(start.plus(SLOW_READ))) {
-                    slow.add(merge.target().name());
+                if (slow.contains(merge.target().name())) {
                     break;
                 }
             }
@@ -141,21 +145,30 @@ final class DirectMerge {
             Sequence oldest,
             List<Tombstone> stored)
             throws IOException, StoreException {
+        Alarm tooSlow = new Alarm(clock).set(SLOW_READ);
         AcidTable table = warehouse.table(target.name());
         target.requireUnchanged(table.properties());
         requireLayout(table, target.layout());
         PresentRows present = new PresentRows(target);
-        String life =
+        String generation =
                 target.owner().table().key() + " " + target.layout().table().version();
-        PartitionedTable files = new PartitionedTable(warehouse, transaction, table, life, present.watchedColumns());
+        PartitionedTable files =
+                new PartitionedTable(warehouse, transaction, table, generation, present.watchedColumns());
         RowEdits<FoundRow> edits =
-                RowEdits.of(plans, present.find(files, MergePlan.rowsOf(plans), oldest, piles), stored);
+                RowEdits.of(plans, present.find(files, MergePlan.rowsOf(plans), oldest, deltaCounts), stored);
 
-        return new Edited(
+        Edited edited = new Edited(
                 table,
                 new DirectRows(target, table, dialect, files, edits),
                 edits.tombstones(),
                 present.hasHandRows(files));
+        // Each read decides anew, so a table that was slow once, as on a cold cache, can share transactions again.
+        if (tooSlow.isDue()) {
+            slow.add(target.name());
+        } else {
+            slow.remove(target.name());
+        }
+        return edited;
     }
 
     private void commit(AcidTransaction transaction, StoredTombstones tombstones, Collection<Edited> merges)

@@ -36,7 +36,7 @@ final class MergeStatement {
     private static final int MOST_UPSERTS = 500;
 
     private final HiveName target;
-    private final Generations lives;
+    private final Generations generations;
     private final RowSequences sequences;
     private final MirrorLayout layout;
     private final Set<MirrorLayout.Slot> packed;
@@ -45,13 +45,13 @@ final class MergeStatement {
 
     MergeStatement(
             MirrorTable table,
-            Generations lives,
+            Generations generations,
             RowPacker packer,
             TombstoneTable tombstones,
             @Nullable KeyRange range) {
         this.range = range;
         this.target = table.name();
-        this.lives = lives;
+        this.generations = generations;
         this.sequences = RowSequences.of(table);
         this.layout = table.layout();
         this.packed = new LinkedHashSet<>(packer.slots());
@@ -80,7 +80,7 @@ final class MergeStatement {
 
     /** As {@link #of}, in half as many tasks. A row that is older than a tombstone is left to the merge that wrote that tombstone. */
     String ofUpserts(String rows, Sequence oldest) {
-        return inPlace().upserting(tombstones.unstopped(lives, rows, oldest));
+        return inPlace().upserting(tombstones.unstopped(generations, rows, oldest));
     }
 
     private List<MirrorLayout.Slot> steady() {
@@ -104,7 +104,7 @@ final class MergeStatement {
     }
 
     private String keyed(String rows) {
-        String source = tombstones.withDeletes(lives, rows);
+        String source = tombstones.withDeletes(generations, rows);
         String oldRow = "o." + layout.bucketSlots().get(0).quoted() + " IS NOT NULL";
         if (updated().size() > KeyedMerge.WIDEST_UPDATE) {
             return replacing(source, "", oldRow);
@@ -161,9 +161,9 @@ final class MergeStatement {
         return "MERGE INTO " + target.quoted()
                 + " t USING (SELECT b.*, a.seq added, a.place > COALESCE(r.removed, 0) alive, "
                 + TombstoneTable.isUnsettled("a.seq") + " unsettled FROM " + rows + " b"
-                + " JOIN " + tombstones.addedRows(lives) + " a ON a.row_key = b.row_key"
-                + " LEFT JOIN " + tombstones.removedCounts(lives) + " r ON r.row_key = b.row_key"
-                + tombstones.joinSettled(lives, "a")
+                + " JOIN " + tombstones.addedRows(generations) + " a ON a.row_key = b.row_key"
+                + " LEFT JOIN " + tombstones.removedCounts(generations) + " r ON r.row_key = b.row_key"
+                + tombstones.joinSettled(generations, "a")
                 + ") s ON " + ROW_KEY + " = s.row_key AND t." + SEQUENCE + " = s.added"
                 + " WHEN MATCHED AND NOT s.alive THEN DELETE"
                 + " WHEN NOT MATCHED AND s.alive AND s.unsettled THEN INSERT VALUES ("

@@ -26,8 +26,8 @@ final class Parallel {
         try {
             CompletableFuture.allOf(all).join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof UncheckedIOException fault) {
-                throw fault.getCause();
+            if (e.getCause() instanceof UncheckedIOException failure) {
+                throw failure.getCause();
             }
             throw e;
         }

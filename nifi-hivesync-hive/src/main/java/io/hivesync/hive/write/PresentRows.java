@@ -54,9 +54,9 @@ final class PresentRows {
 
     /** A row's sequence is read only where its row group has one as new as the change, which is rare outside of repeats. */
     Map<String, List<RowEdits.Present<FoundRow>>> find(
-            PartitionedTable table, List<MergePlan.Shaped> changes, Sequence oldest, Consumer<DeltaCount> piles)
+            PartitionedTable table, List<MergePlan.Shaped> changes, Sequence oldest, Consumer<DeltaCount> deltaCounts)
             throws IOException {
-        List<FoundRow> hits = table.find(new KeySearch(changes.size(), key, values(changes)), piles);
+        List<FoundRow> hits = table.find(new KeySearch(changes.size(), key, values(changes)), deltaCounts);
         Object oldestText = KeySearch.text(oldest.toString());
         Map<String, List<RowEdits.Present<FoundRow>>> present = new HashMap<>();
         BiConsumer<FoundRow, Sequence> add =

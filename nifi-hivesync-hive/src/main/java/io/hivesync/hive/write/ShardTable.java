@@ -12,11 +12,8 @@ import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.ShardColumns;
 import io.hivesync.hive.layout.ShardRows;
-import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
-import io.hivesync.hive.ledger.StatusEntries;
-import io.hivesync.hive.ledger.Zones;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.hive.schema.TableMaker;
@@ -29,6 +26,8 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.status.StatusEntries;
+import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.SharedTable;
 import io.hivesync.store.StoreException;
@@ -57,7 +56,8 @@ public final class ShardTable implements SharedTable {
             TableMaker maker,
             Rebuilder rebuilder,
             Reshaper reshaper,
-            RowPath path) {}
+            RowPath path,
+            Ledger ledger) {}
 
     private interface Work<T> {
         T on(MirrorTable table) throws StoreException;
@@ -76,10 +76,7 @@ public final class ShardTable implements SharedTable {
         this.hive = tools.hive();
         this.name = name;
         TableName spelled = new TableName(name.database(), name.table());
-        this.id = new TableId(
-                SOURCE,
-                new Naming(spelled, new Target(spelled, Target.Mode.MIRROR, true, false), Sequence.NONE),
-                Sequence.NONE);
+        this.id = new TableId(SOURCE, new Naming(spelled, new Target.Shards(spelled), Sequence.NONE), Sequence.NONE);
     }
 
     @Override
@@ -139,7 +136,7 @@ public final class ShardTable implements SharedTable {
         return onTable(found -> {
             MirrorTable table = reshaped(found, shapesOf(plans));
             known = table;
-            if (shapesOf(plans).stream().anyMatch(Zones::hasTimestamps)) {
+            if (shapesOf(plans).stream().anyMatch(TableDefinition::hasTimestamps)) {
                 sawTimestamps = true;
             }
             MirrorTable keyless =
@@ -157,7 +154,7 @@ public final class ShardTable implements SharedTable {
                 List<MergePlan> converted = wave.stream()
                         .map(plan -> convert(plan, target, converters))
                         .toList();
-                tools.path().announce(converted);
+                tools.path().writeAhead(converted);
                 if (tools.path().merge(target, converted)) {
                     for (List<String> key : keysOf(wave, table.layout())) {
                         new HandRows(hive, table).removeReplaced(key);
@@ -190,13 +187,13 @@ public final class ShardTable implements SharedTable {
         return followed.equals(table) ? table : reshaped(followed, shapes);
     }
 
-    /** Two lives of one shard may have rows with one key, and keyless shards need a statement of their own. */
+    /** Two generations of one shard may have rows with one key, and keyless shards need a statement of their own. */
     private static Collection<List<MergePlan>> waves(List<MergePlan> plans) {
-        Map<String, Integer> livesSoFar = new HashMap<>();
+        Map<String, Integer> generationsSoFar = new HashMap<>();
         Map<List<Object>, List<MergePlan>> waves = new LinkedHashMap<>();
         for (MergePlan plan : plans) {
             if (!plan.rows().isEmpty()) {
-                int place = livesSoFar.merge(RowKey.prefixOfShard(plan.table()), 1, Integer::sum);
+                int place = generationsSoFar.merge(RowKey.prefixOfShard(plan.table()), 1, Integer::sum);
                 waves.computeIfAbsent(List.of(place, plan.definitions().get(0).hasKey()), any -> new ArrayList<>())
                         .add(plan);
             }
@@ -223,7 +220,9 @@ public final class ShardTable implements SharedTable {
     public void purge(List<Purge> purges) throws StoreException {
         onTable(table -> {
             table.requireUnchanged(hive);
-            keepAside(purges.stream().filter(purge -> purge.life().dropped()).toList());
+            keepAside(purges.stream()
+                    .filter(purge -> purge.generation().dropped())
+                    .toList());
             hive.write(
                     "MERGE INTO " + name.quoted() + " t USING " + floors(purges) + " WHEN MATCHED AND " + isBelowFloor()
                             + " THEN DELETE",
@@ -236,8 +235,7 @@ public final class ShardTable implements SharedTable {
     @Override
     public Optional<ZoneId> zone() {
         return Optional.ofNullable(known)
-                .filter(table ->
-                        sawTimestamps || Zones.hasTimestamps(table.layout().table()))
+                .filter(table -> sawTimestamps || table.layout().table().hasTimestamps())
                 .map(table -> table.owner().zone());
     }
 
@@ -251,13 +249,13 @@ public final class ShardTable implements SharedTable {
     }
 
     private void keepAside(List<Purge> dropped) throws StoreException {
-        String lives = dropped.stream()
-                .map(purge -> purge.life().table().key())
+        String generations = dropped.stream()
+                .map(purge -> purge.generation().table().key())
                 .sorted()
                 .collect(joining());
-        HiveName aside = HiveName.ofDroppedShards(tools.settings().housekeeping(), name, lives);
+        HiveName aside = HiveName.ofDroppedShards(tools.settings().housekeeping(), name, generations);
         if (!dropped.isEmpty() && !has(aside)) {
-            tools.path().record(new ProgressTable.Entry(List.of(), List.of(StatusEntries.kept(aside))));
+            tools.ledger().append(List.of(), List.of(StatusEntries.kept(aside)));
             hive.write("CREATE TABLE " + aside.quoted() + " STORED AS ORC AS SELECT t.* FROM " + name.quoted()
                     + " t JOIN " + floors(dropped) + " WHERE " + isBelowFloor());
         }
@@ -267,8 +265,8 @@ public final class ShardTable implements SharedTable {
     private static String floors(List<Purge> purges) {
         Map<List<String>, Sequence> floors = new LinkedHashMap<>();
         for (Purge purge : purges) {
-            TableId life = purge.life().table();
-            floors.merge(List.of(life.origin(), RowKey.prefixOfShard(life)), purge.floor(), Sequence::max);
+            TableId generation = purge.generation().table();
+            floors.merge(List.of(generation.origin(), RowKey.prefixOfShard(generation)), purge.floor(), Sequence::max);
         }
         PackedRows packed = new PackedRows(Integer.MAX_VALUE);
         floors.forEach((shard, floor) -> packed.add(

@@ -11,11 +11,9 @@ import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.layout.Stager;
 import io.hivesync.hive.ledger.Generations;
-import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.model.Operation;
 import io.hivesync.store.MergePlan;
-import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
 import java.util.Collection;
@@ -28,25 +26,17 @@ import org.jspecify.annotations.Nullable;
 public record SqlPath(
         HiveSession hive,
         TombstoneTable tombstones,
-        ProgressTable progress,
+
         int longestLiteral,
         @Nullable Stager stager,
         Compactions compactions)
         implements RowPath {
     @Override
-    public List<Progress> loadProgress() throws StoreException {
-        return progress.load();
-    }
-
-    @Override
-    public void record(ProgressTable.Entry entry) throws StoreException {
-        progress.append(entry, longestLiteral);
-    }
-
-    @Override
-    public void announce(Collection<MergePlan> plans) throws StoreException {
-        List<Tombstone> all =
-                plans.stream().flatMap(plan -> plan.tombstones().stream()).toList();
+    public void writeAhead(Collection<MergePlan> plans) throws StoreException {
+        List<Tombstone> all = plans.stream()
+                .flatMap(plan -> plan.tombstones().stream())
+                .filter(one -> one.kind() != Tombstone.Kind.REMOVED)
+                .toList();
         if (!all.isEmpty()) {
             tombstones.write(all);
             compactions.wrote(tombstones.name());
@@ -60,9 +50,14 @@ public record SqlPath(
         PartitionValues partitions = new PartitionValues(target, hive.dialect());
         partitions.requireFew(target.name(), rows);
         target.requireUnchanged(hive);
-        tombstones.rememberRows(
-                target,
-                plans.stream().flatMap(plan -> plan.tombstones().stream()).toList());
+        List<Tombstone> removals = plans.stream()
+                .flatMap(plan -> plan.tombstones().stream())
+                .filter(one -> one.kind() == Tombstone.Kind.REMOVED)
+                .toList();
+        if (!removals.isEmpty()) {
+            tombstones.writeRemovals(target, removals);
+            compactions.wrote(tombstones.name());
+        }
         RowPacker packer =
                 RowPacker.of(layout, plans.get(0).definitions(), target.owner().zone(), hive.dialect());
         if (stager != null) {

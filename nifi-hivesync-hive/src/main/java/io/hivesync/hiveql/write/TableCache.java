@@ -84,7 +84,7 @@ public final class TableCache {
     }
 
     TombstoneTable tombstones(HiveSession hive) throws StoreException {
-        TombstoneTable table = new TombstoneTable(hive, housekeeping, longestLiteral(hive));
+        TombstoneTable table = new TombstoneTable(hive, housekeeping, longestLiteral(hive), null);
         if (!hasTombstones) {
             table.createIfAbsent();
             hasTombstones = true;

@@ -38,7 +38,7 @@ class LogSqlTest {
         Sequence start = new Sequence(1, 0, 0);
         TableId id = new TableId(
                 "db1",
-                new Naming(source, new Target(new TableName("shop", "orders_log"), mode, false, false), start),
+                new Naming(source, new Target.Log(new TableName("shop", "orders_log"), mode, false, false), start),
                 start);
         Map<String, String> properties = new HashMap<>(storage);
         properties.putAll(new LogOwnership("flow", mode, id.origin(), ZoneOffset.UTC).toProperties());

@@ -54,7 +54,11 @@ class MirrorSqlTest {
                     .toList();
             changes.forEach(change -> packed.add(packer.pack(change)));
             MergeStatement merge = new MergeStatement(
-                    table, new Generations(List.of(ID)), packer, new TombstoneTable(hive.session, "hivesync", 1), null);
+                    table,
+                    new Generations(List.of(ID)),
+                    packer,
+                    new TombstoneTable(hive.session, "hivesync", 1, null),
+                    null);
             for (String subquery : packed.subqueries(packer.columns())) {
                 hive.session.write(merge.of(subquery));
                 if (merge.areFewUpserts(changes)) {

@@ -12,11 +12,11 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.mysql.Numbers;
 import io.hivesync.sandbox.oracle.Oracle;
-import io.hivesync.store.MirrorStore;
+import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -73,8 +73,8 @@ class AnyOrderIT {
             assertThat(tombstoneKinds(probe)).contains("DELETED", "ADDED", "REMOVED");
             BatchApplier sweeper = applier(probe, one);
             sweeper.apply(all, Instant.now());
-            sweeper.beginSweep().finish();
-            sweeper.beginSweep().finish();
+            sweeper.beginSweep().run();
+            sweeper.beginSweep().run();
             assertThat(tombstoneKinds(probe)).containsExactly("SETTLED");
 
             // With no progress to go by, only the SETTLED tombstones stand between old batches and the tables.
@@ -132,13 +132,10 @@ class AnyOrderIT {
     }
 
     private BatchApplier applier(Probe probe, Warehouse warehouse) throws StoreException {
-        MirrorStore store =
-                Sinks.store(Sinks.connections(stack.hive()), "books_" + probe.database, warehouse, Assertions::fail);
-        return new BatchApplier(
-                store,
-                (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max),
-                Runnable::run,
-                Duration.ofDays(1));
+        Destination store = Sinks.destination(
+                Sinks.connections(stack.hive()), "books_" + probe.database, warehouse, Assertions::fail);
+        return Appliers.of(
+                store, (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max));
     }
 
     /** A round that loses a race is run again, as the processor would. */

@@ -2,9 +2,9 @@ package io.hivesync.it.destination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.ledger.ProgressTable;
-import io.hivesync.hive.ledger.StatusEntries;
+import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
@@ -20,11 +20,15 @@ import io.hivesync.model.TableName;
 import io.hivesync.sandbox.flow.TablesView;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.status.StatusEntries;
+import io.hivesync.store.Ledger;
 import io.hivesync.store.Progress;
+import io.hivesync.util.Clock;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +36,7 @@ import java.util.stream.Stream;
 import org.apache.nifi.util.MockFlowFile;
 import org.apache.nifi.util.TestRunner;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -241,21 +246,24 @@ public class TablesViewIT {
                 + "?hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DummyTxnManager;hive.support.concurrency=false";
         HiveSession plain =
                 new HiveSession(() -> DriverManager.getConnection(url, HiveServer.USER, ""), Mirror.PATIENCE);
-        ProgressTable books = new ProgressTable(plain, table.books, "first");
-        books.createIfAbsent();
-        assertThat(books.load()).isEmpty();
+        Ledger books = new HiveDestination(
+                        plain,
+                        new SinkSettings("first", table.books, ZoneOffset.UTC, null, null),
+                        Assertions::fail,
+                        Clock.SYSTEM)
+                .ledger();
+        assertThat(books.progress()).isEmpty();
         Batch batch = table.write(Row.of(1));
         Progress progress = Progress.none(batch.table());
         for (Batch next : List.of(batch, table.write(Row.of(2)))) {
             progress = progress.with(next);
-            books.append(
-                    new ProgressTable.Entry(List.of(progress), StatusEntries.state(progress, table.name())), 1 << 20);
+            books.append(List.of(progress), StatusEntries.state(progress, table.name()));
         }
 
-        books.condense(Set.of(new TableId("other", new TableName("a", "b"), Sequence.NONE)), 1 << 20);
+        books.condense(Set.of(new TableId("other", new TableName("a", "b"), Sequence.NONE)));
 
-        assertThat(books.load()).containsExactly(progress);
-        assertThat(plain.query("SHOW PARTITIONS " + books.name())).hasSize(1);
+        assertThat(books.progress()).containsExactly(progress);
+        assertThat(plain.query("SHOW PARTITIONS " + table.books + ".progress")).hasSize(1);
         assertThat(plain.query("SELECT " + STATE + " FROM " + table.books + ".tables"))
                 .containsExactly(List.of("t", "streaming"));
     }

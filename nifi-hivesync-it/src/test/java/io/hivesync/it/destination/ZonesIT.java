@@ -3,8 +3,8 @@ package io.hivesync.it.destination;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -77,8 +77,7 @@ class ZonesIT {
                 flow.sink
                         .getControllerService("Coordinator", HiveSyncCoordinator.class)
                         .captures(),
-                session,
-                new MirrorFinder(session, "first", flow.books()))) {
+                HiveDestination.reader(session, "first", flow.books()))) {
             return verifier.run(Verifier.Cursor.START).report().toText();
         }
     }

@@ -118,7 +118,7 @@ class ProcessorsIT {
                     .allSatisfy(this::enqueue);
             sink.run();
             HiveSession hive = new HiveSession(new RecordingPool()::getConnection, Mirror.PATIENCE);
-            List<Progress> progress = new ProgressTable(hive, "books_" + capture.database, "mirror").load();
+            List<Progress> progress = new ProgressTable(hive, "books_" + capture.database, "mirror").progress();
             assertThat(progress.stream().anyMatch(Progress::hasGap))
                     .as("a gap after " + route)
                     .isEqualTo(!route.equals("insert"));

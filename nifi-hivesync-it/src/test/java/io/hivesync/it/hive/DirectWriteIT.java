@@ -274,7 +274,7 @@ class DirectWriteIT {
                         .containsExactly("3\t1"),
                 () -> table.hive("ALTER TABLE t COMPACT 'minor' AND WAIT; ALTER TABLE t COMPACT 'major' AND WAIT"),
                 () -> {
-                    sink.beginSweep().finish();
+                    sink.beginSweep().run();
                     return null;
                 });
         ExecutorService threads = Executors.newCachedThreadPool();

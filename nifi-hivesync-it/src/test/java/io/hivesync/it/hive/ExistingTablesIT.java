@@ -364,8 +364,7 @@ class ExistingTablesIT {
         TableName name = new TableName(made.database, "mine");
         Sequence start = new Sequence(1, 1, 0);
         BatchChain chain = BatchChain.ofAdopted(
-                new TableId(
-                        "source", new Naming(name, new Target(name, Target.Mode.MIRROR, false, true), start), start),
+                new TableId("source", new Naming(name, new Target.Adopted(name), start), start),
                 TableDefinition.of(List.of(id, land), List.of(0)));
         BatchApplier sink = made.newSink();
 

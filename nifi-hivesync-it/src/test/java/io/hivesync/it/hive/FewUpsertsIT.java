@@ -29,8 +29,9 @@ class FewUpsertsIT {
         Batch newer = table.write(Row.of(3, "newer"), Row.of(5, "again"), Row.of(6, "first"));
         Batch update = table.write(Row.of(6, "second"));
         BatchApplier sink = table.newSink(null);
-        Sinks.store(Sinks.connections(hive), table.books, null, table.warnings::add)
-                .write(List.of(
+        Sinks.destination(Sinks.connections(hive), table.books, null, table.warnings::add)
+                .mirrors()
+                .settle(List.of(
                         Tombstone.settled(settled.table(), settled.coverage().settled())));
 
         MadeUpTable.apply(sink, deletes);

@@ -17,6 +17,7 @@ import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Row;
+import io.hivesync.order.Applier;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -141,9 +142,9 @@ class HousekeepingIT {
         hive.run("INSERT INTO " + progress + " SELECT flow, CONCAT(entry, n), progress, fact FROM " + progress
                 + " LATERAL VIEW POSEXPLODE(SPLIT(SPACE(2400), ' ')) many AS n, blank");
 
-        BatchApplier.Sweep sweep = sink.beginSweep();
+        Applier.Sweep sweep = sink.beginSweep();
         MadeUpTable.apply(sink, table.write(Row.of(2)));
-        sweep.finish();
+        sweep.run();
 
         assertThat(hive.run("SELECT GET_JSON_OBJECT(progress, '$.watermark.number') FROM " + progress
                         + " WHERE progress <> ''"))
@@ -162,8 +163,8 @@ class HousekeepingIT {
                             .mapToObj(Row::of)
                             .toArray(Row[]::new)));
         }
-        sink.beginSweep().finish();
-        sink.beginSweep().finish();
+        sink.beginSweep().run();
+        sink.beginSweep().run();
         assertThat(hive.run("SELECT DISTINCT kind FROM " + table.books + ".tombstones"))
                 .containsExactly("SETTLED");
     }

@@ -15,8 +15,8 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
-import io.hivesync.store.MirrorStore;
-import java.time.Duration;
+import io.hivesync.store.Destination;
+import io.hivesync.testing.Appliers;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -90,13 +90,12 @@ class PathSwitchIT {
     }
 
     private void apply(Probe probe, WritePath path, Stream<Batch> batches) throws Exception {
-        MirrorStore store = Sinks.store(
+        Destination store = Sinks.destination(
                 Sinks.connections(stack.hive()),
                 "books_" + probe.database,
                 Sinks.warehouse(stack.hive(), path),
                 Assertions::fail);
-        BatchApplier sink = new BatchApplier(
-                store, (life, after, reason) -> Assertions.fail(reason), Runnable::run, Duration.ofDays(1));
+        BatchApplier sink = Appliers.of(store, (life, after, reason) -> Assertions.fail(reason));
         assertThat(sink.apply(batches.toList(), Instant.now())).isEmpty();
     }
 }

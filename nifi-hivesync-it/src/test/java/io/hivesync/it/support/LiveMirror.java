@@ -2,10 +2,9 @@ package io.hivesync.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
-import io.hivesync.hive.read.HiveLookups;
-import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.model.Batch;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Tally;
@@ -17,11 +16,12 @@ import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
+import io.hivesync.store.MirrorReader;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import io.hivesync.verify.Verifier;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -59,28 +59,23 @@ public final class LiveMirror implements AutoCloseable {
         this.hive = hive;
         this.probe = new Probe(source, 1 << 20);
         this.database = probe.database;
-        HiveSession reader = session();
-        probe.link = new CaptureLink(Optional.of(new HiveLookups(reader, finder(reader))));
-        this.sink = new BatchApplier(
-                Sinks.store(
+
+        probe.link = new CaptureLink(Optional.of(reader()));
+        this.sink = Appliers.of(
+                Sinks.destination(
                         Sinks.connections(hive),
                         new SinkSettings("flow", "books_" + database, zone, Sinks.warehouse(hive, path), null),
                         probe.troubles::add),
-                (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max),
-                Runnable::run,
-                Duration.ofDays(1));
+                (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max));
     }
 
     public LiveMirror(SourceServer source, HiveServer hive) throws Exception {
         this(source, hive, Mirror.USUAL_PATH, ZoneOffset.UTC);
     }
 
-    private HiveSession session() {
-        return new HiveSession(Sinks.connections(hive), Mirror.PATIENCE);
-    }
-
-    private MirrorFinder finder(HiveSession session) {
-        return new MirrorFinder(session, "flow", "books_" + database);
+    private MirrorReader reader() {
+        return HiveDestination.reader(
+                new HiveSession(Sinks.connections(hive), Mirror.PATIENCE), "flow", "books_" + database);
     }
 
     public void start() {
@@ -153,8 +148,8 @@ public final class LiveMirror implements AutoCloseable {
     }
 
     public Verifier.Outcome verify(Verifier.Settings settings, Verifier.Cursor from) throws Exception {
-        HiveSession session = session();
-        try (Verifier verifier = new Verifier(settings, List.of(probe.link), session, finder(session))) {
+
+        try (Verifier verifier = new Verifier(settings, List.of(probe.link), reader())) {
             return verifier.run(from);
         }
     }

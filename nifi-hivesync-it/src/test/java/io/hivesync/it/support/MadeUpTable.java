@@ -19,10 +19,10 @@ import io.hivesync.order.BatchApplier;
 import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -119,16 +119,14 @@ public final class MadeUpTable {
     }
 
     public BatchApplier newSink(Warehouse warehouse, StagingDirectory staging) throws StoreException {
-        return new BatchApplier(
-                Sinks.store(
+        return Appliers.of(
+                Sinks.destination(
                         this::connect,
                         new SinkSettings("flow", books, ZoneOffset.UTC, warehouse, staging),
                         warnings::add),
                 (life, after, reason) -> {
                     throw new AssertionError("A copy was asked for: " + reason);
-                },
-                Runnable::run,
-                Duration.ofDays(1));
+                });
     }
 
     private Connection connect() throws SQLException {

@@ -6,8 +6,8 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import io.hivesync.testing.MemoryStore;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,7 +27,7 @@ public final class ModelMirror {
         batches.stream().filter(batch -> random.nextInt(4) == 0).forEach(queue::add);
         Collections.shuffle(queue, random);
         MemoryStore store = new MemoryStore();
-        BatchApplier applier = new BatchApplier(store, (life, after, reason) -> {}, Runnable::run, Duration.ofDays(1));
+        BatchApplier applier = Appliers.of(store, Appliers.IGNORED);
         for (int from = 0; from < queue.size(); from += 3) {
             assertThat(applier.apply(queue.subList(from, Math.min(queue.size(), from + 3)), Instant.EPOCH))
                     .isEmpty();

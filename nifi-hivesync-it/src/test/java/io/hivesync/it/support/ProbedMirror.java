@@ -12,11 +12,11 @@ import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
-import io.hivesync.store.MirrorStore;
+import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
+import io.hivesync.testing.Appliers;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,17 +47,14 @@ public final class ProbedMirror implements AutoCloseable {
     }
 
     public void switchTo(WritePath path) throws Exception {
-        MirrorStore store = Sinks.store(Sinks.connections(hive), books(), Sinks.warehouse(hive, path), warning -> {
-            throw new AssertionError(warning);
+        Destination store =
+                Sinks.destination(Sinks.connections(hive), books(), Sinks.warehouse(hive, path), warning -> {
+                    throw new AssertionError(warning);
+                });
+        sink = Appliers.of(store, (life, after, reason) -> {
+            repairs.add(life.naming().name().table());
+            probe.repairs.merge(life.table().key(), after, Math::max);
         });
-        sink = new BatchApplier(
-                store,
-                (life, after, reason) -> {
-                    repairs.add(life.naming().name().table());
-                    probe.repairs.merge(life.table().key(), after, Math::max);
-                },
-                Runnable::run,
-                Duration.ofDays(1));
     }
 
     public String books() {
@@ -96,7 +93,7 @@ public final class ProbedMirror implements AutoCloseable {
     }
 
     public void sweep() throws StoreException {
-        sink.beginSweep().finish();
+        sink.beginSweep().run();
     }
 
     public List<String> hive(String script) throws IOException, SQLException {

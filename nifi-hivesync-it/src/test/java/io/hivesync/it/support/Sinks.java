@@ -1,15 +1,16 @@
 package io.hivesync.it.support;
 
 import io.hivesync.hadoop.files.HadoopSite;
-import io.hivesync.hive.HiveMirrorStore;
+import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.ConnectionSource;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.store.MirrorStore;
+import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
@@ -45,14 +46,14 @@ public final class Sinks {
         };
     }
 
-    public static MirrorStore store(
+    public static Destination destination(
             ConnectionSource connections, String books, Warehouse warehouse, Consumer<String> warnings)
             throws StoreException {
-        return store(connections, new SinkSettings("flow", books, ZoneOffset.UTC, warehouse, null), warnings);
+        return destination(connections, new SinkSettings("flow", books, ZoneOffset.UTC, warehouse, null), warnings);
     }
 
-    static MirrorStore store(ConnectionSource connections, SinkSettings settings, Consumer<String> warnings)
+    static Destination destination(ConnectionSource connections, SinkSettings settings, Consumer<String> warnings)
             throws StoreException {
-        return HiveMirrorStore.open(new HiveSession(connections, Mirror.PATIENCE), settings, warnings);
+        return new HiveDestination(new HiveSession(connections, Mirror.PATIENCE), settings, warnings, Clock.SYSTEM);
     }
 }

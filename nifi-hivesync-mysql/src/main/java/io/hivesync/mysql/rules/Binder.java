@@ -62,7 +62,7 @@ public final class Binder {
         if (target.table().table().isEmpty() || target.table().database().isEmpty()) {
             throw refusal("its target's name comes out empty", "Use a group that always matches some text");
         }
-        if (target.mergesShards() && target.existing()) {
+        if (target instanceof Target.Adopted && ruling.mergesShards()) {
             throw refusal(
                     "shards cannot be mirrored into an existing table",
                     "Take out existing, and let HiveSync make the table");
@@ -124,8 +124,10 @@ public final class Binder {
         Placement wanted = new Placement(
                 partitions,
                 ruling.buckets(),
-                target.mergesShards() ? Clock.SYSTEM.now().toEpochMilli() : 0);
-        return wanted.spreadsLike(earlier) && (earlier.since() > 0 || !target.mergesShards()) ? earlier : wanted;
+                target instanceof Target.Shards ? Clock.SYSTEM.now().toEpochMilli() : 0);
+        return wanted.spreadsLike(earlier) && (earlier.since() > 0 || !(target instanceof Target.Shards))
+                ? earlier
+                : wanted;
     }
 
     private static boolean suits(Placement.Unit unit, Column column) {

@@ -1,8 +1,5 @@
 package io.hivesync.nifi.capture;
 
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.read.HiveLookups;
-import io.hivesync.hive.read.MirrorFinder;
 import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureLink;
@@ -10,6 +7,7 @@ import io.hivesync.mysql.capture.state.CopyAgainEntry;
 import io.hivesync.nifi.common.Coordination;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
+import io.hivesync.store.MirrorReader;
 import io.hivesync.util.Daemons;
 import java.io.IOException;
 import java.util.List;
@@ -26,7 +24,7 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     private final String id;
     private final ComponentLog log;
     private final @Nullable Coordination coordinator;
-    private final @Nullable HiveSession hive;
+    private final @Nullable MirrorReader hive;
     private final List<CopyAgainEntry> copyAgain;
     private final CaptureLink link;
     private final StateManager states;
@@ -38,13 +36,10 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
         this.copyAgain = CopyAgainEntry.parseList(Descriptors.text(context, CopyProperties.AGAIN));
         this.coordinator = coordinator;
         DBCPService pool = context.getProperty(CaptureProperties.POOL).asControllerService(DBCPService.class);
-        this.hive = pool == null ? null : Pools.readerOf(pool);
-        this.link = new CaptureLink(
-                coordinator == null || hive == null
-                        ? Optional.empty()
-                        : Optional.of(new HiveLookups(
-                                hive,
-                                new MirrorFinder(hive, coordinator.flowName(), coordinator.housekeepingDatabase()))));
+        this.hive = pool == null || coordinator == null
+                ? null
+                : Pools.readerOf(pool, coordinator.flowName(), coordinator.housekeepingDatabase());
+        this.link = new CaptureLink(Optional.ofNullable(hive));
         if (coordinator != null) {
             coordinator.join(id, link);
         }

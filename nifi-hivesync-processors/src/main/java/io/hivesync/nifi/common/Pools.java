@@ -1,7 +1,9 @@
 package io.hivesync.nifi.common;
 
+import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.ConnectionSource;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.store.MirrorReader;
 import io.hivesync.util.Redaction;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -12,9 +14,9 @@ import org.apache.nifi.processor.exception.ProcessException;
 public final class Pools {
     private Pools() {}
 
-    /** For queries of whole tables. */
-    public static HiveSession readerOf(DBCPService pool) {
-        return new HiveSession(connectionsOf(pool), Duration.ofHours(1));
+    /** Returns a reader whose queries may take long enough to read whole tables. */
+    public static MirrorReader readerOf(DBCPService pool, String flow, String housekeeping) {
+        return HiveDestination.reader(new HiveSession(connectionsOf(pool), Duration.ofHours(1)), flow, housekeeping);
     }
 
     /** Pools report a server that is down with an unchecked exception; here it becomes the SQLException that it is. */

@@ -1,8 +1,8 @@
 package io.hivesync.nifi.sink;
 
-import io.hivesync.hive.HiveSink;
-import io.hivesync.hive.log.ClosedPartition;
 import io.hivesync.nifi.common.Relationships;
+import io.hivesync.sink.Sink;
+import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
@@ -17,7 +17,7 @@ import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 
 /** Tells of each partition that a round has closed by a FlowFile. */
-public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls, HiveSink sink, ComponentLog log) {
+public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls, Sink sink, ComponentLog log) {
     public static final Relationship RELATIONSHIP = Relationships.autoTerminated(
             "partition",
             "An empty FlowFile for each partition of a change log that has all its changes, and another after each late change.");
@@ -33,7 +33,7 @@ public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls,
         closed.forEach(this::announce);
         session.commitAsync(() -> {
             try {
-                sink.logSettings().open().remove(done);
+                sink.announced(done);
             } catch (StoreException e) {
                 log.warn(e.getMessage() + " They will be announced again.");
             }

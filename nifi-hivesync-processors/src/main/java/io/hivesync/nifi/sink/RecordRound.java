@@ -109,7 +109,7 @@ public final class RecordRound {
         } catch (StoreException e) {
             session.transfer(flowFiles);
             log.warn(e.getMessage() + " FlowFiles stay in their queue. The next try is in "
-                    + sink.failed(name).toSeconds() + " s.");
+                    + sink.failed(name, e).toSeconds() + " s.");
             return;
         }
         if (isFull()) {

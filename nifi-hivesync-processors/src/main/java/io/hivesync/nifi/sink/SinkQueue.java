@@ -5,7 +5,7 @@ import io.hivesync.format.BatchHeader;
 import io.hivesync.model.TableId;
 import io.hivesync.order.FairShare;
 import io.hivesync.order.Stragglers;
-import io.hivesync.sink.TableBackoffs;
+import io.hivesync.sink.Sink;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -29,20 +29,20 @@ final class SinkQueue {
 
     private record Entry(long id, TableId table, long size, long heapBytes, boolean merged) {
         Object unit() {
-            return Stragglers.unitOf(table);
+            return Stragglers.tableOf(table);
         }
     }
 
     private final ProcessSession session;
-    private final TableBackoffs troubles;
+    private final Sink sink;
     private final Stragglers stragglers;
     private final List<Entry> entries = new ArrayList<>();
     private final Set<Long> unreadable = new HashSet<>();
 
-    SinkQueue(ProcessSession session, TableBackoffs troubles, Stragglers stragglers) {
+    SinkQueue(ProcessSession session, Sink sink) {
         this.session = session;
-        this.troubles = troubles;
-        this.stragglers = stragglers;
+        this.sink = sink;
+        this.stragglers = sink.stragglers();
         session.get(flowFile -> {
             try {
                 entries.add(entryOf(flowFile));
@@ -55,7 +55,7 @@ final class SinkQueue {
 
     private Entry entryOf(FlowFile flowFile) throws BadBatch {
         Map<String, String> attributes = flowFile.getAttributes();
-        BatchHeader header = stragglers.hasMerged() ? BatchHeader.parse(attributes) : null;
+        BatchHeader header = stragglers.hasWritten() ? BatchHeader.parse(attributes) : null;
         return new Entry(
                 flowFile.getId(),
                 BatchHeader.tableOf(attributes),
@@ -66,13 +66,14 @@ final class SinkQueue {
                                         .getOrDefault(BatchHeader.DEFINITION, "")
                                         .length(),
                 header != null
-                        && stragglers.isMerged(header.table(), header.coverage().number(), header.part()));
+                        && stragglers.isWritten(
+                                header.table(), header.coverage().number(), header.part()));
     }
 
     /** Takes a fair share of each table that is neither pausing nor still at work, and all that is no batch. */
     List<FlowFile> takeRound(long heapBytes) {
         List<Entry> ready =
-                entries.stream().filter(entry -> isReady(entry.table())).toList();
+                entries.stream().filter(entry -> sink.isReady(entry.table())).toList();
         Set<Object> nearlyDone =
                 ready.stream().filter(Entry::merged).map(Entry::unit).collect(Collectors.toSet());
         Set<Long> chosen = new HashSet<>(unreadable);
@@ -81,25 +82,20 @@ final class SinkQueue {
                         .filter(entry -> entry.merged() || !nearlyDone.contains(entry.unit()))
                         .map(entry -> new FairShare.Waiting(entry.id(), entry.unit(), entry.heapBytes()))
                         .toList(),
-                heapBytes >> Math.min(stragglers.atWork(), MOST_HALVINGS)));
+                heapBytes >> Math.min(stragglers.running(), MOST_HALVINGS)));
         return take(chosen);
-    }
-
-    private boolean isReady(TableId table) {
-        return !troubles.isPausing(table) && !stragglers.isAtWork(table);
     }
 
     /** Whether a table other than these could have a round. */
     boolean hasReadyBesides(Set<TableId> tables) {
-        Set<Object> units = tables.stream().map(Stragglers::unitOf).collect(Collectors.toSet());
-        return entries.stream().anyMatch(entry -> isReady(entry.table()) && !units.contains(entry.unit()));
+        Set<Object> units = tables.stream().map(Stragglers::tableOf).collect(Collectors.toSet());
+        return entries.stream().anyMatch(entry -> sink.isReady(entry.table()) && !units.contains(entry.unit()));
     }
 
     /** Takes the FlowFiles of the stuck table that has the most, if those of stuck tables are about to fill the queue. */
     List<FlowFile> takeCrowd() {
-        List<Entry> stuck = entries.stream()
-                .filter(entry -> troubles.isStuck(entry.table()) && !stragglers.isAtWork(entry.table()))
-                .toList();
+        List<Entry> stuck =
+                entries.stream().filter(entry -> sink.isStuck(entry.table())).toList();
         if (weightOf(stuck) < 1) {
             return List.of();
         }

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.hivesync.format.BadBatch;
 import io.hivesync.format.BatchHeader;
 import io.hivesync.format.BatchReader;
-import io.hivesync.hive.HiveSink;
-import io.hivesync.hive.ledger.TableReports;
 import io.hivesync.model.Batch;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Relationships;
+import io.hivesync.sink.Sink;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
 import java.io.IOException;
@@ -33,10 +32,10 @@ public final class SinkRound {
 
     private final ProcessSession session;
     private final AbandonableCalls calls;
-    private final HiveSink sink;
+    private final Sink sink;
     private final BatchReader reader;
     private final ComponentLog log;
-    private final TableReports reports;
+
     private final Provenance provenance;
     private final Map<TableId, List<FlowFile>> flowFiles = new LinkedHashMap<>();
     private final Map<FlowFile, Batch> batches = new LinkedHashMap<>();
@@ -44,17 +43,16 @@ public final class SinkRound {
     public SinkRound(
             ProcessSession session,
             AbandonableCalls calls,
-            HiveSink sink,
+            Sink sink,
             BatchReader reader,
             ComponentLog log,
-            TableReports reports,
             Provenance provenance) {
         this.session = session;
         this.calls = calls;
         this.sink = sink;
         this.reader = reader;
         this.log = log;
-        this.reports = reports;
+
         this.provenance = provenance;
     }
 
@@ -75,7 +73,7 @@ public final class SinkRound {
     }
 
     private SinkQueue queue() {
-        return new SinkQueue(session, sink.troubles(), sink.stragglers());
+        return new SinkQueue(session, sink);
     }
 
     /** Throws where Hive as a whole fails. The session must then be rolled back. */
@@ -88,15 +86,8 @@ public final class SinkRound {
             return;
         }
         Set<TableId> tables = Set.copyOf(flowFiles.keySet());
-        sink.troubles().hiveTookReport(reports.lastWritten());
-        Map<TableId, StoreException> failures = calls.call(() -> {
-            for (TableId table : tables) {
-                sink.prepare(table.target());
-            }
-            return sink.apply(
-                    List.copyOf(batches.values()), () -> calls.onWaitingThread(() -> queue().hasReadyBesides(tables)));
-        });
-        reports.roundEnded();
+        Map<TableId, StoreException> failures = calls.call(() -> sink.apply(
+                List.copyOf(batches.values()), () -> calls.onWaitingThread(() -> queue().hasReadyBesides(tables))));
         for (Map.Entry<TableId, List<FlowFile>> table : flowFiles.entrySet()) {
             StoreException failure = failures.get(table.getKey());
             if (failure == null) {
@@ -113,8 +104,7 @@ public final class SinkRound {
         String refusal = (table.target().keepsLog() ? "Cannot log " : "Cannot mirror ") + nameOf(own) + ". ";
         if (failure.isPermanent()) {
             fail(own, refusal + failure.getMessage());
-        } else if (failure.kind() == StoreException.Kind.UNCLEAR
-                && sink.troubles().isHopeless(table)) {
+        } else if (failure.kind() == StoreException.Kind.UNCLEAR && sink.isHopeless(table)) {
             fail(
                     own,
                     refusal
@@ -123,7 +113,7 @@ public final class SinkRound {
         } else {
             String warning = "Changes to " + nameOf(own) + " will be tried again: " + failure.getMessage();
             log.warn(warning);
-            if (sink.troubles().persists(table)) {
+            if (sink.keepsFailing(table)) {
                 own.forEach(flowFile -> report(flowFile, warning));
             }
             session.transfer(own);
@@ -164,9 +154,7 @@ public final class SinkRound {
     private void report(FlowFile refused, String reason) {
         try {
             BatchHeader header = BatchHeader.parse(refused.getAttributes());
-            boolean ofLog = header.table().target().keepsLog();
-            TableId life = ofLog ? sink.logSettings().scope().idOf(header.table()) : header.table();
-            reports.refused(life, ofLog ? life.first() : header.naming(), header.coverage(), reason);
+            sink.reportFailed(header.table(), header.naming(), header.coverage(), reason);
         } catch (BadBatch e) {
             // It is of no known table.
         }

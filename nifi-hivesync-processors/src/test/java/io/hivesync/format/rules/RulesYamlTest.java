@@ -46,7 +46,7 @@ class RulesYamlTest {
     void readsEveryKey() {
         assertThat(outcome(CLEAN))
                 .containsExactly(
-                        new Target(new TableName("shop", "all_orders"), Target.Mode.MIRROR, true, false),
+                        new Target.Shards(new TableName("shop", "all_orders")),
                         List.of("id", "line"),
                         List.of(List.of("card")),
                         List.of(
@@ -148,7 +148,7 @@ class RulesYamlTest {
 
         assertThat(users.exclusions()).containsExactly(List.of("password"), List.of("ssn"));
         assertThat(users.buckets()).isZero();
-        assertThat(users.target()).isEqualTo(Target.mirror(new TableName("live", "v2_shop_Users")));
+        assertThat(users.target()).isEqualTo(new Target.Mirror(new TableName("live", "v2_shop_Users")));
         assertThat(flow.of(new TableName("shops", "users")).buckets()).isEqualTo(4);
         assertThat(flow.of(new TableName("a", "loaded")).target().table()).isEqualTo(new TableName("dw", "a_loaded"));
     }

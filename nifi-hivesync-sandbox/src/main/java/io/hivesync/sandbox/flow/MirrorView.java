@@ -105,7 +105,7 @@ final class MirrorView implements AutoCloseable {
         Poll.until(
                 "the next read of progress", QUERY_TIMEOUT, () -> Instant.now().isAfter(nextProgressRead));
         try {
-            return progressTable.load().stream()
+            return progressTable.progress().stream()
                     .sorted(Comparator.comparing(one -> one.table().key()))
                     .toList();
         } catch (StoreException notYet) {

@@ -215,7 +215,7 @@ final class CascadeRepairs implements AutoCloseable {
         }
         return () -> {
             for (MirrorReader.End end : ends) {
-                if (!requireNonNull(hive).hasApplied(end)) {
+                if (!requireNonNull(hive).hasApplied(end.generation(), end.batch())) {
                     return Optional.empty();
                 }
             }

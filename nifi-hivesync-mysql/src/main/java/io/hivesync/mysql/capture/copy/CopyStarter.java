@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
 import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
@@ -211,7 +212,7 @@ final class CopyStarter {
         if (old != null
                 && known != null
                 && known.hasKey() == described.shape().hasKey()
-                && !old.id().target().mergesShards()) {
+                && !(old.id().target() instanceof Target.Shards)) {
             ShapeComparison comparison = new ShapeComparison(known, described.shape());
             if (comparison.difference().isEmpty()) {
                 table.confirm(comparison.merged());
@@ -230,7 +231,7 @@ final class CopyStarter {
         // any column that is now left out.
         if (old != null
                 && id.first().route().equals(old.state().naming().route())
-                && (id.target().mergesShards() || described.leavesOutOf(old.definition()))) {
+                && (id.target() instanceof Target.Shards || described.leavesOutOf(old.definition()))) {
             id = new TableId(id.source(), old.state().naming(), id.created());
         }
         tables.follow(table, BatchChain.ofCopied(id, described.definition()), described);

@@ -7,6 +7,7 @@ import io.hivesync.model.Column;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
+import io.hivesync.model.Target;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.Outbox;
@@ -209,8 +210,9 @@ public record TableChanges(
         if (binding != null) {
             table.bind(binding);
         }
-        boolean misplaced =
-                generation != null && generation.chain.id().target().mergesShards() && reusesNames(before, after);
+        boolean misplaced = generation != null
+                && generation.chain.id().target() instanceof Target.Shards
+                && reusesNames(before, after);
         if ((clauses.changesRows || misplaced || (generation != null && !keepsValues)) && !tables.sendsEvents()) {
             table.wantCopy();
         } else if (binding != null && clauses.mayRebuild) {

@@ -9,30 +9,28 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;
+import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A partition of a change log that has all its changes.
- *
- * @param values by partition column, in their order
- */
-public record ClosedPartition(HiveName table, Map<String, String> values, String location, Instant end) {
+/** Marks a partition of a change log as complete. */
+final class PartitionCommit {
     private static final String SUCCESS = "_SUCCESS";
+
+    private PartitionCommit() {}
 
     /**
      * Puts a _SUCCESS file in it, where the table is external. Empty where Hive has no such partition.
      *
      * @param site null to have HiveServer2 make the file
      */
-    public static Optional<ClosedPartition> commit(
+    static Optional<ClosedPartition> commit(
             HiveSession hive, @Nullable HadoopSite site, UserTable table, OpenPartitions.Partition partition)
             throws StoreException {
         Map<String, String> values = new LinkedHashMap<>();
@@ -81,12 +79,5 @@ public record ClosedPartition(HiveName table, Map<String, String> values, String
             throw StoreException.retryable(
                     "Hive's dfs command cannot make " + file + ": " + e.getMessage() + "." + remedy);
         }
-    }
-
-    /** Such as {@code dt=2024-12-31/hr=09}. */
-    public String name() {
-        return values.entrySet().stream()
-                .map(value -> value.getKey() + "=" + value.getValue())
-                .collect(joining("/"));
     }
 }

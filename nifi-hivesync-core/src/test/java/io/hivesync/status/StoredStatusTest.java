@@ -1,4 +1,4 @@
-package io.hivesync.hive.ledger;
+package io.hivesync.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,12 +8,14 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.Phase;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Tally;
+import io.hivesync.store.Location;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StatusEntry;
 import io.hivesync.testing.StoredJson;
 import io.hivesync.util.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,7 +65,6 @@ class StoredStatusTest {
         "PARQUET_LOG, false, false, log, f47dfb68bb19ec2bf2b0b63b",
         "PARQUET_LOG, true, false, log, 7c81cc5a75814d35616ef26e",
         "PARQUET_LOG, false, true, log, f47dfb68bb19ec2bf2b0b63b",
-        "MIRROR, true, true, existing, 2733bc6e28c1625b0e9805b8",
         "ORC_LOG, true, true, log, dd8ac0872dbc80dc2ece0926",
         "PARQUET_LOG, true, true, log, 7c81cc5a75814d35616ef26e"
     })
@@ -98,7 +99,9 @@ class StoredStatusTest {
 
     @Test
     void whatAFlowHasMade() {
-        StatusEntry row = StatusEntries.made(StoredJson.tableId(), StatusEntries.Thing.TABLE, TABLE);
+        StatusEntry row = StatusEntries.made(
+                        StoredJson.tableId(), new Location(TABLE, false, Optional.empty(), Optional.empty()))
+                .get(0);
 
         assertThat(row.subject()).isEqualTo("b48eb2263b810783207b5459");
         assertThat(row.values())

@@ -1,8 +1,8 @@
-package io.hivesync.hive.ledger;
+package io.hivesync.status;
 
-import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.model.Coverage;
 import io.hivesync.model.HiveName;
+import io.hivesync.model.Names;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Phase;
 import io.hivesync.model.Stoppage;
@@ -10,8 +10,10 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Tally;
 import io.hivesync.model.Target;
+import io.hivesync.store.Location;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StatusEntry;
+import io.hivesync.util.Clock;
 import io.hivesync.util.Digests;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -23,6 +25,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Words what has become of tables as {@link StatusEntry}s. */
 public final class StatusEntries {
@@ -50,38 +54,40 @@ public final class StatusEntries {
 
     private StatusEntries() {}
 
-    /** The state and the freshness of a life whose progress is being recorded. */
-    public static List<StatusEntry> state(Progress life, HiveName table) {
-        TableId id = life.table();
-        Coverage watermark = life.watermark();
-        List<StatusEntry> facts = new ArrayList<>();
-        for (Naming naming : life.names()) {
-            boolean gone = life.dropped() || !naming.equals(life.naming());
-            facts.add(state(id, naming, watermark.number(), gone ? Map.of(STATE, GONE) : valuesOf(life, table)));
+    /** The state and the freshness of a generation whose progress is being recorded. */
+    public static List<StatusEntry> state(Progress generation, HiveName table) {
+        TableId id = generation.table();
+        Coverage watermark = generation.watermark();
+        List<StatusEntry> entries = new ArrayList<>();
+        for (Naming naming : generation.names()) {
+            boolean gone = generation.dropped() || !naming.equals(generation.naming());
+            entries.add(
+                    state(id, naming, watermark.number(), gone ? Map.of(STATE, GONE) : valuesOf(generation, table)));
         }
         if (watermark.phase() == Phase.STREAMING && watermark.sourceTime() > 0) {
             Instant time = Instant.ofEpochMilli(watermark.sourceTime());
-            facts.add(new StatusEntry(
+            entries.add(new StatusEntry(
                     sortable(watermark.sourceTime()),
                     StatusEntry.Kind.FRESH,
-                    subject(id, life.naming()),
+                    subject(id, generation.naming()),
                     id.key(),
                     Map.of("time", SECONDS.format(time), "second", Long.toString(time.getEpochSecond()))));
         }
-        return facts;
+        return entries;
     }
 
-    private static Map<String, String> valuesOf(Progress life, HiveName table) {
-        Map<String, String> values = identity(life.table(), life.naming(), table);
+    private static Map<String, String> valuesOf(Progress generation, HiveName table) {
+        Map<String, String> values = identity(generation.table(), generation.naming(), table);
         for (Tally.Kind kind : Tally.Kind.values()) {
-            values.put(columnOf(kind), Long.toString(life.tally().count(kind)));
+            values.put(columnOf(kind), Long.toString(generation.tally().count(kind)));
         }
-        Coverage watermark = life.watermark();
-        if (life.hasGap()) {
+        Coverage watermark = generation.watermark();
+        if (generation.hasGap()) {
             values.put(STATE, "stale");
             values.put(
                     REASON,
-                    "Batch " + life.newestMissing() + " has not arrived. The table is copied again unless it comes"
+                    "Batch " + generation.newestMissing()
+                            + " has not arrived. The table is copied again unless it comes"
                             + " within Missing Batch Timeout.");
         } else if (watermark.phase() == Phase.COPYING) {
             values.put(STATE, "copying");
@@ -93,19 +99,19 @@ public final class StatusEntries {
         return values;
     }
 
-    static String columnOf(Tally.Kind kind) {
+    public static String columnOf(Tally.Kind kind) {
         return "total_" + kind.name().toLowerCase(Locale.ROOT);
     }
 
     /** It holds until the watermark has reached the batch, whether that is sent again or a copy makes it needless. */
-    static StatusEntry refused(TableId id, Naming naming, Coverage batch, String reason) {
+    public static StatusEntry refused(TableId id, Naming naming, Coverage batch, String reason) {
         Map<String, String> values =
                 identity(id, naming, HiveName.of(naming.target().table()));
         values.putAll(Map.of(STATE, FAILED, REASON, reason));
         return state(id, naming, batch.number(), batch.phase() == Phase.DROPPED ? Map.of(STATE, GONE) : values);
     }
 
-    // Clocks decide only between facts of one batch.
+    // Clocks decide only between entries of one batch.
     private static StatusEntry state(TableId id, Naming naming, long batch, Map<String, String> values) {
         String rank = naming.since() + " " + id.created() + (GONE.equals(values.get(STATE)) ? ENDED : GOES_ON)
                 + sortable(batch) + " " + now();
@@ -136,26 +142,26 @@ public final class StatusEntries {
     /**
      * What must be added for the view to show just these stoppages.
      *
-     * @param holding the facts that hold now
+     * @param holding the entries that hold now
      */
-    static List<StatusEntry> stops(List<Stoppage> stoppages, List<StatusEntry> holding) {
+    public static List<StatusEntry> stops(List<Stoppage> stoppages, List<StatusEntry> holding) {
         Map<String, Map<String, String>> wanted = new HashMap<>();
         List<StatusEntry> added = new ArrayList<>();
         for (Stoppage stoppage : stoppages) {
             List<StatusEntry> states = holding.stream()
-                    .filter(fact -> fact.kind() == StatusEntry.Kind.STATE && concerns(stoppage, fact))
+                    .filter(entry -> entry.kind() == StatusEntry.Kind.STATE && concerns(stoppage, entry))
                     .toList();
             if (stoppage.wasAskedFor()) {
-                states.forEach(fact -> added.add(new StatusEntry(
-                        fact.rank().replace(GOES_ON, ENDED),
-                        fact.kind(),
-                        fact.subject(),
-                        fact.life(),
+                states.forEach(entry -> added.add(new StatusEntry(
+                        entry.rank().replace(GOES_ON, ENDED),
+                        entry.kind(),
+                        entry.subject(),
+                        entry.generation(),
                         Map.of(STATE, GONE))));
                 continue;
             }
             Map<String, Map<String, String>> struck = new HashMap<>();
-            states.forEach(fact -> struck.put(fact.subject(), new TreeMap<>(fact.values())));
+            states.forEach(entry -> struck.put(entry.subject(), new TreeMap<>(entry.values())));
             TableName table = stoppage.table();
             if (struck.isEmpty() && table != null) {
                 struck.put(table.digest(stoppage.source()), identity(stoppage.source(), table));
@@ -188,22 +194,29 @@ public final class StatusEntries {
                 && (table == null || table.equals(new TableName(state.value(DATABASE), state.value(TABLE))));
     }
 
-    /** Where something of a life is now. A table of its own is listed once, however it moves. */
-    public static StatusEntry made(TableId life, Thing thing, HiveName name) {
-        return made(life.key(), life.target().ownsTable() ? "" : name.toString(), thing, name);
+    /** Lists what a generation has in Hive, for the view {@code hivesync.objects}. */
+    static List<StatusEntry> made(TableId generation, Location location) {
+        // A generation's own table is listed once, however it is renamed.
+        BiFunction<Thing, HiveName, StatusEntry> entry = (thing, name) ->
+                made(generation.key(), generation.target().ownsTable() ? "" : name.toString(), thing, name);
+        return Stream.concat(
+                        Stream.of(entry.apply(
+                                generation.target().existing() ? Thing.MARKS : Thing.TABLE, location.table())),
+                        location.view().stream().map(view -> entry.apply(Thing.VIEW, view)))
+                .toList();
     }
 
-    /** A table of rows that were set aside, which outlasts the life that had them. */
+    /** A table of rows that were set aside, which outlasts the generation that had them. */
     public static StatusEntry kept(HiveName name) {
         return made("", name.toString(), Thing.TABLE, name);
     }
 
-    private static StatusEntry made(String life, String place, Thing thing, HiveName name) {
+    private static StatusEntry made(String generation, String place, Thing thing, HiveName name) {
         return new StatusEntry(
                 now(),
                 StatusEntry.Kind.MADE,
-                Digests.hex(life + place, SUBJECT_DIGITS),
-                life,
+                Digests.hex(generation + place, SUBJECT_DIGITS),
+                generation,
                 Map.of(
                         "kind",
                         thing.name().toLowerCase(Locale.ROOT),
@@ -215,12 +228,12 @@ public final class StatusEntries {
 
     public static String removal(Thing thing, HiveName name) {
         return thing == Thing.MARKS
-                ? "ALTER TABLE " + name.quoted() + " UNSET TBLPROPERTIES IF EXISTS ('" + TableProperties.FLOW + "')"
+                ? "ALTER TABLE " + name.quoted() + " UNSET TBLPROPERTIES IF EXISTS ('" + Names.FLOW_PROPERTY + "')"
                 : "DROP " + thing + " IF EXISTS " + name.quoted();
     }
 
     private static String now() {
-        return sortable(System.currentTimeMillis());
+        return sortable(Clock.SYSTEM.now().toEpochMilli());
     }
 
     private static String sortable(long number) {

@@ -6,9 +6,15 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
+import io.hivesync.status.LedgerCache;
 import io.hivesync.store.MirrorReader;
+import io.hivesync.store.MirrorRows;
+import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.ValueText;
 import java.time.ZoneId;
@@ -21,23 +27,40 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
-/** Finds the children of changed parents in their mirrors. */
-public final class HiveLookups implements MirrorReader {
+/** Reads a flow's mirrors by HiveQL. */
+public final class HiveMirrorReader implements MirrorReader {
     private static final int VALUES_PER_QUERY = 20_000;
 
     private static final String LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
     private final HiveSession hive;
+    private final LedgerCache ledger;
     private final MirrorFinder finder;
 
-    public HiveLookups(HiveSession hive, MirrorFinder finder) {
+    public HiveMirrorReader(HiveSession hive, SinkSettings settings, LedgerCache ledger) {
         this.hive = hive;
-        this.finder = finder;
+        this.ledger = ledger;
+        this.finder = new MirrorFinder(hive, settings.flow(), settings.housekeeping(), ledger);
     }
 
     @Override
-    public boolean hasApplied(End table) throws StoreException {
-        return finder.hasApplied(table.life(), table.batch());
+    public boolean hasApplied(TableId generation, long batch) throws StoreException {
+        return ledger.hasApplied(generation, batch);
+    }
+
+    @Override
+    public List<StatusEntry> status() throws StoreException {
+        return ledger.status();
+    }
+
+    @Override
+    public Optional<MirrorRows> find(TableId generation, TableDefinition definition) throws StoreException {
+        return finder.find(generation, definition).map(queries -> new HiveMirrorRows(hive, queries));
+    }
+
+    @Override
+    public void cancel() {
+        hive.cancel();
     }
 
     @Override
@@ -65,7 +88,7 @@ public final class HiveLookups implements MirrorReader {
                             + " = w.held WHERE COALESCE(" + rows.sequence("c") + ", '') < w.bound"
                             + range(child, rows, values.keySet()));
         }
-        finder.requireSame(rows);
+        rows.requireUnchanged(hive);
         return keys;
     }
 
@@ -121,8 +144,8 @@ public final class HiveLookups implements MirrorReader {
                         + child.columns().stream()
                                 .map(place -> " AND " + children.text("c", place, value -> value) + " IS NOT NULL")
                                 .collect(joining()));
-        finder.requireSame(children);
-        finder.requireSame(parents);
+        children.requireUnchanged(hive);
+        parents.requireUnchanged(hive);
         return keys;
     }
 
@@ -136,10 +159,10 @@ public final class HiveLookups implements MirrorReader {
     }
 
     private MirrorQueries find(End table) throws StoreException {
-        Optional<MirrorQueries> rows = finder.find(table.life(), table.definition());
+        Optional<MirrorQueries> rows = finder.find(table.generation(), table.definition());
         // A table that is being moved is under neither name for a moment.
-        return (rows.isPresent() ? rows : finder.find(table.life(), table.definition()))
+        return (rows.isPresent() ? rows : finder.find(table.generation(), table.definition()))
                 .orElseThrow(() -> StoreException.permanent(
-                        "Hive has no mirror of " + table.life().firstName() + "."));
+                        "Hive has no mirror of " + table.generation().firstName() + "."));
     }
 }

@@ -1,0 +1,27 @@
+package io.hivesync.order;
+
+import io.hivesync.model.TableId;
+import io.hivesync.status.Zones;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+
+/**
+ * What the rounds of a sink share. It outlasts an outage, after which the stores and the appliers are made anew.
+ *
+ * @param gapPatience how long a missing batch may take before its table is copied again
+ * @param wronglyWritten the generations that may have received another's rows, until their new copy has been asked for
+ */
+public record RoundContext(
+        Executor writers,
+        Stragglers stragglers,
+        RepairRequests repairs,
+        Duration gapPatience,
+        Zones zones,
+        Set<TableId> wronglyWritten) {
+    public RoundContext(
+            Executor writers, Stragglers stragglers, RepairRequests repairs, Duration gapPatience, Zones zones) {
+        this(writers, stragglers, repairs, gapPatience, zones, ConcurrentHashMap.newKeySet());
+    }
+}

@@ -1,0 +1,14 @@
+package io.hivesync.store;
+
+import io.hivesync.model.HiveName;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/**
+ * Where a generation's rows are.
+ *
+ * @param aside whether readers do not see it under its target's name, as while a new copy is incomplete
+ * @param zone the zone of its TIMESTAMP values; empty if it has none
+ * @param view the view of a change log's current rows
+ */
+public record Location(HiveName table, boolean aside, Optional<ZoneId> zone, Optional<HiveName> view) {}

@@ -1,0 +1,124 @@
+package io.hivesync.hive;
+
+import io.hivesync.hive.compaction.Compactions;
+import io.hivesync.hive.jdbc.HiveChecks;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.ledger.Fallback;
+import io.hivesync.hive.ledger.HiveLedger;
+import io.hivesync.hive.ledger.ProgressTable;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.log.HiveLogStore;
+import io.hivesync.hive.read.HiveMirrorReader;
+import io.hivesync.model.Target;
+import io.hivesync.status.LedgerCache;
+import io.hivesync.store.Destination;
+import io.hivesync.store.Ledger;
+import io.hivesync.store.LogStore;
+import io.hivesync.store.MirrorReader;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.StoreException;
+import io.hivesync.util.Clock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+
+/** Hive ACID tables, written by HiveQL or, with a warehouse in the settings, directly as files. */
+public final class HiveDestination implements Destination {
+    private static final Duration STAGING_CHECKS = Duration.ofMinutes(10);
+
+    private final HiveSession hive;
+    private final SinkSettings settings;
+    private final Consumer<String> warnings;
+    private final Clock clock;
+    private final ProgressTable progress;
+    private final Compactions compactions;
+    private volatile boolean sawTransactions;
+
+    /** Connects to nothing yet. It takes over the session and the staging directory. */
+    public HiveDestination(HiveSession hive, SinkSettings settings, Consumer<String> warnings, Clock clock) {
+        this.hive = hive;
+        this.settings = settings;
+        // A stop cuts running statements short, which is nothing to warn of.
+        this.warnings = warning -> {
+            if (!hive.isCancelled()) {
+                warnings.accept(warning);
+            }
+        };
+        this.clock = clock;
+        this.progress = new ProgressTable(hive, settings.housekeeping(), settings.flow());
+        this.compactions = new Compactions(hive, this.warnings);
+    }
+
+    /** Returns a reader of a flow's mirrors, which uses only HiveServer2. */
+    public static MirrorReader reader(HiveSession hive, String flow, String housekeeping) {
+        return new HiveDestination(
+                        hive,
+                        new SinkSettings(flow, housekeeping, ZoneOffset.UTC, null, null),
+                        warning -> {},
+                        Clock.SYSTEM)
+                .reader();
+    }
+
+    @Override
+    public void require(Target target) throws StoreException {
+        if (!target.keepsLog() || (target.mode() == Target.Mode.ORC_LOG && !target.existing())) {
+            requireTransactions();
+        }
+    }
+
+    private void requireTransactions() throws StoreException {
+        if (!sawTransactions) {
+            HiveChecks.requireTransactions(hive, warnings);
+            sawTransactions = true;
+        }
+    }
+
+    @Override
+    public Ledger ledger() {
+        return new HiveLedger(hive, settings, progress, compactions, new Fallback(warnings, clock));
+    }
+
+    @Override
+    public MirrorStore mirrors() throws StoreException {
+        sawTransactions = false;
+        requireTransactions();
+        progress.createIfAbsent();
+        return new HiveMirrorStore(hive, settings, ledger(), compactions, warnings, clock);
+    }
+
+    @Override
+    public LogStore logs() throws StoreException {
+        sawTransactions = false;
+        progress.createIfAbsent();
+        return new HiveLogStore(hive, settings, compactions, new Fallback(warnings, clock), warnings);
+    }
+
+    @Override
+    public MirrorReader reader() {
+        return new HiveMirrorReader(hive, settings, new LedgerCache(ledger(), clock));
+    }
+
+    @Override
+    public List<Upkeep> upkeep() {
+        Stream<Upkeep> staging = Stream.ofNullable(settings.staging())
+                .map(directory -> new Upkeep(
+                        "remove old files from " + directory,
+                        STAGING_CHECKS,
+                        () -> directory.removeLeftovers(clock.now())));
+        return Stream.concat(Stream.of(compactions.upkeep(clock)), staging).toList();
+    }
+
+    @Override
+    public void cancel() {
+        hive.cancel();
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(settings.staging()).ifPresent(staging -> Uncheck.run(staging::close));
+    }
+}
