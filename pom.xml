@@ -131,6 +131,14 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <!-- A test that -Dtest names is in one module, and the others must not fail for the lack of it. -->
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <hivesync.checkout>${maven.multiModuleProjectDirectory}</hivesync.checkout>
+              <hivesync.version>${project.version}</hivesync.version>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -195,18 +203,6 @@
           </dependency>
         </dependencies>
       </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.6</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
@@ -232,7 +228,7 @@
       </activation>
       <build>
         <plugins>
-          <!-- Both run at package: before the slow integration tests, and out of the way of `mvn test`. -->
+          <!-- The checks run at package, which is before the slow integration tests and after the end of `mvn test`. -->
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
@@ -260,8 +256,17 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <id>default-compile</id>
+                <!-- This compiles the main code again, only to check it. The goal "compile" would replace the module's jar with the result. -->
+                <id>error-prone</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/error-prone</outputDirectory>
                   <failOnWarning>true</failOnWarning>
                   <!-- Error Prone also needs the compiler packages that .mvn/jvm.config opens. -->
                   <compilerArgs>

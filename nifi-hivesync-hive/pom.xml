@@ -230,4 +230,23 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots combine.children="append">
+                <!-- The tests of the Hive module and of the processors share these. -->
+                <root>${maven.multiModuleProjectDirectory}/nifi-hivesync-hive/src/fixtures/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -13,14 +13,55 @@
   <description>The tests on real servers.</description>
 
   <properties>
+    <!-- The number of JVMs that share the test classes. Each has its own servers, and needs about 5 GB of memory. -->
+    <hivesync.lanes>2</hivesync.lanes>
     <hivesync.skipMysql>${maven.test.skip}</hivesync.skipMysql>
+    <hivesync.mysqlTags>mysql</hivesync.mysqlTags>
   </properties>
 
   <dependencies>
+    <!-- These come first, so that the tests get the libraries in the versions that the NAR has. -->
+    <dependency>
+      <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-mysql</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-hadoop</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-hive</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-processors</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.hivesync</groupId>
       <artifactId>nifi-hivesync-sandbox</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- nifi-mock would bring a version that does not find the sandbox's logger. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>1.7.36</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -161,25 +202,28 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <hivesync.checkout>${project.basedir}/..</hivesync.checkout>
-            <hivesync.version>${project.version}</hivesync.version>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
         <configuration>
+          <forkCount>${hivesync.lanes}</forkCount>
+          <!-- This puts the short classes of the package capture last, so that the lanes end close together. -->
+          <runOrder>reversealphabetical</runOrder>
+          <!-- The optimizing compiler would take more time from the servers than it saves the tests. -->
+          <argLine>-Dhivesync.lane=${surefire.forkNumber} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
-            <hivesync.checkout>${project.basedir}/..</hivesync.checkout>
+            <hivesync.checkout>${maven.multiModuleProjectDirectory}</hivesync.checkout>
             <hivesync.version>${project.version}</hivesync.version>
-            <junit.jupiter.execution.timeout.default>10 m</junit.jupiter.execution.timeout.default>
+            <junit.jupiter.execution.timeout.default>15 m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
         <executions>
-          <!-- The tests that need only the source run a second time, on MySQL. -->
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+          <!-- The tests tagged "mysql" run a second time, on MySQL. -->
           <execution>
             <id>mysql</id>
             <goals>
@@ -188,7 +232,7 @@
             </goals>
             <configuration>
               <skip>${hivesync.skipMysql}</skip>
-              <groups>source</groups>
+              <groups>${hivesync.mysqlTags}</groups>
               <reportsDirectory>${project.build.directory}/failsafe-reports-mysql</reportsDirectory>
               <summaryFile>${project.build.directory}/failsafe-reports-mysql/failsafe-summary.xml</summaryFile>
               <systemPropertyVariables>
@@ -202,8 +246,20 @@
     </plugins>
   </build>
 
-  <!-- Whoever chooses the tests, the source or the stack gets no second run. -->
   <profiles>
+    <!-- A long run also repeats on MySQL every test that needs only a source server. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>hivesync.long</name>
+        </property>
+      </activation>
+      <properties>
+        <hivesync.mysqlTags>mysql | source</hivesync.mysqlTags>
+      </properties>
+    </profile>
+    <!-- Whoever chooses the tests, the source or the stack gets no second run. -->
     <profile>
       <id>chosen-tests</id>
       <activation>
@@ -234,6 +290,7 @@
         </property>
       </activation>
       <properties>
+        <hivesync.lanes>1</hivesync.lanes>
         <hivesync.skipMysql>true</hivesync.skipMysql>
       </properties>
     </profile>

@@ -81,15 +81,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <hivesync.checkout>${project.basedir}/..</hivesync.checkout>
-            <hivesync.version>${project.version}</hivesync.version>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 </project>

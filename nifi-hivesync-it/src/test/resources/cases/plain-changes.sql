@@ -1,3 +1,4 @@
+-- source: mariadb mysql
 -- copies: none
 -- Columns are added, dropped, renamed, moved and widened, and no row is read from the source again.
 SET sql_mode='';

@@ -38,7 +38,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.metastore.api.Partition;
 import org.junit.jupiter.api.Test;
 
 /** Re-cuts, splits, shuffles and repeats the batches of random histories, and fails the sinks between any two steps. */

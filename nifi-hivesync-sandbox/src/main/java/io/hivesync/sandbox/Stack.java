@@ -21,6 +21,9 @@ import java.util.List;
 
 /** A source database, a NiFi and a Hive, with their data in one folder. */
 public final class Stack {
+    // A test's NiFi does not live long enough to repay the optimizing compiler.
+    private static final String SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m";
+
     private final Home home;
     private final SourceServer mysql;
     private final HiveServer hive;
@@ -52,11 +55,12 @@ public final class Stack {
         return withNifi(mysql, hive, line, folder);
     }
 
-    /** The same for a source and a Hive whose own NiFi is not needed. */
+    /** Returns a stack of the given source and Hive and a new NiFi, which replaces whatever the folder held. */
     public static Stack withNifi(SourceServer mysql, HiveServer hive, NifiLine line, Path folder) throws IOException {
         Stack fresh = new Stack(folder, Lifetime.THIS_JVM);
         fresh.purge();
         fresh.choose(line);
+        fresh.home.set("nifi.jvm", SHORT_LIVED_JVM);
         return new Stack(fresh.home, mysql, hive, fresh.nifi, fresh.hdfs);
     }
 
@@ -123,10 +127,10 @@ public final class Stack {
             home.set(
                     "hive.jvm",
                     "-Duser.timezone=America/St_Johns -Duser.language=de -Duser.country=DE -Dfile.encoding=ISO-8859-1");
-            // A test's NiFi does not live long enough to repay the optimizing compiler.
             home.set(
                     "nifi.jvm",
-                    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dfile.encoding=windows-1254");
+                    SHORT_LIVED_JVM
+                            + " -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dfile.encoding=windows-1254");
         });
     }
 

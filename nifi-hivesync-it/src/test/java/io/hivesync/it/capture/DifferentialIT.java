@@ -35,6 +35,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * with -Dhivesync.sourceSeeds=1000, or from one seed on with -Dhivesync.firstSeed.
  */
 @Tag("source")
+@Tag("mysql")
 @ExtendWith(LocalStack.class)
 class DifferentialIT {
     private static final int SEEDS = Integer.getInteger("hivesync.sourceSeeds", 12);

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The forms that a real server's binlog can take. */
 @Tag("source")
+@Tag("mysql")
 @ExtendWith(LocalStack.class)
 class FormatsIT {
     private static final String COMPRESS = "SET binlog_transaction_compression = ON;";

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Positions by GTID on the real source: with gaps, and with tags. */
 @Tag("source")
+@Tag("mysql")
 @ExtendWith(LocalStack.class)
 class GtidsIT {
     private final SourceServer source;

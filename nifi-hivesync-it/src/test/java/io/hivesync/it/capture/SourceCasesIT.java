@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each case ends equal in the pure model, which shows a fault of capture without the time that Hive takes. */
 @Tag("source")
+@Tag("mysql")
 @ExtendWith(LocalStack.class)
 class SourceCasesIT {
     private final SourceServer source;

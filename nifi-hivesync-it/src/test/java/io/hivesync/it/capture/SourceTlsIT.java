@@ -41,6 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Logins to a source that has a certificate, by the built-in driver and by MySQL's. */
 @Tag("source")
+@Tag("mysql")
 @ExtendWith(LocalStack.class)
 class SourceTlsIT {
     private static final String GRANTS = "SELECT, LOCK TABLES, REPLICATION SLAVE, REPLICATION CLIENT ON *.*";

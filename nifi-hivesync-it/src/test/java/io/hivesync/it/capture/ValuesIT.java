@@ -80,6 +80,7 @@ class ValuesIT {
     }
 
     @Test
+    @Tag("mysql")
     void datesAndTimes() throws Exception {
         List<String> columns = new ArrayList<>(List.of("DATE|" + MOMENT, "YEAR|IF(n % 9, 1901 + n % 255, 0)|v + 0"));
         for (int scale = 0; scale <= 6; scale++) {
@@ -123,6 +124,7 @@ class ValuesIT {
     }
 
     @Test
+    @Tag("mysql")
     void mySqlsJson() throws Exception {
         assumeTrue(!Sources.isMariaDb(source), "MariaDB's JSON is text");
         probe.run(

@@ -122,7 +122,6 @@ class CascadesIT {
     }
 
     @Test
-    @LongTest
     void aParentNeedNotBeCaptured(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.tables = "review";
@@ -141,7 +140,6 @@ class CascadesIT {
     }
 
     @Test
-    @LongTest
     void whatHiveCannotTellIsCopied(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.Case;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each case ends equal in Hive, whether its rows come through the binlog or through the first copy. */
+@Tag("mysql")
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CasesIT {
@@ -101,6 +104,7 @@ class CasesIT {
     }
 
     @Test
+    @LongTest
     void byCopy() throws Exception {
         try (Mirror copy = new Mirror(stack, "copy")) {
             List<String> databases = new ArrayList<>();

@@ -51,6 +51,15 @@ class FairnessIT {
         return flow;
     }
 
+    /** Runs rounds until so many tables are done, since a round also goes on without a table that is only slow. */
+    private static List<String> awaitSuccess(MockFlow flow, int tables) throws IOException {
+        Poll.until(tables + " tables", Mirror.PATIENCE, () -> {
+            flow.sink.run(1, false, false);
+            return succeeded(flow).size() >= tables;
+        });
+        return succeeded(flow);
+    }
+
     private static List<String> succeeded(MockFlow flow) {
         return flow.sink.getFlowFilesForRelationship("success").stream()
                 .map(one -> one.getAttribute(BatchHeader.TABLE))
@@ -89,14 +98,12 @@ class FairnessIT {
             flow.sink.clearTransferState();
             try (AcidTransaction holder = lock(flow, "b")) {
                 flow.captured().forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
-                flow.sink.run(1, false, false);
-                assertThat(succeeded(flow)).containsExactlyInAnyOrder("a", "c", "d");
+                assertThat(awaitSuccess(flow, 3)).containsExactlyInAnyOrder("a", "c", "d");
 
                 flow.capture.run("INSERT INTO a VALUES (4, 'a'); INSERT INTO b VALUES (4, 'b')");
                 flow.sink.clearTransferState();
                 flow.captured().forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
-                flow.sink.run(1, false, false);
-                assertThat(succeeded(flow)).containsExactly("a");
+                assertThat(awaitSuccess(flow, 1)).containsExactly("a");
                 holder.commit();
             }
 

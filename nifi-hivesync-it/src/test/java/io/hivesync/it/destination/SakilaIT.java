@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.oracle.Verdict;
@@ -54,6 +55,7 @@ class SakilaIT {
     }
 
     @Test
+    @LongTest
     void loadedThroughTheBinlogAndChangedAroundAKill() throws Exception {
         try (Mirror mirror = new Mirror(stack, "sakila")) {
             mirror.start();

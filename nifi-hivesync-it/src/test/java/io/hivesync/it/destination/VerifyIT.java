@@ -145,7 +145,6 @@ class VerifyIT {
     }
 
     @Test
-    @LongTest
     void honoursRulesShardsAndKeylessTables(SourceServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.rules("""

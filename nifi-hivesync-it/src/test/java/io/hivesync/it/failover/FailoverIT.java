@@ -149,7 +149,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void followsASwitchoverThatBreaksNoConnection() throws Exception {
         assertMirrors(pair.primary);
         Sources.run(pair.primary, "", "SET GLOBAL read_only = ON");
@@ -162,7 +161,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void leavesAPrimaryThatHangs() throws Exception {
         try (Relay relay = new Relay(pair.primary.port())) {
             probe = Probe.through(pair.primary, pair.both(relay.port()), probe.database);
@@ -178,7 +176,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void doesNotGuessBetweenTwoPrimaries() throws Exception {
         assertMirrors(pair.primary);
         probe.close();
@@ -195,7 +192,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void copiesNothingFromALaggingReplicaWhileItsPrimaryIsDown() throws Exception {
         copyAgain();
         pair.stopReplication();
@@ -212,7 +208,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void changesHaveTheSameSequencesOnBothServers() throws Exception {
         assertMirrors(pair.primary);
         Map<String, String> before = probe.state();
@@ -254,7 +249,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void aPreparedXaTransactionCommitsOnTheNewPrimaryWithNoCopy() throws Exception {
         assertMirrors(pair.primary);
         probe.run("XA START 'x'; INSERT INTO t VALUES (1, 1); INSERT INTO bag VALUES (1); XA END 'x'; XA PREPARE 'x'");
@@ -280,7 +274,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void aTransactionThatWentOutInPartIsFinishedFromTheReplica() throws Exception {
         assertMirrors(pair.primary);
         deliverPartOfATransaction();
@@ -303,7 +296,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void aReplicaThatLacksTheUnfinishedTransactionIsRefused() throws Exception {
         assertMirrors(pair.primary);
         pair.stopReplication();
@@ -349,7 +341,6 @@ class FailoverIT {
     }
 
     @Test
-    @LongTest
     void aReplicaThatHasPurgedWhatIsStillNeededIsRefused() throws Exception {
         assertMirrors(pair.primary);
         probe.close();

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.Binlogs;
 import io.hivesync.it.support.LocalStack;
-import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.OwnServers;
@@ -104,7 +103,6 @@ class LostPositionIT {
     }
 
     @Test
-    @LongTest
     void anotherServerAtTheSameAddressIsFoundOut() throws Exception {
         try (Probe probe = new Probe(source, 1 << 20)) {
             probe.run(TABLES);

@@ -34,7 +34,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Copies from a real replica. It starts a source and a replica of its own, of the kind that -Dhivesync.source names. */
-@LongTest
 class ReplicaIT {
     private static OwnServers servers;
     private static SourceServer source;
@@ -139,6 +138,7 @@ class ReplicaIT {
     }
 
     @Test
+    @LongTest
     void aCopyWaitsAgainForDdlThatTheReplicaHasNotHad() throws Exception {
         readOn(replica.address(), OptionalLong.of(400));
         probe.takeUntil(() -> !probe.rows("t").isEmpty());
@@ -175,6 +175,7 @@ class ReplicaIT {
     }
 
     @Test
+    @LongTest
     void aReplicaThatIsDownIsReportedAndThenUsed() throws Exception {
         replica.stop();
         try {

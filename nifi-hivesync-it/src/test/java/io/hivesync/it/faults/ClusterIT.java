@@ -23,9 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Both write paths on a cluster whose primary node dies under load, and comes back with its old queue. */
+/** Mirrors on a NiFi cluster whose primary node dies under load, and comes back with its old queue. */
 @ExtendWith(LocalStack.class)
-@LongTest
 class ClusterIT {
     private static final int STALE_FLOWFILES = 20;
 
@@ -47,11 +46,14 @@ class ClusterIT {
     }
 
     @Test
-    @Timeout(value = 40, unit = TimeUnit.MINUTES)
-    void aStaleQueueFillsItsGapOrComesTooLateAndDoesNoHarm() throws Exception {
+    void theOtherNodeTakesOverAndTheStaleQueueFillsItsGap() throws Exception {
+        failOverAndComeBackInTime(WritePath.DIRECT);
+    }
+
+    private void failOverAndComeBackInTime(WritePath... paths) throws IOException, SQLException {
         cluster.start();
         timeline.note("The cluster is up");
-        for (WritePath path : WritePath.values()) {
+        for (WritePath path : paths) {
             BusyMirror mirror = new BusyMirror(cluster.primary(), path, path.ordinal());
             mirrors.add(mirror);
             mirror.sink().setProperties(Map.of("Missing Batch Timeout", "1 hour"));
@@ -65,6 +67,16 @@ class ClusterIT {
             assertThat(mirror.copiedTables())
                     .as("copies, though the queue came back in time")
                     .isEmpty();
+        }
+    }
+
+    @Test
+    @LongTest
+    @Timeout(value = 40, unit = TimeUnit.MINUTES)
+    void onBothPathsAStaleQueueFillsItsGapOrComesTooLateAndDoesNoHarm() throws Exception {
+        failOverAndComeBackInTime(WritePath.values());
+
+        for (BusyMirror mirror : mirrors) {
             mirror.sink().stop();
             mirror.sink().setProperties(Map.of("Missing Batch Timeout", "5 sec"));
             mirror.sink().start();

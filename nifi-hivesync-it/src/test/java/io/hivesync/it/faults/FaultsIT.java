@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.StopLimit;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -23,7 +23,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Both write paths under load and a seeded run of faults. -Dhivesync.faults sets their number, and -Dhivesync.faultSeed the seed. */
 @ExtendWith(LocalStack.class)
 class FaultsIT {
-    static final Duration STOP_LIMIT = Duration.ofSeconds(10);
     private static final int FAULTS_BETWEEN_VERDICTS = 40;
 
     private final Random random = new Random(Long.getLong("hivesync.faultSeed", 1));
@@ -78,7 +77,7 @@ class FaultsIT {
         timeline.note("Faults: "
                 + faults.stream().collect(Collectors.groupingBy(fault -> fault, TreeMap::new, Collectors.counting())));
         assertThat(mishaps.longestStops())
-                .allSatisfy((component, time) -> assertThat(time).as(component).isLessThan(STOP_LIMIT));
+                .allSatisfy((component, time) -> assertThat(time).as(component).isLessThan(StopLimit.LONGEST));
     }
 
     private void judge(Mishaps mishaps) throws IOException, SQLException {

@@ -6,6 +6,7 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Relay;
+import io.hivesync.it.support.StopLimit;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Processor;
@@ -49,7 +50,7 @@ class HangsIT {
             verify.stop();
             Duration stop = Duration.between(start, Instant.now());
             new Timeline().note("With " + server + " hanging, verification stopped in " + stop);
-            assertThat(stop).isLessThan(FaultsIT.STOP_LIMIT);
+            assertThat(stop).isLessThan(StopLimit.LONGEST);
             assertThat(reports.size()).isZero();
 
             relay.resume();

@@ -19,6 +19,7 @@ import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.RouteChangeEvents;
 import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.store.Progress;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.nifi.annotation.notification.PrimaryNodeState;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.controller.AbstractControllerService;
@@ -46,6 +48,7 @@ class ProcessorsIT {
     private final MockCapture capture;
     private final TestRunner sink = TestRunners.newTestRunner(PutHiveChanges.class);
     private final List<String> statements = new CopyOnWriteArrayList<>();
+    private boolean started;
 
     ProcessorsIT(Stack stack) throws Exception {
         this.stack = stack;
@@ -62,11 +65,38 @@ class ProcessorsIT {
         sink.enableControllerService(coordinator);
         sink.setProperty("Hive Database Connection Pooling Service", "pool");
         sink.setProperty("Coordinator", "coordinator");
+        sink.setProperty("Minimum Merge Interval", "0 sec");
     }
 
     @AfterEach
     void stop() {
         capture.close();
+        if (started) {
+            sink.stop();
+        }
+    }
+
+    private void runRound() {
+        sink.run(1, false, !started);
+        started = true;
+    }
+
+    /** Returns the number of rounds that it took. A round goes on without a slow table, so a busy machine may need more than one. */
+    private int emptyTheQueue() throws IOException {
+        AtomicInteger rounds = new AtomicInteger();
+        Poll.until("the sink to take all", Mirror.PATIENCE, () -> {
+            int before = sink.getQueueSize().getObjectCount();
+            runRound();
+            if (sink.getQueueSize().getObjectCount() < before) {
+                rounds.incrementAndGet();
+            }
+            return sink.isQueueEmpty();
+        });
+        return rounds.get();
+    }
+
+    private long count(String start) {
+        return statements.stream().filter(sql -> sql.startsWith(start)).count();
     }
 
     private void enqueue(MockFlowFile flowFile) {
@@ -85,7 +115,7 @@ class ProcessorsIT {
         sink.enqueue("not Avro", capture.flowFiles().get(0).getAttributes());
         capture.flowFiles().forEach(this::enqueue);
 
-        sink.run();
+        int rounds = emptyTheQueue();
 
         sink.assertTransferCount("success", capture.flowFiles().size());
         assertThat(sink.getFlowFilesForRelationship("failure"))
@@ -94,11 +124,14 @@ class ProcessorsIT {
                         reason -> assertThat(reason).contains("no attribute hivesync.format"),
                         reason -> assertThat(reason).contains("not a whole Avro file"));
         assertThat(Oracle.compare(stack, capture.database).differences()).isEmpty();
-        assertThat(statements).filteredOn(sql -> sql.startsWith("MERGE")).hasSize(2);
-        assertThat(statements)
-                .as("tombstones and progress, for both tables")
-                .filteredOn(sql -> sql.startsWith("INSERT"))
-                .hasSize(2);
+        assertThat(count("MERGE")).isEqualTo(2);
+        // The sink reports the refused FlowFile with an INSERT on another thread, in its own time.
+        String reports =
+                "SELECT entry FROM books_" + capture.database + ".progress GROUP BY entry HAVING MAX(progress) = ''";
+        Poll.until("the report of the refusal", Mirror.PATIENCE, () -> hasRows(reports));
+        assertThat(count("INSERT") - 1)
+                .as("the INSERTs of tombstones and of progress, one each in a round")
+                .isBetween(2L, 2L * rounds);
         assertThat(statements).noneMatch(sql -> sql.contains("row text"));
     }
 
@@ -116,7 +149,7 @@ class ProcessorsIT {
                     .as(route)
                     .isNotEmpty()
                     .allSatisfy(this::enqueue);
-            sink.run();
+            emptyTheQueue();
             HiveSession hive = new HiveSession(new RecordingPool()::getConnection, Mirror.PATIENCE);
             List<Progress> progress = new ProgressTable(hive, "books_" + capture.database, "mirror").progress();
             assertThat(progress.stream().anyMatch(Progress::hasGap))
@@ -131,7 +164,7 @@ class ProcessorsIT {
     @Test
     void aLockedHiveTableWaitsAndHoldsUpNoOther() throws Exception {
         capture.flowFiles().forEach(this::enqueue);
-        sink.run();
+        emptyTheQueue();
         sink.clearTransferState();
         capture.runner.clearTransferState();
         capture.run("INSERT INTO a VALUES (1, ''); INSERT INTO b VALUES (1);");
@@ -139,13 +172,16 @@ class ProcessorsIT {
         capture.flowFiles().forEach(this::enqueue);
 
         TableLock lock = TableLock.take(stack.hive(), capture.database, "a");
-        sink.run();
+        Poll.until("the other table", Mirror.PATIENCE, () -> {
+            runRound();
+            return !sink.getFlowFilesForRelationship("success").isEmpty();
+        });
         lock.release();
 
         assertThat(sink.getFlowFilesForRelationship("success"))
                 .extracting(flowFile -> flowFile.getAttribute("hivesync.table"))
                 .containsOnly("b");
-        sink.run();
+        emptyTheQueue();
         sink.assertAllFlowFilesTransferred("success");
         assertThat(Oracle.compare(stack, capture.database).differences()).isEmpty();
     }
@@ -178,7 +214,7 @@ class ProcessorsIT {
         capture.runner.setProperty("Automatic Copy Limit", "1 GB");
         capture.catchUp();
         capture.flowFiles().forEach(this::enqueue);
-        sink.run();
+        emptyTheQueue();
         assertThat(Oracle.compare(stack, capture.database).differences()).isEmpty();
     }
 
@@ -202,6 +238,14 @@ class ProcessorsIT {
                 .orElseThrow();
         Batch batch = new AvroContent().read(again.getAttributes(), again.getContentStream(), again.getSize());
         assertThat(batch.changes()).extracting(Change::row).containsExactly(Row.of(2));
+    }
+
+    private boolean hasRows(String query) throws IOException {
+        try {
+            return !stack.hive().run(query).isEmpty();
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
     }
 
     private final class RecordingPool extends AbstractControllerService implements DBCPService {

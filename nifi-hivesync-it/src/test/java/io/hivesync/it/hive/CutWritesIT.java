@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivesync.it.support.FrozenFolders;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sinks;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
@@ -14,11 +15,13 @@ import io.hivesync.model.Row;
 import io.hivesync.model.TableName;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.WatchService;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -81,8 +84,14 @@ class CutWritesIT {
             MadeUpTable.apply(sink, table.write(Row.of(1)));
             new io.hivesync.hive.jdbc.HiveSession(Sinks.connections(hive), Duration.ZERO)
                     .executeWrite("DELETE FROM " + table.name().quoted() + " WHERE id = 1");
-            assertThat(key.pollEvents())
-                    .extracting(event -> event.context().toString())
+            // The events come in order, but on another thread. A file made last shows that all have come.
+            Files.createFile(folder.resolve(".last"));
+            List<String> made = new ArrayList<>();
+            Poll.until("the folder's events", Mirror.PATIENCE, () -> {
+                key.pollEvents().forEach(event -> made.add(event.context().toString()));
+                return made.contains(".last");
+            });
+            assertThat(made)
                     .anyMatch(name -> name.startsWith("delta_"))
                     .anyMatch(name -> name.startsWith("delete_delta_"))
                     .allMatch(name -> name.matches("(delta_|delete_delta_|[._]).*"));

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.hiveql.Put.Moment;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.StopLimit;
 import io.hivesync.it.support.TableLock;
 import io.hivesync.sandbox.hive.HiveServer;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.nifi.components.state.Scope;
@@ -23,7 +23,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Passing faults go to retry, lasting ones to failure, and a retry neither repeats nor overtakes. */
 @ExtendWith(LocalStack.class)
 class HiveQlFaultsIT {
-    private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
     private final Put put;
 
@@ -114,7 +113,7 @@ class HiveQlFaultsIT {
     void aStopLeavesAServerThatHangsAndKeepsWhatIsDone() throws Exception {
         put.enqueue("CREATE TABLE t (id INT); INSERT INTO t VALUES (1)");
         put.hangAt("INSERT");
-        assertThat(put.runAndStopWhen(put.relay::isHolding)).isLessThan(STOP_LIMIT);
+        assertThat(put.runAndStopWhen(put.relay::isHolding)).isLessThan(StopLimit.LONGEST);
         assertThat(put.errors("retry")).singleElement().asString().contains("stopped before an answer came");
         put.relay.cut();
         put.relay.resume();
@@ -128,7 +127,7 @@ class HiveQlFaultsIT {
         put.hive("CREATE TABLE t (id INT)" + ACID);
         TableLock lock = TableLock.take(hive, put.database, "t");
         put.enqueue("INSERT INTO t SELECT 1");
-        assertThat(put.runAndStopWhen(this::waitsForALock)).isLessThan(STOP_LIMIT);
+        assertThat(put.runAndStopWhen(this::waitsForALock)).isLessThan(StopLimit.LONGEST);
         assertThat(put.errors("retry")).singleElement().asString().contains("cancelled");
         lock.release();
         put.enqueueAgain(put.in("retry").get(0));

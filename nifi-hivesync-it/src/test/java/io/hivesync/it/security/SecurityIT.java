@@ -51,7 +51,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Logins to a real HiveServer2, metastore and HDFS, and each way in which users get them wrong. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SecurityIT {
-    private static final Duration SHORT_TICKET = Duration.ofSeconds(6);
+    private static final Duration SHORT_TICKET = Duration.ofSeconds(15);
 
     private SecuredServers servers;
     private SecuredServices services;

@@ -12,13 +12,21 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.function.Executable;
 
 /**
- * A file under cases/. A line {@code -- source:} lists the servers that it runs on, and {@code -- copies: none} says that the
- * binlog alone must do, since a copy would hide a fault in reading it. One that is {@code -- about: capture} goes through to Hive only
- * with -Dhivesync.long. Each {@code -- @} line begins a new session. The source {@code mysql} means any MySQL.
+ * A SQL script under cases/, whose tables must end equal in the mirror. -Dhivesync.case picks cases by a pattern of their names.
+ * Comment lines in the script control how it runs:
  *
- * <p>A file under cases/alone/ has the server to itself, so it may change global settings and grants, which it must put back, and purge
- * binlogs. There {@code -- @purge} deletes all binlog files but the last, and {@code -- @restart-source} restarts the server, with any options that follow on that line. {@code -- @warning} waits until capture has warned with the words that follow. A line {@code -- warns:}
- * gives words that capture must warn with, and no other warning may come. -Dhivesync.case picks cases by a pattern of their names.
+ * <ul>
+ *   <li>{@code -- source:} lists the servers that it runs on, where {@code mysql} means any MySQL. The build's second run, on MySQL,
+ *       takes only the cases that name a MySQL here, unless -Dhivesync.long is set.
+ *   <li>{@code -- copies: none} says that the binlog alone must do, since a copy would hide a fault in reading it.
+ *   <li>{@code -- about: capture} says that the case goes through to Hive only with -Dhivesync.long.
+ *   <li>{@code -- warns:} gives words that capture must warn with. No other warning may come.
+ *   <li>Each {@code -- @} line begins a new session, after the step that it names.
+ * </ul>
+ *
+ * <p>A script under cases/alone/ has the server to itself, so it may purge binlogs, and change global settings and grants if it puts
+ * them back. There {@code -- @purge} deletes all binlog files but the last, {@code -- @restart-source} restarts the server with the
+ * options that follow on that line, and {@code -- @warning} waits until capture has warned with the words that follow.
  */
 public record Case(String name, String script) {
     private static final Pattern DIRECTIVE = Pattern.compile("^(?=-- @)", Pattern.MULTILINE);
@@ -35,12 +43,12 @@ public record Case(String name, String script) {
         void follow(String directive) throws Exception;
     }
 
-    /** Those that can run side by side. */
+    /** Returns the cases that can run side by side. */
     public static List<Case> all() throws Exception {
         return in("/cases");
     }
 
-    /** Those that need the server to themselves. */
+    /** Returns the cases that need the server to themselves. */
     static List<Case> alone() throws Exception {
         return in("/cases/alone");
     }
@@ -54,7 +62,14 @@ public record Case(String name, String script) {
             }
         }
         cases.removeIf(one -> !one.name.matches(System.getProperty("hivesync.case", ".*")));
+        if (LocalStack.SECOND_RUN && !LongTest.ENABLED) {
+            cases.removeIf(one -> !one.namesMySql());
+        }
         return cases;
+    }
+
+    private boolean namesMySql() {
+        return SOURCES.matcher(script).results().anyMatch(line -> line.group(1).contains("mysql"));
     }
 
     public boolean runsOn(SourceServer source) throws IOException {
@@ -65,7 +80,7 @@ public record Case(String name, String script) {
                         .anyMatch(named -> server.equals(named) || server.startsWith(named + "-"));
     }
 
-    /** Those that tell something of Hive. */
+    /** Returns the cases that are worth taking through to Hive. */
     public static List<Case> forHive() throws Exception {
         return all().stream()
                 .filter(one -> LongTest.ENABLED || !one.script.contains("-- about: capture"))

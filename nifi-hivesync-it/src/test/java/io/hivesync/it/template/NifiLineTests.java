@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.openqa.selenium.By;
 
 /** What must work on each NiFi line. If the tests' stack has the other line, a NiFi of this one runs beside it. */
@@ -86,8 +87,15 @@ abstract class NifiLineTests {
         }
     }
 
+    /** Returns the templates that are uploaded in every run. A long run uploads all. */
+    abstract List<Flow> usualUploads();
+
+    final List<Flow> uploads() {
+        return LongTest.ENABLED ? List.of(Flow.values()) : usualUploads();
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("uploads")
     void aTemplateUploadedInTheBrowserIsValidAndRuns(Flow flow) throws IOException, SQLException {
         try (Browser browser = new Browser()) {
             List<Group> before = stack.nifi().canvas().groups();

@@ -6,6 +6,7 @@ import io.hivesync.sandbox.flow.Flow;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,11 @@ class NifiOneIT extends NifiLineTests {
             browser.awaitText(By.cssSelector("table code"), "jdbc:hive2://");
             browser.photograph("nifi-1-usage");
         }
+    }
+
+    @Override
+    List<Flow> usualUploads() {
+        return List.of(Flow.MIRROR, Flow.CLASSIC);
     }
 
     @Override

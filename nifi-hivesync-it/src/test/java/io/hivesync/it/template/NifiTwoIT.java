@@ -82,6 +82,11 @@ class NifiTwoIT extends NifiLineTests {
     }
 
     @Override
+    List<Flow> usualUploads() {
+        return List.of(Flow.MIRROR, Flow.CHANGE_LOG);
+    }
+
+    @Override
     void upload(Browser browser, Flow flow) throws IOException {
         browser.open(stack.nifi().address());
         browser.awaitText(By.tagName("breadcrumbs"), "NiFi Flow");
