@@ -33,7 +33,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import org.apache.hadoop.hive.metastore.api.Partition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
