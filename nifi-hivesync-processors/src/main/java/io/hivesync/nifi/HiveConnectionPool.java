@@ -106,7 +106,7 @@ public class HiveConnectionPool extends AbstractControllerService implements DBC
                 VALIDATION_QUERY);
     }
 
-    // Not a validator on the URL: NiFi would quote the value, and any password in it.
+    // This is not a validator on the URL, because NiFi would then quote the value and any password in it.
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
         PropertyDescriptor subject = RESOURCES;

@@ -5,11 +5,11 @@ import io.hivesync.hadoop.kerberos.KerberosFailure;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 
-/** Words a fault of a file system as a cause and a remedy. */
+/** Turns a file system's failure into a cause and a remedy. */
 public final class FileFailure {
     private FileFailure() {}
 
-    /** Takes the remedy for a lack of rights, which is the usual cause. */
+    /** Gives the usual remedy, which is the one for missing rights, unless Kerberos is the cause. */
     public static String of(IOException failure, String usualRemedy) {
         return failure instanceof KerberosException
                 ? String.valueOf(failure.getMessage())

@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.net.StandardSocketFactory;
 
-/** One component's own view of a Hadoop site. It shares no file system with the rest of the JVM. */
+/** Holds one component's Hadoop configuration and file systems, which it shares with nothing else in the JVM. */
 public final class HadoopSite implements Closeable {
     private final Configuration configuration;
     private final URLClassLoader classes;
@@ -33,7 +33,7 @@ public final class HadoopSite implements Closeable {
     }
 
     /**
-     * Takes two comma lists, either of which may be empty.
+     * Opens a site for the account that runs NiFi. Both arguments are comma lists, and either may be empty.
      *
      * @param extraJars jars, or folders of jars, with further file systems
      * @throws IllegalArgumentException which names the file that cannot be read
@@ -42,7 +42,7 @@ public final class HadoopSite implements Closeable {
         return open(siteFiles, extraJars, Identity.LOCAL);
     }
 
-    /** The same, for a user that may have a Kerberos login. */
+    /** Opens a site for a user that may have a Kerberos login. */
     public static HadoopSite open(String siteFiles, String extraJars, Identity identity) {
         Configuration configuration = new Configuration();
         URLClassLoader classes = new URLClassLoader(
@@ -102,7 +102,7 @@ public final class HadoopSite implements Closeable {
         return configuration;
     }
 
-    /** The file system that holds the path. It stays open as long as the site does, but ask again for each use: that renews the login. */
+    /** Returns the path's file system, which stays open as long as the site. Ask again for each use, because that renews the login. */
     public FileSystem fileSystem(Path path) throws IOException {
         identity.keepValid();
         return fileSystem(path.toUri());

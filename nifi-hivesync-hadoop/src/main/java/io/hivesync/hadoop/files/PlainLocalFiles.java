@@ -6,7 +6,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
-/** Local files without checksum files. Hadoop's own class also starts a chmod process for each file that it makes. */
+/** Writes local files without checksum files, and without the chmod process that Hadoop's own class starts for each file. */
 final class PlainLocalFiles extends RawLocalFileSystem {
     @Override
     public void setPermission(Path path, FsPermission permission) throws IOException {

@@ -18,8 +18,8 @@ import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * Where rows wait for Hive, in a folder for each statement. A folder's name says who wrote it and by when its statement
- * must be over, so that what a killed NiFi left behind can be told from what another is still using.
+ * Holds staged rows for Hive, in one folder for each statement. A folder's name says who wrote it and when its statement must be
+ * over, so that the leftovers of a killed NiFi can be told from folders that another node still uses.
  */
 public final class StagingDirectory implements Closeable {
     private static final Pattern FOLDER = Pattern.compile("hivesync_([0-9a-f-]{36})_until_(\\d{1,12})_[0-9a-f-]{36}");
@@ -37,10 +37,10 @@ public final class StagingDirectory implements Closeable {
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
 
     /**
-     * Takes over the site.
+     * Takes ownership of the site, and closes it with this directory.
      *
-     * @param writer the same after a restart, and another on each node and processor
-     * @param timeout of one statement; zero for none
+     * @param writer an id that survives a restart, and differs between nodes and between processors
+     * @param timeout the limit for one statement, or zero for none
      */
     public StagingDirectory(HadoopSite site, Path location, UUID writer, Duration timeout) {
         this.site = site;

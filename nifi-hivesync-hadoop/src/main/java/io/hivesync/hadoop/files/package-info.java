@@ -1,4 +1,4 @@
-/** Hadoop's file systems, as a site's configuration files describe them. */
+/** Opens Hadoop's file systems as a site's configuration files describe them. */
 @NullMarked
 package io.hivesync.hadoop.files;
 

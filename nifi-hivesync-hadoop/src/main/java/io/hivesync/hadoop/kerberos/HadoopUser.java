@@ -15,8 +15,8 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authentication.util.SubjectUtil;
 
 /**
- * A principal as Hadoop and Hive see it. It never becomes Hadoop's login user, of which there is one for all components. An
- * HDFS client keeps the user that made it, so the user stays and its tickets change.
+ * A Kerberos principal as Hadoop and Hive see it. It never becomes Hadoop's login user, which all components share. An HDFS client
+ * keeps the user that created it, so a new login replaces this user's tickets and keeps the user.
  */
 final class HadoopUser {
     // The servers map names by their own rules. A client only needs some rule that fits every realm.
@@ -27,7 +27,7 @@ final class HadoopUser {
 
     @SuppressWarnings("LockOnNonEnclosingClassLiteral")
     HadoopUser(KerberosPrincipal principal) throws IOException {
-        // Hadoop settles on this user once, and with Kerberos on it would ignore HADOOP_USER_NAME.
+        // Hadoop decides on its login user once. If Kerberos were on by then, it would ignore HADOOP_USER_NAME.
         UserGroupInformation.getLoginUser();
         Configuration secured = new Configuration();
         secured.set(CommonConfigurationKeysPublic.HADOOP_SECURITY_AUTHENTICATION, "kerberos");

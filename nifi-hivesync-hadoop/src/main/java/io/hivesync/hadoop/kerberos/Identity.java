@@ -3,7 +3,7 @@ package io.hivesync.hadoop.kerberos;
 import java.io.IOException;
 import org.apache.hadoop.security.UserGroupInformation;
 
-/** Who a component is to Hive, the metastore and HDFS. */
+/** The user that a component acts as towards Hive, the metastore and HDFS. */
 public interface Identity {
     /** The account that runs NiFi, with no Kerberos login. */
     Identity LOCAL = new Identity() {
@@ -34,12 +34,12 @@ public interface Identity {
     /** Runs an action on this thread, with a valid ticket. */
     <T, E extends Exception> T run(Action<T, E> action) throws E, KerberosException;
 
-    /** To be called before each use of a client that was made under {@link #run}, and that reconnects by itself. */
+    /** Renews the login if it is due. Call it before each use of a client that was made under {@link #run} and reconnects by itself. */
     void keepValid() throws KerberosException;
 
-    /** The name without host and realm. */
+    /** Returns the principal's name without its host and realm. */
     String shortName() throws IOException;
 
-    /** The cause and remedy of a failed handshake, for which Thrift gives no cause. */
+    /** Finds the cause and the remedy of a failed handshake, since Thrift reports no cause. */
     String explainRefusalBy(String serverPrincipal);
 }

@@ -16,7 +16,7 @@ import org.ietf.jgss.GSSException;
 import org.ietf.jgss.GSSManager;
 import org.ietf.jgss.Oid;
 
-/** Words what goes wrong with Kerberos as a cause and a remedy. */
+/** Turns a Kerberos failure into a cause and a remedy. */
 public final class KerberosFailure {
     static final String NO_LOGIN = "The server asks for Kerberos. Set \"Kerberos User Service\".";
 
@@ -25,58 +25,58 @@ public final class KerberosFailure {
     private static final String MECHANISM = "1.2.840.113554.1.2.2";
     private static final String PRINCIPAL_NAME = MECHANISM + ".1";
 
-    private record Sign(Pattern text, String remedy) {
-        Sign(String text, String remedy) {
+    private record Symptom(Pattern text, String remedy) {
+        Symptom(String text, String remedy) {
             this(Pattern.compile(text, Pattern.CASE_INSENSITIVE), remedy);
         }
     }
 
-    private static final List<Sign> OF_KDC = List.of(
-            new Sign(
+    private static final List<Symptom> OF_KDC = List.of(
+            new Symptom(
                     "there is no krb5.conf",
                     "Put the cluster's krb5.conf on every node, set " + NAME_SETTINGS + " to it, and restart NiFi."),
-            new Sign(
+            new Symptom(
                     "unable to obtain (password|principal)",
                     "The keytab cannot be read, or has no key for this principal. Check its path and rights on every node,"
                             + " and compare the principal with klist -k, letter case included."),
-            new Sign(
+            new Symptom(
                     "checksum failed|pre-?authentication|integrity check",
                     "The key or password is not the one that the KDC has. Export the keytab again, or correct the password."),
-            new Sign("client not found", "The KDC does not know this principal. Correct it, or have it created."),
-            new Sign(
+            new Symptom("client not found", "The KDC does not know this principal. Correct it, or have it created."),
+            new Symptom(
                     "server not found",
                     "The KDC does not know the server's principal. Correct it, and name the server by the host name in its principal."),
-            new Sign("revoked|password has expired", "Have the KDC's administrator unlock or renew the account."),
-            new Sign("clock skew", "Set the clocks of NiFi, the KDC and the server right."),
-            new Sign("encryption type|etype", "Export the keytab with AES keys, and allow them in krb5.conf."),
-            new Sign(
+            new Symptom("revoked|password has expired", "Have the KDC's administrator unlock or renew the account."),
+            new Symptom("clock skew", "Set the clocks of NiFi, the KDC and the server right."),
+            new Symptom("encryption type|etype", "Export the keytab with AES keys, and allow them in krb5.conf."),
+            new Symptom(
                     "cannot locate|cannot get kdc|kerberos realm|krb5.conf loading",
                     "Correct the principal's realm, or give krb5.conf a default_realm and that realm's kdc."),
-            new Sign(
+            new Symptom(
                     "ConnectException|UnknownHost|SocketException|timed out|unreachable|KDC reply",
                     "The KDC does not answer. Start it, or correct kdc in krb5.conf."));
 
-    private static final List<Sign> OF_HDFS = List.of(
-            new Sign("SIMPLE authentication is not enabled|client cannot authenticate", NO_LOGIN),
-            new Sign(
+    private static final List<Symptom> OF_HDFS = List.of(
+            new Symptom("SIMPLE authentication is not enabled|client cannot authenticate", NO_LOGIN),
+            new Symptom(
                     "Kerberos server principal|server's Kerberos principal|invalid Kerberos principal",
                     "Give the cluster's core-site.xml and hdfs-site.xml, with dfs.namenode.kerberos.principal."),
-            new Sign(
+            new Symptom(
                     "common protection layer",
                     "Give the cluster's core-site.xml, whose hadoop.rpc.protection must match the NameNode's."),
-            new Sign(
+            new Symptom(
                     "fall back to SIMPLE",
                     "This HDFS has no Kerberos, and the configuration files say that it has. Give its own core-site.xml."));
 
     private KerberosFailure() {}
 
-    /** The remedy, if it is Kerberos that a file system has failed at. */
+    /** Returns the remedy if a file system's failure was caused by Kerberos. */
     public static Optional<String> remedyForFiles(IOException failure) {
         String text = textOf(failure);
         return remedy(OF_HDFS, text).or(() -> text.contains("GSS") ? Optional.of(remedy(failure)) : Optional.empty());
     }
 
-    // Java would go on to ask DNS for a KDC, and report only that it found none.
+    // Without krb5.conf, Java would ask DNS for a KDC and report only that it found none.
     static void requireSettings() {
         String named = System.getProperty(SETTINGS);
         List<String> places = named != null
@@ -117,10 +117,10 @@ public final class KerberosFailure {
                         "Check the Kerberos User Service and krb5.conf, by trying the same login with kinit on NiFi's host.");
     }
 
-    private static Optional<String> remedy(List<Sign> signs, String text) {
-        return signs.stream()
-                .filter(sign -> sign.text().matcher(text).find())
-                .map(Sign::remedy)
+    private static Optional<String> remedy(List<Symptom> symptoms, String text) {
+        return symptoms.stream()
+                .filter(symptom -> symptom.text().matcher(text).find())
+                .map(Symptom::remedy)
                 .findFirst();
     }
 

@@ -19,21 +19,21 @@ import javax.security.auth.kerberos.KerberosTicket;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Logs in on first use, and again when four fifths of the ticket's life are over. That happens in the background, so a KDC
- * that is away holds nobody up until the ticket has run out.
+ * Logs in on first use, and again when four fifths of the ticket's lifetime have passed. Renewal runs in the background, so a KDC
+ * that is down delays nobody until the ticket expires.
  */
 public final class KerberosLogin implements Identity {
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(20);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-    // Time for a handshake that starts with the ticket.
+    // A ticket must outlast the handshake that starts with it.
     private static final Duration MARGIN = Duration.ofSeconds(1);
 
-    private record Term(HadoopUser user, Instant renewal, Instant end, Duration pause) {}
+    private record Ticket(HadoopUser user, Instant renewal, Instant end, Duration pause) {}
 
     private final Supplier<Subject> login;
     private final Consumer<String> warnings;
-    private volatile @Nullable Term term;
-    private @Nullable Future<Term> attempt;
+    private volatile @Nullable Ticket current;
+    private @Nullable Future<Ticket> attempt;
     private Instant attempted = Instant.MIN;
 
     // The KDC dates its tickets by the real time of day.
@@ -47,17 +47,17 @@ public final class KerberosLogin implements Identity {
 
     @Override
     public <T, E extends Exception> T run(Action<T, E> action) throws E, KerberosException {
-        return validTerm().user().run(action);
+        return validTicket().user().run(action);
     }
 
     @Override
     public void keepValid() throws KerberosException {
-        validTerm();
+        validTicket();
     }
 
     @Override
     public String shortName() throws KerberosException {
-        return validTerm().user().shortName();
+        return validTicket().user().shortName();
     }
 
     @Override
@@ -69,19 +69,19 @@ public final class KerberosLogin implements Identity {
         }
     }
 
-    /** The step of a Verify button. */
+    /** Tries the login for a component's Verify button. */
     public Check verify() {
         String step = "Log in to Kerberos";
         try {
-            Term valid = validTerm();
+            Ticket valid = validTicket();
             return Check.passed(step, "Logged in as " + valid.user() + ", with a ticket until " + valid.end() + ".");
         } catch (KerberosException e) {
             return Check.failed(step, String.valueOf(e.getMessage()));
         }
     }
 
-    private Term validTerm() throws KerberosException {
-        Term known = term;
+    private Ticket validTicket() throws KerberosException {
+        Ticket known = current;
         Instant now = clock.now();
         if (known == null || now.plus(MARGIN).isAfter(known.end())) {
             return await(attempt(Duration.ZERO));
@@ -92,7 +92,7 @@ public final class KerberosLogin implements Identity {
         return known;
     }
 
-    private synchronized Future<Term> attempt(Duration pause) {
+    private synchronized Future<Ticket> attempt(Duration pause) {
         if (attempt == null || (attempt.isDone() && !clock.now().isBefore(attempted.plus(pause)))) {
             attempt = AbandonableCalls.start(this::logIn);
             attempted = clock.now();
@@ -100,7 +100,7 @@ public final class KerberosLogin implements Identity {
         return attempt;
     }
 
-    private static Term await(Future<Term> attempt) throws KerberosException {
+    private static Ticket await(Future<Ticket> attempt) throws KerberosException {
         try {
             return attempt.get(ANSWER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
@@ -114,8 +114,8 @@ public final class KerberosLogin implements Identity {
         }
     }
 
-    private Term logIn() throws IOException {
-        Term old = term;
+    private Ticket logIn() throws IOException {
+        Ticket old = current;
         try {
             KerberosFailure.requireSettings();
             KerberosTicket ticket = login.get().getPrivateCredentials(KerberosTicket.class).stream()
@@ -126,9 +126,9 @@ public final class KerberosLogin implements Identity {
             user.replaceTickets(ticket);
             Instant end = ticket.getEndTime().toInstant();
             Duration spare = Duration.between(clock.now(), end).dividedBy(5);
-            Term next =
-                    new Term(user, end.minus(spare), end, Collections.min(List.of(spare.dividedBy(5), LONGEST_PAUSE)));
-            term = next;
+            Ticket next = new Ticket(
+                    user, end.minus(spare), end, Collections.min(List.of(spare.dividedBy(5), LONGEST_PAUSE)));
+            current = next;
             return next;
         } catch (RuntimeException e) {
             if (old != null && clock.now().isBefore(old.end())) {

@@ -5,7 +5,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
 
-/** Words the faults of direct writes. All of them pass, since a grant or a repair needs no change to the flow. */
+/** Describes an I/O failure of a direct write. Each is retryable, since a grant or a repair cures it with no change to the flow. */
 public final class DirectWriteFailure {
     private DirectWriteFailure() {}
 

@@ -36,16 +36,14 @@ import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 
-/** Pooled connections to a metastore. Hive's client makes them, and is not used further, as it speaks only to Hive 4. */
+/** Pools connections to a metastore. Hive's client only opens them: its own calls work with Hive 4 alone, so requests use Thrift directly. */
 public final class Metastore implements AutoCloseable {
     private static final String USUAL_TIMEOUT = "60s";
 
-    /** A request with an answer. */
     public interface Query<T> {
         T on(ThriftHiveMetastore.Iface client) throws TException;
     }
 
-    /** A request without one. */
     public interface Command {
         void on(ThriftHiveMetastore.Iface client) throws TException;
     }
@@ -58,20 +56,20 @@ public final class Metastore implements AutoCloseable {
     private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
     private final ScheduledExecutorService heartbeats =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("heartbeat"));
-    private volatile @Nullable Boolean modern;
+    private volatile @Nullable Boolean hive4;
     private volatile boolean closed;
 
-    /** Takes what the user typed as the metastore's URIs. Where that is blank, the site's files must name them. */
+    /** Takes the metastore's URIs as the user typed them. If they are blank, the site's files must name the metastore. */
     public Metastore(Configuration site, String uris, Identity identity, Clock clock) {
         this.clock = clock;
         this.identity = identity;
         configuration = new Configuration(site);
         MetastoreConf.setVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS, MetastoreUris.of(site, uris));
-        // A site's hook belongs to HiveServer2, whose classes are not here.
+        // A filter hook in the site's files is meant for HiveServer2, and its class is not in the NAR.
         MetastoreConf.setVar(
                 configuration, MetastoreConf.ConfVars.FILTER_HOOK, DefaultMetaStoreFilterHookImpl.class.getName());
         configuration.setIfUnset(MetastoreConf.ConfVars.CLIENT_SOCKET_TIMEOUT.getHiveName(), USUAL_TIMEOUT);
-        // The sink has pauses of its own between tries.
+        // The sink backs off by itself, so the client need not retry.
         MetastoreConf.setLongVar(configuration, MetastoreConf.ConfVars.THRIFT_CONNECTION_RETRIES, 1);
         MetastoreConf.setTimeVar(configuration, MetastoreConf.ConfVars.CLIENT_CONNECT_RETRY_DELAY, 0, TimeUnit.SECONDS);
     }
@@ -159,9 +157,9 @@ public final class Metastore implements AutoCloseable {
         });
     }
 
-    /** Whether it has Hive 4's locks and statistics. Distributions number their versions in their own ways. */
-    public boolean isModern() throws IOException {
-        Boolean known = modern;
+    /** Whether the metastore has Hive 4's locks and statistics. It is probed, because distributions number their versions differently. */
+    public boolean isHive4() throws IOException {
+        Boolean known = hive4;
         if (known == null) {
             known = ask(client -> {
                 try {
@@ -174,7 +172,7 @@ public final class Metastore implements AutoCloseable {
                     return false;
                 }
             });
-            modern = known;
+            hive4 = known;
         }
         return known;
     }
@@ -231,7 +229,7 @@ public final class Metastore implements AutoCloseable {
                 : "";
     }
 
-    /** The name under which transactions and locks are listed. */
+    /** Returns the user that SHOW TRANSACTIONS and SHOW LOCKS list for these connections. */
     public String user() throws IOException {
         return identity.shortName();
     }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** A fault of the metastore, as against one of a file system. */
+/** Tells a failure of the metastore from one of a file system. */
 public final class MetastoreException extends IOException {
     private static final long serialVersionUID = 1;
 

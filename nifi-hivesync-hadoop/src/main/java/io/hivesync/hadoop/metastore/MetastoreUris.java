@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 
-/** The metastore's addresses, as a user types them or as the site's files have them. */
+/** Reads the metastore's addresses from what the user typed, or else from the site's files. */
 public final class MetastoreUris {
     private static final Pattern ADDRESS =
             Pattern.compile("(?i)(?:thrift://)?([\\w.-]+|\\[[\\da-f:]+])(?::(\\d{1,5}))?/?");
@@ -17,7 +17,7 @@ public final class MetastoreUris {
 
     private MetastoreUris() {}
 
-    /** Refuses with an {@link IllegalArgumentException} where there is none, or one is no address. */
+    /** Throws an {@link IllegalArgumentException} if there is no address or one is malformed. */
     public static String of(Configuration site, String typed) {
         if (!typed.isBlank()) {
             return Stream.of(typed.strip().split("[,;\\s]+"))

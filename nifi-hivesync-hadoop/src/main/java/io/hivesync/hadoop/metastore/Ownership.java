@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a mirror table's properties say of where it comes from.
+ * The table properties that say which flow and which source table a mirror belongs to.
  *
- * @param ownFolder whether its folder was named outright, and so stays where it is when the table is renamed
+ * @param ownFolder whether the table has an explicit LOCATION, which stays where it is when the table is renamed
  */
 public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, boolean ownFolder) {
     private static final String SOURCE = "hivesync.source";
@@ -35,7 +35,7 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
     private static final String OWN_FOLDER = "hivesync.own.folder";
 
     /**
-     * Empty for a table that HiveSync did not make.
+     * Returns nothing for a table that HiveSync did not make.
      *
      * @throws IllegalArgumentException where the properties cannot be read
      */
@@ -44,21 +44,21 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
         if (!properties.keySet().containsAll(Set.of(TableProperties.FORMAT, TableProperties.FLOW, SOURCE))) {
             return Optional.empty();
         }
-        TableProperties marks = new TableProperties(name, properties);
-        marks.requireKnownFormat();
+        TableProperties stored = new TableProperties(name, properties);
+        stored.requireKnownFormat();
         Naming first = new Naming(
-                new TableName(marks.get(FIRST_DATABASE), marks.get(FIRST_TABLE)),
-                Json.parse(marks.get(FIRST_TARGET), Target.class),
-                Sequence.parse(marks.get(FIRST_NAMED)));
+                new TableName(stored.get(FIRST_DATABASE), stored.get(FIRST_TABLE)),
+                Json.parse(stored.get(FIRST_TARGET), Target.class),
+                Sequence.parse(stored.get(FIRST_NAMED)));
         return Optional.of(new Ownership(
-                marks.get(TableProperties.FLOW),
-                new TableId(marks.get(SOURCE), first, Sequence.parse(marks.get(CREATED))),
+                stored.get(TableProperties.FLOW),
+                new TableId(stored.get(SOURCE), first, Sequence.parse(stored.get(CREATED))),
                 new Naming(
-                        new TableName(marks.get(DATABASE), marks.get(TABLE)),
-                        Json.parse(marks.get(TARGET), Target.class),
-                        Sequence.parse(marks.get(NAMED))),
-                marks.zone(),
-                Boolean.parseBoolean(marks.get(OWN_FOLDER))));
+                        new TableName(stored.get(DATABASE), stored.get(TABLE)),
+                        Json.parse(stored.get(TARGET), Target.class),
+                        Sequence.parse(stored.get(NAMED))),
+                stored.zone(),
+                Boolean.parseBoolean(stored.get(OWN_FOLDER))));
     }
 
     public Ownership named(Naming newNaming) {

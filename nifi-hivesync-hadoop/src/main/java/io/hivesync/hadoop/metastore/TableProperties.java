@@ -19,7 +19,7 @@ public record TableProperties(HiveName table, Map<String, String> properties) {
     public static final String FORMAT = "hivesync.format";
     public static final String CURRENT_FORMAT = "1";
 
-    /** The properties of a flow's table that has these marks of its own. */
+    /** Adds the format, the flow and the zone to a table's own properties, and encodes them all. */
     public static Map<String, String> of(String flow, ZoneId zone, Map<String, String> own) {
         Map<String, String> all = new TreeMap<>(own);
         all.putAll(Map.of(FORMAT, CURRENT_FORMAT, FLOW, flow, ZONE, zone.getId()));
@@ -29,7 +29,7 @@ public record TableProperties(HiveName table, Map<String, String> properties) {
         return all;
     }
 
-    /** Empty where the table has no such mark. */
+    /** Returns the decoded value, or the empty string if the table has no such property. */
     public String get(String key) {
         return URLDecoder.decode(properties.getOrDefault(key, ""), UTF_8);
     }
@@ -39,9 +39,9 @@ public record TableProperties(HiveName table, Map<String, String> properties) {
     }
 
     /**
-     * False for a table that no flow has. It refuses one that is another flow's, or a newer HiveSync's.
+     * Returns false for a table that belongs to no flow, and refuses one that belongs to another flow or to a newer HiveSync.
      *
-     * @param refusal takes words that go on from the table's name
+     * @param refusal builds the exception from words that follow the table's name
      */
     public boolean areOf(String flow, Function<String, StoreException> refusal) throws StoreException {
         if (get(FLOW).isEmpty()) {

@@ -1,4 +1,4 @@
-/** The connection to the metastore, and the table properties that say whose a table is. */
+/** Connects to the metastore, and reads the table properties that say which flow a table belongs to. */
 @NullMarked
 package io.hivesync.hadoop.metastore;
 

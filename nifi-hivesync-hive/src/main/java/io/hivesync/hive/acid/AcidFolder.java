@@ -8,7 +8,7 @@ import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A base or delta folder, by what its name says.
+ * A base or delta folder, as its name describes it.
  *
  * @param statement -1 where compaction has merged the statements
  * @param compaction the transaction that compacted it; 0 for none, and on Hive 3
@@ -55,7 +55,7 @@ record AcidFolder(String name, Kind kind, long firstWrite, long lastWrite, int s
         return compaction > 0 && !snapshot.transactions().isTxnValid(compaction);
     }
 
-    /** For a delta: whether the snapshot sees any of its writes. */
+    /** Whether the snapshot sees any of this delta's writes. */
     boolean isVisible(AcidSnapshot snapshot) {
         return !awaitsCompaction(snapshot)
                 && snapshot.writes().isWriteIdRangeValid(firstWrite, lastWrite) != ValidWriteIdList.RangeResponse.NONE;

@@ -4,7 +4,7 @@ import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
 
 /**
- * What a transaction may see of one table.
+ * Says which writes and compactions of one table a transaction may see.
  *
  * @param transactions decides which compactions count
  * @param writes decides which rows count

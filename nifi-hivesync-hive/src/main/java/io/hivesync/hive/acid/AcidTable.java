@@ -14,7 +14,7 @@ import org.apache.orc.TypeDescription;
 /**
  * A full ACID table as the metastore describes it.
  *
- * @param row its columns, without those of partitions
+ * @param row the table's columns, without the partition columns
  */
 public record AcidTable(HiveName name, Table description, TypeDescription row, Path folder, HadoopSite site) {
     static AcidTable of(HiveName name, Table description, HadoopSite site) throws UnfitTable {
@@ -42,7 +42,7 @@ public record AcidTable(HiveName name, Table description, TypeDescription row, P
         return new AcidTable(name, description, row, new Path(storage.getLocation()), site);
     }
 
-    /** The same table, as far as it lies in one partition's folder. */
+    /** Returns the part of this table that lies in one partition's folder. */
     public AcidTable in(String location) {
         return new AcidTable(name, description, row, new Path(location), site);
     }

@@ -39,13 +39,13 @@ import org.apache.hadoop.hive.metastore.utils.JavaUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A metastore transaction with its locks. It locks, then takes its snapshot, then its write ids: Hive passes over a delete
- * whose write id is lower than its row's. Closing it without a commit aborts it.
+ * A metastore transaction with its locks. It locks first, then takes its snapshot, and then its write ids, because Hive ignores a
+ * delete whose write id is lower than its row's. Closing it without a commit aborts it.
  */
 public final class AcidTransaction implements Closeable {
     private static final String AGENT = "HiveSync";
     private static final Duration HEARTBEAT = Duration.ofSeconds(3);
-    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration LOCK_POLL = Duration.ofMillis(100);
 
     private final Metastore metastore;
@@ -86,23 +86,23 @@ public final class AcidTransaction implements Closeable {
     }
 
     private void lock(BooleanSupplier cancelled) throws IOException {
-        boolean modern = metastore.isModern();
+        boolean hive4 = metastore.isHive4();
         List<LockComponent> locks = new ArrayList<>();
         for (Map.Entry<HiveName, TableAccess> table : tables.entrySet()) {
             TableAccess access = table.getValue();
-            // A note deletes nothing and its table never moves, so it may take its write id first, which saves a
-            // request.
+            // A housekeeping table is only appended to and never moves, so its write id can be taken first. That saves
+            // a request.
             if (access == TableAccess.NOTE) {
                 writeId(table.getKey());
             }
             locks.add(component(
                     table.getKey(),
-                    access.lock(modern),
+                    access.lock(hive4),
                     access == TableAccess.NOTE ? access.operation() : DataOperationType.NO_TXN));
         }
         LockResponse lock = request(locks);
         CheckLockRequest check = new CheckLockRequest(lock.getLockid());
-        Alarm deadline = new Alarm(metastore.clock()).set(LOCK_PATIENCE);
+        Alarm deadline = new Alarm(metastore.clock()).set(LOCK_TIMEOUT);
         while (lock.getState() != LockState.ACQUIRED) {
             if (cancelled.getAsBoolean() || deadline.isDue()) {
                 throw new MetastoreException(
@@ -128,7 +128,7 @@ public final class AcidTransaction implements Closeable {
         return metastore.askOnce(client -> client.lock(request));
     }
 
-    /** What was committed when a snapshot was first asked for. */
+    /** Returns the table as of the transaction's first snapshot, or as of its last {@link #catchUpWith}. */
     public AcidSnapshot snapshot(HiveName table) throws IOException {
         AcidSnapshot snapshot = snapshots.get(table);
         if (snapshot != null) {
@@ -174,7 +174,7 @@ public final class AcidTransaction implements Closeable {
         return writeId(table);
     }
 
-    /** The same for several, with fewer requests. */
+    /** Announces writes to several tables without partitions, in one lock request. */
     public void enlist(List<HiveName> written) throws IOException {
         List<LockComponent> writes = new ArrayList<>();
         for (HiveName table : written) {
@@ -220,9 +220,9 @@ public final class AcidTransaction implements Closeable {
         return known;
     }
 
-    /** Withdraws the statistics of what was written, and commits. After a fault it may still have committed. */
+    /** Withdraws the statistics of what was written, and commits. If this throws, the commit may still have happened. */
     public void commit() throws IOException {
-        // Last, so that no ANALYZE can begin after it and end before the commit.
+        // The statistics go last, so that no ANALYZE can begin after that and end before the commit.
         for (Map.Entry<HiveName, Long> written : writeIds.entrySet()) {
             Set<String> parts = partitions.get(written.getKey());
             if (parts == null) {
@@ -233,7 +233,7 @@ public final class AcidTransaction implements Closeable {
             }
         }
         CommitTxnRequest request = new CommitTxnRequest(id);
-        request.setExclWriteEnabled(metastore.isModern());
+        request.setExclWriteEnabled(metastore.isHive4());
         metastore.tell(client -> client.commit_txn(request));
         ended = true;
     }

@@ -53,7 +53,7 @@ public final class BucketHash {
         }
     }
 
-    /** Takes a row of {@link Cells}. */
+    /** Returns the bucket of a row of {@link Cells}. */
     public int of(List<?> row) {
         int hash = 0;
         for (int i = 0; i < places.size(); i++) {

@@ -25,8 +25,9 @@ import org.apache.hadoop.hive.ql.exec.vector.UnionColumnVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row's values as objects: Boolean, Long for every integer, Float, Double, {@link HiveDecimal}, String, byte[], LocalDate
- * and LocalDateTime; a List for an array or a struct, a Map, and {@link Tagged} for a union.
+ * Writes a row's values into ORC's vectors. A cell is a Boolean, a Long for every integer, a Float, a Double, a {@link
+ * HiveDecimal}, a String, a byte[], a LocalDate or a LocalDateTime. An array or a struct is a List, a map is a Map, and a union is
+ * a {@link Tagged}.
  */
 public final class Cells {
     private static final int BYTES_PER_OBJECT = 48;
@@ -36,7 +37,7 @@ public final class Cells {
 
     private Cells() {}
 
-    /** Takes a value that has been fitted to a type without parts. */
+    /** Converts a value that has been fitted to a primitive type. */
     public static @Nullable Object of(HiveType type, Value fitted) {
         String text = fitted.text();
         return switch (fitted.kind()) {

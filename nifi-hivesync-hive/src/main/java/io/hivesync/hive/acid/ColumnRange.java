@@ -13,7 +13,7 @@ public record ColumnRange(Object least, Object greatest, boolean hasNull) {
     // Before ORC 1.5.6, the statistics of shorter decimals could be wrong.
     private static final int SHORT_DECIMAL = 18;
 
-    /** Null where the statistics do not say. */
+    /** Returns null if the statistics give no range that can be trusted. */
     static @Nullable ColumnRange of(TypeDescription type, ColumnStatistics statistics) {
         if (statistics.getNumberOfValues() == 0) {
             return null;

@@ -18,7 +18,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 /**
  * The constraints that Hive's own INSERT would enforce.
  *
- * @param defaults HiveQL expressions, by column
+ * @param defaults the HiveQL expression of each column that has a DEFAULT
  * @param checks the names of CHECK constraints
  */
 public record Constraints(Set<String> notNull, Map<String, String> defaults, List<String> checks) {

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The rows that are deleted since one base. A deleted row stays so, and so each delete delta is read only once. */
+/** Holds the ids of the rows that were deleted since one base. A deleted row never comes back, so each delete delta is read only once. */
 final class Deletions implements FileCache.Sized {
     private static final int BYTES_PER_ENTRY = 250;
 
@@ -16,7 +16,7 @@ final class Deletions implements FileCache.Sized {
     private final Map<RowId, RoaringBitmap> rows = new HashMap<>();
     private volatile long heapBytes;
 
-    /** Starts anew where a reader with a later snapshot has been here. */
+    /** Forgets everything if a reader with a later snapshot has added deletes that this snapshot must not see. */
     void limitTo(AcidSnapshot snapshot) {
         if (!folders.stream().allMatch(folder -> folder.isVisible(snapshot))) {
             folders.clear();

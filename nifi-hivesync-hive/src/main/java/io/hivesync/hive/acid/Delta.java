@@ -21,7 +21,7 @@ import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 
-/** What one statement of a transaction writes to a table, or to one of its partitions. It must be closed before the commit. */
+/** Writes the files of one statement of a transaction, in a table or in one partition. It must be closed before the commit. */
 public final class Delta implements Closeable {
     private static final String VERSION_FILE = "_orc_acid_version";
 
@@ -38,7 +38,6 @@ public final class Delta implements Closeable {
 
     private final Set<AcidFolder.Kind> begun = EnumSet.noneOf(AcidFolder.Kind.class);
 
-    /** Takes the folder of the table or partition, whose write the transaction has announced. */
     private Delta(AcidTable table, Path folder, long writeId, int statement) {
         this.table = table;
         this.folder = folder;
@@ -51,7 +50,7 @@ public final class Delta implements Closeable {
         return new Delta(table, table.folder(), transaction.enlist(table.name()), 0);
     }
 
-    /** Announces a write to one partition, which is created if it is missing. Takes no values where the table has none. */
+    /** Announces a write to one partition, and creates the partition if it is missing. For a table without partitions, the values are empty. */
     public static Delta of(Metastore metastore, AcidTransaction transaction, AcidTable table, List<String> values)
             throws IOException {
         if (values.isEmpty()) {
@@ -84,7 +83,7 @@ public final class Delta implements Closeable {
         return writeId;
     }
 
-    /** A further part of the same write, with files of its own. Another thread may write it. */
+    /** Returns another statement of the same write. It has files of its own, so another thread may write it. */
     public Delta statement(int number) {
         return new Delta(table, folder, writeId, number);
     }
@@ -98,7 +97,7 @@ public final class Delta implements Closeable {
         row.set(file.columns(), file.add(writeId, RowId.bucketProperty(bucket, statement), file.count()));
     }
 
-    /** Takes all that the transaction deletes here. */
+    /** Writes the delete delta. Call it once, with every row that the transaction deletes in this folder. */
     public void delete(Collection<RowId> rows) throws IOException {
         for (List<RowId> ofBucket : rows.stream()
                 .sorted()
@@ -125,7 +124,7 @@ public final class Delta implements Closeable {
                 table, path, kind == AcidFolder.Kind.DELTA ? EventColumns.INSERT : EventColumns.DELETE, writeId);
     }
 
-    /** Lets go of the inserted values, which are then in ORC's own buffers. */
+    /** Hands the inserted values to ORC, which copies them into its own buffers. */
     void flush() throws IOException {
         for (EventFile file : inserts.values()) {
             file.flush();

@@ -3,9 +3,9 @@ package io.hivesync.hive.acid;
 import io.hivesync.model.HiveName;
 
 /**
- * How far a table or a partition is from being compact.
+ * Says how much a table or a partition needs compaction.
  *
- * @param deltas the folders that a query must read beside the base
+ * @param deltas the number of folders that a query must read beside the base
  * @param outgrewBase whether they are large enough to be worth rewriting the base
  */
 public record DeltaCount(TablePartition place, int deltas, boolean outgrewBase) {

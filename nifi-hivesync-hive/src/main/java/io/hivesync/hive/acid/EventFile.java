@@ -18,7 +18,7 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one bucket file of a delta, with the notes that Hive's readers expect in its footer. */
+/** Writes one bucket file of a delta, with the metadata that Hive's readers expect in its footer. */
 final class EventFile implements Closeable {
     static final String ACID_VERSION = "2";
 
@@ -51,7 +51,7 @@ final class EventFile implements Closeable {
         properties.putAll(table.properties());
         Configuration plain = new Configuration(false);
         OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(plain, 0);
-        // After each batch, or a few thousand large rows would outgrow any stripe.
+        // ORC checks its memory after each batch. Otherwise a few thousand large rows would outgrow any stripe.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(plain, 1);
         return OrcFile.writerOptions(properties, plain)
                 .fileSystem(table.site().fileSystem(path))
@@ -63,7 +63,7 @@ final class EventFile implements Closeable {
         return count;
     }
 
-    /** The vectors of the table's columns. */
+    /** Returns the vectors of the table's own columns. */
     ColumnVector[] columns() {
         return EventColumns.columns(batch);
     }
@@ -100,7 +100,7 @@ final class EventFile implements Closeable {
         }
     }
 
-    /** ORC ends a stripe only between batches, and the last one after it has asked for the footer's notes. */
+    /** Writes Hive's key index. ORC ends a stripe only between batches, and ends the last one after it has asked for the footer's metadata. */
     private final class Notes implements OrcFile.WriterCallback {
         @Override
         public void preStripeWrite(OrcFile.WriterContext context) {

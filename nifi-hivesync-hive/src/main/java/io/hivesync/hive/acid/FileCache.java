@@ -4,11 +4,11 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
 
-/** What has been read of files, which never change. The least used goes first, and is read again when it is needed. */
+/** Caches what was read from ACID files, which never change. The least recently used entry is evicted first, and read again when needed. */
 public final class FileCache {
     private static final int WEIGHT_UNIT = 64;
 
-    /** Something whose heap counts against the limit. */
+    /** A value whose heap counts against the cache's limit. */
     interface Sized {
         long heapBytes();
     }
@@ -42,7 +42,7 @@ public final class FileCache {
         return loaded;
     }
 
-    /** Weighs a value again, which has grown. */
+    /** Stores a value, or weighs it again after it has grown. */
     <T extends Sized> void put(Key<T> key, T value) {
         values.put(key, value);
     }

@@ -1,9 +1,9 @@
 package io.hivesync.hive.acid;
 
 /**
- * A row that is present.
+ * A live row that a search has found.
  *
- * @param key which of the keys it has
- * @param position within its row group
+ * @param key the index of its key in the {@link KeySearch}
+ * @param position its position in the row group
  */
 public record FoundRow(int key, RowSpan group, int position, RowId id) {}

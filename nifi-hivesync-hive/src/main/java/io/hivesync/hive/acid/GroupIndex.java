@@ -11,14 +11,14 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 final class GroupIndex implements FileCache.Sized {
     private static final int BYTES_PER_RUN = 40;
 
-    private final KeyHashTable prints;
+    private final KeyHashTable hashes;
     private final int[] runStarts;
     private final List<RowId> runs = new ArrayList<>();
 
-    /** Takes events whose rows hold only the key. */
+    /** Takes events that were read with only the key's columns. */
     GroupIndex(VectorizedRowBatch events) throws UnfitTable {
         ColumnVector[] key = EventColumns.columns(events);
-        prints = new KeyHashTable(events.size, key.length, (position, part) -> Vectors.key(key[part], position));
+        hashes = new KeyHashTable(events.size, key.length, (position, part) -> Vectors.key(key[part], position));
         IntStream.Builder starts = IntStream.builder();
         RowId expected = null;
         for (int position = 0; position < events.size; position++) {
@@ -35,8 +35,8 @@ final class GroupIndex implements FileCache.Sized {
         runStarts = starts.build().toArray();
     }
 
-    KeyHashTable prints() {
-        return prints;
+    KeyHashTable hashes() {
+        return hashes;
     }
 
     RowId rowId(int position) {
@@ -47,6 +47,6 @@ final class GroupIndex implements FileCache.Sized {
 
     @Override
     public long heapBytes() {
-        return prints.heapBytes() + (long) BYTES_PER_RUN * runs.size();
+        return hashes.heapBytes() + (long) BYTES_PER_RUN * runs.size();
     }
 }

@@ -8,7 +8,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
-/** Keys in a hash table, by position. A key of one integer is held as it is, and any other as 128 bits of its SHA-256. */
+/** A hash table from keys to their positions. A key of one integer is held as it is, and any other as 128 bits of its SHA-256. */
 final class KeyHashTable {
     private static final int END = -1;
     private static final int NO_KEY = -2;
@@ -29,7 +29,7 @@ final class KeyHashTable {
         Arrays.fill(heads, END);
         MessageDigest sha = DigestUtils.getSha256Digest();
         for (int position = 0; position < count; position++) {
-            if (print(position, parts, values, sha)) {
+            if (hash(position, parts, values, sha)) {
                 next[position] = heads[slot(low[position])];
                 heads[slot(low[position])] = position;
             } else {
@@ -38,7 +38,7 @@ final class KeyHashTable {
         }
     }
 
-    private boolean print(int position, int parts, KeySearch.Values values, MessageDigest sha) {
+    private boolean hash(int position, int parts, KeySearch.Values values, MessageDigest sha) {
         for (int part = 0; part < parts; part++) {
             Object value = values.of(position, part);
             if (value == null) {
@@ -60,15 +60,15 @@ final class KeyHashTable {
         return true;
     }
 
-    private int slot(long print) {
-        return (int) ((print * 0x9e3779b97f4a7c15L) >>> Long.numberOfLeadingZeros(heads.length - 1L));
+    private int slot(long hash) {
+        return (int) ((hash * 0x9e3779b97f4a7c15L) >>> Long.numberOfLeadingZeros(heads.length - 1L));
     }
 
     private long high(int position) {
         return high == null ? 0 : high[position];
     }
 
-    /** Gives each pair of equal keys. It takes as long as the smaller side is large. */
+    /** Reports each pair of equal keys. Its time grows with the smaller of the two tables. */
     void join(KeyHashTable other, Matches matches) {
         if (low.length > other.low.length) {
             other.join(this, (theirs, mine) -> matches.add(mine, theirs));

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that are looked for. Nothing is worked out about them until a file's statistics leave it open. */
+/** The keys to look for in a table's files. They are sorted and hashed only when a file's statistics cannot rule them out. */
 public final class KeySearch {
     /** Gives one column of one key: a Long, a {@link HiveDecimal}, or what {@link #text} makes. */
     public interface Values {
@@ -21,16 +21,16 @@ public final class KeySearch {
     private final List<Integer> columns;
     private final Values values;
     private final Map<Integer, Object[]> sorted = new HashMap<>();
-    private @Nullable KeyHashTable prints;
+    private @Nullable KeyHashTable hashes;
 
-    /** Takes the places of the key's columns in the table. */
+    /** Takes the positions of the key's columns in the table. */
     public KeySearch(int count, List<Integer> columns, Values values) {
         this.count = count;
         this.columns = columns;
         this.values = values;
     }
 
-    /** Text that sorts as ORC's statistics do. */
+    /** Converts text to a form that sorts as ORC's statistics do. */
     public static Object text(String text) {
         return new Text(text.getBytes(UTF_8));
     }
@@ -62,10 +62,10 @@ public final class KeySearch {
         return found >= 0 || (next < sorted.length && ColumnRange.compare(sorted[next], range.greatest()) <= 0);
     }
 
-    KeyHashTable prints() {
-        if (prints == null) {
-            prints = new KeyHashTable(count, columns.size(), values);
+    KeyHashTable hashes() {
+        if (hashes == null) {
+            hashes = new KeyHashTable(count, columns.size(), values);
         }
-        return prints;
+        return hashes;
     }
 }

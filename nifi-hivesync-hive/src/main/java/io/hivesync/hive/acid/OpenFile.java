@@ -23,10 +23,10 @@ import org.apache.orc.impl.RecordReaderImpl;
 import org.apache.orc.impl.SchemaEvolution;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one bucket file. Columns go by their place, since a file keeps the names that they had when it was written. */
+/** Reads one bucket file. Columns are found by position, since a file keeps the names that they had when it was written. */
 final class OpenFile implements Closeable {
     private static final Pattern NAMELESS = Pattern.compile("_col\\d+");
-    // For a file without a row index.
+    // A file without a row index is read in groups of this size.
     private static final int USUAL_GROUP = 10_000;
 
     private final Reader reader;
@@ -79,7 +79,7 @@ final class OpenFile implements Closeable {
     }
 
     List<RowSpan> groups(RowSpan stripe, List<Integer> watched) throws IOException {
-        // To its cursor, the stripe is the first.
+        // The cursor covers only this stripe, so its number there is 0.
         OrcProto.RowIndex[] index = reader.getRowIndexStride() == 0 || watched.isEmpty()
                 ? null
                 : ((RecordReaderImpl) cursor(watched, stripe).records())
@@ -116,7 +116,7 @@ final class OpenFile implements Closeable {
         return Map.copyOf(ranges);
     }
 
-    /** A row group's events, with only these columns in their rows. One that is newer than the file reads as null. */
+    /** Reads a row group's events with only these columns. A column that is newer than the file reads as null. */
     VectorizedRowBatch read(RowSpan group, List<Integer> columns) throws IOException {
         Cursor at = cursor(columns, group);
         if (at.records().getRowNumber() != group.firstRow()) {

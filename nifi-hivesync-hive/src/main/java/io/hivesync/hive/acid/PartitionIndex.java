@@ -7,8 +7,8 @@ import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's partitions and the keys that each may hold, so that a merge neither lists nor opens the others. It holds until someone
- * else writes to the table. A compaction adds no key.
+ * Remembers a table's partitions and the key ranges of each, so that a merge neither lists nor opens the others. It is valid until
+ * another writer writes to the table. A compaction does not invalidate it, since that adds no key.
  *
  * @param lastWrite the table's newest write id when it was made
  */
@@ -17,7 +17,7 @@ record PartitionIndex(long lastWrite, Map<List<String>, Entry> entries) implemen
     private static final int BYTES_PER_ENTRY = 600;
     private static final int BYTES_PER_STRIPE = 800;
 
-    /** @param stripes the ranges of each; null until they are read */
+    /** @param stripes the column ranges of each stripe, or null until they have been read */
     record Entry(String location, @Nullable List<Map<Integer, ColumnRange>> stripes) {
         boolean mayHold(KeySearch keys) {
             return stripes == null || stripes.stream().anyMatch(keys::mayBeIn);
@@ -31,7 +31,7 @@ record PartitionIndex(long lastWrite, Map<List<String>, Entry> entries) implemen
 
     record Of(String scope) implements FileCache.Key<PartitionIndex> {}
 
-    /** The newest write id, or that of {@link #NONE} while a write is under way. */
+    /** Returns the newest write id, or that of {@link #NONE} while a write is under way. */
     static long lastWriteOf(ValidWriteIdList writes) {
         return writes.getMinOpenWriteId() == null ? writes.getHighWatermark() : NONE.lastWrite;
     }

@@ -15,31 +15,31 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction's reads and writes of a locked table, by partition. A table that has none counts as one, with no values. */
+/** Reads and writes a locked table partition by partition, in one transaction. A table without partitions counts as one that has no values. */
 public final class PartitionedTable {
     private record Part(List<String> values, TableReader reader) {}
 
     private final Warehouse warehouse;
     private final AcidTransaction transaction;
     private final AcidTable table;
-    private final String life;
+    private final String generation;
     private final List<Integer> watched;
     private final PartitionIndex.Of indexKey;
     private final Map<List<String>, PartitionIndex.Entry> entries = new LinkedHashMap<>();
     private final Map<AcidFile, Part> byFile = new HashMap<>();
     private final long lastWrite;
 
-    /** Takes what {@link TableReader} does. */
+    /** Takes the same arguments as {@link TableReader}. */
     public PartitionedTable(
-            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String life, List<Integer> watched)
+            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String generation, List<Integer> watched)
             throws IOException {
         this.warehouse = warehouse;
         this.transaction = transaction;
         this.table = table;
-        this.life = life;
+        this.generation = generation;
         this.watched = watched;
 
-        this.indexKey = new PartitionIndex.Of(table.identity() + " " + life);
+        this.indexKey = new PartitionIndex.Of(table.identity() + " " + generation);
         this.lastWrite =
                 PartitionIndex.lastWriteOf(transaction.snapshot(table.name()).writes());
         if (!isPartitioned()) {
@@ -47,7 +47,7 @@ public final class PartitionedTable {
             return;
         }
         PartitionIndex index = warehouse.cache().get(indexKey, () -> PartitionIndex.NONE);
-        // A merge that fails leaves no index, since that may be why it failed.
+        // The index is put back only by a write, because it may be the reason why a merge fails.
         warehouse.cache().put(indexKey, PartitionIndex.NONE);
         if (index.holdsAt(lastWrite)) {
             entries.putAll(index.entries());
@@ -64,8 +64,8 @@ public final class PartitionedTable {
         return table.description().getPartitionKeysSize() > 0;
     }
 
-    /** The rows with these keys, in the order of the files. It tells how far each partition that it opens is from being compact. */
-    public List<FoundRow> find(KeySearch keys, Consumer<DeltaCount> piles) throws IOException {
+    /** Returns the rows with these keys in the order of the files, and reports the deltas of each partition that it opens. */
+    public List<FoundRow> find(KeySearch keys, Consumer<DeltaCount> counts) throws IOException {
         List<FoundRow> hits = new ArrayList<>();
         for (Map.Entry<List<String>, PartitionIndex.Entry> partition : entries.entrySet()) {
             if (!partition.getValue().mayHold(keys)) {
@@ -73,7 +73,8 @@ public final class PartitionedTable {
             }
             String location = partition.getValue().location();
 
-            try (TableReader reader = new TableReader(warehouse, transaction, table.in(location), life, watched)) {
+            try (TableReader reader =
+                    new TableReader(warehouse, transaction, table.in(location), generation, watched)) {
                 Part part = new Part(partition.getKey(), reader);
                 RowSpan group = null;
                 for (FoundRow hit : reader.find(keys, any -> true)) {
@@ -84,21 +85,21 @@ public final class PartitionedTable {
                     hits.add(hit);
                 }
                 partition.setValue(new PartitionIndex.Entry(location, reader.ranges()));
-                piles.accept(reader.pile().of(Partitions.name(table.description(), part.values())));
+                counts.accept(reader.pile().of(Partitions.name(table.description(), part.values())));
             }
         }
         return hits;
     }
 
     /**
-     * Whether a row has such a value in a watched column. Only row groups are read that hold NULL there, or whose least or greatest
-     * value passes the test.
+     * Whether any row has a value that passes the test in a watched column. A row group is read only if it holds a NULL there, or
+     * if its least or greatest value passes.
      */
     public boolean hasAny(int column, Predicate<@Nullable Object> outlier) throws IOException {
         for (PartitionIndex.Entry partition : entries.values()) {
             if (partition.mayHave(column, outlier)) {
                 try (TableReader reader =
-                        new TableReader(warehouse, transaction, table.in(partition.location()), life, watched)) {
+                        new TableReader(warehouse, transaction, table.in(partition.location()), generation, watched)) {
                     if (reader.hasAny(column, outlier)) {
                         return true;
                     }
@@ -108,7 +109,7 @@ public final class PartitionedTable {
         return false;
     }
 
-    /** As {@link TableReader#read}. One file is open at a time. */
+    /** Reads further columns of found rows, with one file open at a time. */
     public void read(List<FoundRow> hits, List<Integer> columns, TableReader.Visitor visitor) throws IOException {
         for (Map.Entry<Part, List<FoundRow>> some :
                 hits.stream().collect(Collectors.groupingBy(this::partOf)).entrySet()) {
@@ -118,7 +119,7 @@ public final class PartitionedTable {
         }
     }
 
-    /** A row's id tells it only from the others of its partition. */
+    /** Returns the values of a row's partition. A ROW__ID is unique only within a partition. */
     public List<String> partitionOf(FoundRow hit) {
         return isPartitioned() ? partOf(hit).values() : List.of();
     }

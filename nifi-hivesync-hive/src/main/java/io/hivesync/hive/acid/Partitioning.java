@@ -17,7 +17,7 @@ import org.apache.orc.TypeDescription;
 
 /** Turns the cells of a table's partition columns into the text that Hive names a partition by. */
 public final class Partitioning {
-    // The limits of common file systems, and of the metastore's column for the name.
+    // These are the limits of common file systems, and of the metastore's column for a partition's name.
     private static final int LONGEST_FOLDER = 255;
     private static final int LONGEST_NAME = 767;
 
@@ -40,12 +40,12 @@ public final class Partitioning {
         allowed = Pattern.compile(pattern.isEmpty() ? "(?s).*" : pattern);
     }
 
-    /** A struct of the partition columns, which is empty where there are none. */
+    /** Returns a struct of the partition columns, which is empty if there are none. */
     public TypeDescription columns() {
         return columns;
     }
 
-    /** Takes {@link Cells}. */
+    /** Returns the partition's values for the {@link Cells} of the partition columns. */
     public List<String> values(List<?> cells) {
         List<String> values = new ArrayList<>(cells.size());
         for (Object cell : cells) {
@@ -66,7 +66,7 @@ public final class Partitioning {
         };
     }
 
-    /** The first column whose value no partition can have, because of its length or its characters. */
+    /** Returns the first column whose value no partition can have, because of its length or its characters. */
     public Optional<String> unfitColumn(List<String> values) {
         for (int i = 0; i < values.size(); i++) {
             String name = Partitions.name(table, values.subList(0, i + 1));

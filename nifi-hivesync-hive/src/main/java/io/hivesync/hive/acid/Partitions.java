@@ -24,18 +24,18 @@ public final class Partitions {
 
     private Partitions() {}
 
-    /** The value that stands for NULL and for empty text. */
+    /** Returns the partition value that stands for NULL and for empty text. */
     public static String defaultValue(Metastore metastore) throws IOException {
         return metastore.ask(
                 client -> client.get_config_value("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"));
     }
 
-    /** The regular expression that values must match. It is empty where the site has set none. */
+    /** Returns the regular expression that partition values must match, which is empty if the site has set none. */
     public static String allowedValues(Metastore metastore) throws IOException {
         return metastore.ask(client -> client.get_config_value("hive.metastore.partition.name.whitelist.pattern", ""));
     }
 
-    /** Such as {@code day=2024-12-31/path=a%2Fb}. */
+    /** Returns a partition's name, such as {@code day=2024-12-31/path=a%2Fb}. */
     public static String name(Table table, List<String> values) {
         return IntStream.range(0, values.size())
                 .mapToObj(i -> escape(table.getPartitionKeys().get(i).getName()) + "=" + escape(values.get(i)))
@@ -63,7 +63,7 @@ public final class Partitions {
         return metastore.ask(client -> client.get_partitions_by_names(table.database(), table.table(), names));
     }
 
-    /** The partition with these values, which is created if it is missing. */
+    /** Returns the partition with these values, and creates it if it is missing. */
     public static Partition obtain(Metastore metastore, Table table, List<String> values) throws IOException {
         HiveName owner = new HiveName(table.getDbName(), table.getTableName());
         List<String> name = List.of(name(table, values));
@@ -86,13 +86,13 @@ public final class Partitions {
         return found.get(0);
     }
 
-    /** Creates many partitions in few requests, as far as that works. */
+    /** Creates many partitions in few requests. A failure is ignored, and left for {@link #obtain} to report. */
     public static void createSome(Metastore metastore, Table table, List<List<String>> partitions) throws IOException {
         for (List<List<String>> some : Lists.partition(partitions, PER_REQUEST)) {
             try {
                 create(metastore, table, some);
             } catch (MetastoreException e) {
-                // Each is then made by itself when it is obtained, which tells what is wrong.
+                // Each partition is then created alone when it is obtained, which shows the one at fault.
             }
         }
     }

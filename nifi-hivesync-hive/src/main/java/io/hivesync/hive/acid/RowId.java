@@ -23,7 +23,7 @@ public record RowId(long writeId, int bucket, long row) implements Comparable<Ro
                 Vectors.number(events.cols[EventColumns.ROW_NUMBER], position));
     }
 
-    /** The number in the name of the row's file. Before Hive 3, the property was just that. */
+    /** Returns the number in the name of the row's file. Before Hive 3, the bucket property held only that number. */
     int bucketNumber() {
         return bucket >>> VERSION_SHIFT == 0 ? bucket : bucket >>> BUCKET_SHIFT & BUCKET_MASK;
     }

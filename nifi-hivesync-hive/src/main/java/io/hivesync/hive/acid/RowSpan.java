@@ -7,7 +7,7 @@ import java.util.Map;
  * Rows that lie together in one file: a stripe, or one of its row groups.
  *
  * @param firstRow counted from the start of the file
- * @param ranges by the column's place in the table, for the watched columns whose statistics are known
+ * @param ranges the range of each watched column whose statistics are known, by its position in the table
  */
 public record RowSpan(AcidFile file, int stripe, long firstRow, int rows, Map<Integer, ColumnRange> ranges) {
     /** Whether the column may hold this value or a greater one. */
@@ -16,7 +16,7 @@ public record RowSpan(AcidFile file, int stripe, long firstRow, int rows, Map<In
         return range == null || ColumnRange.compare(range.greatest(), value) >= 0;
     }
 
-    /** Some spans, as one entry of the cache. */
+    /** Holds several spans as one entry of the cache. */
     record Run(List<RowSpan> spans) implements FileCache.Sized {
         private static final int BYTES_PER_SPAN = 400;
         private static final int BYTES_PER_RANGE = 300;

@@ -3,7 +3,7 @@ package io.hivesync.hive.acid;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.LockType;
 
-/** What a transaction does to a table, and so whom it must keep out. */
+/** Says what a transaction does to a table, which decides the lock that it takes. */
 public enum TableAccess {
     /** Reads rows and seldom adds any. It keeps out only what would move or drop the table. */
     READ,
@@ -15,11 +15,11 @@ public enum TableAccess {
     CHANGE;
 
     // Hive 3 has no EXCL_WRITE. There SHARED_WRITE admits one writer, and each ALTER TABLE waits for readers too.
-    LockType lock(boolean modern) {
+    LockType lock(boolean hive4) {
         return switch (this) {
             case READ, NOTE -> LockType.SHARED_READ;
-            case APPEND -> modern ? LockType.SHARED_WRITE : LockType.SHARED_READ;
-            case CHANGE -> modern ? LockType.EXCL_WRITE : LockType.SHARED_WRITE;
+            case APPEND -> hive4 ? LockType.SHARED_WRITE : LockType.SHARED_READ;
+            case CHANGE -> hive4 ? LockType.EXCL_WRITE : LockType.SHARED_WRITE;
         };
     }
 

@@ -13,9 +13,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
-/** The files that one transaction sees of a table without partitions, through the cache. One file is open at a time. */
+/** Reads the files of one table or partition through the cache. One file is open at a time. */
 final class TableFiles implements Closeable {
-    private static final String COMPACTION_MARK = "_metadata_acid";
+    private static final String COMPACTION_METADATA = "_metadata_acid";
 
     private record StripesOf(String scope, String folder) implements FileCache.Key<RowSpan.Run> {}
 
@@ -27,7 +27,7 @@ final class TableFiles implements Closeable {
     private final List<Integer> watched;
     private @Nullable OpenFile open;
 
-    /** Takes a scope that differs wherever the table or the watched columns do. */
+    /** @param scope a cache prefix that differs whenever the table or the watched columns do */
     TableFiles(AcidTable table, FileCache cache, String scope, List<Integer> watched) {
         this.table = table;
         this.cache = cache;
@@ -50,11 +50,11 @@ final class TableFiles implements Closeable {
     }
 
     boolean isCompacted(AcidFolder base) throws IOException {
-        Path mark = new Path(new Path(table.folder(), base.name()), COMPACTION_MARK);
-        if (!table.fileSystem().exists(mark)) {
+        Path metadata = new Path(new Path(table.folder(), base.name()), COMPACTION_METADATA);
+        if (!table.fileSystem().exists(metadata)) {
             return false;
         }
-        try (InputStream json = table.fileSystem().open(mark)) {
+        try (InputStream json = table.fileSystem().open(metadata)) {
             return Json.parse(json, JsonNode.class).path("dataFormat").asText().equals("compacted");
         }
     }
@@ -81,7 +81,7 @@ final class TableFiles implements Closeable {
         return folder.kind() == AcidFolder.Kind.DELETE_DELTA ? List.of() : watched;
     }
 
-    /** The folder's row groups that pass the test, as do their stripes. */
+    /** Returns the folder's row groups that pass the test. A stripe that fails it is skipped whole. */
     List<RowSpan> groups(AcidFolder folder, Predicate<RowSpan> wanted) throws IOException {
         List<RowSpan> groups = new ArrayList<>();
         for (RowSpan stripe : stripes(folder)) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * @param partition the partition's name, such as {@code dt=2024-12-31}, or empty for a whole table
  */
 public record TablePartition(HiveName table, String partition) {
-    /** As ALTER TABLE names it. */
+    /** Returns the table and its PARTITION clause for ALTER TABLE. */
     public String quoted() {
         return table.quoted()
                 + (partition.isEmpty()
@@ -30,7 +30,7 @@ public record TablePartition(HiveName table, String partition) {
         return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     }
 
-    /** For messages, so without the partition's name, which is a value of its rows. */
+    /** Leaves out the partition's name, because this goes into messages and the name is a value of its rows. */
     @Override
     public String toString() {
         return partition.isEmpty() ? table.toString() : "a partition of " + table;

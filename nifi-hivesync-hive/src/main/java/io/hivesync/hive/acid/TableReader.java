@@ -15,12 +15,12 @@ import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Finds rows by key in a locked table. Statistics rule out most row groups, and the others' keys are remembered. */
+/** Finds rows by key in a locked table. Statistics rule out most row groups, and the keys of the others are cached. */
 public final class TableReader implements Closeable {
-    // Hive's own share, in hive.compactor.delta.pct.threshold.
+    // Deltas outgrow the base at a tenth of its rows, which is the default of hive.compactor.delta.pct.threshold.
     private static final int BASE_PER_DELTA_ROW = 10;
 
-    /** Takes one row out of a row group's columns. */
+    /** Receives a row together with the columns of its row group. */
     public interface Visitor {
         void visit(FoundRow hit, ColumnVector[] columns) throws IOException;
     }
@@ -37,18 +37,18 @@ public final class TableReader implements Closeable {
     private final VisibleFolders listing;
 
     /**
-     * Takes the transaction's snapshot of the table.
+     * Lists the folders that the transaction's snapshot sees.
      *
-     * @param life tells apart tables that may take each other's name within a second
+     * @param generation tells apart tables that may take each other's name within a second
      * @param watched the places of the key's columns, and of any other whose statistics are wanted
      */
     public TableReader(
-            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String life, List<Integer> watched)
+            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String generation, List<Integer> watched)
             throws IOException {
 
         name = table.name();
         cache = warehouse.cache();
-        scope = table.identity() + " " + life + " " + watched;
+        scope = table.identity() + " " + generation + " " + watched;
         files = new TableFiles(table, cache, scope, watched);
         AcidSnapshot seen;
         List<String> names;
@@ -76,7 +76,7 @@ public final class TableReader implements Closeable {
                 .toList();
     }
 
-    /** The rows with these keys in the row groups that pass the test, in the order of the files. */
+    /** Returns the rows with these keys in the order of the files, from the row groups that pass the test. */
     public List<FoundRow> find(KeySearch keys, Predicate<RowSpan> wanted) throws IOException {
         List<FoundRow> hits = new ArrayList<>();
         for (AcidFolder folder : listing.rows()) {
@@ -84,9 +84,9 @@ public final class TableReader implements Closeable {
                 GroupIndex index = cache.get(
                         new IndexOf(scope, group.file(), group.firstRow()),
                         () -> new GroupIndex(files.read(group, keys.columns())));
-                keys.prints()
+                keys.hashes()
                         .join(
-                                index.prints(),
+                                index.hashes(),
                                 (key, position) -> hits.add(new FoundRow(key, group, position, index.rowId(position))));
             }
         }
@@ -94,7 +94,7 @@ public final class TableReader implements Closeable {
         return hits;
     }
 
-    /** As {@link PartitionedTable#hasAny}. */
+    /** Whether any live row has a value in this column that passes the test. */
     boolean hasAny(int column, Predicate<@Nullable Object> outlier) throws IOException {
         for (AcidFolder folder : listing.rows()) {
             for (RowSpan group : files.groups(
@@ -112,7 +112,7 @@ public final class TableReader implements Closeable {
         return false;
     }
 
-    /** Visits every row of the folders that are not among these, and then puts the folders that count now in their place. */
+    /** Visits every row of the visible folders that are not in the set, and then replaces the set's content with all visible folders. */
     public void readOthers(Set<String> folders, List<Integer> columns, Visitor visitor) throws IOException {
         for (AcidFolder folder : listing.rows()) {
             for (RowSpan group :
@@ -159,7 +159,7 @@ public final class TableReader implements Closeable {
         cache.put(key, deletions);
     }
 
-    /** Reads further columns of some hits, which must be in the order in which they were found. */
+    /** Reads further columns of found rows, which must be in the order in which they were found. */
     public void read(List<FoundRow> hits, List<Integer> columns, Visitor visitor) throws IOException {
         for (int i = 0; i < hits.size(); ) {
             RowSpan group = hits.get(i).group();
@@ -170,7 +170,7 @@ public final class TableReader implements Closeable {
         }
     }
 
-    /** Those of each stripe of rows. */
+    /** Returns the column ranges of each stripe. */
     List<Map<Integer, ColumnRange>> ranges() throws IOException {
         List<Map<Integer, ColumnRange>> ranges = new ArrayList<>();
         for (AcidFolder folder : listing.rows()) {

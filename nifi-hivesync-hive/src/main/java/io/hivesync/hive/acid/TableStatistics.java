@@ -40,7 +40,7 @@ final class TableStatistics {
             return;
         }
         EnvironmentContext context = withoutNewStatistics();
-        if (metastore.isModern()) {
+        if (metastore.isHive4()) {
             table.setWriteId(writeId);
             AlterTableRequest request = new AlterTableRequest(table.getDbName(), table.getTableName(), table);
             request.setEnvironmentContext(context);
@@ -53,16 +53,16 @@ final class TableStatistics {
         }
     }
 
-    /** The same for some partitions, by their names. */
+    /** Withdraws the statistics of the partitions with these names. */
     static void withdraw(Metastore metastore, HiveName name, List<String> partitions, long writeId) throws IOException {
         for (List<String> some : Lists.partition(partitions, Partitions.PER_REQUEST)) {
             List<Partition> altered = new ArrayList<>();
             for (Partition partition : Partitions.named(metastore, name, some)) {
-                if (partition.getParameters().keySet().removeAll(OUTDATED) || metastore.isModern()) {
+                if (partition.getParameters().keySet().removeAll(OUTDATED) || metastore.isHive4()) {
                     altered.add(partition);
                 }
             }
-            if (metastore.isModern()) {
+            if (metastore.isHive4()) {
                 altered.forEach(partition -> partition.setWriteId(writeId));
                 AlterPartitionsRequest request = new AlterPartitionsRequest(name.database(), name.table(), altered);
                 request.setEnvironmentContext(withoutNewStatistics());

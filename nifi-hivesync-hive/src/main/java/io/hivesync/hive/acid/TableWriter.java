@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * statement's delta. Call {@link #finish} before the commit.
  */
 public final class TableWriter implements Closeable {
-    /** In one transaction. It is also Hive's default for one statement. */
+    /** This is the limit for one transaction. It equals Hive's default for one statement. */
     public static final int MOST_PARTITIONS = 1000;
 
     private static final long BUFFER_BYTES = 32 << 20;
@@ -80,9 +80,9 @@ public final class TableWriter implements Closeable {
     }
 
     /**
-     * Takes a row of {@link Cells}.
+     * Inserts a row of {@link Cells}.
      *
-     * @param partition as {@link Partitioning#values} gives it
+     * @param partition the values that {@link Partitioning#values} gives
      */
     public void insert(List<String> partition, List<?> row) throws IOException {
         List<List<?>> rows =
@@ -141,7 +141,7 @@ public final class TableWriter implements Closeable {
         delta.flush();
     }
 
-    /** Writes what waits. Returns how many deltas of rows each partition got, by its name, which is empty for a whole table. */
+    /** Writes the buffered rows. It returns the number of deltas by partition name, which is empty for a table without partitions. */
     public Map<String, Integer> finish() throws IOException {
         writeWaiting();
         close();

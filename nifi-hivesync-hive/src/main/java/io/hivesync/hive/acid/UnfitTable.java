@@ -3,7 +3,7 @@ package io.hivesync.hive.acid;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 
-/** A table that only Hive's own engine can write safely. Its message goes on from the table's name. */
+/** Says that only Hive's own engine can write a table safely. The message follows the table's name, as in "is sorted". */
 public final class UnfitTable extends IOException {
     private static final long serialVersionUID = 1;
 

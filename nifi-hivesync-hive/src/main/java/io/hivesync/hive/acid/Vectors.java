@@ -27,7 +27,7 @@ public final class Vectors {
         return ((LongColumnVector) column).vector[column.isRepeating ? 0 : position];
     }
 
-    /** An integer, a decimal or text, in the form that {@link KeySearch} takes. */
+    /** Reads an integer, a decimal or text in the form that {@link KeySearch} takes. */
     public static @Nullable Object key(ColumnVector column, int position) {
         int at = column.isRepeating ? 0 : position;
         if (!column.noNulls && column.isNull[at]) {
@@ -45,7 +45,7 @@ public final class Vectors {
                 : (Object) number(column, at);
     }
 
-    /** Has times stored with their fields as they are, in the calendar that MySQL and Hive share. */
+    /** Makes a vector store dates and times unchanged, in the calendar that MySQL and Hive share. */
     public static void useProlepticCalendar(ColumnVector column) {
         if (column instanceof TimestampColumnVector times) {
             times.setUsingProlepticCalendar(true).setIsUTC(true);

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folders that hold a table's rows in one snapshot, each write once.
+ * Chooses the folders that hold a table's rows in one snapshot, so that each write is read once.
  *
  * @param rows the base, if there is one, and the deltas after it
  */

@@ -7,7 +7,7 @@ import io.hivesync.util.Clock;
 import java.io.Closeable;
 import java.io.IOException;
 
-/** What direct writes need: a metastore, the file systems of its tables, and what is remembered of their files. */
+/** Holds what direct writes need: a metastore, the file systems of its tables, and the cache of their files. */
 public record Warehouse(HadoopSite site, Metastore metastore, FileCache cache) implements Closeable {
     /** Connects to nothing yet. Refuses wrong settings with an {@link IllegalArgumentException}. */
     public static Warehouse of(HadoopSite site, String metastoreUris, long cacheBytes) {
@@ -17,7 +17,7 @@ public record Warehouse(HadoopSite site, Metastore metastore, FileCache cache) i
                 new FileCache(cacheBytes));
     }
 
-    /** Reads the table's description. Under a lock, it stays true. */
+    /** Reads the table's description, which stays true for as long as the caller holds a lock on the table. */
     public AcidTable table(HiveName name) throws IOException {
         return AcidTable.of(name, metastore.table(name), site);
     }

@@ -27,7 +27,7 @@ public final class WarehouseChecks {
             long open = metastore.ask(ThriftHiveMetastore.Iface::get_open_txns).getOpen_txnsSize();
             checks.add(Check.passed(
                     step,
-                    metastore.address() + " has the locks of Hive " + (metastore.isModern() ? 4 : 3) + ", and " + open
+                    metastore.address() + " has the locks of Hive " + (metastore.isHive4() ? 4 : 3) + ", and " + open
                             + " unfinished transactions."));
             step = "Write to the warehouse";
             String configured = metastore.ask(client -> client.get_config_value("hive.metastore.warehouse.dir", ""));

@@ -1,4 +1,4 @@
-/** The files of Hive's ACID tables: which of them count, where a key's row is, and how events are written. */
+/** Reads and writes the files of Hive's ACID tables in metastore transactions, with no query. */
 @NullMarked
 package io.hivesync.hive.acid;
 

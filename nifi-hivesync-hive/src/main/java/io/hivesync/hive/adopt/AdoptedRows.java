@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Fits changes of any shape to the columns of an adopted table. A value is held exactly, rescued, or refused. */
 final class AdoptedRows {
 
-    // Escaped, it must still be the name of a folder.
+    // A value must still fit a folder's name once it is escaped.
     private static final int LONGEST_PARTITION_BYTES = 200;
 
     private final UserTable table;
@@ -130,7 +130,7 @@ final class AdoptedRows {
         return table.fit(column, new Value(Value.Kind.TEXT, partition.valueOf(none ? null : value.text())));
     }
 
-    /** The SET list that gives these columns the values which the source's rows got when they were added. */
+    /** Returns the SET list that gives these columns the values which the source's rows got when the columns were added. */
     String initials(List<Column> added) throws StoreException {
         StringJoiner assignments = new StringJoiner(", ");
         FittedRow cells = new FittedRow(columns, adoption.zone(), dialect::holds);

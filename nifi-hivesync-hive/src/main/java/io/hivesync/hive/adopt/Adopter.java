@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a user's table a life's mirror, and takes it to newer shapes. It only ever adds columns, and checks everything first. */
+/**
+ * Turns a user's table into a mirror, and follows later changes of the source's shape. It only ever adds columns, and checks
+ * everything before it changes anything.
+ */
 record Adopter(HiveSession hive, SinkSettings settings) {
     private static final String SEQUENCE = HiveQl.identifier(TableColumn.SEQUENCE);
     private static final List<TableColumn> OWN = List.of(
@@ -26,7 +29,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
             new TableColumn(TableColumn.SEQUENCE, HiveType.of("string"), false));
 
     /**
-     * The properties change last, so a writer that stops before then does it all again.
+     * Brings the table to the plan's shape. The properties change last, so a writer that stops earlier repeats all of it.
      *
      * @return whether it changed the table
      */
@@ -78,7 +81,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
         }
     }
 
-    // A MERGE would keep both rows for ever.
+    // A MERGE would never remove one of two rows that share a key.
     private void requireDistinct(UserTable table, ColumnMatch match) throws StoreException {
         if (match.key().size() < match.columns().shape().key().size()) {
             return;
@@ -93,7 +96,8 @@ record Adopter(HiveSession hive, SinkSettings settings) {
         }
     }
 
-    // Rows of the new shape come only once the properties show it, and are newer. So a writer that is late spares them.
+    // Rows of the new shape are written only once the properties show it, and they are newer than any row read here. So
+    // a writer that is late does not overwrite them.
     private void fill(UserTable before, Adoption next, List<Column> added) throws StoreException {
         String name = before.name().quoted();
         String newest =

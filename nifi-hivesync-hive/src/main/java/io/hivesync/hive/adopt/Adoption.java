@@ -24,9 +24,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a user's table's properties say of the mirror that it has become.
+ * The table properties that record a user's table as a mirror.
  *
- * @param origin as {@link TableId#origin}
+ * @param origin the source table, in the form of {@link TableId#origin}
  */
 public record Adoption(String flow, String origin, ZoneId zone, Columns columns) {
     private static final String ORIGIN = "hivesync.origin";
@@ -34,12 +34,12 @@ public record Adoption(String flow, String origin, ZoneId zone, Columns columns)
     private static final String COLUMNS = "hivesync.adopted";
 
     /**
-     * Which of the table's columns hold the source's.
+     * Says which of the table's columns hold the source's.
      *
      * @param since no row before this sequence is the flow's work
-     * @param life when the life began whose shape this is
-     * @param names by column id. One that the source renames keeps its name here.
-     * @param former those whose column the source has had and lost
+     * @param life the sequence at which the table generation with this shape began
+     * @param names the Hive name for each column id. A column that the source renames keeps its name here.
+     * @param former the Hive columns whose source column has been dropped
      */
     record Columns(
             Sequence since, Sequence life, TableDefinition shape, Map<Integer, String> names, Set<String> former) {
@@ -55,18 +55,18 @@ public record Adoption(String flow, String origin, ZoneId zone, Columns columns)
         }
     }
 
-    /** Empty for a table that no flow has. It refuses one that is another flow's, or is no adopted mirror. */
+    /** Returns nothing for a table that belongs to no flow. It refuses one that is another flow's, or is no adopted mirror. */
     public static Optional<Adoption> of(UserTable table, String flow) throws StoreException {
-        TableProperties marks = new TableProperties(table.name(), table.properties());
+        TableProperties stored = new TableProperties(table.name(), table.properties());
         try {
-            if (!marks.areOf(flow, why -> taken(table.name(), why))) {
+            if (!stored.areOf(flow, why -> taken(table.name(), why))) {
                 return Optional.empty();
             }
-            if (marks.get(COLUMNS).isEmpty()) {
+            if (stored.get(COLUMNS).isEmpty()) {
                 throw taken(table.name(), "is already a mirror or a change log of this flow");
             }
             return Optional.of(new Adoption(
-                    flow, marks.get(ORIGIN), marks.zone(), Json.decompress(marks.get(COLUMNS), Columns.class)));
+                    flow, stored.get(ORIGIN), stored.zone(), Json.decompress(stored.get(COLUMNS), Columns.class)));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             throw taken(table.name(), "has hivesync.* properties that were changed by hand");
         }

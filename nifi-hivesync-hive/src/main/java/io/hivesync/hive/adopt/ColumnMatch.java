@@ -25,7 +25,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Matches a life's newest shape to a user's table by name, and says what does not fit. It changes nothing. */
+/** Matches a source table's newest shape to a user's table by name, and says what does not fit. It changes nothing. */
 final class ColumnMatch {
     private final UserTable table;
     private final Adoption.@Nullable Columns stored;
@@ -35,24 +35,24 @@ final class ColumnMatch {
     ColumnMatch(UserTable table, Adoption.@Nullable Columns stored, MergePlan plan) {
         this.table = table;
         this.stored = stored;
-        Sequence life = plan.table().created();
+        Sequence generation = plan.table().created();
         // The user may have given a column the name that it has in the source by now.
         Adoption.Columns columns = stored == null ? null : following(stored, stored.life(), stored.shape());
         for (TableDefinition shape : plan.definitions()) {
             if (columns == null
-                    || !columns.life().equals(life)
+                    || !columns.life().equals(generation)
                     || shape.version() > columns.shape().version()) {
-                columns = following(columns, life, shape);
+                columns = following(columns, generation, shape);
             }
         }
         this.next = requireNonNull(columns);
     }
 
-    private Adoption.Columns following(Adoption.@Nullable Columns before, Sequence life, TableDefinition shape) {
+    private Adoption.Columns following(Adoption.@Nullable Columns before, Sequence generation, TableDefinition shape) {
         Map<Integer, String> names = new TreeMap<>();
         for (HiveColumn column : HiveColumn.of(shape, table)) {
             Optional<String> earlier = Optional.ofNullable(before)
-                    .flatMap(old -> nameBefore(old, life, column.column()))
+                    .flatMap(old -> nameBefore(old, generation, column.column()))
                     .filter(name -> table.find(name).isPresent());
             names.put(column.column().id(), earlier.orElse(column.name()));
         }
@@ -64,13 +64,13 @@ final class ColumnMatch {
             former.removeAll(names.values());
             shape.placement().partitions().forEach(partition -> former.remove(partition.name()));
         }
-        return new Adoption.Columns(before == null ? life : before.since(), life, shape, names, former);
+        return new Adoption.Columns(before == null ? generation : before.since(), generation, shape, names, former);
     }
 
-    // Ids hold only within a life.
-    private static Optional<String> nameBefore(Adoption.Columns before, Sequence life, Column column) {
+    // Column ids are stable only within one table generation.
+    private static Optional<String> nameBefore(Adoption.Columns before, Sequence generation, Column column) {
         return before.shape().columns().stream()
-                .filter(old -> before.life().equals(life)
+                .filter(old -> before.life().equals(generation)
                         ? old.id() == column.id()
                         : Names.areOfOneColumn(old.name(), column.name()))
                 .findFirst()
@@ -87,7 +87,7 @@ final class ColumnMatch {
                 .toList();
     }
 
-    /** The declarations of the columns that the table is to get. */
+    /** Returns the declarations of the columns that must be added. */
     List<String> additions() {
         return HiveColumn.of(next.shape(), table).stream()
                 .filter(column -> table.find(next.nameOf(column.column())).isEmpty())
@@ -95,19 +95,19 @@ final class ColumnMatch {
                 .toList();
     }
 
-    /** The columns whose value in the present rows must be set to the one that the source gave them. */
+    /** Returns the columns whose value in the present rows must be set to the one that the source gave them. */
     List<Column> unfilled() {
-        // A new life's copy fills the columns that it begins with.
-        boolean sameLife = stored != null && stored.life().equals(next.life());
+        // The copy of a new generation fills the columns that it begins with.
+        boolean sameGeneration = stored != null && stored.life().equals(next.life());
         return next.shape().columns().stream()
-                .filter(column -> sameLife ? isNew(column) : next.shape().wasAdded(column))
+                .filter(column -> sameGeneration ? isNew(column) : next.shape().wasAdded(column))
                 .filter(column -> table.find(next.nameOf(column))
                         .map(own -> !table.places(own))
                         .orElse(column.initial() != null))
                 .toList();
     }
 
-    /** A sentence or two for each. */
+    /** Describes each mismatch with its remedy. */
     List<String> mismatches(ZoneId zone) {
         List<String> faults = new ArrayList<>();
         List<String> missing = new ArrayList<>();

@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A mirror in a table that the user made. Its rows go by MERGE on either write path, and those without a sequence count as oldest. */
+/** Keeps a mirror in a table that the user made. Its rows go by MERGE on either write path, and rows without a sequence count as oldest. */
 public final class ExistingMirror implements SharedTable {
 
     /** The parts of the store that it works with. */
@@ -83,12 +83,12 @@ public final class ExistingMirror implements SharedTable {
         }
     }
 
-    // A newer life brings all rows again, and its purge removes what older ones have left.
+    // A newer generation brings all rows again, and its purge removes what older ones have left.
     private static MergePlan newest(List<MergePlan> plans) {
         return Collections.max(plans, Comparator.comparing(plan -> plan.table().created()));
     }
 
-    /** Takes plans of one source table. */
+    /** Merges plans that are all of one source table. */
     @Override
     public synchronized Set<TableId> merge(List<MergePlan> plans) throws StoreException {
         MergePlan plan = newest(plans);
@@ -156,7 +156,7 @@ public final class ExistingMirror implements SharedTable {
                 .map(Adoption::zone);
     }
 
-    // Where clocks go back, two instants would be one key.
+    // In a zone whose clocks go back, two instants would be one key.
     @Override
     public boolean canTake(ZoneId zone) {
         return zone.getRules().isFixedOffset()

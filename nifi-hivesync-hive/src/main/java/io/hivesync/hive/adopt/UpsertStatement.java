@@ -26,7 +26,7 @@ public final class UpsertStatement {
     private final boolean sequenced;
     private final boolean wide;
 
-    /** The named columns that may change and that Hive cannot update: all of them, where there are too many. */
+    /** These named columns may change, and Hive cannot update them in place. In a very wide row that is all of them. */
     private final List<TableColumn> placing;
 
     public UpsertStatement(UserTable table, List<TableColumn> key, List<TableColumn> named, boolean sequenced) {
@@ -40,7 +40,7 @@ public final class UpsertStatement {
                 .toList();
     }
 
-    /** Refuses where the columns that are left out would be NULL in new rows, and the table says otherwise. */
+    /** Refuses an upsert that would write NULL into columns that it leaves out, although the table has DEFAULT values. */
     public UpsertStatement withDefaults() throws StoreException {
         if (!placing.isEmpty()
                 && table.hasDefaults()
@@ -100,7 +100,7 @@ public final class UpsertStatement {
         return merge.replacing(source, selected, same(key, "o", "=", "n"), sequenceOf("o"), replaces);
     }
 
-    // Hive 2 has neither defaults nor the word.
+    // Hive 2 has neither column defaults nor the keyword DEFAULT.
     private String defaultOf(TableColumn column) {
         return table.hasDefaults() || !column.type().isPlain()
                 ? "DEFAULT"

@@ -3,10 +3,10 @@ package io.hivesync.hive.compaction;
 import io.hivesync.hive.acid.TablePartition;
 
 /**
- * A row of SHOW COMPACTIONS.
+ * One compaction that Hive has queued, is running or has ended.
  *
- * @param order greater for a later request
- * @param error empty before Hive 4, which is the first to show it
+ * @param order a number that is greater for a later request
+ * @param error the cause of a failure, which Hive shows only from version 4 on
  */
 record CompactionEntry(TablePartition place, long order, String state, String error) {
     static final String WAITING = "initiated";

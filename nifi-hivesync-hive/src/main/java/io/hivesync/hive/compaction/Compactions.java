@@ -22,14 +22,14 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Asks Hive to compact tables whose deltas pile up, and warns if it does not. Any thread may tell it of a write, at no
- * cost; one thread calls {@link #attend}, which talks to Hive.
+ * Decides when to ask Hive to compact a table or partition, and warns if a compaction stalls or fails. Any thread may report a
+ * write, which costs nothing. One thread calls {@link #attend}, which talks to Hive.
  */
 public final class Compactions {
     private static final int DELTAS_WORTH_COMPACTING = 20;
     private static final int MOST_COUNTED = 100_000;
     private static final Duration BETWEEN_REQUESTS = Duration.ofMinutes(1);
-    private static final Duration PATIENCE = Duration.ofMinutes(30);
+    private static final Duration STALL_TIME = Duration.ofMinutes(30);
     private static final String HARM = " Until then, each write makes the table slower to read and to write.";
 
     private final Compactor compactor;
@@ -67,7 +67,7 @@ public final class Compactions {
                 (old, one) -> new DeltaCount(place, old.deltas() + 1, old.outgrewBase()));
     }
 
-    /** Takes what a writer has found in the folder. */
+    /** Replaces the count with what a direct writer has found in the folder. */
     public void saw(DeltaCount count) {
         counts.compute(count.place(), (place, old) -> count.deltas() < DELTAS_WORTH_COMPACTING ? null : count);
     }
@@ -117,7 +117,7 @@ public final class Compactions {
             watched.add(place);
         } catch (StoreException e) {
             if (!HiveFault.of(e).meansCompactionIsNeedless()) {
-                notBefore.put(place, now.plus(PATIENCE));
+                notBefore.put(place, now.plus(STALL_TIME));
                 warnings.accept("Cannot ask Hive to compact " + place + ": " + e.getMessage()
                         + " Let the Hive user alter the table, or have Hive's initiator compact it." + HARM);
             }
@@ -129,7 +129,7 @@ public final class Compactions {
             if (entry.isUnfinished()
                     && !unchangedSince
                             .computeIfAbsent(entry, first -> now)
-                            .plus(PATIENCE)
+                            .plus(STALL_TIME)
                             .isAfter(now)) {
                 unchangedSince.put(entry, now);
                 warnOfStall(entry);
@@ -143,7 +143,7 @@ public final class Compactions {
                 .filter(CompactionEntry::hasFailed)
                 .orElse(null);
         if (failure != null) {
-            notBefore.put(place, now.plus(PATIENCE));
+            notBefore.put(place, now.plus(STALL_TIME));
             warnings.accept("Hive's compaction of " + place + " has failed"
                     + (failure.error().isEmpty() ? "." : ": " + Redaction.firstLine(failure.error()) + ".")
                     + " Find the cause in the log of the compactor's worker, cure it, and run ALTER TABLE "
@@ -158,7 +158,7 @@ public final class Compactions {
 
     private void warnOfStall(CompactionEntry entry) {
         String subject = "The compaction of " + entry.place() + " has been '" + entry.state() + "' for "
-                + PATIENCE.toMinutes() + " minutes or more";
+                + STALL_TIME.toMinutes() + " minutes or more";
         if (entry.state().equals(CompactionEntry.WAITING)) {
             warnings.accept(subject + ", so no worker runs or all are busy. Raise hive.compactor.worker.threads on"
                     + " the server that hive.metastore.runworker.in names (before Hive 4, the metastore), and restart it."

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** Lists, makes, moves and drops databases and tables. */
 public record Ddl(HiveSession hive) {
-    private static final Duration PATIENCE_WITH_READERS = Duration.ofMinutes(1);
+    private static final Duration WAIT_FOR_READERS = Duration.ofMinutes(1);
 
     public boolean hasDatabase(String database) throws StoreException {
         return hive.query("SHOW DATABASES").contains(List.of(database));
@@ -28,7 +28,7 @@ public record Ddl(HiveSession hive) {
                 : Set.of();
     }
 
-    // Looks first, because IF NOT EXISTS still needs the right to create.
+    // It looks first, because even IF NOT EXISTS needs the right to create a database.
     public void createDatabaseIfAbsent(String database) throws StoreException {
         if (!hasDatabase(database)) {
             hive.execute("CREATE DATABASE IF NOT EXISTS " + HiveQl.identifier(database));
@@ -46,7 +46,7 @@ public record Ddl(HiveSession hive) {
      */
     public void renameWhenUnread(HiveName from, HiveName to) throws StoreException {
         StaleWriters.await(hive, to);
-        Alarm deadline = hive.newAlarm().set(PATIENCE_WITH_READERS);
+        Alarm deadline = hive.newAlarm().set(WAIT_FOR_READERS);
         while (true) {
             try {
                 new TableRename(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
@@ -63,7 +63,10 @@ public record Ddl(HiveSession hive) {
         hive.write("DROP TABLE IF EXISTS " + table.quoted());
     }
 
-    /** Fails where another writer was first. That try can take the other's folder away as it rolls back. */
+    /**
+     * Fails if another writer created the table first. Hive's rollback of the losing CREATE can delete the winner's folder, so an
+     * empty INSERT restores it.
+     */
     public void createTable(HiveName name, String definition) throws StoreException {
         try {
             hive.execute("CREATE TABLE " + name.quoted() + " " + definition);
@@ -76,7 +79,7 @@ public record Ddl(HiveSession hive) {
         }
     }
 
-    /** Makes a bookkeeping table of text columns, or checks that the one of that name is HiveSync's. */
+    /** Creates a housekeeping table of text columns, or checks that the existing table of that name is HiveSync's. */
     public void createHousekeepingTable(HiveName name, List<String> columns) throws StoreException {
         if (!exists(name)) {
             createDatabaseIfAbsent(name.database());

@@ -12,13 +12,17 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What differs between Hive's major versions.
+ * Describes the differences between Hive's major versions that matter to a writer.
  *
- * @param serverZone that of the server's JVM
- * @param readsByPlace whether files are matched to columns by place. By name, a renamed column's old values read as NULL.
+ * @param serverZone the zone of the server's JVM
+ * @param readsByPlace whether ORC files are matched to columns by position. If they are matched by name, a renamed column's old
+ *     values read as NULL.
  */
 public record Dialect(int major, ZoneId serverZone, boolean readsByPlace) {
-    /** As {@link HiveTimes#fits}. Hive 2 keeps a time as an instant in its own zone, and misreads some small fractions. */
+    /**
+     * Whether this Hive gives back a date or time unchanged. Beyond the limits of {@link HiveTimes#fits}, Hive 2 keeps a time as an
+     * instant in its own zone, and misreads some small fractions.
+     */
     public boolean holds(String time) {
         if (!HiveTimes.fits(time)) {
             return false;
@@ -37,17 +41,17 @@ public record Dialect(int major, ZoneId serverZone, boolean readsByPlace) {
     }
 
     /**
-     * What follows the columns of a full ACID table.
+     * Returns the clauses that follow the columns in the CREATE TABLE of a full ACID table.
      *
-     * @param steadyColumn one that is never updated, since Hive 2 has ACID only in bucketed tables
+     * @param bucketColumn a column that is never updated, to bucket by on Hive 2, where only bucketed tables can be ACID
      * @param location empty to leave the folder to Hive
      */
-    public String storage(String steadyColumn, String location, Map<String, String> properties) {
-        return storage(List.of(steadyColumn), 0, location, properties);
+    public String storage(String bucketColumn, String location, Map<String, String> properties) {
+        return storage(List.of(bucketColumn), 0, location, properties);
     }
 
-    /** The same with this many buckets, or 0 for none. */
-    public String storage(List<String> steadyColumns, int buckets, String location, Map<String, String> properties) {
+    /** Returns those clauses for a table with this many buckets, where 0 means none. */
+    public String storage(List<String> bucketColumns, int buckets, String location, Map<String, String> properties) {
         Map<String, String> all = new TreeMap<>(properties);
         all.put("transactional", "true");
         if (major > 2) {
@@ -55,7 +59,7 @@ public record Dialect(int major, ZoneId serverZone, boolean readsByPlace) {
         }
         return (major > 2 && buckets == 0
                         ? ""
-                        : steadyColumns.stream()
+                        : bucketColumns.stream()
                                 .map(HiveQl::identifier)
                                 .collect(joining(
                                         ", ", " CLUSTERED BY (", ") INTO " + Math.max(buckets, 1) + " BUCKETS")))

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Looks for what users get wrong in Hive, and gives the cure. */
+/** Checks the Hive settings that users often get wrong, and gives the remedy. */
 public final class HiveChecks {
     private static final String NO_TRANSACTIONS =
             "Transactions are off in Hive, so rows cannot be updated or deleted. Set hive.support.concurrency=true and"
@@ -16,7 +16,7 @@ public final class HiveChecks {
 
     private HiveChecks() {}
 
-    /** Refuses a Hive that has none, and warns of one that does not compact. */
+    /** Refuses a Hive without transactions, and warns if it does not compact. */
     public static void requireTransactions(HiveSession hive, Consumer<String> warnings) throws StoreException {
         if (!hasTransactions(hive)) {
             throw StoreException.permanent(NO_TRANSACTIONS);
@@ -27,7 +27,7 @@ public final class HiveChecks {
         }
     }
 
-    /** A lost connection is a failed check. */
+    /** Runs the checks for a Verify button. A lost connection is reported as a failed check. */
     public static List<Check> verify(HiveSession hive) {
         try {
             return List.of(
@@ -45,7 +45,7 @@ public final class HiveChecks {
                 && hive.setting("hive.txn.manager").endsWith("DbTxnManager");
     }
 
-    // Only a warning: the metastore compacts, and may have settings that HiveServer2 does not show.
+    // This is only a warning, because the metastore compacts and may have settings that HiveServer2 does not show.
     private static Check compaction(HiveSession hive) throws StoreException {
         List<String> cures = new ArrayList<>();
         for (Map.Entry<String, String> wanted : List.of(

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Words Hive's errors with none of the statements, rows and partition values that they quote. */
+/** Rewrites Hive's errors for logs and attributes, without the statements, rows and partition values that they quote. */
 public final class HiveErrors {
     private static final Set<String> NO_CONNECTION = Set.of("08001", "08004");
     private static final Pattern FAILED_JOB = Pattern.compile(
@@ -15,7 +15,8 @@ public final class HiveErrors {
     private static final Pattern CAUSE =
             Pattern.compile("\\b((?:\\w+\\.)+\\w+(?:Exception|Error))\\b(?:: (?!(?:\\w+\\.){2})(.*))?");
 
-    // A job's fault can say anything of a row, with or without quotes, so only these are quoted.
+    // A job's error can hold any part of a row, with or without quotes, so only the messages of these exceptions are
+    // shown.
     private static final Pattern CAUSE_WITHOUT_ROWS = Pattern.compile(
             ".*(OutOfMemory|ConstraintViolation|AccessControl|FileNotFound|QuotaExceeded|SafeMode|Standby|DiskError"
                     + "|Connect|SocketTimeout|UnknownHost|ClassNotFound|NoClassDefFound|SessionNotRunning)(Exception|Error)");
@@ -35,7 +36,7 @@ public final class HiveErrors {
         return job.find() ? job.group() + causeIn(message) : Redaction.firstLine(message);
     }
 
-    /** Takes the error of a job, with or without its stack trace, and gives words that go on from "it failed". */
+    /** Summarizes a job's error, with or without its stack trace, in words that follow "it failed". */
     public static String causeIn(String error) {
         String root = "";
         for (Matcher cause = CAUSE.matcher(error); cause.find(); ) {

@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
 import org.apache.thrift.transport.TTransportException;
 
 /**
- * Why a statement failed. Hive's SQL states say little: it gives 08S01, a lost connection, to most of its errors. Its messages quote
- * the names of tables, so the patterns here match only what no such name can hold: capital letters or spaces.
+ * Classifies a failed statement. Hive's SQL states say little: it gives 08S01, a lost connection, to most of its errors. Its
+ * messages quote the names of tables, so the patterns match only text that no such name can hold, which has capital letters or
+ * spaces.
  */
 public record HiveFault(Kind kind, String message, boolean fromHive) {
     public enum Kind {
@@ -67,8 +68,8 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     }
 
     /**
-     * What a failed statement means to a writer that makes its own tables. A missing table may just have been moved by another writer,
-     * and is looked for again. So is one that the compiler could not fetch from the metastore.
+     * Classifies a failure for a writer that creates its own tables. A missing table is not a permanent failure there, since
+     * another writer may just have moved it. Neither is a table that the compiler could not fetch from the metastore.
      */
     static StoreException toStoreException(SQLException e) {
         StoreException failure = classify(e);
@@ -83,7 +84,7 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
 
     private static StoreException classify(SQLException e) {
         String message = HiveErrors.describe(e);
-        // The driver's own words say only which call failed.
+        // The driver's own message says only which call failed.
         if (e.getCause() instanceof TTransportException lost) {
             return StoreException.retryable(message + ": " + lost.getMessage());
         }
@@ -146,16 +147,16 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     }
 
     /** Whether the statement's rows may be in the table all the same. */
-    public boolean leavesDoubt() {
+    public boolean mayHaveCommitted() {
         return kind == Kind.LOST || kind == Kind.CUT_SHORT || kind == Kind.LATE;
     }
 
-    public boolean passes() {
+    public boolean isRetryable() {
         return kind == Kind.LOST || kind == Kind.CUT_SHORT || kind == Kind.LOCKED || kind == Kind.BUSY;
     }
 
-    /** Whether only trying again can tell if it passes. */
-    public boolean mayPass() {
+    /** Whether only another try can tell if the failure is permanent. */
+    public boolean mayBeRetryable() {
         return kind == Kind.UNCLEAR || kind == Kind.LATE;
     }
 

@@ -22,12 +22,12 @@ public final class HiveQl {
                 .collect(joining(", ", "TBLPROPERTIES (", ")"));
     }
 
-    /** A value of this Hive type as text. Hive 3's vectorized cast moves a date before 1582 by some days. */
+    /** Returns an expression for a value as text. A date is not cast, because Hive 3's vectorized cast shifts dates before 1582 by some days. */
     public static String asText(String value, String type) {
         return type.equalsIgnoreCase("date") ? "CONCAT(" + value + ", '')" : "CAST(" + value + " AS STRING)";
     }
 
-    /** As much of the text as the metastore keeps. */
+    /** Cuts a comment to the length that the metastore keeps. */
     public static String columnComment(String text) {
         if (text.length() <= LONGEST_COLUMN_COMMENT) {
             return text;

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.dbcp2.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements on borrowed connections, through plain JDBC so that any driver serves, and classes their errors. */
+/** Runs statements on borrowed connections and classifies their errors. It uses plain JDBC, so that any Hive driver works. */
 public final class HiveSession {
     // A MERGE never has two rows for one key, and column statistics would cost each statement another job.
     private static final Map<String, String> FOR_WRITES =
@@ -34,9 +34,10 @@ public final class HiveSession {
 
     // Hive 4's direct insert keeps a manifest in the table's folder. One that is cut short leaves it there, and every
     // later query of the table fails on it.
-    private static final Map<String, String> SAFE_TO_CUT = Map.of("hive.acid.direct.insert.enabled", "false");
+    private static final Map<String, String> NO_DIRECT_INSERT = Map.of("hive.acid.direct.insert.enabled", "false");
 
-    // A few seconds. Hive would wait an hour and a half for a lock, and the rest of the round with it.
+    // Six retries take a few seconds. By default Hive waits an hour and a half for a lock, and the whole round would
+    // wait with it.
     public static final Map<String, String> IMPATIENT = Map.of("hive.lock.numretries", "6");
 
     public static final String LENGTH_SETTING = "hive.query.max.length";
@@ -45,8 +46,8 @@ public final class HiveSession {
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10})\\s*([kmg]?)b?");
 
     /**
-     * For a write to a table that is partitioned by text. A vectorized scan encodes a partition's text in the default character set of Hive's JVM, and
-     * then puts the delete of a row in land=中 into land=?.
+     * These settings are for a write to a table that is partitioned by text. A vectorized scan encodes a partition's value in the
+     * default character set of Hive's JVM, and then puts the delete of a row in land=中 into land=?.
      */
     public static final Map<String, String> UNVECTORIZED = Map.of("hive.vectorized.execution.enabled", "false");
 
@@ -88,7 +89,7 @@ public final class HiveSession {
 
     /** Runs a user's statement that writes rows, with no setting that changes what it means. */
     public void executeWrite(String sql) throws StoreException {
-        run(statement -> execute(statement, sql, SAFE_TO_CUT));
+        run(statement -> execute(statement, sql, NO_DIRECT_INSERT));
     }
 
     /**
@@ -99,38 +100,38 @@ public final class HiveSession {
         write(sql, IMPATIENT);
     }
 
-    /** The same, with settings beside or in place of the usual ones. */
+    /** Runs a write with these settings beside, or in place of, the usual ones. */
     public void write(String sql, Map<String, String> settings) throws StoreException {
         run(statement -> write(statement, sql, settings));
     }
 
-    /** The same for a statement that reads the load's subquery. */
-    public void write(RowSource load, String sql, Map<String, String> settings) throws StoreException {
+    /** Runs a write that reads the subquery of a {@link RowSource}. */
+    public void write(RowSource source, String sql, Map<String, String> settings) throws StoreException {
         Map<String, String> all = new HashMap<>(settings);
-        all.putAll(load.settings());
-        run(load, statement -> write(statement, sql, all));
+        all.putAll(source.settings());
+        run(source, statement -> write(statement, sql, all));
     }
 
-    public List<List<String>> query(RowSource load, String sql) throws StoreException {
-        return run(load, statement -> rows(statement, sql));
+    public List<List<String>> query(RowSource source, String sql) throws StoreException {
+        return run(source, statement -> rows(statement, sql));
     }
 
-    private <T> T run(RowSource load, Work<T> work) throws StoreException {
+    private <T> T run(RowSource source, Work<T> work) throws StoreException {
         return run(statement -> {
             try {
-                for (String sql : load.before()) {
+                for (String sql : source.before()) {
 
                     write(statement, sql, Map.of());
                 }
                 return work.run(statement);
             } finally {
-                load.after().forEach(sql -> tryTo(statement, sql));
+                source.after().forEach(sql -> tryTo(statement, sql));
             }
         });
     }
 
     /**
-     * As {@link #write(String, Map)}, while an external table exists for this statement alone. Hive drops it if the connection is lost.
+     * Runs a write while a temporary external table exists for it alone. Hive drops that table if the connection is lost.
      *
      * @return whether that table still has rows afterwards
      */
@@ -155,7 +156,7 @@ public final class HiveSession {
     private boolean write(Statement statement, String sql, Map<String, String> settings)
             throws SQLException, StoreException {
         Map<String, String> wanted = new HashMap<>(FOR_WRITES);
-        wanted.putAll(SAFE_TO_CUT);
+        wanted.putAll(NO_DIRECT_INSERT);
         wanted.putAll(settings);
         return execute(statement, sql, wanted);
     }
@@ -179,7 +180,7 @@ public final class HiveSession {
         }
     }
 
-    /** The room for packed rows in one statement. A tenth of it is left for the SQL around them. */
+    /** Returns how many bytes of packed rows fit into one statement. A tenth is left for the SQL around them. */
     public int longestLiteral() throws StoreException {
         return statementBytes(setting(LENGTH_SETTING)) / 10 * 9;
     }
@@ -203,12 +204,12 @@ public final class HiveSession {
         }
     }
 
-    /** The rows as text, with NULL as the empty string. */
+    /** Returns the rows as text, with NULL as the empty string. */
     public List<List<String>> query(String sql) throws StoreException {
         return run(statement -> rows(statement, sql));
     }
 
-    /** A setting of the session; empty where Hive has none of that name. */
+    /** Returns a setting of the session, or the empty string if Hive has none of that name. */
     public String setting(String name) throws StoreException {
         return run(statement -> setting(statement, name));
     }
@@ -241,9 +242,9 @@ public final class HiveSession {
         return rows;
     }
 
-    /** What follows the columns of a full ACID table, as {@link Dialect#storage}. */
-    public String acidStorage(String steadyColumn) throws StoreException {
-        return dialect().storage(steadyColumn, "", Map.of());
+    /** Returns the clauses that make a new table full ACID on this server. */
+    public String acidStorage(String bucketColumn) throws StoreException {
+        return dialect().storage(bucketColumn, "", Map.of());
     }
 
     Alarm newAlarm() {
@@ -268,7 +269,7 @@ public final class HiveSession {
         return known;
     }
 
-    /** The names of a table's columns, in order. */
+    /** Returns the names of a table's columns in order. */
     public List<String> columns(HiveName table) throws StoreException {
         return run(statement -> send(() -> {
             try (ResultSet none = statement.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
@@ -281,7 +282,10 @@ public final class HiveSession {
         }));
     }
 
-    /** The same with their types. DESCRIBE pads and escapes names, and in a Turkish locale the driver knows no type with an I. */
+    /**
+     * Returns each column's name and type. That takes two queries, because DESCRIBE pads and escapes names, and in a Turkish locale
+     * the driver knows no type with an I.
+     */
     public List<Map.Entry<String, String>> columnsWithTypes(HiveName table) throws StoreException {
         List<String> names = columns(table);
         List<String> types = query("DESCRIBE " + table.quoted()).stream()

@@ -10,15 +10,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows as one string literal that Hive splits at run time. Text and bytes go as Base64 and the rest is checked against
- * a short alphabet, so no value can end the literal or be expanded, and compile time does not grow with the rows.
+ * Packs rows into one string literal that Hive splits at run time. Text and bytes go as Base64 and all else is checked against a
+ * short alphabet, so no value can end the literal or be expanded as a variable. Compile time does not grow with the rows.
  */
 public final class PackedRows {
-    // Beside a mirror table, a name that none of its columns can have.
+    // No column of a mirror can have this name, so it needs no qualifier in a join.
     private static final String FIELDS = HiveQl.identifier(Names.OWN_PREFIX + "f");
     private static final String NULL = "~";
 
-    // A multiple of three, which Base64 does not pad.
+    // The length is a multiple of three, so that Base64 adds no padding between slices.
     private static final int SLICE = 3 << 18;
     // Larger literals gain no speed, and cost HiveServer2 several times their size in heap.
     private static final int USUAL_LITERAL = 8 << 20;
@@ -27,7 +27,7 @@ public final class PackedRows {
     private final int literalLength;
     private final List<StringBuilder> literals = new ArrayList<>();
 
-    /** One row's fields. */
+    /** Collects the fields of one row. */
     public static final class Fields {
         private final StringBuilder text = new StringBuilder();
 
@@ -47,7 +47,8 @@ public final class PackedRows {
             if (value == null) {
                 return plain(null);
             }
-            // Slice by slice and with room for the fields to come, so that a large value is in the heap only once more.
+            // A large value is encoded in slices, into a buffer that also has room for the later fields, so that it is
+            // copied only once.
             if (value.length > SLICE) {
                 text.ensureCapacity(text.length() + value.length / 3 * 4 + SLICE);
             }
@@ -90,7 +91,7 @@ public final class PackedRows {
     public void add(Fields row) {
         StringBuilder last = literals.isEmpty() ? null : literals.get(literals.size() - 1);
         if (last == null || last.length() + row.length() >= literalLength) {
-            // Nothing is added to a full one, so a large row need not be copied.
+            // A full literal is never appended to, so a large row need not be copied.
             literals.add(row.length() >= literalLength ? row.text : new StringBuilder(row.text));
         } else {
             last.append('!').append(row.text);
@@ -98,7 +99,7 @@ public final class PackedRows {
     }
 
     /**
-     * Subqueries that together give the rows, each small enough for one statement.
+     * Returns subqueries that together give the rows, each small enough for one statement.
      *
      * @param columns a select list of this class's expressions for fields
      */
@@ -107,7 +108,7 @@ public final class PackedRows {
                 literals.stream().map(literal -> subquery(literal, columns)).iterator();
     }
 
-    /** The same for rows of any length. One that is too long for a statement goes through a temporary table in this database. */
+    /** Returns sources for rows of any length. A row that is too long for a statement goes through a temporary table in this database. */
     public Iterable<RowSource> loads(String columns, String database) {
         return () -> literals.stream()
                 .map(literal -> literal.length() <= longestLiteral
@@ -126,17 +127,16 @@ public final class PackedRows {
                 + ")";
     }
 
-    /** What follows a table in FROM to give each of its rows these fields. */
+    /** Returns the clause that follows a table in FROM and gives each of its rows these fields. */
     public static String besideEachRow(Fields fields) {
         return "LATERAL VIEW explode(array(split('" + fields.text + "', ','))) y AS " + FIELDS;
     }
 
-    /** The expression for a plain field that is never null. */
+    /** Returns the expression for a plain field that is never null. */
     public static String field(int field) {
         return FIELDS + "[" + field + "]";
     }
 
-    /** The expression for a plain field. */
     public static String plain(int field) {
         return "NULLIF(" + field(field) + ", '" + NULL + "')";
     }
@@ -145,7 +145,7 @@ public final class PackedRows {
         return "unbase64(" + plain(field) + ")";
     }
 
-    /** A cast would take any text that is not empty as true. */
+    /** Compares instead of casting, because a cast takes any text that is not empty as true. */
     public static String bool(int field) {
         return "(" + plain(field) + " = 'true')";
     }

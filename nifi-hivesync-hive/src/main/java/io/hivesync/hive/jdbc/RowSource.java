@@ -11,10 +11,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Packed rows for one statement.
+ * A subquery that gives packed rows to one statement.
  *
- * @param before what must run first, on the same connection
- * @param after what cleans up there
+ * @param before the statements that must run first, on the same connection
+ * @param after the statements that clean up on that connection
  */
 public record RowSource(String subquery, Iterable<String> before, List<String> after, Map<String, String> settings) {
     static RowSource of(String subquery) {
@@ -22,7 +22,7 @@ public record RowSource(String subquery, Iterable<String> before, List<String> a
     }
 
     /**
-     * For a row that no statement has room for. It goes piece by piece into a temporary table, which Hive drops if the
+     * Carries a row that is too long for any statement. It goes piece by piece into a temporary table, which Hive drops if the
      * connection is lost.
      *
      * @param unpacking takes a query whose one column {@code r} is the row, and gives the subquery

@@ -10,21 +10,25 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Statements that were compiled before a change to a table, and have waited for its lock. One that gathers statistics, as Hive's
- * compactor does after each compaction, then stores the definition that it saw over whatever has the table's name.
+ * Waits for statements that were compiled before a change to a table and have queued for its lock. If such a statement gathers
+ * statistics, as Hive's compactor does after each compaction, it stores the definition that it saw over whichever table has the
+ * name by then.
  */
 public final class StaleWriters {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(90);
     private static final Duration POLL = Duration.ofMillis(300);
-    // Columns of SHOW LOCKS.
+    // These are positions in a row of SHOW LOCKS.
     private static final int ID = 0;
     private static final int TABLE = 2;
 
     private StaleWriters() {}
 
-    /** Returns once all that now hold or await a lock on this name have ended. By its lock, such a statement is only a reader. */
+    /**
+     * Returns once all statements that now hold or await a lock on this name have ended. Readers count too, because a statement
+     * that gathers statistics takes only a read lock.
+     */
     public static void await(HiveSession hive, HiveName name) throws StoreException {
-        Alarm deadline = hive.newAlarm().set(PATIENCE);
+        Alarm deadline = hive.newAlarm().set(LONGEST_WAIT);
         for (Set<String> earlier = locks(hive, name); !earlier.isEmpty(); earlier.retainAll(locks(hive, name))) {
             if (deadline.isDue()) {
                 throw StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The names of Hive's tables, so that a round of many new tables asks for them once. They are forgotten whenever the sink looks for
- * other writers' work, and after a moment in any case.
+ * Caches the names of Hive's tables, so that a round with many new tables lists them once. The names are forgotten after two
+ * seconds, and whenever the sink looks for other writers' work.
  */
 public final class TableNameCache {
     private static final Duration FRESH = Duration.ofSeconds(2);

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One rename of a table. Where the file system declines to move the folder, Hive renames the table all the same, and points it at a
- * folder that does not exist. Such a rename is taken back.
+ * Renames one table. If the file system refuses to move the folder, Hive renames the table all the same and points it at a folder
+ * that does not exist. Such a rename is undone.
  */
 record TableRename(HiveSession hive, HiveName from, HiveName to) {
     private static final String LOCATION = "location:";

@@ -12,7 +12,7 @@ import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 
-/** The short way for the usual row, which has the table's own shape: from the FlowFile's bytes straight into the vectors. */
+/** Copies a row straight from the FlowFile's bytes into the vectors. This fast path serves rows that have the table's own shape. */
 final class EncodedRow implements EncodedValues.Visitor {
     private final ColumnType[] types;
     private final int[] places;

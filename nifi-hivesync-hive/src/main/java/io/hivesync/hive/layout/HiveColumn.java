@@ -29,7 +29,7 @@ public record HiveColumn(String name, HiveType type, Column column) {
                 column -> table.find(column.name()).isPresent());
     }
 
-    /** For a table whose columns are found by name. One that it has only under its plain name keeps that. */
+    /** Names the columns for a table that matches them by name. A column that the table has only under its plain name keeps that name. */
     public static List<HiveColumn> of(TableDefinition shape, ColumnNaming spelling, Predicate<HiveColumn> isInTable) {
         return Streams.zip(
                         of(shape, spelling).stream(),
@@ -38,7 +38,7 @@ public record HiveColumn(String name, HiveType type, Column column) {
                 .toList();
     }
 
-    /** In the source's order. */
+    /** Returns the columns in the source's order. */
     public static List<HiveColumn> of(TableDefinition shape, ColumnNaming spelling) {
         Map<Integer, MirrorLayout.Slot> slots = new HashMap<>();
         MirrorLayout.of(List.of(shape)).spelled(spelling).slots().forEach(slot -> slots.put(slot.id(), slot));
@@ -50,7 +50,7 @@ public record HiveColumn(String name, HiveType type, Column column) {
                 .toList();
     }
 
-    /** Takes a value of the source, and moves a TIMESTAMP to the zone. */
+    /** Converts a value of the source, and moves a TIMESTAMP to the zone. */
     public Value valueOf(@Nullable Object value, ZoneId zone) {
         return HiveType.valueOf(
                 column,
@@ -59,7 +59,7 @@ public record HiveColumn(String name, HiveType type, Column column) {
                         : value);
     }
 
-    /** As in CREATE TABLE, under any name. */
+    /** Returns the column's declaration for CREATE TABLE, under the given name. */
     public String declaration(String as) {
         return new MirrorLayout.Slot(column.id(), as, type.name(), HiveQl.columnComment(column.comment()), column)
                 .declaration();

@@ -3,8 +3,8 @@ package io.hivesync.hive.layout;
 import io.hivesync.model.HiveName;
 
 /**
- * The MERGE by which a keyed change applies only if it is newer than its row and than its key's last delete. In the
- * expressions, {@code t} is the table and {@code s} the source.
+ * Builds the MERGE that applies a keyed change only if it is newer than its row and than its key's last delete. In the expressions,
+ * {@code t} is the table and {@code s} is the source.
  *
  * @param rowSequence the sequence of the table's row
  * @param assignments empty where a row has nothing that could change
@@ -13,22 +13,23 @@ import io.hivesync.model.HiveName;
 public record KeyedMerge(HiveName target, String sameKey, String rowSequence, String assignments, String inserted) {
 
     /**
-     * The most columns to update in place. Hive 4.0.1 takes a time to compile a SET list that grows with the fourth power of
-     * its length, and compiles nothing else meanwhile. Wider rows are replaced, which reads the table a second time.
+     * Rows with more columns than this are replaced instead of updated, which reads the table a second time. Hive 4.0.1 compiles a
+     * SET list in a time that grows with the fourth power of its length, and compiles nothing else meanwhile.
      */
     public static final int WIDEST_UPDATE = 32;
 
-    /** Takes a subquery with one row per key: its change's {@code seq}, and its last delete's as {@code deleted}. */
+    /** Returns the MERGE for a subquery with one row per key. {@code seq} is the change's sequence, and {@code deleted} is the last delete's. */
     public String of(String source) {
         return merge(source, "", "");
     }
 
     /**
-     * The same, where some changes cannot update their row in place. Each such change becomes two: one that deletes the
-     * row, and one that matches nothing. In these expressions, {@code o} is the old row and {@code n} the change.
+     * Returns the MERGE for changes of which some cannot update their row in place. Each such change becomes two: one that deletes
+     * the row, and one that matches nothing and is inserted. In these expressions, {@code o} is the old row and {@code n} is the
+     * change.
      *
-     * @param selected what the source is to give, with {@code seq} and {@code deleted}
-     * @param replaces holds where there is an old row that must be replaced
+     * @param selected the source's select list, which includes {@code seq} and {@code deleted}
+     * @param replaces a condition that is true if an old row exists and must be replaced
      */
     public String replacing(String source, String selected, String sameOldKey, String oldSequence, String replaces) {
         // Hive 4.0.1 loses a WHERE on the exploded rows, so the array itself depends on the row.
@@ -40,7 +41,7 @@ public record KeyedMerge(HiveName target, String sameKey, String rowSequence, St
         return merge(doubled, " AND NOT s.arrives", "s.moves OR ");
     }
 
-    /** The same for changes of which none is a delete, and none is stopped by one. */
+    /** Returns a shorter MERGE for changes of which none is a delete, and none is older than a delete of its key. */
     public String upserting(String source) {
         return "MERGE INTO " + target.quoted() + " t USING " + source + " s ON " + sameKey + updating()
                 + " WHEN NOT MATCHED THEN INSERT VALUES (" + inserted + ")";

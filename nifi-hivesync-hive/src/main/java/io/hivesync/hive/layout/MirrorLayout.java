@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * The columns of a mirror table as they lie in its files.
  *
  * @param dropped the columns that the source no longer has
- * @param order the id at each place, HiveSync's own columns among them
- * @param spelling stricter for a new table than for one whose names worked in version 1.0.0
+ * @param order the column id at each position, HiveSync's own columns included
+ * @param spelling how the columns are named, which is stricter for a new table than for one that version 1.0.0 made
  */
 public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Integer> order, ColumnNaming spelling) {
     public static final String RESCUED = TableColumn.RESCUED;
@@ -70,14 +70,14 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         }
     }
 
-    /** The layout of a new table that has had these shapes, oldest first. */
+    /** Returns the layout of a new table whose source has had these shapes, oldest first. */
     public static MirrorLayout of(List<TableDefinition> definitions) {
         return new MirrorLayout(definitions.get(0), List.of(), List.of(), ColumnNaming.COMPACTABLE)
                 .following(definitions)
                 .tidied();
     }
 
-    /** The layout once each newer shape has been taken on. No column moves, and new ones come last. */
+    /** Returns the layout after each newer shape has been applied. No column moves, and new ones come last. */
     public MirrorLayout following(List<TableDefinition> definitions) {
         MirrorLayout layout = this;
         for (TableDefinition next : definitions) {
@@ -96,7 +96,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
                 meets(ColumnNaming.COMPACTABLE) ? ColumnNaming.COMPACTABLE : spelling);
     }
 
-    /** The same columns in the source's order, then HiveSync's own, then the dropped ones. */
+    /** Orders the columns as the source does, followed by HiveSync's own and then by the dropped ones. */
     public MirrorLayout tidied() {
         List<Integer> tidy = new ArrayList<>();
         table.columns().forEach(column -> tidy.add(column.id()));
@@ -118,17 +118,17 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         return order.stream().map(id -> requireNonNull(byId.get(id))).toList();
     }
 
-    /** The same columns under the names of another spelling. */
+    /** Returns this layout with its columns named by other rules. */
     public MirrorLayout spelled(ColumnNaming other) {
         return new MirrorLayout(table, dropped, order, other);
     }
 
-    /** Whether its names are those of this spelling or of a stricter one. */
+    /** Whether the columns' names follow these rules or stricter ones. */
     public boolean meets(ColumnNaming needed) {
         return spelling.compareTo(needed) >= 0 || slots().equals(spelled(needed).slots());
     }
 
-    /** In a table of shards, the slot of the column that {@link ColumnNaming#PLAIN} calls so. */
+    /** Finds a column of a table of shards by its {@link ColumnNaming#PLAIN} name. */
     public Slot slotOfShards(String name) {
         return table.columns().stream()
                 .filter(column -> column.name().equals(name))
@@ -141,7 +141,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         return slots().get(order.indexOf(id));
     }
 
-    /** They follow the slots, and lie in no file. */
+    /** Returns the partition columns, which follow the slots and are in no file. */
     public List<Placement.Partition> partitions() {
         return table.placement().partitions();
     }
@@ -150,12 +150,12 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         return table.placement().buckets();
     }
 
-    /** Those that decide a row's bucket. No update changes them. */
+    /** Returns the columns that decide a row's bucket. No update changes them. */
     public List<Slot> bucketSlots() {
         return hasKeyColumn() ? List.of(OWN.get(2)) : key();
     }
 
-    /** What follows the table's name in an INSERT. */
+    /** Returns the PARTITION clause of an INSERT, which is empty for a table without partitions. */
     public String partitionClause() {
         return partitions().isEmpty() ? "" : " PARTITION " + partitionList("");
     }
@@ -166,7 +166,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
                 .collect(joining(", ", "(", ")"));
     }
 
-    /** What a write needs of the session. */
+    /** Returns the session settings that a write to this table needs. */
     public Map<String, String> writeSettings() {
         Map<String, String> settings = new HashMap<>(HiveSession.IMPATIENT);
         if (!partitions().isEmpty()) {
@@ -187,12 +187,11 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         return settings;
     }
 
-    /** The place of the column with this name in Hive, or -1. */
+    /** Returns the position of the column with this name in Hive, or -1. */
     public int placeOf(String name) {
         return slots().stream().map(Slot::name).toList().indexOf(name);
     }
 
-    /** The slots of the source's key. */
     public List<Slot> key() {
         List<Slot> slots = slots();
         return table.key().stream()
@@ -205,7 +204,10 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         return new Slot(column.id(), name, typeOf(column), HiveQl.columnComment(column.comment()), column);
     }
 
-    /** Whether rows are matched by {@link #KEY}: values of other types can be rescued to NULL, or compare inexactly. */
+    /**
+     * Whether rows are matched by {@link #KEY}. Only integers, decimals and text can be matched directly, since other values may be
+     * rescued to NULL or compare inexactly.
+     */
     public boolean hasKeyColumn() {
         return !table.hasKey()
                 || table.keyBytes()
@@ -229,7 +231,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         };
     }
 
-    /** What follows the table's name in CREATE TABLE. An empty location leaves the folder to Hive. */
+    /** Returns what follows the table's name in CREATE TABLE. An empty location leaves the folder to Hive. */
     public String definition(Dialect dialect, String location, Map<String, String> properties) {
         return slots().stream().map(Slot::declaration).collect(joining(", ", "(", ")"))
                 + (table.comment().isEmpty() ? "" : " COMMENT " + HiveQl.literal(table.comment()))

@@ -20,7 +20,7 @@ import java.util.Optional;
 /**
  * A mirror table as its properties showed it when they were read.
  *
- * @param next the layout that it is on its way to. Nothing is written to a table until it has arrived.
+ * @param next the layout that it is being changed to. No rows are written until that change is complete.
  */
 public record MirrorTable(
         HiveName name, Ownership owner, MirrorLayout layout, MirrorLayout next, Map<String, String> marks) {
@@ -28,7 +28,7 @@ public record MirrorTable(
     private static final String NEXT = "hivesync.layout.next";
     private static final String NO_NEXT = "none";
 
-    /** Empty for a table that HiveSync did not make. */
+    /** Returns nothing for a table that HiveSync did not make. */
     public static Optional<MirrorTable> read(HiveSession hive, HiveName name) throws StoreException {
         return of(name, hive.properties(name));
     }
@@ -54,7 +54,7 @@ public record MirrorTable(
         }
     }
 
-    /** Reads a table that this writer has just made, moved or marked. */
+    /** Reads a table that this writer has just created, moved or given properties. */
     public static MirrorTable readBack(HiveSession hive, HiveName name, TableId id) throws StoreException {
         return read(hive, name)
                 .filter(table -> table.owner.table().equals(id))
@@ -81,23 +81,23 @@ public record MirrorTable(
         return marks;
     }
 
-    /** The properties of a table that has this layout. */
+    /** Returns the properties that record this layout as the present one. */
     public static Map<String, String> at(MirrorLayout layout) {
         return Map.of(LAYOUT, Json.compress(layout), NEXT, NO_NEXT);
     }
 
-    /** The properties of a table that is to get this layout. */
+    /** Returns the property that records a change to this layout as begun. */
     public static Map<String, String> headingFor(MirrorLayout layout) {
         return Map.of(NEXT, Json.compress(layout));
     }
 
-    /** The same table, for a merge that goes by this form of its definition. */
+    /** Returns this table with another form of its definition, for a merge that needs that form. */
     public MirrorTable seenAs(TableDefinition definition) {
         MirrorLayout seen = new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling());
         return new MirrorTable(name, owner, seen, seen, marks);
     }
 
-    /** Whether rows of these shapes are sure to need no change to it. Older names may need one. */
+    /** Whether rows of these shapes surely need no change to the table. A table with the column names of version 1.0.0 may need one. */
     public boolean hasAll(List<TableDefinition> definitions) {
         return !isUnderWay()
                 && layout.meets(ColumnNaming.COMPACTABLE)
@@ -120,7 +120,7 @@ public record MirrorTable(
         requireUnchanged(hive.properties(name));
     }
 
-    /** The same for a writer that has read the properties under its lock, which needs no check afterwards. */
+    /** Checks properties that were read under the writer's own lock. Such a writer needs no check after it has written. */
     public void requireUnchanged(Map<String, String> properties) throws StoreException {
         if (!marksIn(properties).equals(marks)) {
             throw HiveFault.changedByAnotherWriter(name);
@@ -128,8 +128,8 @@ public record MirrorTable(
     }
 
     /**
-     * Follows a statement that wrote rows. It proves that any rebuild began later, and so has them. A statement finds its table by
-     * name, so one that was swapped in since the check before may have got them instead.
+     * Checks the table after a statement wrote rows. If it is unchanged, any rebuild began later and so has those rows. A statement
+     * finds its table by name, so a table that was swapped in since the earlier check may have got them instead.
      */
     public void requireWritten(HiveSession hive) throws StoreException {
         MirrorTable now = read(hive, name).orElseThrow(() -> HiveFault.changedByAnotherWriter(name));

@@ -19,7 +19,7 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The values that changes of any shape give some of a mirror table's columns. Both write paths store these. */
+/** Fits changes of any shape to some of a mirror's columns. Both write paths store these rows. */
 public final class MirrorValues {
     private static final int ABSENT = -1;
 
@@ -30,7 +30,7 @@ public final class MirrorValues {
     private final Predicate<String> holdsTime;
     private final Map<Integer, int[]> placesByVersion = new HashMap<>();
 
-    /** Takes slots of the source's columns. */
+    /** Takes slots of the source's columns, and none of HiveSync's own. */
     public MirrorValues(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
         this.slots = slots;
         this.columns = slots.stream().map(slot -> requireNonNull(slot.column())).toList();
@@ -60,7 +60,7 @@ public final class MirrorValues {
         });
     }
 
-    /** A row from before any of these columns was added. */
+    /** Returns the values of a row that was written before any of these columns was added. */
     FittedRow initials() {
         return fit(this::initial);
     }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** Says which partition a mirror's row belongs in: in HiveQL for Hive's engine, and by the same rule for direct writes. */
 public final class PartitionValues {
-    /** That one merge may write to. Each is a folder, a file and a row in the metastore. */
+    /** One merge may write to this many partitions. Each costs a folder, a file and a row in the metastore. */
     static final int MOST = 10_000;
 
     private final List<Placement.Partition> partitions;
@@ -42,7 +42,7 @@ public final class PartitionValues {
         return names;
     }
 
-    /** As the metastore names the partition. No name or value here needs an escape. */
+    /** Returns the metastore's name of a partition. No name or value here needs an escape. */
     public String nameOf(List<String> partition) {
         return IntStream.range(0, partition.size())
                 .mapToObj(level -> partitions.get(level).name() + "=" + partition.get(level))
@@ -59,7 +59,7 @@ public final class PartitionValues {
         }
     }
 
-    /** The expression for each partition column, given that of a slot's value. */
+    /** Returns the expression for each partition column, given the expression for a slot's value. */
     public static List<String> expressions(MirrorLayout layout, Function<MirrorLayout.Slot, String> valueOf) {
         return layout.partitions().stream()
                 .map(partition -> {

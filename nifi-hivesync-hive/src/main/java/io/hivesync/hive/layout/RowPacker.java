@@ -23,14 +23,14 @@ public final class RowPacker {
     private final List<MirrorLayout.Slot> slots;
     private final MirrorValues values;
 
-    /** Takes slots of the source's columns. */
+    /** Takes slots of the source's columns, and none of HiveSync's own. */
     public RowPacker(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
         this.slots = slots;
 
         this.values = new MirrorValues(slots, zone, dialect);
     }
 
-    /** For the layout's present columns, and those dropped ones that any of these shapes still has. */
+    /** Packs the layout's present columns, and the dropped ones that any of these shapes still has. */
     public static RowPacker of(MirrorLayout layout, List<TableDefinition> definitions, ZoneId zone, Dialect dialect) {
         Set<Integer> ids = new HashSet<>(layout.table().places().keySet());
         definitions.forEach(definition -> ids.addAll(definition.places().keySet()));
@@ -50,7 +50,7 @@ public final class RowPacker {
                 values.of(shaped));
     }
 
-    /** A row from before any of these columns was added. */
+    /** Packs a row that was written before any of these columns was added. */
     public PackedRows.Fields packInitials() {
         return pack(new PackedRows.Fields().plain(null).plain(null), values.initials());
     }
@@ -59,7 +59,7 @@ public final class RowPacker {
         return row.pack(fields).text(row.rescuedText());
     }
 
-    /** The select list {@code row_key, seq, <alias>, ..., rescued}. */
+    /** Returns the select list {@code row_key, seq, <alias>, ..., rescued}. */
     public String columns() {
         return IntStream.range(0, slots.size())
                 .mapToObj(column -> unpack(column) + " " + alias(slots.get(column)))
@@ -69,7 +69,7 @@ public final class RowPacker {
                         ", " + unpackRescued() + " rescued"));
     }
 
-    /** No table has a column of this name, so it needs no qualifier. Each name in a MERGE adds much to its compile time. */
+    /** Returns an alias that no column can have, so that it needs no qualifier. Each name in a MERGE adds much to its compile time. */
     public static String alias(MirrorLayout.Slot slot) {
         return HiveQl.identifier(Names.OWN_PREFIX + slot.id());
     }
@@ -78,7 +78,7 @@ public final class RowPacker {
         return HiveType.of(slots.get(column).type()).unpack(FIRST_COLUMN + column);
     }
 
-    /** Text of the form {@code name:value,...}. */
+    /** Returns the expression for the rescued values, as text of the form {@code name:value,...}. */
     public String unpackRescued() {
         return PackedRows.text(FIRST_COLUMN + slots.size());
     }

@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The shape of a table of shards: every column that any of them has had, by its plain name, in a type that holds the values of all. */
+/** Works out the shape of a table of shards. It has every column that any shard has had, in a type that holds the values of all. */
 public final class ShardColumns {
     public static final Column SOURCE = new Column(
             0, Names.OWN_PREFIX + "source", ColumnType.TEXT, 0, 0, "The source table that this row is from", null);
@@ -47,7 +47,7 @@ public final class ShardColumns {
                 zone);
     }
 
-    /** The next version, or else this one if it takes these shards as it is. */
+    /** Returns the table's next version, or the same definition if it already holds these shards. */
     public static TableDefinition joined(TableDefinition table, Collection<TableDefinition> shards, ZoneId zone) {
         ShardColumns next = new ShardColumns(table, zone);
         shards.forEach(next::add);
@@ -110,7 +110,7 @@ public final class ShardColumns {
                         0);
     }
 
-    /** Only its type counts. */
+    /** Returns a column whose type holds the values of both. Its name and id mean nothing. */
     private static Column holdingBoth(Column one, Column other) {
         if (one.holdsAllOf(other) || other.holdsAllOf(one)) {
             return one.holdsAllOf(other) ? one : other;
@@ -132,7 +132,7 @@ public final class ShardColumns {
         return Column.of(0, "", type);
     }
 
-    /** A shard's value as the table's column holds it. A narrower number stays as it is, as in any mirror. */
+    /** Converts a shard's value to the type of the table's column. A narrower number stays as it is, as in any mirror. */
     static @Nullable Object convert(@Nullable Object value, Column from, Column to, ZoneId zone) {
         if (value == null || from.type() == to.type()) {
             return value;

@@ -15,7 +15,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the rows of one shard, in one of its shapes, the shape of the table of all. */
+/** Converts the rows of one shard, in one of its shapes, to the shape of the table that holds all shards. */
 public final class ShardRows {
     private static final int ABSENT = -1;
 
@@ -34,13 +34,13 @@ public final class ShardRows {
                 .toArray();
     }
 
-    /** The table's definition as a merge of keyless shards must see it. */
+    /** Returns the table's definition as a merge of keyless shards must see it. */
     public static TableDefinition withoutKey(TableDefinition table) {
         return new TableDefinition(
                 table.version(), table.columns(), List.of(), true, table.comment(), table.placement(), 0);
     }
 
-    /** Whether the rows that the shard had when it added a column show the value that it gave them. */
+    /** Whether the table shows, for each column that the shard has added, the value that the shard gave its older rows. */
     public boolean agreesOnAddedColumns() {
         return IntStream.range(0, places.length)
                 .filter(place -> places[place] != ABSENT)
@@ -62,7 +62,7 @@ public final class ShardRows {
                 new Change(change.operation(), change.sequence(), new Row(new Values(change.row(), origin), null)));
     }
 
-    /** Converted when they are read, since a round holds many rows. */
+    /** Converts each value only when it is read, since a round holds many rows. */
     private final class Values extends AbstractList<@Nullable Object> {
         private final Row row;
         private final String origin;

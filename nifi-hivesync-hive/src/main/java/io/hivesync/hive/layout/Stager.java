@@ -52,7 +52,7 @@ public final class Stager {
         this.database = database;
     }
 
-    /** Has Hive read a row from the directory. */
+    /** Checks for a Verify button that Hive can read a row from the directory. */
     public static Check verify(HiveSession hive, StagingDirectory directory, String housekeeping) {
         try {
             new Stager(hive, directory, hive.ddl().hasDatabase(housekeeping) ? housekeeping : "default")

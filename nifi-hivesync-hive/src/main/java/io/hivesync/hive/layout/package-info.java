@@ -1,4 +1,4 @@
-/** The columns of a mirror, and the values that a row has in them. */
+/** Lays out a mirror's columns, and gives a source's row its values in them. */
 @NullMarked
 package io.hivesync.hive.layout;
 

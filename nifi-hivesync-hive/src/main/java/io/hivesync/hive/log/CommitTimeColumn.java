@@ -39,13 +39,13 @@ enum CommitTimeColumn {
         return format.format(time);
     }
 
-    /** As the table's column of this name holds it. */
+    /** Returns the time's text as the table's column of this name holds it. */
     String valueIn(UserTable table, Instant time) throws StoreException {
         return table.fit(table.column(hiveName()), new Value(Value.Kind.TEXT, textOf(time)))
                 .text();
     }
 
-    /** Runs of rows, in their order, each with at most this many hours of commit time. */
+    /** Splits rows into runs, in their order, each with at most this many distinct hours of commit time. */
     static List<List<LogRow>> byHours(List<LogRow> rows, int most) {
         List<List<LogRow>> runs = new ArrayList<>();
         Set<Instant> hours = new HashSet<>();

@@ -26,12 +26,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The query that gives the source's present rows from a log, under the names and types that a mirror has. */
+/** Builds the query that gives the source's present rows from a log, under the names and types that a mirror has. */
 record CurrentView(LogTable log, LogHistory history) {
     private static final String PLACE = HiveQl.identifier(Names.OWN_PREFIX + "place");
     private static final int SEQUENCE_LENGTH = Sequence.NONE.toString().length();
 
-    /** What the rows of one shape give a column, and the text of a value that it cannot hold. */
+    /** The expressions that give a column's value, and its rescued text, in the rows of one shape. */
     private record Cell(String value, String rescued) {
         static final Cell NULL = new Cell("NULL", "NULL");
     }
@@ -40,7 +40,7 @@ record CurrentView(LogTable log, LogHistory history) {
         StringJoiner selected = new StringJoiner(", ");
         List<String> rescued = new ArrayList<>(List.of("CAST(NULL AS STRING)"));
         boolean rescuedAsStored =
-                history.courses().stream().allMatch(course -> course.shapes().size() == 1);
+                history.groups().stream().allMatch(group -> group.shapes().size() == 1);
         for (HiveColumn column : columns()) {
             Map<Cell, List<String>> cells = cellsOf(column.name());
             selected.add(choice(
@@ -84,7 +84,10 @@ record CurrentView(LogTable log, LogHistory history) {
                 + ")";
     }
 
-    /** From FROM to an AND: the rows since their source table was last cleared, or else those of its first life. */
+    /**
+     * Returns a FROM clause and a WHERE clause that ends in AND. They select the rows since their source table was last cleared, or
+     * else those of its first generation.
+     */
     private String uncleared() {
         String life = OwnColumn.LIFE.of("l");
         String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + life + ", "
@@ -103,11 +106,11 @@ record CurrentView(LogTable log, LogHistory history) {
                 .collect(joining(", ", OwnColumn.OP.of("l") + " IN (", ")"));
     }
 
-    /** Those of every source table's present shape. Shards that disagree on a type get the wider one, or else text. */
+    /** Returns the columns of every source table's present shape. If shards disagree on a type, the column gets the wider one, or else text. */
     private Collection<HiveColumn> columns() {
         Map<String, HiveColumn> byName = new LinkedHashMap<>();
-        for (LogHistory.Course course : history.courses()) {
-            for (HiveColumn column : log.columnsOf(course.present())) {
+        for (LogHistory.ShapeGroup group : history.groups()) {
+            for (HiveColumn column : log.columnsOf(group.present())) {
                 byName.merge(
                         column.name(),
                         column,
@@ -121,22 +124,22 @@ record CurrentView(LogTable log, LogHistory history) {
         return byName.values();
     }
 
-    /** Each way in which rows give the column, with the conditions that select those rows. The newest way is first. */
+    /** Returns each way in which rows give the column, with the conditions that select those rows. The newest way is first. */
     private Map<Cell, List<String>> cellsOf(String name) throws StoreException {
         Map<Cell, List<String>> cells = new LinkedHashMap<>();
-        List<LogHistory.Course> courses = history.courses();
-        for (LogHistory.Course course : courses) {
-            String origins = courses.size() == 1
+        List<LogHistory.ShapeGroup> groups = history.groups();
+        for (LogHistory.ShapeGroup group : groups) {
+            String origins = groups.size() == 1
                     ? ""
-                    : course.lives().keySet().stream()
+                    : group.lives().keySet().stream()
                             .map(HiveQl::literal)
                             .collect(joining(", ", " AND " + OwnColumn.SOURCE.of("a") + " IN (", ")"));
-            HiveColumn present = log.columnsOf(course.present()).stream()
+            HiveColumn present = log.columnsOf(group.present()).stream()
                     .filter(column -> column.name().equals(name))
                     .findFirst()
                     .orElse(null);
             Map<Cell, StringJoiner> versions = new LinkedHashMap<>();
-            for (TableDefinition shape : Lists.reverse(course.shapes())) {
+            for (TableDefinition shape : Lists.reverse(group.shapes())) {
                 versions.computeIfAbsent(
                                 present == null ? Cell.NULL : cellOf(present, shape),
                                 any -> new StringJoiner(", ", " IN (", ")"))
@@ -159,7 +162,7 @@ record CurrentView(LogTable log, LogHistory history) {
             }
         }
         Value initial =
-                present.valueOf(present.column().initialValue(), log.marks().zone());
+                present.valueOf(present.column().initialValue(), log.owner().zone());
         if (present.type().isTime() && !initial.isNull() && !HiveTimes.fits(initial.text())) {
             return new Cell("NULL", HiveQl.literal(initial.text()));
         }

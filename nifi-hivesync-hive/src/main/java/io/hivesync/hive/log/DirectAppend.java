@@ -75,13 +75,13 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
         if (!found.equals(log.table().columns().stream()
                         .map(column -> column.name() + " " + column.type().name())
                         .toList())
-                || !log.marks().areIn(table.properties())) {
+                || !log.owner().areIn(table.properties())) {
             throw HiveFault.changedByAnotherWriter(log.name());
         }
         return table;
     }
 
-    /** By the values of their partition. */
+    /** Returns the rows that the log lacks, by the values of their partition. */
     private Map<List<String>, List<LogRow>> missing(AcidTransaction transaction, AcidTable table, List<LogRow> rows)
             throws IOException {
         Duration hour = CommitTimeColumn.HR.period();

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes up tables that users have made as change logs. Their columns match by name, and only HiveSync's own are added. */
+/** Uses tables that users have made as change logs. Their columns are matched by name, and only HiveSync's own are added. */
 public record ExistingLogs(HiveSession hive, SinkSettings settings) {
     public Optional<UserTable> find(LogId id) throws StoreException {
         HiveName name = HiveName.of(id.target().table());
@@ -29,7 +29,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
     /**
      * Refuses a table that does not fit the batches, before it changes anything.
      *
-     * @param known what an earlier call gave
+     * @param known the result of an earlier call, if there was one
      */
     public LogTable follow(LogId id, @Nullable LogTable known, List<Batch> batches) throws StoreException {
         if (known != null && mismatches(known, shapesOf(batches, known.table())).isEmpty()) {
@@ -39,14 +39,14 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
                 UserTable.describeExisting(hive, HiveName.of(id.target().table()));
         List<List<HiveColumn>> shapes = shapesOf(batches, table);
         Optional<LogOwnership> stored = LogOwnership.of(table, settings.flow());
-        LogOwnership marks =
+        LogOwnership owner =
                 stored.orElse(new LogOwnership(settings.flow(), id.target().mode(), "", settings.zone()));
         List<CommitTimeColumn> clock = Stream.of(CommitTimeColumn.values())
                 .filter(column -> table.find(column.hiveName()).isPresent() && !has(shapes.get(0), column.hiveName()))
                 .toList();
         table.requireReadable();
-        Set<String> mismatches = mismatches(new LogTable(table, true, marks, clock), shapes);
-        // Later on, such a column is one that the source has dropped.
+        Set<String> mismatches = mismatches(new LogTable(table, true, owner, clock), shapes);
+        // This is checked only the first time. Later, such a column is one that the source has dropped.
         if (stored.isEmpty()) {
             table.columns().stream()
                     .map(TableColumn::name)
@@ -63,9 +63,9 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         }
         addOwnColumns(table);
         if (stored.isEmpty()) {
-            hive.ddl().setProperties(table.name(), marks.toProperties());
+            hive.ddl().setProperties(table.name(), owner.toProperties());
         }
-        return new LogTable(UserTable.describe(hive, table.name()), true, marks, clock);
+        return new LogTable(UserTable.describe(hive, table.name()), true, owner, clock);
     }
 
     private static List<List<HiveColumn>> shapesOf(List<Batch> batches, UserTable table) {

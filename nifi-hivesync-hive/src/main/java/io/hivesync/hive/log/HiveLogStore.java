@@ -98,7 +98,7 @@ public final class HiveLogStore implements LogStore {
         if (log == null) {
             return Optional.empty();
         }
-        Optional<ZoneId> zone = zoned.contains(id) ? Optional.of(log.marks().zone()) : Optional.empty();
+        Optional<ZoneId> zone = zoned.contains(id) ? Optional.of(log.owner().zone()) : Optional.empty();
         return Optional.of(new Location(log.name(), false, zone, own.viewOf(id)));
     }
 

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The shapes that each source table of a log has had in its newest life. The view reads old rows by them. */
+/** Records the shapes that each source table of a log has had in its newest generation. The view reads old rows by them. */
 final class LogHistory {
     static final LogHistory NONE = new LogHistory(Map.of());
 
@@ -25,19 +25,19 @@ final class LogHistory {
      * The source tables that have had the same shapes.
      *
      * @param shapes oldest first
-     * @param lives by origin, when each began
+     * @param lives the sequence at which each source table's generation began, by origin
      */
-    record Course(List<TableDefinition> shapes, Map<String, Sequence> lives) {
+    record ShapeGroup(List<TableDefinition> shapes, Map<String, Sequence> lives) {
         TableDefinition present() {
             return shapes.get(shapes.size() - 1);
         }
     }
 
-    private record Life(Sequence created, List<TableDefinition> shapes) {}
+    private record Generation(Sequence created, List<TableDefinition> shapes) {}
 
-    private final Map<String, Life> byOrigin;
+    private final Map<String, Generation> byOrigin;
 
-    private LogHistory(Map<String, Life> byOrigin) {
+    private LogHistory(Map<String, Generation> byOrigin) {
         this.byOrigin = byOrigin;
     }
 
@@ -46,10 +46,10 @@ final class LogHistory {
         if (stored == null) {
             return NONE;
         }
-        Map<String, Life> lives = new TreeMap<>();
+        Map<String, Generation> lives = new TreeMap<>();
         try {
-            for (Course course : Json.decompress(stored, Course[].class)) {
-                course.lives().forEach((origin, created) -> lives.put(origin, new Life(created, course.shapes())));
+            for (ShapeGroup group : Json.decompress(stored, ShapeGroup[].class)) {
+                group.lives().forEach((origin, created) -> lives.put(origin, new Generation(created, group.shapes())));
             }
         } catch (IOException | IllegalArgumentException e) {
             throw LogOwnership.changedByHand(table.name());
@@ -58,48 +58,48 @@ final class LogHistory {
     }
 
     Map<String, String> toProperties() {
-        return Map.of(PROPERTY, Json.compress(courses()));
+        return Map.of(PROPERTY, Json.compress(groups()));
     }
 
-    /** Whether it has nothing to learn from the batch. */
+    /** Whether the batch's shape is recorded already, or belongs to an older generation. */
     boolean knows(Batch batch) {
         return knows(byOrigin.get(batch.table().origin()), batch);
     }
 
-    private static boolean knows(@Nullable Life life, Batch batch) {
+    private static boolean knows(@Nullable Generation generation, Batch batch) {
         Sequence created = batch.table().created();
-        return life != null
-                && (life.created().isAfter(created)
-                        || (life.created().equals(created)
-                                && life.shapes().stream()
+        return generation != null
+                && (generation.created().isAfter(created)
+                        || (generation.created().equals(created)
+                                && generation.shapes().stream()
                                         .anyMatch(shape -> shape.version()
                                                 == batch.definition().version())));
     }
 
     LogHistory with(List<Batch> batches) {
-        Map<String, Life> lives = new TreeMap<>(byOrigin);
+        Map<String, Generation> lives = new TreeMap<>(byOrigin);
         for (Batch batch : batches) {
-            Life life = lives.get(batch.table().origin());
-            if (!knows(life, batch)) {
+            Generation generation = lives.get(batch.table().origin());
+            if (!knows(generation, batch)) {
                 Sequence created = batch.table().created();
-                List<TableDefinition> shapes =
-                        new ArrayList<>(life != null && life.created().equals(created) ? life.shapes() : List.of());
+                List<TableDefinition> shapes = new ArrayList<>(
+                        generation != null && generation.created().equals(created) ? generation.shapes() : List.of());
                 shapes.add(batch.definition());
                 shapes.sort(Comparator.comparingInt(TableDefinition::version));
-                lives.put(batch.table().origin(), new Life(created, shapes));
+                lives.put(batch.table().origin(), new Generation(created, shapes));
             }
         }
         return new LogHistory(lives);
     }
 
-    /** The most common first. */
-    List<Course> courses() {
+    /** Groups the source tables by their shapes, with the largest group first. */
+    List<ShapeGroup> groups() {
         Map<List<TableDefinition>, Map<String, Sequence>> byShapes = new LinkedHashMap<>();
-        byOrigin.forEach((origin, life) ->
-                byShapes.computeIfAbsent(life.shapes(), any -> new TreeMap<>()).put(origin, life.created()));
+        byOrigin.forEach((origin, generation) -> byShapes.computeIfAbsent(generation.shapes(), any -> new TreeMap<>())
+                .put(origin, generation.created()));
         return byShapes.entrySet().stream()
-                .map(course -> new Course(course.getKey(), course.getValue()))
-                .sorted(Comparator.comparingInt(course -> -course.lives().size()))
+                .map(group -> new ShapeGroup(group.getKey(), group.getValue()))
+                .sorted(Comparator.comparingInt(group -> -group.lives().size()))
                 .toList();
     }
 }

@@ -12,27 +12,27 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * What the properties of a change log say of whose it is.
+ * The table properties that say which flow and which source table a change log belongs to.
  *
- * @param origin as in {@link LogId}
- * @param zone that of its TIMESTAMP values
+ * @param origin the source table, in the form that {@link LogId} has
+ * @param zone the zone of its TIMESTAMP values
  */
 record LogOwnership(String flow, Target.Mode mode, String origin, ZoneId zone) {
     private static final String MODE = "hivesync.log";
     private static final String ORIGIN = "hivesync.log.source";
 
-    /** Empty for a table that no flow has. It refuses one that is another flow's, or is no log. */
+    /** Returns nothing for a table that belongs to no flow. It refuses one that is another flow's, or is no log. */
     static Optional<LogOwnership> of(UserTable table, String flow) throws StoreException {
-        TableProperties marks = new TableProperties(table.name(), table.properties());
+        TableProperties stored = new TableProperties(table.name(), table.properties());
         try {
-            if (!marks.areOf(flow, why -> taken(table.name(), why))) {
+            if (!stored.areOf(flow, why -> taken(table.name(), why))) {
                 return Optional.empty();
             }
-            if (marks.get(MODE).isEmpty()) {
+            if (stored.get(MODE).isEmpty()) {
                 throw taken(table.name(), "is a mirror");
             }
             return Optional.of(
-                    new LogOwnership(flow, Target.Mode.valueOf(marks.get(MODE)), marks.get(ORIGIN), marks.zone()));
+                    new LogOwnership(flow, Target.Mode.valueOf(stored.get(MODE)), stored.get(ORIGIN), stored.zone()));
         } catch (IllegalArgumentException | DateTimeException e) {
             throw changedByHand(table.name());
         }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param existing whether the user made it
  * @param clock the columns that commit time fills
  */
-public record LogTable(UserTable table, boolean existing, LogOwnership marks, List<CommitTimeColumn> clock) {
+public record LogTable(UserTable table, boolean existing, LogOwnership owner, List<CommitTimeColumn> clock) {
     private static final Pattern NOT_IN_PARQUET = Pattern.compile("[\\s;{}()=]");
     private static final int NAME_DIGITS = 4;
 
@@ -37,7 +37,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership marks, Li
         return !existing && table.fullAcid();
     }
 
-    /** As {@link LogStore#period}. */
+    /** Returns the period that one partition covers, if the log is partitioned by commit time alone. */
     public Optional<Duration> period() {
         List<String> partitions = table.columns().stream()
                 .filter(TableColumn::partitions)
@@ -50,7 +50,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership marks, Li
                 : Optional.empty();
     }
 
-    /** For a log that HiveSync made, the partitions that these rows go to. */
+    /** Returns the partitions that these rows go to, in a log that HiveSync made. */
     public Stream<TablePartition> placesOf(List<LogRow> rows) {
         return rows.stream()
                 .map(row -> row.startOf(CommitTimeColumn.HR.period()))
@@ -66,12 +66,12 @@ public record LogTable(UserTable table, boolean existing, LogOwnership marks, Li
         return table.files().serde().endsWith("ParquetHiveSerDe");
     }
 
-    /** A source's columns, under the names that this log and its view have for them. */
+    /** Returns a source's columns under the names that this log and its view have for them. */
     List<HiveColumn> columnsOf(TableDefinition shape) {
         if (existing) {
             return HiveColumn.of(shape, table);
         }
-        Target.Mode mode = marks.mode();
+        Target.Mode mode = owner.mode();
         return HiveColumn.of(
                 shape,
                 spellingOf(mode),
@@ -85,17 +85,17 @@ public record LogTable(UserTable table, boolean existing, LogOwnership marks, Li
         return mode == Target.Mode.PARQUET_LOG ? ColumnNaming.READABLE : ColumnNaming.COMPACTABLE;
     }
 
-    /** The column that takes a source's column, where the table has one that can. */
+    /** Returns the column that can take a source's column, if the table has one. */
     Optional<TableColumn> placeOf(HiveColumn column) {
         if (existing) {
             return table.find(column.name()).filter(own -> own.type().canHold(column.column()));
         }
-        return table.find(nameWithType(column, marks.mode()))
-                .or(() -> table.find(nameOf(column, marks.mode()))
+        return table.find(nameWithType(column, owner.mode()))
+                .or(() -> table.find(nameOf(column, owner.mode()))
                         .filter(own -> !own.partitions() && own.type().holdsAllOf(column.type())));
     }
 
-    /** The name that a column has in a log that HiveSync makes. Hive cannot write Parquet whose names have certain characters. */
+    /** Returns a column's name in a log that HiveSync makes. Hive cannot write Parquet whose names have certain characters. */
     static String nameOf(HiveColumn column, Target.Mode mode) {
         String name = column.name();
         String spelled =
@@ -103,7 +103,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership marks, Li
         return spelled.equals(name) ? name : spelled + "_" + Digests.hex(name, NAME_DIGITS);
     }
 
-    /** The name that it takes where that one is a column's which cannot hold it. */
+    /** Returns the name that a column gets if its usual name belongs to a column of a type that cannot hold it. */
     static String nameWithType(HiveColumn column, Target.Mode mode) {
         return nameOf(column, mode) + "__"
                 + column.type().name().replace(")", "").replaceAll("\\W", "_");

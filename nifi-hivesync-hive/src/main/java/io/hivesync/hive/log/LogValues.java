@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The values that rows of any shape give a log's columns. Both write paths store these. */
+/** Fits rows of any shape to a log's columns. Both write paths store these rows. */
 final class LogValues {
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -75,7 +75,7 @@ final class LogValues {
                         .toList();
     }
 
-    /** In the table's order. */
+    /** Returns the columns that are written, in the table's order. */
     List<TableColumn> columns() {
         return columns;
     }
@@ -86,7 +86,7 @@ final class LogValues {
 
     /** Returns a cell for each of {@link #columns}. */
     FittedRow of(LogRow row) throws StoreException {
-        FittedRow cells = new FittedRow(columns, log.marks().zone(), holdsTime);
+        FittedRow cells = new FittedRow(columns, log.owner().zone(), holdsTime);
         Iterator<@Nullable Object> source = row.row().values().iterator();
         for (Move move : requireNonNull(moves.get(row.shape()))) {
             int place = placeOf(move.to());

@@ -21,7 +21,7 @@ enum OwnColumn {
     LIFE("STRING", "Changes when the source table is replaced"),
     VERSION("INT", "Rises with each change of the columns");
 
-    /** All but those that only the view needs. */
+    /** A user's table gets these columns. The others serve only the view. */
     static final Set<OwnColumn> OF_ANY_LOG = Collections.unmodifiableSet(EnumSet.range(OP, RESCUED));
 
     /** A log has one row for each value of these. */
@@ -51,7 +51,7 @@ enum OwnColumn {
         return quoted() + " " + type + " COMMENT " + HiveQl.literal(comment);
     }
 
-    /** For a user's table, whose format may have no maps. */
+    /** Returns the declaration for a user's table, whose format may have no maps. */
     String plainDeclaration() {
         return this == RESCUED ? quoted() + " STRING" : declaration();
     }

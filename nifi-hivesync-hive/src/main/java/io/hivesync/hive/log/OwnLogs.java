@@ -52,12 +52,12 @@ public final class OwnLogs {
         known.remove(id);
     }
 
-    /** The view of a log that was followed, where it has one. */
+    /** Returns the view of a log that {@link #follow} has seen, if it has one. */
     public Optional<HiveName> viewOf(LogId id) {
         return Optional.ofNullable(views.get(id));
     }
 
-    /** Empty where the log has no table. */
+    /** Returns nothing if the log has no table yet. */
     public Optional<LogTable> find(LogId id) throws StoreException {
         Known cached = known.get(id);
         if (cached != null) {
@@ -77,25 +77,25 @@ public final class OwnLogs {
                 spelled.table().replaceFirst("^_", "source_")));
     }
 
-    /** Of two source tables with one target, the later gets a suffix. */
+    /** Finds the log's name. If two source tables have one target, the later one gets a suffix. */
     private HiveName locate(LogId id, Set<String> present) throws StoreException {
         HiveName plain = nameOf(id, "");
         HiveName suffixed = nameOf(id, "_" + Digests.hex(id.origin(), NAME_DIGITS));
         if (present.contains(suffixed.table())) {
             return suffixed;
         }
-        return present.contains(plain.table()) && isOfAnother(id, marksOf(UserTable.describe(hive, plain)))
+        return present.contains(plain.table()) && isOfAnother(id, ownerOf(UserTable.describe(hive, plain)))
                 ? suffixed
                 : plain;
     }
 
-    private static boolean isOfAnother(LogId id, LogOwnership marks) {
+    private static boolean isOfAnother(LogId id, LogOwnership owner) {
         return !id.origin().isEmpty()
-                && !marks.origin().isEmpty()
-                && !marks.origin().equals(id.origin());
+                && !owner.origin().isEmpty()
+                && !owner.origin().equals(id.origin());
     }
 
-    private LogOwnership marksOf(UserTable table) throws StoreException {
+    private LogOwnership ownerOf(UserTable table) throws StoreException {
         return LogOwnership.of(table, settings.flow())
                 .orElseThrow(() ->
                         LogOwnership.taken(table.name(), "was not made by HiveSync, and no rule says existing: true"));
@@ -103,19 +103,19 @@ public final class OwnLogs {
 
     private LogTable read(LogId id, HiveName name) throws StoreException {
         UserTable table = UserTable.describe(hive, name);
-        LogOwnership marks = marksOf(table);
-        if (isOfAnother(id, marks)) {
+        LogOwnership owner = ownerOf(table);
+        if (isOfAnother(id, owner)) {
             throw StoreException.retryable("Another source table has just taken the name " + name + ".");
         }
-        if (marks.mode() != id.target().mode()) {
+        if (owner.mode() != id.target().mode()) {
             throw LogOwnership.taken(name, "is a log in another format");
         }
-        return new LogTable(table, false, marks, List.of(CommitTimeColumn.values()));
+        return new LogTable(table, false, owner, List.of(CommitTimeColumn.values()));
     }
 
     public LogTable create(LogId id, TableDefinition shape) throws StoreException {
         String database = nameOf(id, "").database();
-        // Of two statements that make one database at once, Hive fails one.
+        // If two statements create one database at once, Hive fails one of them.
         synchronized (this) {
             hive.ddl().createDatabaseIfAbsent(database);
         }
@@ -146,7 +146,7 @@ public final class OwnLogs {
         return read(id, name);
     }
 
-    /** Takes what {@link #find} or {@link #create} gave, and returns it with a place for each column of the batches. */
+    /** Adds to a log from {@link #find} or {@link #create} the columns that the batches need, and updates its view. */
     public LogTable follow(LogId id, LogTable found, List<Batch> batches, LogScope scope) throws StoreException {
         List<HiveColumn> columns = batches.stream()
                 .map(Batch::definition)
@@ -166,7 +166,7 @@ public final class OwnLogs {
         if (scope.isWhole()) {
             show(id, log, stored, history);
         }
-        // Last, so that a writer which stops before this does all of it again.
+        // The property is set last, so that a writer which stops earlier repeats all of this.
         if (!batches.stream().allMatch(stored::knows)) {
             hive.ddl().setProperties(log.name(), history.toProperties());
         }
@@ -185,7 +185,7 @@ public final class OwnLogs {
     }
 
     private LogTable withPlaceFor(LogId id, LogTable log, HiveColumn column) throws StoreException {
-        String name = LogTable.nameOf(column, log.marks().mode());
+        String name = LogTable.nameOf(column, log.owner().mode());
         // Hive refuses a second column whose name differs only as σ does from ς.
         TableColumn namesake = log.table().columns().stream()
                 .filter(own -> own.name().equalsIgnoreCase(name))
@@ -198,7 +198,7 @@ public final class OwnLogs {
                                 namesake == null
                                         ? name
                                         : LogTable.nameWithType(
-                                                column, log.marks().mode()))
+                                                column, log.owner().mode()))
                         + ")";
         try {
             hive.write("ALTER TABLE " + log.name().quoted() + " " + change + " CASCADE");
@@ -227,15 +227,15 @@ public final class OwnLogs {
         boolean present = hive.ddl().exists(view);
         if (present
                 && !view.equals(views.get(id))
-                && !log.marks().areIn(UserTable.describe(hive, view).properties())) {
+                && !log.owner().areIn(UserTable.describe(hive, view).properties())) {
             warnings.accept("The log " + log.name() + " gets no view, because " + view
                     + " is not this flow's. Rename that, and start this processor again.");
             return;
         }
         String query = new CurrentView(log, history).query();
-        if (!present || stored.courses().isEmpty() || !query.equals(new CurrentView(log, stored).query())) {
+        if (!present || stored.groups().isEmpty() || !query.equals(new CurrentView(log, stored).query())) {
             hive.write("CREATE OR REPLACE VIEW " + view.quoted() + " "
-                    + HiveQl.properties(log.marks().toProperties()) + " AS " + query);
+                    + HiveQl.properties(log.owner().toProperties()) + " AS " + query);
         }
         views.put(id, view);
     }

@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Rows of a log as packed literals, and the statements that take them. In those, {@code s} is the source and {@code t} the log. */
+/** Packs rows of a log into literals, and builds the statements that write them. There, {@code s} is the source and {@code t} is the log. */
 final class PackedChanges {
     private final LogTable log;
     private final LogValues values;
@@ -71,14 +71,13 @@ final class PackedChanges {
         }
     }
 
-    /** Subqueries that together give the rows. */
     Iterable<RowSource> sources() {
         return packed.loads(
                 each(place -> columns.get(place).type().unpack(place) + " " + alias(place)),
                 log.name().database());
     }
 
-    /** Hive keeps two writers of a table apart only where a MERGE has a WHEN MATCHED clause. This one never applies. */
+    /** Builds the MERGE. Its WHEN MATCHED clause never applies, but Hive keeps two writers of a table apart only if there is one. */
     String merge(String source) {
         return "MERGE INTO " + log.name().quoted() + " t USING " + source + " s ON " + sameRow() + " AND " + nearby()
                 + " WHEN MATCHED AND " + OwnColumn.OP.of("t")
@@ -95,7 +94,7 @@ final class PackedChanges {
                 + missing(source);
     }
 
-    /** From FROM on, the rows that the log lacks. */
+    /** Returns the FROM and WHERE clauses that select the rows which the log lacks. */
     String missing(String source) {
         return " FROM " + source + " s LEFT JOIN (SELECT "
                 + OwnColumn.IDENTITY.stream().map(own -> own.of("t")).collect(joining(", ")) + " FROM "
@@ -109,7 +108,10 @@ final class PackedChanges {
                 .collect(joining(" AND "));
     }
 
-    /** Holds for each row of the log that can be one of these, and lets Hive skip most others by partition and by statistics. */
+    /**
+     * Returns a condition that is true of every logged row that could be one of these. It lets Hive skip most others by partition
+     * and by statistics.
+     */
     private String nearby() {
         StringJoiner all = new StringJoiner(" AND ");
         partitions.forEach((place, texts) -> all.add(texts.stream()

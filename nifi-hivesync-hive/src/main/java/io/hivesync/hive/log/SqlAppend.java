@@ -16,7 +16,7 @@ import java.util.TimeZone;
 
 /** Appends rows to a log by HiveQL. Each statement leaves out those that the log has. */
 public final class SqlAppend {
-    // Few enough for any site's limit on the partitions of one statement.
+    // This stays below any site's limit on the partitions of one statement.
     private static final int HOURS_PER_STATEMENT = 48;
 
     private final HiveSession hive;
@@ -32,9 +32,9 @@ public final class SqlAppend {
     }
 
     public boolean holdsAll(LogTable log, List<LogRow> rows) throws StoreException {
-        for (PackedChanges load : loads(log, rows)) {
-            for (RowSource source : load.sources()) {
-                if (!hive.query(source, "SELECT 1" + load.missing(source.subquery()) + " LIMIT 1")
+        for (PackedChanges changes : packed(log, rows)) {
+            for (RowSource source : changes.sources()) {
+                if (!hive.query(source, "SELECT 1" + changes.missing(source.subquery()) + " LIMIT 1")
                         .isEmpty()) {
                     return false;
                 }
@@ -44,11 +44,11 @@ public final class SqlAppend {
     }
 
     public void append(LogTable log, List<LogRow> rows) throws StoreException {
-        for (PackedChanges load : loads(log, rows)) {
-            for (RowSource source : load.sources()) {
+        for (PackedChanges changes : packed(log, rows)) {
+            for (RowSource source : changes.sources()) {
                 hive.write(
                         source,
-                        log.isOwnAcid() ? load.merge(source.subquery()) : load.insert(source.subquery()),
+                        log.isOwnAcid() ? changes.merge(source.subquery()) : changes.insert(source.subquery()),
                         settings(log, rows));
             }
         }
@@ -76,19 +76,19 @@ public final class SqlAppend {
                 && hive.dialect().major() > 3;
     }
 
-    /** Every value is checked before the first statement runs. */
-    private List<PackedChanges> loads(LogTable log, List<LogRow> rows) throws StoreException {
+    /** Packs all rows first, so that every value is checked before the first statement runs. */
+    private List<PackedChanges> packed(LogTable log, List<LogRow> rows) throws StoreException {
         boolean moved = log.isParquet() && !serverZone.equals(ZoneOffset.UTC) && !writesPlainTimes(log);
         Dialect times = moved ? new Dialect(2, serverZone, false) : hive.dialect();
         LogValues values = new LogValues(log, rows, times::holds);
-        List<PackedChanges> loads = new ArrayList<>();
+        List<PackedChanges> packed = new ArrayList<>();
         for (List<LogRow> some : CommitTimeColumn.byHours(rows, HOURS_PER_STATEMENT)) {
-            PackedChanges load = new PackedChanges(log, values, longestLiteral);
+            PackedChanges changes = new PackedChanges(log, values, longestLiteral);
             for (LogRow row : some) {
-                load.add(row);
+                changes.add(row);
             }
-            loads.add(load);
+            packed.add(changes);
         }
-        return loads;
+        return packed;
     }
 }

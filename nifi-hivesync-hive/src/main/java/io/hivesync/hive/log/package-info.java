@@ -1,4 +1,4 @@
-/** Change logs in Hive: their tables and views, and how rows are appended once. */
+/** Keeps change logs in Hive: it creates their tables and views, and appends each change once. */
 @NullMarked
 package io.hivesync.hive.log;
 

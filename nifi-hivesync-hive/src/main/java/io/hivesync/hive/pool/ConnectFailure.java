@@ -16,7 +16,7 @@ import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.ietf.jgss.GSSException;
 
-/** Words a failed attempt to connect as a cause and a remedy. */
+/** Turns a failed attempt to connect into a cause and a remedy. */
 final class ConnectFailure {
     // HiveUrl encodes spaces, so a URL ends at the first one.
     private static final Pattern URL = Pattern.compile("(jdbc:)?hive2://\\S*");

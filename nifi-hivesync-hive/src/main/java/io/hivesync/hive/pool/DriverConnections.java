@@ -25,7 +25,7 @@ import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
 
-/** Has Hive's driver open one connection, and makes up for what it leaves out of TLS and Kerberos. */
+/** Opens one connection with Hive's driver, and adds the TLS and Kerberos handling that the driver lacks. */
 final class DriverConnections {
     private static final String CANONICAL_HOST = "kerberosEnableCanonicalHostnameCheck";
     private static final int HANDSHAKE_MILLIS = 30_000;
@@ -61,7 +61,7 @@ final class DriverConnections {
         }
     }
 
-    /** The server's principal, with its host in place of _HOST. */
+    /** Returns the server's principal, with its host in place of _HOST. */
     static String principalOf(HiveUrl server) throws IOException {
         boolean canonical = Boolean.parseBoolean(server.parameters().getOrDefault(CANONICAL_HOST, "true"));
         return SecurityUtil.getServerPrincipal(
@@ -111,8 +111,7 @@ final class DriverConnections {
         }
     }
 
-    // Over HTTP, the driver signs in anew whenever its cookie has run out, as the user of the thread that happens to
-    // call.
+    // Over HTTP the driver authenticates again whenever its cookie expires, as whichever user the calling thread has.
     private static void signEachRequest(HiveConnection connection, Identity identity)
             throws ReflectiveOperationException {
         DriverInternals.intercept(connection, client -> (proxy, method, arguments) -> {

@@ -12,7 +12,7 @@ import org.apache.thrift.transport.TTransport;
 final class DriverInternals {
     private DriverInternals() {}
 
-    /** Sends each later call to a handler, which is given the client that took them until now. */
+    /** Routes each later Thrift call through a handler, which is given the client that served them until now. */
     static void intercept(HiveConnection connection, Function<Object, InvocationHandler> handler)
             throws ReflectiveOperationException {
         Field client = field("client");

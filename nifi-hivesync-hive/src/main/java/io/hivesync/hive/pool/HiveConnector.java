@@ -17,7 +17,7 @@ import org.apache.hive.jdbc.Utils.JdbcConnectionParams;
 public final class HiveConnector {
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(30);
 
-    // Bounds one call, not a statement: the driver polls a running statement every few seconds. Compiling is one call.
+    // This limits one Thrift call and not a statement, which the driver polls every few seconds. Compiling is one call.
     private static final Duration SOCKET_TIMEOUT = Duration.ofMinutes(5);
 
     private final HiveUrl url;
@@ -71,7 +71,7 @@ public final class HiveConnector {
         throw new SQLException(String.join(" ", failures), "08001");
     }
 
-    /** Where a connection leads, if this driver made it. Any other part of its URL may hold a secret. */
+    /** Returns the hosts of a connection that the bundled driver made. Any other part of its URL may hold a secret. */
     public static Optional<String> hostsOf(Connection connection) {
         try {
             return Optional.of(

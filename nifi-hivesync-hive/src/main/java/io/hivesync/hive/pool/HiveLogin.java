@@ -8,9 +8,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a pool proves itself to HiveServer2, and whom it trusts. An empty user or password means none.
+ * Says how a pool authenticates to HiveServer2, and which certificates it trusts. An empty user or password means none.
  *
- * @param authorities turns TLS on where present; an empty list stands for Java's own authorities
+ * @param authorities the trusted certificates, or null to leave TLS to the URL. An empty list means Java's own authorities.
  */
 public record HiveLogin(
         String user,

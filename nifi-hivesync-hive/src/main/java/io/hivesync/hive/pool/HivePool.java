@@ -14,7 +14,7 @@ public final class HivePool implements AutoCloseable {
     private final GenericObjectPool<PoolableConnection> pool;
     private final PoolingDataSource<PoolableConnection> source;
 
-    /** With an empty query, the check asks the server for its name. */
+    /** If the validation query is empty, a connection is checked by asking the server for its name. */
     public HivePool(HiveConnector connector, int size, Duration maxWait, String validationQuery) {
         GenericObjectPoolConfig<PoolableConnection> config = new GenericObjectPoolConfig<>();
         config.setMaxTotal(size);

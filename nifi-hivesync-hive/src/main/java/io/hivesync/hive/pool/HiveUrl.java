@@ -14,8 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * {@code jdbc:hive2://hosts/database;parameters?settings#variables}. Values are held percent-encoded. No error quotes
- * the URL, since it may hold a password.
+ * A URL of the form {@code jdbc:hive2://hosts/database;parameters?settings#variables}. Values are held percent-encoded. No error
+ * quotes the URL, since it may hold a password.
  */
 public record HiveUrl(
         List<String> hosts,
@@ -31,7 +31,7 @@ public record HiveUrl(
     private static final Pattern HOST = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?");
     private static final Pattern ILLEGAL_IN_URI = Pattern.compile("[^\\w.~!$&'()*+,=:@/%-]|%(?!\\p{XDigit}{2})");
 
-    // The driver ignores a parameter whose letter case is off, and would then connect without TLS, for one.
+    // The driver ignores a parameter in the wrong letter case, and would then connect without TLS, for example.
     private static final List<String> PARAMETER_NAMES = List.of(
             "auth",
             "httpPath",
@@ -100,12 +100,12 @@ public record HiveUrl(
         return "true".equalsIgnoreCase(parameters.get("ssl"));
     }
 
-    /** A parameter as the driver reads it, or the empty string. */
+    /** Returns a parameter as the driver reads it, or the empty string. */
     String value(String name) {
         return URLDecoder.decode(parameters.getOrDefault(name, "").replace("+", "%2B"), UTF_8);
     }
 
-    /** Of the first host, which must have its port. */
+    /** Returns the name of the first host, whose port must have been filled in. */
     String host() {
         return hosts.get(0).substring(0, hosts.get(0).lastIndexOf(':'));
     }
@@ -136,13 +136,13 @@ public record HiveUrl(
         return new HiveUrl(hosts, database, rest, settings, variables);
     }
 
-    /** The text for the driver, passwords included. */
+    /** Returns the text for the driver, which includes the passwords. */
     String forDriver() {
         return "jdbc:hive2://" + String.join(",", hosts) + "/" + database + joined(";", parameters)
                 + joined("?", settings) + joined("#", variables);
     }
 
-    /** The hosts alone, which are safe to show. */
+    /** Returns only the hosts, which are safe to show. */
     @Override
     public String toString() {
         return String.join(",", hosts);

@@ -16,8 +16,8 @@ import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a connection at the first call that gets no answer in time. The driver's socket timeout does not bound the sending of a large
- * statement, and after it each further call waits as long again, or takes a late answer for its own.
+ * Closes a connection at the first call that gets no answer in time. The driver's socket timeout does not cover the sending of a
+ * large statement. After such a timeout, each further call waits as long again or takes a late answer for its own.
  */
 final class SilenceLimit implements InvocationHandler {
     private final Object client;
@@ -31,7 +31,7 @@ final class SilenceLimit implements InvocationHandler {
         this.limit = limit;
     }
 
-    /** A limit of zero is none. */
+    /** Applies the limit to a connection, unless it is zero. */
     static HiveConnection on(HiveConnection connection, Duration limit) throws ReflectiveOperationException {
         if (!limit.isZero()) {
             TTransport transport = DriverInternals.transport(connection);

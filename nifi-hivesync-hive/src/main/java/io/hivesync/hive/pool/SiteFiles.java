@@ -7,7 +7,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Fills in what a URL leaves open from files such as hive-site.xml. */
 public final class SiteFiles {
-    // A site file is mostly the server's own settings, and HiveServer2 refuses a session that sets a restricted one.
+    // Only these settings are passed on. A site file mostly holds the server's own, and HiveServer2 refuses a session
+    // that sets a restricted one.
     private static final List<String> SESSION_SETTINGS = List.of(
             "tez.queue.name",
             "mapreduce.job.queuename",

@@ -11,8 +11,8 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 
 /**
- * Certificates in the one form that the driver takes: a file. Unlike the user's own truststore it needs no password, which would
- * have to stand in the URL, where it cannot hold a semicolon.
+ * Hands certificates to the driver as a file, which is the only form that it takes. The user's own truststore would need its
+ * password in the URL, and a password there cannot hold a semicolon.
  */
 record TrustFile(Path file) implements Closeable {
     private static final String TYPE = "JKS";

@@ -1,4 +1,4 @@
-/** Pooled connections to HiveServer2, and the guards that Hive's JDBC driver lacks. */
+/** Pools connections to HiveServer2, and adds the timeouts and security checks that Hive's JDBC driver lacks. */
 @NullMarked
 package io.hivesync.hive.pool;
 

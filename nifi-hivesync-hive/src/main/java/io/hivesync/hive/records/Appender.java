@@ -23,16 +23,16 @@ import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.thrift.TApplicationException;
 import org.jspecify.annotations.Nullable;
 
-/** Appends loads to a table in one transaction. Each is checked to its end before its first row is written. */
+/** Appends batches of records to a table in one transaction. Each batch is checked to its end before its first row is written. */
 public final class Appender {
-    // A load whose rows take more heap is read a second time.
+    // A batch whose rows take more heap than this is read a second time instead of being kept.
     private static final long KEPT_BYTES = 16 << 20;
 
     /**
-     * What a committed transaction did.
+     * The result of a committed transaction.
      *
-     * @param fates one for each load
-     * @param deltas as {@link TableWriter#finish} gives them
+     * @param fates one for each batch
+     * @param deltas the number of deltas by partition name
      */
     public record Outcome(List<RecordBatch.Fate> fates, Map<String, Integer> deltas) {}
 
@@ -48,30 +48,30 @@ public final class Appender {
         this.cancelled = cancelled;
     }
 
-    /** Refuses with a lasting fault where the table can take no records. */
+    /** Throws a permanent failure if the table can take no records. */
     public void requireFit(HiveName name) throws StoreException {
         try {
             AcidTable table = warehouse.table(name);
-            var unusedMaker = new RecordConverter(warehouse.metastore(), table);
+            var unusedConverter = new RecordConverter(warehouse.metastore(), table);
             var unusedBuckets = new BucketHash(table);
         } catch (IOException e) {
             throw explain(name, e);
         }
     }
 
-    /** A lasting fault says that the table takes none of the loads. */
-    public Outcome append(HiveName name, List<RecordBatch> loads) throws StoreException {
+    /** Writes the batches that fit. A permanent failure means that the table takes none of them. */
+    public Outcome append(HiveName name, List<RecordBatch> batches) throws StoreException {
         Metastore metastore = warehouse.metastore();
         // A table that is refused costs no transaction.
         requireFit(name);
         try (AcidTransaction transaction =
                 AcidTransaction.begin(metastore, Map.of(name, TableAccess.APPEND), cancelled)) {
             AcidTable table = warehouse.table(name);
-            RecordConverter maker = new RecordConverter(metastore, table);
+            RecordConverter converter = new RecordConverter(metastore, table);
             try (TableWriter writer = new TableWriter(metastore, transaction, table)) {
                 List<RecordBatch.Fate> fates = new ArrayList<>();
-                for (RecordBatch load : loads) {
-                    fates.add(append(load, maker, writer));
+                for (RecordBatch batch : batches) {
+                    fates.add(append(batch, converter, writer));
                 }
                 Outcome outcome = new Outcome(fates, writer.finish());
                 // A stopped processor may have put these FlowFiles back already.
@@ -102,41 +102,42 @@ public final class Appender {
         return DirectWriteFailure.of(name, fault);
     }
 
-    private RecordBatch.Fate append(RecordBatch load, RecordConverter maker, TableWriter writer) throws IOException {
-        Survey survey = new Survey(maker);
+    private RecordBatch.Fate append(RecordBatch batch, RecordConverter converter, TableWriter writer)
+            throws IOException {
+        FirstPass firstPass = new FirstPass(converter);
         try {
-            read(load, maker, survey);
+            read(batch, converter, firstPass);
         } catch (BadRecords e) {
             return new RecordBatch.Refused(String.valueOf(e.getMessage()));
         }
-        if (!writer.hasRoomFor(survey.partitions)) {
+        if (!writer.hasRoomFor(firstPass.partitions)) {
             return new RecordBatch.Deferred();
         }
         try {
-            writer.prepare(survey.partitions);
+            writer.prepare(firstPass.partitions);
         } catch (UnfitTable e) {
             return new RecordBatch.Refused("The table " + e.getMessage()
                     + ". Correct the records or that partition, or insert with PutHiveQL.");
         }
-        for (RecordConverter.Placed row : survey.rows) {
+        for (RecordConverter.Placed row : firstPass.rows) {
             writer.insert(row.partition(), row.cells());
         }
-        if (survey.bytes > KEPT_BYTES) {
+        if (firstPass.bytes > KEPT_BYTES) {
             try {
-                read(load, maker, (row, records) -> writer.insert(row.partition(), row.cells()));
+                read(batch, converter, (row, records) -> writer.insert(row.partition(), row.cells()));
             } catch (BadRecords e) {
                 throw new IOException("Records that were read once could not be read again. " + e.getMessage(), e);
             }
         }
-        return new RecordBatch.Written(survey.count);
+        return new RecordBatch.Written(firstPass.count);
     }
 
-    private void read(RecordBatch load, RecordConverter maker, RowTaker taker) throws BadRecords, IOException {
-        try (Records records = load.source().open()) {
-            List<@Nullable Object> staticCells = maker.staticCells(load.staticValues(), records);
+    private void read(RecordBatch batch, RecordConverter converter, RowTaker taker) throws BadRecords, IOException {
+        try (Records records = batch.source().open()) {
+            List<@Nullable Object> staticCells = converter.staticCells(batch.staticValues(), records);
             for (Map<?, ?> fields = records.next(); fields != null; fields = records.next()) {
                 requireRunning();
-                taker.take(maker.row(fields, staticCells, records), records);
+                taker.take(converter.row(fields, staticCells, records), records);
             }
         }
     }
@@ -147,22 +148,22 @@ public final class Appender {
         }
     }
 
-    /** What the first reading learns of a load. */
-    private static final class Survey implements RowTaker {
-        private final RecordConverter maker;
+    /** Collects what the first reading learns of a batch. */
+    private static final class FirstPass implements RowTaker {
+        private final RecordConverter converter;
         private final Set<List<String>> partitions = new HashSet<>();
         private final List<RecordConverter.Placed> rows = new ArrayList<>();
         private long bytes;
         private long count;
 
-        Survey(RecordConverter maker) {
-            this.maker = maker;
+        FirstPass(RecordConverter converter) {
+            this.converter = converter;
         }
 
         @Override
         public void take(RecordConverter.Placed row, Records records) throws BadRecords {
             if (partitions.add(row.partition())) {
-                maker.requireFit(row.partition(), records);
+                converter.requireFit(row.partition(), records);
             }
             if (partitions.size() > TableWriter.MOST_PARTITIONS) {
                 throw new BadRecords("With record " + records.number() + ", the FlowFile has more than "

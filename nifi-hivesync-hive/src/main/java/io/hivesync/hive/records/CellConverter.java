@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a record's values into the {@link Cells} of one type, exactly or not at all. */
+/** Converts a record's values to the {@link Cells} of one type, and refuses a value that would change. */
 interface CellConverter {
     @Nullable
     Object cell(Object value, Records records) throws BadRecords;
@@ -21,7 +21,7 @@ interface CellConverter {
         return value == null ? null : cell(value, records);
     }
 
-    /** Takes the name that refusals give the column, such as {@code address.lines[]}. */
+    /** Returns the converter for a type. Errors show the column under this name, such as {@code address.lines[]}. */
     static CellConverter of(String column, TypeDescription type) {
         List<TypeDescription> children = type.getChildren();
         return switch (type.getCategory()) {
@@ -75,9 +75,9 @@ interface CellConverter {
         };
     }
 
-    /** A value takes the first type that holds it, and one of its own sort (text or not) before any other. */
+    /** A value takes the first type that holds it. Text tries the text types first, and other values try them last. */
     private static CellConverter union(String column, List<TypeDescription> types) {
-        List<CellConverter> shapes =
+        List<CellConverter> converters =
                 types.stream().map(type -> of(column, type)).toList();
         return (value, records) -> {
             List<Integer> tags = IntStream.range(0, types.size())
@@ -87,7 +87,7 @@ interface CellConverter {
                     .toList();
             for (int tag : tags) {
                 try {
-                    Object cell = shapes.get(tag).cell(value, records);
+                    Object cell = converters.get(tag).cell(value, records);
                     return cell == null ? null : new Cells.Tagged(tag, cell);
                 } catch (BadRecords e) {
                     // The next type may hold it.

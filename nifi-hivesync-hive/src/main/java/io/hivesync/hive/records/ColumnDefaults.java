@@ -20,7 +20,7 @@ final class ColumnDefaults {
 
     private ColumnDefaults() {}
 
-    /** The value as a record would give it, where empty stands for an expression that only Hive can work out. */
+    /** Returns the value as a record would give it, or nothing for an expression that only Hive can evaluate. */
     static Optional<Object> valueOf(String expression, TypeDescription type, Instant now) {
         String text = expression.strip();
         Matcher cast = CAST.matcher(text);

@@ -14,30 +14,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches a record's fields to the columns of a table, or to the members of a struct, by name. */
 final class FieldMatcher {
-    // What a spreadsheet or an editor leaves around a header.
+    // Spreadsheets and editors leave these characters around a header.
     private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
-    // Where a file lacks its header, its first values are taken for names.
+    // If a file lacks its header, its first values are taken for names. A message shows only text that looks like a
+    // name.
     private static final Pattern LIKE_A_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_ .-]{0,63}");
 
     private final String prefix;
     private final List<String> names;
-    private final List<CellConverter> shapes = new ArrayList<>();
+    private final List<CellConverter> converters = new ArrayList<>();
     private final Map<String, Integer> places = new HashMap<>();
 
     FieldMatcher(String prefix, List<String> names, List<TypeDescription> types) {
         this.prefix = prefix;
         this.names = names;
         for (String name : names) {
-            places.put(name.toLowerCase(Locale.ROOT), shapes.size());
-            shapes.add(CellConverter.of(prefix + name, types.get(shapes.size())));
+            places.put(name.toLowerCase(Locale.ROOT), converters.size());
+            converters.add(CellConverter.of(prefix + name, types.get(converters.size())));
         }
     }
 
-    CellConverter shape(int place) {
-        return shapes.get(place);
+    CellConverter converter(int place) {
+        return converters.get(place);
     }
 
-    /** Sets in {@code given} the places that the record names, if only with a null. */
+    /** Converts the fields to cells, and sets in {@code given} each position that the record names, even with a null. */
     List<@Nullable Object> cells(Map<?, ?> fields, Records records, BitSet given) throws BadRecords {
         List<@Nullable Object> cells = new ArrayList<>(Collections.nCopies(names.size(), null));
         String unknown = null;
@@ -57,7 +58,7 @@ final class FieldMatcher {
                             prefix + names.get(place),
                             "two fields have this name, but for letter case or spaces. Remove or rename one.");
                 }
-                cells.set(place, shapes.get(place).cell(value, records));
+                cells.set(place, converters.get(place).cell(value, records));
             }
         }
         if (given.isEmpty() && (unknown != null || (prefix.isEmpty() && !fields.isEmpty()))) {

@@ -18,15 +18,15 @@ import java.util.Set;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** Makes records into rows of one table, under its constraints. */
+/** Converts records to rows of one table, and enforces its constraints. */
 final class RecordConverter {
-    /** The cells of the columns that files hold, and the values of the others. */
+    /** A row's partition values, and the cells that go into its file. */
     record Placed(List<String> partition, List<?> cells) {}
 
     private final Partitioning partitioning;
     private final int stored;
     private final List<String> names = new ArrayList<>();
-    private final FieldMatcher members;
+    private final FieldMatcher matcher;
     private final Set<String> notNull;
     private final Map<String, Optional<Object>> defaults = new HashMap<>();
 
@@ -43,7 +43,7 @@ final class RecordConverter {
             names.addAll(columns.getFieldNames());
             types.addAll(columns.getChildren());
         }
-        members = new FieldMatcher("", names, types);
+        matcher = new FieldMatcher("", names, types);
         notNull = constraints.notNull();
         Instant now = Clock.SYSTEM.now();
         for (int place = 0; place < names.size(); place++) {
@@ -54,7 +54,7 @@ final class RecordConverter {
         }
     }
 
-    /** The cells of the first partition columns, from their text. */
+    /** Converts the static partition values to cells. */
     List<@Nullable Object> staticCells(List<String> values, Records records) throws BadRecords {
         List<String> columns = partitioning.columns().getFieldNames();
         if (values.size() > columns.size() || values.contains("")) {
@@ -65,7 +65,7 @@ final class RecordConverter {
         List<@Nullable Object> cells = new ArrayList<>();
         try {
             for (String value : values) {
-                cells.add(members.shape(stored + cells.size()).cell(value, records));
+                cells.add(matcher.converter(stored + cells.size()).cell(value, records));
             }
         } catch (BadRecords e) {
             throw new BadRecords("Static Partition Values has a value that is no exact "
@@ -77,7 +77,7 @@ final class RecordConverter {
 
     Placed row(Map<?, ?> fields, List<@Nullable Object> staticCells, Records records) throws BadRecords {
         BitSet given = new BitSet();
-        List<@Nullable Object> cells = members.cells(fields, records, given);
+        List<@Nullable Object> cells = matcher.cells(fields, records, given);
         for (int i = 0; i < staticCells.size(); i++) {
             Object own = cells.set(stored + i, staticCells.get(i));
             given.set(stored + i);
@@ -110,7 +110,7 @@ final class RecordConverter {
                     names.get(place),
                     "the field is missing, and only Hive can work out the column's DEFAULT. Add the field to the records.");
         }
-        return value == null ? null : members.shape(place).cell(value.get(), records);
+        return value == null ? null : matcher.converter(place).cell(value.get(), records);
     }
 
     void requireFit(List<String> partition, Records records) throws BadRecords {

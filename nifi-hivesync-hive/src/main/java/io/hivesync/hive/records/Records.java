@@ -13,20 +13,20 @@ public interface Records extends AutoCloseable {
         Records open() throws BadRecords;
     }
 
-    /** What must be as it was written. */
+    /** Says whether a value or also its spelling must equal the content. */
     enum Aspect {
         VALUE,
         SPELLING
     }
 
-    /** The fields that the next record has, or null at the end. */
+    /** Returns the next record's fields, or null at the end. */
     @Nullable
     Map<?, ?> next() throws BadRecords;
 
-    /** Of the record that was read last, from 1. */
+    /** Returns the number of the record that was read last, counting from 1. */
     long number();
 
-    /** Has a value of the last record checked against the content, by the end of the reading at the latest. */
+    /** Asks for a value of the last record to be checked against the content. The check happens by the end of the reading at the latest. */
     void confirm(Object value, Aspect aspect, String column);
 
     @Override

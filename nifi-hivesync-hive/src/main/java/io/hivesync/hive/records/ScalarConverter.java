@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A type that has no parts. */
+/** Converts values to a primitive type. */
 record ScalarConverter(String column, HiveType type) implements CellConverter {
     private static final Pattern HALF_A_CHARACTER = Pattern.compile("\\p{Cs}");
 
@@ -35,7 +35,7 @@ record ScalarConverter(String column, HiveType type) implements CellConverter {
                     "the value for this " + type.name() + " " + Redaction.describe(e)
                             + ". Correct the value, or give the column a type that holds it.");
         }
-        // A FLOAT column keeps no more than a reader's float does, and so for DOUBLE.
+        // A FLOAT or DOUBLE column keeps no more digits than the reader's own float or double, so no check is needed.
         boolean sameWidth = (value instanceof Float && type.kind() == Kind.FLOAT)
                 || (value instanceof Double && type.kind() == Kind.DOUBLE);
         if (!sameWidth) {

@@ -16,11 +16,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * How a source's columns are named in Hive. Each spelling keeps the names of the one before it that pass its test, and repairs the
- * others: {@code Price (€)} becomes {@code price_} and four hex digits. Table properties store the constants' names.
+ * The rules by which a source's columns are named in Hive. Each rule keeps those names of the one before it that pass its test, and
+ * repairs the others: {@code Price (€)} becomes {@code price_} and four hex digits. Table properties store the constants' names.
  */
 public enum ColumnNaming {
-    /** Lower case, without the characters that CREATE TABLE refuses. Tables of version 1.0.0 have it. */
+    /** Names are in lower case, without the characters that CREATE TABLE refuses. Tables of version 1.0.0 are named so. */
     PLAIN,
     /** Every column can be created and written, and shows in SELECT *. */
     READABLE,
@@ -55,7 +55,7 @@ public enum ColumnNaming {
     private static final CharMatcher IN_STRUCT = LETTER_OR_DIGIT.or(CharMatcher.anyOf("_$ "));
     private static final Pattern ACCENTS = Pattern.compile("[\u0300-\u036f]");
 
-    /** One name for each of the table's columns, no two of which Hive takes for equal. */
+    /** Returns a name for each of the table's columns, no two of which Hive takes for equal. */
     public List<String> namesOf(TableDefinition table) {
         Set<String> reserved = new HashSet<>(VIRTUAL_COLUMNS);
         table.placement().partitions().forEach(partition -> reserved.add(partition.name()));
@@ -85,7 +85,7 @@ public enum ColumnNaming {
         return List.copyOf(names);
     }
 
-    /** A column's name for use inside one of HiveSync's own, which something else makes unique. */
+    /** Returns a column's name for use inside one of HiveSync's own names, which must be unique without it. */
     public String partOfName(String sourceName) {
         String name = plain(sourceName);
         return allows("_" + name) ? name : stem(name);

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Reads the rows of DESCRIBE FORMATTED. JDBC's own metadata shows neither partitions nor storage. */
+/** Parses the rows of DESCRIBE FORMATTED, because JDBC's own metadata shows neither partitions nor storage. */
 public final class DescribeParser {
     private static final String PARTITIONS = "# Partition Information";
     private static final Pattern ESCAPE = Pattern.compile("\\\\(u\\p{XDigit}{4}|.)");

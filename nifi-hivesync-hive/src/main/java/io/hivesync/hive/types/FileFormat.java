@@ -5,14 +5,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a table's files would not give back, those of delimited text above all. Hive writes such values without complaint.
+ * Knows which values a table's files would not give back, above all in delimited text. Hive writes such values without an error.
  *
  * @param settings the SerDe's and the table's properties
  */
 public record FileFormat(String serde, String inputFormat, Map<String, String> settings) {
     private static final int SECONDS_LENGTH = 19;
 
-    /** Why the value would be spoiled, if it would. */
+    /** Returns the reason why the value would be read back changed, if it would. */
     public Optional<String> danger(Value value) {
         if (value.kind() == Value.Kind.TIMESTAMP && value.text().length() > SECONDS_LENGTH + 1 + fractionDigits()) {
             return Optional.of("has a finer fraction of a second than the table's files keep");

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column's type, and the values that it holds exactly. Hive's own casts round, cut or give NULL without a word.
+ * A column's type, and the values that it holds exactly. Hive's own casts round, cut or give NULL without an error.
  *
  * @param kind NULL for a type that no {@link Value} has, such as an array
  * @param size an integer's bits, a decimal's digits, or a text's characters; else 0
@@ -66,8 +66,8 @@ public record HiveType(String name, Kind kind, int size, int scale) {
     }
 
     /**
-     * Whether it is a type for the values of a source's column. Only {@link #fit} can tell whether one is too long for a VARCHAR, or
-     * whether a TINYINT is a BOOLEAN.
+     * Whether this type can take the values of a source's column. Only {@link #fit} can tell whether one value is too long for a
+     * VARCHAR, or whether a TINYINT is a BOOLEAN.
      */
     public boolean canHold(Column column) {
         ColumnType source = column.type();
@@ -94,7 +94,7 @@ public record HiveType(String name, Kind kind, int size, int scale) {
                 : Column.of(0, "", ColumnType.valueOf(name.toUpperCase(Locale.ROOT)));
     }
 
-    /** A source's value, as {@link #fit} takes it. */
+    /** Converts a source's value to the form that {@link #fit} takes. */
     public static Value valueOf(Column column, @Nullable Object value) {
         Kind kind =
                 switch (column.type()) {
@@ -110,7 +110,7 @@ public record HiveType(String name, Kind kind, int size, int scale) {
         return value == null ? Value.NULL : new Value(kind, column.type().print(value));
     }
 
-    /** Whether Hive, given this literal for the column, would store what {@link #fit} gives or would spoil it. */
+    /** Whether {@link #fit} can stand in for Hive's cast of this literal, because Hive would either store the same value or corrupt it. */
     public boolean isSureOf(Value literal) {
         String text = literal.text();
         boolean quoted = literal.kind() == Kind.TEXT;
@@ -135,7 +135,7 @@ public record HiveType(String name, Kind kind, int size, int scale) {
     }
 
     /**
-     * The same value in this type, in one spelling for equal values.
+     * Converts a value to this type exactly. Equal values get the same text.
      *
      * @throws IllegalArgumentException with the reason, and without the value
      */
@@ -186,7 +186,7 @@ public record HiveType(String name, Kind kind, int size, int scale) {
     private boolean rounds(String text) {
         double nearest = kind == Kind.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
         if (Double.isInfinite(nearest) || nearest == 0) {
-            // Out of range, unless it is zero, and refused as that.
+            // The value is zero, or it is out of range and refused for that reason.
             return false;
         }
         BigDecimal written = new BigDecimal(text.strip()).stripTrailingZeros();

@@ -18,9 +18,9 @@ import java.util.Set;
 /**
  * A table that a user made.
  *
- * @param columns in Hive's order, so those of partitions last
+ * @param columns the columns in Hive's order, which has the partition columns last
  * @param buckets the names of the columns that it is clustered by
- * @param created tells it from an earlier table of the same name
+ * @param created the time of its creation, which tells it from an earlier table of the same name
  */
 public record UserTable(
         HiveName name,
@@ -58,7 +58,7 @@ public record UserTable(
         return files.settings();
     }
 
-    /** What its tombstones are filed under. */
+    /** Returns the id under which its tombstones are stored. */
     public TableId id() {
         return new TableId("hive " + created, new TableName(name.database(), name.table()), Sequence.NONE);
     }
@@ -93,7 +93,7 @@ public record UserTable(
         return column.partitions() || buckets.contains(column.name());
     }
 
-    /** What a write needs of the session. */
+    /** Returns the session settings that a write to this table needs. */
     public Map<String, String> writeSettings() {
         if (!isPartitioned()) {
             return Map.of();
@@ -114,7 +114,7 @@ public record UserTable(
         return all;
     }
 
-    /** The value as the column will hold it, where that is exactly. */
+    /** Returns the value as the column will hold it, and refuses one that the column or the files would change. */
     public Value fit(TableColumn column, Value value) throws StoreException {
         String subject =
                 "The value for column " + column.name() + " (" + column.type().name() + ") of " + name + " ";
@@ -162,7 +162,7 @@ public record UserTable(
                         + conversion(hive, key));
     }
 
-    /** The statements that put a full ACID table in its place. */
+    /** Returns the statements that replace it with a full ACID table. */
     public String conversion(HiveSession hive, Set<String> key) throws StoreException {
         String copy = new HiveName(name.database(), name.table() + "_acid").quoted();
         String old = new HiveName(name.database(), name.table() + "_before_acid").quoted();

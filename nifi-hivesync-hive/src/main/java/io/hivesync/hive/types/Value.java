@@ -38,7 +38,7 @@ public record Value(Kind kind, String text) {
         return isNull() ? null : text;
     }
 
-    /** A HiveQL expression of exactly this value. */
+    /** Returns a HiveQL expression for exactly this value. */
     public String expression() throws StoreException {
         return switch (kind) {
             case NULL -> "NULL";

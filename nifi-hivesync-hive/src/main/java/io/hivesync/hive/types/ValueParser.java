@@ -27,7 +27,7 @@ public final class ValueParser {
     public static final Pattern PLAIN_TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?)?");
 
-    // Far beyond any column, and small enough that 1e999999999 is never written out.
+    // This exponent is far beyond any column, and small enough that 1e999999999 is never written out.
     private static final int WIDEST_EXPONENT = 400;
     private static final int DATE_LENGTH = 10;
     private static final int LAST_YEAR = 9999;
@@ -66,7 +66,7 @@ public final class ValueParser {
         return number;
     }
 
-    /** The nearest FLOAT or DOUBLE. */
+    /** Returns the nearest FLOAT or DOUBLE. */
     public static Value floating(Kind kind, String text) {
         String typed = text.strip();
         if (isNotFinite(typed)) {
@@ -98,7 +98,7 @@ public final class ValueParser {
         return new Value(Kind.BINARY, Base64.getEncoder().encodeToString(bytes));
     }
 
-    /** Of epoch milliseconds, the day in UTC. */
+    /** Reads a date. For epoch milliseconds, that is the day in UTC. */
     public static Value date(String text) {
         String typed = text.strip();
         if (COMPACT_DATE.matcher(typed).matches()) {
@@ -114,7 +114,7 @@ public final class ValueParser {
         return MILLIS.matcher(typed).matches() ? new Value(Kind.TIMESTAMP, ofMillis(typed)) : isoTimestamp(typed);
     }
 
-    /** Text, since Hive has no type for a time of day. */
+    /** Reads a time of day as text, since Hive has no type for it. */
     public static Value time(String text) {
         String typed = text.strip();
         if (MILLIS.matcher(typed).matches()) {

@@ -1,4 +1,4 @@
-/** Hive's types and tables, as DESCRIBE reports them. */
+/** Describes Hive's types and tables, and fits values to them exactly. */
 @NullMarked
 package io.hivesync.hive.types;
 

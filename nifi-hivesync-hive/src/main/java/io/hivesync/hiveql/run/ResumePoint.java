@@ -1,17 +1,17 @@
 package io.hivesync.hiveql.run;
 
 /**
- * Where a script stands between two tries.
+ * Records how far a script has come, for its next try.
  *
  * @param done how many of its statements Hive has
- * @param doubt names the INSERT whose answer was lost; scripts that shared it have the same name
+ * @param doubt the id of the INSERT whose answer was lost, which all scripts in that INSERT share
  * @param doubtEnd the statements from {@code done} up to this one were in that INSERT
  * @param tries how often the next statement has failed for no clear reason
  */
 public record ResumePoint(int done, String doubt, int doubtEnd, int tries) {
     public static final ResumePoint START = new ResumePoint(0, "", 0, 0);
 
-    /** Text that this class did not write counts as the start. */
+    /** Reads what {@link #toString} wrote. Any other text counts as the start. */
     public static ResumePoint parse(String text) {
         if (!text.matches("\\d{1,9},[\\w-]*,\\d{1,9},\\d{1,9}")) {
             return START;

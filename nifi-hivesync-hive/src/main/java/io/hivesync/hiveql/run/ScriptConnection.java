@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.dbcp2.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** One borrowed connection, so that a script's statements share a session, and the means to undo what they set. */
+/** Holds one borrowed connection, so that a script's statements share a session, and undoes what they set in it. */
 final class ScriptConnection implements AutoCloseable {
     private static final String DRIVER_CONNECTION = "org.apache.hive.jdbc.HiveConnection";
     private static final Pattern ASSIGNMENT = Pattern.compile("(?is)SET\\s+([\\w.:-]+)\\s*=.*");
@@ -33,7 +33,7 @@ final class ScriptConnection implements AutoCloseable {
     private final Deque<String> undo = new ArrayDeque<>();
     private final AbandonableCalls calls;
     private volatile @Nullable Connection connection;
-    private boolean spoiled;
+    private boolean mustEndSession;
 
     ScriptConnection(ConnectionSource pool, BooleanSupplier running, Consumer<String> warnings) {
         this.calls = new AbandonableCalls(running, Clock.SYSTEM);
@@ -41,7 +41,7 @@ final class ScriptConnection implements AutoCloseable {
         this.warnings = warnings;
     }
 
-    /** Borrows where it has not yet, so that a failure to connect is never taken for a lost statement. */
+    /** Borrows the connection before any statement runs, so that a failure to connect is never taken for a lost statement. */
     HiveSession session(Duration timeout) throws StoreException {
         try {
             Connection lent = connection;
@@ -71,10 +71,10 @@ final class ScriptConnection implements AutoCloseable {
             if (line.startsWith(assignment.group(1) + "=") && !line.contains("${")) {
                 undo.push("SET " + line);
             } else {
-                spoiled = true;
+                mustEndSession = true;
             }
         } else if (statement.isSessionSetup() || statement.startsWith("CREATE", "TEMPORARY")) {
-            spoiled = true;
+            mustEndSession = true;
         }
     }
 
@@ -82,7 +82,7 @@ final class ScriptConnection implements AutoCloseable {
         try {
             return hive.query("SET " + setting);
         } catch (StoreException e) {
-            if (HiveFault.of(e).passes()) {
+            if (HiveFault.of(e).isRetryable()) {
                 throw e;
             }
             // Asking for a variable that is not set is an error.
@@ -91,24 +91,24 @@ final class ScriptConnection implements AutoCloseable {
     }
 
     /**
-     * Leaves no trace of a script: sets back what can be, and else ends the session so that the pool drops it.
+     * Removes a script's traces from the session. If some cannot be undone, it ends the session so that the pool drops it.
      *
-     * @return whether there was any
+     * @return whether the script had changed the session
      */
     boolean reset() {
-        boolean changed = spoiled || !undo.isEmpty();
+        boolean changed = mustEndSession || !undo.isEmpty();
         try {
             while (!undo.isEmpty()) {
                 session(Duration.ZERO).execute(undo.pop());
             }
         } catch (StoreException e) {
             undo.clear();
-            spoiled = true;
+            mustEndSession = true;
         }
-        if (spoiled) {
+        if (mustEndSession) {
             calls.cleanUp(this::discard);
         }
-        spoiled = false;
+        mustEndSession = false;
         return changed;
     }
 

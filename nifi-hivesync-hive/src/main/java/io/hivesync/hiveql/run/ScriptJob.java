@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One script, and what has become of it. */
+/** Holds one script and its outcome. */
 public final class ScriptJob {
     public enum State {
-        /** Not finished. It must come again before any later script. */
+        /** The script is not finished, and must come again before any later script. */
         WAITING,
         DONE,
         FAILED
@@ -25,7 +25,7 @@ public final class ScriptJob {
     ResumePoint resume;
 
     /** Says why the script cannot run at all, and is empty if it can. */
-    String flaw = "";
+    String readError = "";
 
     private State state = State.WAITING;
     private String error = "";
@@ -46,10 +46,10 @@ public final class ScriptJob {
         this.resume = resume;
     }
 
-    /** A script that could not be read. It fails when its turn comes. */
+    /** Returns a job for a script that could not be read. It fails when its turn comes. */
     public static ScriptJob unreadable(String reason) {
         ScriptJob job = new ScriptJob(List.of(), Set.of(), null, Duration.ZERO, ResumePoint.START);
-        job.flaw = reason;
+        job.readError = reason;
         return job;
     }
 

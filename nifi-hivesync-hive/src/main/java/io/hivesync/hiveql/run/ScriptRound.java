@@ -19,8 +19,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Runs scripts with the result of running them in order. Writes of rows wait in batches until a statement comes that
- * could see them. A passing fault ends the round, so that nothing overtakes the script that met it.
+ * Runs scripts so that the result is that of running them in order. Writes of rows wait in batches until a statement comes that
+ * could see them. A retryable failure ends the round, so that nothing overtakes the script that met it.
  */
 public final class ScriptRound {
     private static final int TRIES = 3;
@@ -29,10 +29,10 @@ public final class ScriptRound {
     private static final int FAILURES_IN_A_ROW = 20;
 
     /**
-     * What a round needs from its processor.
+     * The settings that a round gets from its processor.
      *
      * @param housekeeping the database of the tombstones
-     * @param haltsOnFailure whether a lasting fault ends the round too
+     * @param haltsOnFailure whether a permanent failure ends the round too
      * @param running turns false when the round should end; the present statement then has a few seconds
      */
     public record Setup(
@@ -57,7 +57,7 @@ public final class ScriptRound {
 
     private record OpenBatch(RowBatch rows, String doubt, List<Member> members) {}
 
-    /** Ends the round. Its message is the passing fault, or empty. */
+    /** Ends the round. Its message describes the retryable failure, if there was one. */
     private static final class Halt extends Exception {
         private static final long serialVersionUID = 1;
 
@@ -67,21 +67,21 @@ public final class ScriptRound {
     }
 
     private final Setup setup;
-    private final ScriptConnection lease;
-    private final TableCache catalog;
+    private final ScriptConnection connection;
+    private final TableCache tables;
     private final List<OpenBatch> open = new ArrayList<>();
     private int failuresInARow;
 
-    private ScriptRound(Setup setup, ScriptConnection lease) {
+    private ScriptRound(Setup setup, ScriptConnection connection) {
         this.setup = setup;
-        this.lease = lease;
-        this.catalog = new TableCache(setup.housekeeping());
+        this.connection = connection;
+        this.tables = new TableCache(setup.housekeeping());
     }
 
-    /** Returns the passing fault that ended the round, if one did. Each job knows what became of it. */
+    /** Returns the retryable failure that ended the round, if one did. Each job records what became of it. */
     public static Optional<String> run(Setup setup, List<ScriptJob> jobs) {
-        try (ScriptConnection lease = new ScriptConnection(setup.pool(), setup.running(), setup.warnings())) {
-            ScriptRound round = new ScriptRound(setup, lease);
+        try (ScriptConnection connection = new ScriptConnection(setup.pool(), setup.running(), setup.warnings())) {
+            ScriptRound round = new ScriptRound(setup, connection);
             for (ScriptJob job : jobs) {
                 round.run(job);
             }
@@ -93,8 +93,8 @@ public final class ScriptRound {
     }
 
     private void run(ScriptJob job) throws Halt {
-        if (!job.flaw.isEmpty()) {
-            refuse(new Step(job, 0), job.flaw);
+        if (!job.readError.isEmpty()) {
+            refuse(new Step(job, 0), job.readError);
             return;
         }
         boolean isScript = job.statements.size() > 1;
@@ -112,8 +112,8 @@ public final class ScriptRound {
             }
             job.settle();
         } finally {
-            if (lease.reset()) {
-                catalog.forgetTables();
+            if (connection.reset()) {
+                tables.forgetTables();
             }
         }
     }
@@ -121,34 +121,34 @@ public final class ScriptRound {
     private void run(Step step) throws Halt {
         ScriptJob job = step.job();
         try {
-            HiveSession hive = lease.session(job.timeout);
-            StatementPlan plan = Planner.plan(hive, catalog, step.statement(), job.key, job.sequence);
+            HiveSession hive = connection.session(job.timeout);
+            StatementPlan plan = Planner.plan(hive, tables, step.statement(), job.key, job.sequence);
             if (plan instanceof RowWrite write) {
-                join(new Member(step, write), catalog.longestLiteral(hive));
+                join(new Member(step, write), tables.longestLiteral(hive));
             } else if (plan instanceof Truncation truncation) {
                 flush();
                 if (job.state() == ScriptJob.State.WAITING) {
                     requireRunning();
-                    truncation.write(hive, catalog);
+                    truncation.write(hive, tables);
                     job.finished(step.index());
                 }
             } else if (plan instanceof StatementPlan.Alone alone) {
                 flush();
                 if (job.state() == ScriptJob.State.WAITING) {
-                    lease.before(step.statement(), hive);
+                    connection.before(step.statement(), hive);
                     execute(step, alone.sql(), hive);
                 }
             }
         } catch (StoreException e) {
             HiveFault fault = HiveFault.of(e);
-            haltIfItMayPass(fault, List.of(step));
+            haltIfRetryable(fault, List.of(step));
             refuse(step, describe(fault, List.of(step)));
         }
     }
 
     private void execute(Step step, String sql, HiveSession hive) throws StoreException, Halt {
         requireRunning();
-        catalog.forgetTables();
+        tables.forgetTables();
         try {
             if (step.statement().writesRows()) {
                 hive.executeWrite(sql);
@@ -206,13 +206,13 @@ public final class ScriptRound {
         List<Step> steps = members.stream().map(Member::step).toList();
         RowBatch batch = new RowBatch(members.stream().map(Member::write).toList());
         try {
-            HiveSession hive = lease.session(steps.get(0).job().timeout);
-            if (!steps.get(0).doubt().isEmpty() && batch.isInTable(hive, catalog)) {
+            HiveSession hive = connection.session(steps.get(0).job().timeout);
+            if (!steps.get(0).doubt().isEmpty() && batch.isInTable(hive, tables)) {
                 setup.warnings()
                         .accept("Hive's answer to the INSERT of " + steps.size() + " statements was lost. The table has"
                                 + " all of their rows, so it was not run again.");
             } else {
-                batch.write(hive, catalog);
+                batch.write(hive, tables);
             }
             failuresInARow = 0;
             steps.forEach(step -> step.job().finished(step.index()));
@@ -223,12 +223,12 @@ public final class ScriptRound {
 
     private void recover(List<Member> members, HiveFault fault) throws Halt {
         List<Step> steps = members.stream().map(Member::step).toList();
-        if (fault.leavesDoubt() && members.get(0).write().appends()) {
+        if (fault.mayHaveCommitted() && members.get(0).write().appends()) {
             String name = UUID.randomUUID().toString();
             steps.forEach(step -> step.job().resume = step.job().resume.inDoubt(name, step.index()));
         }
-        if (failuresInARow == 0 || fault.passes()) {
-            haltIfItMayPass(fault, steps);
+        if (failuresInARow == 0 || fault.isRetryable()) {
+            haltIfRetryable(fault, steps);
         }
         failuresInARow++;
         boolean someRowsMayWork = fault.kind() == HiveFault.Kind.ROWS
@@ -244,17 +244,17 @@ public final class ScriptRound {
         }
     }
 
-    private void haltIfItMayPass(HiveFault fault, List<Step> steps) throws Halt {
-        boolean again = fault.mayPass() && steps.get(0).job().resume.tries() + 1 < TRIES;
+    private void haltIfRetryable(HiveFault fault, List<Step> steps) throws Halt {
+        boolean again = fault.mayBeRetryable() && steps.get(0).job().resume.tries() + 1 < TRIES;
         if (again) {
             steps.stream().map(Step::job).distinct().forEach(job -> job.resume = job.resume.triedAgain());
         }
-        if (again || fault.passes()) {
+        if (again || fault.isRetryable()) {
             throw new Halt(describe(fault, steps));
         }
     }
 
-    /** Fails a statement that is in no batch, after whatever must not be left behind it. */
+    /** Fails a statement that is in no batch. Batches that must come before that failure are written first. */
     private void refuse(Step step, String reason) throws Halt {
         if (setup.haltsOnFailure() || step.index() > 0) {
             flush();

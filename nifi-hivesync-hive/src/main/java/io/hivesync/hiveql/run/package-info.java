@@ -1,4 +1,4 @@
-/** Runs waiting scripts in order, and decides what becomes of each after a fault. */
+/** Runs waiting scripts in order, and decides what becomes of each after a failure. */
 @NullMarked
 package io.hivesync.hiveql.run;
 

@@ -4,7 +4,7 @@ import io.hivesync.hive.types.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@code ?} stands for.
+ * The value that is bound to a {@code ?}.
  *
  * @param number the N of {@code hiveql.args.N}
  * @param previous the column's value before an update; null where the event is no update

@@ -34,7 +34,7 @@ final class RowParser {
         return at == 0 && take("UPDATE") ? update(table()) : Optional.empty();
     }
 
-    /** The table of a TRUNCATE that names no partition. */
+    /** Returns the table of a TRUNCATE that names no partition. */
     Optional<List<String>> truncatedTable() {
         expect("TRUNCATE");
         take("TABLE");

@@ -40,13 +40,13 @@ public final class ScriptStatement {
         return parameters;
     }
 
-    /** As it was written, without the comments around it. */
+    /** Returns the statement as it was written, without the comments around it. */
     public String text() {
         return script.substring(
                 tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
     }
 
-    /** The text with an expression for each {@code ?}, of its own value or of the one given for its number. */
+    /** Returns the text with an expression for each {@code ?}. A replacement for a parameter's number takes the place of its own value. */
     public String bind(Map<Integer, Value> replacements) throws StoreException {
         StringBuilder sql = new StringBuilder();
         Iterator<Parameter> next = parameters.iterator();
@@ -76,7 +76,7 @@ public final class ScriptStatement {
         return new RowParser(this).parse();
     }
 
-    /** The parts of the table's name, if this is a TRUNCATE of a whole table. */
+    /** Returns the parts of the table's name, if this is a TRUNCATE of a whole table. */
     public Optional<List<String>> truncatedTable() {
         return new RowParser(this).truncatedTable();
     }
@@ -113,7 +113,7 @@ public final class ScriptStatement {
                 || (startsWith("DELETE") && !has("SELECT"));
     }
 
-    /** Takes the statement's values out of a message of Hive's that has them without quotes. */
+    /** Removes the statement's values from a message of Hive's, which may show them without quotes. */
     public String withoutValues(String message) {
         List<String> values = new ArrayList<>();
         parameters.forEach(parameter -> values.add(parameter.value().text()));

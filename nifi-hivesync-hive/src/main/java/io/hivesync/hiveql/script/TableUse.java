@@ -7,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The tables that a script reads and writes, told by the words before their names. */
+/** The tables that a script reads and writes. They are recognized by the keywords before their names. */
 public record TableUse(Set<String> inputs, Set<String> outputs) {
     private static final Set<String> SKIPPED = Set.of("table", "if", "not", "exists");
     private static final Set<String> ENDS_FROM = Set.of(
@@ -34,7 +34,7 @@ public record TableUse(Set<String> inputs, Set<String> outputs) {
         return use;
     }
 
-    /** What is known inside one pair of parentheses. */
+    /** The parser's state inside one pair of parentheses. */
     private static final class Level {
         private final boolean isFunction;
         private boolean inFrom;

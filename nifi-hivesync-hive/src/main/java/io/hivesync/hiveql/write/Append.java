@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Adds rows with one INSERT, so that all of them arrive or none. */
+/** Appends rows with one INSERT, so that all of them arrive or none. */
 final class Append {
     private final UserTable table;
     private final List<TableColumn> columns;

@@ -3,7 +3,7 @@ package io.hivesync.hiveql.write;
 import io.hivesync.model.Sequence;
 
 /**
- * Where one change stands among its table's.
+ * Orders one change among the others of its table.
  *
  * @param written the sequence of the row that it writes
  * @param deleted the sequence of the key that it deletes, which for an update's old key may be earlier

@@ -36,17 +36,17 @@ public final class Planner {
         this.longestLiteral = longestLiteral;
     }
 
-    /** The key is its columns' names. With none, rows are appended. */
+    /** Plans a statement. The key holds the names of its columns, and is empty if rows are appended. */
     public static StatementPlan plan(
             HiveSession hive,
-            TableCache catalog,
+            TableCache tables,
             ScriptStatement statement,
             Set<String> key,
             @Nullable ChangeOrder sequence)
             throws StoreException {
         Optional<List<String>> truncated = statement.truncatedTable();
         if (truncated.isPresent() && sequence != null) {
-            UserTable table = catalog.table(hive, truncated.get());
+            UserTable table = tables.table(hive, truncated.get());
             table.requireAcid(hive, key);
             return new Truncation(table, sequence.written());
         }
@@ -64,7 +64,7 @@ public final class Planner {
         }
         RowStatement parsed = recognized.get();
         Planner planner =
-                new Planner(statement, parsed, catalog.table(hive, parsed.table()), catalog.longestLiteral(hive));
+                new Planner(statement, parsed, tables.table(hive, parsed.table()), tables.longestLiteral(hive));
         planner.table.requireReadable();
         if (key.isEmpty() || parsed.verb() == Verb.UPDATE) {
             return planner.unkeyed();
@@ -158,7 +158,7 @@ public final class Planner {
         return values;
     }
 
-    /** The key that the row had before, where it had another. One that is NULL or does not fit was never written. */
+    /** Returns the row's key before an update, if that was another. A key that is NULL or does not fit was never written. */
     private Optional<List<Value>> oldKey(List<TableColumn> key, Map<TableColumn, Operand> named, List<Value> newKey) {
         List<Value> old = new ArrayList<>(newKey);
         for (int i = 0; i < key.size(); i++) {

@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Writes to one table that one statement can do with the same result as doing them in order. */
+/** Collects writes to one table that a single statement can do, with the same result as doing them in order. */
 public final class RowBatch {
     private final RowWrite first;
     private final List<RowWrite> writes = new ArrayList<>();
@@ -18,7 +18,7 @@ public final class RowBatch {
     private List<TableColumn> columns = List.of();
     private long length;
 
-    /** Takes writes that {@link #accepts} has passed, or any part of such. */
+    /** Takes writes that {@link #accepts} has passed, or any sublist of them. */
     public RowBatch(List<RowWrite> writes) {
         first = writes.get(0);
         writes.forEach(this::add);
@@ -51,16 +51,16 @@ public final class RowBatch {
         }
     }
 
-    public void write(HiveSession hive, TableCache catalog) throws StoreException {
+    public void write(HiveSession hive, TableCache tables) throws StoreException {
         if (first.appends()) {
-            new Append(writes, catalog.longestLiteral(hive)).write(hive);
+            new Append(writes, tables.longestLiteral(hive)).write(hive);
         } else {
-            new Upsert(writes, columns).write(hive, catalog);
+            new Upsert(writes, columns).write(hive, tables);
         }
     }
 
     /** Whether the table has each of these appended rows, at least as often as the batch has it. */
-    public boolean isInTable(HiveSession hive, TableCache catalog) throws StoreException {
-        return new Append(writes, catalog.longestLiteral(hive)).isInTable(hive);
+    public boolean isInTable(HiveSession hive, TableCache tables) throws StoreException {
+        return new Append(writes, tables.longestLiteral(hive)).isInTable(hive);
     }
 }

@@ -8,21 +8,21 @@ import io.hivesync.hive.types.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one statement does to rows, with every value known to fit its column. */
+/** Holds the rows that one statement writes or deletes. Every value is known to fit its column. */
 public final class RowWrite implements StatementPlan {
     final UserTable table;
 
-    /** Empty where rows are appended. */
+    /** The key is empty if rows are appended. */
     final List<TableColumn> key;
 
-    /** The key's columns, then the others that the statement names. Empty for a DELETE. */
+    /** The key's columns come first, then the others that the statement names. A DELETE has none. */
     final List<TableColumn> columns;
 
     final List<List<Value>> deletedKeys;
     final List<List<Value>> rows;
     final @Nullable ChangeOrder sequence;
 
-    /** Of the packed rows, with their separators. */
+    /** This is the length of the packed rows with their separators. */
     final long length;
 
     RowWrite(

@@ -1,7 +1,7 @@
 package io.hivesync.hiveql.write;
 
-/** How a statement reaches Hive. */
+/** Says how a statement reaches Hive. */
 public sealed interface StatementPlan permits RowWrite, Truncation, StatementPlan.Alone {
-    /** By itself, with its parameters bound. */
+    /** The statement runs by itself, with its parameters bound. */
     record Alone(String sql) implements StatementPlan {}
 }

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What one round has learned of Hive, so that ten thousand statements ask once. */
+/** Caches what one round has learned of Hive's tables, so that ten thousand statements ask once. */
 public final class TableCache {
     private final String housekeeping;
     private final Map<List<String>, UserTable> tables = new HashMap<>();
@@ -26,7 +26,7 @@ public final class TableCache {
         this.housekeeping = housekeeping;
     }
 
-    /** To be called after any statement that may have changed a table or the current database. */
+    /** Call this after any statement that may have changed a table or the current database. */
     public void forgetTables() {
         tables.clear();
         unreadable.clear();
@@ -51,7 +51,7 @@ public final class TableCache {
         return table;
     }
 
-    /** The table as it is now. */
+    /** Returns the table's description, read again if the cache has been cleared since. */
     UserTable current(HiveSession hive, UserTable table) throws StoreException {
         return tables.containsValue(table)
                 ? table

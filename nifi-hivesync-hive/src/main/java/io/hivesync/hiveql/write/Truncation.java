@@ -9,14 +9,14 @@ import io.hivesync.store.Tombstone;
 import java.util.List;
 
 /**
- * A TRUNCATE that has a place among its table's changes. It removes the rows from before it, also those that arrive later, and leaves
- * the rows from after it that have already arrived. It can be repeated.
+ * A TRUNCATE that has a sequence. It removes the rows from before it, also those that arrive later, and keeps the rows from after
+ * it that have already arrived. It can be repeated.
  */
 public record Truncation(UserTable table, Sequence sequence) implements StatementPlan {
-    public void write(HiveSession hive, TableCache catalog) throws StoreException {
-        UserTable sequenced = catalog.withSequence(hive, catalog.current(hive, table));
+    public void write(HiveSession hive, TableCache tables) throws StoreException {
+        UserTable sequenced = tables.withSequence(hive, tables.current(hive, table));
         // The tombstone goes first, so that no other node writes an old row after the DELETE.
-        catalog.tombstones(hive).write(List.of(Tombstone.settled(sequenced.id(), sequence)));
+        tables.tombstones(hive).write(List.of(Tombstone.settled(sequenced.id(), sequence)));
         ExistingMirror.deleteOlderThan(hive, sequenced, sequence);
     }
 }

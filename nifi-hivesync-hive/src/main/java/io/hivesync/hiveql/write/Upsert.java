@@ -42,7 +42,7 @@ public final class Upsert {
         this.columns = columns.isEmpty() ? first.key : columns;
     }
 
-    /** The newest change of each key. Changes without a sequence are numbered as they came. */
+    /** Keeps the newest change of each key. Changes without a sequence are numbered in the order in which they came. */
     MergePlan fold() {
         List<Change> changes = new ArrayList<>();
         for (RowWrite write : writes) {
@@ -68,13 +68,13 @@ public final class Upsert {
                 Row.of(values.stream().map(Value::cell).toArray()));
     }
 
-    void write(HiveSession hive, TableCache catalog) throws StoreException {
+    void write(HiveSession hive, TableCache tables) throws StoreException {
         MergePlan plan = fold();
-        PackedRows packed = new PackedRows(catalog.longestLiteral(hive));
+        PackedRows packed = new PackedRows(tables.longestLiteral(hive));
         plan.rows()
                 .forEach(row -> packed.add(FittedRow.pack(
                         columns, row.change().row().values(), UpsertStatement.leadingFields(row.key(), row.change()))));
-        UserTable table = catalog.current(hive, first.table);
+        UserTable table = tables.current(hive, first.table);
         if (first.sequence == null) {
             UpsertStatement merge = new UpsertStatement(table, first.key, columns, false).withDefaults();
             for (String rows : packed.subqueries(merge.selectList() + ", IF(" + PackedRows.field(2) + " = 'delete', "
@@ -84,8 +84,8 @@ public final class Upsert {
             return;
         }
         UpsertStatement merge =
-                new UpsertStatement(catalog.withSequence(hive, table), first.key, columns, true).withDefaults();
-        TombstoneTable tombstones = catalog.tombstones(hive);
+                new UpsertStatement(tables.withSequence(hive, table), first.key, columns, true).withDefaults();
+        TombstoneTable tombstones = tables.tombstones(hive);
         tombstones.write(plan.tombstones());
         for (String rows : packed.subqueries(merge.selectList())) {
             hive.write(merge.of(tombstones.withDeletes(plan.table(), rows)), merge.settings());

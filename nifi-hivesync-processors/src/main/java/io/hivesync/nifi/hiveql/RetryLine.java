@@ -29,7 +29,7 @@ public final class RetryLine {
     static final String PLACE = "hivesync.retry.place";
     static final String PROGRESS = "hivesync.retry.progress";
 
-    /** Of content and attributes together. Parsed and packed, they take several times that in heap. */
+    /** This limits content and attributes together. Once parsed and packed, they take several times as much heap. */
     static final long ROUND_BYTES = 32 << 20;
 
     private static final String NAME = "retry.line";
@@ -52,8 +52,8 @@ public final class RetryLine {
         this.state = states.getState(Scope.LOCAL).toMap();
     }
 
-    /** The FlowFiles whose turn it is. None while some of the line are still away. */
-    public List<FlowFile> take(int batchSize, Duration patience) throws IOException {
+    /** Takes the FlowFiles whose turn it is. It takes none while some of the line have not come back. */
+    public List<FlowFile> take(int batchSize, Duration maxWait) throws IOException {
         String name = state.get(NAME);
         if (name == null) {
             return takeNext(batchSize);
@@ -61,7 +61,7 @@ public final class RetryLine {
         List<FlowFile> back = takeLine(name + " ");
         int away = Integer.parseInt(state.getOrDefault(LENGTH, "0")) - back.size();
         if (away > 0 && state.containsKey(SINCE)) {
-            if (clock.now().toEpochMilli() - Long.parseLong(state.get(SINCE)) < patience.toMillis()) {
+            if (clock.now().toEpochMilli() - Long.parseLong(state.get(SINCE)) < maxWait.toMillis()) {
                 session.rollback();
                 return List.of();
             }

@@ -19,7 +19,7 @@ import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 
-/** Sends each FlowFile of PutHiveQL where its job's fate says. */
+/** Routes each FlowFile of PutHiveQL by the outcome of its job. */
 public final class ScriptRouter {
     public static final PropertyDescriptor ROLLBACK = Descriptors.property("Rollback On Failure")
             .description("If true, a FlowFile that fails stays in its queue, with all behind it, and is tried again"
@@ -52,9 +52,9 @@ public final class ScriptRouter {
         this.keepsFailures = context.getProperty(ROLLBACK).asBoolean();
     }
 
-    /** Takes the passing fault that ended the round, if one did. */
+    /** Routes all FlowFiles of a round, given the retryable failure that ended it, if one did. */
     public void route(List<FlowFile> flowFiles, List<ScriptJob> jobs, Optional<String> fault) throws IOException {
-        // Where retry leads nowhere, an outage would drop the FlowFiles. NiFi's own retry would undo their attributes.
+        // If retry has no connection, an outage would drop the FlowFiles. NiFi's own retry would undo their attributes.
         Optional<String> retry = fault.filter(
                 any -> !keepsFailures && context.hasConnection(RETRY) && !context.isRelationshipRetried(RETRY));
         boolean stuck = retry.isEmpty()
@@ -63,7 +63,7 @@ public final class ScriptRouter {
                                 && line.isUnchanged(
                                         flowFiles.get(i), jobs.get(i).resume()));
         if (stuck) {
-            // Spares NiFi's repositories a record of every FlowFile at every try.
+            // A rollback spares NiFi's repositories a record of every FlowFile at every try.
             session.rollback();
         } else {
             for (int i = 0; i < jobs.size(); i++) {
