@@ -150,7 +150,7 @@ public final class AcidTransaction implements Closeable {
     }
 
     /** Whether one of these transactions has committed since. If so, further snapshots include it. */
-    public boolean catchUpWith(Collection<Long> transactions) throws IOException {
+    boolean catchUpWith(Collection<Long> transactions) throws IOException {
         if (transactions.isEmpty()) {
             return false;
         }

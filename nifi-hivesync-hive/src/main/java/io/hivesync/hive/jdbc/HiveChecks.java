@@ -40,7 +40,7 @@ public final class HiveChecks {
         }
     }
 
-    public static boolean hasTransactions(HiveSession hive) throws StoreException {
+    static boolean hasTransactions(HiveSession hive) throws StoreException {
         return hive.setting("hive.support.concurrency").equalsIgnoreCase("true")
                 && hive.setting("hive.txn.manager").endsWith("DbTxnManager");
     }

@@ -1,5 +1,6 @@
 package io.hivesync.hive.jdbc;
 
+import com.google.common.base.Throwables;
 import io.hivesync.util.Redaction;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -37,7 +38,7 @@ public final class HiveErrors {
     }
 
     /** Summarizes a job's error, with or without its stack trace, in words that follow "it failed". */
-    public static String causeIn(String error) {
+    static String causeIn(String error) {
         String root = "";
         for (Matcher cause = CAUSE.matcher(error); cause.find(); ) {
             String type = cause.group(1);
@@ -51,8 +52,8 @@ public final class HiveErrors {
     }
 
     private static boolean isOfConnecting(Throwable fault) {
-        Throwable cause = fault.getCause();
-        return (fault instanceof SQLException sql && NO_CONNECTION.contains(String.valueOf(sql.getSQLState())))
-                || (cause != null && isOfConnecting(cause));
+        return Throwables.getCausalChain(fault).stream()
+                .anyMatch(cause ->
+                        cause instanceof SQLException sql && NO_CONNECTION.contains(String.valueOf(sql.getSQLState())));
     }
 }

@@ -1,5 +1,6 @@
 package io.hivesync.hive.jdbc;
 
+import com.google.common.base.Throwables;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
@@ -139,11 +140,9 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     }
 
     private static boolean isFromNetwork(Throwable e) {
-        Throwable cause = e.getCause();
-        return cause != null
-                && (cause instanceof IOException
-                        || cause.getClass().getName().contains(".thrift.")
-                        || isFromNetwork(cause));
+        return Throwables.getCausalChain(e).stream()
+                .anyMatch(cause -> cause instanceof IOException
+                        || cause.getClass().getName().contains(".thrift."));
     }
 
     /** Whether the statement's rows may be in the table all the same. */
@@ -161,7 +160,7 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     }
 
     /** Whether a rename failed because the folder for the new name exists already. */
-    public boolean meansFolderIsInTheWay() {
+    boolean meansFolderIsInTheWay() {
         return FOLDER_IN_THE_WAY.matcher(message).find();
     }
 

@@ -32,7 +32,7 @@ import org.apache.orc.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands rows to one statement as an ORC file, which Hive reads through a temporary table. */
-public final class Stager {
+public record Stager(HiveSession hive, StagingDirectory directory, String database) {
     private static final long STRIPE_BYTES = 16 << 20;
 
     /** A column of the file, with its type as HiveQL spells it. */
@@ -40,16 +40,6 @@ public final class Stager {
         public static Field text(String name) {
             return new Field(name, "STRING");
         }
-    }
-
-    private final HiveSession hive;
-    private final StagingDirectory directory;
-    private final String database;
-
-    public Stager(HiveSession hive, StagingDirectory directory, String database) {
-        this.hive = hive;
-        this.directory = directory;
-        this.database = database;
     }
 
     /** Checks for a Verify button that Hive can read a row from the directory. */

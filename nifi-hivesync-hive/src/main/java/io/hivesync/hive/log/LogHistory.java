@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Records the shapes that each source table of a log has had in its newest generation. The view reads old rows by them. */
-final class LogHistory {
+record LogHistory(Map<String, Generation> byOrigin) {
     static final LogHistory NONE = new LogHistory(Map.of());
 
     private static final String PROPERTY = "hivesync.log.shapes";
@@ -34,12 +34,6 @@ final class LogHistory {
     }
 
     private record Generation(Sequence created, List<TableDefinition> shapes) {}
-
-    private final Map<String, Generation> byOrigin;
-
-    private LogHistory(Map<String, Generation> byOrigin) {
-        this.byOrigin = byOrigin;
-    }
 
     static LogHistory of(UserTable table) throws StoreException {
         String stored = table.properties().get(PROPERTY);

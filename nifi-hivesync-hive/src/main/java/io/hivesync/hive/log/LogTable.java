@@ -33,7 +33,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
     }
 
     /** Whether HiveSync made it, as an ACID table. */
-    public boolean isOwnAcid() {
+    boolean isOwnAcid() {
         return !existing && table.fullAcid();
     }
 

@@ -1,9 +1,9 @@
 package io.hivesync.hive.pool;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.function.Function;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hive.jdbc.HiveConnection;
 import org.apache.hive.service.rpc.thrift.TCLIService;
 import org.apache.thrift.transport.TTransport;
@@ -15,22 +15,17 @@ final class DriverInternals {
     /** Routes each later Thrift call through a handler, which is given the client that served them until now. */
     static void intercept(HiveConnection connection, Function<Object, InvocationHandler> handler)
             throws ReflectiveOperationException {
-        Field client = field("client");
-        client.set(
+        FieldUtils.writeField(
                 connection,
+                "client",
                 Proxy.newProxyInstance(
                         DriverInternals.class.getClassLoader(),
                         new Class<?>[] {TCLIService.Iface.class},
-                        handler.apply(client.get(connection))));
+                        handler.apply(FieldUtils.readField(connection, "client", true))),
+                true);
     }
 
     static TTransport transport(HiveConnection connection) throws ReflectiveOperationException {
-        return (TTransport) field("transport").get(connection);
-    }
-
-    private static Field field(String name) throws NoSuchFieldException {
-        Field field = HiveConnection.class.getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
+        return (TTransport) FieldUtils.readField(connection, "transport", true);
     }
 }

@@ -25,11 +25,6 @@ public final class HiveConnector {
     private final Duration answerLimit;
     private final Duration socketTimeout;
 
-    /** Takes a URL that {@link SiteFiles} has completed. An empty user or password means none. */
-    public HiveConnector(HiveUrl url, String user, String password) {
-        this(url, HiveLogin.of(user, password));
-    }
-
     /** Refuses a URL that does not fit the login with an {@link IllegalArgumentException}. */
     public HiveConnector(HiveUrl url, HiveLogin login) {
         this(url, login, ANSWER_LIMIT);

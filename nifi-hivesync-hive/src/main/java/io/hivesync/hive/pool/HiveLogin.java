@@ -17,9 +17,6 @@ public record HiveLogin(
         String password,
         Identity identity,
         @Nullable Supplier<List<X509Certificate>> authorities) {
-    public static HiveLogin of(String user, String password) {
-        return new HiveLogin(user, password, Identity.LOCAL, null);
-    }
 
     boolean usesKerberos() {
         return identity != Identity.LOCAL;

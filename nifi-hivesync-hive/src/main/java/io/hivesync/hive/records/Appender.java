@@ -24,7 +24,7 @@ import org.apache.thrift.TApplicationException;
 import org.jspecify.annotations.Nullable;
 
 /** Appends batches of records to a table in one transaction. Each batch is checked to its end before its first row is written. */
-public final class Appender {
+public record Appender(Warehouse warehouse, BooleanSupplier cancelled) {
     // A batch whose rows take more heap than this is read a second time instead of being kept.
     private static final long KEPT_BYTES = 16 << 20;
 
@@ -38,14 +38,6 @@ public final class Appender {
 
     private interface RowTaker {
         void take(RecordConverter.Placed row, Records records) throws BadRecords, IOException;
-    }
-
-    private final Warehouse warehouse;
-    private final BooleanSupplier cancelled;
-
-    public Appender(Warehouse warehouse, BooleanSupplier cancelled) {
-        this.warehouse = warehouse;
-        this.cancelled = cancelled;
     }
 
     /** Throws a permanent failure if the table can take no records. */

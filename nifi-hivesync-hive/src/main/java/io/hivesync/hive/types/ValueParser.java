@@ -80,7 +80,7 @@ public final class ValueParser {
         return new Value(kind, kind == Kind.FLOAT ? Float.toString((float) nearest) : Double.toString(nearest));
     }
 
-    public static boolean isNotFinite(String text) {
+    static boolean isNotFinite(String text) {
         return text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity");
     }
 
@@ -126,7 +126,7 @@ public final class ValueParser {
         return new Value(Kind.TEXT, typed);
     }
 
-    public static Value isoDate(String text) {
+    static Value isoDate(String text) {
         String timestamp = isoTimestamp(text).text();
         if (!timestamp.substring(DATE_LENGTH).matches("[ 0:.]*")) {
             throw new IllegalArgumentException("has a time of day, which a date would lose");
@@ -135,7 +135,7 @@ public final class ValueParser {
     }
 
     /** Keeps the fields as they are, those of a zero date too, unless an offset moves them to UTC. */
-    public static Value isoTimestamp(String text) {
+    static Value isoTimestamp(String text) {
         Matcher iso = ISO.matcher(text.strip());
         if (!iso.matches()) {
             throw new IllegalArgumentException("is not a date or time such as 2024-12-31 or 2024-12-31 23:59:59");

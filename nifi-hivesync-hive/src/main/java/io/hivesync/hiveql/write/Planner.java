@@ -23,18 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a statement's values against its table, and decides whether it can share a statement with others. */
-public final class Planner {
-    private final ScriptStatement statement;
-    private final RowStatement parsed;
-    private final UserTable table;
-    private final int longestLiteral;
-
-    private Planner(ScriptStatement statement, RowStatement parsed, UserTable table, int longestLiteral) {
-        this.statement = statement;
-        this.parsed = parsed;
-        this.table = table;
-        this.longestLiteral = longestLiteral;
-    }
+public record Planner(ScriptStatement statement, RowStatement parsed, UserTable table, int longestLiteral) {
 
     /** Plans a statement. The key holds the names of its columns, and is empty if rows are appended. */
     public static StatementPlan plan(

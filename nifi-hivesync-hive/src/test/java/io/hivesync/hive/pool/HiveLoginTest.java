@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HiveLoginTest {
     private static final String PRINCIPAL = ";principal=hive/_HOST@A.COM";
 
-    private final HiveLogin password = HiveLogin.of("ann", "s3cret");
+    private final HiveLogin password = new HiveLogin("ann", "s3cret", Identity.LOCAL, null);
     private final HiveLogin trusting = new HiveLogin("ann", "s3cret", Identity.LOCAL, List::of);
     private final HiveLogin kerberos = new HiveLogin("", "", new KerberosLogin(Subject::new, warning -> {}), null);
 

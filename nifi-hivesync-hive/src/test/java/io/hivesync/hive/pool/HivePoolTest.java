@@ -3,6 +3,7 @@ package io.hivesync.hive.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hivesync.hadoop.kerberos.Identity;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,8 +41,10 @@ class HivePoolTest {
     @Test
     void givesUpOnASilentServer() throws SQLException {
         connector(server.url()).connect().close(); // Loads the driver outside the short deadline.
-        try (HivePool pool =
-                pool(new HiveConnector(url(server.url()), HiveLogin.of("", ""), Duration.ofSeconds(2)), "")) {
+        try (HivePool pool = pool(
+                new HiveConnector(
+                        url(server.url()), new HiveLogin("", "", Identity.LOCAL, null), Duration.ofSeconds(2)),
+                "")) {
             pool.borrow().close();
             server.fallSilent();
 
@@ -88,7 +91,7 @@ class HivePoolTest {
     }
 
     private static HiveConnector connector(String text) {
-        return new HiveConnector(url(text), "", "");
+        return new HiveConnector(url(text), new HiveLogin("", "", Identity.LOCAL, null));
     }
 
     private static HivePool pool(HiveConnector connector, String validationQuery) {

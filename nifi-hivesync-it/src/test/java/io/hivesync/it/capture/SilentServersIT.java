@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.pool.HiveConnector;
+import io.hivesync.hive.pool.HiveLogin;
 import io.hivesync.hive.pool.HiveUrl;
 import io.hivesync.hive.pool.SiteFiles;
 import io.hivesync.it.support.LocalStack;
@@ -106,7 +108,9 @@ class SilentServersIT {
     void aStatementTooLargeForTheSocketsBuffersEndsItsConnection(HiveServer hive) throws Exception {
         try (Relay relay = new Relay(hive.port())) {
             HiveUrl url = HiveUrl.parse("jdbc:hive2://127.0.0.1:" + relay.port() + "/default;socketTimeout=4000");
-            Connection connection = new HiveConnector(SiteFiles.read("").complete(url), HiveServer.USER, "").connect();
+            Connection connection = new HiveConnector(
+                            SiteFiles.read("").complete(url), new HiveLogin(HiveServer.USER, "", Identity.LOCAL, null))
+                    .connect();
             relay.hang();
             HiveSession session = new HiveSession(() -> connection, Duration.ZERO);
             try (Statement before = connection.createStatement()) {

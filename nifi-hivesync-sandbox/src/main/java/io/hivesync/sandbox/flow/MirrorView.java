@@ -2,8 +2,10 @@ package io.hivesync.sandbox.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.pool.HiveConnector;
+import io.hivesync.hive.pool.HiveLogin;
 import io.hivesync.hive.pool.HivePool;
 import io.hivesync.hive.pool.HiveUrl;
 import io.hivesync.hive.pool.SiteFiles;
@@ -56,7 +58,8 @@ final class MirrorView implements AutoCloseable {
                 sink.bulletins().stream().mapToLong(Bulletin::id).max().orElse(-1);
         this.hive = new HivePool(
                 new HiveConnector(
-                        SiteFiles.read("").complete(HiveUrl.parse(stack.hive().address())), HiveServer.USER, ""),
+                        SiteFiles.read("").complete(HiveUrl.parse(stack.hive().address())),
+                        new HiveLogin(HiveServer.USER, "", Identity.LOCAL, null)),
                 1,
                 QUERY_TIMEOUT,
                 "");
