@@ -1,9 +1,11 @@
 package io.hivesync.nifi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.hivesync.mysql.Sql;
+import io.hivesync.nifi.common.ClusterState;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
@@ -15,14 +17,11 @@ import io.hivesync.util.Redaction;
 import io.hivesync.verify.Report;
 import io.hivesync.verify.TableResult;
 import io.hivesync.verify.Verifier;
-import java.io.IOException;
-import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
@@ -111,7 +110,7 @@ public class VerifyHiveTables extends AbstractProcessor {
             .allowableValues(JSON, "Table")
             .defaultValue(JSON)
             .build();
-    static final PropertyDescriptor PATIENCE = Descriptors.period(
+    static final PropertyDescriptor MAX_WAIT = Descriptors.period(
                     "Max Wait Time", "5 min", Duration.ofSeconds(1), Duration.ofDays(1))
             .description(
                     "How long to wait for the flow to catch up where checksums differ. Keep it above the sink's Minimum Merge Interval.")
@@ -123,15 +122,11 @@ public class VerifyHiveTables extends AbstractProcessor {
     static final Relationship INCOMPLETE =
             Relationships.of("incomplete", "Reports that found no difference, but could not compare some table.");
 
-    private static final String TABLE = "table";
-    private static final String KEY = "key";
-    private static final String FORMAT_KEY = "format";
-    private static final String CURRENT_FORMAT = "1";
     private static final int MOST_NAMED = 10;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-        return List.of(POOL, COORDINATOR, TABLES, BUDGET, ON_DIFFERENCE, FORMAT, PATIENCE);
+        return List.of(POOL, COORDINATOR, TABLES, BUDGET, ON_DIFFERENCE, FORMAT, MAX_WAIT);
     }
 
     @Override
@@ -147,28 +142,12 @@ public class VerifyHiveTables extends AbstractProcessor {
     private void trigger(ProcessContext context, ProcessSession session) {
         Verifier verifier = verifier(context);
         try {
-            Map<String, String> state = session.getState(Scope.CLUSTER).toMap();
-            if (!state.getOrDefault(FORMAT_KEY, CURRENT_FORMAT).equals(CURRENT_FORMAT)) {
-                throw new IOException(
-                        "A newer HiveSync wrote the state. Install that version again, or clear the state.");
-            }
-            Verifier.Cursor start = new Verifier.Cursor(
-                    state.getOrDefault(TABLE, ""),
-                    state.getOrDefault(KEY, "").isEmpty() ? null : new BigInteger(state.get(KEY)));
+            Verifier.Cursor start = Verifier.Cursor.of(ClusterState.entriesOf(session.getState(Scope.CLUSTER)));
             Verifier.Outcome outcome = new AbandonableCalls(this::isScheduled, Clock.SYSTEM)
-                    .call(
-                            () -> {
-                                try (verifier) {
-                                    return verifier.run(start);
-                                }
-                            },
-                            verifier::close);
-            // A stop makes tables look unchecked.
+                    .call(() -> runAndClose(verifier, start), verifier::close);
+            // After a stop the report would call tables unchecked that are not at fault, so it is dropped.
             if (isScheduled()) {
-                Verifier.Cursor next = outcome.next();
-                session.setState(
-                        Map.of(FORMAT_KEY, CURRENT_FORMAT, TABLE, next.table(), KEY, Objects.toString(next.key(), "")),
-                        Scope.CLUSTER);
+                session.setState(ClusterState.withFormat(outcome.next().toState()), Scope.CLUSTER);
                 send(outcome.report(), context, session);
             }
         } catch (CancellationException stopped) {
@@ -177,40 +156,39 @@ public class VerifyHiveTables extends AbstractProcessor {
             throw e;
         } catch (Exception fault) {
             if (isScheduled()) {
-                getLogger()
-                        .error("Cannot verify. "
-                                + (fault instanceof SQLException ofSource
-                                        ? Sql.message(ofSource)
-                                        : Redaction.describe(fault)));
+                String why = fault instanceof SQLException ofSource ? Sql.message(ofSource) : Redaction.describe(fault);
+                getLogger().error("Cannot verify. " + why);
             }
+        }
+    }
+
+    private static Verifier.Outcome runAndClose(Verifier verifier, Verifier.Cursor start) throws Exception {
+        try (verifier) {
+            return verifier.run(start);
         }
     }
 
     private static Verifier verifier(PropertyContext context) {
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
+        DBCPService pool = context.getProperty(POOL).asControllerService(DBCPService.class);
 
         return new Verifier(
                 new Verifier.Settings(
                         Descriptors.pattern(Descriptors.text(context, TABLES)),
                         Descriptors.number(context, BUDGET).orElseThrow(),
-                        Descriptors.duration(context, PATIENCE),
+                        Descriptors.duration(context, MAX_WAIT),
                         Descriptors.text(context, ON_DIFFERENCE).equals(REPAIR)),
                 coordinator.captures(),
-                Pools.readerOf(
-                        context.getProperty(POOL).asControllerService(DBCPService.class),
-                        coordinator.flowName(),
-                        coordinator.housekeepingDatabase()));
+                Pools.readerOf(pool, coordinator.flowName(), coordinator.housekeepingDatabase()),
+                Clock.SYSTEM);
     }
 
     private void send(Report report, ProcessContext context, ProcessSession session) {
         boolean json = Descriptors.text(context, FORMAT).equals(JSON);
-        Map<String, String> attributes = new HashMap<>(Map.of(
-                PREFIX + "result",
-                report.result(),
-                PREFIX + "rows",
-                Long.toString(report.rows()),
-                "mime.type",
-                json ? "application/json" : "text/plain"));
+        Map<String, String> attributes = new HashMap<>();
+        attributes.put(PREFIX + "result", report.result());
+        attributes.put(PREFIX + "rows", Long.toString(report.rows()));
+        attributes.put("mime.type", json ? "application/json" : "text/plain");
         for (TableResult.Outcome outcome : TableResult.Outcome.values()) {
             attributes.put(
                     PREFIX + "tables." + outcome,
@@ -223,21 +201,13 @@ public class VerifyHiveTables extends AbstractProcessor {
         Counter.DIFFERENT.add(
                 session,
                 report.tables().stream().mapToLong(TableResult::differingRows).sum());
-        warn(
-                report.with(TableResult.Outcome.DIFFERENT),
-                "differed from the source. The report names the rows, and says what has been repaired.");
-    }
-
-    private void warn(List<TableResult> tables, String what) {
-        if (!tables.isEmpty()) {
+        List<String> different = Lists.transform(report.with(TableResult.Outcome.DIFFERENT), TableResult::name);
+        if (!different.isEmpty()) {
+            int more = different.size() - MOST_NAMED;
             getLogger()
-                    .warn("The mirror of "
-                            + tables.stream()
-                                    .limit(MOST_NAMED)
-                                    .map(TableResult::name)
-                                    .collect(joining(", "))
-                            + (tables.size() > MOST_NAMED ? " and " + (tables.size() - MOST_NAMED) + " more " : " ")
-                            + what);
+                    .warn("The mirror of " + String.join(", ", Iterables.limit(different, MOST_NAMED))
+                            + (more > 0 ? " and " + more + " more" : "")
+                            + " differed from the source. The report names the rows, and says what has been repaired.");
         }
     }
 }

@@ -30,7 +30,7 @@ public record Report(Instant began, Duration took, boolean reachedEnd, List<Tabl
         return tables.stream().mapToLong(TableResult::rows).sum();
     }
 
-    /** Of the whole run: different, incomplete or equal. */
+    /** Returns the result of the whole run: different, incomplete or equal. */
     public String result() {
         return !with(TableResult.Outcome.DIFFERENT).isEmpty()
                 ? "different"

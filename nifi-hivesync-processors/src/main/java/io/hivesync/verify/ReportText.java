@@ -5,11 +5,15 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A report as a table for people. */
+/** Formats a report as a table for people to read. */
 final class ReportText {
     private static final List<String> HEADINGS =
             List.of("TABLE", "RESULT", "ROWS", "MISSING", "EXTRA", "CHANGED", "REPAIR");
@@ -19,47 +23,44 @@ final class ReportText {
 
     static String of(Report report) {
         List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-        report.tables()
-                .forEach(table -> rows.add(List.of(
-                        printable(table.name()),
-                        table.result().toString(),
-                        "" + table.rows(),
-                        "" + table.missing(),
-                        "" + table.extra(),
-                        "" + table.changed(),
-                        table.repair() == TableResult.Repair.NONE
-                                ? ""
-                                : table.repair().toString())));
-        int[] widths = IntStream.range(0, HEADINGS.size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
-        StringBuilder text = new StringBuilder();
-        rows.forEach(row -> text.append(IntStream.range(0, widths.length)
-                        .mapToObj(column -> Strings.padEnd(row.get(column), widths[column], ' '))
-                        .collect(joining("  "))
-                        .stripTrailing())
-                .append('\n'));
-        text.append('\n');
-        report.tables()
-                .forEach(table -> details(table)
-                        .forEach(line -> text.append(printable(table.name() + ": " + line))
-                                .append('\n')));
-        return text.append(summary(report)).append('\n').toString();
+        for (TableResult table : report.tables()) {
+            Object repair = table.repair() == TableResult.Repair.NONE ? "" : table.repair();
+            rows.add(Stream.of(
+                            table.name(),
+                            table.result(),
+                            table.rows(),
+                            table.missing(),
+                            table.extra(),
+                            table.changed(),
+                            repair)
+                    .map(cell -> printable(cell.toString()))
+                    .toList());
+        }
+        int[] widths = new int[HEADINGS.size()];
+        rows.forEach(row -> Arrays.setAll(
+                widths, column -> Math.max(widths[column], row.get(column).length())));
+        StringJoiner text = new StringJoiner("\n", "", "\n");
+        for (List<String> row : rows) {
+            text.add(IntStream.range(0, widths.length)
+                    .mapToObj(column -> Strings.padEnd(row.get(column), widths[column], ' '))
+                    .collect(joining("  "))
+                    .stripTrailing());
+        }
+        text.add("");
+        for (TableResult table : report.tables()) {
+            details(table).forEach(line -> text.add(printable(table.name() + ": " + line)));
+        }
+        return text.add(summary(report)).toString();
     }
 
     private static List<String> details(TableResult table) {
         List<String> lines = new ArrayList<>();
-        table.keys().stream()
-                .limit(MOST_KEYS)
-                .forEach(example -> lines.add((example.key().isEmpty()
-                                ? "a row with no key"
-                                : Joiner.on(", ").withKeyValueSeparator('=').join(example.key()))
-                        + (example.columns().isEmpty()
-                                ? " is " + example.difference() + " in Hive"
-                                : " differs in " + String.join(", ", example.columns()))));
+        for (TableResult.Example example : Iterables.limit(table.keys(), MOST_KEYS)) {
+            String key = Joiner.on(", ").withKeyValueSeparator('=').join(example.key());
+            String columns = String.join(", ", example.columns());
+            lines.add((key.isEmpty() ? "a row with no key" : key)
+                    + (columns.isEmpty() ? " is " + example.difference() + " in Hive" : " differs in " + columns));
+        }
         if (table.keys().size() > MOST_KEYS || (table.keys().isEmpty() && table.differingRows() > 0)) {
             lines.add(table.differingRows() + " rows differ"
                     + (table.columns().isEmpty() ? "" : ", in " + String.join(", ", table.columns())));
@@ -72,12 +73,10 @@ final class ReportText {
 
     private static String summary(Report report) {
         int unchecked = report.with(TableResult.Outcome.UNCHECKED).size();
-        String scope = count(
-                        report.tables().size()
-                                - unchecked
-                                - report.with(TableResult.Outcome.SKIPPED).size(),
-                        "table")
-                + ", " + count(report.rows(), "row") + ".";
+        int compared = report.tables().size()
+                - unchecked
+                - report.with(TableResult.Outcome.SKIPPED).size();
+        String scope = count(compared, "table") + ", " + count(report.rows(), "row") + ".";
         return switch (report.result()) {
                     case "equal" -> "MySQL and Hive are equal: " + scope;
                     case "different" -> "MySQL and Hive differ. Compared: " + scope;
@@ -90,7 +89,7 @@ final class ReportText {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
-    // A key or a name could otherwise begin a line of its own, or steer a terminal.
+    // A control character in a key or a name could start a line of its own, or send a command to a terminal.
     private static String printable(String text) {
         return CharMatcher.javaIsoControl().replaceFrom(text, '?');
     }

@@ -10,9 +10,9 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 
-/** The SQL by which the source computes a column's {@link ValueText}, or NULL. */
+/** Builds the SQL by which the source computes a column's {@link ValueText}. It gives NULL for a NULL. */
 final class SourceText {
-    // The widest range that any server gives a TIMESTAMP.
+    // No server has a TIMESTAMP later than this.
     private static final Instant LAST_TIMESTAMP = Instant.ofEpochSecond(1L << 32);
 
     private SourceText() {}
@@ -21,7 +21,7 @@ final class SourceText {
         String name = Sql.quote(column.name());
         SourceType type = column.type();
         return switch (type.columnType()) {
-            // The sum drops the zeros of ZEROFILL.
+            // Adding 0 drops the leading zeros of ZEROFILL.
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL ->
                 withoutEndZeros(type.is("bit") ? "CAST(" + name + " AS UNSIGNED)" : name + " + 0", type);
             case FLOAT, DOUBLE -> real("(" + name + " * 1e0)");
@@ -46,8 +46,12 @@ final class SourceText {
                 + (1L << ValueText.MANTISSA_BITS) + "e0 AS SIGNED), 'p', " + exponent + "))";
     }
 
-    // By the JVM's rules, as the sink goes. The source's own tables of zones are often empty.
+    // The offsets come from the JVM's rules, which the sink uses too. The source's own time zone tables are often
+    // empty.
     private static String inZone(String utc, ZoneRules zone) {
+        if (zone.equals(ZoneOffset.UTC.getRules())) {
+            return utc;
+        }
         StringBuilder changes = new StringBuilder(", 0");
         StringBuilder offsets =
                 new StringBuilder(", " + zone.getOffset(Instant.EPOCH).getTotalSeconds());
@@ -56,9 +60,6 @@ final class SourceText {
                 next = zone.nextTransition(next.getInstant())) {
             changes.append(", ").append(next.toEpochSecond());
             offsets.append(", ").append(next.getOffsetAfter().getTotalSeconds());
-        }
-        if (zone.equals(ZoneOffset.UTC.getRules())) {
-            return utc;
         }
         String seconds = "UNIX_TIMESTAMP(" + utc + ")";
         return "IF(" + seconds + " > 0, CONCAT(" + utc + " + INTERVAL CAST(ELT(INTERVAL(FLOOR(" + seconds + ")"

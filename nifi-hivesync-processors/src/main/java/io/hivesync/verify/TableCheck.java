@@ -9,6 +9,10 @@ import io.hivesync.status.Zones;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.MirrorRows;
 import io.hivesync.store.StoreException;
+import io.hivesync.verify.SliceComparison.Mismatches;
+import io.hivesync.verify.SliceComparison.Verdict;
+import io.hivesync.verify.TableResult.Outcome;
+import io.hivesync.verify.TableResult.Repair;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares one table, a slice at a time, and has what differs repaired. */
 final class TableCheck {
-    /** Beyond this many, a copy is the cheaper repair. */
+    /** If more rows than this differ in a slice, copying the table is cheaper than reading each by its key. */
     private static final int MOST_REPAIRS = 10_000;
 
     private static final Duration SWAP_TIME = Duration.ofSeconds(2);
@@ -33,32 +37,30 @@ final class TableCheck {
         FAULT
     }
 
-    private final Feed feed;
+    private final CapturedSource capture;
     private final TableName name;
-
     private final MirrorReader mirrors;
-    private final Budget budget;
+    private final RowBudget budget;
     private final boolean repairs;
     private final Findings findings = new Findings();
     private @Nullable BigInteger reached;
     private String source = "";
 
-    TableCheck(Feed feed, TableName name, MirrorReader mirrors, Budget budget, boolean repairs) {
-        this.feed = feed;
+    TableCheck(CapturedSource capture, TableName name, MirrorReader mirrors, RowBudget budget, boolean repairs) {
+        this.capture = capture;
         this.name = name;
-
         this.mirrors = mirrors;
         this.budget = budget;
         this.repairs = repairs;
     }
 
-    /** The lowest value of the key's first column that has not been compared. */
+    /** Returns the lowest value of the key's first column that has not been compared. */
     @Nullable
     BigInteger reached() {
         return reached;
     }
 
-    /** Empty for a table that is none of the flow's, or that the budget had no room for. */
+    /** Returns empty for a table that the flow does not mirror, or that the budget had no room for. */
     Optional<TableResult> result() {
         return findings.result(source, name);
     }
@@ -66,73 +68,74 @@ final class TableCheck {
     End run(@Nullable BigInteger from) throws InterruptedException {
         reached = from;
         try {
-            source = feed.source();
+            source = capture.name();
             try {
                 return attempt();
-            } catch (SQLException | StoreException mayBeOfDdl) {
-                feed.awaitRead(name);
+            } catch (SQLException | StoreException first) {
+                // DDL that capture has not read yet can cause either failure, so the table gets a second attempt.
+                capture.awaitRead(name);
                 return attempt();
             }
-        } catch (Unchecked e) {
-            findings.unchecked(String.valueOf(e.getMessage()));
+        } catch (CannotCompare e) {
+            findings.note(Outcome.UNCHECKED, String.valueOf(e.getMessage()));
             return End.DONE;
         } catch (SQLException e) {
-            findings.unchecked(
+            findings.note(
+                    Outcome.UNCHECKED,
                     (e instanceof UnusableRead ? "It cannot be read: " : "The source answered: ") + Sql.message(e));
             return Sql.isConnectionLost(e) ? End.FAULT : End.DONE;
         } catch (StoreException e) {
-            findings.unchecked("Its mirror cannot be read. " + e.getMessage());
+            findings.note(Outcome.UNCHECKED, "Its mirror cannot be read. " + e.getMessage());
             return e.isPermanent() ? End.DONE : End.FAULT;
         }
     }
 
-    private End attempt() throws SQLException, StoreException, Unchecked, InterruptedException {
-        if (feed.table(name).isEmpty() && feed.wasMadeUnlogged(name)) {
-            findings.wrong("The binlog has never told of it, so it has no mirror.");
+    private End attempt() throws SQLException, StoreException, CannotCompare, InterruptedException {
+        if (capture.table(name).isEmpty() && capture.wasMadeUnlogged(name)) {
+            findings.note(Outcome.DIFFERENT, "The binlog has never told of it, so it has no mirror.");
             copyAnew();
             return End.DONE;
         }
-        CaptureState.Table table = feed.table(name).orElse(null);
+        CaptureState.Table table = capture.table(name).orElse(null);
         if (table == null || table.flags().contains(CaptureState.Flag.HELPER)) {
             return End.DONE;
         }
-        Optional<String> exemption = feed.exemptionOf(table);
-        if (exemption.isPresent()) {
-            findings.skipped(exemption.get());
+        Optional<String> skip = capture.reasonToSkip(table);
+        if (skip.isPresent()) {
+            findings.note(Outcome.SKIPPED, skip.get());
             return End.DONE;
         }
-        Subject subject = Subject.of(table);
-        MirrorRows mirror = find(subject).orElse(null);
+        VerifiedTable compared = VerifiedTable.of(table);
+        MirrorRows mirror = find(compared).orElse(null);
         if (mirror == null) {
-            findings.wrong("Hive has no table with its rows and columns.");
+            findings.note(Outcome.DIFFERENT, "Hive has no table with its rows and columns.");
             copyAnew();
             return End.DONE;
         }
-        if (subject.definition().hasTimestamps()) {
-            Zones.noteOn(subject.life().id(), mirrors.status()).ifPresent(findings::remark);
+        if (compared.definition().hasTimestamps()) {
+            Zones.noteOn(compared.id(), mirrors.status()).ifPresent(findings::remark);
         }
-        return compare(subject, mirror);
+        return compare(compared, mirror);
     }
 
-    private Optional<MirrorRows> find(Subject subject)
-            throws SQLException, StoreException, Unchecked, InterruptedException {
-        Optional<MirrorRows> mirror = mirrors.find(subject.life().id(), subject.definition());
+    private Optional<MirrorRows> find(VerifiedTable compared)
+            throws SQLException, StoreException, CannotCompare, InterruptedException {
+        Optional<MirrorRows> mirror = mirrors.find(compared.id(), compared.definition());
         for (int tries = 0; mirror.isEmpty() && tries < 2; tries++) {
-            // A table that is being swapped is under no name for a moment.
+            // A table that is being swapped has no name for a moment, between two renames.
             Thread.sleep(tries * SWAP_TIME.toMillis());
-            feed.awaitApplied(subject);
-            mirror = mirrors.find(subject.life().id(), subject.definition());
-            feed.requireStill(subject);
+            capture.awaitApplied(compared);
+            mirror = mirrors.find(compared.id(), compared.definition());
+            capture.requireOnlyRowChanges(compared);
         }
         return mirror;
     }
 
-    private End compare(Subject subject, MirrorRows mirror)
-            throws SQLException, StoreException, Unchecked, InterruptedException {
-        SourceSide left = new SourceSide(feed.server(), subject, feed.rowsOf(subject), mirror.zone());
-
-        Slicer slicer = new Slicer(subject, left);
-        Comparison comparison = new Comparison(feed, subject, left, mirror, budget);
+    private End compare(VerifiedTable compared, MirrorRows mirror)
+            throws SQLException, StoreException, CannotCompare, InterruptedException {
+        SourceRows rows = capture.rowsOf(compared, mirror.zone());
+        Slicer slicer = new Slicer(compared, rows);
+        SliceComparison comparison = new SliceComparison(capture, compared, rows, mirror, budget);
         long before = budget.left();
         boolean more = true;
         while (more) {
@@ -140,45 +143,46 @@ final class TableCheck {
             if (slice == null) {
                 return End.OUT_OF_BUDGET;
             }
-            Comparison.Suspects suspects = comparison.byChecksums(slice);
-            Comparison.Verdict verdict = comparison.byRows(suspects.packs());
-            findings.add(subject, mirror.name(), suspects.rows(), verdict);
+            Mismatches mismatches = comparison.byChecksums(slice);
+            Verdict verdict = comparison.byRows(mismatches.groups());
+            findings.add(compared, mirror.name(), mismatches.rows(), verdict);
             if (verdict.differences().size() > MOST_REPAIRS
-                    || verdict.differences().stream().anyMatch(difference -> !difference.hasKey())) {
+                    || verdict.differences().stream().anyMatch(row -> !row.repairable())) {
                 copyAnew();
                 more = false;
             } else {
-                more = repair(subject, comparison, verdict) && slice.next() != null;
+                more = repair(compared, comparison, verdict) && slice.next() != null;
             }
             reached = slice.next();
         }
-        budget.spend(Math.max(0, Budget.PER_TABLE - (before - budget.left())));
+        budget.spend(Math.max(0, RowBudget.PER_TABLE - (before - budget.left())));
         return End.DONE;
     }
 
-    /** False where it has come to a copy. */
-    private boolean repair(Subject subject, Comparison comparison, Comparison.Verdict verdict)
-            throws SQLException, StoreException, Unchecked, InterruptedException {
+    /** Has the rows that differ read again, and compares them again. Returns false if that did not help and the table is being copied. */
+    private boolean repair(VerifiedTable compared, SliceComparison comparison, Verdict verdict)
+            throws SQLException, StoreException, CannotCompare, InterruptedException {
         if (!repairs || verdict.differences().isEmpty()) {
             return true;
         }
         Set<String> keys =
                 verdict.differences().stream().map(Difference::identity).collect(Collectors.toSet());
-        findings.repair(TableResult.Repair.ASKED);
-        feed.await(feed.link().submit(ReadRequest.rows(name, subject.life().id(), List.copyOf(keys))));
+        findings.repair(Repair.ASKED);
+        capture.await(capture.link().submit(ReadRequest.rows(name, compared.id(), List.copyOf(keys))));
         if (comparison.again(verdict.read()).differences().stream().anyMatch(left -> keys.contains(left.identity()))) {
             copyAnew();
             return false;
         }
-        findings.repair(TableResult.Repair.REPAIRED);
+        findings.repair(Repair.REPAIRED);
         return true;
     }
 
-    private void copyAnew() throws Unchecked, InterruptedException {
+    private void copyAnew() throws CannotCompare, InterruptedException {
         if (repairs) {
-            findings.repair(TableResult.Repair.ASKED);
-            feed.await(feed.link().submit(ReadRequest.copy(name, ReadRequest.Kind.FRESH_COPY, "its mirror differs")));
-            findings.repair(TableResult.Repair.COPYING);
+            findings.repair(Repair.ASKED);
+            capture.await(
+                    capture.link().submit(ReadRequest.copy(name, ReadRequest.Kind.FRESH_COPY, "its mirror differs")));
+            findings.repair(Repair.COPYING);
         }
     }
 }

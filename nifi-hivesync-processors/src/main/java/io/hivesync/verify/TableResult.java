@@ -7,9 +7,9 @@ import java.util.Map;
 /**
  * What a run has found of one table. Its fields are those of the report's JSON.
  *
- * @param rows the source's rows that were compared
- * @param fetched those whose checksums differed, so that they were compared one by one
- * @param changing rows that were being written, and were not judged
+ * @param rows how many of the source's rows were compared
+ * @param fetched how many were in buckets whose checksums differed, and so were compared one by one
+ * @param changing how many were being written, and were not judged
  * @param keys the first rows that differ
  */
 public record TableResult(
@@ -28,12 +28,12 @@ public record TableResult(
         List<Example> keys,
         Repair repair,
         String note) {
-    /** The worst first. */
+    /** The constants are in order from worst to best. A table gets the worst that any of its slices had. */
     public enum Outcome {
         DIFFERENT,
         UNCHECKED,
         EQUAL,
-        /** It is not meant to have a whole mirror. */
+        /** The user's settings give the table no complete mirror. */
         SKIPPED;
 
         @Override
@@ -45,7 +45,7 @@ public record TableResult(
     /** What has been done about a difference. */
     public enum Repair {
         NONE,
-        /** The run has not seen it through. */
+        /** Capture was asked, but the run ended before the repair was confirmed. */
         ASKED,
         /** The rows were read again, and then compared equal. */
         REPAIRED,

@@ -3,6 +3,7 @@ package io.hivesync.verify;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.store.MirrorReader;
+import io.hivesync.util.Clock;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -10,68 +11,75 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One run of verification: takes the tables in turn, from where the last run ended, until its budget is spent. */
+/** One run of verification. It compares the tables in turn, from where the last run ended, until its budget of rows is spent. */
 public final class Verifier implements AutoCloseable {
-    // Else a server that is down would be waited for once for each table.
+    // Without this limit, a run would wait for a server that is down once for each table.
     private static final int MOST_FAULTS_IN_A_ROW = 3;
 
     /**
-     * What to compare, and how hard.
+     * What a run compares, and what it does about differences.
      *
      * @param tables matches {@code database.table}
-     * @param patience how long to wait for the flow to catch up
+     * @param maxWait how long to wait for the flow to catch up
      */
-    public record Settings(Pattern tables, long rowBudget, Duration patience, boolean repairs) {}
+    public record Settings(Pattern tables, long rowBudget, Duration maxWait, boolean repairs) {}
 
     /**
-     * Where a run begins.
+     * Where a run begins. It is the processor's stored state.
      *
-     * @param table empty for the first
-     * @param key the lowest value of the key's first column; null for the table's beginning
+     * @param table the source and the table, as in {@code db1:3306/shop.orders}; empty for the first table
+     * @param key the lowest value of the key's first column that is still to compare; null for the whole table
      */
     public record Cursor(String table, @Nullable BigInteger key) {
         public static final Cursor START = new Cursor("", null);
+
+        public static Cursor of(Map<String, String> state) {
+            String key = state.getOrDefault("key", "");
+            return new Cursor(state.getOrDefault("table", ""), key.isEmpty() ? null : new BigInteger(key));
+        }
+
+        public Map<String, String> toState() {
+            return Map.of("table", table, "key", Objects.toString(key, ""));
+        }
     }
 
     /** What a run has found, and where the next one begins. */
     public record Outcome(Report report, Cursor next) {}
 
-    private record Item(Feed feed, TableName name) {}
-
     private final Settings settings;
-
     private final MirrorReader mirrors;
-    private final List<Feed> feeds;
+    private final Clock clock;
+    private final List<CapturedSource> sources;
 
-    public Verifier(Settings settings, List<CaptureLink> captures, MirrorReader mirrors) {
+    public Verifier(Settings settings, List<CaptureLink> captures, MirrorReader mirrors, Clock clock) {
         this.settings = settings;
-
         this.mirrors = mirrors;
-        Patience patience = new Patience(settings.patience());
-        this.feeds =
-                captures.stream().map(link -> new Feed(link, mirrors, patience)).toList();
+        this.clock = clock;
+        FlowWait wait = new FlowWait(settings.maxWait(), clock);
+        this.sources = captures.stream()
+                .map(link -> new CapturedSource(link, mirrors, wait))
+                .toList();
     }
 
-    public Outcome run(Cursor start) throws SQLException, Unchecked, InterruptedException {
-        Instant began = Instant.now();
-        Budget budget = new Budget(settings.rowBudget());
+    public Outcome run(Cursor start) throws SQLException, CannotCompare, InterruptedException {
+        Instant began = clock.now();
+        RowBudget budget = new RowBudget(settings.rowBudget());
         List<TableResult> results = new ArrayList<>();
         Cursor next = Cursor.START;
         int faults = 0;
-        for (Map.Entry<String, Item> entry :
-                items().tailMap(start.table(), true).entrySet()) {
+        for (var entry : checks(budget).tailMap(start.table()).entrySet()) {
             BigInteger from = entry.getKey().equals(start.table()) ? start.key() : null;
             if (budget.left() == 0 || faults == MOST_FAULTS_IN_A_ROW) {
                 next = new Cursor(entry.getKey(), from);
                 break;
             }
-            TableCheck check = new TableCheck(
-                    entry.getValue().feed(), entry.getValue().name(), mirrors, budget, settings.repairs());
+            TableCheck check = entry.getValue();
             TableCheck.End end = check.run(from);
             faults = end == TableCheck.End.FAULT ? faults + 1 : 0;
             check.result().ifPresent(results::add);
@@ -80,29 +88,32 @@ public final class Verifier implements AutoCloseable {
                 break;
             }
         }
-        return new Outcome(
-                new Report(began, Duration.between(began, Instant.now()), next.equals(Cursor.START), results), next);
+        Duration took = Duration.between(began, clock.now());
+        return new Outcome(new Report(began, took, next.equals(Cursor.START), results), next);
     }
 
-    private NavigableMap<String, Item> items() throws SQLException, Unchecked, InterruptedException {
-        if (feeds.isEmpty()) {
-            throw new Unchecked("No CaptureMySQLChanges with this Coordinator is running. Start it.");
+    private SortedMap<String, TableCheck> checks(RowBudget budget)
+            throws SQLException, CannotCompare, InterruptedException {
+        if (sources.isEmpty()) {
+            throw new CannotCompare("No CaptureMySQLChanges with this Coordinator is running. Start it.");
         }
-        NavigableMap<String, Item> items = new TreeMap<>();
-        for (Feed feed : feeds) {
-            for (TableName name : feed.tables()) {
+        SortedMap<String, TableCheck> checks = new TreeMap<>();
+        for (CapturedSource source : sources) {
+            for (TableName name : source.tables()) {
                 if (settings.tables().matcher(name.toString()).matches()) {
-                    items.put(feed.source() + "/" + name, new Item(feed, name));
+                    checks.put(
+                            source.name() + "/" + name,
+                            new TableCheck(source, name, mirrors, budget, settings.repairs()));
                 }
             }
         }
-        return items;
+        return checks;
     }
 
-    /** Any thread may call it, and it ends the queries that are running. It may block if a server hangs. */
+    /** Ends the queries that are running. Any thread may call it, and it may block if a server hangs. */
     @Override
     public void close() {
-        feeds.forEach(Feed::close);
+        sources.forEach(CapturedSource::close);
         mirrors.cancel();
     }
 }

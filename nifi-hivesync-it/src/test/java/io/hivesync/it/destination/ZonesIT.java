@@ -14,6 +14,7 @@ import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.sandbox.flow.TablesView;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.util.Clock;
 import io.hivesync.verify.Verifier;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +78,8 @@ class ZonesIT {
                 flow.sink
                         .getControllerService("Coordinator", HiveSyncCoordinator.class)
                         .captures(),
-                HiveDestination.reader(session, "first", flow.books()))) {
+                HiveDestination.reader(session, "first", flow.books()),
+                Clock.SYSTEM)) {
             return verifier.run(Verifier.Cursor.START).report().toText();
         }
     }

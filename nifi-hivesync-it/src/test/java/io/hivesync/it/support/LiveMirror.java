@@ -19,6 +19,7 @@ import io.hivesync.sandbox.oracle.Verdict;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.StoreException;
 import io.hivesync.testing.Appliers;
+import io.hivesync.util.Clock;
 import io.hivesync.verify.Verifier;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -149,7 +150,7 @@ public final class LiveMirror implements AutoCloseable {
 
     public Verifier.Outcome verify(Verifier.Settings settings, Verifier.Cursor from) throws Exception {
 
-        try (Verifier verifier = new Verifier(settings, List.of(probe.link), reader())) {
+        try (Verifier verifier = new Verifier(settings, List.of(probe.link), reader(), Clock.SYSTEM)) {
             return verifier.run(from);
         }
     }

@@ -2,6 +2,7 @@ package io.hivesync.nifi.common;
 
 import io.hivesync.model.Batch;
 import io.hivesync.model.Tally;
+import io.hivesync.util.Clock;
 import java.util.OptionalLong;
 import org.apache.nifi.processor.ProcessSession;
 
@@ -44,7 +45,7 @@ public enum Counter {
             return OptionalLong.empty();
         }
         // The source's clock may be ahead of this one.
-        long lag = Math.max(0, System.currentTimeMillis() - sourceTime);
+        long lag = Math.max(0, Clock.SYSTEM.now().toEpochMilli() - sourceTime);
         BATCHES.add(session, 1);
         LAG.add(session, lag);
         return OptionalLong.of(lag);

@@ -2,10 +2,13 @@ package io.hivesync.verify;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
+import io.hivesync.model.TableName;
 import io.hivesync.mysql.DdlWatch;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.copy.KeyedRows;
+import io.hivesync.mysql.value.Charsets;
 import io.hivesync.store.Buckets;
 import io.hivesync.store.Checksum;
 import io.hivesync.store.RowScope;
@@ -17,26 +20,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 
-/** What a comparison asks of the source. */
-final class SourceSide {
+/** Counts, checksums and reads one table on the source. It is the counterpart of the seam's {@code MirrorRows}. */
+final class SourceRows {
     private final SourceServer server;
-    private final Subject subject;
+    private final VerifiedTable compared;
     private final KeyedRows rows;
     private final ZoneId zone;
     private final String table;
 
-    SourceSide(SourceServer server, Subject subject, KeyedRows rows, ZoneId zone) {
+    SourceRows(SourceServer server, Charsets charsets, VerifiedTable compared, ZoneId zone) throws SQLException {
         this.server = server;
-        this.subject = subject;
-        this.rows = rows;
+        this.compared = compared;
+        this.rows = new KeyedRows(
+                compared.name(), compared.shape(), compared.generation().selection(), charsets);
         this.zone = zone;
-        this.table = Sql.quote(subject.name());
+        this.table = Sql.quote(compared.name());
     }
 
     private String column(int place) {
-        return Sql.quote(subject.column(place).name());
+        return Sql.quote(compared.column(place).name());
     }
 
     private String condition(RowScope scope) {
@@ -54,7 +57,7 @@ final class SourceSide {
         if (!(some.buckets() instanceof Buckets.ByRange range)) {
             return numbers.stream().map(String::valueOf).collect(joining(",", bucket(some.buckets()) + " IN (", ")"));
         }
-        // The source reads ranges by its index.
+        // Adjacent buckets are joined into ranges, which the source reads by its index.
         StringJoiner ranges = new StringJoiner(" OR ", "(", ")");
         int first = 0;
         for (int i = 0; i < numbers.size(); i++) {
@@ -77,30 +80,25 @@ final class SourceSide {
             return column(range.column()) + " DIV " + range.width();
         }
         Buckets.ByHash hash = (Buckets.ByHash) buckets;
-        return "CAST(CONV(SUBSTR(" + digest(subject.definition().identityColumns()) + ", " + (1 + hash.offset()) + ", "
+        return "CAST(CONV(SUBSTR(" + digest(compared.definition().identityColumns()) + ", " + (1 + hash.offset()) + ", "
                 + Buckets.ByHash.DIGITS + "), 16, 10) AS SIGNED) % " + hash.count();
     }
 
     private String digest(List<Integer> places) {
         return places.stream()
                 .map(place -> "COALESCE(CONCAT('" + ValueText.PRESENT + "', "
-                        + SourceText.of(subject.column(place), zone) + "), '')")
+                        + SourceText.of(compared.column(place), zone) + "), '')")
                 .collect(joining(", ", "SHA2(CONCAT_WS(',', ", "), 256)"));
     }
 
     long estimatedRows() throws SQLException {
-        return Sql.query(
-                        server.connection(),
-                        "SELECT TABLE_ROWS FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
-                        row -> row.getLong(1),
-                        subject.name().database(),
-                        subject.name().table())
-                .stream()
-                .findFirst()
-                .orElse(0L);
+        String sql = "SELECT TABLE_ROWS FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        TableName name = compared.name();
+        List<Long> found = Sql.query(server.connection(), sql, row -> row.getLong(1), name.database(), name.table());
+        return found.isEmpty() ? 0 : found.get(0);
     }
 
-    /** It stops counting once it has passed {@code most}. */
+    /** Counts the rows, but stops at one more than {@code most}. */
     long count(RowScope scope, long most) throws SQLException {
         return number("SELECT COUNT(*) FROM (SELECT 1 FROM " + table + " WHERE " + condition(scope) + " LIMIT "
                         + Long.toUnsignedString(most + 1) + ") t")
@@ -108,7 +106,7 @@ final class SourceSide {
                 .longValue();
     }
 
-    /** The column's value after so many rows. */
+    /** Returns the column's value in the row that comes after {@code offset} others in the column's order. */
     Optional<BigInteger> keyAt(int place, RowScope scope, long offset) throws SQLException {
         return number("SELECT " + column(place) + " FROM " + table + " WHERE " + condition(scope)
                 + " ORDER BY 1 LIMIT 1 OFFSET " + offset);
@@ -123,7 +121,7 @@ final class SourceSide {
     }
 
     private <T> List<T> query(String sql, Sql.RowMapper<T> mapper) throws SQLException {
-        DdlWatch watch = DdlWatch.start(server, subject.name());
+        DdlWatch watch = DdlWatch.start(server, compared.name());
         try (watch) {
             return Sql.query(server.connection(), sql, mapper);
         } catch (SQLException e) {
@@ -133,31 +131,28 @@ final class SourceSide {
 
     Map<Long, Checksum> checksums(RowScope scope, Buckets buckets) throws SQLException {
         String sql = "SELECT " + bucket(buckets) + ", COUNT(*), SUM(CAST(CONV(SUBSTR("
-                + digest(subject.definition().allColumns())
+                + digest(compared.definition().allColumns())
                 + ", 1, " + Checksum.DIGITS + "), 16, 10) AS SIGNED)) FROM " + table + " WHERE " + condition(scope)
                 + " GROUP BY 1";
-        return query(
-                        sql,
-                        row -> Map.entry(
-                                row.getLong(1),
-                                new Checksum(
-                                        row.getLong(2), row.getBigDecimal(3).longValue())))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return ImmutableMap.copyOf(query(
+                sql,
+                row -> Map.entry(
+                        row.getLong(1),
+                        new Checksum(row.getLong(2), row.getBigDecimal(3).longValue()))));
     }
 
-    /** Reads them as a copy would, so that a value which the source converts in its own way raises no alarm. */
-    void tally(RowScope scope, Tally tally) throws SQLException, Unchecked {
-        DdlWatch watch = DdlWatch.start(server, subject.name());
+    /** Reads the rows in the same way as a copy, so that a value which the source converts in its own way raises no alarm. */
+    void read(RowScope scope, RowDiff diff) throws SQLException, CannotCompare {
+        DdlWatch watch = DdlWatch.start(server, compared.name());
         try (watch) {
             rows.each(
                     server.connection(),
                     condition(scope),
-                    row -> tally.onSource(subject.identityOf(row, zone), subject.textOf(row, zone)));
+                    row -> diff.onSource(compared.identityOf(row, zone), compared.textOf(row, zone)));
         } catch (SQLException e) {
             throw watch.explain(e);
         } catch (IllegalArgumentException e) {
-            throw new Unchecked("It was altered meanwhile.");
+            throw new CannotCompare("It was altered meanwhile.");
         }
     }
 }

@@ -10,11 +10,11 @@ import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.catalog.SourceCatalog;
-import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.StoreException;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -22,19 +22,19 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** One running capture, the server that it reads, and how far both it and the sink have come. */
-final class Feed implements AutoCloseable {
+/** A source server as one running capture sees it. Verification reads the server through this, and waits here for the flow to catch up. */
+final class CapturedSource implements AutoCloseable {
     private final CaptureLink link;
     private final MirrorReader mirrors;
-    private final Patience patience;
+    private final FlowWait wait;
     private volatile @Nullable SourceServer server;
     private @Nullable Charsets charsets;
     private volatile boolean closed;
 
-    Feed(CaptureLink link, MirrorReader mirrors, Patience patience) {
+    CapturedSource(CaptureLink link, MirrorReader mirrors, FlowWait wait) {
         this.link = link;
         this.mirrors = mirrors;
-        this.patience = patience;
+        this.wait = wait;
     }
 
     CaptureLink link() {
@@ -45,20 +45,21 @@ final class Feed implements AutoCloseable {
         return !closed && !link.isClosed();
     }
 
-    private CaptureLink.Status status() throws Unchecked {
+    private CaptureLink.Status status() throws CannotCompare {
         if (!isRunning()) {
-            throw new Unchecked((closed ? "Verification" : "Capture") + " was stopped.");
+            throw new CannotCompare((closed ? "Verification" : "Capture") + " was stopped.");
         }
-        return link.status().orElseThrow(() -> new Unchecked("Capture has not reached its source. See its bulletins."));
+        return link.status()
+                .orElseThrow(() -> new CannotCompare("Capture has not reached its source. See its bulletins."));
     }
 
-    String source() throws Unchecked {
+    /** Returns the address by which Hive knows this source. */
+    String name() throws CannotCompare {
         return status().state().source();
     }
 
-    SourceServer server() throws SQLException, Unchecked {
+    private SourceServer server() throws SQLException, CannotCompare {
         SourceServer open = server;
-
         if (open == null || open.connection().isClosed()) {
             open = status().connect();
             server = open;
@@ -67,14 +68,13 @@ final class Feed implements AutoCloseable {
         return open;
     }
 
-    KeyedRows rowsOf(Subject subject) throws SQLException, Unchecked {
-        var unused = server();
-        return new KeyedRows(subject.name(), subject.shape(), subject.life().selection(), requireNonNull(charsets));
+    SourceRows rowsOf(VerifiedTable table, ZoneId zone) throws SQLException, CannotCompare {
+        return new SourceRows(server(), requireNonNull(charsets), table, zone);
     }
 
-    /** Those that capture has, and those that it should have. Single events feed no mirror. */
-    Set<TableName> tables() throws SQLException, Unchecked, InterruptedException {
-        patience.await(
+    /** Returns the tables that capture follows, and those that its patterns select. A capture of stock events has no mirrors, and gives none. */
+    Set<TableName> tables() throws SQLException, CannotCompare, InterruptedException {
+        wait.until(
                 "Capture has not reached its source.",
                 () -> !isRunning() || link.status().isPresent());
         Set<TableName> names = new HashSet<>();
@@ -85,18 +85,21 @@ final class Feed implements AutoCloseable {
         return names;
     }
 
-    private List<TableName> onServer() throws SQLException, Unchecked {
+    private List<TableName> onServer() throws SQLException, CannotCompare {
         return status().settings().newFilter().select(new SourceCatalog(server()).tables());
     }
 
-    Optional<CaptureState.Table> table(TableName name) throws Unchecked {
+    Optional<CaptureState.Table> table(TableName name) throws CannotCompare {
         return status().state().tables().stream()
                 .filter(table -> table.name().equals(name))
                 .findFirst();
     }
 
-    /** For a table that capture does not know: whether it is there although the binlog has never told of it. */
-    boolean wasMadeUnlogged(TableName name) throws SQLException, Unchecked, InterruptedException {
+    /**
+     * Returns whether a table that capture does not know was created without the binlog. It looks twice, because the table may also
+     * have been created just now and be dropped again before capture has caught up.
+     */
+    boolean wasMadeUnlogged(TableName name) throws SQLException, CannotCompare, InterruptedException {
         for (int look = 0; look < 2; look++) {
             if (!onServer().contains(name)) {
                 return false;
@@ -109,64 +112,64 @@ final class Feed implements AutoCloseable {
         return true;
     }
 
-    /** Why a table has no mirror to compare, if that is as the user wants it. */
-    Optional<String> exemptionOf(CaptureState.Table table) throws Unchecked {
-        CaptureState.StoredGeneration life = table.generation();
+    /** Returns why a table is skipped, if the user's settings mean that it has no complete mirror. */
+    Optional<String> reasonToSkip(CaptureState.Table table) throws CannotCompare {
+        CaptureState.StoredGeneration generation = table.generation();
         Target target = status().settings().rules().of(table.name()).target();
         if (target.keepsLog()) {
             return Optional.of("It is kept as a change log.");
         }
-        boolean neverCopied = life == null
+        boolean neverCopied = generation == null
                 ? !table.flags().contains(CaptureState.Flag.COPY_WANTED)
-                : life.chain().copy() == null && life.chain().floor().equals(Sequence.NONE);
+                : generation.chain().copy() == null
+                        && generation.chain().floor().equals(Sequence.NONE);
         return neverCopied && !target.existing()
                 ? Optional.of("It is followed from a start position, with no copy.")
                 : Optional.empty();
     }
 
-    Subject subject(TableName name) throws Unchecked {
-        return Subject.of(table(name).orElseThrow(() -> new Unchecked("It was dropped or renamed meanwhile.")));
+    private VerifiedTable current(TableName name) throws CannotCompare {
+        return VerifiedTable.of(
+                table(name).orElseThrow(() -> new CannotCompare("It was dropped or renamed meanwhile.")));
     }
 
-    void requireStill(Subject subject) throws Unchecked {
-        if (!subject.isStill(subject(subject.name()))) {
-            throw new Unchecked("It was altered, emptied or copied meanwhile.");
+    void requireOnlyRowChanges(VerifiedTable table) throws CannotCompare {
+        if (!table.hasOnlyRowChangesUpTo(current(table.name()))) {
+            throw new CannotCompare("It was altered, emptied or copied meanwhile.");
         }
     }
 
-    /** Waits until capture has sent all that the source has committed by now, with what has cascaded from it to this table. */
-    void awaitRead(TableName name) throws SQLException, Unchecked, InterruptedException {
+    /** Waits until capture has sent everything that the source has committed by now, including its cascades to this table. */
+    void awaitRead(TableName name) throws SQLException, CannotCompare, InterruptedException {
         Position end = Position.endOf(server());
-        patience.await("Capture is behind the source.", () -> {
+        wait.until("Capture is behind the source.", () -> {
             Position read = status().state().position();
             if (!read.serverId().equals(end.serverId())) {
                 disconnect();
-                throw new Unchecked("Capture has moved to another server.");
+                throw new CannotCompare("Capture has moved to another server.");
             }
             return read.file().hasReached(end.file());
         });
         long transaction = status().state().transaction();
-        patience.await(
+        wait.until(
                 "A foreign key's cascade has not reached it.",
                 () -> status().state().notes().cascades().stream()
                         .noneMatch(cascade -> cascade.transaction() <= transaction
                                 && cascade.reach().contains(name)));
     }
 
-    /** Waits until both servers show all that capture has sent of the table. */
-    void awaitApplied(Subject subject) throws SQLException, StoreException, Unchecked, InterruptedException {
+    /** Waits until queries on both servers see everything that capture has sent of the table. */
+    void awaitApplied(VerifiedTable table) throws SQLException, StoreException, CannotCompare, InterruptedException {
         Position read = status().state().position();
-        long batch = subject(subject.name()).life().chain().previous();
+        long batch = current(table.name()).generation().chain().previous();
         server().awaitVisible(read.file(), read.gtids());
-        patience.await(
-                "The sink has not applied its changes.",
-                () -> mirrors.hasApplied(subject.life().id(), batch));
+        wait.until("The sink has not applied its changes.", () -> mirrors.hasApplied(table.id(), batch));
     }
 
-    void await(Future<Void> request) throws Unchecked, InterruptedException {
-        patience.await("Capture has not taken up the repair.", () -> request.isDone() || !isRunning());
+    void await(Future<Void> request) throws CannotCompare, InterruptedException {
+        wait.until("Capture has not taken up the repair.", () -> request.isDone() || !isRunning());
         if (!request.isDone()) {
-            throw new Unchecked("It was stopped before the repair.");
+            throw new CannotCompare("It was stopped before the repair.");
         }
     }
 

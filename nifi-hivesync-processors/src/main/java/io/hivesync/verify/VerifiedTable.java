@@ -3,6 +3,7 @@ package io.hivesync.verify;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.schema.SourceTable;
@@ -12,35 +13,41 @@ import java.time.ZoneId;
 import java.util.OptionalInt;
 
 /** A mirrored table as capture knew it when its comparison began. */
-record Subject(TableName name, SourceTable shape, CaptureState.StoredGeneration life, TableDefinition definition) {
-    /** Refuses one whose mirror is not meant to be whole at this moment. */
-    static Subject of(CaptureState.Table table) throws Unchecked {
+record VerifiedTable(
+        TableName name, SourceTable shape, CaptureState.StoredGeneration generation, TableDefinition definition) {
+    /** Refuses a table that is stopped or being copied, since its mirror is not expected to be complete. */
+    static VerifiedTable of(CaptureState.Table table) throws CannotCompare {
         SourceTable shape = table.shape();
-        CaptureState.StoredGeneration life = table.generation();
+        CaptureState.StoredGeneration generation = table.generation();
         if (!table.problem().isEmpty()) {
-            throw new Unchecked(table.problem());
+            throw new CannotCompare(table.problem());
         }
         if (shape == null
-                || life == null
-                || life.chain().copy() != null
+                || generation == null
+                || generation.chain().copy() != null
                 || table.flags().contains(CaptureState.Flag.COPY_WANTED)) {
-            throw new Unchecked("It is being copied.");
+            throw new CannotCompare("It is being copied.");
         }
-        return new Subject(table.name(), shape, life, life.selection().definitionOf(shape));
+        return new VerifiedTable(
+                table.name(), shape, generation, generation.selection().definitionOf(shape));
     }
 
-    /** Whether only its rows have changed since, each by a change of its own. */
-    boolean isStill(Subject now) {
-        return life.id().equals(now.life.id())
+    TableId id() {
+        return generation.id();
+    }
+
+    /** Returns false if the table has been altered, truncated or copied again, which changes rows without an event for each. */
+    boolean hasOnlyRowChangesUpTo(VerifiedTable now) {
+        return generation.id().equals(now.generation.id())
                 && definition.version() == now.definition.version()
-                && life.chain().floor().equals(now.life.chain().floor());
+                && generation.chain().floor().equals(now.generation.chain().floor());
     }
 
     SourceColumn column(int place) {
         return shape.columns().get(shape.placeOf(definition.columns().get(place).id()));
     }
 
-    /** The place of an integer that leads the source's key, and so has an index to take ranges by. */
+    /** Returns the index of the key's first column if that is an integer. The source can then read ranges of it by the key's index. */
     OptionalInt rangeColumn() {
         Integer place = shape.hasKey() && shape.keyColumns().get(0).type().integerBits() > 0
                 ? definition.places().get(shape.keyColumns().get(0).id())
@@ -48,12 +55,12 @@ record Subject(TableName name, SourceTable shape, CaptureState.StoredGeneration 
         return place == null ? OptionalInt.empty() : OptionalInt.of(place);
     }
 
-    /** Its {@link ValueText}s between commas. */
+    /** Returns the row's {@link ValueText}s, separated by commas. */
     String textOf(Row row, ZoneId zone) {
         return ValueText.ofRow(definition, definition.allColumns(), row, zone);
     }
 
-    /** Its key, or all its text where the table has none. */
+    /** Returns the row's key, or its whole text if the table has no key. */
     String identityOf(Row row, ZoneId zone) {
         return definition.hasKey() ? RowKey.ofKeyed(definition, row) : textOf(row, zone);
     }

@@ -1,14 +1,14 @@
 package io.hivesync.verify;
 
-/** The source's rows that a run may still compare. */
-final class Budget {
-    /** What a table counts for at least, since each costs Hive a query. */
+/** Counts how many more of the source's rows a run may compare. */
+final class RowBudget {
+    /** Each table counts as at least this many rows, because even a small one costs Hive a query. */
     static final long PER_TABLE = 50_000;
 
     private final long whole;
     private long left;
 
-    Budget(long rows) {
+    RowBudget(long rows) {
         whole = rows;
         left = rows;
     }
