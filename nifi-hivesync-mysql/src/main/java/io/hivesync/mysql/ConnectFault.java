@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Words a driver's failure to connect, with the remedy. */
+/** Explains a driver's failure to connect, with the remedy. */
 final class ConnectFault {
     private static final Pattern NO_TLS = Pattern.compile("ssl not enabled in the server|not provided by server");
     private static final Pattern WRONG_HOST =
@@ -21,7 +21,7 @@ final class ConnectFault {
         return says(fault, NO_TLS);
     }
 
-    /** One that trying again cannot mend is classed as a refused login. */
+    /** A failure that a retry cannot mend gets the SQL state of a refused login. */
     static SQLException explain(SQLException fault, Node node, SourceSettings settings) {
         String opening = "Cannot connect to " + node + " as " + settings.user() + ": ";
         return refusal(fault, node)

@@ -31,7 +31,10 @@ public final class Connector implements AutoCloseable {
         this.tls = settings.tls().effectiveMode();
     }
 
-    /** One that is closed by itself, and need not find out again whether this node has TLS, and which variables. */
+    /**
+     * Returns a connector that is closed separately. For the same node, it reuses what was learned about TLS and
+     * variables.
+     */
     Connector to(Node other) {
         Connector connector = new Connector(settings, other);
         if (other.equals(node)) {
@@ -73,7 +76,7 @@ public final class Connector implements AutoCloseable {
 
     public org.mariadb.jdbc.Connection forBinlog() throws SQLException {
         Connection connection = connect(new org.mariadb.jdbc.Driver());
-        // Back pressure stops the reading, and this connection holds no lock.
+        // Back pressure can stop the reading for hours. That is harmless, since this connection holds no lock.
         SessionSettings.dropIfSilent(connection, SessionSettings.PATIENT);
         return (org.mariadb.jdbc.Connection) connection;
     }
@@ -119,12 +122,12 @@ public final class Connector implements AutoCloseable {
     /** Closes a connection without first reading the rest of its result. */
     public void cut(Connection connection) {
         try {
-            // Only once: MySQL's own driver fails on any call after this one.
+            // A connection is aborted only once, because MySQL's own driver fails on any call after that.
             if (open.remove(connection) && !connection.isClosed()) {
                 connection.abort(Runnable::run);
             }
         } catch (SQLException e) {
-            // It is being given up; the server ends its side when the socket closes.
+            // The connection is being given up anyway, and the server ends its side when the socket closes.
         }
     }
 

@@ -7,54 +7,59 @@ import java.sql.SQLException;
 import java.time.Duration;
 
 /**
- * Ends a long read when DDL waits for its table. Any read holds DDL back, and waiting DDL stops every other use of the table.
+ * Ends a long read when DDL waits for its table. Any read holds DDL back, and waiting DDL stops every other use of the
+ * table.
  *
- * <p>Other sessions' waits show only under further grants. But a statement that would share the table with the read queues behind
- * the DDL, so a second connection tries one now and then.
+ *
+ * <p>Capture's grants do not show other sessions' waits. But any new statement on the table queues behind the DDL, so a
+ * second connection probes with one now and then.
  */
 public final class DdlWatch implements AutoCloseable {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
 
-    /** Whom the read gives way to. */
+    /** What the read gives way to. */
     public enum Yield {
         TO_DDL,
-        /** Only for an engine with row locks. In any other, this would take each waiting writer for DDL. */
+        /** This suits only an engine with row locks. In any other, each waiting writer would be mistaken for DDL. */
         TO_DDL_AND_TABLE_LOCKS
     }
 
-    /** Where the second connection comes from. It leads to the server that is read. */
-    public interface Lookouts {
+    /** Supplies the second connection, which must lead to the server that is being read. */
+    public interface ProbeConnections {
         SourceServer borrow() throws SQLException, InterruptedException;
 
-        /** Takes it back, closed if it has failed. */
-        default void giveBack(SourceServer lookout) {
-            lookout.close();
+        /** Takes the connection back. It has been closed if it failed. */
+        default void giveBack(SourceServer probe) {
+            probe.close();
         }
     }
 
     private final SourceServer reader;
     private final TableName table;
     private final Yield yields;
-    private final Lookouts lookouts;
+    private final ProbeConnections probes;
     private final Thread thread = Daemons.unstarted("DDL watch", this::watch);
     private boolean ended;
     private boolean gaveWay;
 
-    private DdlWatch(SourceServer reader, TableName table, Yield yields, Lookouts lookouts) {
+    private DdlWatch(SourceServer reader, TableName table, Yield yields, ProbeConnections probes) {
         this.reader = reader;
         this.table = table;
         this.yields = yields;
-        this.lookouts = lookouts;
+        this.probes = probes;
     }
 
-    /** Watches until it is closed. To give way it closes the reader, and {@link #explain} then words the reader's failure. */
-    public static DdlWatch start(SourceServer reader, TableName table, Yield yields, Lookouts lookouts) {
-        DdlWatch watch = new DdlWatch(reader, table, yields, lookouts);
+    /**
+     * Watches until it is closed. To give way it closes the reader, and {@link #explain} then explains the reader's
+     * failure.
+     */
+    public static DdlWatch start(SourceServer reader, TableName table, Yield yields, ProbeConnections probes) {
+        DdlWatch watch = new DdlWatch(reader, table, yields, probes);
         watch.thread.start();
         return watch;
     }
 
-    /** Starts a watch that opens a connection for each look. */
+    /** Starts a watch that opens a new connection for each probe. */
     public static DdlWatch start(SourceServer reader, TableName table) {
         return start(reader, table, Yield.TO_DDL, () -> reader.connectAgain());
     }
@@ -72,14 +77,14 @@ public final class DdlWatch implements AutoCloseable {
     /** Returns whether the watch is over. */
     private boolean look() throws InterruptedException {
         try {
-            SourceServer lookout = lookouts.borrow();
+            SourceServer probe = probes.borrow();
             try {
-                return isAwaited(lookout.connection()) && giveWay(lookout);
+                return isAwaited(probe.connection()) && giveWay(probe);
             } catch (SQLException e) {
-                lookout.close();
+                probe.close();
                 throw e;
             } finally {
-                lookouts.giveBack(lookout);
+                probes.giveBack(probe);
             }
         } catch (SQLException e) {
             // The server may have room for another connection next time.
@@ -87,12 +92,12 @@ public final class DdlWatch implements AutoCloseable {
         }
     }
 
-    private boolean isAwaited(Connection lookout) throws SQLException {
+    private boolean isAwaited(Connection probe) throws SQLException {
         String select = "SELECT 1 FROM " + Sql.quote(table) + " LIMIT 0";
-        // MySQL takes this for one second, its least.
-        Sql.execute(lookout, "SET SESSION lock_wait_timeout = 0");
+        // MySQL raises this to one second, which is its minimum.
+        Sql.execute(probe, "SET SESSION lock_wait_timeout = 0");
         try {
-            Sql.execute(lookout, yields == Yield.TO_DDL ? "PREPARE look FROM '" + escaped(select) + "'" : select);
+            Sql.execute(probe, yields == Yield.TO_DDL ? "PREPARE look FROM '" + escaped(select) + "'" : select);
             return false;
         } catch (SQLException e) {
             if (!Sql.isLocked(e)) {
@@ -100,7 +105,7 @@ public final class DdlWatch implements AutoCloseable {
             }
             return true;
         } finally {
-            Sql.execute(lookout, "SET SESSION " + SessionSettings.LOCK_WAIT);
+            Sql.execute(probe, "SET SESSION " + SessionSettings.LOCK_WAIT);
         }
     }
 
@@ -108,7 +113,7 @@ public final class DdlWatch implements AutoCloseable {
         return text.replace("\\", "\\\\").replace("'", "''");
     }
 
-    private boolean giveWay(SourceServer lookout) {
+    private boolean giveWay(SourceServer probe) {
         synchronized (this) {
             if (ended) {
                 return true;
@@ -117,21 +122,21 @@ public final class DdlWatch implements AutoCloseable {
         }
         try {
             // A query that sends nothing would not notice that its connection is closed.
-            Sql.execute(lookout.connection(), "KILL " + reader.connectionId());
+            Sql.execute(probe.connection(), "KILL " + reader.connectionId());
         } catch (SQLException e) {
-            // It has ended by itself, or the service allows no KILL.
+            // The read has ended by itself, or the service allows no KILL.
         }
         reader.close();
         return true;
     }
 
-    /** The reason for a failure of the read. */
+    /** Returns the true reason for a failure of the read, which may be that it gave way. */
     public synchronized SQLException explain(SQLException fault) {
         return gaveWay ? givenWay() : fault;
     }
 
     private static UnusableRead givenWay() {
-        return UnusableRead.passing("another session has locked it or waits to alter it, so the read gave way.");
+        return UnusableRead.retryable("another session has locked it or waits to alter it, so the read gave way.");
     }
 
     /** Fails if it gave way just as the read ended, since the reader's connection is then gone. */

@@ -2,11 +2,16 @@ package io.hivesync.mysql;
 
 import org.mariadb.jdbc.util.log.Loggers;
 
-/** The built-in driver logs each error of the server as a warning, with any key that the error quotes. */
+/**
+ * Silences the built-in driver, which logs each server error as a warning, with any key value that the error quotes.
+ */
 final class DriverLog {
     private DriverLog() {}
 
-    /** It must come before the first connection. The driver's only switch is a system property, which other NARs' drivers read too. */
+    /**
+     * Must run before the first connection. The driver's only switch is a system property, which is restored at once
+     * because other NARs' drivers read it too.
+     */
     static void silence() {
         String before = System.setProperty(Loggers.NO_LOGGER_PROPERTY, "true");
         Loggers.init();

@@ -2,7 +2,7 @@ package io.hivesync.mysql;
 
 import java.util.Properties;
 
-/** The same connection settings in the words of MariaDB's driver and of MySQL's. */
+/** Translates the connection settings into the options of MariaDB's driver and of MySQL's. */
 final class DriverOptions {
 
     private DriverOptions() {}
@@ -39,7 +39,7 @@ final class DriverOptions {
         options.put("disabledAuthenticationPlugins", "mysql_clear_password");
         options.put("allowLoadLocalInfile", "false");
         options.put("characterEncoding", "UTF-8");
-        // Else the driver would replace the session's net_write_timeout.
+        // Without this, the driver would replace the session's net_write_timeout.
         options.put("netTimeoutForStreamingResults", "0");
         if (tls.trust() != null) {
             putStore(options, "trustCertificateKeyStore", "Url", tls.trust());

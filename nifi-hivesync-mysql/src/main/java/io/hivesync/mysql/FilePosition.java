@@ -6,7 +6,7 @@ public record FilePosition(String file, long offset) {
         return file.equals(other.file) ? offset >= other.offset : fileNumber() > other.fileNumber();
     }
 
-    // Compared as a number, since it grows past six digits.
+    // The suffix is compared as a number, since it grows past six digits.
     private long fileNumber() {
         return Long.parseLong(file.substring(file.lastIndexOf('.') + 1));
     }

@@ -12,7 +12,7 @@ public final class LostPosition extends CaptureException {
         this.reason = reason;
     }
 
-    /** The message without the remedy. */
+    /** Returns the message without the remedy. */
     public String reason() {
         return reason;
     }

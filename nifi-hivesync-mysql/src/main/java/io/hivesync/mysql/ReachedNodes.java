@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** A connection to each of the listed nodes that answers. */
+/** Holds a connection to each of the listed nodes that answers. */
 public final class ReachedNodes implements AutoCloseable {
     private static final ReplicationRole ALONE = new ReplicationRole(true, false);
 
@@ -17,7 +17,7 @@ public final class ReachedNodes implements AutoCloseable {
 
     private ReachedNodes() {}
 
-    /** Fails if none answers. */
+    /** Connects to every node, and fails if none answers. */
     public static ReachedNodes of(SourceSettings settings) throws SQLException {
         ReachedNodes nodes = new ReachedNodes();
         for (Node node : settings.nodes()) {
@@ -41,7 +41,10 @@ public final class ReachedNodes implements AutoCloseable {
         return nodes;
     }
 
-    /** Those nearest to the writes first. Of equals, the server with this id, and then as they are listed. */
+    /**
+     * Orders the nodes by how near they are to the writes. A tie goes to the server with this id, and then to the first
+     * listed.
+     */
     public List<Reached> ranked(String preferredId) {
         return reached.stream()
                 .sorted(Comparator.comparing(Reached::role, ReplicationRole.NEAREST_FIRST)
@@ -49,12 +52,12 @@ public final class ReachedNodes implements AutoCloseable {
                 .toList();
     }
 
-    /** Why each of the others did not answer. */
+    /** Returns why each of the other nodes did not answer. */
     public List<String> faults() {
         return faults.stream().map(Sql::message).toList();
     }
 
-    /** Leaves the closing of this one to the caller. */
+    /** Hands a node's connection over to the caller, who must close it. */
     public SourceServer keep(Reached kept) {
         reached.remove(kept);
         return kept.server();

@@ -9,7 +9,10 @@ import java.util.Comparator;
  * @param replicates whether it applies another server's transactions, or waits to
  */
 public record ReplicationRole(boolean writable, boolean replicates) {
-    /** The closer to where writes are made, the earlier. */
+    /**
+     * This puts a primary first, then a writable replica, a read-only replica, and last a server that is only
+     * read-only.
+     */
     static final Comparator<ReplicationRole> NEAREST_FIRST = Comparator.comparing(
                     (ReplicationRole role) -> !role.writable)
             .thenComparing(role -> role.writable == role.replicates);

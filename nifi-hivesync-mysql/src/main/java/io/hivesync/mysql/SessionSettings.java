@@ -10,16 +10,22 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets all that a session's results depend on, since it inherits them from the server's global variables and from init_connect.
+ * Sets all that a session's results depend on, since it inherits them from the server's global variables and from
+ * init_connect.
  *
- * <p>Two kinds are left alone. Limits on memory guard the server, and a query that passes one fails with an error. And variables such as
- * div_precision_increment and lc_time_names decide what a virtual column holds, so they must be the same as for the application.
+ *
+ * <p>Two kinds are left alone. Limits on memory guard the server, and a query that passes one fails with an error. And
+ * variables such as div_precision_increment and lc_time_names decide what a virtual column holds, so they must be the
+ * same as for the application.
  */
 public final class SessionSettings {
-    /** How long the source waits for a client that is slow on purpose. */
+    /** The source waits this long for a client that is slow on purpose. */
     public static final Duration PATIENT = Duration.ofDays(1);
 
-    /** How long it waits for one that may hold a lock. Such a client pauses for a minute at most, for a semi-synchronous commit. */
+    /**
+     * The source waits this long for a client that may hold a lock. Such a client pauses for a minute at most, for a
+     * semi-synchronous commit.
+     */
     public static final Duration PROMPT = Duration.ofMinutes(2);
 
     /** A short wait keeps a locked table from holding up the others. */
@@ -32,7 +38,7 @@ public final class SessionSettings {
             "SET NAMES utf8mb4",
             // An open transaction would keep its metadata locks, and its old view of the rows.
             "autocommit = 1, completion_type = 'NO_CHAIN'",
-            // Each server passes over the comment that is for the other kind.
+            // Each server skips the comment that is for the other kind.
             "sql_select_limit = " + UNLIMITED
                     + " /*!50708 , max_execution_time = 0 */ /*M!100101 , max_statement_time = 0 */",
             "max_join_size = " + UNLIMITED + ", sql_big_selects = 1",
@@ -40,7 +46,8 @@ public final class SessionSettings {
             "sql_quote_show_create = 1, group_concat_max_len = 16777216",
             // Chunks are cut in the order of the whole key.
             "max_sort_length = 8192, sort_buffer_size = 2097152",
-            // Errors and warnings are read. MySQL lets only an administrator set max_error_count.
+            // Capture reads errors and warnings, so they must be complete and in English. MySQL lets only an
+            // administrator set max_error_count.
             "lc_messages = 'en_US', sql_notes = 0 /*M! , max_error_count = 65535 */",
             LOCK_WAIT,
             "wait_timeout = " + PATIENT.toSeconds() + ", net_write_timeout = " + PROMPT.toSeconds());
@@ -50,11 +57,11 @@ public final class SessionSettings {
             entry("show_gipk_in_create_table_and_information_schema", "ON"),
             entry("information_schema_stats_expiry", "0"),
             entry("range_optimizer_max_mem_size", "8388608"),
-            // Each of these could answer from the past.
+            // Each of these features could return rows that are out of date.
             entry("query_cache_type", "OFF"),
             entry("use_secondary_engine", "OFF"),
             entry("system_versioning_asof", "DEFAULT"),
-            // With this, the binlog stream would leave out the changes that are marked so.
+            // If this were on, the binlog stream would leave out the changes of sessions that have set it.
             entry("skip_replication", "OFF"),
             entry("default_master_connection", "''"),
             entry("idle_transaction_timeout", "0"),
@@ -63,13 +70,14 @@ public final class SessionSettings {
     private SessionSettings() {}
 
     /**
-     * Returns the assignments of those variables that only some servers have.
+     * Sets up a session, and returns the assignments of those variables that only some servers have.
      *
-     * @param ofThisServer what an earlier call returned for this server, which spares it a listing of its variables; or null
+     * @param ofThisServer what an earlier call returned for this server, which saves a listing of its variables; or
+     *     null
      */
     static String apply(Connection connection, @Nullable String ofThisServer) throws SQLException {
         Sql.execute(connection, OF_EVERY_SERVER);
-        // Ends a transaction that init_connect has begun.
+        // This ends any transaction that init_connect has begun.
         Sql.execute(connection, "COMMIT");
 
         // Each read of the catalog must see the newest definitions, also within a transaction.

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One connected server: its kind, its settings and the end of its binlog. */
+/** One connection to a source server, with what is known of the server's kind, settings and binlog. */
 public final class SourceServer implements AutoCloseable {
     private static final Duration COMMIT_ALLOWANCE = Duration.ofSeconds(1);
     private static final Duration VISIBILITY_POLL = Duration.ofMillis(20);
@@ -87,7 +87,7 @@ public final class SourceServer implements AutoCloseable {
         }
     }
 
-    /** The variable that {@link #id} is. */
+    /** Returns the name of the variable that identifies the server. */
     public String idVariable() {
         return isMariaDb() ? "server_id" : "server_uuid";
     }
@@ -101,12 +101,12 @@ public final class SourceServer implements AutoCloseable {
         return connector.ask(connection, sql, mapper);
     }
 
-    /** A global variable as it is now. */
+    /** Reads a global variable's present value. */
     public String global(String name) throws SQLException {
         return ask("SELECT @@global." + name, row -> Sql.text(row, 1)).get(0);
     }
 
-    /** Whether its statements speak of replicas and binary logs, and not of slaves and masters. */
+    /** Tells whether its statements speak of replicas and binary logs, and not of slaves and masters. */
     public boolean hasNewTerms() {
         return !isMariaDb() && !variable("version").matches("(5\\.|8\\.[01]\\.).*");
     }
@@ -131,12 +131,12 @@ public final class SourceServer implements AutoCloseable {
         return connectionId;
     }
 
-    /** The account, quoted for a GRANT. */
+    /** Returns the account, quoted for a GRANT. */
     public String account() {
         return account;
     }
 
-    /** A global variable as it was on connecting; empty where the server has none of that name. */
+    /** Returns a global variable as it was on connecting, or the empty string if the server has none of that name. */
     public String variable(String name) {
         return variables.getOrDefault(name, "");
     }
@@ -149,7 +149,7 @@ public final class SourceServer implements AutoCloseable {
         return isMariaDb() || variable("gtid_mode").equals("ON");
     }
 
-    /** A name from a statement or from the catalog, as row events spell it. */
+    /** Spells a name from a statement or from the catalog as row events do. */
     public String fold(String name) {
         return variable("lower_case_table_names").equals("0") ? name : name.toLowerCase(Locale.ROOT);
     }
@@ -158,7 +158,7 @@ public final class SourceServer implements AutoCloseable {
         return new TableName(fold(name.database()), fold(name.table()));
     }
 
-    /** Whether its catalog spells a name as it was created, although letter case does not count. */
+    /** Tells whether its catalog spells a name as it was created, although letter case does not count. */
     public boolean keepsSpelling() {
         return variable("lower_case_table_names").equals("2");
     }
@@ -176,12 +176,12 @@ public final class SourceServer implements AutoCloseable {
         return rows.get(0);
     }
 
-    /** Oldest first. */
+    /** Lists the binlog files, oldest first. */
     public List<String> binlogFiles() throws SQLException {
         return binlogFileEnds().stream().map(FilePosition::file).toList();
     }
 
-    /** Each file with its size, oldest first. */
+    /** Lists the end of each binlog file, oldest first. */
     public List<FilePosition> binlogFileEnds() throws SQLException {
         return ask("SHOW BINARY LOGS", row -> new FilePosition(row.getString(1), row.getLong(2)));
     }
@@ -190,7 +190,7 @@ public final class SourceServer implements AutoCloseable {
         return binlogStatus().end();
     }
 
-    /** MariaDB only: the position of this connection's snapshot, or of the last commit where it has none. */
+    /** Returns the binlog position of this MariaDB connection's snapshot, or of the last commit if it has none. */
     public static FilePosition snapshotPosition(Connection connection) throws SQLException {
         Map<String, String> status = Sql.show(connection, "SHOW SESSION STATUS LIKE 'binlog_snapshot_%'");
         return new FilePosition(
@@ -205,7 +205,7 @@ public final class SourceServer implements AutoCloseable {
      */
     public void awaitVisible(FilePosition position, @Nullable String gtids) throws SQLException, InterruptedException {
         if (!isMariaDb() && gtids == null) {
-            // Nothing shows these grants how far the engine is, so allow the time that a commit can take.
+            // Without GTIDs, capture's grants cannot see how far the engine is, so wait as long as a commit can take.
             Thread.sleep(COMMIT_ALLOWANCE.toMillis() + semiSyncMillis("master") + semiSyncMillis("source"));
             return;
         }
@@ -218,7 +218,7 @@ public final class SourceServer implements AutoCloseable {
         return isMariaDb() ? snapshotPosition(connection).hasReached(position) : hasExecuted(gtids);
     }
 
-    /** MySQL only. */
+    /** Tells whether a MySQL server has executed all these transactions. */
     public boolean hasExecuted(String gtids) throws SQLException {
         return Sql.query(connection, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", row -> row.getBoolean(1), gtids)
                 .get(0);
@@ -233,7 +233,6 @@ public final class SourceServer implements AutoCloseable {
                 : 0;
     }
 
-    /** Whether {@link #close} has been called. */
     public boolean isClosed() {
         return connector.isClosed();
     }

@@ -23,7 +23,7 @@ public record SourceSettings(
         Tls tls,
         Optional<Driver> queryDriver,
         long largestRow) {
-    /** What a heap of 1 GB carries to Hive. */
+    /** A NiFi with a heap of 1 GB can carry a row of this size to Hive. */
     public static final long USUAL_LARGEST_ROW = 80L << 20;
 
     public SourceSettings(List<Node> nodes, String user, String password, Duration timeout, OptionalLong serverId) {
@@ -35,7 +35,7 @@ public record SourceSettings(
         return nodes.size() > 1;
     }
 
-    /** What follows the subject in a message about a row that is too large. */
+    /** Returns the end of a sentence about a row that is too large, with the remedy. */
     public String rowRefusal() {
         return "is larger than Max Row Size, " + (largestRow >> 20) + " MB. Raise that, with twelve times as much"
                 + " heap for NiFi, or leave the column out in Table Rules.";

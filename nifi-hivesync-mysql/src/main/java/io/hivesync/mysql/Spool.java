@@ -11,7 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
-/** Byte strings in a temporary file: all written, then read once in order. The file is gone on close, or on a crash. */
+/**
+ * Keeps byte strings in a temporary file. All are written first, and then read once in order. The file is gone after a
+ * close or a crash.
+ */
 public final class Spool implements AutoCloseable {
     private static final int BUFFER = 1 << 16;
     private static final int NULL = -1;
@@ -47,7 +50,7 @@ public final class Spool implements AutoCloseable {
         return file.position();
     }
 
-    /** Takes back what was written since {@link #length()} gave this. */
+    /** Discards what was written since {@link #length()} returned this length. */
     public void truncate(long length) throws IOException {
         out.flush();
         file.truncate(length);

@@ -21,14 +21,14 @@ import java.util.Objects;
 import java.util.Set;
 import org.mariadb.jdbc.export.MaxAllowedPacketException;
 
-/** Small steps of talking to the source. */
+/** Runs queries on the source, quotes names, and classifies the server's errors. */
 public final class Sql {
     public static final int DATABASE_DENIED = 1044;
 
     static final String LOGIN_REFUSED = "28000";
     private static final Set<Integer> DENIED = Set.of(DATABASE_DENIED, 1142, 1143, 1227);
     private static final Set<Integer> MISSING = Set.of(1049, 1146);
-    // An unknown column or variable, a refused host, a spent limit, and the binlog's own errors.
+    // These errors quote only names: an unknown column or variable, a refused host, a spent limit, or a binlog fault.
     private static final Set<Integer> OF_NAMES = Set.of(1054, 1193, 1129, 1130, 1226, 1236);
     static final int LOCK_WAIT_TIMEOUT = 1205;
 
@@ -75,12 +75,12 @@ public final class Sql {
         }
     }
 
-    /** The column's text, with NULL as the empty string. */
+    /** Returns the column's text, with NULL as the empty string. */
     public static String text(ResultSet row, int column) throws SQLException {
         return Objects.toString(row.getString(column), "");
     }
 
-    /** The rows of a SHOW VARIABLES or SHOW STATUS, by lower-case name. */
+    /** Returns the rows of a SHOW VARIABLES or SHOW STATUS, by lower-case name. */
     public static Map<String, String> show(Connection connection, String sql) throws SQLException {
         Map<String, String> values = new HashMap<>();
         query(connection, sql, row -> Map.entry(row.getString(1).toLowerCase(Locale.ROOT), text(row, 2)))
@@ -104,7 +104,7 @@ public final class Sql {
         return LOGIN_REFUSED.equals(e.getSQLState());
     }
 
-    /** Whether the driver gave up on a row beyond {@link SourceSettings#largestRow}, and on its connection. */
+    /** Tells whether the driver gave up on a row beyond {@link SourceSettings#largestRow}, and on its connection. */
     public static boolean isRowTooLarge(SQLException e) {
         return Throwables.getCausalChain(e).stream().anyMatch(MaxAllowedPacketException.class::isInstance);
     }
@@ -121,7 +121,10 @@ public final class Sql {
         return e.getErrorCode() == LOCK_WAIT_TIMEOUT;
     }
 
-    /** The server's message without the driver's connection number, which would make each repeat look new, and without values. */
+    /**
+     * Returns the server's message without values, and without the connection number that would make each repeat look
+     * new.
+     */
     public static String message(SQLException e) {
         String message = String.valueOf(e.getMessage()).replaceFirst("^\\(conn=-?\\d+\\) ", "");
         return mayQuoteValue(e) ? Redaction.firstLine(message) : message;

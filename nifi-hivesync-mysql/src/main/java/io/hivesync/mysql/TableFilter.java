@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Decides which tables are captured. It learns to know a Hive metastore from the table names that it is shown. */
+/** Decides which tables are captured. It recognizes a Hive metastore's database by the table names that it is shown. */
 public final class TableFilter {
     private static final Set<String> SYSTEM_DATABASES =
             Set.of("mysql", "information_schema", "performance_schema", "sys");

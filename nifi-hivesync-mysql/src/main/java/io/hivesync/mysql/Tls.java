@@ -21,12 +21,12 @@ public record Tls(
         VERIFY_IDENTITY
     }
 
-    /** Whoever names authorities means the server to be checked, so one that offers no TLS must not do either. */
+    /** A user who gives a truststore wants the server checked, so the lenient modes then act as VERIFY_IDENTITY. */
     Mode effectiveMode() {
         return trust != null && (mode == Mode.PREFERRED || mode == Mode.REQUIRED) ? Mode.VERIFY_IDENTITY : mode;
     }
 
-    /** Whether the server must show a trusted certificate before it gets the password. */
+    /** Tells whether the server must show a trusted certificate before it gets the password. */
     public boolean checksServer() {
         return effectiveMode() == Mode.VERIFY_CA || effectiveMode() == Mode.VERIFY_IDENTITY;
     }

@@ -13,8 +13,9 @@ import javax.net.ssl.SSLSession;
 import org.mariadb.jdbc.plugin.tls.main.DefaultTlsSocketPlugin;
 
 /**
- * TLS to a host such as {@code shop_db_1}. The built-in driver always sends the host as TLS's server name, and Java refuses an underscore
- * there. So the driver is given the address, and this plugin of it checks the certificate against the name.
+ * Makes TLS work for a host such as {@code shop_db_1}. The built-in driver always sends the host as TLS's server name,
+ * and Java refuses an underscore there. So the driver is given the IP address, and this plugin checks the certificate
+ * against the name.
  */
 public final class UnusualHosts extends DefaultTlsSocketPlugin {
     private static final String TYPE = "HIVESYNC";

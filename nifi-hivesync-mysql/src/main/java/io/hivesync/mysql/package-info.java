@@ -1,4 +1,4 @@
-/** The source server: connections, what it offers, and what is wanted of it. */
+/** Connects to the source server and runs queries on it. */
 @NullMarked
 package io.hivesync.mysql;
 

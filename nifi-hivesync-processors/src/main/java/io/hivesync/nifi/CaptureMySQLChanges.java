@@ -151,7 +151,7 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
         }
     }
 
-    /** NiFi gives Verify a context without state. */
+    /** Keeps the state manager for Verify, to which NiFi gives a context without state. */
     @OnConfigurationRestored
     @OnScheduled
     public void rememberState(ProcessContext context) {
@@ -192,7 +192,7 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
         }
     }
 
-    // Started here, because NiFi does not schedule a processor again on a node that becomes primary.
+    // Capture starts on a trigger, because NiFi does not call @OnScheduled again on a node that becomes primary.
     private RunningCapture run(ProcessContext context) throws IOException {
         RunningCapture run = running.get();
         if (run == null || !run.capture.isRunning()) {

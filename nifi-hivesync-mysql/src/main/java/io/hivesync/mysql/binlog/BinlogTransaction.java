@@ -13,7 +13,7 @@ public record BinlogTransaction(EventBuffer events, Outcome outcome, String xid,
         COMMITTED,
         ROLLED_BACK,
         XA_PREPARED,
-        /** Holds no events: they were in the XA_PREPARED one. */
+        /** This holds no events, because they came with the XA_PREPARED transaction. */
         XA_COMMITTED,
         XA_ROLLED_BACK
     }

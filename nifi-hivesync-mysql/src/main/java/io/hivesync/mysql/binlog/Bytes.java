@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 
-/** The binlog's integers and strings, read from a little-endian buffer. */
+/** Reads the binlog's integers and strings from a little-endian buffer. */
 public final class Bytes {
     private static final int LENGTH_BYTES = 0x07;
     private static final int BARE_DEFLATE = 0x08;
@@ -79,7 +79,10 @@ public final class Bytes {
         in.position(in.position() + length);
     }
 
-    /** Reads past a list of fields, each a number, a length and a value, that ends in a zero. Returns one's value. */
+    /**
+     * Reads past a zero-terminated list of fields, each a number, a length and a value, and returns the wanted one's
+     * value.
+     */
     static ByteBuffer numberedField(ByteBuffer in, int wanted) {
         byte[] value = {};
         for (int number = packedInt(in); number != 0; number = packedInt(in)) {
@@ -89,7 +92,7 @@ public final class Bytes {
         return wrap(value, 0, value.length);
     }
 
-    /** Reads a value of a COMPRESSED column. One that would not shrink is stored as it is, behind a zero. */
+    /** Reads a value of a COMPRESSED column. A value that would not shrink is stored as it is, behind a zero byte. */
     public static byte[] compressedValue(ByteBuffer row, int length) {
         if (length == 0) {
             return new byte[0];
@@ -99,7 +102,7 @@ public final class Bytes {
         return take(value, value.remaining());
     }
 
-    /** What {@link #inflate} would give. */
+    /** Returns the length that {@link #inflate} would give, without unpacking anything. */
     static long inflatedLength(ByteBuffer in) {
         return bigEndian(in, u8(in) & LENGTH_BYTES);
     }
@@ -111,7 +114,7 @@ public final class Bytes {
         InputStream stored = new ByteArrayInputStream(take(in, in.remaining()));
         Inflater inflater = new Inflater((header & BARE_DEFLATE) != 0);
         try (InputStream zlib = new InflaterInputStream(stored, inflater)) {
-            // Grows with what is really there, whatever length the header states.
+            // This allocates only what is really there, so a damaged length cannot fill the heap.
             byte[] bytes = zlib.readNBytes(length);
             if (bytes.length < length) {
                 throw new IllegalArgumentException("compressed data is shorter than it states");

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
-/** The events inside a transaction that MySQL compressed, unpacked one at a time. They have no checksums or offsets. */
+/** Unpacks the events of a transaction that MySQL compressed, one at a time. They have no checksums or offsets. */
 final class CompressedTransaction implements AutoCloseable {
     private static final int COMPRESSION_FIELD = 2;
     private static final long ZSTD = 0;
@@ -29,7 +29,7 @@ final class CompressedTransaction implements AutoCloseable {
         events = compression == ZSTD ? unpacking(stored) : stored;
     }
 
-    // The native library, since levels above 19 use a larger window than the pure-Java decoder reads.
+    // This uses the native library, since levels above 19 have a larger window than the pure-Java decoder can read.
     private static InputStream unpacking(InputStream stored) throws IOException {
         try {
             return new BufferedInputStream(new ZstdInputStreamNoFinalizer(stored));
@@ -52,7 +52,7 @@ final class CompressedTransaction implements AutoCloseable {
             return new Event(start, 0, start.length);
         }
         int length = Math.toIntExact(head.statedLength());
-        // Grows with what is really there, whatever length the header states.
+        // This allocates only what is really there, so a damaged length cannot fill the heap.
         byte[] bytes = events.readNBytes(length);
         if (bytes.length < length) {
             throw new IOException("it ends inside an event");
@@ -72,7 +72,7 @@ final class CompressedTransaction implements AutoCloseable {
         try {
             events.close();
         } catch (IOException e) {
-            // Only memory is given back.
+            // Closing only frees memory, so a failure loses nothing.
         }
     }
 }

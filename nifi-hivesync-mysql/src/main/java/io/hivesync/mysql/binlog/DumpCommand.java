@@ -26,7 +26,7 @@ final class DumpCommand implements ClientMessage, Completion {
     private static final int COM_BINLOG_DUMP = 0x12;
     private static final int COM_BINLOG_DUMP_GTID = 0x1e;
     private static final short THROUGH_GTID = 4;
-    // Servers before 8.0.28 ignore it.
+    // Servers before 8.0.28 ignore this flag.
     private static final short WHOLE_OFFSETS_IN_HEARTBEATS = 2;
     static final int FIRST_OFFSET = 4;
 

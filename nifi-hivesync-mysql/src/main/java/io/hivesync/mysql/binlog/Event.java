@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** One event: its header and its undecoded body. */
+/** One binlog event, with its header and its undecoded body. */
 public final class Event {
     static final int HEADER_LENGTH = 19;
     private static final int FLAGS_OFFSET = 17;
@@ -35,7 +35,7 @@ public final class Event {
 
     public EventKind kind() {
         EventKind kind = EventKind.of(type());
-        // A server marks an event of its own that readers may pass over, as Aurora does with types 100 and 101.
+        // A server can flag an event of its own as safe to skip, as Aurora does with types 100 and 101.
         return kind == EventKind.UNKNOWN && (bytes[start + FLAGS_OFFSET] & IGNORABLE) != 0 ? EventKind.FILLER : kind;
     }
 
@@ -43,25 +43,25 @@ public final class Event {
         return unsignedInt(5);
     }
 
-    /** The length in the binlog, with any checksum. */
+    /** Returns the event's length in the binlog, including any checksum. */
     long statedLength() {
         return unsignedInt(9);
     }
 
-    /** The low 32 bits of the offset after this event, or 0 where the server does not say. */
+    /** Returns the low 32 bits of the offset after this event, or 0 if the server does not say. */
     long nextOffset() {
         return unsignedInt(13);
     }
 
     /**
-     * Whether the statement may name a temporary table, as its target or only as its source. Servers also mark a plain
-     * DROP TABLE, and any statement that calls CONNECTION_ID().
+     * Tells whether the statement may name a temporary table, as its target or only as its source. Servers also mark a
+     * plain DROP TABLE, and any statement that calls CONNECTION_ID().
      */
     public boolean usesTemporaryTables() {
         return (bytes[start + FLAGS_OFFSET] & THREAD_SPECIFIC) != 0;
     }
 
-    /** Whether it holds a row beyond the limit. An update holds its row twice. */
+    /** Tells whether it holds a row beyond the limit. An update holds its row twice. */
     boolean exceeds(long largestRow) {
         return exceeds(statedLength(), largestRow);
     }
@@ -82,7 +82,7 @@ public final class Event {
         return Bytes.wrap(bytes, start + HEADER_LENGTH, length() - HEADER_LENGTH);
     }
 
-    /** The event cut short, for when only its first fields matter. */
+    /** Returns a copy that is cut short, for when only the first fields matter. */
     Event head(int bodyLength) {
         int length = Math.min(length(), HEADER_LENGTH + bodyLength);
         return new Event(Arrays.copyOfRange(bytes, start, start + length), 0, length);

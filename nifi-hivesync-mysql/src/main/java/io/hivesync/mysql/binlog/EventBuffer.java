@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The events of one transaction, held until its end is known. What outgrows a memory limit goes to a temporary file. */
+/**
+ * Holds the events of one transaction until its end is known. What outgrows a memory limit goes to a temporary file.
+ */
 public final class EventBuffer implements AutoCloseable {
     private static final long MEMORY_LIMIT = 8L << 20;
     private static final int OVERHEAD_PER_EVENT = 64;
@@ -20,7 +22,6 @@ public final class EventBuffer implements AutoCloseable {
     private @Nullable Spool file;
     private long count;
 
-    /** A point to roll back to. */
     record Savepoint(long count, long fileLength) {}
 
     public interface Visitor {
@@ -58,7 +59,7 @@ public final class EventBuffer implements AutoCloseable {
         return count == 0;
     }
 
-    /** Empty unless it holds just one event, of ordinary size. */
+    /** Returns the event if the buffer holds exactly one, and that is small enough to be in memory. */
     public Optional<Event> sole() {
         return count == 1 ? memory.stream().findFirst() : Optional.empty();
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a binlog connection's packets into events, and keeps count of the position. */
 final class EventDecoder implements AutoCloseable {
-    /** Events state only these bits of their offsets, and a dump command takes no more. */
+    /** An event states only these bits of its offset, and a dump command takes no more. */
     static final long LOW_BITS = 0xffff_ffffL;
 
     private static final int CHECKSUM_LENGTH = 4;
@@ -43,12 +43,15 @@ final class EventDecoder implements AutoCloseable {
         this.offset = start.offset();
     }
 
-    /** The position after the last event. It passes a compressed transaction only with the last event inside. */
+    /**
+     * Returns the position after the last event. It moves past a compressed transaction only with the last event
+     * inside.
+     */
     FilePosition position() {
         return new FilePosition(file, offset);
     }
 
-    /** Of the file that was opened last. */
+    /** Returns the name and starting time of the file that was opened last. */
     Landmarks landmarks() {
         return landmarks;
     }
@@ -70,7 +73,7 @@ final class EventDecoder implements AutoCloseable {
         }
     }
 
-    /** Moves past the next event without a look inside it. */
+    /** Moves past the next event without decoding it. */
     void pass() throws SQLException {
         advance(frame(packets.next()));
     }
@@ -116,7 +119,7 @@ final class EventDecoder implements AutoCloseable {
         return switch (event.kind()) {
             // The server makes these up, or sends them out of turn.
             case FORMAT, HEARTBEAT, PREVIOUS_GTIDS, GTID_LIST, FILLER -> offset;
-            // Newer MariaDBs state no offsets inside a transaction, which may be longer than 4 GiB.
+            // Newer MariaDB versions state no offsets inside a transaction, which may be longer than 4 GiB.
             default -> offset + event.statedLength();
         };
     }

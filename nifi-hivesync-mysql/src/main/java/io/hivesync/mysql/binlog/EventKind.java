@@ -10,21 +10,21 @@ public enum EventKind {
     COMMIT,
     XA_PREPARE,
     MYSQL_GTID,
-    /** Begins a MySQL transaction that has no GTID. */
+    /** This begins a MySQL transaction that has no GTID. */
     ANONYMOUS_GTID,
     MARIADB_GTID,
-    /** The MySQL transactions before this file. */
+    /** This lists the MySQL transactions that came before its file. */
     PREVIOUS_GTIDS,
-    /** MariaDB's last GTIDs before this file. */
+    /** This lists MariaDB's last GTIDs before its file. */
     GTID_LIST,
     ROTATE,
     FORMAT,
     HEARTBEAT,
-    /** The server's word that the binlog lacks some changes. */
+    /** With this, the server reports that the binlog lacks some changes. */
     INCIDENT,
-    /** Streams give the events inside it in its place. */
+    /** A stream never returns this, but the events inside it. */
     COMPRESSED_TRANSACTION,
-    /** Holds neither rows nor statements. */
+    /** This holds neither rows nor statements. */
     FILLER,
     UNKNOWN;
 
@@ -47,11 +47,11 @@ public enum EventKind {
             case 27, 41 -> HEARTBEAT;
             case 26 -> INCIDENT;
             case 40 -> COMPRESSED_TRANSACTION;
-            // Values and files for a statement, whose own event follows.
+            // These carry values and files for a statement, whose own event follows.
             case 5, 9, 11, 13, 14, 17 -> FILLER;
-            // Comments, such as the text of the statement behind some rows.
+            // These are comments, such as the text of the statement behind some rows.
             case 28, 29, 160 -> FILLER;
-            // A shutdown, group membership, checkpoints, and the start of encryption.
+            // These record a shutdown, group membership, checkpoints, and the start of encryption.
             case 3, 36, 37, 161, 164 -> FILLER;
             default -> UNKNOWN;
         };

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 import org.mariadb.jdbc.client.socket.Reader;
 
-/** Joins the frames of each packet of a binlog connection, and passes over rows that are too large to be held. */
+/** Joins the frames of each packet of a binlog connection, and skips rows that are too large to be held. */
 final class EventPackets {
     private static final int FULL_FRAME = 0xff_ffff;
 
@@ -18,7 +18,9 @@ final class EventPackets {
         this.largestRow = largestRow;
     }
 
-    /** A status byte and an event or an error. Of an event with too large a row, only the first frame is given. */
+    /**
+     * Returns a status byte followed by an event or an error. An event with too large a row is cut to its first frame.
+     */
     byte[] next() throws IOException {
         ReadableByteBuf frame = frames.readReusablePacket(false);
         int length = frame.readableBytes();

@@ -45,7 +45,7 @@ public final class EventStream implements AutoCloseable {
                             + "_heartbeat_period = " + HEARTBEAT.toNanos() + ", @mariadb_slave_capability = 4");
         }
         if (after instanceof MariaDbGtids) {
-            // Else the server would go on after a GTID that its binlog does not hold.
+            // Without strict mode, the server would silently continue after a GTID that its binlog does not hold.
             Sql.execute(binlog, "SET @slave_gtid_strict_mode = 1, @slave_connect_state = '" + after.text() + "'");
         }
         DumpCommand dump = after instanceof MySqlGtids gtids
@@ -77,14 +77,14 @@ public final class EventStream implements AutoCloseable {
     }
 
     /**
-     * Reads as the flow's replica: after the GTIDs where there are any, else from the file position. Resuming by GTID
-     * starts at the top of a file, and passes over what was read.
+     * Opens the flow's own stream, after the GTIDs if there are any and otherwise at the file position. To resume by
+     * GTID, the server starts at the top of a file and skips what was read.
      */
     static EventStream resume(SourceServer server, FilePosition start, @Nullable Gtids after) throws SQLException {
         return resume(server, start, after, server.settings().serverId().orElseGet(EventStream::randomServerId));
     }
 
-    /** The same beside the flow's own stream. */
+    /** Opens a stream like {@link #resume}, but under a random server id, so that the flow's own stream stays open. */
     static EventStream peek(SourceServer server, FilePosition start, @Nullable Gtids after) throws SQLException {
         return resume(server, start, after, randomServerId());
     }
@@ -105,7 +105,7 @@ public final class EventStream implements AutoCloseable {
         return stream;
     }
 
-    /** Reads beside the flow's own stream, under another id so that the server keeps both. */
+    /** Opens a stream at a file position, under a random server id, so that the flow's own stream stays open. */
     public static EventStream peek(SourceServer server, FilePosition start) throws SQLException {
         return open(server, start, null, randomServerId());
     }
@@ -114,7 +114,10 @@ public final class EventStream implements AutoCloseable {
         return ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31);
     }
 
-    /** The position after the last event. It passes a compressed transaction only with the last event inside. */
+    /**
+     * Returns the position after the last event. It moves past a compressed transaction only with the last event
+     * inside.
+     */
     public FilePosition position() {
         return decoder.position();
     }
@@ -123,7 +126,7 @@ public final class EventStream implements AutoCloseable {
         return decoder.landmarks();
     }
 
-    /** Gives the events inside a compressed transaction in its place, and refuses an event of unknown type. */
+    /** Returns the next event, unpacking compressed transactions. It throws for an event of unknown type. */
     public Event next() throws SQLException {
         Event event = decoder.next();
         while (longFile != null && longFile.wasRead(event)) {
@@ -149,7 +152,7 @@ public final class EventStream implements AutoCloseable {
         int code = Bytes.u16(error);
         String state = Bytes.utf8(error, 6).substring(1);
         String message = Bytes.utf8(error, error.remaining());
-        // MySQL has no number of its own for this.
+        // MySQL has no error number of its own for a server id that is in use.
         if (code == SAME_SERVER_ID || message.contains("same server_uuid/server_id")) {
             throw new CaptureException("Another reader of " + server + " has the same Server ID. Clear that property,"
                     + " or give each a number of its own.");
@@ -164,7 +167,7 @@ public final class EventStream implements AutoCloseable {
     @Override
     public void close() {
         try {
-            // First, or the driver would read on for as long as the server has events to send.
+            // This must come first, or the driver would read on for as long as the server has events to send.
             packets.close();
         } catch (IOException e) {
             // The connection is cut next in any case.

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
  */
 public record Field(FieldType type, int size, int scale) {
     private static final int DIGITS_PER_WORD = 9;
-    // By the digits after the point.
+    // These are indexed by the number of digits after the point.
     private static final int[] OLD_TIME_BYTES = {3, 4, 4, 5, 5, 5, 6};
     private static final int[] OLD_DATETIME_BYTES = {8, 6, 6, 7, 7, 7, 8};
 

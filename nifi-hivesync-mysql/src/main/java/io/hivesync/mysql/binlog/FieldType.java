@@ -54,12 +54,12 @@ public enum FieldType {
         return type;
     }
 
-    /** Whether this is a column that MariaDB declares COMPRESSED. */
+    /** Tells whether this is a column that MariaDB declares COMPRESSED. */
     public boolean isCompressed() {
         return this != uncompressed();
     }
 
-    /** The type that the column would have without COMPRESSED. */
+    /** Returns the type that the column would have without COMPRESSED. */
     public FieldType uncompressed() {
         return switch (this) {
             case COMPRESSED_BLOB -> BLOB;

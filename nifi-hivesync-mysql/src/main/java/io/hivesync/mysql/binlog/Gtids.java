@@ -7,6 +7,6 @@ public sealed interface Gtids permits MariaDbGtids, MySqlGtids {
 
     Gtids copy();
 
-    /** The server's text for them. */
+    /** Prints them in the server's syntax. */
     String text();
 }

@@ -1,7 +1,7 @@
 package io.hivesync.mysql.binlog;
 
 /**
- * What a position does not tell of the binlog that was read.
+ * Facts about the binlog that was read, by which a restart recognizes a reset binlog or a half-sent transaction.
  *
  * @param file the last one that was opened; empty before the first
  * @param began when the server began that file, in epoch seconds. A reset binlog has the same names and GTIDs again.

@@ -10,14 +10,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Resumes by GTID inside a MariaDB binlog file of more than 4 GiB. The server would pass over what was read in silence
- * and then tell only the low bits of where it is. So the file is read from its top, and passed over here.
+ * Resumes by GTID inside a MariaDB binlog file of more than 4 GiB. The server would silently skip what was read, and
+ * then report only the low 32 bits of its offset. So the file is read from its top, and the skipping is done here.
  */
 final class LongFile {
     private final FilePosition top;
     private final MariaDbGtids read;
     private final Set<Long> domainsBehind;
-    private boolean passing;
+    private boolean skipping;
 
     private LongFile(FilePosition top, MariaDbGtids atTop, MariaDbGtids read) {
         this.top = top;
@@ -25,7 +25,7 @@ final class LongFile {
         this.domainsBehind = read.domainsThatDifferFrom(atTop);
     }
 
-    /** Empty where reading resumes in a file of ordinary length. */
+    /** Returns nothing if reading resumes in a file of ordinary length. */
     static Optional<LongFile> holding(SourceServer server, MariaDbGtids read) throws SQLException {
         List<FilePosition> ends = server.binlogFileEnds();
         if (ends.stream().noneMatch(LongFile::isLong)) {
@@ -51,11 +51,13 @@ final class LongFile {
         return top;
     }
 
-    /** Takes each event from the top on. */
+    /**
+     * Tells whether an event comes before the resume position. It must be given every event from the top of the file.
+     */
     boolean wasRead(Event event) {
         switch (event.kind()) {
             case MARIADB_GTID -> {
-                passing = domainsBehind.contains(MariaDbGtids.domain(event));
+                skipping = domainsBehind.contains(MariaDbGtids.domain(event));
                 if (read.endsWith(event)) {
                     domainsBehind.remove(MariaDbGtids.domain(event));
                 }
@@ -65,11 +67,11 @@ final class LongFile {
                     throw new LostPosition("Cannot resume from GTID " + read.text()
                             + ": the binlog does not have that position. It was reset, or it is another server's.");
                 }
-                passing = false;
+                skipping = false;
             }
-            case ROTATE -> passing = false;
+            case ROTATE -> skipping = false;
             default -> {}
         }
-        return passing;
+        return skipping;
     }
 }

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * MariaDB's position: the last transaction of each replication domain.
  *
- * <p>After a semicolon, its text has the highest GTIDs that the last ones no longer show. In {@code 0-1-5;0-1-90,7-1-3}, a restore has
- * used 0-1-5 a second time, and domain 7 has been deleted from the binlog. Another server may still have all of those.
+ *
+ * <p>After a semicolon, its text has the highest GTIDs that the last ones no longer show. In {@code
+ * 0-1-5;0-1-90,7-1-3}, a restore has used 0-1-5 a second time, and domain 7 has been deleted from the binlog. Another
+ * server may still have all of those.
  */
 final class MariaDbGtids implements Gtids {
     private static final int COUNT_BITS = (1 << 28) - 1;
@@ -60,12 +62,14 @@ final class MariaDbGtids implements Gtids {
         return earlier.getOrDefault(domain, domains.get(domain));
     }
 
-    /** Whether a last GTID may stand for two transactions, so that only a file and an offset tell which is meant. */
+    /**
+     * Tells whether a last GTID may stand for two transactions, so that only a file and an offset tell which is meant.
+     */
     boolean isAmbiguous() {
         return !Collections.disjoint(domains.keySet(), earlier.keySet());
     }
 
-    /** The domains that a GTID list event names. One stands at the top of each file. */
+    /** Returns the domains in a GTID list event, which stands at the top of each file. */
     static Set<Long> domainsIn(Event list) {
         ByteBuffer body = list.body();
         Set<Long> listed = new HashSet<>();
@@ -84,7 +88,8 @@ final class MariaDbGtids implements Gtids {
      * Notes the domains that have been deleted.
      *
      * @param listed those that the binlog has at this position
-     * @param state the server's gtid_binlog_state, which tells a deleted domain from one that the server logs further on
+     * @param state the server's gtid_binlog_state, which tells a deleted domain from one that the server logs further
+     *     on
      */
     void retireAllBut(Set<Long> listed, String state) {
         missingFrom(state).domains.forEach((domain, last) -> {
@@ -95,7 +100,10 @@ final class MariaDbGtids implements Gtids {
         });
     }
 
-    /** Whether it is the position that a server gives for a place in its binlog. That server may not have deleted a domain. */
+    /**
+     * Tells whether this equals the GTIDs that a server gives for a place in its binlog. That server may still have a
+     * domain that was deleted elsewhere.
+     */
     boolean isAt(MariaDbGtids place) {
         Map<Long, Last> ours = new TreeMap<>(earlier);
         ours.putAll(domains);
@@ -103,7 +111,10 @@ final class MariaDbGtids implements Gtids {
                 && ours.entrySet().containsAll(place.domains.entrySet());
     }
 
-    /** What to ask a server for. It would send a domain from its beginning if that were left out. */
+    /**
+     * Returns the position to ask a server for. It includes the deleted domains that the server still has, which would
+     * otherwise be sent from their beginning.
+     */
     MariaDbGtids withDeleted(Set<Long> stillLogged) {
         MariaDbGtids asked = new MariaDbGtids(text(domains));
         earlier.forEach((domain, last) -> {
@@ -124,7 +135,7 @@ final class MariaDbGtids implements Gtids {
         return new Last(gtid.serverId(), gtid.body().getLong());
     }
 
-    /** Whether this GTID event begins the last transaction of its domain. */
+    /** Tells whether this GTID event begins the last transaction of its domain. */
     boolean endsWith(Event gtid) {
         return last(gtid).equals(domains.get(domain(gtid)));
     }
@@ -136,7 +147,10 @@ final class MariaDbGtids implements Gtids {
         });
     }
 
-    /** As {@link #hasReached}, unless the two give one number to transactions of different servers. */
+    /**
+     * Tells whether this has reached the other, and the two do not give one number to transactions of different
+     * servers.
+     */
     boolean descendsFrom(MariaDbGtids other) {
         return hasReached(other)
                 && other.domains.entrySet().stream().allMatch(theirs -> {
@@ -155,7 +169,9 @@ final class MariaDbGtids implements Gtids {
         return GTID.matcher(text).replaceAll("").matches("[\\s,]*(?:;[\\s,]*)?");
     }
 
-    /** Those that a list has not reached. It may have several servers' GTIDs for one domain, as gtid_binlog_state does. */
+    /**
+     * Returns the GTIDs that a list has not reached. Like gtid_binlog_state, the list may have several for one domain.
+     */
     MariaDbGtids missingFrom(String list) {
         MariaDbGtids missing = new MariaDbGtids(text(domains));
         GTID.matcher(list)
@@ -169,7 +185,7 @@ final class MariaDbGtids implements Gtids {
         return missing;
     }
 
-    /** Whether this GTID event begins a lone statement, which no commit follows. */
+    /** Tells whether this GTID event begins a lone statement, which no commit follows. */
     static boolean isStandalone(Event gtid) {
         ByteBuffer body = gtid.body();
         Bytes.skip(body, Long.BYTES + Integer.BYTES);

@@ -20,7 +20,7 @@ record MySqlGtid(Series series, long number) {
      * @param tag in lower case; empty for none
      */
     record Series(UUID server, String tag) {
-        /** As the server prints them. */
+        /** This is the order in which the server prints them. */
         static final Comparator<Series> ORDER = Comparator.<Series, Long>comparing(
                         series -> series.server.getMostSignificantBits(), Long::compareUnsigned)
                 .thenComparing(series -> series.server.getLeastSignificantBits(), Long::compareUnsigned)
@@ -77,7 +77,7 @@ record MySqlGtid(Series series, long number) {
         }
     }
 
-    /** An integer whose first byte ends in as many ones as there are further bytes. */
+    /** Reads an integer whose first byte ends in as many one bits as there are further bytes. */
     private static long varying(ByteBuffer in) {
         int first = Bytes.u8(in);
         int further = Integer.numberOfTrailingZeros(~first);

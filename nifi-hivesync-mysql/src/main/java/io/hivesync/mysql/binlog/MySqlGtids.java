@@ -23,7 +23,7 @@ final class MySqlGtids implements Gtids {
 
     private static final int FORM_SHIFT = 56;
 
-    /** First number to last number. */
+    /** Each inner map leads from the first number of a range to its last. */
     private final Map<Series, NavigableMap<Long, Long>> numbers = new TreeMap<>(Series.ORDER);
 
     /** Reads the server's text, in which a tag holds for the ranges after it: {@code uuid:1-5:nightly:1:3,uuid:7}. */
@@ -85,7 +85,7 @@ final class MySqlGtids implements Gtids {
         return gtids;
     }
 
-    /** The binary form, for COM_BINLOG_DUMP_GTID. Servers before 8.3 know only the one without tags. */
+    /** Returns the binary form, for COM_BINLOG_DUMP_GTID. Servers before 8.3 know only the form without tags. */
     byte[] encode() {
         boolean tagged =
                 numbers.keySet().stream().anyMatch(series -> !series.tag().isEmpty());
@@ -144,7 +144,7 @@ final class MySqlGtids implements Gtids {
         return range != null && range.getValue() >= last;
     }
 
-    /** The set without the last transaction of each server and tag, unless that is among those to keep. */
+    /** Returns the set without the last transaction of each server and tag, unless that is among those to keep. */
     MySqlGtids withoutLastOfEachSeries(MySqlGtids keep) {
         MySqlGtids rest = new MySqlGtids("");
         numbers.forEach((series, ranges) -> ranges.forEach((first, last) -> {

@@ -39,13 +39,13 @@ public record Position(FilePosition file, @Nullable String gtids, String serverI
         }
     }
 
-    /** On MySQL the reader learns the GTIDs from the file's first events. */
+    /** Returns the start of a file. On MySQL it has no GTIDs, which the reader learns from the file's first events. */
     static Position topOf(SourceServer server, String file) throws SQLException {
         FilePosition top = new FilePosition(file, DumpCommand.FIRST_OFFSET);
         return new Position(top, server.isMariaDb() ? mariaDbGtidsAt(server, top) : null, server.id());
     }
 
-    /** MariaDB only: the GTIDs at a place in a file that the server has. Null where no event begins there. */
+    /** Returns MariaDB's GTIDs at a place in one of its binlog files, or null if no event begins there. */
     static @Nullable String gtidsAt(SourceServer server, FilePosition place) throws SQLException {
         String told = place.offset() <= EventDecoder.LOW_BITS ? mariaDbGtidsAt(server, place) : null;
         if (told != null) {
@@ -71,12 +71,15 @@ public record Position(FilePosition file, @Nullable String gtids, String serverI
                 .orElse(null);
     }
 
-    /** The GTIDs as the server would write them, without what {@link MariaDbGtids} keeps of earlier ones. */
+    /** Returns the GTIDs as the server would print them, without the earlier ones that {@link MariaDbGtids} keeps. */
     public @Nullable String lastGtids() {
         return gtids == null ? null : gtids.split(";", -1)[0];
     }
 
-    /** Whether its GTIDs tell another server how far it is. They do not once a restore has used one of them again. */
+    /**
+     * Tells whether another server can find this position by its GTIDs. It cannot once a restore has used one of them
+     * again.
+     */
     public boolean canBeFoundElsewhere() {
         return gtids == null || !gtids.contains(";") || !new MariaDbGtids(gtids).isAmbiguous();
     }

@@ -67,8 +67,8 @@ public final class QueryEvent {
                 case 13, 128 -> microseconds = (int) Bytes.littleEndian(status, 3);
                 case 16 -> explicitTimestamps = status.get() != 0;
                 case 19, 20 -> Bytes.skip(status, 1);
-                // MariaDB's default collation of each character set, as pairs of ids. It comes before the session's
-                // own.
+                // This lists MariaDB's default collation of each character set, as pairs of ids. It comes before the
+                // session's own.
                 case 131 -> Bytes.skip(status, Bytes.u8(status) * 2 * Short.BYTES);
                 case 130 -> {
                     takesEffect = (status.get() & ALTER_STARTS_OR_ROLLS_BACK) == 0;
@@ -88,22 +88,25 @@ public final class QueryEvent {
         }
     }
 
-    /** The session's number. */
+    /** Returns the connection id of the session. */
     public long thread() {
         return thread;
     }
 
-    /** The session's default database; empty where it had none. */
+    /** Returns the session's default database, or the empty string if it had none. */
     public String database() {
         return database;
     }
 
-    /** The statement, in the client's character set. */
+    /** Returns the statement in the client's character set. */
     public byte[] text() {
         return text;
     }
 
-    /** The statement as the server writes those that it makes up itself, such as COMMIT and SAVEPOINT. */
+    /**
+     * Returns the statement as UTF-8, which is right for those that the server writes itself, such as COMMIT and
+     * SAVEPOINT.
+     */
     public String serverText() {
         return new String(text, UTF_8);
     }
@@ -124,22 +127,22 @@ public final class QueryEvent {
         return serverCollation;
     }
 
-    /** Empty unless the statement used it. */
+    /** Returns the session's time zone, or the empty string if the statement did not use it. */
     public String timeZone() {
         return timeZone;
     }
 
-    /** The fraction of the second at which the statement began; empty unless it used that. */
+    /** Returns the fraction of the second at which the statement began, if the statement used it. */
     public OptionalInt microseconds() {
         return microseconds < 0 ? OptionalInt.empty() : OptionalInt.of(microseconds);
     }
 
-    /** The session's explicit_defaults_for_timestamp. MySQL logs it only where it matters. */
+    /** Returns the session's explicit_defaults_for_timestamp. MySQL logs it only where it matters. */
     public boolean hasExplicitTimestamps() {
         return explicitTimestamps == null ? (flags & MARIADB_EXPLICIT_TIMESTAMPS) != 0 : explicitTimestamps;
     }
 
-    /** False for the start and the rollback of an ALTER that MariaDB logs in two phases. */
+    /** Returns false for the start and the rollback of an ALTER that MariaDB logs in two phases. */
     public boolean takesEffect() {
         return takesEffect;
     }

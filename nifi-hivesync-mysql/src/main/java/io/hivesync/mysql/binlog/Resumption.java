@@ -10,7 +10,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds where to go on reading, and refuses a server on which reading from a position would lose changes, or go on from other rows than were sent. */
+/**
+ * Finds where to resume reading. It refuses a server that lacks changes after the position, or that lacks changes which
+ * were already sent.
+ */
 public final class Resumption {
     private final SourceServer server;
     private final Position position;
@@ -33,7 +36,7 @@ public final class Resumption {
             @Nullable Gtids after,
             @Nullable Gtids read) {}
 
-    /** Throws {@link LostPosition}. */
+    /** Finds where to resume, or throws {@link LostPosition}. */
     static Start of(SourceServer server, Position position) throws SQLException {
         require(server, position, Landmarks.NONE);
         String gtids = position.gtids();
@@ -50,8 +53,9 @@ public final class Resumption {
     }
 
     /**
-     * A file and an offset are exact where MariaDB's GTIDs are not: those can be used twice, and their domains can be deleted. Null
-     * where the binlog has no place that is known to be the position, as just after a move from another server.
+     * Finds the position on MariaDB by file and offset, which is exact even after a GTID was reused or a domain
+     * deleted. It returns null if no place in the binlog is known to be the position, as just after a move from another
+     * server.
      */
     private @Nullable Start inFile(String gtids) throws SQLException {
         if (!sameServer) {
@@ -72,20 +76,21 @@ public final class Resumption {
         return read.isAt(new MariaDbGtids(there)) ? new Start(place, null, read) : null;
     }
 
-    // GTIDs that the user gives come with the top of the oldest file, which says nothing of where they are.
+    // Initial Binlog GTID is stored with the top of the oldest file, which says nothing about where those GTIDs are.
     private static boolean wasRead(FilePosition place) {
         return place.offset() > DumpCommand.FIRST_OFFSET;
     }
 
-    // On the server that deleted a domain, one of that number is a new one.
+    // If the server that deleted a domain has that number again, it is a new domain and must be read from its
+    // beginning.
     private Start byGtid(MariaDbGtids read) throws SQLException {
         Set<Long> logged = sameServer ? Set.of() : new MariaDbGtids(GtidSets.newestOn(server)).domains();
         return new Start(position.file(), read.withDeleted(logged), read);
     }
 
     /**
-     * MySQL only: the transactions that the server has come to count as executed since a position, and that were never in its binlog.
-     * Loading a dump of another server does that, by SET gtid_purged.
+     * Returns the transactions that a MySQL server has counted as executed since a position, although they were never
+     * in its binlog. Loading a dump of another server does that, by SET gtid_purged.
      */
     public static String unlogged(SourceServer server, Position position) throws SQLException {
         String gtids = position.gtids();
@@ -95,7 +100,7 @@ public final class Resumption {
                 || !wasRead(position.file())) {
             return "";
         }
-        // In this order, so that no purge between the two questions passes for it.
+        // The files are listed second, so that a purge between the two queries is not mistaken for a loaded dump.
         String gone = gone(server, gtids);
         return gone.isEmpty() || server.binlogFiles().contains(position.file().file()) ? gone : "";
     }
@@ -106,7 +111,10 @@ public final class Resumption {
                 .text();
     }
 
-    /** Throws {@link LostPosition}. MariaDB tells of a purge only when it is asked to read. */
+    /**
+     * Throws {@link LostPosition} if the server cannot resume there. MariaDB reports a purge only when it is asked to
+     * read.
+     */
     public static void require(SourceServer server, Position position, Landmarks landmarks) throws SQLException {
         Resumption resumption = new Resumption(server, position);
         String gtids = server.hasGtids() ? Objects.toString(position.gtids(), "") : "";
@@ -189,8 +197,8 @@ public final class Resumption {
         }
     }
 
-    // MariaDB passes in silence over what it replicated without logging it. The server that was read may have done that
-    // before capture began, which shows once it has been written to again.
+    // MariaDB silently skips what it replicated without logging it. The server that was being read may have done so
+    // before capture began, which is harmless and shows once it has been written to again.
     private void requireLogged(MariaDbGtids read) throws SQLException {
         MariaDbGtids unlogged = new MariaDbGtids(GtidSets.replicatedUnlogged(server));
         boolean matters = !sameServer

@@ -7,7 +7,7 @@ import java.util.Set;
 
 /** Rows that one statement wrote to one table. */
 public final class RowsEvent {
-    /** Enough of the body for all but {@link #images}. */
+    /** This much of the body is enough for everything but {@link #images}. */
     static final int HEAD_LENGTH = TableMap.ID_LENGTH + Short.BYTES;
 
     private static final int END_OF_STATEMENT = 1;
@@ -43,12 +43,14 @@ public final class RowsEvent {
         return (flags & END_OF_STATEMENT) != 0;
     }
 
-    /** Whether foreign keys may have carried the change on to rows that the binlog does not show. */
+    /** Tells whether foreign keys may have carried the change on to rows that the binlog does not show. */
     public boolean mayCascade() {
         return operation() != Operation.INSERT && (flags & NO_FOREIGN_KEY_CHECKS) == 0;
     }
 
-    /** Whether a row is beyond the limit, unpacked. The event may then have been cut short, and has no images. */
+    /**
+     * Tells whether a row is beyond the limit once unpacked. The event may then have been cut short, and has no images.
+     */
     public boolean exceeds(long largestRow) {
         if (event.exceeds(largestRow)) {
             return true;

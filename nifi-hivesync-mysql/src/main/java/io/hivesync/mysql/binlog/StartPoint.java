@@ -12,7 +12,7 @@ import java.util.function.Function;
 public sealed interface StartPoint {
     Position on(SourceServer server) throws SQLException, IOException;
 
-    /** The end of the binlog, with a copy of the rows that exist there. */
+    /** Starts at the end of the binlog, with a copy of the rows that exist there. */
     record Copy() implements StartPoint {
         @Override
         public Position on(SourceServer server) throws SQLException {
@@ -20,7 +20,7 @@ public sealed interface StartPoint {
         }
     }
 
-    /** The end of the binlog. */
+    /** Starts at the end of the binlog. */
     record End() implements StartPoint {
         @Override
         public Position on(SourceServer server) throws SQLException {
@@ -28,7 +28,7 @@ public sealed interface StartPoint {
         }
     }
 
-    /** The top of the oldest binlog file. */
+    /** Starts at the top of the oldest binlog file. */
     record Oldest() implements StartPoint {
         @Override
         public Position on(SourceServer server) throws SQLException {
@@ -36,7 +36,10 @@ public sealed interface StartPoint {
         }
     }
 
-    /** A file position. One inside a transaction, as the stock processor stores them, means that transaction's start. */
+    /**
+     * Starts at a file position. The stock processor can store one inside a transaction, which means that transaction's
+     * start.
+     */
     record At(FilePosition position) implements StartPoint {
         @Override
         public Position on(SourceServer server) throws SQLException, IOException {
@@ -58,8 +61,8 @@ public sealed interface StartPoint {
     }
 
     /**
-     * After a set of GTIDs. The stock processor counts a MySQL transaction as done when it begins, so the newest one of the
-     * set is read again. Only the newest: an older one would undo what came after it.
+     * Starts after a set of GTIDs. The stock processor counts a MySQL transaction as done when it begins, so the newest
+     * one of the set is read again. No older one is, since that would undo what came after it.
      */
     record After(String gtids) implements StartPoint {
         @Override

@@ -36,7 +36,7 @@ public final class TableMap {
         return name;
     }
 
-    /** Equal for table maps with equal {@link #fields()}, and cheaper to get. */
+    /** Returns bytes that are equal only if the {@link #fields()} are, and that are cheaper to compare. */
     public ByteBuffer layout() {
         return layout;
     }

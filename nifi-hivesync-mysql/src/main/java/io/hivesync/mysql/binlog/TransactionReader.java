@@ -48,7 +48,7 @@ public final class TransactionReader implements AutoCloseable {
         EventStream open(SourceServer server, FilePosition start, @Nullable Gtids after) throws SQLException;
     }
 
-    /** Of tables that are not wanted, only the heads of row events are kept. */
+    /** Opens the flow's own reader. For tables that are not wanted, it keeps only the heads of row events. */
     public TransactionReader(SourceServer server, Position start, Predicate<TableName> wanted) throws SQLException {
         this(server, start, wanted, EventStream::resume);
     }
@@ -81,13 +81,13 @@ public final class TransactionReader implements AutoCloseable {
         return new TransactionReader(server, start, wanted);
     }
 
-    /** The same from a position that may be another server's. */
+    /** Reads an earlier stretch again from a position that may be another server's. */
     public static TransactionReader beside(SourceServer server, Position start, Predicate<TableName> wanted)
             throws SQLException {
         return new TransactionReader(server, start, wanted, EventStream::peek);
     }
 
-    /** Its unfinished transaction is the one that {@link #read} returned, until that is finished. */
+    /** The transaction that {@link #read} returned counts as unfinished until {@link #finish} is called. */
     public Landmarks landmarks() {
         Gtids own = group.ended && gtids != null ? withGroup(gtidsOf(server, "")) : null;
         return new Landmarks(stream.landmarks().file(), stream.landmarks().began(), own == null ? "" : own.text());
@@ -101,7 +101,9 @@ public final class TransactionReader implements AutoCloseable {
         return new Position(boundary, gtids == null ? null : gtids.text(), server.id());
     }
 
-    /** The position after the transaction that {@link #read} returned; once that is finished, {@link #position}. */
+    /**
+     * Returns the position after the transaction that {@link #read} returned, or {@link #position} if that is finished.
+     */
     public Position positionAfter() {
         if (!group.ended) {
             return position();
@@ -119,7 +121,7 @@ public final class TransactionReader implements AutoCloseable {
         return unlogged;
     }
 
-    /** Whether the server had nothing to send when last asked. */
+    /** Tells whether the server had nothing to send when last asked. */
     public boolean isIdle() {
         return idle;
     }
@@ -142,7 +144,7 @@ public final class TransactionReader implements AutoCloseable {
         return Optional.empty();
     }
 
-    /** Reads one event, and has no use for it. */
+    /** Reads one event and discards it. */
     void pass() throws SQLException, IOException {
         if (read().isPresent()) {
             finish();
@@ -155,7 +157,10 @@ public final class TransactionReader implements AutoCloseable {
         discardGroup();
     }
 
-    /** Adds the transaction being read. After one that has no GTID, no set says how far reading has come. */
+    /**
+     * Adds the GTID of the transaction being read. After one without a GTID, no set describes the position, so it
+     * returns null.
+     */
     private @Nullable Gtids withGroup(@Nullable Gtids before) {
         if (before == null || group.gtid == null) {
             return before;
@@ -207,7 +212,7 @@ public final class TransactionReader implements AutoCloseable {
             case COMPRESSED_TRANSACTION, UNKNOWN -> throw new IllegalStateException("The stream gives no such event");
             case PREVIOUS_GTIDS -> {
                 if (gtids == null && server.hasGtids()) {
-                    // The event leaves out those that came with a dump.
+                    // The event leaves out the GTIDs that were loaded with a dump.
                     gtids = new MySqlGtids(MySqlGtids.decode(event.body()).text() + "," + server.global("gtid_purged"));
                 }
             }
@@ -255,7 +260,7 @@ public final class TransactionReader implements AutoCloseable {
         return null;
     }
 
-    // The server matches these without regard to case or accents, and quotes them as the session's mode says.
+    // The server matches savepoint names without regard to case or accents, and quotes them as the session's mode says.
     private static String savepoint(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFD)
                 .replaceAll("[`\"\\p{M}]", "")

@@ -79,12 +79,12 @@ public final class Capture implements AutoCloseable {
         return Optional.ofNullable(deliveries.poll(wait.toNanos(), TimeUnit.NANOSECONDS));
     }
 
-    /** Whether a backlog or a copy is being worked through, so that another delivery is worth waiting for. */
+    /** Tells whether a backlog or a copy is being worked through, so that another delivery is worth waiting for. */
     public boolean isBusy() {
         return busy && thread.isAlive();
     }
 
-    /** False once an error that cannot be handled, such as a full heap, has ended the thread. */
+    /** Returns false once an error that cannot be handled, such as a full heap, has ended the thread. */
     public boolean isRunning() {
         return thread.isAlive();
     }
@@ -97,7 +97,7 @@ public final class Capture implements AutoCloseable {
                 Thread.sleep(backoff.failed(host.clock().now()).toMillis());
             }
         } catch (InterruptedException e) {
-            // Closed.
+            // Only close() interrupts this thread.
         }
     }
 
@@ -166,7 +166,7 @@ public final class Capture implements AutoCloseable {
                 throw new CaptureException(
                         e.reason() + " Correct the initial position, or clear it to copy the existing rows.");
             }
-            // The next choice tries the other nodes, and else reports it.
+            // The next attempt tries the other nodes, and reports the loss if none of them has the position.
             failover.refusedBy(connected.node(), e);
         } catch (SQLException e) {
             if (!watch.hasCut()) {
@@ -175,7 +175,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    // A run that only comes back to where the last one failed has not got over its error.
+    // The error is cleared only once the position moves, since a run may fail again just where the last one did.
     private void deliver(Delivery delivery) throws InterruptedException {
         boolean advanced = !Objects.equals(delivery.checkpoint().transaction(), state.transaction());
         if (advanced) {
@@ -196,7 +196,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    // The sink finds a source's tables by their batches, so those that have had none are named.
+    // The sink knows a source's tables only from their batches, so those that have had none are listed by name.
     private List<Stoppage> stoppagesOfAll(String message) {
         Map<String, String> stored = state.encode();
         String source =
@@ -210,7 +210,7 @@ public final class Capture implements AutoCloseable {
                             || table.generation().chain().previous() == 0)
                     .forEach(table -> all.add(new Stoppage(source, table.name(), message)));
         } catch (CaptureException e) {
-            // A state that cannot be read is why capture has stopped.
+            // The state cannot be read, which is the very error that is being reported.
         }
         return all;
     }

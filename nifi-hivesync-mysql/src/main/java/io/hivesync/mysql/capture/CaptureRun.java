@@ -194,7 +194,9 @@ final class CaptureRun implements AutoCloseable {
         }
     }
 
-    /** Handles one event or one chunk, and whatever is due. On an idle server it returns with the next heartbeat event. */
+    /**
+     * Handles one event or one chunk, and whatever is due. On an idle server it returns with the next heartbeat event.
+     */
     void step() throws SQLException, IOException, InterruptedException {
         BinlogTransaction transaction = copier.isDue() ? null : reader.read().orElse(null);
         if (transaction != null && follower.applyUncounted(transaction)) {

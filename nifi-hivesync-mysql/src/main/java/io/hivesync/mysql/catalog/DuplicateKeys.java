@@ -11,7 +11,7 @@ import io.hivesync.mysql.Sql;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Asks the source whether some columns tell all its rows apart. It reads the whole table. */
+/** Asks the source whether a rule's key has a duplicate or a NULL. The query scans the whole table. */
 public final class DuplicateKeys {
     private DuplicateKeys() {}
 
@@ -19,7 +19,7 @@ public final class DuplicateKeys {
             throws SQLException, TableUnavailable {
         List<Column> key =
                 definition.key().stream().map(definition.columns()::get).toList();
-        // A mirror tells texts apart that the source's collation takes for equal.
+        // Text is compared as bytes, because a mirror tells values apart that the source's collation takes for equal.
         String values = key.stream()
                 .map(column -> (column.type() == ColumnType.TEXT ? "BINARY " : "") + Sql.quote(column.name()))
                 .collect(joining(", "));

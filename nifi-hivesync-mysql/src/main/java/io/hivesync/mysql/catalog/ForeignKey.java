@@ -19,7 +19,7 @@ public record ForeignKey(
         SET_NULL
     }
 
-    /** Whether a change that it makes can go on through a foreign key that refers to its child. */
+    /** Tells whether a change that it makes can go on through a foreign key that refers to its child. */
     public boolean leadsTo(ForeignKey next) {
         return (onDelete == Action.CASCADE && next.onDelete != Action.NONE)
                 || ((onDelete == Action.SET_NULL || onUpdate != Action.NONE)

@@ -34,7 +34,9 @@ public final class ForeignKeyGraph {
         readUntil = now;
     }
 
-    /** Reads those that the catalog lists, and those that lead to these tables even if it does not list them. */
+    /**
+     * Reads the foreign keys that the catalog lists, and those that lead to the captured tables even if it hides them.
+     */
     public static ForeignKeyGraph load(SourceServer server, Collection<TableName> captured) throws SQLException {
         ForeignKeyGraph cascades = new ForeignKeyGraph(server.binlogEnd());
         List<TableName> children = new ArrayList<>(Sql.query(
@@ -60,7 +62,7 @@ public final class ForeignKeyGraph {
         return cascades;
     }
 
-    /** Reads only those that lead to one table. */
+    /** Reads only the foreign keys that lead to one table. */
     static ForeignKeyGraph above(SourceServer server, TableName table, FilePosition now) throws SQLException {
         ForeignKeyGraph cascades = new ForeignKeyGraph(now);
         cascades.readUpFrom(server, List.of(table));
@@ -101,14 +103,14 @@ public final class ForeignKeyGraph {
         }
     }
 
-    /** Whether the account saw every table of the server, so that no later grant can add to these. */
+    /** Tells whether the account saw every table of the server, so that no later grant can add to these. */
     public boolean isWhole() {
         return whole;
     }
 
     /**
-     * The tables that a cascade could reach unnoticed. With each comes a table, itself or one above it, whose own foreign keys the account
-     * may not see.
+     * Returns the tables that a cascade could reach unnoticed. Each maps to the table, itself or an ancestor, whose
+     * foreign keys the account may not see.
      */
     public Map<TableName, TableName> unwatched() {
         Map<TableName, TableName> causes = new HashMap<>();
@@ -119,17 +121,17 @@ public final class ForeignKeyGraph {
         return causes;
     }
 
-    /** Whether the binlog shows this parent's deletes as updates. */
+    /** Tells whether the binlog shows this parent's deletes as updates. */
     public boolean isVersioned(TableName parent) {
         return versioned.contains(parent);
     }
 
-    /** They are as every statement before this position left them. */
+    /** Returns a position such that the graph reflects every statement before it. */
     public FilePosition readFrom() {
         return readFrom;
     }
 
-    /** No statement after this position shows in them. */
+    /** Returns a position such that the graph reflects no statement after it. */
     public FilePosition readUntil() {
         return readUntil;
     }
@@ -138,7 +140,7 @@ public final class ForeignKeyGraph {
         return byParent.getOrDefault(parent, List.of());
     }
 
-    /** Those of which the table is the parent or the child. */
+    /** Returns the foreign keys of which the table is the parent or the child. */
     public List<ForeignKey> touching(TableName table) {
         return byParent.values().stream()
                 .flatMap(List::stream)
@@ -146,7 +148,7 @@ public final class ForeignKeyGraph {
                 .toList();
     }
 
-    /** The tables, at any depth, that a change can reach through this key. */
+    /** Returns the tables, at any depth, that a change can reach through this key. */
     public Set<TableName> reachOf(ForeignKey key) {
         return reaches.computeIfAbsent(key, first -> {
             Set<ForeignKey> passed = new HashSet<>();

@@ -5,13 +5,16 @@ import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import java.sql.SQLException;
 
-/** Finds out what the account may read by trying, which also counts its roles. The server checks a right before it looks for a name. */
+/**
+ * Finds out what the account may read by trying it, so that its roles count too. The server checks a right before it
+ * looks for a name, so the name need not exist.
+ */
 public record Grants(SourceServer server) {
     private static final String UNUSED_NAME = "hivesync_grant_check_9f3c";
 
     /**
-     * Whether it may read a whole table of this name, whatever columns that has. With rights on columns alone, the catalog hides the other
-     * columns and the foreign keys, while the binlog shows their effects.
+     * Tells whether it may read a whole table of this name, whatever columns that has. With rights on columns alone,
+     * the catalog hides the other columns and the foreign keys, while the binlog shows their effects.
      */
     public boolean mayRead(TableName name) throws SQLException {
         try {

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the rows that are not simply one image each: those whose images leave out columns or hold edits of JSON values, which it completes
- * as far as the event allows, and those of a system-versioned table, of which only the current ones count.
+ * Reads the row events that do not simply hold whole rows. Images that leave out columns or hold edits of JSON values
+ * are completed as far as the event allows. Of a system-versioned table, only the current rows count.
  */
 public final class PartialRows {
     private static final ByteBuffer NULL = ByteBuffer.allocate(0);
@@ -36,13 +36,13 @@ public final class PartialRows {
             .collect(Collectors.toUnmodifiableSet());
 
     /**
-     * A row with null for what is not known.
+     * A row in which each value that is not known is null.
      *
      * @param condition selects the row by its key; null where it has none, or that is not known
      */
     public record Image(Row row, boolean whole, @Nullable String condition) {}
 
-    /** A row, and for an update the row before. */
+    /** One changed row. Only an update has a before image. */
     public record Read(Operation operation, @Nullable Image before, Image row) {}
 
     private final RowCodec codec;
@@ -53,7 +53,7 @@ public final class PartialRows {
     private final RowImages images;
     private final ByteBuffer rows;
 
-    /** Takes the places of columns whose values in the binlog are to count as left out. */
+    /** The values of the distrusted columns are treated as if the binlog had left them out. */
     public PartialRows(RowCodec codec, RowLayout layout, List<Integer> distrusted, RowImages images) {
         this.codec = codec;
         this.columns = codec.table().columns();
@@ -68,7 +68,10 @@ public final class PartialRows {
         return rows.hasRemaining();
     }
 
-    /** Takes the event's operation. Empty for a row that only the table's history holds. */
+    /**
+     * Reads the next row of an event with this operation. It returns nothing for a row that only the table's history
+     * holds.
+     */
     public Optional<Read> next(Operation operation) {
         int start = rows.position();
         @Nullable ByteBuffer[] first = cells(images.first());
@@ -137,7 +140,7 @@ public final class PartialRows {
         return BitSet.valueOf(Bytes.take(rows, (count + 7) / Byte.SIZE));
     }
 
-    /** Each column's bytes, or null for one that the image leaves out. */
+    /** Reads each column's bytes, with null for a column that the image leaves out. */
     private @Nullable ByteBuffer[] cells(BitSet present) {
         BitSet held = present.get(0, fields.size());
         BitSet nulls = bits(held.cardinality());

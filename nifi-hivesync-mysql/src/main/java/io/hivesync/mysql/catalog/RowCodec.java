@@ -29,7 +29,7 @@ public final class RowCodec {
     private final List<Integer> ambiguousKeyColumns;
     private final List<Integer> unread;
 
-    /** Takes the ids of columns that no query is to read. */
+    /** Queries select NULL in place of the columns whose ids are given as unread. */
     public RowCodec(SourceTable table, List<Integer> unread, Charsets charsets) throws SQLException {
         this.unread = unread;
         this.table = table;
@@ -71,7 +71,7 @@ public final class RowCodec {
         return new Row(Arrays.asList(values), keyBytes(stored));
     }
 
-    /** A query of the whole table. */
+    /** Returns a query of the whole table. */
     public String select(TableName name) {
         StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + Sql.quote(name));
         for (int i = 0; i < codecs.size(); i++) {
@@ -83,7 +83,7 @@ public final class RowCodec {
         return select.toString();
     }
 
-    /** The current row of {@link #select}, undecoded. */
+    /** Returns the current row of a {@link #select}, undecoded. */
     public byte[][] selected(ResultSet result) throws SQLException {
         byte[][] selected = new byte[codecs.size()][];
         for (int i = 0; i < selected.length; i++) {
@@ -100,7 +100,7 @@ public final class RowCodec {
         return new Row(Arrays.asList(values), keyBytes(selected));
     }
 
-    /** A condition that holds for the rows whose key sorts after this row's. Only the server compares keys. */
+    /** Returns an SQL condition for the rows whose key sorts after this row's. Only the server compares keys. */
     public String after(byte[][] selected) {
         StringJoiner anyOf = new StringJoiner(" OR ");
         StringBuilder equalSoFar = new StringBuilder();
@@ -114,19 +114,19 @@ public final class RowCodec {
         return anyOf.toString();
     }
 
-    /** A condition that holds for the row with this one's key. */
+    /** Returns an SQL condition for the row that has this row's key. */
     String at(byte[][] selected) {
         return table.key().stream()
                 .map(column -> codecs.get(column).compare(quotedName(column), '=', selected[column]))
                 .collect(joining(" AND ", "(", ")"));
     }
 
-    /** As {@link ValueCodec#holds}. */
+    /** Returns an SQL condition for a decoded value of one column. */
     public String holding(int column, Object value) {
         return codecs.get(column).holds(quotedName(column), value);
     }
 
-    /** The same for a text's stored bytes. */
+    /** Returns an SQL condition for the stored bytes of one column. */
     public String storing(int column, byte[] stored) {
         return codecs.get(column).compare(quotedName(column), '=', stored);
     }

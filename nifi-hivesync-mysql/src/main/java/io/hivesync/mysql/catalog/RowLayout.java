@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A table map's fields, once they have been checked against a table's shape. The server's own hidden columns follow the table's.
+ * A table map's fields, once they have been checked against a table's shape. The server's own hidden columns follow the
+ * table's.
  *
  * @param rowEnd the place of the field that says when a row's version ended; -1 unless the table is system-versioned
- * @param explained false where the shape does not account for each hidden field, so that any field may be out of its place
+ * @param explained false where the shape does not account for each hidden field, so that any field may be out of its
+ *     place
  */
 public record RowLayout(List<Field> fields, int rowEnd, boolean explained) {
     private static final int PERIOD_FIELDS = 2;

@@ -17,9 +17,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** A table as SHOW CREATE TABLE prints it. Only there does an account that may only SELECT see all of its foreign keys and expressions. */
+/**
+ * A table as SHOW CREATE TABLE prints it. An account with only SELECT sees all its foreign keys and expressions nowhere
+ * else.
+ */
 record ShowCreateTable(TableName table, String ddl) {
-    /** Empty where the account has no right on the whole table. Rights on all its columns are not enough. */
+    /** Returns nothing if the account has no right on the whole table. Rights on all its columns are not enough. */
     static Optional<ShowCreateTable> of(Connection connection, TableName table) throws SQLException {
         try {
             return Optional.of(new ShowCreateTable(
@@ -34,7 +37,7 @@ record ShowCreateTable(TableName table, String ddl) {
         }
     }
 
-    /** Those that carry a change of the parent on to this table. */
+    /** Returns the foreign keys that carry a change of the parent on to this table. */
     List<ForeignKey> cascadingKeys(UnaryOperator<TableName> fold) {
         List<ForeignKey> keys = new ArrayList<>();
         Tokens tokens = new Tokens(ddl, Session.PLAIN);
@@ -74,7 +77,7 @@ record ShowCreateTable(TableName table, String ddl) {
         return new Tokens(ddl, Session.PLAIN).find("VERSIONING");
     }
 
-    /** Its columns and options. A view has none. */
+    /** Returns the table's columns and options. A view has none. */
     Alteration clauses() {
         return StatementReader.read(ddl, new Session(false, 0, table.database(), true, true), name -> name).stream()
                 .map(Effect::clauses)

@@ -37,7 +37,7 @@ public final class SourceCatalog {
         this.connection = server.connection();
     }
 
-    /** Every table that the account can see. */
+    /** Lists every table that the account can see. */
     public List<TableName> tables() throws SQLException {
         return Sql.query(
                 connection,
@@ -46,7 +46,7 @@ public final class SourceCatalog {
                 row -> server.fold(new TableName(row.getString(1), row.getString(2))));
     }
 
-    /** The default character set of each database that the account can see. */
+    /** Returns the default character set of each database that the account can see. */
     public Map<String, String> databaseCharsets() throws SQLException {
         Map<String, String> charsets = new TreeMap<>();
         Sql.query(
@@ -58,7 +58,8 @@ public final class SourceCatalog {
     }
 
     /**
-     * The members of a MERGE table, or none for any other table. Empty where the table is gone, locked or hidden from the account.
+     * Lists the members of a MERGE table, and none for any other. It returns nothing if the table is gone, locked or
+     * hidden.
      */
     public Optional<List<TableName>> membersOf(TableName name) throws SQLException {
         try {
@@ -69,7 +70,7 @@ public final class SourceCatalog {
         }
     }
 
-    // The columns stay inside, since the driver fails on a result that has a VECTOR.
+    // The columns stay in a subquery, since the driver fails on a result that has a VECTOR.
     private void readNoRows(TableName name) throws SQLException {
         Sql.execute(connection, "SELECT 1 FROM (SELECT * FROM " + Sql.quote(name) + ") t LIMIT 0");
     }

@@ -26,7 +26,7 @@ public final class TableUnavailable extends Exception {
         this.reason = reason;
     }
 
-    /** Classes an error from reading a table, and throws it on if it concerns the whole connection. */
+    /** Classifies an error from reading a table, and rethrows it if it concerns the whole connection. */
     public static TableUnavailable of(SQLException e, TableName table, SourceServer server) throws SQLException {
         if (Sql.isRowTooLarge(e)) {
             TableUnavailable fault =
@@ -61,7 +61,7 @@ public final class TableUnavailable extends Exception {
         return refused(cause + ". Leave the table out with Table Name Pattern.");
     }
 
-    /** Whether it is the fault of one row, and says nothing of the table's shape. */
+    /** Tells whether it is the fault of one row, and says nothing of the table's shape. */
     public boolean isOfOneRow() {
         return getCause() instanceof SQLException cause && (Sql.isRowTooLarge(cause) || cause instanceof UnusableRead);
     }

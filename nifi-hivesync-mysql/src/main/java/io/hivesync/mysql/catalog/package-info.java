@@ -1,4 +1,4 @@
-/** What the source's catalog says of its tables now. */
+/** Reads the source's catalog, and decodes rows by the shapes that it gives. */
 @NullMarked
 package io.hivesync.mysql.catalog;
 

@@ -9,9 +9,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some copied rows.
+ * The rows of one step of a copy.
  *
- * @param rest of a keyed table, the condition that selects the rows after these; else empty
+ * @param rest for a table with a key, the SQL condition that selects the rows after these; otherwise empty
  */
 public record Chunk(List<Row> rows, long heapBytes, boolean last, String rest) {
     /** Gives undecoded rows, and then null. */

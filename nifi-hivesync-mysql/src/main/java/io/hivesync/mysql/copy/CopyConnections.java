@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** The connections that copies read over: a bounded number to the source and its replica together. Any thread may borrow one. */
+/**
+ * Pools the connections that copies read over, with one limit for the source and its replica together. Any thread may
+ * borrow one.
+ */
 final class CopyConnections implements AutoCloseable {
     private static final Duration LONGEST_IDLE = Duration.ofSeconds(2);
 
@@ -36,11 +39,11 @@ final class CopyConnections implements AutoCloseable {
         this.free = new Semaphore(most, true);
     }
 
-    /** Waits for one to be free. It must go to {@link #giveBack} or {@link #discard}. */
+    /** Waits for a free connection, which must later go to {@link #giveBack} or {@link #discard}. */
     SourceServer borrow(Node node) throws SQLException, InterruptedException {
         free.acquire();
         try {
-            // Nothing else trims them while back pressure holds capture.
+            // Nothing else closes idle connections while back pressure blocks capture's thread.
             trim();
             SourceServer server = takeIdle(node);
             return lend(server == null ? open(node) : server);
@@ -61,22 +64,22 @@ final class CopyConnections implements AutoCloseable {
         }
     }
 
-    /** Lends a watch one of these connections for each look, so that it too keeps to the bound. */
-    DdlWatch.Lookouts lookoutsOn(Node node) {
-        return new DdlWatch.Lookouts() {
+    /** Lends a DDL watch one of these connections for each probe, so that it too keeps to the limit. */
+    DdlWatch.ProbeConnections probesOn(Node node) {
+        return new DdlWatch.ProbeConnections() {
             @Override
             public SourceServer borrow() throws SQLException, InterruptedException {
                 return CopyConnections.this.borrow(node);
             }
 
             @Override
-            public void giveBack(SourceServer lookout) {
-                CopyConnections.this.giveBack(lookout);
+            public void giveBack(SourceServer probe) {
+                CopyConnections.this.giveBack(probe);
             }
         };
     }
 
-    // One that leads elsewhere makes room for the new one.
+    // If no idle connection leads to this node, one that leads elsewhere is closed to make room for a new one.
     private synchronized @Nullable SourceServer takeIdle(Node node) {
         for (Idle one : idle) {
             if (one.server().node().equals(node)) {
@@ -108,7 +111,7 @@ final class CopyConnections implements AutoCloseable {
         }
     }
 
-    /** Cuts one that is still lent, also in the middle of a read. */
+    /** Cuts a connection that is still lent, even in the middle of a read. */
     void discard(SourceServer server) {
         synchronized (this) {
             if (!lent.remove(server)) {
@@ -119,7 +122,7 @@ final class CopyConnections implements AutoCloseable {
         free.release();
     }
 
-    /** Gives up those that have lain unused, before the server times them out. */
+    /** Closes the connections that have lain unused, before the server times them out. */
     synchronized void trim() {
 
         while (!idle.isEmpty() && idle.getLast().expiry().isDue()) {

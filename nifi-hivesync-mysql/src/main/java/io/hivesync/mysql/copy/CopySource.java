@@ -16,7 +16,7 @@ import java.sql.SQLException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Where copies read: the source, or its replica. Any thread may read, and each fault is one table's. */
+/** Runs background reads on the source or its replica. Any thread may read, and each fault concerns only one table. */
 public final class CopySource implements AutoCloseable {
     /** Something to read over one connection. */
     public interface Read<T> {
@@ -29,7 +29,10 @@ public final class CopySource implements AutoCloseable {
      * @param replica null where they were read on the source
      */
     public record Answer<T>(T value, Replica.@Nullable Reach replica) {
-        /** Takes a position of the source's binlog from after the read. */
+        /**
+         * Returns the value, unless the replica was ahead of this position of the source, which must be from after the
+         * read.
+         */
         public T asOf(Position source) throws TableUnavailable {
             if (replica != null) {
                 replica.requireWithin(source);
@@ -49,13 +52,15 @@ public final class CopySource implements AutoCloseable {
         this.settings = settings;
         this.source = server.node();
         this.mariaDb = server.isMariaDb();
-        // A snapshot may need a second one for a moment.
+        // A snapshot may need a second connection for a moment.
         this.connections = new CopyConnections(server, Math.max(2, settings.connections()), clock);
         this.throttle = new Throttle(settings, clock);
         this.keyed = new KeyedReader(throttle.stride());
     }
 
-    /** Returns how many reads may scan a whole table in one statement. The other connections are left for short reads. */
+    /**
+     * Returns how many reads may scan a whole table in one statement. The other connections are left for short reads.
+     */
     public int longReads() {
         return Math.max(1, settings.connections() / 2);
     }
@@ -109,7 +114,7 @@ public final class CopySource implements AutoCloseable {
 
     private <T> T watched(SourceServer server, TableName table, Read<T> read)
             throws SQLException, IOException, TableUnavailable, InterruptedException {
-        DdlWatch watch = DdlWatch.start(server, table, DdlWatch.Yield.TO_DDL, connections.lookoutsOn(server.node()));
+        DdlWatch watch = DdlWatch.start(server, table, DdlWatch.Yield.TO_DDL, connections.probesOn(server.node()));
         try (watch) {
             return read.from(server);
         } catch (SQLException e) {
@@ -117,7 +122,7 @@ public final class CopySource implements AutoCloseable {
         }
     }
 
-    /** As {@link KeyedReader#read}, at the set rate. */
+    /** Reads the next chunk of a table with a key, and pauses to keep to Max Copy Rate. */
     public Answer<Chunk> chunk(CopyPoint point, TableName table, RowCodec codec, String rest, long budget)
             throws IOException, TableUnavailable, InterruptedException {
         Answer<Chunk> chunk =
@@ -126,12 +131,15 @@ public final class CopySource implements AutoCloseable {
         return chunk;
     }
 
-    /** Of the source, since a replica's snapshot has no position in the source's binlog. Nothing is read yet. */
+    /**
+     * Prepares a snapshot without reading yet. It is always of the source, since a replica's has no position in the
+     * source's binlog.
+     */
     public KeylessSnapshot snapshot(SourceCatalog.Description table, RowCodec codec) throws IOException {
         return new KeylessSnapshot(connections, source, throttle, table, codec);
     }
 
-    // After any fault, the connection may be in the middle of a result or a transaction.
+    // After any fault the connection is discarded, since it may be in the middle of a result or a transaction.
     private <T> T on(Node node, TableName table, Read<T> read)
             throws SQLException, IOException, TableUnavailable, InterruptedException {
         SourceServer server = connections.borrow(node);

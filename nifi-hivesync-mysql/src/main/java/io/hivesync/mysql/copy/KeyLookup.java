@@ -15,12 +15,12 @@ import java.util.function.Predicate;
 /** Reads rows by their keys. */
 public final class KeyLookup {
     public static final int KEYS_PER_QUERY = 200;
-    // Well within the smallest max_allowed_packet in use, 1 MB.
+    // This is well within the smallest max_allowed_packet in use, which is 1 MB.
     private static final int QUERY_LENGTH = 256 << 10;
 
     private KeyLookup() {}
 
-    /** The rows that meet any of the conditions; empty where several of them outgrow the budget. */
+    /** Returns the rows that meet any of the conditions, or nothing if several of them together outgrow the budget. */
     public static Optional<List<Row>> read(
             Connection connection, TableName table, RowCodec codec, List<String> conditions, long budget)
             throws SQLException {
@@ -35,7 +35,7 @@ public final class KeyLookup {
         return whole ? Optional.of(rows) : Optional.empty();
     }
 
-    /** Hands them over until the taker refuses one, and returns whether it took all. */
+    /** Hands the rows over until the taker refuses one, and returns whether it took all. */
     static boolean each(
             Connection connection, TableName table, RowCodec codec, List<String> conditions, Predicate<Row> taker)
             throws SQLException {

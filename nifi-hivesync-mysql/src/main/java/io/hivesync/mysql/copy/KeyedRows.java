@@ -29,7 +29,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Reads a table's rows as its mirror has them, by their values. Any thread may read. */
+/** Finds a table's rows by their values, and returns them with the columns that the mirror has. Any thread may read. */
 public final class KeyedRows {
     private final TableName name;
     private final SourceTable shape;
@@ -54,7 +54,10 @@ public final class KeyedRows {
         this.keysOnly = new RowCodec(shape, unread, charsets);
     }
 
-    /** By {@link RowKey}, the rows that the source has; empty where several of them outgrow the budget. */
+    /**
+     * Returns the rows that the source has, by {@link RowKey}, or nothing if several of them together outgrow the
+     * budget.
+     */
     public Optional<Map<String, Row>> withKeys(Connection connection, List<String> keys, long budget)
             throws SQLException, TableUnavailable {
         try {
@@ -80,7 +83,7 @@ public final class KeyedRows {
             if (ambiguous.contains(column)) {
                 all.add(codec.storing(column, HexFormat.of().parseHex(stored.get(ambiguous.indexOf(column)))));
             } else if (value instanceof String text && text.indexOf('\uFFFD') >= 0) {
-                // The row would not be found, and be taken for deleted.
+                // The row would not be found, and would be taken for deleted.
                 throw new IllegalArgumentException("the key's text may not be what the source holds");
             } else {
                 all.add(codec.holding(column, value));
@@ -89,7 +92,10 @@ public final class KeyedRows {
         return all.toString();
     }
 
-    /** The keys of the rows that hold any of these values, as {@link ColumnType#print} has them, at these places of the definition. */
+    /**
+     * Returns the keys of the rows that hold any of these values in these columns. Values are as {@link
+     * ColumnType#print} gives them.
+     */
     public List<String> keysHolding(
             Connection connection, List<Integer> places, Collection<List<String>> values, int most)
             throws SQLException {
@@ -122,7 +128,10 @@ public final class KeyedRows {
         });
     }
 
-    /** Hands over at most so many rows, in the order in which the table keeps them, until the taker refuses one. Returns whether it took all. */
+    /**
+     * Hands over the table's first rows in storage order, until the taker refuses one. It returns whether that took
+     * all.
+     */
     public boolean first(Connection connection, int most, Predicate<Row> taker) throws SQLException {
         return KeyLookup.each(
                 connection, name, codec, List.of("TRUE LIMIT " + most), row -> taker.test(projection.apply(row)));

@@ -19,10 +19,11 @@ import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One read of a keyless table, whose rows are exactly those that it held at a known binlog position.
+ * One read of a table without a key, whose rows are exactly those that it held at a known binlog position.
+ *
  *
  * <p>An open read keeps DDL out, and waiting DDL stops every other use of the table. So the rows are spooled to disk as
- * fast as the source and the set rate allow, back pressure never reaches it, and it gives way to DDL that waits.
+ * fast as the source and Max Copy Rate allow, back pressure never reaches the read, and it gives way to DDL that waits.
  */
 public final class KeylessSnapshot implements AutoCloseable {
     private static final Duration SILENT_LOCK = Duration.ofSeconds(15);
@@ -53,7 +54,10 @@ public final class KeylessSnapshot implements AutoCloseable {
         this.spool = new Spool();
     }
 
-    /** Whether a table must be locked to learn its position. Without snapshots, the lock lasts for the whole read. */
+    /**
+     * Tells whether a table must be locked to learn its position. If its engine has no snapshots, the lock lasts for
+     * the whole read.
+     */
     public static boolean needsLock(SourceServer server, SourceCatalog.Description table) {
         return !server.isMariaDb() || !table.hasSnapshots();
     }
@@ -63,7 +67,7 @@ public final class KeylessSnapshot implements AutoCloseable {
                 + ".* TO " + server.account() + ", or give it a primary key.";
     }
 
-    /** Null until it is known. */
+    /** Returns the snapshot's binlog position, or null until that is known. */
     public @Nullable FilePosition position() {
         return position;
     }
@@ -71,7 +75,7 @@ public final class KeylessSnapshot implements AutoCloseable {
     /**
      * Reads the whole table to disk.
      *
-     * @param pinning held for the moment in which the position is taken and becomes known, and during no wait for a table
+     * @param pinning held while the position is taken and published, but never during a wait for a table
      */
     public void take(Lock pinning) throws TableUnavailable, InterruptedException {
         try {
@@ -103,7 +107,7 @@ public final class KeylessSnapshot implements AutoCloseable {
             lock(server);
             pinHolding(server, null, pinning);
         } else {
-            // A transaction that begins ends its own connection's table locks.
+            // Starting a transaction releases its own connection's table locks, so a second connection holds the lock.
             SourceServer holder = connections.borrow(source);
             try {
                 lock(holder);
@@ -131,7 +135,7 @@ public final class KeylessSnapshot implements AutoCloseable {
             FilePosition taken =
                     needsLock(server, table) ? server.binlogEnd() : SourceServer.snapshotPosition(server.connection());
             if (holder != null) {
-                // Fails if the lock was lost with its connection, which makes the position worthless.
+                // This fails if the lock was lost with its connection, which makes the position worthless.
                 holder.ask("SELECT 1", row -> row.getInt(1));
             }
             position = taken;
@@ -145,7 +149,7 @@ public final class KeylessSnapshot implements AutoCloseable {
             SessionSettings.dropIfSilent(server.connection(), SessionSettings.PATIENT);
         }
         DdlWatch.Yield yields = table.hasSnapshots() ? DdlWatch.Yield.TO_DDL_AND_TABLE_LOCKS : DdlWatch.Yield.TO_DDL;
-        DdlWatch watch = DdlWatch.start(server, table.name(), yields, connections.lookoutsOn(source));
+        DdlWatch watch = DdlWatch.start(server, table.name(), yields, connections.probesOn(source));
         try (watch) {
             spoolAll(server);
         } catch (SQLException e) {
@@ -172,7 +176,7 @@ public final class KeylessSnapshot implements AutoCloseable {
         }
     }
 
-    /** The next rows, once {@link #take} has returned. */
+    /** Returns the next rows. It may be called once {@link #take} has returned. */
     public Chunk read(long budget) throws TableUnavailable {
         try {
             return Chunk.read(() -> rowsLeft-- > 0 ? nextRow() : null, codec, budget);
@@ -194,7 +198,7 @@ public final class KeylessSnapshot implements AutoCloseable {
                 + ". Make room in" + " java.io.tmpdir, or give it a primary key.");
     }
 
-    /** Ends a read that is under way, too. */
+    /** Also ends a read that is under way. */
     @Override
     public void close() throws IOException {
         closed = true;

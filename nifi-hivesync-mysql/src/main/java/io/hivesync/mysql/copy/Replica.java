@@ -20,8 +20,9 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 
 /**
- * What is known of a replica, by GTIDs. Its rows serve if it was between two of the source's positions when they were read: past the
- * copy's point and the table's last DDL, and not past the binlog that has been searched for later DDL.
+ * Checks by GTIDs whether a replica's rows can serve a copy. When they were read, the replica must have been past the
+ * copy's point and the table's last DDL. It must not have been past the part of the binlog that capture has searched
+ * for later DDL.
  */
 public final class Replica {
     private static final String STEP = "Copy replica";
@@ -45,7 +46,7 @@ public final class Replica {
 
     /** How far a replica had come just after a read. */
     public record Reach(String replica, boolean mariaDb, String gtids) {
-        /** Takes a position of the source's binlog from after the read. */
+        /** Throws if the replica was ahead of this position of the source, which must be from after the read. */
         public void requireWithin(Position source) throws TableUnavailable {
             if (!GtidSets.includes(mariaDb, Objects.toString(source.gtids(), ""), gtids)) {
                 throw TableUnavailable.refused(
@@ -93,7 +94,7 @@ public final class Replica {
                 "the replica " + node + " does not have it. Bring the replica into line" + OR_CLEAR);
     }
 
-    /** Waits a moment for it to have applied a position of the source. */
+    /** Waits a moment for the replica to apply a position of the source. */
     void await(boolean sourceIsMariaDb, Position point) throws SQLException, TableUnavailable, InterruptedException {
         requireFit(sourceIsMariaDb, point);
         Alarm deadline = new Alarm(Clock.SYSTEM).set(PATIENCE);

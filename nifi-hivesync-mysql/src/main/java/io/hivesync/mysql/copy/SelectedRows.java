@@ -11,19 +11,19 @@ import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A query of a table's rows, which arrive one by one. They count only once {@link #close} has returned. */
+/** Streams the rows of one query. They can be trusted only once {@link #close} has returned. */
 final class SelectedRows implements Chunk.Rows, AutoCloseable {
     private final RowCodec codec;
     private final List<SourceColumn> columns;
     private final Statement statement;
     private final ResultSet result;
 
-    /** Takes what follows the table's name in the query. */
+    /** The clauses are what follows the table's name in the query. */
     SelectedRows(Connection connection, TableName table, RowCodec codec, String clauses) throws SQLException {
         this.codec = codec;
         this.columns = codec.table().columns();
         this.statement = connection.createStatement();
-        // MySQL's own driver streams only for this number.
+        // MySQL's own driver streams rows only with a fetch size of Integer.MIN_VALUE.
         statement.setFetchSize(connection.getMetaData().getDriverName().contains("MariaDB") ? 1 : Integer.MIN_VALUE);
         this.result = statement.executeQuery(codec.select(table) + clauses);
     }
@@ -35,8 +35,8 @@ final class SelectedRows implements Chunk.Rows, AutoCloseable {
         }
         byte[][] row = codec.selected(result);
         for (int i = 0; i < row.length; i++) {
-            // No document is empty. This shows sooner than the warning, and also where the server's list of them is
-            // full.
+            // No JSON document is empty, so the server has left this one out. That shows sooner than its warning, and
+            // even if the list of warnings is full.
             if (row[i] != null && row[i].length == 0 && columns.get(i).type().is("json")) {
                 throw Warnings.beyondPacket();
             }
@@ -44,7 +44,7 @@ final class SelectedRows implements Chunk.Rows, AutoCloseable {
         return row;
     }
 
-    /** Passes over the remaining rows, and fails if the server has warned that any value is not the true one. */
+    /** Skips the remaining rows, and fails if the server has warned that any value is not the true one. */
     @Override
     public void close() throws SQLException {
         try (statement) {

@@ -4,7 +4,7 @@ import io.hivesync.util.Clock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Holds the copies of all tables together to a rate. Any thread may call it. */
+/** Holds the copies of all tables together to Max Copy Rate. Any thread may call it. */
 final class Throttle {
     private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
@@ -25,7 +25,7 @@ final class Throttle {
         return settings.rowsPerSecond().isPresent();
     }
 
-    /** The most rows to read between two pauses, so that no pause is long. */
+    /** Returns the most rows to read between two pauses, so that no pause is long. */
     long stride() {
         return Math.max(1, settings.rowsPerSecond().orElse(Long.MAX_VALUE) / 2 / settings.connections());
     }

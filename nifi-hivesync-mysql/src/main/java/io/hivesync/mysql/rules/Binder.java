@@ -29,7 +29,6 @@ public final class Binder {
     private final SourceTable shape;
     private final RuledColumns columns;
 
-    /** Takes what is known so far of the table's columns. */
     public Binder(TableRules rules, TableName name, SourceTable shape, RuledColumns before) throws TableUnavailable {
         this.rules = rules;
         this.ruling = rules.of(name);
@@ -38,7 +37,10 @@ public final class Binder {
         this.columns = before.in(shape, name, rules);
     }
 
-    /** A sentence for each column that a rule leaves out of this very table, which has never had it. */
+    /**
+     * Returns a sentence for each column that a rule leaves out of this very table, although the table has never had
+     * it.
+     */
     public List<String> unknownExclusions() {
         return ruling.rules().stream()
                 .filter(Rule::namesTable)
@@ -52,12 +54,12 @@ public final class Binder {
                 .toList();
     }
 
-    /** For a life that begins with this shape. */
+    /** Binds the rules for a table generation that begins with this shape. */
     public Binding begin() throws TableUnavailable {
         return follow(new Selection(List.of(), List.of(), Placement.NONE, target.ownsTable() ? 0 : shape.lastId() + 1));
     }
 
-    /** For a life that goes on. */
+    /** Binds the rules for a table generation that continues in this shape. */
     public Binding follow(Selection earlier) throws TableUnavailable {
         if (target.table().table().isEmpty() || target.table().database().isEmpty()) {
             throw refusal("its target's name comes out empty", "Use a group that always matches some text");

@@ -9,7 +9,7 @@ import io.hivesync.mysql.schema.SourceTable;
  * @param shape without the values that left-out columns were added with
  */
 public record Binding(SourceTable shape, RuledColumns columns, Selection selection) {
-    /** Whether it leaves out a column that rows of this earlier definition had. */
+    /** Tells whether it leaves out a column that rows of this earlier definition had. */
     public boolean leavesOutOf(TableDefinition earlier) {
         return shape.columns().stream()
                 .filter(column -> selection.leftOut().contains(column.id()))

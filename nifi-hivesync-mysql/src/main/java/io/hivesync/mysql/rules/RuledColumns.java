@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has become of the columns that the rules name. It goes by names, since ids do not outlast a new copy. All are in lower case.
+ * Follows the columns that Table Rules name through renames. It goes by lower-case names, since ids do not outlast a
+ * new copy.
  *
  * @param known the columns that are sure to be no renamed form of another
  */
@@ -75,7 +76,10 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                 : lower(Stream.concat(changed, renamed).findFirst().orElse(name));
     }
 
-    /** For a table whose place another has taken. The other's word on a column counts. */
+    /**
+     * Merges in the columns of a table that has taken this one's name. If both know a column, the other table's entry
+     * wins.
+     */
     public RuledColumns replacedBy(RuledColumns other) {
         Stream<Mention> unexplained = mentions.stream()
                 .filter(ours -> other.mentions.stream()
@@ -85,7 +89,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                 Stream.concat(known.stream(), other.known.stream()).distinct().toList());
     }
 
-    /** Brings it up to date with the rules and a shape. Refuses where a left-out column may have a name that is not known. */
+    /** Updates this for the rules and a shape. It throws if a left-out column may have been renamed unnoticed. */
     RuledColumns in(SourceTable shape, TableName name, TableRules rules) throws TableUnavailable {
         List<String> present =
                 shape.columns().stream().map(column -> lower(column.name())).toList();
@@ -129,12 +133,14 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                 .anyMatch(mention -> mention.now().equals(lower(column.name())) && mention.isLeftOut(rules));
     }
 
-    /** Whether the table has, or has had, the column that a rule calls so. */
+    /** Tells whether the table has, or has had, the column that a rule calls by this name. */
     boolean hasHad(String named) {
         return mentions.stream().anyMatch(mention -> Names.areOfOneColumn(mention.named(), named));
     }
 
-    /** The column that a rule calls so. One that was renamed comes before one that has taken its name. */
+    /**
+     * Finds the column that a rule calls by this name. A renamed column comes before one that has taken its old name.
+     */
     Optional<SourceColumn> find(String named, SourceTable shape) {
         return mentions.stream()
                 .filter(mention -> Names.areOfOneColumn(mention.named(), named))

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the rules make of one life's columns, by their ids.
+ * What Table Rules make of one table generation's columns, by their ids.
  *
  * @param key empty for the source's own
  * @param firstAdded as in {@link TableDefinition}
@@ -38,7 +38,7 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
                 firstAdded);
     }
 
-    /** Takes rows of this shape to those of {@link #definitionOf}. */
+    /** Returns the function that turns rows of this shape into those of {@link #definitionOf}. */
     public UnaryOperator<Row> projectionOf(SourceTable shape) {
         if (leftOut.isEmpty() && key.isEmpty()) {
             return row -> row;
@@ -53,7 +53,10 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
         };
     }
 
-    /** Whether rows that went out under an earlier selection are still right, as far as this shape has their columns. */
+    /**
+     * Tells whether rows that went out under an earlier selection are still right, as far as this shape has their
+     * columns.
+     */
     public boolean keepsRowsOf(Selection earlier, SourceTable earlierShape, SourceTable shape) {
         return key.equals(earlier.key)
                 && shape.columns().stream()
@@ -62,7 +65,7 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
                         .allMatch(id -> leftOut.contains(id) == earlier.leftOut.contains(id));
     }
 
-    /** Whether the key is a rule's, and no index of the source keeps it unique and free of NULL. */
+    /** Tells whether the key is a rule's, and no index of the source keeps it unique and free of NULL. */
     public boolean hasLooseKey(SourceTable shape) {
         return !key.isEmpty()
                 && (shape.uniques().stream().noneMatch(unique -> key.containsAll(unique.columns()))

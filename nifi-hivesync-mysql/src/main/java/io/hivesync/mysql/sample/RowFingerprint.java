@@ -12,8 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row's identity and a hash of each of its values. It holds no value but the key, and stays true of the row in each shape that
- * {@link TableDefinition#canFollow} allows.
+ * A row's identity and a hash of each of its values. It holds no value but the key, and stays true of the row in each
+ * shape that {@link TableDefinition#canFollow} allows.
  *
  * @param key as {@link RowKey#inLog} has it
  */
@@ -30,7 +30,7 @@ record RowFingerprint(String key, List<Column> columns, int[] hashes) {
         return RowKey.spell(column, value).hashCode();
     }
 
-    /** The first column in which the same row, read later, is not what this one has become. */
+    /** Returns the first column in which a later read of the same row differs from what this one should have become. */
     Optional<Column> difference(RowFingerprint later) {
         Map<Integer, Integer> byId = new HashMap<>();
         columns.forEach(column -> byId.put(column.id(), hashes[byId.size()]));

@@ -17,8 +17,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A few of a table's rows as its mirror has them. DDL changes old rows with no row event, so capture works out what became of them. Reading
- * these rows from the source afterwards shows whether it was right. The sample lives in memory only, so that the state holds no row.
+ * A few of a table's rows as its mirror has them. DDL changes old rows with no row event, so capture works out what
+ * became of them. Reading these rows from the source afterwards shows whether it was right. The sample lives in memory
+ * only, so that the state holds no row.
  */
 public final class RowSample {
     static final int SIZE = 16;
@@ -26,7 +27,7 @@ public final class RowSample {
     private static final long NEVER = -1;
 
     private final Map<String, RowFingerprint> rows = new LinkedHashMap<>();
-    // By the id of each added column that has not been checked, the number of changes before it.
+    // This maps the id of each added column that is still unchecked to the number of changes before it was added.
     private final Map<Integer, Long> added = new HashMap<>();
     private Sequence newest = Sequence.NONE;
     private long changes;
@@ -34,7 +35,7 @@ public final class RowSample {
     private boolean awaitsCheck;
     private boolean wantsRows;
 
-    /** For a table whose rows, up to this sequence, went out in an earlier run. */
+    /** Creates the sample of a table whose rows, up to this sequence, went out in an earlier run. */
     public static RowSample after(Sequence last) {
         RowSample sample = new RowSample();
         sample.newest = last;
@@ -73,14 +74,17 @@ public final class RowSample {
         wantsRows = false;
     }
 
-    /** For a table whose rows have changed with no change going out, as by a TRUNCATE or a cascade. */
+    /** Empties the sample, because rows have changed without a change going out, as by a TRUNCATE or a cascade. */
     public void forget() {
         rows.clear();
         added.clear();
         changes++;
     }
 
-    /** Notes a statement that is taken to have kept the old rows, and to have given them the initial values of these columns. */
+    /**
+     * Notes a statement that is taken to have kept the old rows, and to have given them the initial values of these
+     * columns.
+     */
     public void derived(List<Column> newColumns) {
         newColumns.forEach(column -> added.put(column.id(), changes));
         awaitsCheck = true;
@@ -96,19 +100,19 @@ public final class RowSample {
         return awaitsCheck;
     }
 
-    /** Whether no row has come by in this run, so that some must be fetched before the next DDL. */
+    /** Tells whether no row has come by in this run, so that some must be fetched before the next DDL. */
     public boolean wantsRows() {
         return wantsRows;
     }
 
-    /** Prepares a read, for a check or a filling. */
+    /** Prepares a read that checks the sample if that is due, and otherwise fills it. */
     public SampleRead newRead(KeyedRows table) {
         return new SampleRead(table, List.copyOf(rows.values()), changes, awaitsCheck);
     }
 
     /**
-     * Ends the check, once every change from before the read has been observed. Empty where the source agrees with what was derived, or else
-     * how it differs, with no value named.
+     * Ends the check, once every change from before the read has been observed. If the source differs from what was
+     * derived, it returns how, without naming a value.
      *
      * @param read null where the rows cannot be compared
      */
@@ -143,7 +147,9 @@ public final class RowSample {
         return Optional.empty();
     }
 
-    /** Takes the table's first rows from a read, if there is one and the table has not changed since it was asked for. */
+    /**
+     * Takes the table's first rows from a read, if there is one and the table has not changed since it was asked for.
+     */
     public void endFilling(@Nullable SampleRead read) {
         if (read != null && changes == read.changesBefore()) {
             read.first().stream().limit(SIZE - rows.size()).forEach(this::keep);

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One read of the source for a {@link RowSample}. It is made on capture's thread, run on another, and then handed back. */
+/**
+ * One read of the source for a {@link RowSample}. It is made on capture's thread, run on another, and then handed back.
+ */
 public final class SampleRead {
     private static final int FIRST_ROWS = 100;
     // A row without a key cannot be asked for, so such a table's sample is found only where the whole table is read.
@@ -91,7 +93,7 @@ public final class SampleRead {
         return first;
     }
 
-    /** How the source differs from a sampled row. */
+    /** Returns how the source differs from a sampled row, if it does. */
     Optional<String> difference(RowFingerprint sampled) {
         RowFingerprint now = found.get(sampled.key());
         if (now == null) {

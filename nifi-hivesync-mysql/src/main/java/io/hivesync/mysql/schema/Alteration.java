@@ -11,14 +11,16 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The clauses of one CREATE TABLE or ALTER TABLE, gathered as they are read. Their order hardly matters to the server. */
+/**
+ * The clauses of one CREATE TABLE or ALTER TABLE, gathered as they are read. Their order hardly matters to the server.
+ */
 public final class Alteration {
     /**
      * A column that is added, or declared anew.
      *
      * @param oldName null for one that is added
      * @param after null to stay or come last, and empty to come first
-     * @param conditional whether it is passed over if the table has no such old column, or already has the new one
+     * @param conditional whether it is skipped if the table has no such old column, or already has the new one
      */
     public record ColumnClause(
             @Nullable String oldName,
@@ -40,51 +42,54 @@ public final class Alteration {
     public final Set<String> droppedColumns = new TreeSet<>(ColumnNames.ORDER);
     public final Map<String, String> renamedColumns = new TreeMap<>(ColumnNames.ORDER);
     public final Set<String> newDefaults = new TreeSet<>(ColumnNames.ORDER);
-    /** Whether each column of a SET VISIBLE or SET INVISIBLE is visible afterwards. */
+    /** This says for each column of a SET VISIBLE or SET INVISIBLE whether it is visible afterwards. */
     public final Map<String, Boolean> visibility = new TreeMap<>(ColumnNames.ORDER);
 
-    /** The columns of a new period, which become NOT NULL. */
+    /** These columns form a new period, and so become NOT NULL. */
     public final Set<String> periodColumns = new TreeSet<>(ColumnNames.ORDER);
 
     public final List<UniqueClause> uniques = new ArrayList<>();
     public final Set<String> droppedIndexes = new TreeSet<>(ColumnNames.ORDER);
     public final Map<String, String> renamedIndexes = new TreeMap<>(ColumnNames.ORDER);
 
-    /** The table's new default; empty where it stays. */
+    /** This is the table's new default character set, or empty if it stays. */
     public String charset = "";
 
-    /** The character set that all text is converted to; empty for none. */
+    /** All text is converted to this character set, unless it is empty. */
     public String convertTo = "";
 
     public @Nullable String comment;
 
-    /** The table's new engine; empty where it stays. */
+    /** This is the table's new engine, or empty if it stays. */
     public String engine = "";
 
-    /** Whether the table is system-versioned afterwards; null where that stays. */
+    /** This says whether the table is system-versioned afterwards, and is null if that stays. */
     public @Nullable Boolean versioned;
 
-    /** The tables that a MERGE table is made of. */
+    /** A MERGE table is made of these tables. */
     public final List<TableName> union = new ArrayList<>();
 
-    /** Whether the server may write every row anew, as it does for nearly any clause where it cannot change the table in place. */
+    /**
+     * This is set if the server may write every row anew, as it does for nearly any clause that it cannot apply in
+     * place.
+     */
     public boolean mayRebuild;
 
-    /** Whether the statement has ALGORITHM = COPY. */
+    /** This is set by ALGORITHM = COPY. */
     public boolean demandsRebuild;
 
-    /** Whether rows may have come or gone, as with a partition. */
+    /** This is set if rows may have come or gone, as when a partition is dropped. */
     public boolean changesRows;
 
     public boolean mayDropForeignKey;
 
-    /** Whether it is an ALTER IGNORE, which drops rows and changes values where another would fail. */
+    /** This is set by ALTER IGNORE, which drops rows and changes values where another ALTER would fail. */
     public boolean ignoresErrors;
 
-    /** False once a clause could not be read. The table may then have become anything. */
+    /** This is cleared when a clause cannot be read. The table may then have become anything. */
     public boolean understood = true;
 
-    /** Whether it is of a kind that InnoDB seldom does in place. */
+    /** Tells whether it is of a kind that InnoDB seldom does in place. */
     public boolean likelyRebuilds() {
         return demandsRebuild
                 || !engine.isEmpty()
@@ -92,7 +97,7 @@ public final class Alteration {
                 || columns.stream().anyMatch(clause -> clause.oldName() != null);
     }
 
-    /** Whether the table's columns or its key can differ afterwards. */
+    /** Tells whether the table's columns or its key can differ afterwards. */
     public boolean mayReshape() {
         return !understood
                 || versioned != null

@@ -3,9 +3,9 @@ package io.hivesync.mysql.schema;
 import java.util.Locale;
 import java.util.Set;
 
-/** What the names of character sets and collations say. */
+/** Tells what follows from the name of a character set or a collation. */
 public final class CharsetNames {
-    /** In DDL, stands for the character set of the database. */
+    /** In DDL, this name stands for the character set of the database. */
     public static final String DEFAULT = "default";
 
     private CharsetNames() {}
@@ -15,7 +15,7 @@ public final class CharsetNames {
         return name.equals("utf8") ? "utf8mb3" : name;
     }
 
-    /** Empty for a collation that serves several. */
+    /** Returns a collation's character set, or the empty string for a collation that serves several. */
     public static String ofCollation(String collation) {
         String prefix = of(collation.split("_", 2)[0]);
         return prefix.equals("uca1400") || prefix.equals(DEFAULT) ? "" : prefix;
@@ -25,7 +25,7 @@ public final class CharsetNames {
         return text.chars().allMatch(c -> c < 0x80);
     }
 
-    /** Whether ASCII has its own bytes in this character set. */
+    /** Tells whether ASCII has its own bytes in this character set. */
     static boolean extendsAscii(String charset) {
         return !Set.of("ucs2", "utf16", "utf16le", "utf32", "swe7").contains(charset);
     }

@@ -35,7 +35,7 @@ public record ColumnSpec(
         return type.is("char", "varchar", "enum", "set") || type.name().endsWith("text");
     }
 
-    /** Text in the binary character set is bytes. */
+    /** Gives a type a character set. A text type in the binary character set becomes the matching type of bytes. */
     static SourceType inCharset(SourceType type, String charset) {
         String name = type.name();
         boolean binary = !hasCharset(type) || (charset.equals("binary") && !type.is("enum", "set"));

@@ -6,9 +6,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Tells the statements that are sure to leave a table's generated columns as they read. */
+/** Decides whether a statement is sure to leave the values of a table's generated columns as they are. */
 public record GeneratedValues(SourceTable table, Session session) {
-    /** Takes the ids of the columns that the statement declares anew or converts. */
+    /** The restated ids are those of the columns that the statement declares anew or converts. */
     boolean keepAll(List<SourceColumn> after, Set<Integer> restated, Alteration clauses) {
         List<SourceColumn> staying = table.columns().stream()
                 .filter(column -> column.computed() && after.stream().anyMatch(other -> other.id() == column.id()))
@@ -25,7 +25,7 @@ public record GeneratedValues(SourceTable table, Session session) {
                         && (!clauses.mayRebuild || survivesRebuild(column)));
     }
 
-    /** Whether all of them hold the same values after this session has written the rows anew. */
+    /** Tells whether all of them hold the same values after this session has written the rows anew. */
     public boolean surviveRebuild() {
         return table.columns().stream().allMatch(this::survivesRebuild);
     }

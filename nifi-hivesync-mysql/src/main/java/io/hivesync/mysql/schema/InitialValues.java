@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out the value that the server gives to old rows in a new column. It takes only the plain spellings of each type, whose
- * meaning is the same in every version and mode.
+ * Works out the value that the server gives to old rows in a new column. It takes only the plain spellings of each
+ * type, whose meaning is the same in every version and mode.
  */
 record InitialValues(Session session, ServerAnswers server) {
     private static final Pattern WHOLE = Pattern.compile("[+-]?\\d{1,20}");
@@ -31,7 +31,7 @@ record InitialValues(Session session, ServerAnswers server) {
     private static final String ZERO_DATE = "0000-00-00";
     private static final String MIDNIGHT = "00:00:00";
 
-    /** The column with its initial value; empty where only the server knows it. */
+    /** Returns the column with its initial value, or nothing if only the server knows that value. */
     Optional<SourceColumn> fill(SourceColumn column, Literal byDefault) {
         if (column.filling() != SourceColumn.Filling.GIVEN) {
             return Optional.empty();
@@ -94,7 +94,8 @@ record InitialValues(Session session, ServerAnswers server) {
                                 .toPlainString()
                         : null;
             case "float", "double" -> floating(type, text);
-            case "date" -> isZero(literal) ? ZERO_DATE : matches(DATE, text) && !InvalidDates.isOdd(text) ? text : null;
+            case "date" ->
+                isZero(literal) ? ZERO_DATE : matches(DATE, text) && !InvalidDates.isInvalid(text) ? text : null;
             case "datetime", "timestamp" -> dateTime(type, literal);
             case "time" -> isZero(literal) ? scaled(MIDNIGHT, type) : matches(TIME, text) ? scaled(text, type) : null;
             case "enum" -> number ? null : label(type, text);
@@ -133,7 +134,7 @@ record InitialValues(Session session, ServerAnswers server) {
         String stored = type.is("datetime") || whole.matches("[-0 :.]+")
                 ? whole
                 : server.inUtc(text).orElse(null);
-        return stored != null && matches(DATE_TIME, stored) && !InvalidDates.isOdd(stored)
+        return stored != null && matches(DATE_TIME, stored) && !InvalidDates.isInvalid(stored)
                 ? scaled(stored, type)
                 : null;
     }
@@ -151,7 +152,7 @@ record InitialValues(Session session, ServerAnswers server) {
                 0, ZERO_DATE.length() + 1 + MIDNIGHT.length() + (type.scale() > 0 ? 1 + type.scale() : 0));
     }
 
-    /** Null where it would have to be rounded. */
+    /** Pads a time to the type's digits after the point. It returns null if the time would have to be rounded. */
     private static @Nullable String scaled(String time, SourceType type) {
         int point = time.indexOf('.');
         int digits = point < 0 ? 0 : time.length() - point - 1;

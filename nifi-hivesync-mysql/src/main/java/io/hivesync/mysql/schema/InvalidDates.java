@@ -9,22 +9,22 @@ import java.time.YearMonth;
 import java.util.List;
 
 /**
- * Dates that a column can hold although no calendar has them, such as 2020-02-30 and 2020-00-10. Outside strict mode, a statement that
- * writes the rows anew may turn them into 0000-00-00 with no error.
+ * Detects dates that a column can hold although no calendar has them, such as 2020-02-30 and 2020-00-10. Outside strict
+ * mode, a statement that writes the rows anew may turn them into 0000-00-00 with no error.
  */
 public final class InvalidDates {
     private static final String ZERO = "0000-00-00";
 
     private InvalidDates() {}
 
-    /** Takes a date as the server prints it, with or without a time. */
-    public static boolean isOdd(String date) {
+    /** The date must be as the server prints it, with or without a time. The zero date does not count as invalid. */
+    public static boolean isInvalid(String date) {
         int month = twoDigits(date, 5);
         int day = twoDigits(date, 8);
         if (month < 1 || month > 12 || day < 1) {
             return !date.startsWith(ZERO) || !date.matches("[-0 :.]+");
         }
-        // The server takes the year 0 for no leap year.
+        // The server does not count the year 0 as a leap year.
         return day > 28
                 && (date.startsWith("0000-02")
                         || !YearMonth.of(Integer.parseInt(date, 0, 4, 10), month)
@@ -41,7 +41,7 @@ public final class InvalidDates {
             ColumnType type = columns.get(place).type();
             if (type == ColumnType.DATE || type == ColumnType.DATETIME) {
                 for (Change change : batch.changes()) {
-                    if (change.row().get(place) instanceof String date && isOdd(date)) {
+                    if (change.row().get(place) instanceof String date && isInvalid(date)) {
                         return true;
                     }
                 }
@@ -50,14 +50,14 @@ public final class InvalidDates {
         return false;
     }
 
-    /** Whether they are sure to stay when this session writes a table's rows anew. */
+    /** Tells whether invalid dates are sure to stay when this session writes a table's rows anew. */
     public static boolean survive(SourceTable before, SourceTable after, Session session) {
         boolean refusesZeros = session.has(Session.Mode.NO_ZERO_DATE) || session.has(Session.Mode.NO_ZERO_IN_DATE);
         return before.columns().stream()
                 .filter(column -> column.type().is("date", "datetime") && after.placeOf(column.id()) >= 0)
                 .allMatch(column -> {
-                    // MariaDB passes a DATE on unread. A DATETIME it converts even with no new type, to or from its old
-                    // layout.
+                    // MariaDB copies a DATE's bytes unread. It converts a DATETIME even if the type stays, to or from
+                    // its old layout.
                     boolean passesBytesOn = session.mariaDb() && column.type().is("date");
                     boolean feedsStored = after.columns().stream()
                             .map(SourceColumn::formula)

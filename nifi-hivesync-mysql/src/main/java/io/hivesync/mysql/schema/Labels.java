@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.hivesync.mysql.value.SourceType;
 import java.util.Locale;
 
-/** Says when the server is sure to find the very label of an ENUM or SET that some text spells. It looks by the column's collation. */
+/**
+ * Decides whether the server, which compares by the column's collation, is sure to tell an ENUM's or SET's labels
+ * apart.
+ */
 final class Labels {
     private Labels() {}
 
@@ -24,7 +27,8 @@ final class Labels {
                                 == type.labels().size());
     }
 
-    // This leaves out all that some collation passes over or takes for another letter, as the Roman one takes j for i.
+    // This drops or merges every character that some collation ignores or takes for another, as the Roman one takes j
+    // for i.
     private static String outline(String label) {
         return label.toLowerCase(Locale.ROOT)
                 .replaceAll("[^a-z0-9]", "")

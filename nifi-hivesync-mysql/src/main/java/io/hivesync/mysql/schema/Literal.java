@@ -10,7 +10,10 @@ public record Literal(Kind kind, String text) {
         BYTES,
         BITS,
         NOW,
-        /** A string in parentheses. The server checks it only as it fills each row, and may then change it with a mere warning. */
+        /**
+         * The default is a string in parentheses. The server checks it only as it fills each row, and may then change
+         * it with a mere warning.
+         */
         LATE_STRING,
         /** Only the server can work it out. */
         EXPRESSION

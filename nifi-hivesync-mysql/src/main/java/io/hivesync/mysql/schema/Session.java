@@ -8,7 +8,7 @@ package io.hivesync.mysql.schema;
  * @param exactText whether strings beyond ASCII reached the server's parser as they read here
  */
 public record Session(boolean mariaDb, long sqlMode, String database, boolean explicitTimestamps, boolean exactText) {
-    /** For text that the server itself has written. */
+    /** This session suits text that the server itself has written. */
     public static final Session PLAIN = new Session(false, 0, "", true, true);
 
     public enum Mode {
@@ -38,7 +38,7 @@ public record Session(boolean mariaDb, long sqlMode, String database, boolean ex
         return (sqlMode >> mode.bit & 1) != 0;
     }
 
-    /** Whether an ALTER fails rather than change a value that does not fit. */
+    /** Tells whether an ALTER fails rather than change a value that does not fit. */
     boolean isStrict() {
         return has(Mode.STRICT_TRANS_TABLES) || has(Mode.STRICT_ALL_TABLES);
     }

@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Sets a shape that was worked out from DDL beside the catalog's word on the same table. */
+/** Compares a shape that was derived from DDL with the catalog's description of the same table. */
 public record ShapeComparison(SourceTable known, SourceTable described) {
-    /** The first difference that bears on how rows read; empty where there is none. */
+    /** Returns the first difference that affects how rows are read, if there is one. */
     public Optional<String> difference() {
         if (known.columns().size() != described.columns().size()) {
             return Optional.of("it has " + described.columns().size() + " columns, not "
@@ -70,7 +70,7 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
                 && ours.charset().equals(theirs.charset());
     }
 
-    /** Where there is no difference: the known shape, with the details that only the catalog has. */
+    /** Returns the known shape with the details that only the catalog has. The two must have no difference. */
     public SourceTable merged() {
         List<SourceColumn> columns = new ArrayList<>();
         Map<Integer, Integer> ourIds = new HashMap<>();

@@ -29,17 +29,17 @@ public record SourceTable(
         Storage storage) {
 
     public SourceTable {
-        // A state of format 1 has none.
+        // A state of format 1 has no storage.
         storage = Objects.requireNonNullElse(storage, Storage.UNKNOWN);
     }
 
-    /** What CREATE TABLE starts from. */
+    /** Returns the shape that CREATE TABLE starts from. */
     public static SourceTable empty(String databaseCharset) {
         return new SourceTable(0, 0, List.of(), List.of(), List.of(), databaseCharset, "", Storage.UNKNOWN);
     }
 
     /**
-     * The key that such a table has.
+     * Chooses the key of a table with these columns and indexes.
      *
      * @param preferred the ids of columns that stay the key for as long as they can, unless there is a primary one
      */
@@ -62,7 +62,7 @@ public record SourceTable(
         return !key.isEmpty();
     }
 
-    /** Takes the id of a column that it has. */
+    /** Returns the place of the column with this id, or -1 if there is none. */
     public int placeOf(int id) {
         return columns.stream().map(SourceColumn::id).toList().indexOf(id);
     }
@@ -71,33 +71,34 @@ public record SourceTable(
         return key.stream().map(columns::get).toList();
     }
 
-    /** The key's columns whose text alone does not tell rows apart. */
+    /** Returns the places of the key's columns whose text alone does not tell rows apart. */
     public List<Integer> ambiguousKeyColumns() {
         return key.stream()
                 .filter(column -> columns.get(column).type().textCanBeAmbiguous())
                 .toList();
     }
 
-    /** The shape of a new table that is made LIKE this one. */
+    /** Returns the shape of a new table that is made LIKE this one. */
     public SourceTable fresh() {
         return inVersion(1)
                 .withColumns(
                         columns.stream().map(column -> column.startingAs(null)).toList());
     }
 
-    /** Takes the same columns in the same order, with other details. */
+    /** The changed columns must be the same ones in the same order, with other details. */
     public SourceTable withColumns(List<SourceColumn> changed) {
         return new SourceTable(version, lastId, changed, uniques, key, charset, comment, storage);
     }
 
-    /** Whether the table holds each value just as a row event has it. */
+    /** Tells whether the table holds each value just as a row event has it. */
     public boolean storesAsLogged() {
         return columns.stream().allMatch(column -> storage.keeps(column.type()));
     }
 
     /**
-     * The places of the generated columns whose values in a row event may not be those that a copy reads. A virtual one may depend on the
-     * zone of the session. And in a system-versioned table, MariaDB logs values that it computed too early, or anew for a delete.
+     * Returns the places of the generated columns whose values in a row event may differ from those that a copy reads.
+     * A virtual column may depend on the session's time zone. In a system-versioned table, MariaDB logs values that it
+     * computed too early, or anew for a delete.
      */
     public List<Integer> unreliableColumns() {
         return IntStream.range(0, columns.size())
@@ -118,7 +119,7 @@ public record SourceTable(
                 || columns.stream().anyMatch(column -> column.type().is("timestamp") && formula.reads(column.name()));
     }
 
-    /** The place of the declared column that says when a row's version ended; -1 where there is none. */
+    /** Returns the place of the declared ROW END column, or -1 if there is none. */
     public int rowEndPlace() {
         return columns.stream().map(SourceColumn::filling).toList().indexOf(SourceColumn.Filling.ROW_END);
     }

@@ -8,7 +8,8 @@ import java.util.Set;
 /**
  * How a table keeps its rows.
  *
- * @param engine in upper case, under the catalog's name for it; empty until the catalog is asked, where no statement has named one
+ * @param engine in upper case, under the catalog's name for it; empty until the catalog is asked, where no statement
+ *     has named one
  * @param versioned whether it is system-versioned, and so holds past rows beside the current ones
  */
 public record Storage(String engine, boolean versioned) {
@@ -18,7 +19,7 @@ public record Storage(String engine, boolean versioned) {
     private static final Map<String, String> ALIASES =
             Map.of("MERGE", MERGE, "HEAP", "MEMORY", "INNOBASE", "INNODB", "MARIA", "ARIA");
     private static final Set<String> UNLOGGED = Set.of(MERGE, "FEDERATED", "CONNECT", "SPIDER", "BLACKHOLE");
-    // These keep a value in the bytes that the server gives them. The server's default engine is taken to be one of
+    // These engines keep a value in the bytes that the server gives them. The default engine is assumed to be one of
     // them.
     private static final Set<String> VERBATIM = Set.of("", "INNODB", "MYISAM", "ARIA", "MEMORY");
 
@@ -29,17 +30,17 @@ public record Storage(String engine, boolean versioned) {
         engine = ALIASES.getOrDefault(upper, upper);
     }
 
-    /** Whether the rows that the binlog has under the table's name add up to what it holds. */
+    /** Tells whether the rows that the binlog has under the table's name add up to what it holds. */
     public boolean showsInBinlog() {
         return !UNLOGGED.contains(engine);
     }
 
-    /** Whether a restart of the server empties it. */
+    /** Tells whether a restart of the server empties it. */
     public boolean livesInMemory() {
         return engine.equals("MEMORY");
     }
 
-    /** Whether a MERGE table can write to it. */
+    /** Tells whether a MERGE table can write to it. */
     public boolean mayBeMerged() {
         return engine.isEmpty() || engine.equals("MYISAM");
     }
@@ -48,12 +49,15 @@ public record Storage(String engine, boolean versioned) {
         return engine.isEmpty() || engine.equals("INNODB");
     }
 
-    /** Whether every value stays as it is when the rows move here from the other. */
+    /** Tells whether every value stays as it is when the rows move here from the other. */
     boolean takesRowsOf(Storage other) {
         return engine.equals(other.engine) || (VERBATIM.contains(engine) && VERBATIM.contains(other.engine));
     }
 
-    /** CSV keeps a value as the text that the writer's session prints: a FLOAT with six digits, and a TIMESTAMP with no zone. */
+    /**
+     * CSV keeps a value as the text that the writer's session prints: a FLOAT with six digits, and a TIMESTAMP with no
+     * zone.
+     */
     boolean keeps(SourceType type) {
         return !engine.equals("CSV")
                 || type.integerBits() > 0

@@ -16,7 +16,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies an {@link Alteration} as the server does: drops and changes go by the old names, and places by the new ones. */
+/**
+ * Applies an {@link Alteration} as the server does: drops and changes go by the old names, and places by the new ones.
+ */
 public final class TableEditor {
     /**
      * The new shape.
@@ -52,7 +54,7 @@ public final class TableEditor {
         this.lastId = old.lastId();
     }
 
-    /** Empty where the clauses were not understood, or do not fit the table as it is known. */
+    /** Returns nothing if the clauses were not understood, or do not fit the table as it is known. */
     public static Optional<Result> apply(
             SourceTable old, Alteration clauses, Session session, String databaseCharset, ServerAnswers server) {
         try {
@@ -122,7 +124,8 @@ public final class TableEditor {
                 == columns.size();
     }
 
-    // A state may hold only that a column has a comment. Reading the binlog again must still give the same versions.
+    // A large state records only that a column has a comment. Any restated comment therefore counts as a change, so
+    // that reading the binlog again gives the same versions.
     private boolean restatesComment() {
         return old.columns().stream()
                 .anyMatch(column ->

@@ -17,7 +17,7 @@ final class UniqueEditor {
     private final List<SourceColumn> columns;
     private final List<UniqueIndex> uniques = new ArrayList<>();
 
-    /** Takes the columns as they are afterwards. */
+    /** The columns must be as they are after the statement. */
     UniqueEditor(SourceTable old, Alteration clauses, List<SourceColumn> columns) {
         this.old = old;
         this.clauses = clauses;

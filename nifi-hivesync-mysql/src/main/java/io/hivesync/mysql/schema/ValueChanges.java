@@ -10,11 +10,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the changes of a column that leave each of its values as it reads. Any other change costs a copy, so add one here only with a test
- * that shows it right on both servers.
+ * Lists the changes of a column that leave each of its values as it reads. Any other change costs a copy, so add one
+ * here only with a test that shows it right on both servers.
  */
 record ValueChanges(Session session, ServerAnswers server) {
-    /** @param restated the ids of the columns that the statement declares anew or converts */
+    /**
+     * The restated ids are those of the columns that the statement declares anew or converts.
+     *
+     * @param restated the ids of the columns that the statement declares anew or converts
+     */
     boolean keepAll(List<SourceColumn> before, List<SourceColumn> after, Set<Integer> restated) {
         Map<Integer, SourceColumn> byId = new HashMap<>();
         before.forEach(column -> byId.put(column.id(), column));

@@ -1,4 +1,4 @@
-/** The shapes of source tables, and what DDL does to them. */
+/** Models the shapes of source tables, and works out what DDL does to them. */
 @NullMarked
 package io.hivesync.mysql.schema;
 

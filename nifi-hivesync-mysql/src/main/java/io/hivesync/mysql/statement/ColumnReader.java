@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one column's type and attributes, and passes over those that do not bear on its values. */
+/** Reads one column's type and attributes, and skips those that do not bear on its values. */
 final class ColumnReader {
     private final Tokens tokens;
     private final Session session;
@@ -33,7 +33,10 @@ final class ColumnReader {
         this.type = new TypeReader(tokens, session);
     }
 
-    /** Reads up to the column's place or the end of its clause. Empty for a type or attribute that is not supported. */
+    /**
+     * Reads up to FIRST, AFTER or the end of the clause. It returns nothing for a type or attribute that is not
+     * supported.
+     */
     Optional<ColumnSpec> read(String name) {
         if (tokens.at("SERIAL")) {
             serial();
@@ -63,12 +66,15 @@ final class ColumnReader {
         });
     }
 
-    /** The names of the unique indexes that it declares on itself; empty for one that the server names. */
+    /**
+     * Returns the names of the unique indexes that the column declares, with an empty name where the server chooses
+     * one.
+     */
     List<String> indexes() {
         return indexes;
     }
 
-    /** Whether it has WITH SYSTEM VERSIONING, which makes a new table versioned. */
+    /** Tells whether it has WITH SYSTEM VERSIONING, which makes a new table versioned. */
     boolean asksForVersioning() {
         return versioned;
     }
@@ -100,7 +106,7 @@ final class ColumnReader {
                 formula = formula == null ? null : new Formula(formula.names(), true, formula.calls());
             case "WITH" -> versioned |= tokens.acceptVersioning();
             case "REFERENCES" -> tokens.takeTable("");
-            // SET NULL of a foreign key, and others whose next word is no attribute.
+            // The word after these is no attribute of the column, as in a foreign key's SET NULL.
             case "SET", "COLUMN_FORMAT", "STORAGE" -> tokens.take();
             case "CONSTRAINT" -> {
                 if (!tokens.at("CHECK", "REFERENCES")) {

@@ -56,7 +56,7 @@ final class DefinitionReader {
         this.alteration = alteration;
     }
 
-    /** What follows the name in CREATE TABLE. */
+    /** Reads what follows the name in CREATE TABLE. */
     void tableBody() {
         if (tokens.at("(") && !tokens.isFollowedBy("SELECT", "WITH", "(")) {
             tokens.take();

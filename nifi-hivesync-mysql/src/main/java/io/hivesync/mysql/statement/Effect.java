@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Effect(Kind kind, TableName table, @Nullable TableName other, Alteration clauses) {
     public enum Kind {
-        /** A new table, in place of any of that name. */
+        /** A new table takes the place of any of that name. */
         CREATED,
         CREATED_IF_ABSENT,
         ALTERED,
@@ -27,7 +27,7 @@ public record Effect(Kind kind, TableName table, @Nullable TableName other, Alte
         DATABASE_DROPPED,
         TEMPORARY_CREATED,
         TEMPORARY_DROPPED,
-        /** Written in statement format. The table's name is empty where only the database is known. */
+        /** It was written in statement format. The table's name is empty if only the database is known. */
         WRITTEN
     }
 
@@ -35,7 +35,7 @@ public record Effect(Kind kind, TableName table, @Nullable TableName other, Alte
         this(kind, table, null, new Alteration());
     }
 
-    /** Whether it is DDL on tables that last. */
+    /** Tells whether it is DDL on tables that are not temporary. */
     public boolean isTableDdl() {
         return switch (kind) {
             case CREATED, CREATED_IF_ABSENT, ALTERED, RENAMED, TRUNCATED, DROPPED, DATABASE_DROPPED -> true;
@@ -49,7 +49,7 @@ public record Effect(Kind kind, TableName table, @Nullable TableName other, Alte
         };
     }
 
-    /** Whether the columns or the key of the table of this name can differ before and after. */
+    /** Tells whether the columns or the key of the table of this name can differ before and after. */
     public boolean mayReshape(TableName name) {
         return switch (kind) {
             case CREATED, DROPPED -> table.equals(name);

@@ -51,7 +51,7 @@ public final class Tokens {
         return quote == '\'' || (quote == '"' && !session.has(Session.Mode.ANSI_QUOTES));
     }
 
-    /** Whether the token after the current one is one of these. */
+    /** Tells whether the token after the current one is one of these. */
     boolean isFollowedBy(String... choices) {
         int current = start;
         scan();
@@ -61,7 +61,7 @@ public final class Tokens {
         return found;
     }
 
-    /** Whether a clause, or an item of a list, ends here. */
+    /** Tells whether a clause, or an item of a list, ends here. */
     boolean atEndOfItem() {
         return atEnd() || at(",", ")", ";") || (depth == 0 && at("PARTITION") && isFollowedBy("BY"));
     }
@@ -95,7 +95,7 @@ public final class Tokens {
         return at("SYSTEM") && isFollowedBy("VERSIONING") && find("VERSIONING");
     }
 
-    /** A column's name, without its table's. */
+    /** Takes a column's name, and drops its table's. */
     String takeColumn() {
         String name = take();
         while (accept(".")) {
@@ -114,12 +114,12 @@ public final class Tokens {
         return Optional.of(number.group());
     }
 
-    /** How many parentheses are open before the current token. */
+    /** Returns how many parentheses are open before the current token. */
     public int depth() {
         return depth;
     }
 
-    /** Whether the current token is one of these keywords or symbols. */
+    /** Tells whether the current token is one of these keywords or symbols. */
     public boolean at(String... choices) {
         return !isQuoted() && Arrays.stream(choices).anyMatch(text::equalsIgnoreCase);
     }
@@ -148,7 +148,7 @@ public final class Tokens {
         return accept(choices);
     }
 
-    /** The current token, unquoted, after which the cursor moves on. */
+    /** Returns the current token, unquoted, and moves on. */
     public String take() {
         String taken = text;
         depth += at("(") ? 1 : at(")") ? -1 : 0;
@@ -162,7 +162,7 @@ public final class Tokens {
         return accept(".") ? new TableName(first, take()) : new TableName(defaultDatabase, first);
     }
 
-    /** The items of a list such as {@code (a, b)}. */
+    /** Takes the items of a list such as {@code (a, b)}. */
     public List<String> takeList() {
         List<String> items = new ArrayList<>();
         find("(");

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
-/** MariaDB's UUID, INET4 and INET6, which the binlog holds as BINARY. */
+/** Reads MariaDB's UUID, INET4 and INET6, which the binlog holds as BINARY. */
 final class AddressCodec implements ValueCodec {
     private static final int GROUPS = 8;
 
@@ -39,7 +39,7 @@ final class AddressCodec implements ValueCodec {
         return Bytes.u8(bytes) + "." + Bytes.u8(bytes) + "." + Bytes.u8(bytes) + "." + Bytes.u8(bytes);
     }
 
-    /** As MariaDB prints it: the first longest run of zeros is left out, even a run of one. */
+    /** Prints an address as MariaDB does, which leaves out the first longest run of zeros, even a run of one. */
     private static String inet6(ByteBuffer bytes) {
         int[] groups = IntStream.range(0, GROUPS).map(i -> Bytes.u16(bytes)).toArray();
         int gapStart = 0;

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** Bytes, spatial values and vectors. */
+/** Reads bytes, spatial values and vectors. */
 final class BinaryCodec implements ValueCodec {
     private static final Set<FieldType> VARIABLE =
             EnumSet.of(FieldType.VARCHAR, FieldType.BLOB, FieldType.GEOMETRY, FieldType.VECTOR);
@@ -49,7 +49,8 @@ final class BinaryCodec implements ValueCodec {
         return selected;
     }
 
-    // The server would take the bytes for a shape, and refuses the empty value that a NOT NULL column gets by default.
+    // Without the cast, the server would parse the bytes as a geometry, and refuse the empty value that a NOT NULL
+    // column gets by default.
     @Override
     public String compare(String quotedName, char operator, byte[] selected) {
         return (spatial ? "CAST(" + quotedName + " AS BINARY)" : quotedName) + operator + literal(selected);

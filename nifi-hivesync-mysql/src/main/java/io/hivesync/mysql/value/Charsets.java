@@ -11,7 +11,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The decoders of a server's character sets. */
+/** Supplies the decoders of a server's character sets. */
 public final class Charsets {
     private final Connection connection;
     private final Map<String, TextDecoder> decoders = new HashMap<>();
@@ -36,7 +36,7 @@ public final class Charsets {
         return decoder;
     }
 
-    /** The name of a collation's character set. */
+    /** Returns the name of a collation's character set. */
     public String ofCollation(int id) throws SQLException {
         if (byCollation.isEmpty()) {
             Sql.query(
@@ -45,7 +45,7 @@ public final class Charsets {
                             row -> Map.entry(row.getInt(1), row.getString(2)))
                     .forEach(collation -> byCollation.put(collation.getKey(), collation.getValue()));
         }
-        // Those that MariaDB lists without an id are all of Unicode.
+        // The collations that MariaDB lists without an id are all for Unicode.
         return byCollation.getOrDefault(id, "utf8mb4");
     }
 

@@ -8,7 +8,9 @@ public final class ColumnNames {
 
     private ColumnNames() {}
 
-    /** The server only lowers each letter. Java's own comparison also raises it, which would make the dotless ı an i. */
+    /**
+     * The server only lowers each letter. Java's own comparison also raises it, which would make the dotless ı an i.
+     */
     public static String fold(String name) {
         StringBuilder folded = new StringBuilder(name.length());
         name.codePoints().map(Character::toLowerCase).forEach(folded::appendCodePoint);

@@ -8,7 +8,7 @@ import io.hivesync.mysql.binlog.FieldType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 
-/** DECIMAL, as plain text with all the digits of its scale. */
+/** Reads DECIMAL as plain text, with all the digits of its scale. */
 final class DecimalCodec implements ValueCodec {
     private static final int WORD_DIGITS = 9;
 

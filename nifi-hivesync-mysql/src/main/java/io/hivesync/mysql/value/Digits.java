@@ -1,6 +1,6 @@
 package io.hivesync.mysql.value;
 
-/** Zero-padded numbers, without a formatter's cost or its locale. */
+/** Prints zero-padded numbers without a formatter's cost or its locale. */
 final class Digits {
     private Digits() {}
 

@@ -6,7 +6,7 @@ import io.hivesync.mysql.binlog.Field;
 import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 
-/** FLOAT and DOUBLE. Negative zero reads as zero, since SELECT does not always show its sign. */
+/** Reads FLOAT and DOUBLE. Negative zero reads as zero, since SELECT does not always show its sign. */
 final class FloatCodec implements ValueCodec {
     private final FieldType fieldType;
 

@@ -9,7 +9,7 @@ import io.hivesync.mysql.binlog.FieldType;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 
-/** Integers of every width, BIT and YEAR. */
+/** Reads integers of every width, BIT and YEAR. */
 final class IntegerCodec implements ValueCodec {
     private static final int YEAR_BASE = 1900;
 

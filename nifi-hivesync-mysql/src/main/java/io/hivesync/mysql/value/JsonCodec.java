@@ -5,7 +5,7 @@ import io.hivesync.mysql.binlog.Field;
 import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 
-/** MySQL's JSON, which the binlog holds in binary form. MariaDB's is plain text and does not come here. */
+/** Reads MySQL's JSON, which the binlog holds in binary form. MariaDB's is plain text and does not come here. */
 final class JsonCodec implements ValueCodec {
     @Override
     public boolean matches(Field field) {

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 
-/** The changes that MySQL logs in place of a whole JSON value under binlog_row_value_options = PARTIAL_JSON. */
+/** Applies the edits that MySQL logs in place of a whole JSON value under binlog_row_value_options = PARTIAL_JSON. */
 public final class JsonDiff {
     private static final int REPLACE = 0;
     private static final int INSERT = 1;
@@ -19,7 +19,7 @@ public final class JsonDiff {
     private JsonDiff() {}
 
     /**
-     * The changed value, as SELECT prints it.
+     * Returns the changed value as SELECT prints it.
      *
      * @param diffs exactly the diffs, without their length prefix; its position stays where it is
      * @throws IllegalArgumentException where the diffs do not fit the value

@@ -23,13 +23,13 @@ final class JsonPath {
     record Member(String name) implements Step {}
 
     record Cell(long distance, boolean fromLast) implements Step {
-        /** May lie outside the array. */
+        /** The result may lie outside the array. */
         long indexIn(List<?> array) {
             return fromLast ? array.size() - 1 - distance : distance;
         }
     }
 
-    /** At least one step. */
+    /** Returns the path's steps, of which there must be at least one. */
     static List<Step> parse(String path) {
         if (!path.startsWith("$") || path.length() == 1) {
             throw malformed();

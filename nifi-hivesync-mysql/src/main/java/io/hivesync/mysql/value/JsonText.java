@@ -161,7 +161,7 @@ final class JsonText {
         return length;
     }
 
-    /** A value of an SQL type that JSON has no form for; the codes are the protocol's column types. */
+    /** Prints a value of an SQL type that JSON has no form for. The codes are the protocol's column types. */
     private void opaque(int sqlType, byte[] bytes) {
         ByteBuffer in = Bytes.wrap(bytes, 0, bytes.length);
         switch (sqlType) {
@@ -176,7 +176,9 @@ final class JsonText {
         }
     }
 
-    /** The fewest digits that read back as the same double, with an exponent only when very large or small. */
+    /**
+     * Prints the fewest digits that read back as the same double, with an exponent only if it is very large or small.
+     */
     private static String number(double value) {
         if (value == 0) {
             return Double.toString(value);

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** ENUM and SET. They are stored, selected and ordered by number, and read as their labels. */
+/** Reads ENUM and SET as their labels. They are stored, selected and ordered by number. */
 final class LabelCodec implements ValueCodec {
     private final String name;
     private final FieldType fieldType;

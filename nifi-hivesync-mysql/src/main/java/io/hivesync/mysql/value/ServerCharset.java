@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A legacy character set, decoded by the table that the server itself converts with. Java's tables of the same names
- * differ from MySQL's in places, and it lacks several.
+ * Decodes a legacy character set by the table that the server itself converts with. Java's tables of the same names
+ * differ from MySQL's in places, and Java lacks several.
  */
 final class ServerCharset implements TextDecoder {
     private static final int SHIFT_TO_THREE_BYTES = 0x8f;
@@ -26,7 +26,7 @@ final class ServerCharset implements TextDecoder {
             .mapToObj(value -> "SELECT " + value + " n")
             .collect(joining(" UNION ALL ", "(", ")"));
 
-    /** Indexed by one byte, by two, or by 0x10000 plus the number of a longer form. */
+    /** The index is the value of one byte or two, or 0x10000 plus the number of a longer form. */
     private final @Nullable String[] characters;
 
     private final boolean hasFourByteForms;

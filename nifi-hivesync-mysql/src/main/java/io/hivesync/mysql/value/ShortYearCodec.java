@@ -7,7 +7,7 @@ import io.hivesync.mysql.binlog.Field;
 import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 
-/** MariaDB's YEAR(2). It is stored and ordered like any YEAR, and reads as the last two digits that SELECT prints. */
+/** Reads MariaDB's YEAR(2) as the last two digits that SELECT prints. It is stored and ordered like any YEAR. */
 final class ShortYearCodec implements ValueCodec {
     private static final int YEAR_BASE = 1900;
     private static final int CENTURY = 100;

@@ -31,7 +31,7 @@ public record SourceColumn(
         ROW_END
     }
 
-    /** The column as batches describe it. */
+    /** Returns the column as batches describe it. */
     public Column toColumn() {
         ColumnType kind = type.columnType();
         boolean declared = type.is("decimal");
@@ -72,7 +72,7 @@ public record SourceColumn(
         return new SourceColumn(id, name, type, nullable, filling, comment, initial, known, invisible);
     }
 
-    /** Whether the server works its values out, and no writer gives them. */
+    /** Tells whether the server works its values out, and no writer gives them. */
     public boolean computed() {
         return filling != Filling.GIVEN && filling != Filling.AUTO_INCREMENT;
     }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A column's type, in the terms of the source's catalog.
  *
  * @param name the catalog's DATA_TYPE
- * @param size the digits of a decimal or of a FLOAT(m,d), the bits of a BIT, the 2 of a YEAR(2), or the length of a CHAR or BINARY kind; else 0
+ * @param size the digits of a decimal or of a FLOAT(m,d), the bits of a BIT, the 2 of a YEAR(2), or the length of a
+ *     CHAR or BINARY kind; else 0
  * @param scale the digits after the point, of a number or a time
  * @param charset empty for all but text
  * @param collation empty too where only DDL has told of the column
@@ -38,25 +39,25 @@ public record SourceType(
         return Arrays.asList(names).contains(name);
     }
 
-    /** Equal but for the collation, which changes no value. */
+    /** Tells whether the types are equal apart from the collation, which changes no value. */
     public boolean isLike(SourceType other) {
         return equals(new SourceType(
                 other.name, other.unsigned, other.size, other.scale, other.charset, collation, other.labels));
     }
 
-    /** 0 for all but the five integer types. */
+    /** Returns the bits of one of the five integer types, and 0 for any other type. */
     public int integerBits() {
         return INTEGER_BITS.getOrDefault(name, 0);
     }
 
-    /** The bytes that a TEXT or BLOB of any size holds; 0 for other types. */
+    /** Returns the bytes that a TEXT or BLOB type holds, and 0 for any other type. */
     public long largeBytes() {
         return name.endsWith("text") || name.endsWith("blob")
                 ? LARGE_BYTES.getOrDefault(name.substring(0, name.length() - 4), 0L)
                 : 0;
     }
 
-    /** The name of the smallest "text" or "blob" type that holds so many bytes. */
+    /** Returns the name of the smallest "text" or "blob" type that holds so many bytes. */
     public static String largeName(String kind, long bytes) {
         return Stream.of("tiny", "", "medium")
                         .filter(size -> bytes <= requireNonNull(LARGE_BYTES.get(size)))
@@ -87,14 +88,19 @@ public record SourceType(
         };
     }
 
-    /** Whether different bytes of this type can read as the same text. In a YEAR(2), 1955 and 2055 both read 55. */
+    /**
+     * Tells whether different bytes of this type can read as the same text. In a YEAR(2), 1955 and 2055 both read 55.
+     */
     public boolean textCanBeAmbiguous() {
         return hasTwoDigitYears()
                 || hasAmbiguousLabels()
                 || (labels.isEmpty() && !charset.isEmpty() && !charset.startsWith("utf8") && !charset.equals("latin1"));
     }
 
-    /** Whether two of its numbers read alike. The number 0, which a wrong value gets outside strict mode, reads as the empty label. */
+    /**
+     * Tells whether two of its numbers read alike. The number 0, which a wrong value gets outside strict mode, reads as
+     * the empty label.
+     */
     public boolean hasAmbiguousLabels() {
         List<String> known = labels.stream().filter(Objects::nonNull).toList();
         return known.contains("") || Set.copyOf(known).size() < known.size();
@@ -109,8 +115,8 @@ public record SourceType(
     }
 
     /**
-     * Whether the same stored bytes read alike in both types. A foreign key joins columns by those bytes, and the server allows
-     * one between two ENUMs with different labels, or between an ENUM and an integer.
+     * Tells whether the same stored bytes read alike in both types. A foreign key joins columns by those bytes, and the
+     * server allows one between two ENUMs with different labels, or between an ENUM and an integer.
      */
     public boolean storesLike(SourceType other) {
         boolean bothText = is("char", "varchar") && other.is("char", "varchar");

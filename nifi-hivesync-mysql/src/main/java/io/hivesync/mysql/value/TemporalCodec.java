@@ -7,7 +7,7 @@ import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 
-/** DATE, DATETIME, TIMESTAMP and TIME, in today's layouts and in those from before MySQL 5.6 and MariaDB 10.1. */
+/** Reads DATE, DATETIME, TIMESTAMP and TIME, in today's layouts and in those from before MySQL 5.6 and MariaDB 10.1. */
 final class TemporalCodec implements ValueCodec {
     private static final long[] MICROS_PER_UNIT = {0, 10_000, 100, 1};
 

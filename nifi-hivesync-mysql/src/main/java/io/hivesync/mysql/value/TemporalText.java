@@ -3,7 +3,7 @@ package io.hivesync.mysql.value;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 
-/** Dates and times as MySQL prints them. No calendar is involved, so invalid dates keep their fields. */
+/** Prints dates and times as MySQL does. No calendar is involved, so invalid dates keep their fields. */
 final class TemporalText {
     private static final int MICRO_DIGITS = 6;
     private static final int MICRO_BITS = 24;

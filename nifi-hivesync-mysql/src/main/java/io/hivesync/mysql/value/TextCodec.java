@@ -8,7 +8,7 @@ import io.hivesync.mysql.binlog.Field;
 import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 
-/** Text in any character set. Copies select its stored bytes, so that one decoder serves both ways of reading. */
+/** Reads text in any character set. Copies select its stored bytes, so that one decoder serves both ways of reading. */
 final class TextCodec implements ValueCodec {
     private final SourceType column;
     private final TextDecoder decoder;

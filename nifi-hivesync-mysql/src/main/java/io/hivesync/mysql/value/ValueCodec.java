@@ -8,7 +8,7 @@ import io.hivesync.mysql.binlog.Field;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 
-/** Reads one column's values. Both ways of reading give equal objects for equal values. */
+/** Reads one column's values from row events and from SELECT. Both ways give equal objects for equal values. */
 public interface ValueCodec {
     static ValueCodec of(SourceColumn column, Charsets charsets) throws SQLException {
         SourceType type = column.type();
@@ -28,10 +28,10 @@ public interface ValueCodec {
         };
     }
 
-    /** Whether a table map's field can be this column. */
+    /** Tells whether a table map's field can be this column. */
     boolean matches(Field field);
 
-    /** A field that {@link #matches}, with any detail that a table map leaves out. */
+    /** Adds to a field that {@link #matches} any detail that a table map leaves out. */
     default Field complete(Field field) {
         return field;
     }
@@ -39,7 +39,7 @@ public interface ValueCodec {
     /** Reads a value that fills the buffer's next {@code length} bytes. */
     Object fromBinlog(ByteBuffer row, int length, Field field);
 
-    /** What {@link #select} would give for the binlog's value that fills the buffer. */
+    /** Returns what {@link #select} would give for the binlog's value that fills the buffer. */
     default byte[] asSelected(ByteBuffer cell, Field field) {
         return printed(fromBinlog(cell, cell.remaining(), field));
     }
@@ -54,7 +54,7 @@ public interface ValueCodec {
         return printed.toString().getBytes(UTF_8);
     }
 
-    /** The expression to select, which gives a string so that the driver converts nothing. */
+    /** Returns the expression to select. It gives a string, so that the driver converts nothing. */
     default String select(String quotedName) {
         return "CONCAT(" + quotedName + ")";
     }
@@ -63,12 +63,12 @@ public interface ValueCodec {
         return new String(selected, UTF_8);
     }
 
-    /** A condition on the column that compares as its index does. */
+    /** Returns an SQL condition on the column that compares as its index does. */
     default String compare(String quotedName, char operator, byte[] selected) {
         return quotedName + operator + literal(selected);
     }
 
-    /** A condition that holds for a value as it is read here, and for any that the server holds equal. */
+    /** Returns an SQL condition that holds for a decoded value, and for any that the server considers equal. */
     default String holds(String quotedName, Object value) {
         return compare(quotedName, '=', printed(value));
     }

@@ -45,9 +45,9 @@ final class ReplayServer implements AutoCloseable {
 
     /** The events of the recording, which a test may change before it connects. */
     final List<byte[]> events = new ArrayList<>();
-    /** Whether the connection is cut after the last event. Otherwise heartbeats follow. */
+    /** Tells whether the connection is cut after the last event. Otherwise heartbeats follow. */
     volatile boolean hangsUp;
-    /** Whether a client is asked to send its password in clear text. */
+    /** Tells whether a client is asked to send its password in clear text. */
     volatile boolean asksForClearText;
 
     volatile String clearText = "";

@@ -71,10 +71,10 @@ class TableEditorTest {
             int day = random.nextBoolean() ? 28 + random.nextInt(4) : random.nextInt(32);
             String date = String.format(Locale.ROOT, "%04d-%02d-%02d", year, month, day);
 
-            assertThat(InvalidDates.isOdd(date + (random.nextBoolean() ? "" : " 01:02:03")))
+            assertThat(InvalidDates.isInvalid(date + (random.nextBoolean() ? "" : " 01:02:03")))
                     .as(date)
                     .isEqualTo(catchThrowable(() -> LocalDate.parse(date)) != null);
         }
-        assertThat(InvalidDates.isOdd("0000-00-00 00:00:00.000")).isFalse();
+        assertThat(InvalidDates.isInvalid("0000-00-00 00:00:00.000")).isFalse();
     }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
 
-/** One FlowFile for each batch. */
+/** Writes one FlowFile for each batch. */
 public record BatchOutput(ProcessSession session, BatchWriter writer) implements CaptureOutput {
     @Override
     public boolean write(Delivery delivery) {

@@ -17,9 +17,9 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
 import org.jspecify.annotations.Nullable;
 
-/** Stock JSON: a FlowFile for each transaction, or for up to some events of one type and table. */
+/** Writes Stock JSON, with one FlowFile for each transaction or for a number of events of one type and table. */
 final class EventOutput implements CaptureOutput {
-    /** In place of a number of events. */
+    /** Passing this as the number of events gives one FlowFile for each transaction. */
     static final int WHOLE_TRANSACTIONS = 0;
 
     private final ProcessSession session;

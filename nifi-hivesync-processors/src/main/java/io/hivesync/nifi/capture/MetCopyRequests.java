@@ -14,7 +14,10 @@ import org.apache.nifi.components.state.StateManager;
 final class MetCopyRequests {
     private MetCopyRequests() {}
 
-    /** A request counts only once the stored state shows it met, since a crash would lose a copy that only memory knows of. */
+    /**
+     * A request counts only once the stored state shows it met, since a crash would lose a copy that only memory knows
+     * of.
+     */
     static Map<String, Long> among(Map<String, Long> requests, CaptureLink link, StateManager states)
             throws IOException {
         // The stored state can take long to decode, so the one in memory is asked first.
@@ -29,7 +32,9 @@ final class MetCopyRequests {
                 .orElse(Map.of());
     }
 
-    /** Several captures may share a coordinator, so a key that this one does not know is not met for that reason alone. */
+    /**
+     * Several captures may share a coordinator, so a key that this one does not know is not met for that reason alone.
+     */
     static Map<String, Long> among(Map<String, Long> requests, CaptureState state) {
         Map<String, Long> copiedAfter = new HashMap<>();
         state.tables().stream()

@@ -30,8 +30,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the changes of foreign keys' parent tables. The binlog has no rows for what a cascade does to the children, so
- * each delete or key change of a parent opens a search for those.
+ * Watches the changes of foreign keys' parent tables. The binlog has no rows for what a cascade does to the children,
+ * so each delete or key change of a parent opens a search for those.
  */
 public record CascadeFollower(
         ForeignKeyCache foreignKeys,

@@ -34,8 +34,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the {@link CascadeLookups} that a change of a parent row calls for. A child table that cannot be looked up in Hive
- * is copied again, with every table that the cascade can reach through it.
+ * Opens the {@link CascadeLookups} that a change of a parent row calls for. A child table that cannot be looked up in
+ * Hive is copied again, with every table that the cascade can reach through it.
  */
 public record ChildSearches(
         ForeignKeyCache foreignKeys, TrackedTables tables, BinlogCursor cursor, CascadeLookups lookups) {
@@ -72,8 +72,8 @@ public record ChildSearches(
     }
 
     /**
-     * Searches for orphans below the tables that a cascade reaches while they are being copied. The copy leaves out the rows
-     * that the cascade has removed, so Hive never shows their keys.
+     * Searches for orphans below the tables that a cascade reaches while they are being copied. The copy leaves out the
+     * rows that the cascade has removed, so Hive never shows their keys.
      */
     public void watchCopies() throws SQLException {
         for (Map.Entry<TableName, Cause> entry : lookups.unsettled().entrySet()) {
@@ -98,7 +98,9 @@ public record ChildSearches(
         left(key, cause, value, child == null ? transaction.nextCopy() : child.chain.next(transaction));
     }
 
-    /** Searches the source for a parent's new value, if the cascade gives the child rows new keys that Hive cannot know. */
+    /**
+     * Searches the source for a parent's new value, if the cascade gives the child rows new keys that Hive cannot know.
+     */
     void arrived(ForeignKey key, Cause cause, List<@Nullable String> value) {
         if (movesKeys(key)) {
             add(key, Search.ARRIVED, cause, value, Sequence.NONE);
@@ -115,8 +117,8 @@ public record ChildSearches(
     }
 
     /**
-     * Searches for orphans below each table whose keys the cascade can move. If one cascade moves a row and the next removes
-     * it, Hive never has the key in between, which is the one that the row's children refer to.
+     * Searches for orphans below each table whose keys the cascade can move. If one cascade moves a row and the next
+     * removes it, Hive never has the key in between, which is the one that the row's children refer to.
      */
     void seekOrphansBelow(ForeignKey key, Cause cause, Set<ForeignKey> visited) {
         for (ForeignKey next : graph().referring(key.child())) {
@@ -189,7 +191,9 @@ public record ChildSearches(
         return foreignKeys.joinsAlike(key);
     }
 
-    /** Describes one end of a foreign key for a lookup in Hive. That needs a mirror which has a key and these columns. */
+    /**
+     * Describes one end of a foreign key for a lookup in Hive. That needs a mirror which has a key and these columns.
+     */
     public Optional<MirrorReader.End> endOf(@Nullable TrackedTable table, List<String> columns) {
         BatchChain chain = table == null || table.followed() == null ? null : table.chain();
         if (chain == null || chain.keepsLog() || !chain.definition().hasKey()) {

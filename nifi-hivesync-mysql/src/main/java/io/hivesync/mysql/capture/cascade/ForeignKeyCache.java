@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the source's foreign keys as the catalog last showed them, and the shapes of parents that are not captured. */
 public final class ForeignKeyCache {
-    /** Whether a foreign key's values read alike at its two ends, for as long as those have these shapes. */
+    /** Tells whether a foreign key's values read alike at its two ends, for as long as those have these shapes. */
     private record Comparison(SourceTable child, @Nullable SourceTable parent, boolean alike) {}
 
     private final SourceReaders source;
@@ -124,7 +124,10 @@ public final class ForeignKeyCache {
         }
     }
 
-    /** Tells whether the binlog reader must keep a table's rows, because it is captured or its cascades reach one that is. */
+    /**
+     * Tells whether the binlog reader must keep a table's rows, because it is captured or its cascades reach one that
+     * is.
+     */
     public boolean isWanted(TableName name) {
         try {
             return tables.includes(name) || feedsCaptured(name);

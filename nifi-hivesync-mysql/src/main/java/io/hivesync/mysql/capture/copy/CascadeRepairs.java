@@ -44,8 +44,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the waiting {@link CascadeLookups}, one pass at a time for each child table. A pass waits until Hive has all that
- * went out before it, finds the keys there, and has them repaired. The next pass therefore sees the repaired rows.
+ * Runs the waiting {@link CascadeLookups}, one pass at a time for each child table. A pass waits until Hive has all
+ * that went out before it, finds the keys there, and has them repaired. The next pass therefore sees the repaired rows.
  */
 final class CascadeRepairs implements AutoCloseable {
     private static final int MOST_KEYS = 250_000;

@@ -21,8 +21,8 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * Checks on the source what capture has derived from DDL: first the old rows' values against a {@link RowSample}, and then
- * the shape against the catalog. A statement that was misread therefore costs a copy, and leaves no wrong mirror.
+ * Checks on the source what capture has derived from DDL: first the old rows' values against a {@link RowSample}, and
+ * then the shape against the catalog. A statement that was misread therefore costs a copy, and leaves no wrong mirror.
  */
 final class DdlChecks {
     private final BackgroundReads reads;

@@ -16,11 +16,11 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The open snapshots of keyless tables. Each one's copy must begin exactly at its position: anywhere else, a change would be both in
- * the snapshot and in the stream, or in neither.
+ * Keeps the open snapshots of tables without a key. Each one's copy must begin exactly at the snapshot's binlog
+ * position. Anywhere else, a change would be both in the snapshot and in the stream, or in neither.
  */
 final class OpenSnapshots implements AutoCloseable {
-    /** Begins a table's copy where the reader stands. */
+    /** Begins a table's copy at the binlog reader's present position. */
     interface Beginning {
         void begin() throws SQLException, InterruptedException;
     }
@@ -60,14 +60,14 @@ final class OpenSnapshots implements AutoCloseable {
         return open.containsKey(table);
     }
 
-    /** Null unless the table's copy has begun with one. */
+    /** Returns the snapshot with which the table's copy has begun, or null if there is none. */
     @Nullable
     KeylessSnapshot of(TrackedTable table) {
         Open one = open.get(table);
         return one != null && one.begun && one.planned.isCurrent() ? one.rows : null;
     }
 
-    /** Has a snapshot read to disk. The table is away until then. */
+    /** Starts to read a snapshot to disk. The schedule counts the table as being read until that ends. */
     void take(TableRevision planned, KeylessSnapshot rows, Beginning beginning) {
         Open one = new Open(planned, rows, beginning);
         open.put(planned.table(), one);
@@ -92,7 +92,7 @@ final class OpenSnapshots implements AutoCloseable {
         close(table);
     }
 
-    /** Comes before each transaction is applied, so that the reader passes no snapshot's position unawares. */
+    /** Must be called before each transaction is applied, so that the reader never passes a snapshot's position. */
     void before(BinlogTransaction next) throws SQLException, IOException, InterruptedException {
         if (!open.isEmpty()) {
             pinning.lockInterruptibly();
@@ -102,7 +102,7 @@ final class OpenSnapshots implements AutoCloseable {
         lastChange = next.end();
     }
 
-    /** Begins those whose position the reader has come to, and closes those that a statement has made useless. */
+    /** Begins the copies whose position the reader has reached, and closes the snapshots that DDL has made useless. */
     void advance() throws SQLException, IOException, InterruptedException {
         for (Open one : List.copyOf(open.values())) {
             FilePosition position = one.rows.position();

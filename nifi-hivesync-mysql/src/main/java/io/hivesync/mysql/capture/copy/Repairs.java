@@ -28,8 +28,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads rows again by their keys, beside the binlog reader. Like a copy, each read takes its sequence before it starts, so
- * it never overwrites a newer change.
+ * Reads rows again by their keys, beside the binlog reader. Like a copy, each read takes its sequence before it starts,
+ * so it never overwrites a newer change.
  */
 final class Repairs {
     private static final int MOST_KEYS_AT_ONCE = 5_000;

@@ -38,8 +38,8 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * Asks the source about each table's {@link UncheckedKeys}, one table at a time. A duplicate stops its table for as long as
- * it exists. A row that left the mirror when its duplicate was deleted is read again.
+ * Asks the source about each table's {@link UncheckedKeys}, one table at a time. A duplicate stops its table for as
+ * long as it exists. A row that left the mirror when its duplicate was deleted is read again.
  */
 final class UniquenessChecks {
     private static final Duration SHORTEST_REST = Duration.ofSeconds(1);

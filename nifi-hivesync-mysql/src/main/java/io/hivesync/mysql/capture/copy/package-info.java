@@ -1,4 +1,4 @@
-/** Schedules copies, repairs and other reads of the source. */
+/** Schedules the reads that run beside the binlog reader: copies, repairs and checks. */
 @NullMarked
 package io.hivesync.mysql.capture.copy;
 

@@ -13,8 +13,8 @@ import java.sql.SQLException;
 import java.util.Optional;
 
 /**
- * Looks for signs that the server keeps changes out of its binlog. Nothing tells which tables they touch, so every table is copied again,
- * and capture stops for as long as the cause lasts.
+ * Looks for signs that the server keeps changes out of its binlog. Nothing tells which tables they touch, so every
+ * table is copied again, and capture stops for as long as the cause lasts.
  */
 public final class BinlogGaps {
     private final SourceServer server;
@@ -33,7 +33,7 @@ public final class BinlogGaps {
         this.host = host;
     }
 
-    /** The setting by which a server keeps changes out, with the remedy. */
+    /** Returns the setting by which a server keeps changes out of its binlog, with the remedy, if there is one. */
     static Optional<String> causeOn(SourceServer server) throws SQLException {
         if (server.binlogStatus().filtered()) {
             return Optional.of(server + " has binlog_do_db or binlog_ignore_db set. These go by a session's default"
@@ -54,14 +54,14 @@ public final class BinlogGaps {
                 + " MySQL Nodes.";
     }
 
-    /** Comes before a run's first event. */
+    /** Must be called before a run reads its first event. */
     public void open() throws SQLException, InterruptedException {
         replicated = replicatedUnlogged();
         stopFor(causeOn(server));
         takeUnlogged();
     }
 
-    /** Comes every few seconds, since replication can be started and a dump loaded at any time. */
+    /** Must be called every few seconds, since replication can be started or a dump loaded at any time. */
     public void look() throws SQLException, InterruptedException {
         if (server.isMariaDb()) {
             String now = replicatedUnlogged();
@@ -81,7 +81,7 @@ public final class BinlogGaps {
         return server.isMariaDb() && !logsReplication(server) ? GtidSets.replicatedUnlogged(server) : "";
     }
 
-    // The wish for copies is stored first, so that it holds once the cause has been cured.
+    // The state first records that every table needs a copy, so that the copies happen once the cause is removed.
     private void stopFor(Optional<String> cause) throws SQLException, InterruptedException {
         if (cause.isPresent()) {
             if (!tables.all().stream().allMatch(TrackedTable::wantsCopy)) {

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Judges a server's binlog settings, and words each cure for the kind of service that runs the server. */
+/** Checks a server's binlog settings, and gives each remedy in the terms of the service that runs the server. */
 final class BinlogSettings {
     private static final String FORMAT = "Binlog";
     private static final String RETENTION = "Binlog retention";
@@ -15,7 +15,7 @@ final class BinlogSettings {
     private final String server;
     private final UnaryOperator<String> variables;
 
-    /** A variable that the server lacks is empty. */
+    /** The function must return the empty string for a variable that the server lacks. */
     BinlogSettings(String server, UnaryOperator<String> variables) {
         this.server = server;
         this.variables = variables;
@@ -109,7 +109,7 @@ final class BinlogSettings {
                 + "'. Put the same in the server's configuration, and have applications reconnect.";
     }
 
-    /** Of a server that goes by its variables, as Amazon's do not. */
+    /** Checks the retention that the server's variables set. Amazon's servers ignore those. */
     Check retention() {
         String seconds = variables.apply("binlog_expire_logs_seconds");
         String days = variables.apply("expire_logs_days");
@@ -117,7 +117,7 @@ final class BinlogSettings {
                 ? Duration.ofDays(days.isEmpty() ? 0 : (long) Double.parseDouble(days))
                 : Duration.ofSeconds(Long.parseLong(seconds));
         if (isAzure()) {
-            // There, 0 means as soon as nothing reads the file.
+            // On Azure, 0 means that a file expires as soon as nothing reads it.
             return retention(
                     kept, "az mysql flexible-server parameter set --name binlog_expire_logs_seconds --value 604800");
         }
@@ -130,7 +130,7 @@ final class BinlogSettings {
                         + ", and put the same in the server's configuration");
     }
 
-    /** Takes the service's own setting, which is empty where it is unset or the account may not read it. */
+    /** Checks Amazon's own retention setting, which is empty if it is unset or the account may not read it. */
     Check amazonRetention(Optional<Duration> kept) {
         return kept.map(time -> retention(time, AMAZON_RETENTION))
                 .orElseGet(() -> Check.warning(
@@ -140,13 +140,13 @@ final class BinlogSettings {
                                 + AMAZON_RETENTION + "."));
     }
 
-    private Check retention(Duration kept, String cure) {
+    private Check retention(Duration kept, String remedy) {
         if (kept.compareTo(SHORTEST_RETENTION) >= 0) {
             return Check.passed(RETENTION, "Binlogs are kept for " + kept.toDays() + " days.");
         }
         return Check.warning(
                 RETENTION,
                 "Binlogs on " + server + " are kept for only " + kept.toHours()
-                        + " hours, and a longer stop means copying every table again. Run " + cure + ".");
+                        + " hours, and a longer stop means copying every table again. Run " + remedy + ".");
     }
 }

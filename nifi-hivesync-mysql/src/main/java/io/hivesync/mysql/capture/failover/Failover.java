@@ -25,18 +25,21 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the node to read: of those that can go on from the position, the one nearest to the writes. Any thread may ask. */
+/**
+ * Chooses the node to read. Of those that can continue from the position, it takes the one nearest to the writes. Any
+ * thread may call it.
+ */
 public final class Failover {
-    // For the primaries of a cluster to receive each other's transactions.
+    // The primaries of a multi-primary cluster get this long to receive each other's transactions.
     private static final Duration SETTLING = Duration.ofSeconds(2);
     private static final Duration REFUSAL_HOLDS = Duration.ofMinutes(1);
 
     /**
      * A node to read, or to copy again from.
      *
-     * @param lost null where it can go on from the position
-     * @param warnings of its settings
-     * @param rival tells of another primary, whose writes do not reach the mirror
+     * @param lost null if the node can continue from the position
+     * @param warnings what is wrong with the node's settings
+     * @param rival a warning about another primary, whose writes do not reach the mirror
      */
     public record Choice(Reached node, @Nullable LostPosition lost, List<String> warnings, Optional<String> rival) {}
 
@@ -49,24 +52,23 @@ public final class Failover {
         this.clock = clock;
     }
 
-    /** Notes a loss that showed only in reading, for the next choices. */
+    /** Remembers for a minute that a node lacks the position, which showed only when its binlog was read. */
     public void refusedBy(Node node, LostPosition lost) {
         refusals.put(node, new Refusal(lost, new Alarm(clock).set(REFUSAL_HOLDS)));
     }
 
-    /** Has every node tried again. */
     public void forgetRefusals() {
         refusals.clear();
     }
 
-    /** Takes a state from before the nodes were reached, or null where there is none yet. */
+    /** The state must be from before the nodes were reached. It is null if capture has none yet. */
     public Choice choose(ReachedNodes nodes, @Nullable CaptureState state) throws SQLException, InterruptedException {
         List<Reached> ranked =
                 nodes.ranked(state == null ? "" : state.position().serverId());
         Map<Reached, CaptureException> unable = new LinkedHashMap<>();
         List<Choice> able = new ArrayList<>();
         for (Reached node : ranked) {
-            // Once one is found, only a second primary can put it in doubt.
+            // Once a usable node is found, only a second primary can put that choice in doubt.
             if (able.isEmpty() || (state != null && node.role().isPrimary())) {
                 try {
                     able.add(new Choice(node, null, requireAble(node, state), Optional.empty()));
@@ -101,7 +103,9 @@ public final class Failover {
         return best;
     }
 
-    /** Returns the warnings of its settings, and throws where it cannot be read from the state on. */
+    /**
+     * Throws if the node cannot be read from the state's position, and otherwise returns warnings about its settings.
+     */
     List<String> requireAble(Reached node, @Nullable CaptureState state) throws SQLException {
         SourceServer server = node.server();
         List<Check> checks = new SourceChecks(server).ofServer();
@@ -109,7 +113,7 @@ public final class Failover {
         if (!failures.isEmpty()) {
             throw new CaptureException(String.join(" ", failures));
         }
-        // A lone server that has been read is refused by the run, which first notes that its tables need copies.
+        // A lone server that has been read before is refused later, by BinlogGaps, which first schedules the copies.
         if (state == null || server.settings().hasSeveralNodes()) {
             Optional<String> gaps = BinlogGaps.causeOn(server);
             if (gaps.isPresent()) {
@@ -133,8 +137,8 @@ public final class Failover {
                 .toList();
     }
 
-    // Nothing tells an old primary that has come back from the new one, and what is sent of the wrong one is sent for
-    // good.
+    // Nothing distinguishes an old primary that has come back from the new one, and changes sent from the wrong one
+    // cannot be taken back.
     private static void requireInStep(SourceServer one, SourceServer other) throws SQLException, InterruptedException {
         String ofOne = GtidSets.newestOn(one);
         String ofOther = GtidSets.newestOn(other);

@@ -18,10 +18,10 @@ import java.util.Set;
 
 /**
  * Moves a state whose position is lost to the end of a server's binlog. Its tables stay known, so each copy takes its
- * predecessor's place in Hive, and one that has gone meanwhile is dropped there.
+ * predecessor's place in Hive, and a table that has gone meanwhile is dropped there.
  */
 public final class FreshStart {
-    // Past any transaction that went out without its state.
+    // The count jumps past any transaction that went out without its state being stored.
     private static final long SKIPPED_TRANSACTIONS = 1L << 26;
 
     private FreshStart() {}
@@ -35,7 +35,8 @@ public final class FreshStart {
                 .filter(table -> !table.flags().contains(CaptureState.Flag.HELPER))
                 .forEach(table -> tables.put(table.name(), TrackedTable.restore(table)));
         Set<TableName> present = new LinkedHashSet<>(settings.newFilter().select(catalog.tables()));
-        // One that was made meanwhile has rows that the binlog no longer gives, also where capture began with no copy.
+        // A table that was created meanwhile needs a copy even if capture began with none, since its rows' events are
+        // lost.
         present.stream()
                 .filter(name -> HelperNames.subjectsOf(name).noneMatch(present::contains))
                 .forEach(name -> tables.putIfAbsent(name, new TrackedTable(name, Set.of())));
@@ -56,7 +57,7 @@ public final class FreshStart {
                 Landmarks.NONE);
     }
 
-    // The user has asked for it, so no limit on automatic copies holds.
+    // The user has chosen On Lost Position, so Automatic Copy Limit does not apply.
     private static CaptureState.Table awaitingCopy(TrackedTable table) {
         table.loseTrack();
         CaptureState.Table lost = table.stored();

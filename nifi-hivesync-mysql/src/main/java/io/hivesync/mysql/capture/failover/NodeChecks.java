@@ -18,11 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells of each listed node whether capture could go on there. */
+/** Checks for Verify whether capture could continue on each listed node. */
 final class NodeChecks {
     private NodeChecks() {}
 
-    /** There is nothing to tell of a single node before capture has a position. */
+    /** Returns no check for a single node before capture has a position. */
     static List<Check> of(CaptureSettings settings, @Nullable CaptureState state) throws SQLException {
         List<Check> checks = new ArrayList<>();
         boolean several = settings.source().hasSeveralNodes();

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Looks at the listed nodes while one is read, and cuts that one's connections when another should be. A primary that was
- * only made read-only, or that hangs, breaks none by itself.
+ * Watches the listed nodes, and cuts the connections to the one being read when capture should move to another. A
+ * primary that hangs, or was only made read-only, would not break them by itself.
  */
 public final class NodeWatch implements AutoCloseable {
     private static final int LOOKS_PER_WAIT = 6;
@@ -57,7 +57,7 @@ public final class NodeWatch implements AutoCloseable {
             }
             read.close();
         } catch (InterruptedException e) {
-            // Closed.
+            // Only close() interrupts this thread.
         }
     }
 
@@ -66,7 +66,7 @@ public final class NodeWatch implements AutoCloseable {
         try (ReachedNodes nodes = ReachedNodes.of(read.settings())) {
             List<Reached> ranked = nodes.ranked(read.id());
             boolean rivalled = ranked.stream().anyMatch(node -> node.role().isPrimary() && !isRead(node));
-            // One that takes no new connection may still serve its old ones, and no replica has more to give.
+            // A node that accepts no new connection may still serve its old ones, and no replica has more to give.
             if (!rivalled && (isRead(ranked.get(0)) || ranked.stream().noneMatch(this::isRead))) {
                 return false;
             }
@@ -77,7 +77,7 @@ public final class NodeWatch implements AutoCloseable {
         } catch (CaptureException e) {
             return true;
         } catch (SQLException e) {
-            // The reader finds out by itself if this concerns it.
+            // If the fault concerns the node being read, the binlog reader will meet it too.
             return false;
         }
     }

@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** Looks for what users get wrong on the source, and gives the cure. */
+/** Checks the source's settings, grants and tables for Verify and at each start, and names each remedy. */
 public final class SourceChecks {
     private static final int MOST_TABLES_NAMED = 10;
 
@@ -37,7 +37,7 @@ public final class SourceChecks {
         this.server = server;
     }
 
-    /** Connects and runs every check, those of each table too. */
+    /** Connects and runs every check, including those of each table. */
     public static List<Check> verify(CaptureSettings settings, Map<String, String> state) {
         List<Check> checks = new ArrayList<>();
         try (SourceServer server = SourceServer.connect(settings.source())) {
@@ -54,10 +54,10 @@ public final class SourceChecks {
             if (checks.stream().noneMatch(check -> check.result() == Check.Result.FAILED)) {
                 Optional<CaptureState> stored = StateCodec.decode(state);
                 checks.addAll(NodeChecks.of(settings, stored.orElse(null)));
-                StartPreview outlook = new StartPreview(settings.on(server), stored);
+                StartPreview preview = new StartPreview(settings.on(server), stored);
                 List<Check> ofTables = new ArrayList<>();
-                checks.add(source.tables(settings.on(server).newFilter(), outlook, ofTables));
-                checks.addAll(outlook.doubts());
+                checks.add(source.tables(settings.on(server).newFilter(), preview, ofTables));
+                checks.addAll(preview.warnings());
                 checks.addAll(ofTables);
             }
         } catch (SQLException e) {
@@ -76,7 +76,7 @@ public final class SourceChecks {
                         + " truststore in an SSL Context Service";
     }
 
-    /** The checks that concern all tables alike. */
+    /** Runs the checks that concern the server as a whole. */
     List<Check> ofServer() throws SQLException {
         BinlogSettings binlog = new BinlogSettings(server.toString(), server::variable);
         if (!binlog.isOn()) {
@@ -114,8 +114,8 @@ public final class SourceChecks {
         }
     }
 
-    /** Sums up the tables, and adds a check for each. */
-    private Check tables(TableFilter filter, StartPreview outlook, List<Check> ofTables) throws SQLException {
+    /** Adds a check for each table to the list, and returns their summary. */
+    private Check tables(TableFilter filter, StartPreview preview, List<Check> ofTables) throws SQLException {
         SourceCatalog catalog = new SourceCatalog(server);
         List<TableName> visible = catalog.tables();
         Set<TableName> selected = new LinkedHashSet<>(filter.select(visible));
@@ -131,7 +131,7 @@ public final class SourceChecks {
                 if (!table.table().hasKey() && KeylessSnapshot.needsLock(server, table) && !mayLock(name.database())) {
                     throw TableUnavailable.refused(KeylessSnapshot.lockRemedy(server, name));
                 }
-                ofTables.add(outlook.of(name, table.table()));
+                ofTables.add(preview.of(name, table.table()));
             } catch (TableUnavailable e) {
                 if (e.reason() == TableUnavailable.Reason.REFUSED) {
                     faults.add(name + ": " + e.getMessage());

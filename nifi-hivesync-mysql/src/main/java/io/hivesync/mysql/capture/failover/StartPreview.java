@@ -28,7 +28,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Says what a start would do with each table. It changes nothing. */
+/** Tells Verify what a start would do with each table. It changes nothing. */
 final class StartPreview {
     private final CaptureSettings settings;
     private final RuleApplier rules;
@@ -108,14 +108,14 @@ final class StartPreview {
                 + (placement.spreadsLike(table.selection().placement()) ? "." : ", and Hive will rewrite its rows.");
     }
 
-    /** What is likely to be a slip, once every table has been looked at. */
-    List<Check> doubts() {
-        List<Check> doubts = new ArrayList<>();
+    /** Returns warnings about rules that look like mistakes. Every table must have been previewed first. */
+    List<Check> warnings() {
+        List<Check> warnings = new ArrayList<>();
         for (Rule rule : settings.rules().rules()) {
             Set<String> columns = columnsByRule.get(rule);
             String step = "Rule in line " + rule.line();
             if (columns == null) {
-                doubts.add(
+                warnings.add(
                         Check.warning(
                                 step,
                                 "It matches no captured table. Its patterns must match the whole name of a database and of a table."));
@@ -124,18 +124,18 @@ final class StartPreview {
             Stream.ofNullable(rule.exclude())
                     .flatMap(List::stream)
                     .filter(column -> !columns.contains(column))
-                    .forEach(column -> doubts.add(Check.warning(
+                    .forEach(column -> warnings.add(Check.warning(
                             step, "It excludes " + column + ", which none of its tables has. Check the name.")));
         }
         byHiveName.forEach((hiveName, tables) -> {
             if (tables.size() > 1) {
-                doubts.add(
+                warnings.add(
                         Check.warning(
                                 "Target " + hiveName,
                                 tables.size() + " tables aim at it, such as " + tables.subList(0, 2)
                                         + ", and only one can have that name. Set shards: true to merge them, or put $database or $table in their target."));
             }
         });
-        return doubts;
+        return warnings;
     }
 }

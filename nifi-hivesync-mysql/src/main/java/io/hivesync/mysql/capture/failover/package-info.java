@@ -1,4 +1,4 @@
-/** Checks the source server, and follows it to another node. */
+/** Decides whether a source server can be read, and which one to read after a failover. */
 @NullMarked
 package io.hivesync.mysql.capture.failover;
 

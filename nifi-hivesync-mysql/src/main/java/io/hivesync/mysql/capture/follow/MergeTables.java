@@ -33,8 +33,8 @@ public final class MergeTables {
     }
 
     /**
-     * Handles a row event. A statement that writes a MERGE table maps its members too. They have as many columns, although
-     * their types may differ a little.
+     * Handles a row event. A statement that writes a MERGE table maps its members too. They have as many columns,
+     * although their types may differ a little.
      */
     void rowsWritten(TableMap target, List<TableMap> mapped) {
         if (mapped.size() > 1 && mayBeMerge(target.name())) {

@@ -275,8 +275,8 @@ public final class RowFollower {
     }
 
     /**
-     * Tells whether a row has a value in each column of the key that a rule gives. If no unique index guards that key, two
-     * rows may share it in the middle of a statement, so a change of the key costs a copy.
+     * Tells whether a row has a value in each column of the key that a rule gives. If no unique index guards that key,
+     * two rows may share it in the middle of a statement, so a change of the key costs a copy.
      */
     private boolean holdsRuleKey(TrackedTable table, Operation operation, @Nullable Row before, Row row) {
         TableDefinition definition = table.chain().definition();

@@ -77,7 +77,9 @@ public record SchemaFollower(
         captured.ifPresent(table -> events.ddl(table, statement));
     }
 
-    /** Schedules copies of tables in which any row may have changed with no row event, and of their cascades' children. */
+    /**
+     * Schedules copies of tables in which any row may have changed with no row event, and of their cascades' children.
+     */
     void changedWithoutRows(List<TableName> names, String reason) throws SQLException {
         for (TableName name : names) {
             tables.copyAgain(name, reason);

@@ -42,9 +42,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what DDL means for a table's generation. A mirror is copied again unless its rows are sure to be right. Single
- * events promise only the rows that the binlog holds, so they continue as long as the shape is known. A change log
- * continues from a known shape too, and is copied as well.
+ * Decides what DDL means for a table's generation. A mirror is copied again unless its rows are sure to be right.
+ * Single events promise only the rows that the binlog holds, so they continue as long as the shape is known. A change
+ * log continues from a known shape too, and is copied as well.
  */
 public record TableChanges(
         SourceReaders source, TrackedTables tables, BinlogCursor cursor, Outbox outbox, CaptureHost host) {
@@ -124,7 +124,8 @@ public record TableChanges(
 
     /**
      * Copies the MEMORY tables again if the binlog has moved to a new file, as it does at each restart of the server. A
-     * restart empties them. The server logs that when the table is next opened, but not if that session's binlog is off.
+     * restart empties them. The server logs that when the table is next opened, but not if that session's binlog is
+     * off.
      */
     public void serverMayHaveRestarted() throws SQLException {
         for (TrackedTable table : tables.all()) {
@@ -223,7 +224,9 @@ public record TableChanges(
         }
     }
 
-    /** Tells whether a column name may now stand for other values. That matters to shards, which share columns by name. */
+    /**
+     * Tells whether a column name may now stand for other values. That matters to shards, which share columns by name.
+     */
     private static boolean reusesNames(SourceTable before, SourceTable after) {
         Map<Integer, SourceColumn> old = Maps.uniqueIndex(before.columns(), SourceColumn::id);
         long kept = after.columns().stream()
@@ -277,7 +280,9 @@ public record TableChanges(
         }
     }
 
-    /** Applies the net result of one statement's renames, so that a table that is swapped for another is never missing. */
+    /**
+     * Applies the net result of one statement's renames, so that a table that is swapped for another is never missing.
+     */
     void rename(List<Effect> renames) throws SQLException {
         Map<TableName, TableName> origins = new LinkedHashMap<>();
         for (Effect rename : renames) {
@@ -360,7 +365,10 @@ public record TableChanges(
         return described.isPresent();
     }
 
-    /** Tells whether the catalog shows that a table has had its shape since a position. If not, it is left awaiting a copy. */
+    /**
+     * Tells whether the catalog shows that a table has had its shape since a position. If not, it is left awaiting a
+     * copy.
+     */
     boolean confirmNow(TrackedTable table, FilePosition since) throws SQLException {
         SourceTable described = shapeSince(table, since).orElse(null);
         if (described == null) {

@@ -41,8 +41,8 @@ public record TransactionFollower(
         RowFollower rows,
         CaptureHost host) {
     /**
-     * Applies a transaction that is empty or holds only a statement such as GRANT or OPTIMIZE, and returns false for any
-     * other. These get no sequence, because a replica often has some of its own and must give the same sequences.
+     * Applies a transaction that is empty or holds only a statement such as GRANT or OPTIMIZE, and returns false for
+     * any other. These get no sequence, because a replica often has some of its own and must give the same sequences.
      */
     public boolean applyUncounted(BinlogTransaction transaction) throws SQLException {
         Event sole = transaction.events().sole().orElse(null);

@@ -81,8 +81,8 @@ public final class BinlogCursor {
     }
 
     /**
-     * Starts on a transaction, and returns whether a number was skipped for it. That happens when the last run sent part
-     * of a transaction, and after a failover a different one comes first. It must not get the same sequences.
+     * Starts on a transaction, and returns whether a number was skipped for it. That happens when the last run sent
+     * part of a transaction, and after a failover a different one comes first. It must not get the same sequences.
      */
     public boolean begin(BinlogTransaction next) {
         boolean skips =

@@ -15,9 +15,12 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The cascades whose rows are still to be found and read again. They are stored with the position. */
+/**
+ * Holds the foreign key cascades whose child rows are still to be found and read again. They are stored with the
+ * position.
+ */
 public final class CascadeLookups {
-    /** Where a change has come from: the transaction that the binlog shows, and how many foreign keys lie between. */
+    /** The origin of a cascade: the transaction that the binlog shows, and how many foreign keys lie in between. */
     public record Cause(long transaction, int depth) {
         // InnoDB refuses a longer cascade.
         private static final int DEEPEST = 15;
@@ -39,7 +42,7 @@ public final class CascadeLookups {
         }
     }
 
-    /** One search of a foreign key's child. */
+    /** One search for the child rows of a foreign key. */
     public static final class Lookup {
         public final ForeignKey key;
         public final CaptureState.Search search;
@@ -59,7 +62,7 @@ public final class CascadeLookups {
             return cause;
         }
 
-        /** Only rows from before this sequence can be wrong for the value. */
+        /** Adds a value to search for. Only child rows from before this sequence can be out of date. */
         public void add(List<String> value, Sequence before) {
             if (values.put(value, before) == null) {
                 characters += value.stream().mapToInt(part -> part.length() + 5).sum();
@@ -77,7 +80,7 @@ public final class CascadeLookups {
     private final List<Lookup> lost = new ArrayList<>();
     private @Nullable Map<TableName, Cause> unsettled;
 
-    /** Takes a sequence above those of all rows that went out before. */
+    /** Restores the stored cascades. The sequence must be above those of all rows that went out before. */
     public CascadeLookups(List<CaptureState.Cascade> stored, Sequence next, long storedCharacters) {
         this.storedCharacters = storedCharacters;
         for (CaptureState.Cascade cascade : stored) {
@@ -95,7 +98,7 @@ public final class CascadeLookups {
         }
     }
 
-    /** The lookup that takes such values now. */
+    /** Returns the waiting lookup that collects values for this search, and creates it if there is none. */
     public Lookup open(ForeignKey key, CaptureState.Search search, Set<TableName> reach, Cause cause) {
         Lookup lookup = waiting.computeIfAbsent(
                 new Subject(key, search, cause.depth()), any -> new Lookup(key, search, reach, cause));
@@ -114,7 +117,7 @@ public final class CascadeLookups {
         return List.copyOf(waiting.values());
     }
 
-    /** It takes no more values, and is stored until it is {@link #done}. */
+    /** Stops a lookup from collecting more values. It stays in the state until it is {@link #done}. */
     public void begin(Lookup lookup) {
         waiting.remove(new Subject(lookup.key, lookup.search, lookup.cause.depth()), lookup);
     }
@@ -126,7 +129,7 @@ public final class CascadeLookups {
         unsettled = null;
     }
 
-    /** Those whose values were too many to store, or are too many to hold. */
+    /** Returns the lookups whose values were too many to store, or are too many to keep in memory. */
     public List<Lookup> overgrown() {
         if (lost.isEmpty()
                 && all.stream().mapToLong(lookup -> lookup.characters).sum() > MOST_CHARACTERS) {
@@ -136,7 +139,9 @@ public final class CascadeLookups {
         return List.copyOf(lost);
     }
 
-    /** The tables that may have lost or moved rows which are not yet known, each with the nearest cause. */
+    /**
+     * Returns the tables in which an unfinished cascade may have removed or moved rows, each with its nearest cause.
+     */
     public Map<TableName, Cause> unsettled() {
         if (unsettled == null) {
             Map<TableName, Cause> nearest = new HashMap<>();
@@ -148,7 +153,9 @@ public final class CascadeLookups {
         return unsettled;
     }
 
-    /** Values beyond the state's room are left out, which costs a copy only if capture goes on from this very state. */
+    /**
+     * Values that do not fit the state are left out. That costs a copy only if capture restarts from this very state.
+     */
     public List<CaptureState.Cascade> state() {
         List<CaptureState.Cascade> stored = new ArrayList<>();
         long room = storedCharacters;

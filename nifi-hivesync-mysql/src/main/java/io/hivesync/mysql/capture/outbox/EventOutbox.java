@@ -21,7 +21,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps events in source order, where they are asked for. Chains decide which rows are new; markers are counted here. */
+/**
+ * Collects single events in source order for Stock JSON, and does nothing for Records. After a restart inside a
+ * transaction, the tables' chains know which rows have gone out. The begin and DDL events, called markers, are counted
+ * here.
+ */
 public final class EventOutbox {
     private final @Nullable EventSettings settings;
     private final Clock clock;
@@ -57,7 +61,7 @@ public final class EventOutbox {
         origin = settings != null ? origin(transaction, epochMillis, start.get()) : null;
     }
 
-    /** Takes a change, or null for one that went out before a stop in the middle of this transaction. */
+    /** Adds a row event. The change is null if it went out before a restart in the middle of this transaction. */
     public void row(
             TableMap table,
             TableDefinition definition,
@@ -113,7 +117,9 @@ public final class EventOutbox {
         }
     }
 
-    /** As {@link BatchChain#amend}. An update whose row has gone becomes the delete of its old one. */
+    /**
+     * Replaces or removes the changes of waiting events. An update whose row has gone becomes a delete of the old row.
+     */
     void amend(Function<Change, @Nullable Change> amendment) {
         List<SourceEvent> amended = new ArrayList<>();
         for (SourceEvent event : events) {

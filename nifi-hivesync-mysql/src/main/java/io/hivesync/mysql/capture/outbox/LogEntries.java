@@ -13,12 +13,12 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Says of a row event what a change log keeps beside its row. */
+/** Builds what a change log records about a row event beside the row itself. */
 public final class LogEntries {
 
     private LogEntries() {}
 
-    /** In a partial image, a null may be a value that the binlog does not hold. */
+    /** Says whether a before image has every column. In a partial one, a null may be a value that was not logged. */
     public enum Before {
         WHOLE,
         PARTIAL;
@@ -28,7 +28,7 @@ public final class LogEntries {
         }
     }
 
-    /** A change that the binlog holds in part stays what it was. The source's present row fills in only what the binlog lacks. */
+    /** Fills the values that the binlog lacks from the source's present row. The kind of change stays what it was. */
     static Change completed(Change change, LogEntry entry, @Nullable Row present) {
         if (present == null) {
             return change;
@@ -39,7 +39,7 @@ public final class LogEntries {
                 change.sequence(), new Row(Arrays.asList(values), change.row().keyBytes()), entry);
     }
 
-    /** Takes rows from which the left-out columns are gone. */
+    /** Records an update's old values and old key. The rows must already lack the columns that rules leave out. */
     public static LogEntry ofUpdate(TableDefinition table, Row before, Before image, Row after, long time) {
         ObjectNode old = JsonNodeFactory.instance.objectNode();
         for (int i = 0; i < table.columns().size(); i++) {

@@ -28,8 +28,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes the changes that the binlog holds only in part, as with binlog_row_image=MINIMAL, by reading their rows just
- * before they go out. A row may have changed again by then, but that change has its own event, which comes later.
+ * Completes the changes that the binlog holds only in part, as with binlog_row_image=MINIMAL, by reading their rows
+ * just before they go out. A row may have changed again by then, but that change has its own event, which comes later.
  */
 public final class PartialRowReads {
     private static final int FIRST_ROWS_PER_BATCH = 64;
@@ -61,7 +61,10 @@ public final class PartialRowReads {
         return wanted.isEmpty();
     }
 
-    /** The two positions lie before and after the transaction that is being applied. Between transactions they are equal. */
+    /**
+     * The two positions lie before and after the transaction that is being applied. Between transactions they are
+     * equal.
+     */
     void complete(FilePosition before, Position after, EventOutbox events) throws SQLException, InterruptedException {
         source.server().awaitVisible(after.file(), after.gtids());
         IdentityHashMap<Row, Function<Change, @Nullable Change>> completions = new IdentityHashMap<>();

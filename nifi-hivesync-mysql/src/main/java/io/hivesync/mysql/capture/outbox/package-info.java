@@ -1,4 +1,4 @@
-/** Gathers changes into batches until they are delivered. */
+/** Holds what capture has read, and its position, until they are delivered. */
 @NullMarked
 package io.hivesync.mysql.capture.outbox;
 

@@ -8,18 +8,20 @@ import java.util.Map;
 
 /** What capture needs from the processor that runs it. It is called on capture's own thread. */
 public interface CaptureHost {
-    /** The sinks' requests for a new copy: by {@link TableId#key()}, the batch number that it must begin after. */
+    /**
+     * Returns the sinks' requests for copies. Each maps a {@link TableId#key()} to the batch that the copy must follow.
+     */
     Map<String, Long> repairRequests() throws IOException;
 
-    /** The tables that the user has named to be copied again. */
+    /** Returns the entries of the property Copy Again. */
     default List<CopyAgainEntry> copyAgain() {
         return List.of();
     }
 
-    /** Takes all that is stopped now, whenever that changes. */
+    /** Receives the whole list of stopped tables whenever it changes. */
     default void stoppages(List<Stoppage> stoppages) throws IOException {}
 
-    /** The same one each time. */
+    /** Must return the same link on every call. */
     CaptureLink link();
 
     default Clock clock() {
@@ -28,10 +30,10 @@ public interface CaptureHost {
 
     void info(String message);
 
-    /** Trouble that capture expects to get over by itself. */
+    /** Reports trouble that capture expects to get over by itself. */
     void warn(String message);
 
-    /** Trouble that lasts until a person acts. */
+    /** Reports trouble that lasts until a person acts. */
     void error(String message);
 
     /** Reports an unexpected fault. Its stack trace has been stripped of any message that could quote a value. */

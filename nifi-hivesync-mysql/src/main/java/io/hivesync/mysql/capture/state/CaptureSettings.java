@@ -32,12 +32,15 @@ public record CaptureSettings(
         StartPoint start,
         OnLostPosition onLostPosition,
         Optional<EventSettings> events) {
-    /** Whether a table that is new to capture begins with a copy. */
+    /** Tells whether a table that is new to capture begins with a copy. */
     public boolean copiesExistingRows() {
         return start instanceof StartPoint.Copy;
     }
 
-    /** Tables go by lower-case names where the server only keeps their spelling, so patterns and rules must then match any spelling. */
+    /**
+     * Adapts the settings to a server. With lower_case_table_names=2, capture knows tables by lower-case names, so
+     * patterns and rules must ignore case.
+     */
     public CaptureSettings on(SourceServer server) {
         if (!server.keepsSpelling()) {
             return this;

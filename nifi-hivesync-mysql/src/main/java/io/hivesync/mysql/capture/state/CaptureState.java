@@ -21,7 +21,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that capture needs to go on.
+ * Everything that capture needs to resume.
  *
  * @param source the first node's address when the epoch began; it names the source in Hive from then on
  * @param transaction how many transactions of this epoch come before the position
@@ -40,9 +40,9 @@ public record CaptureState(
     /**
      * What earlier events have left for later ones.
      *
-     * @param charsets the default of each database
-     * @param prepared by XA id, the transactions that await their commit
-     * @param copiedAgain the user's wishes for copies that have been acted on
+     * @param charsets the default character set of each database
+     * @param prepared the XA transactions that await their commit, by XA id
+     * @param copiedAgain the entries of Copy Again that have been acted on
      */
     public record Notes(
             Map<String, String> charsets,
@@ -60,13 +60,13 @@ public record CaptureState(
         }
     }
 
-    /** How the rows are found that a foreign key's cascade has changed. */
+    /** How to find the rows that a foreign key's cascade has changed. */
     public enum Search {
-        /** In Hive, by a value that the parent had. */
+        /** Hive is searched for the value that the parent had. */
         LEFT,
-        /** On the source, by a value that the parent has got. */
+        /** The source is searched for the value that the parent has now. */
         ARRIVED,
-        /** In Hive, as those whose parent is not there. */
+        /** Hive is searched for rows that have no parent. */
         ORPHANS
     }
 
@@ -85,16 +85,21 @@ public record CaptureState(
             int depth,
             @Nullable List<List<String>> values) {}
 
-    /** A temporary table, which hides any other of its name from its session. Only statement format logs these. */
+    /**
+     * A temporary table, which hides any other table of its name from its session. Only statement format logs these.
+     */
     public record Temporary(long session, TableName name) {}
 
-    /** Where an XA transaction's rows lie in the binlog, and their tables in case that stretch is lost. */
+    /** Where a prepared XA transaction lies in the binlog. If that part is purged, its tables are copied again. */
     public record Prepared(Position from, FilePosition end, List<TableName> tables) {}
 
-    /** The number of the next single event, and how many markers of the unfinished transaction have gone out. */
+    /**
+     * The number of the next single event, and how many begin and DDL events of the unfinished transaction have gone
+     * out.
+     */
     public record EventCount(long nextId, int markers) {}
 
-    /** What is still to be done for a table, or must be remembered of it. */
+    /** What is still to be done for a table, or must be remembered about it. These names are stored. */
     public enum Flag {
         COPY_WANTED,
         /** Its Hive table may have been changed by hand, so the copy goes into a new one. */
@@ -103,11 +108,14 @@ public record CaptureState(
         COPY_ALLOWED,
         /** Its shape comes from DDL, and has not been compared with the catalog. */
         UNCONFIRMED,
-        /** No index guards its rule's key, and the source has not been asked for duplicates since its last insert. */
+        /**
+         * No index guards the key that a rule gives it, and the source has not been asked for duplicates since an
+         * insert.
+         */
         KEY_UNCHECKED,
-        /** The same where such a key has been deleted too. The keys are not stored, so the next run copies the table. */
+        /** An unchecked key has also been deleted. The keys are not stored, so the next run copies the table. */
         DELETE_UNCHECKED,
-        /** It is a schema change tool's. Only its shape is followed. */
+        /** It belongs to an online schema change tool. Only its shape is followed. */
         HELPER,
         /** It has held a date such as 2020-02-30 since its last copy began. */
         ODD_DATES,
@@ -115,21 +123,21 @@ public record CaptureState(
         UNSEEN_DATES,
         /** A statement has named it as a member of a MERGE table. */
         MERGED,
-        /** An ALTER may have left its stored generated columns other than their expressions now give. */
+        /** After an ALTER, its stored generated columns may differ from what their expressions now give. */
         STALE_GENERATED;
 
-        /** Whether it only says something of the table, and calls for no work. */
+        /** Tells whether the flag only describes the table, and calls for no work. */
         boolean isNote() {
             return this == ODD_DATES || this == UNSEEN_DATES || this == MERGED || this == STALE_GENERATED;
         }
     }
 
     /**
-     * One table.
+     * What is stored of one table.
      *
-     * @param shape as of the position; null where that is not known
+     * @param shape its shape at the position, or null if that is not known
      * @param generation null until it has had a batch
-     * @param problem why it is stopped; empty if it is not
+     * @param problem why it is stopped, or the empty string
      */
     public record Table(
             TableName name,
@@ -138,7 +146,7 @@ public record CaptureState(
             Set<Flag> flags,
             RuledColumns ruled,
             String problem) {
-        /** Whether all its rows, as of the position, have gone out. */
+        /** Tells whether all its rows, as of the position, have gone out. */
         public boolean isCaughtUp() {
             return flags.contains(Flag.HELPER)
                     || (flags.stream().allMatch(Flag::isNote)
@@ -149,10 +157,10 @@ public record CaptureState(
     }
 
     /**
-     * The table under one id.
+     * What is stored of one table generation.
      *
      * @param definition null while the table's shape gives it
-     * @param rest during a keyed copy, the condition that selects the rows to come
+     * @param rest while a table with a key is being copied, the SQL condition that selects the rows still to be read
      */
     public record StoredGeneration(
             TableId id,

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state that goes with a delivery. It is encoded only when asked for.
  *
- * @param due false where it may be left unstored, so long as the last one is stored at a stop
- * @param error why capture as a whole is stopped, while it is
+ * @param due false if it may be left unstored, as long as the last one is stored when the processor stops
+ * @param error why capture as a whole is stopped, or null
  */
 public record Checkpoint(
         boolean due, @Nullable String transaction, @Nullable String error, Supplier<Map<String, String>> encoder) {
@@ -18,7 +18,7 @@ public record Checkpoint(
         return new Checkpoint(true, stored.get(StateCodec.TRANSACTION), stored.get(StateCodec.ERROR), () -> stored);
     }
 
-    /** The same with an error or none, after a checkpoint that had this other one. */
+    /** Sets or clears the error. The result is due if the error differs from that of the checkpoint before. */
     public Checkpoint with(@Nullable String newError, Checkpoint before) {
         return new Checkpoint(due || !Objects.equals(newError, before.error), transaction, newError, encoder);
     }

@@ -8,8 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Decides which deliveries store their state. A store writes the whole of it, so a large one is stored the less often, and the
- * deliveries between cost nothing for it. After a crash those are made again, which a sink allows for.
+ * Decides which deliveries store their state. NiFi writes a state whole, so the larger it is, the less often it is
+ * stored. After a crash, the deliveries since the last store are sent again, which a sink allows for.
  */
 public final class CheckpointSchedule {
     private static final long STORED_EVERY_TIME = 32 << 10;
@@ -26,7 +26,7 @@ public final class CheckpointSchedule {
         this.codec = new StateCodec(limit);
     }
 
-    /** Whether the last one was left unstored, and it is time for one that is not. */
+    /** Tells whether the last state was left unstored, and it is now time to store one. */
     public boolean isOverdue() {
         return unstored && nextStore.isDue();
     }
@@ -39,7 +39,8 @@ public final class CheckpointSchedule {
         return new Checkpoint(false, Long.toString(state.transaction()), null, () -> codec.encode(state));
     }
 
-    // NiFi only logs a state that its provider refuses, and commits the FlowFiles without it.
+    // The size is checked here, because NiFi only logs a state that its provider refuses, and commits the FlowFiles
+    // anyway.
     public Checkpoint stored(CaptureState state) {
         Map<String, String> encoded = codec.encode(state);
         long bytes = StateCodec.sizeOf(encoded);

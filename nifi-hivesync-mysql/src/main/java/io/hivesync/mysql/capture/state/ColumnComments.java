@@ -11,25 +11,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Comments can outweigh all else in the state. Where they do not fit, it holds a mark for each, and the catalog keeps the text. */
+/**
+ * Keeps column comments out of a state that would be too large with them. The state then holds a placeholder for each,
+ * and the next run reads the text from the catalog.
+ */
 public final class ColumnComments {
-    private static final String MARK = " ";
+    private static final String PLACEHOLDER = " ";
 
     private record Place(TableName table, String column) {}
 
     private ColumnComments() {}
 
-    static String asMark(String comment) {
-        return comment.isEmpty() ? "" : MARK;
+    static String asPlaceholder(String comment) {
+        return comment.isEmpty() ? "" : PLACEHOLDER;
     }
 
-    /** Puts the present comments in place of the marks. */
+    /** Replaces the placeholders with the comments that the catalog has now. */
     public static List<CaptureState.Table> restore(List<CaptureState.Table> tables, Connection source)
             throws SQLException {
         if (tables.stream()
                 .flatMap(table -> Stream.ofNullable(table.shape()))
                 .flatMap(shape -> shape.columns().stream())
-                .noneMatch(column -> column.comment().equals(MARK))) {
+                .noneMatch(column -> column.comment().equals(PLACEHOLDER))) {
             return tables;
         }
         Map<Place, String> comments = new HashMap<>();
@@ -50,8 +53,8 @@ public final class ColumnComments {
             return table;
         }
         List<SourceColumn> columns = shape.columns().stream()
-                .map(column -> column.comment().equals(MARK)
-                        ? column.commented(comments.getOrDefault(new Place(table.name(), column.name()), MARK))
+                .map(column -> column.comment().equals(PLACEHOLDER)
+                        ? column.commented(comments.getOrDefault(new Place(table.name(), column.name()), PLACEHOLDER))
                         : column)
                 .toList();
         return new CaptureState.Table(

@@ -5,28 +5,34 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A table that the user wants copied again.
+ * One entry of the property Copy Again.
  *
- * @param text the name and any comment after it, which together make it a new wish
+ * @param text the name and any comment after it. A changed comment makes a new entry, which acts again.
  */
 public record CopyAgainEntry(String name, String text) {
-    /** Reads names such as {@code shop.orders}, between commas, semicolons or line ends. A # after a space begins a comment. */
+    /**
+     * Reads names such as {@code shop.orders}, between commas, semicolons or line ends. A # after a space begins a
+     * comment.
+     */
     public static List<CopyAgainEntry> parseList(String list) {
-        List<CopyAgainEntry> wishes = new ArrayList<>();
+        List<CopyAgainEntry> entries = new ArrayList<>();
         for (String line : list.replace("\uFEFF", "").lines().toList()) {
             String[] parts = line.split("(^|\\s)#", 2);
             String comment = parts.length > 1 ? " # " + parts[1].strip() : "";
             for (String item : parts[0].split("[,;]", -1)) {
                 String name = item.replaceAll("[`\"']", "").strip().replaceAll("\\s*\\.\\s*", ".");
                 if (!name.isEmpty()) {
-                    wishes.add(new CopyAgainEntry(name, name + comment));
+                    entries.add(new CopyAgainEntry(name, name + comment));
                 }
             }
         }
-        return wishes;
+        return entries;
     }
 
-    /** The one table that it means. The database may be left out, and letter case counts only where it must. */
+    /**
+     * Finds the one table that the entry means. The database may be left out, and letter case counts only to break a
+     * tie.
+     */
     public TableName among(List<TableName> captured) {
         List<TableName> meant = captured.stream()
                 .filter(table ->

@@ -12,7 +12,7 @@ public record Delivery(List<Batch> batches, Events events, Checkpoint checkpoint
     }
 
     /**
-     * Events that are numbered on from {@code firstId}.
+     * Single events, which are numbered consecutively from {@code firstId}.
      *
      * @param continued whether the last transaction goes on in the next delivery
      */

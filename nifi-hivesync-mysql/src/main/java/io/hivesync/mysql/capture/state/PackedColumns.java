@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * Rearranges the JSON of many tables so that it compresses well. A table's columns become lists of their ids, names and comments. The
- * rest of a column is its kind, of which there are few, and each is written once.
+ * Rearranges the JSON of many tables so that it compresses well. A table's columns become lists of their ids, names and
+ * comments. The rest of a column is its kind, of which there are few, and each is written once.
  */
 final class PackedColumns {
     private static final String COLUMNS = "columns";
@@ -22,7 +22,7 @@ final class PackedColumns {
 
     private PackedColumns() {}
 
-    /** Takes the tables over. */
+    /** Packs the tables, changing the given tree in the process. */
     static JsonNode pack(JsonNode tables, UnaryOperator<String> comments) {
         Map<JsonNode, Integer> kinds = new LinkedHashMap<>();
         for (JsonNode table : withColumns(tables)) {
@@ -40,7 +40,7 @@ final class PackedColumns {
         return packed.set(TABLES, tables);
     }
 
-    // A table's shape, or else its definition.
+    // Columns are found in a table's shape, or in its definition if it has no shape.
     private static List<JsonNode> withColumns(JsonNode tables) {
         return tables.valueStream()
                 .flatMap(JsonNode::valueStream)

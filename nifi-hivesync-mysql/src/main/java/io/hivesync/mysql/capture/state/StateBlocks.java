@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** A long list as compressed JSON, in blocks, of which only those that have changed are compressed again. */
+/**
+ * Prints a long list as blocks of compressed JSON, and compresses only the blocks that have changed since the last
+ * time.
+ */
 final class StateBlocks<T> {
     private static final int PER_BLOCK = 200;
     private static final String SEPARATOR = ",";

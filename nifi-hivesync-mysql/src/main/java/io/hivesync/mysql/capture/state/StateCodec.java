@@ -23,11 +23,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored form of {@link CaptureState}. The position stays readable in NiFi's state view. Tables are compressed
- * JSON, cut into pieces, because ZooKeeper's provider takes 64 KB a value and 1 MB in all.
+ * Converts a {@link CaptureState} to and from NiFi's state map. The position stays readable in NiFi's state view.
+ * Tables are compressed JSON, cut into pieces, because ZooKeeper's provider takes 64 KB a value and 1 MB in all.
  */
 public final class StateCodec {
-    /** Why capture as a whole is stopped, while it is. */
+    /** This entry says why capture as a whole is stopped. It is absent while capture runs. */
     public static final String ERROR = "error";
 
     static final String TRANSACTION = "transaction";
@@ -36,19 +36,19 @@ public final class StateCodec {
 
     private static final int PIECE_LENGTH = 60_000;
 
-    // For the request around the data, and for an error that is added later.
+    // This much room is left for ZooKeeper's request around the data, and for an error that is added later.
     private static final int RESERVE = 4 << 10;
 
     private final long limit;
     private final StateBlocks<Shape> shapes = shapeBlocks(comment -> comment);
-    private final StateBlocks<Shape> bareShapes = shapeBlocks(ColumnComments::asMark);
-    private final StateBlocks<Standing> standings = new StateBlocks<>(Json::tree);
+    private final StateBlocks<Shape> bareShapes = shapeBlocks(ColumnComments::asPlaceholder);
+    private final StateBlocks<TableProgress> progress = new StateBlocks<>(Json::tree);
 
-    /** What rarely changes of a table, which is most of it. */
+    /** The part of a table's state that rarely changes, which is most of it. */
     record Shape(@Nullable SourceTable shape, @Nullable TableDefinition definition, RuledColumns ruled) {}
 
-    /** The rest of the table at the same place in the list. Its life has no definition. */
-    record Standing(
+    /** The part of a table's state that changes often. Its generation is stored as "life", without the definition. */
+    record TableProgress(
             TableName name,
             CaptureState.@Nullable StoredGeneration life,
             Set<CaptureState.Flag> marks,
@@ -56,7 +56,7 @@ public final class StateCodec {
 
     record Rest(CaptureState.Notes notes, CaptureState.EventCount events, Landmarks landmarks) {}
 
-    /** Takes the size beyond which comments are left out. */
+    /** A state that would be larger than the limit is encoded without column comments. */
     StateCodec(long limit) {
         this.limit = limit;
     }
@@ -65,7 +65,7 @@ public final class StateCodec {
         return new StateBlocks<>(block -> PackedColumns.pack(Json.tree(block), comments));
     }
 
-    /** As NiFi's ZooKeeper provider writes it. */
+    /** Returns the bytes that NiFi's ZooKeeper provider writes for a state. */
     public static long sizeOf(Map<String, String> stored) {
         return 5
                 + stored.entrySet().stream()
@@ -94,13 +94,14 @@ public final class StateCodec {
         }
 
         List<Shape> allShapes = new ArrayList<>();
-        List<Standing> allStandings = new ArrayList<>();
+        List<TableProgress> allProgress = new ArrayList<>();
         for (CaptureState.Table table : state.tables()) {
             CaptureState.StoredGeneration life = table.generation();
             allShapes.add(new Shape(table.shape(), life == null ? null : life.definition(), table.ruled()));
-            allStandings.add(new Standing(table.name(), withDefinition(life, null), table.flags(), table.problem()));
+            allProgress.add(
+                    new TableProgress(table.name(), withDefinition(life, null), table.flags(), table.problem()));
         }
-        putPieces(stored, "tables", standings.print(allStandings));
+        putPieces(stored, "tables", progress.print(allProgress));
         putPieces(stored, "notes", Json.compress(new Rest(state.notes(), state.events(), state.landmarks())));
         Map<String, String> whole = new TreeMap<>(stored);
         putPieces(whole, "shapes", shapes.print(allShapes));
@@ -118,7 +119,7 @@ public final class StateCodec {
                 : new CaptureState.StoredGeneration(life.id(), definition, life.selection(), life.chain(), life.rest());
     }
 
-    /** Empty where capture has not yet stored a position. */
+    /** Returns nothing if capture has not yet stored a position. */
     public static Optional<CaptureState> decode(Map<String, String> stored) {
         if (!stored.containsKey("format")) {
             return Optional.empty();
@@ -139,13 +140,13 @@ public final class StateCodec {
         List<Shape> allShapes = StateBlocks.parse(
                 joined(stored, "shapes"),
                 json -> List.of(Json.parse(PackedColumns.unpack(Json.parse(json, JsonNode.class)), Shape[].class)));
-        List<Standing> allStandings =
-                StateBlocks.parse(joined(stored, "tables"), json -> List.of(Json.parse(json, Standing[].class)));
-        if (allShapes.size() != allStandings.size()) {
+        List<TableProgress> allProgress =
+                StateBlocks.parse(joined(stored, "tables"), json -> List.of(Json.parse(json, TableProgress[].class)));
+        if (allShapes.size() != allProgress.size()) {
             throw new IllegalArgumentException("it has more or fewer shapes than tables");
         }
         List<CaptureState.Table> tables = new ArrayList<>();
-        for (Standing table : allStandings) {
+        for (TableProgress table : allProgress) {
             Shape shape = allShapes.get(tables.size());
             tables.add(new CaptureState.Table(
                     table.name(),

@@ -1,4 +1,4 @@
-/** Capture's settings and its stored state. */
+/** Defines what capture and its processor exchange: settings, requests, deliveries and the stored state. */
 @NullMarked
 package io.hivesync.mysql.capture.state;
 

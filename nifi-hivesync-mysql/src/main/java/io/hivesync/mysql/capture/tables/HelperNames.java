@@ -6,14 +6,17 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The names that gh-ost and pt-online-schema-change give to the tables that they work with. */
+/** Recognizes the names of the helper tables that gh-ost and pt-online-schema-change create. */
 public final class HelperNames {
     private static final Pattern HELPER =
             Pattern.compile("(_++)(.+?)_(?:gho|ghc|(?:\\d{14}_)?del|new|old)", Pattern.DOTALL);
 
     private HelperNames() {}
 
-    /** The tables that one of this name could be working on. Each try for a free name adds an underscore in front. */
+    /**
+     * Returns the tables that a helper of this name could be working on. If a name is taken, the tools put another
+     * underscore in front.
+     */
     public static Stream<TableName> subjectsOf(TableName name) {
         Matcher helper = HELPER.matcher(name.table());
         return helper.matches()

@@ -49,8 +49,8 @@ public final class LoggedStatements {
     }
 
     /**
-     * Tells whether a table had the same shape at two positions. The catalog shows only the present, so this is how it is
-     * known to hold for the past. Each stretch of the binlog is scanned once.
+     * Tells whether a table had the same shape at two positions. The catalog shows only the present, so this is how it
+     * is known to hold for the past. Each stretch of the binlog is scanned once.
      */
     boolean shapeHolds(TableName table, FilePosition from, FilePosition to) throws SQLException {
         while (!ahead.isEmpty() && from.hasReached(ahead.getFirst().position())) {

@@ -13,14 +13,14 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
-/** Puts the questions about one statement to the source, as they come up. */
+/** Answers the questions about one statement by querying the source, as they come up. */
 public record QueriedAnswers(SourceServer server, LoggedStatement statement) implements ServerAnswers {
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Pattern WHOLE_SECONDS = Pattern.compile("[12]\\d{3}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d");
     private static final String UTC = "+00:00";
 
-    /** Carries a failed query through code that knows of no database. */
+    /** Carries a failed query out through the table editor, which knows nothing of JDBC. */
     public static final class Unanswered extends RuntimeException {
         private static final long serialVersionUID = 1;
 

@@ -7,43 +7,47 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What is still to be shown of a rule's key that no index keeps unique. An insert may have made a duplicate. A delete of such a key
- * may have left the other row on the source, while the mirror, which had one row for both, has none.
+ * Collects the keys that the source must be asked about, when a rule gives a table a key that no index keeps unique. An
+ * insert may have made a duplicate. If one of two duplicates is then deleted, the source keeps the other, while the
+ * mirror loses the one row that it had for both.
  */
 public final class UncheckedKeys {
     private static final int MOST_KEYS = 50_000;
 
     /**
-     * The doubts as of one moment.
+     * The unchecked keys at one moment.
      *
      * @param all whether any key may have a duplicate
      * @param deleted the keys whose last change was a delete
      */
     public record Question(long asOf, boolean all, Set<String> inserted, Set<String> deleted) {}
 
-    private record Doubt(long since, boolean deleted) {}
+    private record Entry(long since, boolean deleted) {}
 
-    private final Map<String, Doubt> byKey = new HashMap<>();
-    private long clock;
+    private final Map<String, Entry> byKey = new HashMap<>();
+    private long counter;
     private long allSince;
     private int deletes;
 
-    /** For rows that have come, or may have come, with no word of their keys. */
+    /** Marks every key as unchecked, because rows may have come whose keys were not seen. */
     void addAll() {
-        allSince = ++clock;
+        allSince = ++counter;
     }
 
-    /** Returns false where the deletes have become too many to note, so that only a copy can make the mirror sure. */
+    /**
+     * Notes a change. It returns false once there are too many deletes to note, and only a copy can then make the
+     * mirror right.
+     */
     boolean note(Operation operation, String key) {
-        Doubt known = byKey.get(key);
+        Entry known = byKey.get(key);
         if (operation == Operation.UPDATE) {
             // An update writes the whole row, so the mirror has it again.
             if (known != null) {
-                put(key, new Doubt(known.since(), false));
+                put(key, new Entry(known.since(), false));
             }
         } else if (operation == Operation.INSERT) {
             if (known != null || byKey.size() < MOST_KEYS) {
-                put(key, new Doubt(++clock, false));
+                put(key, new Entry(++counter, false));
             } else {
                 addAll();
             }
@@ -51,14 +55,14 @@ public final class UncheckedKeys {
             if (deletes == MOST_KEYS) {
                 return false;
             }
-            put(key, new Doubt(++clock, true));
+            put(key, new Entry(++counter, true));
         }
         return true;
     }
 
-    private void put(String key, Doubt doubt) {
-        Doubt old = byKey.put(key, doubt);
-        deletes += (doubt.deleted() ? 1 : 0) - (old != null && old.deleted() ? 1 : 0);
+    private void put(String key, Entry entry) {
+        Entry old = byKey.put(key, entry);
+        deletes += (entry.deleted() ? 1 : 0) - (old != null && old.deleted() ? 1 : 0);
     }
 
     boolean isOpen() {
@@ -70,21 +74,21 @@ public final class UncheckedKeys {
     }
 
     public Question question() {
-        Question question = new Question(clock, allSince > 0, new HashSet<>(), new HashSet<>());
-        byKey.forEach((key, doubt) -> (doubt.deleted() ? question.deleted() : question.inserted()).add(key));
+        Question question = new Question(counter, allSince > 0, new HashSet<>(), new HashSet<>());
+        byKey.forEach((key, entry) -> (entry.deleted() ? question.deleted() : question.inserted()).add(key));
         return question;
     }
 
-    /** Whether the key was deleted before the question, and has not changed since. */
+    /** Tells whether the key was deleted before the question, and has not changed since. */
     public boolean isStillDeleted(String key, Question question) {
-        Doubt doubt = byKey.get(key);
-        return doubt != null && doubt.deleted() && doubt.since() <= question.asOf();
+        Entry entry = byKey.get(key);
+        return entry != null && entry.deleted() && entry.since() <= question.asOf();
     }
 
-    /** Doubts that have come since the question stay. */
+    /** Forgets the keys that the question covered. Those that have changed since stay unchecked. */
     public void settle(Question question) {
-        byKey.values().removeIf(doubt -> doubt.since() <= question.asOf());
-        deletes = (int) byKey.values().stream().filter(Doubt::deleted).count();
+        byKey.values().removeIf(entry -> entry.since() <= question.asOf());
+        deletes = (int) byKey.values().stream().filter(Entry::deleted).count();
         allSince = allSince > question.asOf() ? allSince : 0;
     }
 }

@@ -1,4 +1,4 @@
-/** The tables that capture tracks. */
+/** Keeps each captured table's shape, generation and rules as of the binlog position. */
 @NullMarked
 package io.hivesync.mysql.capture.tables;
 

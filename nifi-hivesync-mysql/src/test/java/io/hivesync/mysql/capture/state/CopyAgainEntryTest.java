@@ -29,12 +29,12 @@ class CopyAgainEntryTest {
             })
     void aNameIsReadAsPeopleTypeIt(String typed) {
         assertThat(CopyAgainEntry.parseList(typed))
-                .extracting(wish -> wish.among(CAPTURED))
+                .extracting(entry -> entry.among(CAPTURED))
                 .containsExactly(ORDERS);
     }
 
     @Test
-    void onlyACommentMakesTheSameNameANewWish() {
+    void onlyACommentMakesTheSameNameANewEntry() {
         assertThat(CopyAgainEntry.parseList("a.b, a.c # 2\n a.b "))
                 .extracting(CopyAgainEntry::text)
                 .containsExactly("a.b # 2", "a.c # 2", "a.b");

@@ -34,14 +34,14 @@ class Format1UpgradeTest {
                 "utf8mb4",
                 "",
                 null);
-        CaptureState.StoredGeneration life = new CaptureState.StoredGeneration(
+        CaptureState.StoredGeneration generation = new CaptureState.StoredGeneration(
                 new TableId("db1:3306", name, created),
                 null,
                 new Selection(List.of(), List.of(), Placement.NONE, 0),
                 new BatchChain.State(new Naming(name, created), 7, created, created, null, 0),
                 "");
-        return TrackedTable.restore(
-                Format1Upgrade.upgraded(new CaptureState.Table(name, shape, life, Set.of(), RuledColumns.NONE, "")));
+        return TrackedTable.restore(Format1Upgrade.upgraded(
+                new CaptureState.Table(name, shape, generation, Set.of(), RuledColumns.NONE, "")));
     }
 
     @Test

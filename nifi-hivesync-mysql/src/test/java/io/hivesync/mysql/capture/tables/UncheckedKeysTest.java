@@ -7,39 +7,39 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class UncheckedKeysTest {
-    private final UncheckedKeys doubts = new UncheckedKeys();
+    private final UncheckedKeys keys = new UncheckedKeys();
 
     @Test
-    void onlyADeleteOfAKeyThatMayHaveADuplicateIsDoubted() {
-        doubts.note(Operation.INSERT, "new");
-        doubts.note(Operation.UPDATE, "old");
-        doubts.note(Operation.DELETE, "old");
-        doubts.note(Operation.DELETE, "new");
+    void onlyADeleteOfAKeyThatMayHaveADuplicateIsChecked() {
+        keys.note(Operation.INSERT, "new");
+        keys.note(Operation.UPDATE, "old");
+        keys.note(Operation.DELETE, "old");
+        keys.note(Operation.DELETE, "new");
 
-        assertThat(doubts.question().deleted()).containsExactly("new");
-        assertThat(doubts.question().inserted()).isEmpty();
+        assertThat(keys.question().deleted()).containsExactly("new");
+        assertThat(keys.question().inserted()).isEmpty();
     }
 
     @Test
     void aDeleteWhileTheSourceIsAskedOutlastsTheAnswer() {
-        doubts.note(Operation.INSERT, "twice");
-        UncheckedKeys.Question question = doubts.question();
-        doubts.note(Operation.DELETE, "twice");
-        assertThat(doubts.isStillDeleted("twice", question)).isFalse();
-        doubts.settle(question);
+        keys.note(Operation.INSERT, "twice");
+        UncheckedKeys.Question question = keys.question();
+        keys.note(Operation.DELETE, "twice");
+        assertThat(keys.isStillDeleted("twice", question)).isFalse();
+        keys.settle(question);
 
-        assertThat(doubts.hasDeletes()).isTrue();
-        doubts.settle(doubts.question());
-        assertThat(doubts.isOpen()).isFalse();
+        assertThat(keys.hasDeletes()).isTrue();
+        keys.settle(keys.question());
+        assertThat(keys.isOpen()).isFalse();
     }
 
     @Test
-    void tooManyInsertsCastDoubtOnAllKeysAndTooManyDeletesCannotBeNoted() {
-        IntStream.range(0, 60_000).forEach(key -> doubts.note(Operation.INSERT, key + ":"));
+    void tooManyInsertsLeaveAllKeysUncheckedAndTooManyDeletesCannotBeNoted() {
+        IntStream.range(0, 60_000).forEach(key -> keys.note(Operation.INSERT, key + ":"));
 
-        assertThat(doubts.question().all()).isTrue();
+        assertThat(keys.question().all()).isTrue();
         assertThat(IntStream.range(60_000, 120_000)
-                        .filter(key -> doubts.note(Operation.DELETE, key + ":"))
+                        .filter(key -> keys.note(Operation.DELETE, key + ":"))
                         .count())
                 .isEqualTo(50_000);
     }
