@@ -9,18 +9,19 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** Fits source names into places that allow fewer characters. */
+/** Compares source names, and fits them into places that allow fewer characters. */
 public final class Names {
     /** The table property that names the flow which writes a table. */
     public static final String FLOW_PROPERTY = "hivesync.flow";
 
     /** Every column and field that HiveSync adds starts with this. */
     public static final String OWN_PREFIX = "_hs_";
+
+    public static final Comparator<String> COLUMN_ORDER = Comparator.comparing(Names::fold);
 
     private static final int SUFFIX_DIGITS = 4;
 
@@ -40,16 +41,26 @@ public final class Names {
         return ascii.toString();
     }
 
-    /** Whether MySQL takes two names for one column's. To it İ is the capital of i, and the dotless ı is another letter. */
-    public static boolean areOfOneColumn(String one, String other) {
-        return folded(one).equals(folded(other));
+    /**
+     * Spells the name of a column or an index as MySQL compares it, with each letter lowered by itself. Java's own
+     * comparison also raises each letter, which would make the dotless ı an i.
+     */
+    public static String fold(String name) {
+        StringBuilder folded = new StringBuilder(name.length());
+        name.codePoints().map(Character::toLowerCase).forEach(folded::appendCodePoint);
+        return folded.toString();
     }
 
-    // Java's lower case of İ is an i with a combining dot.
-    private static String folded(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFC)
-                .toLowerCase(Locale.ROOT)
-                .replace("i\u0307", "i");
+    /** Compares names like {@link #fold}, where one may have been typed by a user or stored in Java's lower case. */
+    public static boolean areOfOneColumn(String one, String other) {
+        return foldLeniently(one).equals(foldLeniently(other));
+    }
+
+    // An editor may decompose an accent. Java lowers İ to an i with a combining dot, and a last Σ to ς.
+    private static String foldLeniently(String name) {
+        return fold(Normalizer.normalize(name, Normalizer.Form.NFC))
+                .replace("i\u0307", "i")
+                .replace('ς', 'σ');
     }
 
     /** A name for each column. One that an older column has gets a suffix, and one like HiveSync's own a prefix. */

@@ -18,15 +18,12 @@ public record ReplicationRole(boolean writable, boolean replicates) {
             .thenComparing(role -> role.writable == role.replicates);
 
     public static ReplicationRole of(SourceServer server) throws SQLException {
+        String running = server.hasNewTerms() ? "Replica_SQL_Running" : "Slave_SQL_Running";
         // MariaDB shows its replication status only under a further grant.
         boolean replicates = server.isMariaDb()
                 ? server.ask("SHOW GLOBAL STATUS LIKE 'Slaves_running'", row -> row.getLong(2) > 0)
                         .contains(true)
-                : server.ask(
-                                server.hasNewTerms() ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS",
-                                row -> row.getString(
-                                        server.hasNewTerms() ? "Replica_SQL_Running" : "Slave_SQL_Running"))
-                        .contains("Yes");
+                : server.replicaStatus(row -> row.getString(running)).contains("Yes");
         return new ReplicationRole(server.variable("read_only").equals("OFF"), replicates);
     }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection to a source server, with what is known of the server's kind, settings and binlog. */
 public final class SourceServer implements AutoCloseable {
     private static final Duration COMMIT_ALLOWANCE = Duration.ofSeconds(1);
+    private static final long LONGEST_SEMI_SYNC_MILLIS = 60_000;
     private static final Duration VISIBILITY_POLL = Duration.ofMillis(20);
 
     private final Connector connector;
@@ -34,15 +35,11 @@ public final class SourceServer implements AutoCloseable {
     SourceServer(Connector connector) throws SQLException {
         this.connector = connector;
         this.connection = connector.forQueries();
-        connector
-                .ask(connection, "SHOW GLOBAL VARIABLES", row -> Map.entry(row.getString(1), Sql.text(row, 2)))
-                .forEach(variable -> variables.put(variable.getKey().toLowerCase(Locale.ROOT), variable.getValue()));
-        Map.Entry<String, Long> session = connector
-                .ask(
-                        connection,
-                        "SELECT CURRENT_USER(), CONNECTION_ID()",
-                        row -> Map.entry(row.getString(1), row.getLong(2)))
-                .get(0);
+        ask("SHOW GLOBAL VARIABLES", row -> Map.entry(row.getString(1).toLowerCase(Locale.ROOT), Sql.text(row, 2)))
+                .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
+        String sql = "SELECT CURRENT_USER(), CONNECTION_ID()";
+        Map.Entry<String, Long> session =
+                ask(sql, row -> Map.entry(row.getString(1), row.getLong(2))).get(0);
         this.connectionId = session.getValue();
         String user = session.getKey();
         int at = user.lastIndexOf('@');
@@ -99,6 +96,16 @@ public final class SourceServer implements AutoCloseable {
     /** Runs a query that a live server answers at once, so that one that hangs shows within Max Wait Time. */
     public <T> List<T> ask(String sql, Sql.RowMapper<T> mapper) throws SQLException {
         return connector.ask(connection, sql, mapper);
+    }
+
+    /** Evaluates an SQL expression, and returns its text. NULL gives the empty string. */
+    public String select(String expression, String... parameters) throws SQLException {
+        return Sql.one(connection, "SELECT " + expression, row -> Sql.text(row, 1), parameters);
+    }
+
+    /** Returns the rows of MySQL's SHOW REPLICA STATUS, one for each replication channel. */
+    public <T> List<T> replicaStatus(Sql.RowMapper<T> mapper) throws SQLException {
+        return ask(hasNewTerms() ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS", mapper);
     }
 
     /** Reads a global variable's present value. */
@@ -215,22 +222,15 @@ public final class SourceServer implements AutoCloseable {
     }
 
     private boolean isVisible(FilePosition position, String gtids) throws SQLException {
-        return isMariaDb() ? snapshotPosition(connection).hasReached(position) : hasExecuted(gtids);
-    }
-
-    /** Tells whether a MySQL server has executed all these transactions. */
-    public boolean hasExecuted(String gtids) throws SQLException {
-        return Sql.query(connection, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", row -> row.getBoolean(1), gtids)
-                .get(0);
+        return isMariaDb()
+                ? snapshotPosition(connection).hasReached(position)
+                : select("GTID_SUBSET(?, @@global.gtid_executed)", gtids).equals("1");
     }
 
     private long semiSyncMillis(String role) {
         String prefix = "rpl_semi_sync_" + role;
-        return variable(prefix + "_enabled").equals("ON")
-                ? Math.min(
-                        Long.parseLong(variable(prefix + "_timeout")),
-                        Duration.ofMinutes(1).toMillis())
-                : 0;
+        boolean enabled = variable(prefix + "_enabled").equals("ON");
+        return enabled ? Math.min(Long.parseLong(variable(prefix + "_timeout")), LONGEST_SEMI_SYNC_MILLIS) : 0;
     }
 
     public boolean isClosed() {

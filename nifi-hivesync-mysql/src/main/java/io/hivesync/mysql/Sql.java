@@ -75,6 +75,20 @@ public final class Sql {
         }
     }
 
+    /** Runs a query that gives exactly one row. */
+    public static <T> T one(Connection connection, String sql, RowMapper<T> mapper, String... parameters)
+            throws SQLException {
+        return query(connection, sql, mapper, parameters).get(0);
+    }
+
+    public static <K, V> Map<K, V> map(Connection connection, String sql, RowMapper<K> key, RowMapper<V> value)
+            throws SQLException {
+        Map<K, V> map = new HashMap<>();
+        query(connection, sql, row -> Map.entry(key.map(row), value.map(row)))
+                .forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+        return map;
+    }
+
     /** Returns the column's text, with NULL as the empty string. */
     public static String text(ResultSet row, int column) throws SQLException {
         return Objects.toString(row.getString(column), "");
@@ -82,10 +96,7 @@ public final class Sql {
 
     /** Returns the rows of a SHOW VARIABLES or SHOW STATUS, by lower-case name. */
     public static Map<String, String> show(Connection connection, String sql) throws SQLException {
-        Map<String, String> values = new HashMap<>();
-        query(connection, sql, row -> Map.entry(row.getString(1).toLowerCase(Locale.ROOT), text(row, 2)))
-                .forEach(entry -> values.put(entry.getKey(), entry.getValue()));
-        return values;
+        return map(connection, sql, row -> row.getString(1).toLowerCase(Locale.ROOT), row -> text(row, 2));
     }
 
     public static boolean isConnectionLost(SQLException e) {

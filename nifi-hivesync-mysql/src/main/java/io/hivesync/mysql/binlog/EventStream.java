@@ -31,11 +31,8 @@ public final class EventStream implements AutoCloseable {
         org.mariadb.jdbc.Connection binlog = server.connector().forBinlog();
         this.server = server;
         this.connection = binlog;
-        List<String> settings = Sql.query(
-                        binlog,
-                        "SELECT @@global.binlog_checksum, @@global." + server.idVariable(),
-                        row -> List.of(row.getString(1), row.getString(2)))
-                .get(0);
+        String sql = "SELECT @@global.binlog_checksum, @@global." + server.idVariable();
+        List<String> settings = Sql.one(binlog, sql, row -> List.of(row.getString(1), row.getString(2)));
         server.requireSame(settings.get(1));
         boolean checksums = !settings.get(0).equals("NONE");
         for (String role : List.of("master", "source")) {
@@ -77,19 +74,10 @@ public final class EventStream implements AutoCloseable {
     }
 
     /**
-     * Opens the flow's own stream, after the GTIDs if there are any and otherwise at the file position. To resume by
-     * GTID, the server starts at the top of a file and skips what was read.
+     * Opens a stream after the GTIDs if there are any, and otherwise at the file position. To resume by GTID, the
+     * server starts at the top of a file and skips what was read.
      */
-    static EventStream resume(SourceServer server, FilePosition start, @Nullable Gtids after) throws SQLException {
-        return resume(server, start, after, server.settings().serverId().orElseGet(EventStream::randomServerId));
-    }
-
-    /** Opens a stream like {@link #resume}, but under a random server id, so that the flow's own stream stays open. */
-    static EventStream peek(SourceServer server, FilePosition start, @Nullable Gtids after) throws SQLException {
-        return resume(server, start, after, randomServerId());
-    }
-
-    private static EventStream resume(SourceServer server, FilePosition start, @Nullable Gtids after, long serverId)
+    static EventStream resume(SourceServer server, FilePosition start, @Nullable Gtids after, long serverId)
             throws SQLException {
         if (after == null || after.text().isEmpty()) {
             return open(server, start, null, serverId);
@@ -110,7 +98,7 @@ public final class EventStream implements AutoCloseable {
         return open(server, start, null, randomServerId());
     }
 
-    private static long randomServerId() {
+    static long randomServerId() {
         return ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31);
     }
 

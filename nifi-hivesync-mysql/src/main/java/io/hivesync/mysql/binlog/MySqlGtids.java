@@ -2,12 +2,15 @@ package io.hivesync.mysql.binlog;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.hivesync.mysql.binlog.MySqlGtid.Series;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -23,8 +26,8 @@ final class MySqlGtids implements Gtids {
 
     private static final int FORM_SHIFT = 56;
 
-    /** Each inner map leads from the first number of a range to its last. */
-    private final Map<Series, NavigableMap<Long, Long>> numbers = new TreeMap<>(Series.ORDER);
+    /** Each range includes its lower end and not its upper one, as in the binary form. */
+    private final Map<Series, RangeSet<Long>> numbers = new TreeMap<>(Series.ORDER);
 
     /** Reads the server's text, in which a tag holds for the ranges after it: {@code uuid:1-5:nightly:1:3,uuid:7}. */
     MySqlGtids(String text) {
@@ -89,7 +92,8 @@ final class MySqlGtids implements Gtids {
     byte[] encode() {
         boolean tagged =
                 numbers.keySet().stream().anyMatch(series -> !series.tag().isEmpty());
-        int ranges = numbers.values().stream().mapToInt(Map::size).sum();
+        int ranges =
+                numbers.values().stream().mapToInt(set -> set.asRanges().size()).sum();
         int tagBytes = tagged
                 ? numbers.keySet().stream()
                         .mapToInt(series -> 1 + series.tag().length())
@@ -106,54 +110,34 @@ final class MySqlGtids implements Gtids {
                 // The lowest bit of a length tells whether more bytes follow.
                 out.put((byte) (series.tag().length() << 1)).put(series.tag().getBytes(US_ASCII));
             }
-            out.putLong(ofSeries.size());
-            ofSeries.forEach((first, last) -> out.putLong(first).putLong(last + 1));
+            out.putLong(ofSeries.asRanges().size());
+            ofSeries.asRanges()
+                    .forEach(range -> out.putLong(range.lowerEndpoint()).putLong(range.upperEndpoint()));
         });
         return out.array();
     }
 
     boolean containsAll(MySqlGtids other) {
-        return other.numbers.entrySet().stream()
-                .allMatch(series -> series.getValue().entrySet().stream()
-                        .allMatch(range -> contains(series.getKey(), range.getKey(), range.getValue())));
+        return other.without(this).numbers.isEmpty();
     }
 
     MySqlGtids without(MySqlGtids other) {
-        MySqlGtids rest = new MySqlGtids("");
-        numbers.forEach((series, ranges) -> ranges.forEach((first, last) -> {
-            long from = first;
-            for (Map.Entry<Long, Long> taken : other.numbers
-                    .getOrDefault(series, new TreeMap<>())
-                    .headMap(last, true)
-                    .entrySet()) {
-                if (taken.getKey() > from) {
-                    rest.add(series, from, taken.getKey() - 1);
-                }
-                from = Math.max(from, taken.getValue() + 1);
-            }
-            if (from <= last) {
-                rest.add(series, from, last);
-            }
-        }));
+        MySqlGtids rest = copy();
+        rest.numbers.forEach(
+                (series, set) -> set.removeAll(other.numbers.getOrDefault(series, ImmutableRangeSet.of())));
+        rest.numbers.values().removeIf(RangeSet::isEmpty);
         return rest;
-    }
-
-    private boolean contains(Series series, long first, long last) {
-        Map.Entry<Long, Long> range =
-                numbers.getOrDefault(series, new TreeMap<>()).floorEntry(first);
-        return range != null && range.getValue() >= last;
     }
 
     /** Returns the set without the last transaction of each server and tag, unless that is among those to keep. */
     MySqlGtids withoutLastOfEachSeries(MySqlGtids keep) {
-        MySqlGtids rest = new MySqlGtids("");
-        numbers.forEach((series, ranges) -> ranges.forEach((first, last) -> {
-            long end = first.equals(ranges.lastKey()) && !keep.contains(series, last, last) ? last - 1 : last;
-            if (end >= first) {
-                rest.add(series, first, end);
-            }
-        }));
-        return rest;
+        MySqlGtids lasts = new MySqlGtids("");
+        numbers.forEach((series, set) -> lasts.add(series, lastOf(set.span()), lastOf(set.span())));
+        return without(lasts.without(keep));
+    }
+
+    private static long lastOf(Range<Long> range) {
+        return range.upperEndpoint() - 1;
     }
 
     @Override
@@ -166,17 +150,7 @@ final class MySqlGtids implements Gtids {
         if (first < 1 || last < first || last == Long.MAX_VALUE) {
             throw malformed();
         }
-        NavigableMap<Long, Long> ranges = numbers.computeIfAbsent(series, key -> new TreeMap<>());
-        long from = first;
-        long to = last;
-        for (Map.Entry<Long, Long> near = ranges.floorEntry(to + 1);
-                near != null && near.getValue() >= from - 1;
-                near = ranges.floorEntry(to + 1)) {
-            from = Math.min(from, near.getKey());
-            to = Math.max(to, near.getValue());
-            ranges.remove(near.getKey());
-        }
-        ranges.put(from, to);
+        numbers.computeIfAbsent(series, any -> TreeRangeSet.create()).add(Range.closedOpen(first, last + 1));
     }
 
     private static IllegalArgumentException malformed() {
@@ -184,9 +158,9 @@ final class MySqlGtids implements Gtids {
     }
 
     @Override
-    public Gtids copy() {
+    public MySqlGtids copy() {
         MySqlGtids copy = new MySqlGtids("");
-        numbers.forEach((series, ranges) -> copy.numbers.put(series, new TreeMap<>(ranges)));
+        numbers.forEach((series, ranges) -> copy.numbers.put(series, TreeRangeSet.create(ranges)));
         return copy;
     }
 
@@ -194,16 +168,17 @@ final class MySqlGtids implements Gtids {
     public String text() {
         StringBuilder text = new StringBuilder();
         UUID previous = null;
-        for (Map.Entry<Series, NavigableMap<Long, Long>> entry : numbers.entrySet()) {
+        for (Map.Entry<Series, RangeSet<Long>> entry : numbers.entrySet()) {
             Series series = entry.getKey();
             if (!series.server().equals(previous)) {
                 text.append(previous == null ? "" : ",").append(series.server());
                 previous = series.server();
             }
             text.append(series.tag().isEmpty() ? "" : ":" + series.tag());
-            entry.getValue()
-                    .forEach((first, last) ->
-                            text.append(':').append(first).append(first.equals(last) ? "" : "-" + last));
+            for (Range<Long> range : entry.getValue().asRanges()) {
+                long first = range.lowerEndpoint();
+                text.append(':').append(first).append(first == lastOf(range) ? "" : "-" + lastOf(range));
+            }
         }
         return text.toString();
     }

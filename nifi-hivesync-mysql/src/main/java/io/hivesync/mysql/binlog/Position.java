@@ -66,8 +66,7 @@ public record Position(FilePosition file, @Nullable String gtids, String serverI
 
     private static @Nullable String mariaDbGtidsAt(SourceServer server, FilePosition file) throws SQLException {
         String sql = "SELECT BINLOG_GTID_POS(?, " + file.offset() + ")";
-        return Sql.query(server.connection(), sql, row -> Optional.ofNullable(row.getString(1)), file.file())
-                .get(0)
+        return Sql.one(server.connection(), sql, row -> Optional.ofNullable(row.getString(1)), file.file())
                 .orElse(null);
     }
 

@@ -6,39 +6,25 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Names the table of the row events that follow, and lays out its columns. */
-public final class TableMap {
+/**
+ * Names the table of the row events that follow, and lays out its columns.
+ *
+ * @param layout bytes that are equal only if the {@link #fields()} are, and that are cheaper to compare
+ */
+public record TableMap(long id, TableName name, ByteBuffer layout) {
     static final int ID_LENGTH = 6;
 
-    private final long id;
-    private final TableName name;
-    private final ByteBuffer layout;
-
-    public TableMap(Event event) {
+    public static TableMap of(Event event) {
         ByteBuffer body = event.body();
-        id = Bytes.littleEndian(body, ID_LENGTH);
+        long id = Bytes.littleEndian(body, ID_LENGTH);
         Bytes.skip(body, Short.BYTES);
-        name = new TableName(terminated(body), terminated(body));
-        layout = body;
+        return new TableMap(id, new TableName(terminated(body), terminated(body)), body);
     }
 
     private static String terminated(ByteBuffer body) {
         String text = Bytes.utf8(body, Bytes.u8(body));
         Bytes.skip(body, 1);
         return text;
-    }
-
-    public long id() {
-        return id;
-    }
-
-    public TableName name() {
-        return name;
-    }
-
-    /** Returns bytes that are equal only if the {@link #fields()} are, and that are cheaper to compare. */
-    public ByteBuffer layout() {
-        return layout;
     }
 
     public int columnCount() {

@@ -44,27 +44,19 @@ public final class TransactionReader implements AutoCloseable {
         private String xid = "";
     }
 
-    private interface Opener {
-        EventStream open(SourceServer server, FilePosition start, @Nullable Gtids after) throws SQLException;
-    }
-
     /** Opens the flow's own reader. For tables that are not wanted, it keeps only the heads of row events. */
     public TransactionReader(SourceServer server, Position start, Predicate<TableName> wanted) throws SQLException {
-        this(server, start, wanted, EventStream::resume);
+        this(server, start, wanted, server.settings().serverId().orElseGet(EventStream::randomServerId));
     }
 
-    private TransactionReader(SourceServer server, Position start, Predicate<TableName> wanted, Opener opener)
+    private TransactionReader(SourceServer server, Position start, Predicate<TableName> wanted, long serverId)
             throws SQLException {
         Resumption.Start resumed = Resumption.of(server, start);
         this.gtids = resumed.read();
         this.server = server;
         this.wanted = wanted;
-        this.stream = opener.open(server, resumed.file(), resumed.after());
+        this.stream = EventStream.resume(server, resumed.file(), resumed.after(), serverId);
         this.boundary = start.isInFilesOf(server) ? start.file() : stream.position();
-    }
-
-    private static Gtids gtidsOf(SourceServer server, String text) {
-        return server.isMariaDb() ? new MariaDbGtids(text) : new MySqlGtids(text);
     }
 
     private TransactionReader(SourceServer server, FilePosition start, Predicate<TableName> wanted)
@@ -84,12 +76,13 @@ public final class TransactionReader implements AutoCloseable {
     /** Reads an earlier stretch again from a position that may be another server's. */
     public static TransactionReader beside(SourceServer server, Position start, Predicate<TableName> wanted)
             throws SQLException {
-        return new TransactionReader(server, start, wanted, EventStream::peek);
+        return new TransactionReader(server, start, wanted, EventStream.randomServerId());
     }
 
     /** The transaction that {@link #read} returned counts as unfinished until {@link #finish} is called. */
     public Landmarks landmarks() {
-        Gtids own = group.ended && gtids != null ? withGroup(gtidsOf(server, "")) : null;
+        Gtids none = server.isMariaDb() ? new MariaDbGtids("") : new MySqlGtids("");
+        Gtids own = group.ended && gtids != null ? withGroup(none) : null;
         return new Landmarks(stream.landmarks().file(), stream.landmarks().began(), own == null ? "" : own.text());
     }
 
@@ -186,7 +179,7 @@ public final class TransactionReader implements AutoCloseable {
                 group.awaitsCommit = event.kind() == EventKind.MARIADB_GTID && !MariaDbGtids.isStandalone(event);
             }
             case TABLE_MAP -> {
-                TableMap table = new TableMap(event);
+                TableMap table = TableMap.of(event);
                 if (!wanted.test(table.name())) {
                     group.unwantedTables.add(table.id());
                 }

@@ -40,7 +40,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
@@ -144,7 +143,7 @@ final class CaptureRun implements AutoCloseable {
                 0,
                 settings.start().on(source.server()),
                 List.of(),
-                new CaptureState.Notes(source.catalog().databaseCharsets(), Set.of(), Map.of(), List.of(), Set.of()),
+                CaptureState.Notes.of(source.catalog().databaseCharsets(), Set.of()),
                 new CaptureState.EventCount(
                         settings.events().map(EventSettings::firstId).orElse(0L), 0),
                 Landmarks.NONE);

@@ -26,13 +26,10 @@ public final class DuplicateKeys {
         String anyNull = key.stream()
                 .map(column -> Sql.quote(column.name()) + " IS NULL")
                 .collect(joining(" OR "));
+        String sql = "SELECT 1 FROM " + Sql.quote(table) + " GROUP BY " + values + " HAVING COUNT(*) > 1 OR MAX("
+                + anyNull + ") LIMIT 1";
         try {
-            if (Sql.query(
-                            server.connection(),
-                            "SELECT 1 FROM " + Sql.quote(table) + " GROUP BY " + values + " HAVING COUNT(*) > 1 OR MAX("
-                                    + anyNull + ") LIMIT 1",
-                            row -> 1)
-                    .isEmpty()) {
+            if (Sql.query(server.connection(), sql, row -> 1).isEmpty()) {
                 return;
             }
         } catch (SQLException e) {

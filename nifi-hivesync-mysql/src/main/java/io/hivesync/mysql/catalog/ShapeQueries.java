@@ -2,6 +2,7 @@ package io.hivesync.mysql.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Multimaps;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.schema.CharsetNames;
@@ -18,14 +19,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table's columns and unique indexes from information_schema. */
@@ -66,15 +65,8 @@ record ShapeQueries(Connection connection, TableName table) {
                 .filter(one -> one.primary() && one.column().filling() != SourceColumn.Filling.ROW_END)
                 .map(one -> one.column().id())
                 .toList();
-        return new SourceTable(
-                1,
-                ids.get(),
-                columns,
-                uniques,
-                SourceTable.keyOf(columns, uniques, serversKey),
-                charset,
-                comment,
-                storage);
+        List<Integer> key = SourceTable.keyOf(columns, uniques, serversKey);
+        return new SourceTable(1, ids.get(), columns, uniques, key, charset, comment, storage);
     }
 
     // MySQL garbles the quotes in GENERATION_EXPRESSION.
@@ -164,22 +156,20 @@ record ShapeQueries(Connection connection, TableName table) {
     private List<UniqueIndex> uniques(List<SourceColumn> columns) throws SQLException {
         Map<String, Integer> ids = new HashMap<>();
         columns.forEach(column -> ids.put(column.name(), column.id()));
-        return select(
-                        "INDEX_NAME, COLUMN_NAME, INDEX_TYPE = 'HASH' FROM information_schema.STATISTICS",
-                        " AND NON_UNIQUE = 0 ORDER BY INDEX_NAME, SEQ_IN_INDEX",
-                        row -> new IndexPart(row.getString(1), Sql.text(row, 2), row.getBoolean(3)))
-                .stream()
-                .collect(Collectors.groupingBy(IndexPart::index, LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .filter(parts -> parts.stream().allMatch(part -> ids.containsKey(part.column())))
-                .map(parts -> new UniqueIndex(
-                                parts.get(0).index(),
-                                parts.stream()
-                                        .map(part -> requireNonNull(ids.get(part.column())))
-                                        .toList(),
-                                !parts.get(0).hash())
-                        .amongCurrentRows(columns))
-                .toList();
+        List<IndexPart> all = select(
+                "INDEX_NAME, COLUMN_NAME, INDEX_TYPE = 'HASH' FROM information_schema.STATISTICS",
+                " AND NON_UNIQUE = 0 ORDER BY INDEX_NAME, SEQ_IN_INDEX",
+                row -> new IndexPart(row.getString(1), Sql.text(row, 2), row.getBoolean(3)));
+        List<UniqueIndex> uniques = new ArrayList<>();
+        Multimaps.asMap(Multimaps.index(all, IndexPart::index)).forEach((name, parts) -> {
+            // A part that is an expression has no column.
+            if (parts.stream().allMatch(part -> ids.containsKey(part.column()))) {
+                List<Integer> own = parts.stream()
+                        .map(part -> requireNonNull(ids.get(part.column())))
+                        .toList();
+                uniques.add(new UniqueIndex(name, own, !parts.get(0).hash()).amongCurrentRows(columns));
+            }
+        });
+        return uniques;
     }
 }

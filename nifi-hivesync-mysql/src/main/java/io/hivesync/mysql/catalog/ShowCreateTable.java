@@ -2,6 +2,7 @@ package io.hivesync.mysql.catalog;
 
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
+import io.hivesync.mysql.catalog.ForeignKey.Action;
 import io.hivesync.mysql.schema.Alteration;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.statement.Effect;
@@ -25,10 +26,8 @@ record ShowCreateTable(TableName table, String ddl) {
     /** Returns nothing if the account has no right on the whole table. Rights on all its columns are not enough. */
     static Optional<ShowCreateTable> of(Connection connection, TableName table) throws SQLException {
         try {
-            return Optional.of(new ShowCreateTable(
-                    table,
-                    Sql.query(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2))
-                            .get(0)));
+            String ddl = Sql.one(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2));
+            return Optional.of(new ShowCreateTable(table, ddl));
         } catch (SQLException e) {
             if (Sql.isDenied(e)) {
                 return Optional.empty();
@@ -46,24 +45,18 @@ record ShowCreateTable(TableName table, String ddl) {
             tokens.find("REFERENCES");
             TableName parent = fold.apply(tokens.takeTable(table.database()));
             List<String> referenced = lowerCase(tokens.takeList());
-            Map<String, ForeignKey.Action> actions = new HashMap<>();
+            Map<String, Action> actions = new HashMap<>();
             while (tokens.accept("ON")) {
                 String event = tokens.take();
                 actions.put(
                         event,
-                        tokens.at("CASCADE")
-                                ? ForeignKey.Action.CASCADE
-                                : tokens.at("SET") ? ForeignKey.Action.SET_NULL : ForeignKey.Action.NONE);
+                        tokens.at("CASCADE") ? Action.CASCADE : tokens.at("SET") ? Action.SET_NULL : Action.NONE);
                 tokens.skip("CASCADE", "SET", "NULL", "DEFAULT", "NO", "ACTION", "RESTRICT");
             }
-            if (actions.values().stream().anyMatch(action -> action != ForeignKey.Action.NONE)) {
-                keys.add(new ForeignKey(
-                        parent,
-                        referenced,
-                        table,
-                        columns,
-                        actions.getOrDefault("DELETE", ForeignKey.Action.NONE),
-                        actions.getOrDefault("UPDATE", ForeignKey.Action.NONE)));
+            Action onDelete = actions.getOrDefault("DELETE", Action.NONE);
+            Action onUpdate = actions.getOrDefault("UPDATE", Action.NONE);
+            if (onDelete != Action.NONE || onUpdate != Action.NONE) {
+                keys.add(new ForeignKey(parent, referenced, table, columns, onDelete, onUpdate));
             }
         }
         return keys;

@@ -8,13 +8,13 @@ import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.schema.Storage;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Lists and describes the source's tables. */
 public final class SourceCatalog {
@@ -30,7 +30,13 @@ public final class SourceCatalog {
     public record Description(
             TableName name, SourceTable table, FilePosition asOf, long bytes, long rows, boolean hasSnapshots) {}
 
-    private record Entry(String type, String engine, String comment, long bytes, String collation, long rows) {}
+    private record Entry(String type, String engine, String comment, long bytes, String collation, long rows) {
+        static Entry of(ResultSet row) throws SQLException {
+            String type = row.getString(1);
+            return new Entry(
+                    type, Sql.text(row, 2), Sql.text(row, 3), row.getLong(4), Sql.text(row, 5), row.getLong(6));
+        }
+    }
 
     public SourceCatalog(SourceServer server) {
         this.server = server;
@@ -48,13 +54,8 @@ public final class SourceCatalog {
 
     /** Returns the default character set of each database that the account can see. */
     public Map<String, String> databaseCharsets() throws SQLException {
-        Map<String, String> charsets = new TreeMap<>();
-        Sql.query(
-                        connection,
-                        "SELECT SCHEMA_NAME, DEFAULT_CHARACTER_SET_NAME FROM information_schema.SCHEMATA",
-                        row -> Map.entry(server.fold(row.getString(1)), CharsetNames.of(row.getString(2))))
-                .forEach(database -> charsets.put(database.getKey(), database.getValue()));
-        return charsets;
+        String sql = "SELECT SCHEMA_NAME, DEFAULT_CHARACTER_SET_NAME FROM information_schema.SCHEMATA";
+        return Sql.map(connection, sql, row -> server.fold(row.getString(1)), row -> CharsetNames.of(row.getString(2)));
     }
 
     /**
@@ -116,18 +117,8 @@ public final class SourceCatalog {
 
     private Description read(TableName name) throws SQLException, TableUnavailable {
         ShapeQueries queries = new ShapeQueries(connection, name);
-        Entry entry = queries
-                .select(
-                        "TABLE_TYPE, ENGINE, TABLE_COMMENT, DATA_LENGTH, TABLE_COLLATION, TABLE_ROWS FROM information_schema.TABLES",
-                        "",
-                        row -> new Entry(
-                                row.getString(1),
-                                Sql.text(row, 2),
-                                Sql.text(row, 3),
-                                row.getLong(4),
-                                Sql.text(row, 5),
-                                row.getLong(6)))
-                .stream()
+        String columns = "TABLE_TYPE, ENGINE, TABLE_COMMENT, DATA_LENGTH, TABLE_COLLATION, TABLE_ROWS";
+        Entry entry = queries.select(columns + " FROM information_schema.TABLES", "", Entry::of).stream()
                 .filter(found -> !Set.of("VIEW", "SEQUENCE").contains(found.type()))
                 .findFirst()
                 .orElseThrow(() -> new TableUnavailable(TableUnavailable.Reason.MISSING, "it is not a table."));
@@ -147,12 +138,7 @@ public final class SourceCatalog {
         } catch (IllegalArgumentException e) {
             throw TableUnavailable.unsupported(String.valueOf(e.getMessage()));
         }
-        return new Description(
-                name,
-                table,
-                status.end(),
-                entry.bytes(),
-                entry.rows(),
-                entry.engine().equalsIgnoreCase("InnoDB"));
+        boolean hasSnapshots = storage.engine().equals("INNODB");
+        return new Description(name, table, status.end(), entry.bytes(), entry.rows(), hasSnapshots);
     }
 }

@@ -20,25 +20,26 @@ public final class TableUnavailable extends Exception {
     }
 
     private final Reason reason;
+    private final boolean ofOneRow;
 
     public TableUnavailable(Reason reason, String message) {
+        this(reason, message, false);
+    }
+
+    private TableUnavailable(Reason reason, String message, boolean ofOneRow) {
         super(message);
         this.reason = reason;
+        this.ofOneRow = ofOneRow;
     }
 
     /** Classifies an error from reading a table, and rethrows it if it concerns the whole connection. */
     public static TableUnavailable of(SQLException e, TableName table, SourceServer server) throws SQLException {
         if (Sql.isRowTooLarge(e)) {
-            TableUnavailable fault =
-                    refused("one of its rows " + server.settings().rowRefusal());
-            fault.initCause(e);
-            return fault;
+            return new TableUnavailable(
+                    Reason.REFUSED, "one of its rows " + server.settings().rowRefusal(), true);
         }
         if (e instanceof UnusableRead) {
-            TableUnavailable fault =
-                    new TableUnavailable(Sql.isLocked(e) ? Reason.BUSY : Reason.REFUSED, Sql.message(e));
-            fault.initCause(e);
-            return fault;
+            return new TableUnavailable(Sql.isLocked(e) ? Reason.BUSY : Reason.REFUSED, Sql.message(e), true);
         }
         Sql.rethrowIfConnectionLost(e);
         if (Sql.isDenied(e)) {
@@ -63,7 +64,7 @@ public final class TableUnavailable extends Exception {
 
     /** Tells whether it is the fault of one row, and says nothing of the table's shape. */
     public boolean isOfOneRow() {
-        return getCause() instanceof SQLException cause && (Sql.isRowTooLarge(cause) || cause instanceof UnusableRead);
+        return ofOneRow;
     }
 
     /** Tells whether the fault ends by itself, as a wait for a lock does. */

@@ -81,6 +81,15 @@ public final class CopySource implements AutoCloseable {
                         + "\". If the server allows too few, lower Copy Connections.");
     }
 
+    /** Reads on the source, once that has committed all changes up to the point. */
+    public <T> T onSource(CopyPoint point, TableName table, Read<T> read)
+            throws IOException, TableUnavailable, InterruptedException {
+        return onSource(table, server -> {
+            point.awaitOn(server);
+            return read.from(server);
+        });
+    }
+
     /** Reads rows that are at least as new as a point, on the replica if there is one. */
     public <T> Answer<T> since(CopyPoint point, TableName table, Read<T> read)
             throws IOException, TableUnavailable, InterruptedException {
@@ -88,10 +97,7 @@ public final class CopySource implements AutoCloseable {
         Node node =
                 settings.replica().filter(replica -> !replica.equals(source)).orElse(null);
         if (node == null || !point.position().canBeFoundElsewhere()) {
-            return onSource(table, server -> {
-                point.awaitOn(server);
-                return new Answer<>(watched(server, table, read), null);
-            });
+            return new Answer<>(onSource(point, table, server -> watched(server, table, read)), null);
         }
         try {
             return on(node, table, server -> {

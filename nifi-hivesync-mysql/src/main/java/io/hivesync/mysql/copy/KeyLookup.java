@@ -26,13 +26,8 @@ public final class KeyLookup {
             throws SQLException {
         List<Row> rows = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
-        boolean whole = each(
-                connection,
-                table,
-                codec,
-                conditions,
-                row -> bytes.getAndAdd(row.heapBytes()) <= budget && rows.add(row));
-        return whole ? Optional.of(rows) : Optional.empty();
+        Predicate<Row> taker = row -> bytes.getAndAdd(row.heapBytes()) <= budget && rows.add(row);
+        return each(connection, table, codec, conditions, taker) ? Optional.of(rows) : Optional.empty();
     }
 
     /** Hands the rows over until the taker refuses one, and returns whether it took all. */

@@ -1,8 +1,8 @@
 package io.hivesync.mysql.copy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import io.hivesync.model.ColumnType;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
@@ -27,7 +27,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Finds a table's rows by their values, and returns them with the columns that the mirror has. Any thread may read. */
 public final class KeyedRows {
@@ -50,7 +49,7 @@ public final class KeyedRows {
                 .key()
                 .forEach(place ->
                         unread.remove((Integer) definition.columns().get(place).id()));
-        unread.removeAll(shape.keyColumns().stream().map(SourceColumn::id).toList());
+        unread.removeAll(shape.keyIds());
         this.keysOnly = new RowCodec(shape, unread, charsets);
     }
 
@@ -99,25 +98,21 @@ public final class KeyedRows {
     public List<String> keysHolding(
             Connection connection, List<Integer> places, Collection<List<String>> values, int most)
             throws SQLException {
-        List<String> conditions = values.stream()
-                .map(value -> IntStream.range(0, places.size())
-                        .mapToObj(part -> codec.holding(
-                                inShape(places.get(part)),
-                                definition
-                                        .columns()
-                                        .get(places.get(part))
-                                        .type()
-                                        .parse(value.get(part))))
-                        .collect(joining(" AND ", "(", ")")))
-                .toList();
+        List<String> conditions =
+                values.stream().map(value -> holding(places, value)).toList();
         List<String> keys = new ArrayList<>();
-        KeyLookup.each(
-                connection,
-                name,
-                keysOnly,
-                conditions,
-                row -> keys.add(RowKey.ofKeyed(definition, projection.apply(row))) && keys.size() < most);
+        Predicate<Row> taker = row -> keys.add(RowKey.ofKeyed(definition, projection.apply(row))) && keys.size() < most;
+        KeyLookup.each(connection, name, keysOnly, conditions, taker);
         return keys;
+    }
+
+    private String holding(List<Integer> places, List<String> value) {
+        StringJoiner all = new StringJoiner(" AND ", "(", ")");
+        for (int part = 0; part < places.size(); part++) {
+            ColumnType type = definition.columns().get(places.get(part)).type();
+            all.add(codec.holding(inShape(places.get(part)), type.parse(value.get(part))));
+        }
+        return all.toString();
     }
 
     /** Hands over each row that meets a condition. */

@@ -110,7 +110,8 @@ public final class Replica {
     }
 
     Reach reach() throws SQLException {
-        return new Reach(server.toString(), server.isMariaDb(), server.isMariaDb() ? applied() : ask(WITHOUT_OWN));
+        return new Reach(
+                server.toString(), server.isMariaDb(), server.isMariaDb() ? applied() : server.select(WITHOUT_OWN));
     }
 
     private boolean hasApplied(Position point) throws SQLException {
@@ -118,12 +119,7 @@ public final class Replica {
     }
 
     private String applied() throws SQLException {
-        return ask(server.isMariaDb() ? "@@global.gtid_slave_pos" : "@@global.gtid_executed");
-    }
-
-    private String ask(String expression) throws SQLException {
-        return Sql.query(server.connection(), "SELECT " + expression, row -> Sql.text(row, 1))
-                .get(0);
+        return server.select(server.isMariaDb() ? "@@global.gtid_slave_pos" : "@@global.gtid_executed");
     }
 
     private void requireFit(boolean sourceIsMariaDb, Position point) throws SQLException, TableUnavailable {
@@ -157,18 +153,13 @@ public final class Replica {
                     .map(name -> Map.entry(name, server.variable(name)))
                     .toList();
         }
-        return Sql.query(
-                        server.connection(),
-                        server.hasNewTerms() ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS",
-                        channel -> {
-                            List<Map.Entry<String, String>> filters = new ArrayList<>();
-                            for (String name : FILTERS) {
-                                filters.add(Map.entry(name, Sql.text(channel, channel.findColumn(name))));
-                            }
-                            return filters;
-                        })
-                .stream()
-                .flatMap(List::stream)
-                .toList();
+        List<Map.Entry<String, String>> filters = new ArrayList<>();
+        server.replicaStatus(channel -> {
+            for (String name : FILTERS) {
+                filters.add(Map.entry(name, Sql.text(channel, channel.findColumn(name))));
+            }
+            return filters;
+        });
+        return filters;
     }
 }

@@ -17,9 +17,8 @@ import io.hivesync.util.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Applies the rules to one shape of a table, and refuses those that do not fit it. */
 public final class Binder {
@@ -42,16 +41,17 @@ public final class Binder {
      * it.
      */
     public List<String> unknownExclusions() {
-        return ruling.rules().stream()
-                .filter(Rule::namesTable)
-                .flatMap(
-                        rule -> Stream.ofNullable(rule.exclude())
-                                .flatMap(List::stream)
-                                .filter(column -> !columns.hasHad(column))
-                                .map(
-                                        column -> "the rule in line " + rule.line() + " excludes " + column
-                                                + ", and the table has no such column. Correct the name; if the column was renamed, give its new one."))
-                .toList();
+        List<String> unknown = new ArrayList<>();
+        for (Rule rule : ruling.rules()) {
+            for (String column : Objects.requireNonNullElse(rule.exclude(), List.<String>of())) {
+                if (rule.namesTable() && !columns.hasHad(column)) {
+                    unknown.add("the rule in line " + rule.line() + " excludes " + column
+                            + ", and the table has no such column."
+                            + " Correct the name; if the column was renamed, give its new one.");
+                }
+            }
+        }
+        return unknown;
     }
 
     /** Binds the rules for a table generation that begins with this shape. */
@@ -98,12 +98,7 @@ public final class Binder {
         for (String name : ruling.key()) {
             key.add(column(name, "key").id());
         }
-        return Set.copyOf(key)
-                        .equals(shape.keyColumns().stream()
-                                .map(SourceColumn::id)
-                                .collect(Collectors.toSet()))
-                ? List.of()
-                : key;
+        return Set.copyOf(key).equals(Set.copyOf(shape.keyIds())) ? List.of() : key;
     }
 
     private Placement placement(Placement earlier) throws TableUnavailable {

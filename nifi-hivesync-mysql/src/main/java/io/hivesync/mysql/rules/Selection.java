@@ -25,9 +25,7 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
                 .filter(column -> !leftOut.contains(column.id()))
                 .toList();
         List<Integer> ids = columns.stream().map(Column::id).toList();
-        List<Integer> keyIds = key.isEmpty()
-                ? shape.keyColumns().stream().map(SourceColumn::id).toList()
-                : key;
+        List<Integer> keyIds = key.isEmpty() ? shape.keyIds() : key;
         return new TableDefinition(
                 whole.version(),
                 columns,

@@ -126,7 +126,7 @@ public final class RowSample {
     }
 
     private Optional<String> difference(SampleRead read) {
-        return read.asked().stream()
+        return read.asked.stream()
                 .filter(row -> row.equals(rows.get(row.key())))
                 .flatMap(row -> read.difference(row).stream())
                 .findFirst();
@@ -134,10 +134,10 @@ public final class RowSample {
 
     // It is not known which of the table's first rows are old. But each change since accounts for one row at most.
     private Optional<String> surplus(SampleRead read) {
-        if (emptyAt != NEVER && read.first().size() > changes - emptyAt) {
+        if (emptyAt != NEVER && read.first.size() > changes - emptyAt) {
             return Optional.of("it has rows from before it was created");
         }
-        List<Column> columns = read.table().definition().columns();
+        List<Column> columns = read.table.definition().columns();
         for (int place = 0; place < columns.size(); place++) {
             Long since = added.get(columns.get(place).id());
             if (since != null && read.countOtherThanInitial(place) > changes - since) {
@@ -151,8 +151,8 @@ public final class RowSample {
      * Takes the table's first rows from a read, if there is one and the table has not changed since it was asked for.
      */
     public void endFilling(@Nullable SampleRead read) {
-        if (read != null && changes == read.changesBefore()) {
-            read.first().stream().limit(SIZE - rows.size()).forEach(this::keep);
+        if (read != null && changes == read.changesBefore) {
+            read.first.stream().limit(SIZE - rows.size()).forEach(this::keep);
         }
         wantsRows = false;
     }

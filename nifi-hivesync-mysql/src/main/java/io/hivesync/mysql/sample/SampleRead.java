@@ -21,11 +21,12 @@ public final class SampleRead {
     private static final int MOST_KEYLESS_ROWS = 10_000;
     private static final long MOST_BYTES = 16 << 20;
 
-    private final KeyedRows table;
-    private final List<RowFingerprint> asked;
-    private final long changesBefore;
+    final KeyedRows table;
+    final List<RowFingerprint> asked;
+    final long changesBefore;
+
+    final List<RowFingerprint> first = new ArrayList<>();
     private final boolean isCheck;
-    private final List<RowFingerprint> first = new ArrayList<>();
     private final Map<String, RowFingerprint> found = new HashMap<>();
     private boolean conclusive;
     private long bytes;
@@ -75,22 +76,6 @@ public final class SampleRead {
             bytes += row.heapBytes();
             return first.add(RowFingerprint.of(table.definition(), row)) && bytes <= MOST_BYTES;
         });
-    }
-
-    KeyedRows table() {
-        return table;
-    }
-
-    List<RowFingerprint> asked() {
-        return asked;
-    }
-
-    long changesBefore() {
-        return changesBefore;
-    }
-
-    List<RowFingerprint> first() {
-        return first;
     }
 
     /** Returns how the source differs from a sampled row, if it does. */

@@ -1,7 +1,7 @@
 package io.hivesync.mysql.schema;
 
+import io.hivesync.model.Names;
 import io.hivesync.model.TableName;
-import io.hivesync.mysql.value.ColumnNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,18 +39,18 @@ public final class Alteration {
             String name, List<String> columns, Set<String> prefixed, boolean hashed, boolean conditional) {}
 
     public final List<ColumnClause> columns = new ArrayList<>();
-    public final Set<String> droppedColumns = new TreeSet<>(ColumnNames.ORDER);
-    public final Map<String, String> renamedColumns = new TreeMap<>(ColumnNames.ORDER);
-    public final Set<String> newDefaults = new TreeSet<>(ColumnNames.ORDER);
+    public final Set<String> droppedColumns = new TreeSet<>(Names.COLUMN_ORDER);
+    public final Map<String, String> renamedColumns = new TreeMap<>(Names.COLUMN_ORDER);
+    public final Set<String> newDefaults = new TreeSet<>(Names.COLUMN_ORDER);
     /** This says for each column of a SET VISIBLE or SET INVISIBLE whether it is visible afterwards. */
-    public final Map<String, Boolean> visibility = new TreeMap<>(ColumnNames.ORDER);
+    public final Map<String, Boolean> visibility = new TreeMap<>(Names.COLUMN_ORDER);
 
     /** These columns form a new period, and so become NOT NULL. */
-    public final Set<String> periodColumns = new TreeSet<>(ColumnNames.ORDER);
+    public final Set<String> periodColumns = new TreeSet<>(Names.COLUMN_ORDER);
 
     public final List<UniqueClause> uniques = new ArrayList<>();
-    public final Set<String> droppedIndexes = new TreeSet<>(ColumnNames.ORDER);
-    public final Map<String, String> renamedIndexes = new TreeMap<>(ColumnNames.ORDER);
+    public final Set<String> droppedIndexes = new TreeSet<>(Names.COLUMN_ORDER);
+    public final Map<String, String> renamedIndexes = new TreeMap<>(Names.COLUMN_ORDER);
 
     /** This is the table's new default character set, or empty if it stays. */
     public String charset = "";

@@ -1,5 +1,6 @@
 package io.hivesync.mysql.schema;
 
+import io.hivesync.model.Column;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.value.Formula;
 import io.hivesync.mysql.value.SourceColumn;
@@ -71,6 +72,10 @@ public record SourceTable(
         return key.stream().map(columns::get).toList();
     }
 
+    public List<Integer> keyIds() {
+        return keyColumns().stream().map(SourceColumn::id).toList();
+    }
+
     /** Returns the places of the key's columns whose text alone does not tell rows apart. */
     public List<Integer> ambiguousKeyColumns() {
         return key.stream()
@@ -129,11 +134,7 @@ public record SourceTable(
     }
 
     public TableDefinition toDefinition() {
-        return new TableDefinition(
-                version,
-                columns.stream().map(SourceColumn::toColumn).toList(),
-                key,
-                !ambiguousKeyColumns().isEmpty(),
-                comment);
+        List<Column> all = columns.stream().map(SourceColumn::toColumn).toList();
+        return new TableDefinition(version, all, key, !ambiguousKeyColumns().isEmpty(), comment);
     }
 }

@@ -1,6 +1,6 @@
 package io.hivesync.mysql.schema;
 
-import io.hivesync.mysql.value.ColumnNames;
+import io.hivesync.model.Names;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
 import java.util.ArrayList;
@@ -88,37 +88,26 @@ public final class TableEditor {
         require(!columns.isEmpty() && haveDistinctNames(columns));
 
         boolean knowsNewValues = old.columns().isEmpty() || fillAdded();
-        SourceTable table = new SourceTable(
-                old.version(),
-                lastId,
-                List.copyOf(columns),
-                uniques,
-                SourceTable.keyOf(
-                        columns,
-                        uniques,
-                        old.keyColumns().stream().map(SourceColumn::id).toList()),
-                charset,
-                clauses.comment == null ? old.comment() : clauses.comment,
-                storage);
+        List<Integer> key = SourceTable.keyOf(columns, uniques, old.keyIds());
+        String comment = clauses.comment == null ? old.comment() : clauses.comment;
+        SourceTable table =
+                new SourceTable(old.version(), lastId, List.copyOf(columns), uniques, key, charset, comment, storage);
         Set<Integer> restated = restated();
         boolean keepsValues = !clauses.ignoresErrors
                 && storage.takesRowsOf(old.storage())
                 && (!clauses.mayRebuild || (old.storesAsLogged() && table.storesAsLogged()))
                 && new ValueChanges(session, server).keepAll(old.columns(), columns, restated)
                 && new GeneratedValues(old, session).keepAll(columns, restated, clauses);
+        boolean same = table.toDefinition().equals(old.toDefinition()) && !restatesComment();
+        boolean keepsInvalidDates = !clauses.mayRebuild || InvalidDates.survive(old, table, session);
         return new Result(
-                table.toDefinition().equals(old.toDefinition()) && !restatesComment()
-                        ? table
-                        : table.inVersion(old.version() + 1),
-                keepsValues,
-                knowsNewValues,
-                !clauses.mayRebuild || InvalidDates.survive(old, table, session));
+                same ? table : table.inVersion(old.version() + 1), keepsValues, knowsNewValues, keepsInvalidDates);
     }
 
     // The server's tables of letter case are older than Java's, so it tells apart a few names that are one here.
     private static boolean haveDistinctNames(List<SourceColumn> columns) {
         return columns.stream()
-                        .map(column -> ColumnNames.fold(column.name()))
+                        .map(column -> Names.fold(column.name()))
                         .distinct()
                         .count()
                 == columns.size();

@@ -1,6 +1,6 @@
 package io.hivesync.mysql.schema;
 
-import io.hivesync.mysql.value.ColumnNames;
+import io.hivesync.model.Names;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
 import java.util.ArrayList;
@@ -79,6 +79,6 @@ final class UniqueEditor {
     }
 
     private boolean isTaken(String name) {
-        return uniques.stream().anyMatch(unique -> ColumnNames.ORDER.compare(unique.name(), name) == 0);
+        return uniques.stream().anyMatch(unique -> Names.COLUMN_ORDER.compare(unique.name(), name) == 0);
     }
 }

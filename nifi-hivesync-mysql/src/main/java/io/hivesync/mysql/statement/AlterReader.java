@@ -38,7 +38,6 @@ final class AlterReader {
             alteration.mayRebuild |= !changesOnlyCatalog();
             if (!clause()) {
                 alteration.understood = false;
-                tokens.take();
                 tokens.skipItem();
             }
             tokens.accept(",");
@@ -54,6 +53,7 @@ final class AlterReader {
                 || (tokens.at("RENAME") && !tokens.isFollowedBy("COLUMN", "INDEX", "KEY"));
     }
 
+    /** Reads one clause. If it does not know the first word, it takes only that and returns false. */
     private boolean clause() {
         if (tokens.at("PARTITION", "REMOVE") || (!tokens.at("RENAME") && tokens.isFollowedBy("PARTITION"))) {
             partitions();
@@ -62,27 +62,9 @@ final class AlterReader {
         if (definitions.option()) {
             return true;
         }
-        if (!tokens.at(
-                "ADD",
-                "DROP",
-                "MODIFY",
-                "CHANGE",
-                "RENAME",
-                "ALTER",
-                "CONVERT",
-                "ORDER",
-                "DISCARD",
-                "IMPORT",
-                "FORCE",
-                "ENABLE",
-                "DISABLE",
-                "WITH",
-                "WITHOUT",
-                "SECONDARY_LOAD",
-                "SECONDARY_UNLOAD")) {
-            return false;
-        }
-        String verb = tokens.take().toUpperCase(Locale.ROOT);
+        boolean quoted = tokens.isQuoted();
+        String word = tokens.take();
+        String verb = quoted ? "" : word.toUpperCase(Locale.ROOT);
         switch (verb) {
             case "ADD" -> add();
             case "DROP" -> drop();
@@ -112,7 +94,11 @@ final class AlterReader {
                 alteration.changesRows = true;
                 tokens.skipItem();
             }
-            default -> tokens.accept("KEYS", "VALIDATION");
+            case "FORCE", "ENABLE", "DISABLE", "WITH", "WITHOUT", "SECONDARY_LOAD", "SECONDARY_UNLOAD" ->
+                tokens.accept("KEYS", "VALIDATION");
+            default -> {
+                return false;
+            }
         }
         return true;
     }

@@ -1,7 +1,7 @@
 package io.hivesync.mysql.statement;
 
+import io.hivesync.model.Names;
 import io.hivesync.mysql.schema.CharsetNames;
-import io.hivesync.mysql.value.ColumnNames;
 import io.hivesync.mysql.value.Formula;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +31,7 @@ final class FormulaReader {
         do {
             boolean string = tokens.isString();
             boolean quoted = tokens.isQuoted();
-            String token = ColumnNames.fold(tokens.take());
+            String token = Names.fold(tokens.take());
             if (string) {
                 steady &= CharsetNames.isAscii(token);
             } else if (quoted || token.matches("[\\w$\\P{ASCII}]+")) {

@@ -39,11 +39,8 @@ public final class Charsets {
     /** Returns the name of a collation's character set. */
     public String ofCollation(int id) throws SQLException {
         if (byCollation.isEmpty()) {
-            Sql.query(
-                            connection,
-                            "SELECT ID, CHARACTER_SET_NAME FROM information_schema.COLLATIONS WHERE ID IS NOT NULL",
-                            row -> Map.entry(row.getInt(1), row.getString(2)))
-                    .forEach(collation -> byCollation.put(collation.getKey(), collation.getValue()));
+            String sql = "SELECT ID, CHARACTER_SET_NAME FROM information_schema.COLLATIONS WHERE ID IS NOT NULL";
+            byCollation.putAll(Sql.map(connection, sql, row -> row.getInt(1), row -> row.getString(2)));
         }
         // The collations that MariaDB lists without an id are all for Unicode.
         return byCollation.getOrDefault(id, "utf8mb4");

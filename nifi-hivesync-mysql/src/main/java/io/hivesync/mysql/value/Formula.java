@@ -1,11 +1,12 @@
 package io.hivesync.mysql.value;
 
+import io.hivesync.model.Names;
 import java.util.List;
 
 /**
  * What the values of a generated column depend on.
  *
- * @param names every word of the expression that may name a column, as {@link ColumnNames#fold} spells it
+ * @param names every word of the expression that may name a column, as {@link Names#fold} spells it
  * @param stored false for a virtual column, which each reader computes anew
  */
 public record Formula(List<String> names, boolean stored, Calls calls) {
@@ -20,6 +21,6 @@ public record Formula(List<String> names, boolean stored, Calls calls) {
     }
 
     public boolean reads(String column) {
-        return names.contains(ColumnNames.fold(column));
+        return names.contains(Names.fold(column));
     }
 }

@@ -7,7 +7,6 @@ import io.hivesync.mysql.binlog.Bytes;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +36,8 @@ final class ServerCharset implements TextDecoder {
     }
 
     static ServerCharset load(Connection connection, String name) throws SQLException {
-        int longest = Sql.query(
-                        connection,
-                        "SELECT MAXLEN FROM information_schema.CHARACTER_SETS WHERE CHARACTER_SET_NAME = ?",
-                        row -> row.getInt(1),
-                        name)
-                .get(0);
+        String sql = "SELECT MAXLEN FROM information_schema.CHARACTER_SETS WHERE CHARACTER_SET_NAME = ?";
+        int longest = Sql.one(connection, sql, row -> row.getInt(1), name);
         ServerCharset charset = new ServerCharset(longest);
         charset.fill(connection, name, "SELECT n code, CHAR(n) bytes FROM " + BYTES + " a");
         String pairs = " bytes FROM " + BYTES + " a, " + BYTES + " b WHERE a.n >= 128";
@@ -68,8 +63,8 @@ final class ServerCharset implements TextDecoder {
         String text = "CONVERT(bytes USING " + Sql.quote(name) + ")";
         String sql = "SELECT code, CONVERT(" + text + " USING utf8mb4) FROM (" + candidates + ") c WHERE CHAR_LENGTH("
                 + text + ") = 1 AND HEX(" + text + ") = HEX(bytes)";
-        Sql.query(connection, sql, row -> Map.entry(row.getInt(1), row.getString(2)))
-                .forEach(character -> characters[character.getKey()] = character.getValue());
+        Sql.map(connection, sql, row -> row.getInt(1), row -> row.getString(2))
+                .forEach((code, one) -> characters[code] = one);
     }
 
     @Override

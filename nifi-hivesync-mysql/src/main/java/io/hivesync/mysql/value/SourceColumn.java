@@ -2,6 +2,7 @@ package io.hivesync.mysql.value;
 
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
+import io.hivesync.model.Names;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +42,7 @@ public record SourceColumn(
 
     /** Names are compared as the server does. */
     public boolean isNamed(String other) {
-        return ColumnNames.ORDER.compare(name, other) == 0;
+        return Names.COLUMN_ORDER.compare(name, other) == 0;
     }
 
     public SourceColumn renamed(String newName) {

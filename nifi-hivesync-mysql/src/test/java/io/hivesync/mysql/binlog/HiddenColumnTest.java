@@ -34,7 +34,7 @@ class HiddenColumnTest {
                 List.of(),
                 null);
         // d.t, with an INT and a BIGINT.
-        List<Field> fields = new TableMap(
+        List<Field> fields = TableMap.of(
                         event(19, TABLE_ID_AND_FLAGS + "016400" + "017400" + "02" + "0308" + "00" + "01"))
                 .fields();
         RowImages images = new RowsEvent(event(

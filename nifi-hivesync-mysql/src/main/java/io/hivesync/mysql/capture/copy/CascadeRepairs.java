@@ -232,10 +232,8 @@ final class CascadeRepairs implements AutoCloseable {
         KeyedRows rows = tables.rowsOf(table);
         CopyPoint point = new CopyPoint(cursor.position());
         TableName name = table.name();
-        return () -> source.onSource(name, server -> {
-            point.awaitOn(server);
-            return rows.keysHolding(server.connection(), child.columns(), values, MOST_KEYS + 1);
-        });
+        return () -> source.onSource(
+                point, name, server -> rows.keysHolding(server.connection(), child.columns(), values, MOST_KEYS + 1));
     }
 
     private void take(TrackedTable child, Pass pass, Future<Optional<Map<Lookup, List<String>>>> answer)

@@ -79,7 +79,8 @@ public final class Copier implements AutoCloseable {
         this.snapshots = new OpenSnapshots(cursor, reads, schedule);
         this.starter =
                 new CopyStarter(source, main.charsets(), reads, snapshots, schedule, tables, cursor, outbox, clock);
-        this.ddlChecks = new DdlChecks(source, reads, tables, cursor, outbox, lookups, clock);
+        this.ddlChecks =
+                new DdlChecks(() -> new CheckQueue(source, reads, tables, clock), tables, cursor, outbox, lookups);
         this.repairs = new Repairs(
                 main.server(), source, reads, children, tables, cursor, outbox, settings.batchBytes(), clock);
         this.uniqueness = new UniquenessChecks(source, reads, schedule, repairs, tables, cursor, outbox, clock);
@@ -116,7 +117,9 @@ public final class Copier implements AutoCloseable {
             ddlChecks.startChecks();
             uniqueness.startNext();
             startReads();
-            ddlChecks.fillSamples();
+            if (!reads.isBusy()) {
+                ddlChecks.fillSamples();
+            }
             source.trim();
         }
         // This can block on back pressure. It comes last, so that the next chunks are being read meanwhile.

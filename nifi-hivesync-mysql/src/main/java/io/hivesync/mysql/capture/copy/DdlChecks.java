@@ -15,7 +15,6 @@ import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.sample.RowSample;
 import io.hivesync.mysql.sample.SampleRead;
-import io.hivesync.util.Clock;
 import java.sql.SQLException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -25,7 +24,7 @@ import java.util.function.Supplier;
  * then the shape against the catalog. A statement that was misread therefore costs a copy, and leaves no wrong mirror.
  */
 final class DdlChecks {
-    private final BackgroundReads reads;
+
     private final TrackedTables tables;
     private final BinlogCursor cursor;
     private final Outbox outbox;
@@ -34,20 +33,17 @@ final class DdlChecks {
     private final CheckQueue shapes;
 
     DdlChecks(
-            CopySource source,
-            BackgroundReads reads,
+            Supplier<CheckQueue> queues,
             TrackedTables tables,
             BinlogCursor cursor,
             Outbox outbox,
-            CascadeLookups lookups,
-            Clock clock) {
-        this.reads = reads;
+            CascadeLookups lookups) {
         this.tables = tables;
         this.cursor = cursor;
         this.outbox = outbox;
         this.lookups = lookups;
-        this.samples = new CheckQueue(source, reads, tables, clock);
-        this.shapes = new CheckQueue(source, reads, tables, clock);
+        this.samples = queues.get();
+        this.shapes = queues.get();
     }
 
     void startChecks() throws SQLException {
@@ -56,9 +52,9 @@ final class DdlChecks {
                 table -> table.has(Flag.UNCONFIRMED) && !hasSample(table, RowSample::awaitsCheck), this::shapeCheck);
     }
 
-    /** Fetches sample rows of the tables that have had none since capture started, if nothing else is being read. */
+    /** Fetches sample rows of the tables that have had none since capture started. */
     void fillSamples() throws SQLException {
-        if (!reads.isBusy() && !tables.sendsEvents()) {
+        if (!tables.sendsEvents()) {
             startSamples(RowSample::wantsRows);
         }
     }

@@ -130,10 +130,8 @@ final class Repairs {
         outbox.flush();
         CopyPoint point = new CopyPoint(cursor.position());
         reads.start(
-                () -> source.onSource(planned.name(), server -> {
-                    point.awaitOn(server);
-                    return rows.withKeys(server.connection(), keys, budget);
-                }),
+                () -> source.onSource(
+                        point, planned.name(), server -> rows.withKeys(server.connection(), keys, budget)),
                 found -> {
                     if (!planned.isCurrent()
                             || !chain.isRepairing()

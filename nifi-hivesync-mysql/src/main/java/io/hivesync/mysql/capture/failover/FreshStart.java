@@ -6,13 +6,12 @@ import io.hivesync.mysql.binlog.Landmarks;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.HelperNames;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,13 +31,12 @@ public final class FreshStart {
         SourceCatalog catalog = new SourceCatalog(server);
         Map<TableName, TrackedTable> tables = new LinkedHashMap<>();
         lost.tables().stream()
-                .filter(table -> !table.flags().contains(CaptureState.Flag.HELPER))
+                .filter(table -> !table.flags().contains(Flag.HELPER))
                 .forEach(table -> tables.put(table.name(), TrackedTable.restore(table)));
-        Set<TableName> present = new LinkedHashSet<>(settings.newFilter().select(catalog.tables()));
+
         // A table that was created meanwhile needs a copy even if capture began with none, since its rows' events are
         // lost.
-        present.stream()
-                .filter(name -> HelperNames.subjectsOf(name).noneMatch(present::contains))
+        HelperNames.withoutHelpers(settings.newFilter().select(catalog.tables()))
                 .forEach(name -> tables.putIfAbsent(name, new TrackedTable(name, Set.of())));
         return new CaptureState(
                 lost.source(),
@@ -47,12 +45,7 @@ public final class FreshStart {
                 lost.batch(),
                 end,
                 tables.values().stream().map(FreshStart::awaitingCopy).toList(),
-                new CaptureState.Notes(
-                        catalog.databaseCharsets(),
-                        Set.of(),
-                        Map.of(),
-                        List.of(),
-                        lost.notes().copiedAgain()),
+                CaptureState.Notes.of(catalog.databaseCharsets(), lost.notes().copiedAgain()),
                 new CaptureState.EventCount(lost.events().nextId(), 0),
                 Landmarks.NONE);
     }
@@ -61,12 +54,7 @@ public final class FreshStart {
     private static CaptureState.Table awaitingCopy(TrackedTable table) {
         table.loseTrack();
         CaptureState.Table lost = table.stored();
-        return new CaptureState.Table(
-                lost.name(),
-                null,
-                lost.generation(),
-                Set.of(CaptureState.Flag.COPY_WANTED, CaptureState.Flag.COPY_ALLOWED),
-                lost.ruled(),
-                "");
+        Set<Flag> flags = Set.of(Flag.COPY_WANTED, Flag.COPY_ALLOWED);
+        return new CaptureState.Table(lost.name(), null, lost.generation(), flags, lost.ruled(), "");
     }
 }

@@ -19,11 +19,9 @@ import io.hivesync.util.Check;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -118,10 +116,7 @@ public final class SourceChecks {
     private Check tables(TableFilter filter, StartPreview preview, List<Check> ofTables) throws SQLException {
         SourceCatalog catalog = new SourceCatalog(server);
         List<TableName> visible = catalog.tables();
-        Set<TableName> selected = new LinkedHashSet<>(filter.select(visible));
-        List<TableName> names = selected.stream()
-                .filter(name -> HelperNames.subjectsOf(name).noneMatch(selected::contains))
-                .toList();
+        List<TableName> names = HelperNames.withoutHelpers(filter.select(visible));
         List<String> faults = new ArrayList<>();
         int keyless = 0;
         for (TableName name : names) {
@@ -167,11 +162,8 @@ public final class SourceChecks {
     // The server checks the grant before it looks for the table, so nothing gets locked.
     private boolean mayLock(String database) throws SQLException {
         try {
-            Sql.execute(
-                    server.connection(),
-                    "LOCK TABLES "
-                            + Sql.quote(
-                                    new TableName(database, UUID.randomUUID().toString())) + " READ");
+            TableName absent = new TableName(database, UUID.randomUUID().toString());
+            Sql.execute(server.connection(), "LOCK TABLES " + Sql.quote(absent) + " READ");
             return true;
         } catch (SQLException e) {
             Sql.rethrowIfConnectionLost(e);

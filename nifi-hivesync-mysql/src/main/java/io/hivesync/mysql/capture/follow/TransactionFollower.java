@@ -125,7 +125,7 @@ public record TransactionFollower(
         buffer.replay(event -> {
             switch (event.kind()) {
                 case TABLE_MAP -> {
-                    TableMap map = new TableMap(event);
+                    TableMap map = TableMap.of(event);
                     maps.put(map.id(), map);
                     rows.mapped(map);
                 }
@@ -153,7 +153,7 @@ public record TransactionFollower(
         Set<TableName> names = new LinkedHashSet<>();
         transaction.events().replay(event -> {
             if (event.kind() == EventKind.TABLE_MAP) {
-                names.add(new TableMap(event).name());
+                names.add(TableMap.of(event).name());
             } else if (event.kind() == EventKind.QUERY) {
                 names.addAll(tables.names());
             }

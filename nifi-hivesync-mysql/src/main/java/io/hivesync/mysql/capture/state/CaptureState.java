@@ -50,6 +50,10 @@ public record CaptureState(
             Map<String, Prepared> prepared,
             List<Cascade> cascades,
             Set<String> copiedAgain) {
+        public static Notes of(Map<String, String> charsets, Set<String> copiedAgain) {
+            return new Notes(charsets, Set.of(), Map.of(), List.of(), copiedAgain);
+        }
+
         public Notes copy(List<Cascade> open) {
             return new Notes(
                     new TreeMap<>(charsets),

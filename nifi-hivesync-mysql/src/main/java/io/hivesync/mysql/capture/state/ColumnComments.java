@@ -6,7 +6,6 @@ import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -35,15 +34,12 @@ public final class ColumnComments {
                 .noneMatch(column -> column.comment().equals(PLACEHOLDER))) {
             return tables;
         }
-        Map<Place, String> comments = new HashMap<>();
-        Sql.query(
-                        source,
-                        "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_COMMENT FROM information_schema.COLUMNS"
-                                + " WHERE LENGTH(COLUMN_COMMENT) > 0",
-                        row -> Map.entry(
-                                new Place(new TableName(row.getString(1), row.getString(2)), row.getString(3)),
-                                row.getString(4)))
-                .forEach(comment -> comments.put(comment.getKey(), comment.getValue()));
+        Map<Place, String> comments = Sql.map(
+                source,
+                "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_COMMENT FROM information_schema.COLUMNS"
+                        + " WHERE LENGTH(COLUMN_COMMENT) > 0",
+                row -> new Place(new TableName(row.getString(1), row.getString(2)), row.getString(3)),
+                row -> row.getString(4));
         return tables.stream().map(table -> restore(table, comments)).toList();
     }
 

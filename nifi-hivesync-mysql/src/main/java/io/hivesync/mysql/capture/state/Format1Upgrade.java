@@ -36,13 +36,7 @@ final class Format1Upgrade {
                 now.version(), now.columns(), now.key(), keyBytes, now.comment(), now.placement(), now.firstAdded());
         flags.remove(CaptureState.Flag.UNCONFIRMED);
         flags.add(CaptureState.Flag.COPY_WANTED);
-        return new CaptureState.Table(
-                table.name(),
-                null,
-                new CaptureState.StoredGeneration(
-                        generation.id(), then, generation.selection(), generation.chain(), generation.rest()),
-                flags,
-                table.ruled(),
-                table.problem());
+        CaptureState.StoredGeneration kept = StateCodec.withDefinition(generation, then);
+        return new CaptureState.Table(table.name(), null, kept, flags, table.ruled(), table.problem());
     }
 }

@@ -112,7 +112,7 @@ public final class StateCodec {
         return stored;
     }
 
-    private static CaptureState.@Nullable StoredGeneration withDefinition(
+    static CaptureState.@Nullable StoredGeneration withDefinition(
             CaptureState.@Nullable StoredGeneration life, @Nullable TableDefinition definition) {
         return life == null
                 ? null

@@ -1,6 +1,8 @@
 package io.hivesync.mysql.capture.tables;
 
 import io.hivesync.model.TableName;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -12,6 +14,14 @@ public final class HelperNames {
             Pattern.compile("(_++)(.+?)_(?:gho|ghc|(?:\\d{14}_)?del|new|old)", Pattern.DOTALL);
 
     private HelperNames() {}
+
+    /** Leaves out the tables that are helpers of another in the list. */
+    public static List<TableName> withoutHelpers(List<TableName> names) {
+        Set<TableName> all = Set.copyOf(names);
+        return names.stream()
+                .filter(name -> subjectsOf(name).noneMatch(all::contains))
+                .toList();
+    }
 
     /**
      * Returns the tables that a helper of this name could be working on. If a name is taken, the tools put another

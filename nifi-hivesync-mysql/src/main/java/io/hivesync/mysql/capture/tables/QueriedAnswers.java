@@ -78,8 +78,7 @@ public record QueriedAnswers(SourceServer server, LoggedStatement statement) imp
 
     private String ask(String expression, String... parameters) {
         try {
-            return Sql.query(server.connection(), "SELECT " + expression, row -> Sql.text(row, 1), parameters)
-                    .get(0);
+            return server.select(expression, parameters);
         } catch (SQLException e) {
             throw new Unanswered(e);
         }
