@@ -94,7 +94,7 @@ public final class Stack {
         return nifi;
     }
 
-    /** Not among the {@link #servers}: {@link #up} leaves it alone, and {@link #down} stops it. */
+    /** HDFS is not among the {@link #servers}: {@link #up} leaves it alone, and {@link #down} stops it. */
     public HdfsServer hdfs() {
         return hdfs;
     }

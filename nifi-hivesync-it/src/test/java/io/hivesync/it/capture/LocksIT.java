@@ -87,12 +87,8 @@ class LocksIT {
         }
     }
 
-    private boolean isSleeping() throws IOException {
-        try {
-            return !Sources.select(source, "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE = 'User sleep'")
-                    .isEmpty();
-        } catch (SQLException e) {
-            throw new IOException(e);
-        }
+    private boolean isSleeping() throws IOException, SQLException {
+        return !Sources.select(source, "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE = 'User sleep'")
+                .isEmpty();
     }
 }

@@ -41,7 +41,7 @@ record RandomTypes(Random random, boolean mariaDb) {
         return pick("utf8mb4", "utf8mb4", "utf8", "latin1", "cp1251", "ucs2", "utf16", "ascii");
     }
 
-    /** What follows the type of a text column to say how it is stored and compared. */
+    /** Returns the clause after a text column's type that says how it is stored and compared. */
     String encoding() {
         return oneIn(6)
                 ? " COLLATE "
@@ -56,7 +56,7 @@ record RandomTypes(Random random, boolean mariaDb) {
                 : sometimes(3, " CHARSET " + (oneIn(12) ? "binary" : charset())) + sometimes(12, " BINARY");
     }
 
-    /** What follows the name of a column that is computed from these two. */
+    /** Returns the declaration, without the name, of a column that is computed from these two. */
     String generated(String one, String other) {
         return pick(
                                 "INT AS (LENGTH(%1$s))",
@@ -166,7 +166,7 @@ record RandomTypes(Random random, boolean mariaDb) {
                 .orElse(type);
     }
 
-    /** What follows a column's name. */
+    /** Returns the column's declaration, without its name. */
     String declaration(String type) {
         String byDefault = oneIn(6) && type.matches("(DATETIME|TIMESTAMP).*")
                 ? " DEFAULT CURRENT_TIMESTAMP" + type.replaceAll("[A-Z]", "")

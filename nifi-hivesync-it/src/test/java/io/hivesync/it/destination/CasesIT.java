@@ -78,7 +78,7 @@ class CasesIT {
         }
     }
 
-    /** What follows the first of these parts. */
+    /** Returns the step that follows the first of these parts. */
     private static String nextStep(Deque<Case.Part> parts) {
         return parts.stream().skip(1).map(Case.Part::directive).findFirst().orElse(END);
     }

@@ -19,11 +19,9 @@ import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.util.Compressed;
 import io.hivesync.verify.TableResult;
 import io.hivesync.verify.Verifier;
-import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -260,14 +258,10 @@ class ColumnNamesIT {
         flow.hive("ALTER TABLE " + table + partition + " COMPACT 'major'");
         List<String> outcome = new ArrayList<>();
         Poll.until("the compaction of " + table, Mirror.PATIENCE, () -> {
-            try {
-                return outcome.addAll(flow.hive("SHOW COMPACTIONS").stream()
-                        .filter(row -> row.contains(flow.database + "\t" + table + "\t")
-                                && !row.matches("(?s).*\t(initiated|working)\t.*"))
-                        .toList());
-            } catch (SQLException e) {
-                throw new IOException(e);
-            }
+            return outcome.addAll(flow.hive("SHOW COMPACTIONS").stream()
+                    .filter(row -> row.contains(flow.database + "\t" + table + "\t")
+                            && !row.matches("(?s).*\t(initiated|working)\t.*"))
+                    .toList());
         });
         assertThat(outcome).allMatch(row -> row.matches(".*\t(succeeded|ready for cleaning)\t.*"));
         assertThat(flow.hive("SELECT * FROM " + table)).isNotEmpty().containsExactlyInAnyOrderElementsOf(rows);

@@ -309,7 +309,7 @@ class ReshapeIT {
             if (!sql.matches("CREATE TABLE .*tombstones.*") || raced.getAndSet(true)) {
                 return false;
             }
-            // What the metastore does when two of them meet: the other's table stays, and this one's rollback takes the
+            // The metastore does this when two CREATEs meet: the other's table stays, and this one's rollback takes the
             // folder.
             assertThatCode(() -> {
                         hive.run(sql);

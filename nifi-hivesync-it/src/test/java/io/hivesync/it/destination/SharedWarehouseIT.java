@@ -13,7 +13,6 @@ import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,7 @@ class SharedWarehouseIT {
         first.close();
     }
 
-    /** The statements of the page's code block that has this text, for this test's flow and books. */
+    /** Returns the page's code block that has this text, with this test's flow and housekeeping database filled in. */
     private String fromThePage(String text, String flow) throws IOException {
         List<String> blocks = Pattern.compile("(?s)```sql\n(.*?)```")
                 .matcher(Files.readString(Stack.checkout().resolve("docs/shared-warehouse.md")))
@@ -209,11 +208,7 @@ class SharedWarehouseIT {
 
             String states = "SELECT source_table, state FROM " + mirror.books() + ".tables";
             Poll.until("the stopped table", Mirror.PATIENCE, () -> {
-                try {
-                    return hive.run(states).size() == 3;
-                } catch (SQLException e) {
-                    throw new IOException(e);
-                }
+                return hive.run(states).size() == 3;
             });
             assertThat(hive.run(states)).containsExactlyInAnyOrder("t\tstreaming", "mine\tstreaming", "odd\tfailed");
             assertThat(mirror.hive("SELECT id FROM mine")).containsExactly("1");

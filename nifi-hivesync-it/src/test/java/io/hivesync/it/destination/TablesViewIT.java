@@ -236,7 +236,7 @@ public class TablesViewIT {
 
     @Test
     @LongTest
-    void theBooksAreKeptAndCondensedWithNoTransactions() throws Exception {
+    void theLedgerIsKeptAndCondensedWithNoTransactions() throws Exception {
         keepBooksWithNoTransactions(hive);
     }
 

@@ -157,7 +157,7 @@ class ZonesIT {
 
     @Test
     @LongTest
-    void itIsKeptThoughTheBooksAreLost() throws Exception {
+    void itIsKeptThoughTheLedgerIsLost() throws Exception {
         flow.capture.run(TABLE);
         flow.sync();
         setOnSink("Timestamp Zone", "+08:00");

@@ -65,12 +65,12 @@ final class BusyMirror implements AutoCloseable {
         this.group = MirrorFlow.add(stack, path, database, parameters);
     }
 
-    /** Those of the mirror's database and of its housekeeping database. */
+    /** Returns the folders of the mirror's database and of its housekeeping database. */
     List<Path> folders() {
         return List.of(stack.hive().databaseFolder(database), stack.hive().databaseFolder(books()));
     }
 
-    /** The FlowFiles in the sink's queues. */
+    /** Counts the FlowFiles in the sink's queues. */
     long waiting() throws IOException {
         String sink = sink().id();
         long waiting = 0;
@@ -100,7 +100,7 @@ final class BusyMirror implements AutoCloseable {
         return List.of(toMysql, toHive, toMetastore);
     }
 
-    /** The one that carries the sink's writes. */
+    /** Returns the relay that carries the sink's writes. */
     Relay writeRelay() {
         return path == WritePath.DIRECT ? toMetastore : toHive;
     }
@@ -148,7 +148,7 @@ final class BusyMirror implements AutoCloseable {
         return verdict;
     }
 
-    /** Those of {@link Workload#NEVER_COPIED} that have a row from a copy, which its sequence tells. */
+    /** Returns the tables of {@link Workload#NEVER_COPIED} that have a row from a copy. A row's sequence shows where it came from. */
     List<String> copiedTables() throws IOException, SQLException {
         List<String> copied = new ArrayList<>();
         for (String table : Workload.NEVER_COPIED) {

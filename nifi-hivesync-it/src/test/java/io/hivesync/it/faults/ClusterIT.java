@@ -130,11 +130,7 @@ class ClusterIT {
         source.run("REPLACE INTO ledger VALUES (-100, 0, '" + note + "')", mirror.database);
         Poll.until("a row from the new primary node", Mirror.PATIENCE, () -> {
             Timeline.pass(Duration.ofSeconds(2));
-            try {
-                return mirror.hive("SELECT note FROM ledger").contains(note);
-            } catch (SQLException e) {
-                throw new IOException(e);
-            }
+            return mirror.hive("SELECT note FROM ledger").contains(note);
         });
     }
 

@@ -31,7 +31,7 @@ enum Fault {
         this.share = share;
     }
 
-    /** So many, from shuffled decks that each hold every share. */
+    /** Draws faults from shuffled decks, each of which holds every fault as often as its share says. */
     static List<Fault> draw(int count, Random random) {
         List<Fault> drawn = new ArrayList<>();
         while (drawn.size() < count) {
@@ -43,7 +43,7 @@ enum Fault {
         return drawn.subList(0, count);
     }
 
-    /** One of each, but for those that only a timeout ends. */
+    /** Returns one fault of each kind in random order, without the kinds that only a timeout ends. */
     static List<Fault> few(Random random) {
         List<Fault> few = new ArrayList<>(EnumSet.complementOf(EnumSet.of(ABANDON_MYSQL, ABANDON_METASTORE)));
         Collections.shuffle(few, random);

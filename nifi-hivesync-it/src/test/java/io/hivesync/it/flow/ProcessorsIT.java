@@ -240,12 +240,8 @@ class ProcessorsIT {
         assertThat(batch.changes()).extracting(Change::row).containsExactly(Row.of(2));
     }
 
-    private boolean hasRows(String query) throws IOException {
-        try {
-            return !stack.hive().run(query).isEmpty();
-        } catch (SQLException e) {
-            throw new IOException(e);
-        }
+    private boolean hasRows(String query) throws IOException, SQLException {
+        return !stack.hive().run(query).isEmpty();
     }
 
     private final class RecordingPool extends AbstractControllerService implements DBCPService {

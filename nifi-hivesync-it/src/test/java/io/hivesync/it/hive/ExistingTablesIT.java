@@ -158,7 +158,7 @@ class ExistingTablesIT {
         deliverOneByOne(refused);
         assertThat(flow.hive("SELECT note FROM orders WHERE id = 1")).containsExactly("far too long");
 
-        // A default that cannot be known begins a new life, and its copy.
+        // A default that cannot be known begins a new table generation, which is copied.
         flow.capture.run("ALTER TABLE orders ADD twice INT DEFAULT (id * 2); DELETE FROM orders WHERE id > 2");
         flow.sync();
         assertThat(flow.hive("SELECT id, twice FROM orders")).containsExactlyInAnyOrder("1\t2", "2\t4");
@@ -353,7 +353,7 @@ class ExistingTablesIT {
         adoptWithNoSource(hive);
     }
 
-    /** In HiveQL that older releases take too. */
+    /** Adopts a table with HiveQL that Hive 3 and 2 accept too. */
     static void adoptWithNoSource(HiveServer hive) throws Exception {
         Column id = Column.of(1, "id", ColumnType.INT);
         Column land = Column.of(2, "land", ColumnType.TEXT);

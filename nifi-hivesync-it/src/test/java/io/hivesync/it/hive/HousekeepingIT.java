@@ -192,13 +192,9 @@ class HousekeepingIT {
         return table;
     }
 
-    private List<String> requests() throws IOException {
-        try {
-            return hive.run("SHOW COMPACTIONS").stream()
-                    .filter(row -> row.contains(database + "\t"))
-                    .toList();
-        } catch (SQLException e) {
-            throw new IOException(e);
-        }
+    private List<String> requests() throws IOException, SQLException {
+        return hive.run("SHOW COMPACTIONS").stream()
+                .filter(row -> row.contains(database + "\t"))
+                .toList();
     }
 }

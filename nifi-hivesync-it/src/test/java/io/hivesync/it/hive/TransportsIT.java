@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class TransportsIT {
-    // As the validation query, this lets the pool lend only a session whose queue is etl.
+    // With this validation query, the pool lends only a session whose queue is etl.
     private static final String QUEUE_IS_ETL = "SELECT 1 WHERE '${hiveconf:tez.queue.name}' = 'etl'";
 
     private final HiveServer hive;

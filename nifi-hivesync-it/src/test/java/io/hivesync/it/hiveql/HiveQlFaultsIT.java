@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Passing faults go to retry, lasting ones to failure, and a retry neither repeats nor overtakes. */
+/** Retryable faults go to retry, permanent ones to failure, and a retry neither repeats nor overtakes. */
 @ExtendWith(LocalStack.class)
 class HiveQlFaultsIT {
 
@@ -136,7 +136,7 @@ class HiveQlFaultsIT {
     }
 
     @Test
-    void lastingFaultsGoToFailureAndNeverLoop() throws Exception {
+    void permanentFaultsGoToFailureAndNeverLoop() throws Exception {
         put.hive("CREATE TABLE t (id INT)");
         List<String> lasting = List.of(
                 "SELEC 1", "INSERT INTO absent VALUES (1)", "CREATE TABLE t (id INT)", "DELETE FROM t WHERE id = 1");
@@ -183,11 +183,7 @@ class HiveQlFaultsIT {
     }
 
     // Hive cannot cancel a statement while it compiles, so a stop must come later than that.
-    private boolean waitsForALock() throws IOException {
-        try {
-            return put.hive("SHOW LOCKS t").toString().contains("WAITING");
-        } catch (SQLException e) {
-            throw new IOException(e);
-        }
+    private boolean waitsForALock() throws IOException, SQLException {
+        return put.hive("SHOW LOCKS t").toString().contains("WAITING");
     }
 }

@@ -114,14 +114,14 @@ final class Put implements AutoCloseable {
         runner.enqueue(script, attributes);
     }
 
-    /** One round, of which alone the statements and FlowFiles are then seen. */
+    /** Runs one round, and forgets the statements and FlowFiles of earlier ones. */
     void run() {
         sent.clear();
         runner.clearTransferState();
         runner.run();
     }
 
-    /** One round, in which all must succeed. */
+    /** Runs one round, in which every FlowFile must succeed. */
     void runAll() {
         run();
         assertThat(errors("failure")).isEmpty();
@@ -155,7 +155,7 @@ final class Put implements AutoCloseable {
         hang = statementStart;
     }
 
-    /** One round, in which the processor is stopped as soon as the condition holds. Returns how long the round went on after that. */
+    /** Runs one round, in which the processor is stopped as soon as the condition holds. Returns how long the round went on after that. */
     Duration runAndStopWhen(Poll.Condition condition) throws IOException {
         CompletableFuture<Void> round = CompletableFuture.runAsync(this::run);
         Poll.until("the moment to stop", Duration.ofMinutes(2), condition);

@@ -80,13 +80,9 @@ class ChangeLogFlowIT {
         }
     }
 
-    private static boolean hasUpdates(Stack stack, String database) throws IOException {
-        try {
-            return !stack.hive()
-                    .run("SELECT 1 FROM " + database + ".orc_changes WHERE `_hs_op` = 'update' LIMIT 1")
-                    .isEmpty();
-        } catch (SQLException e) {
-            throw new IOException(e);
-        }
+    private static boolean hasUpdates(Stack stack, String database) throws IOException, SQLException {
+        return !stack.hive()
+                .run("SELECT 1 FROM " + database + ".orc_changes WHERE `_hs_op` = 'update' LIMIT 1")
+                .isEmpty();
     }
 }

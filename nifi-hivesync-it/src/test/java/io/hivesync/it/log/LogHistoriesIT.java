@@ -12,8 +12,6 @@ import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.SourceServer;
-import java.io.IOException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -153,12 +151,8 @@ class LogHistoriesIT {
             flow.run("INSERT INTO t VALUES (2)");
             List<MockFlowFile> lost = flow.mock.captured();
             Poll.until("the new copy", Mirror.PATIENCE, () -> {
-                try {
-                    flow.sync();
-                    return flow.rows("t_changes", "id").contains("reset NULL");
-                } catch (SQLException e) {
-                    throw new IOException(e);
-                }
+                flow.sync();
+                return flow.rows("t_changes", "id").contains("reset NULL");
             });
             flow.assertViewsEqual();
 

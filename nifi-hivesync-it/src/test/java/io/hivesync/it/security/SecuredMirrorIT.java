@@ -196,12 +196,8 @@ class SecuredMirrorIT {
     private void awaitCompactionRequest(RunningFlow mirror) throws IOException {
         Poll.until("a request for a compaction", Mirror.PATIENCE.multipliedBy(2), () -> {
             mirror.stack().mysql().run("UPDATE keyed SET v = CONCAT(v, '-') WHERE id = 1999", mirror.database());
-            try {
-                return servers.hive.run("SHOW COMPACTIONS DATABASE " + mirror.database()).stream()
-                        .anyMatch(row -> row.contains("manual"));
-            } catch (SQLException e) {
-                throw new IOException(e);
-            }
+            return servers.hive.run("SHOW COMPACTIONS DATABASE " + mirror.database()).stream()
+                    .anyMatch(row -> row.contains("manual"));
         });
     }
 

@@ -139,7 +139,7 @@ final class SecuredServers implements AutoCloseable {
                 : "jdbc:hive2://127.0.0.1:" + home.port("hive") + "/default";
     }
 
-    /** What a client of the metastore and of HDFS is given. */
+    /** Returns the site files that a client of the metastore and of HDFS needs. */
     String siteFiles() {
         return hive.siteFile() + "," + hdfs.siteFile();
     }

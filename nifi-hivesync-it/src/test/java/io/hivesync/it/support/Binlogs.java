@@ -3,7 +3,6 @@ package io.hivesync.it.support;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -15,14 +14,9 @@ public final class Binlogs {
     public static void reset(SourceServer source, int firstFileNumber) throws IOException {
         // Newer MariaDBs refuse while a reader is connected, and a closed one lingers until its next heartbeat.
         Poll.until("the binlog's readers to go", Mirror.PATIENCE, () -> {
-            try {
-                return Sources.select(
-                                source,
-                                "SELECT 1 FROM information_schema.PROCESSLIST WHERE COMMAND LIKE 'Binlog Dump%'")
-                        .isEmpty();
-            } catch (SQLException e) {
-                throw new IOException(e);
-            }
+            return Sources.select(
+                            source, "SELECT 1 FROM information_schema.PROCESSLIST WHERE COMMAND LIKE 'Binlog Dump%'")
+                    .isEmpty();
         });
         boolean renamed =
                 !Sources.isMariaDb(source) && !source.source().toString().equals("mysql-8.0");
@@ -39,11 +33,7 @@ public final class Binlogs {
         // A file stays until its last reader has gone and its commits are on disk.
         Poll.until("the purge", Mirror.PATIENCE, () -> {
             Sources.run(source, "", "PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY");
-            try {
-                return Sources.select(source, "SHOW BINARY LOGS").size() == 1;
-            } catch (SQLException e) {
-                throw new IOException(e);
-            }
+            return Sources.select(source, "SHOW BINARY LOGS").size() == 1;
         });
     }
 

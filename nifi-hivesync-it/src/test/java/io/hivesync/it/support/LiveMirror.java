@@ -119,7 +119,7 @@ public final class LiveMirror implements AutoCloseable {
         }
     }
 
-    /** Whether batches stay queued. */
+    /** Keeps batches from the sink, or lets them through again. */
     public void holdBack(boolean held) {
         holdsBack = held;
     }

@@ -92,7 +92,7 @@ public final class LogFlow implements AutoCloseable {
         assertThat(verdict.rows()).isPositive();
     }
 
-    /** What RouteChangeEvents sends to these relationships. */
+    /** Returns the FlowFiles that RouteChangeEvents sends to these relationships. */
     public static List<MockFlowFile> routed(List<MockFlowFile> flowFiles, String... relationships) {
         TestRunner router = TestRunners.newTestRunner(RouteChangeEvents.class);
         flowFiles.forEach(flowFile -> router.enqueue(flowFile.toByteArray(), flowFile.getAttributes()));

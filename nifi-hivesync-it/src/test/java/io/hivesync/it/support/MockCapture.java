@@ -72,7 +72,7 @@ public final class MockCapture implements AutoCloseable {
         return runner.getFlowFilesForRelationship("success");
     }
 
-    /** Each FlowFile's content, in Stock JSON. */
+    /** Parses each FlowFile's content, which must be in Stock JSON. */
     public List<JsonNode> contents() throws IOException {
         List<JsonNode> contents = new ArrayList<>();
         for (MockFlowFile flowFile : flowFiles()) {
@@ -81,7 +81,7 @@ public final class MockCapture implements AutoCloseable {
         return contents;
     }
 
-    /** Each stock event as "type table value value ...". */
+    /** Prints each stock event as "type table value value ...". */
     public List<String> events() throws IOException {
         return contents().stream()
                 .flatMap(content -> content.isArray() ? content.valueStream() : Stream.of(content))

@@ -32,7 +32,7 @@ public final class MockFlow implements AutoCloseable {
     private final String books;
     private boolean started;
 
-    /** On a fresh database, with books of its own. */
+    /** Makes a flow of a fresh source database, with a housekeeping database of its own. */
     public MockFlow(SourceServer source, HiveServer hive, WritePath path) throws IOException, InitializationException {
         this(new MockCapture(source), hive, path, "first", null);
     }
@@ -160,7 +160,7 @@ public final class MockFlow implements AutoCloseable {
         return hive.run("SELECT " + columns + " FROM " + books + ".tables WHERE flow = '" + name + "'");
     }
 
-    /** For what the sink notes beside its rounds. Capture runs meanwhile, since it tells nothing while its output waits. */
+    /** Waits for rows of the view that the sink writes outside its rounds. Capture runs meanwhile, since it reports nothing while its output waits. */
     public void awaitTables(String columns, String... rows) throws IOException, SQLException {
         Poll.within(Mirror.PATIENCE, () -> {
             capture.runUntil(() -> true);

@@ -72,17 +72,17 @@ public final class Pair implements AutoCloseable {
         Sources.run(replica, "", "STOP " + word);
     }
 
-    /** Leaves the old primary as it is. */
+    /** Makes the replica a primary, and leaves the old primary as it is. */
     public void promote() throws IOException {
         Sources.run(replica, "", "STOP " + word + "; RESET " + word + " ALL; SET GLOBAL read_only = OFF");
     }
 
-    /** Lists the primary first. It goes without TLS, whose handshake is slow under qemu. */
+    /** Returns settings that list both servers, the primary first. They go without TLS, whose handshake is slow under qemu. */
     public SourceSettings both() throws IOException {
         return both(primary.port());
     }
 
-    /** The same with the primary behind another port. */
+    /** Returns settings that list both servers, with the primary behind another port. */
     public SourceSettings both(int primaryPort) throws IOException {
         return new SourceSettings(
                 Node.parseList("127.0.0.1:" + primaryPort + "," + replica.address()),

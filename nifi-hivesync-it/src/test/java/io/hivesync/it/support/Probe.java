@@ -41,12 +41,12 @@ public final class Probe implements AutoCloseable, CaptureHost {
     public final List<SourceEvent> events = new ArrayList<>();
     public final List<String> messages = new CopyOnWriteArrayList<>();
 
-    /** Those messages that are warnings or errors, but for a failed try to connect: one handshake in thousands fails under qemu. */
+    /** The warnings and errors among the messages. A failed attempt to connect is left out, since one handshake in thousands fails under qemu. */
     public final List<String> troubles = new CopyOnWriteArrayList<>();
 
     public final Map<String, Long> repairs = new ConcurrentHashMap<>();
 
-    /** These hold from the next run on. */
+    /** A change of these settings takes effect when capture next starts. */
     public CopySettings copies = new CopySettings(4, OptionalLong.empty(), Optional.empty(), 1L << 30);
 
     public CaptureLink link = new CaptureLink(Optional.empty());

@@ -61,7 +61,7 @@ public final class ProbedMirror implements AutoCloseable {
         return "books_" + database;
     }
 
-    /** In these, {@code @} stands for the source database. */
+    /** Sets the table rules, in which {@code @} stands for the source database. */
     public void rules(String yaml) {
         probe.rules(yaml.replace("@", database));
     }

@@ -67,7 +67,7 @@ public final class Relay implements AutoCloseable {
         links.forEach(link -> link.abandoned = true);
     }
 
-    /** The same for the oldest alone. */
+    /** Has only the oldest connection hang for good. */
     public void abandonOldest() {
         links.get(0).abandoned = true;
     }

@@ -54,7 +54,7 @@ public final class SourceCertificates {
                                 keys.getKey("issued", PASSWORD.toCharArray()).getEncoded()));
     }
 
-    /** Of "authority", or of "stranger", who has issued nothing. */
+    /** Writes a truststore that trusts "authority", or "stranger", who has issued nothing. */
     public Path trustStore(String name) throws IOException, GeneralSecurityException {
         KeyStore store = empty();
         store.setCertificateEntry(name, keys.getCertificate(name));

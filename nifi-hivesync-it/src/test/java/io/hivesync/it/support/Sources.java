@@ -97,7 +97,7 @@ public final class Sources {
         return login(source, SourceServer.FLOW_USER, SourceServer.FLOW_PASSWORD);
     }
 
-    /** Without TLS, whose handshakes would take a quarter of the time on a MySQL under qemu. The tests of TLS and those through NiFi use it. */
+    /** Logs in without TLS, whose handshakes would take a quarter of the time on a MySQL under qemu. The tests of TLS and those through NiFi use it. */
     static SourceSettings login(SourceServer source, String user, String password) throws IOException {
         return new SourceSettings(
                 Node.parseList(source.address()),

@@ -32,12 +32,12 @@ public final class TableLock extends TServiceClient {
         super(new TBinaryProtocol(socket));
     }
 
-    /** An exclusive one. */
+    /** Takes an exclusive lock. */
     public static TableLock take(HiveServer hive, String database, String table) throws Exception {
         return take(hive, database, table, LockType.EXCLUSIVE);
     }
 
-    /** The one that a running query holds. */
+    /** Takes the shared lock that a running query holds. */
     public static TableLock takeToRead(HiveServer hive, String database, String table) throws Exception {
         return take(hive, database, table, LockType.SHARED_READ);
     }

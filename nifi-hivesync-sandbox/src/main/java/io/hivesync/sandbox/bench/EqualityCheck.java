@@ -41,7 +41,7 @@ final class EqualityCheck {
                 source);
     }
 
-    /** For small tables. Their rows' CRCs are added up here, since a sum in Hive would start a job for each table. */
+    /** Checks many small tables. Their rows' CRCs are added up here, since a sum in Hive would start a job for each table. */
     static void requireEachMirrored(Stack stack, List<Items> tables) throws IOException, SQLException {
         Terminal.say("  Checking each table");
         String script =

@@ -51,7 +51,7 @@ final class Items {
         return name;
     }
 
-    /** The same in the source and in Hive. */
+    /** Returns the table's name, which is the same in the source and in Hive. */
     String fullName() {
         return database + "." + name;
     }
@@ -67,7 +67,7 @@ final class Items {
         return taken;
     }
 
-    /** Leaves nothing in the binlog, so capture meets the table as one that was there before it. */
+    /** Creates the table with the binlog off, so capture meets the table as one that was there before it. */
     void create(int rows) throws IOException, SQLException {
         execute("SET sql_log_bin = 0");
         execute("CREATE TABLE " + name + " (id INT PRIMARY KEY, name VARCHAR(30), n INT, price DECIMAL(10,2),"
@@ -95,7 +95,7 @@ final class Items {
         }
     }
 
-    /** One transaction of 50% updates and 10% deletes of random keys, and 40% inserts. Returns when COMMIT was sent. */
+    /** Commits one transaction of 50% updates and 10% deletes of random keys, and 40% inserts. Returns when COMMIT was sent. */
     Instant mixOnce(int changes) throws IOException, SQLException {
         update(draw(changes / 2, 0));
         List<Integer> gone = draw(changes / 10, 0);
@@ -107,7 +107,7 @@ final class Items {
         return committed;
     }
 
-    /** One transaction that updates random keys among the newest. */
+    /** Commits one transaction that updates random keys among the newest. */
     void updateRecent(int rows, int newest) throws IOException, SQLException {
         update(draw(rows, Math.max(0, nextKey - newest)));
         source.commit();

@@ -102,7 +102,7 @@ final class LargeState {
         });
     }
 
-    /** From the commit of one transaction of so many statements until the last FlowFile. */
+    /** Measures the time from the commit of one transaction of so many statements until the last FlowFile. */
     private Duration timeCommits(int commits) throws IOException, SQLException {
         FlowQueue queue = flow.queue(CaptureView.TYPE, "success");
         int tables = view.state().orElseThrow().tables().size();

@@ -77,7 +77,7 @@ final class Latency {
         }
     }
 
-    /** For each transaction, the time until the commit of the batch that holds its last change. */
+    /** Returns, for each transaction, the time until the commit of the batch that holds its last change. */
     static List<Duration> delays(List<Instant> commits, List<Receipt> batches) {
         List<Duration> delays = new ArrayList<>();
         long changes = 0;

@@ -50,7 +50,7 @@ final class MadeUpSchema {
         return word.toString();
     }
 
-    // As in real text, the nth most common word is about n times rarer than the first.
+    // The nth most common word is about n times rarer than the first, as it is in real text.
     private String phrase(int fewest, int most, String separator) {
         return Stream.generate(() -> words.get((int) Math.pow(WORDS, random.nextDouble()) - 1))
                 .limit(random.nextInt(fewest, most + 1))

@@ -48,7 +48,7 @@ public record Measurement(
         return rows > 0;
     }
 
-    /** Of the rates, or of the times of delays. */
+    /** Returns the ratio of the two rates or, for delays, of the two times. */
     double ratioTo(Measurement other) {
         return hasRate() ? rowsPerSecond() / other.rowsPerSecond() : seconds() / other.seconds();
     }
@@ -61,7 +61,7 @@ public record Measurement(
         return time.toNanos() / 1e9;
     }
 
-    /** With decimals only where they matter. */
+    /** Prints a number with decimals only where they matter. */
     static String rounded(double number) {
         return String.format(Locale.ROOT, number < 100 ? "%.2f" : "%,.0f", number);
     }

@@ -60,7 +60,7 @@ final class PlainHive {
         Duration time;
         try (Connection connection = rig.stack().hive().connect();
                 Statement hive = connection.createStatement()) {
-            // As the sink has them.
+            // These are the settings that the sink uses.
             hive.execute("SET hive.merge.cardinality.check=false");
             hive.execute("SET hive.stats.column.autogather=false");
             hive.execute("CREATE TABLE " + staged + " STORED AS ORC AS SELECT * FROM " + table.fullName());

@@ -60,7 +60,7 @@ public final class Processor extends Component {
         configure("properties", properties);
     }
 
-    /** What it has counted since NiFi started, by name. */
+    /** Returns what the processor has counted since NiFi started, by name. */
     public Map<String, Long> counters() throws IOException {
         Map<String, Long> counters = new TreeMap<>();
         for (JsonNode counter : rest.get("/counters").at("/counters/aggregateSnapshot/counters")) {

@@ -84,7 +84,7 @@ public final class Rest {
         return complete(path, body, field, path);
     }
 
-    /** The same for a request that is then found under another path. */
+    /** Submits and awaits an asynchronous request that NiFi then lists under another path. */
     public JsonNode complete(String path, Object body, String field, String requests) throws IOException {
         JsonNode submitted = post(path, body).path(field);
         String request = requests + "/"

@@ -38,7 +38,7 @@ public final class CaptureView {
         return hasReadAll(state, target) && state.notes().cascades().isEmpty();
     }
 
-    /** The same but for cascades, of which a busy source always has some on their way. */
+    /** Tells whether capture has reached the target and copied every table. It ignores cascades, since a busy source always has some under way. */
     static boolean hasReadAll(CaptureState state, FilePosition target) {
         return state.position().file().hasReached(target)
                 && state.tables().stream().allMatch(CaptureState.Table::isCaughtUp);
@@ -48,7 +48,7 @@ public final class CaptureView {
         return processor;
     }
 
-    /** Where the source's binlog ends. It asks without TLS, whose handshake is slow and now and then fails under qemu. */
+    /** Returns where the source's binlog ends. It asks without TLS, whose handshake is slow and now and then fails under qemu. */
     public static Position endOf(io.hivesync.sandbox.mysql.SourceServer source) throws IOException {
         SourceSettings administrator = new SourceSettings(
                 Node.parseList(source.address()),

@@ -3,6 +3,7 @@ package io.hivesync.sandbox.flow;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Choices;
 import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.host.Terminal;
 import io.hivesync.sandbox.mysql.SourceServer;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -26,12 +26,7 @@ public enum Flow {
     CHANGE_LOG;
 
     public static Flow named(String label) throws StackException {
-        for (Flow flow : values()) {
-            if (flow.toString().equalsIgnoreCase(label.strip().replace('_', '-'))) {
-                return flow;
-            }
-        }
-        throw new StackException("There is no flow '" + label + "'. Choose one of " + Arrays.toString(values()) + ".");
+        return Choices.named("flow", label, values());
     }
 
     /** The parameters that point any template at the stack's servers. */

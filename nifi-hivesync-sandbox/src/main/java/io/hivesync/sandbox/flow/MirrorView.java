@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** A running mirror as it shows from outside: in the source's binlog, in NiFi's state and in Hive's books. */
+/** A running mirror as it shows from outside: in the source's binlog, in NiFi's state and in the ledger in Hive. */
 final class MirrorView implements AutoCloseable {
     private static final Duration QUERY_TIMEOUT = Duration.ofMinutes(1);
     private static final Duration PROGRESS_POLL = Duration.ofMillis(700);
@@ -103,7 +103,7 @@ final class MirrorView implements AutoCloseable {
         return waiting;
     }
 
-    /** Empty until the sink has made its tables. Reads are spaced, since they compete with the merges. */
+    /** Reads the ledger, which is empty until the sink has made its tables. Reads are spaced, since they compete with the merges. */
     List<Progress> progress() throws IOException {
         Poll.until(
                 "the next read of progress", QUERY_TIMEOUT, () -> Instant.now().isAfter(nextProgressRead));

@@ -80,7 +80,7 @@ public final class MirrorWait implements AutoCloseable {
                 && state.notes().cascades().stream().allMatch(cascade -> cascade.transaction() > lastTransaction);
     }
 
-    /** A whole copy can come between two looks, and a life that it replaces may never close its gap. */
+    /** A whole copy can come between two looks, and a table generation that it replaces may never close its gap. */
     private static boolean copiesAgain(CaptureState before, CaptureState now) {
         Map<TableName, CaptureState.StoredGeneration> lives = new HashMap<>();
         before.tables().forEach(table -> lives.compute(table.name(), (name, none) -> table.generation()));

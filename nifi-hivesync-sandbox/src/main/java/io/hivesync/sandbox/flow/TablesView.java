@@ -39,7 +39,7 @@ public final class TablesView {
         this.tables = tables;
     }
 
-    /** Empty until the sink has made the view. */
+    /** Reads the flow's rows. There are none until the sink has made the view. */
     public static TablesView of(HiveServer server, String housekeeping, String flow) throws IOException {
         try (Connection connection = server.connect()) {
             String query = QUERY.formatted(new HiveName(housekeeping, "tables").quoted(), HiveQl.literal(flow));

@@ -1,9 +1,9 @@
 package io.hivesync.sandbox.flow;
 
 import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.host.Choices;
 import io.hivesync.sandbox.host.StackException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Locale;
 
 /** How the mirror's rows reach Hive. */
@@ -12,13 +12,7 @@ public enum WritePath {
     SQL;
 
     public static WritePath named(String label) throws StackException {
-        for (WritePath path : values()) {
-            if (path.name().equalsIgnoreCase(label.strip())) {
-                return path;
-            }
-        }
-        throw new StackException(
-                "There is no write path '" + label + "'. Choose one of " + Arrays.toString(values()) + ".");
+        return Choices.named("write path", label, values());
     }
 
     public Path template() {

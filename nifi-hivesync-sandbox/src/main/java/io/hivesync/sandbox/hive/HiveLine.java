@@ -1,5 +1,6 @@
 package io.hivesync.sandbox.hive;
 
+import io.hivesync.sandbox.host.Choices;
 import io.hivesync.sandbox.host.StackException;
 import java.util.Arrays;
 import java.util.List;
@@ -19,12 +20,7 @@ public enum HiveLine {
     }
 
     public static HiveLine named(String label) throws StackException {
-        for (HiveLine line : values()) {
-            if (line.label.equals(label.strip())) {
-                return line;
-            }
-        }
-        throw new StackException("There is no Hive '" + label + "'. Choose one of " + Arrays.toString(values()) + ".");
+        return Choices.named("Hive", label, values());
     }
 
     public String version() {

@@ -127,7 +127,7 @@ public final class HiveServer extends Server {
         restart(settings, "");
     }
 
-    /** The same, where the settings ask more of a client. The options are added to the {@link #address}. */
+    /** Restarts with settings that ask more of a client, such as a login. The options are added to the {@link #address}. */
     public void restart(Map<String, String> settings, String options) throws IOException {
         stop();
         urlOptions = options;

@@ -15,7 +15,7 @@ import java.util.UUID;
  */
 public final class CleanPath {
     private static final String SETTING = "link";
-    // Not java.io.tmpdir, which may be unclean itself.
+    // This is not java.io.tmpdir, whose own path may have a space or a dot.
     private static final Path PARENT = Path.of("/tmp");
 
     private CleanPath() {}

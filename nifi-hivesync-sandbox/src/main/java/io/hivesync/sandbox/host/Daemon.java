@@ -77,7 +77,7 @@ final class Daemon {
                 "the process in " + pidFile + " to end", GRACE, () -> process().isEmpty());
     }
 
-    /** Empty once the process has ended. ProcessHandle would count a zombie that nobody reaps as alive. */
+    /** Returns when the process started, or nothing once it has ended. ProcessHandle would count a zombie that nobody reaps as alive. */
     private static Optional<String> startTime(long pid) {
         String stat;
         try {

@@ -2,6 +2,7 @@ package io.hivesync.sandbox.host;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.sql.SQLException;
 import java.time.Duration;
 
 /** Waits for something that gives no signal. */
@@ -13,7 +14,7 @@ public final class Poll {
 
     /** A question that is asked again until the answer is yes. */
     public interface Condition {
-        boolean holds() throws IOException;
+        boolean holds() throws IOException, SQLException;
     }
 
     /** Fails with "Waited ... for {@code what}" when the time is up. */
@@ -26,7 +27,7 @@ public final class Poll {
     /** Returns whether the condition came to hold in time. */
     public static boolean within(Duration timeout, Condition condition) throws IOException {
         long start = System.nanoTime();
-        for (long pause = FIRST_PAUSE_MILLIS; !condition.holds(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+        for (long pause = FIRST_PAUSE_MILLIS; !holds(condition); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
             if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) > 0) {
                 return false;
             }
@@ -37,6 +38,14 @@ public final class Poll {
             }
         }
         return true;
+    }
+
+    private static boolean holds(Condition condition) throws IOException {
+        try {
+            return condition.holds();
+        } catch (SQLException e) {
+            throw new StackException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     /** Restores the thread's interrupt flag and returns the exception to throw. */

@@ -1,8 +1,8 @@
 package io.hivesync.sandbox.mysql;
 
 import io.hivesync.sandbox.download.CondaPackages;
+import io.hivesync.sandbox.host.Choices;
 import io.hivesync.sandbox.host.StackException;
-import java.util.Arrays;
 
 /** The servers that the stack can mirror. */
 public enum SourceKind {
@@ -23,13 +23,7 @@ public enum SourceKind {
     }
 
     public static SourceKind named(String label) throws StackException {
-        for (SourceKind source : values()) {
-            if (source.label.equalsIgnoreCase(label.strip())) {
-                return source;
-            }
-        }
-        throw new StackException(
-                "There is no source '" + label + "'. Choose one of " + Arrays.toString(values()) + ".");
+        return Choices.named("source", label, values());
     }
 
     @Override

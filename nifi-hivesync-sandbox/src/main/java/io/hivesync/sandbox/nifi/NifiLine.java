@@ -1,10 +1,10 @@
 package io.hivesync.sandbox.nifi;
 
 import io.hivesync.sandbox.download.OldJdk;
+import io.hivesync.sandbox.host.Choices;
 import io.hivesync.sandbox.host.Jdk;
 import io.hivesync.sandbox.host.StackException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Optional;
 
 /** The major versions of NiFi. */
@@ -21,12 +21,7 @@ public enum NifiLine {
     }
 
     public static NifiLine named(String label) throws StackException {
-        for (NifiLine line : values()) {
-            if (line.label.equals(label.strip())) {
-                return line;
-            }
-        }
-        throw new StackException("There is no NiFi '" + label + "'. Choose one of " + Arrays.toString(values()) + ".");
+        return Choices.named("NiFi", label, values());
     }
 
     /** The newest line that this machine has a JDK for. */

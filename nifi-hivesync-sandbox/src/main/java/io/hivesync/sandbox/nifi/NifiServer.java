@@ -140,7 +140,7 @@ public final class NifiServer extends Server {
         Files.writeString(conf.resolve("bootstrap.conf"), "");
     }
 
-    /** Where NARs are unpacked. Jetty cannot open a web application whose real path is not ASCII. */
+    /** Returns the folder into which NARs are unpacked. Jetty cannot open a web application whose real path is not ASCII. */
     private String workFolder() throws IOException {
         String path = folder.toRealPath().toString();
         return path.matches("\\p{ASCII}*")

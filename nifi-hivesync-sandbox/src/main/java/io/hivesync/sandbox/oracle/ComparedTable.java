@@ -13,7 +13,7 @@ record ComparedTable(String database, String name, List<Column> columns) {
         return database + "." + name;
     }
 
-    /** The same table with the Hive names that a Parquet log gives. */
+    /** Returns this table with the Hive names that a Parquet log gives. */
     ComparedTable uncompacted() {
         List<String> names = ExpectedNames.uncompactedColumns(
                 columns.stream().map(Column::name).toList());
