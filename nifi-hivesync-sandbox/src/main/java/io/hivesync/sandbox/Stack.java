@@ -10,8 +10,8 @@ import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Locks;
 import io.hivesync.sandbox.host.Server;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.SourceKind;
-import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import io.hivesync.sandbox.nifi.NifiServer;
 import java.io.IOException;
@@ -25,20 +25,20 @@ public final class Stack {
     private static final String SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m";
 
     private final Home home;
-    private final SourceServer mysql;
+    private final MySqlServer mysql;
     private final HiveServer hive;
     private final NifiServer nifi;
     private final HdfsServer hdfs;
 
     public Stack(Path folder, Lifetime lifetime) {
         home = new Home(folder);
-        mysql = new SourceServer(home, lifetime);
+        mysql = new MySqlServer(home, lifetime);
         hive = new HiveServer(home, lifetime);
         nifi = new NifiServer(home, lifetime, narFolder());
         hdfs = new HdfsServer(home, lifetime);
     }
 
-    private Stack(Home home, SourceServer mysql, HiveServer hive, NifiServer nifi, HdfsServer hdfs) {
+    private Stack(Home home, MySqlServer mysql, HiveServer hive, NifiServer nifi, HdfsServer hdfs) {
         this.home = home;
         this.mysql = mysql;
         this.hive = hive;
@@ -56,7 +56,7 @@ public final class Stack {
     }
 
     /** Returns a stack of the given source and Hive and a new NiFi, which replaces whatever the folder held. */
-    public static Stack withNifi(SourceServer mysql, HiveServer hive, NifiLine line, Path folder) throws IOException {
+    public static Stack withNifi(MySqlServer mysql, HiveServer hive, NifiLine line, Path folder) throws IOException {
         Stack fresh = new Stack(folder, Lifetime.THIS_JVM);
         fresh.purge();
         fresh.choose(line);
@@ -82,7 +82,7 @@ public final class Stack {
         return home.resolve("");
     }
 
-    public SourceServer mysql() {
+    public MySqlServer mysql() {
         return mysql;
     }
 

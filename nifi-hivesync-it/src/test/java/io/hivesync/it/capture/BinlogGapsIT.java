@@ -11,7 +11,7 @@ import io.hivesync.it.support.SelectedTables;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.capture.failover.SourceChecks;
 import io.hivesync.mysql.capture.state.StateCodec;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.util.Check;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,14 +33,14 @@ class BinlogGapsIT {
                         && check.explanation().contains(words));
     }
 
-    private static void assertMirrors(Probe probe, SourceServer source) throws Exception {
+    private static void assertMirrors(Probe probe, MySqlServer source) throws Exception {
         probe.catchUp();
         assertThat(ModelMirror.of(probe.batches, new Random(1))).isEqualTo(SelectedTables.of(source, probe.database));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"--binlog-do-db=%s", "--binlog-ignore-db=mysql"})
-    void aFilterCanHideATruncate(String option, SourceServer source) throws Exception {
+    void aFilterCanHideATruncate(String option, MySqlServer source) throws Exception {
         try (Probe probe = new Probe(source, 1 << 20)) {
             probe.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
             probe.catchUp();
@@ -58,8 +58,8 @@ class BinlogGapsIT {
     @Test
     void aLoneServerBeginsToReplicateWithoutLogging(@TempDir Path folder) throws Exception {
         try (OwnServers servers = new OwnServers(folder)) {
-            SourceServer primary = servers.start("primary", List.of());
-            SourceServer replica = servers.start("replica", Pair.replicaOptions("OFF"));
+            MySqlServer primary = servers.start("primary", List.of());
+            MySqlServer replica = servers.start("replica", Pair.replicaOptions("OFF"));
             try (Probe probe = new Probe(replica, 1 << 20)) {
                 String table = "CREATE TABLE " + probe.database + ".t (id INT PRIMARY KEY);";
                 probe.run(table);

@@ -11,8 +11,8 @@ import io.hivesync.it.support.Sources;
 import io.hivesync.model.Change;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.capture.state.StateCodec;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +28,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class CaptureIT {
     private static final long BATCH_BYTES = 256 << 10;
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
 
-    CaptureIT(SourceServer source) throws Exception {
+    CaptureIT(MySqlServer source) throws Exception {
         this.source = source;
         this.probe = new Probe(source, BATCH_BYTES);
         probe.catchUp();

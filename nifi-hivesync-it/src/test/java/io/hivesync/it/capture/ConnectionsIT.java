@@ -7,7 +7,7 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.Sources;
 import io.hivesync.nifi.CaptureMySQLChanges;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -26,10 +26,10 @@ class ConnectionsIT {
     private static final List<String> EVENTS =
             List.of("insert t 1 山 2024-01-02 03:04:05", "insert bag 7", "update t 2 山 2024-01-02 03:04:05");
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final MockCapture capture;
 
-    ConnectionsIT(SourceServer source) throws IOException {
+    ConnectionsIT(MySqlServer source) throws IOException {
         this.source = source;
         this.capture = new MockCapture(source);
         capture.runner.setProperty("Output Format", "Stock JSON");

@@ -18,8 +18,8 @@ import io.hivesync.mysql.capture.state.Checkpoint;
 import io.hivesync.mysql.capture.state.Delivery;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.mysql.copy.CopySettings;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,10 +39,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Many copies at once from the real source, and the state that they come to. */
 @ExtendWith(LocalStack.class)
 class CopiesIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
 
-    CopiesIT(SourceServer source) throws Exception {
+    CopiesIT(MySqlServer source) throws Exception {
         this.source = source;
         this.probe = new Probe(source, 16 << 10);
     }

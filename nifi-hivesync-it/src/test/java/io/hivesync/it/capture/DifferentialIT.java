@@ -13,7 +13,7 @@ import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.flow.CaptureView;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +43,9 @@ class DifferentialIT {
     private static final int AT_ONCE = 4;
     private static final int PHASES = 3;
 
-    private final SourceServer source;
+    private final MySqlServer source;
 
-    DifferentialIT(SourceServer source) {
+    DifferentialIT(MySqlServer source) {
         this.source = source;
     }
 
@@ -93,7 +93,7 @@ class DifferentialIT {
                 "SELECT, LOCK TABLES ON " + database + ".*");
         try (Probe probe = Probe.as(
                         source,
-                        random.nextBoolean() ? user : SourceServer.FLOW_USER,
+                        random.nextBoolean() ? user : MySqlServer.FLOW_USER,
                         database,
                         random.nextBoolean() ? 2 << 10 : 1 << 20);
                 Probe events = Probe.ofEvents(source, probe.database);

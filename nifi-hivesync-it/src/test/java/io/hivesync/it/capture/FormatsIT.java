@@ -8,13 +8,14 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.Event;
 import io.hivesync.mysql.binlog.EventKind;
 import io.hivesync.mysql.binlog.EventStream;
 import io.hivesync.mysql.binlog.QueryEvent;
 import io.hivesync.sandbox.flow.CaptureView;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -34,10 +35,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FormatsIT {
     private static final String COMPRESS = "SET binlog_transaction_compression = ON;";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
 
-    FormatsIT(SourceServer source) throws Exception {
+    FormatsIT(MySqlServer source) throws Exception {
         this.source = source;
         this.probe = new Probe(source, 256 << 10);
         probe.catchUp();
@@ -117,7 +118,7 @@ class FormatsIT {
         FilePosition end = CaptureView.endOf(source).file();
 
         List<EventKind> kinds = new ArrayList<>();
-        try (var server = io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
+        try (var server = SourceServer.connect(Sources.flowAccount(source));
                 EventStream stream = EventStream.peek(server, start)) {
             while (!stream.position().hasReached(end)) {
                 kinds.add(stream.next().kind());
@@ -138,7 +139,7 @@ class FormatsIT {
         FilePosition end = CaptureView.endOf(source).file();
 
         Map<String, Boolean> marked = new HashMap<>();
-        try (var server = io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
+        try (var server = SourceServer.connect(Sources.flowAccount(source));
                 EventStream stream = EventStream.peek(server, start)) {
             while (!stream.position().hasReached(end)) {
                 Event event = stream.next();

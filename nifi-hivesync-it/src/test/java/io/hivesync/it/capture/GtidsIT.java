@@ -6,11 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.binlog.StartPoint;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.sandbox.flow.CaptureView;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -23,12 +24,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("mysql")
 @ExtendWith(LocalStack.class)
 class GtidsIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
     private final String other = UUID.randomUUID().toString();
     private int rows;
 
-    GtidsIT(SourceServer source) throws Exception {
+    GtidsIT(MySqlServer source) throws Exception {
         this.source = source;
         this.probe = new Probe(source, 256 << 10);
         probe.catchUp();
@@ -125,7 +126,7 @@ class GtidsIT {
         probe.run("INSERT INTO t VALUES (1)");
         Position after = CaptureView.endOf(source);
 
-        try (var server = io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
+        try (var server = SourceServer.connect(Sources.flowAccount(source));
                 TransactionReader reader = new TransactionReader(server, before, table -> true)) {
             while (reader.read().isEmpty()) {
                 assertThat(reader.positionAfter()).isEqualTo(reader.position());
@@ -138,7 +139,7 @@ class GtidsIT {
     }
 
     private Position resolve(StartPoint start) throws Exception {
-        try (var server = io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source))) {
+        try (var server = SourceServer.connect(Sources.flowAccount(source))) {
             return start.on(server);
         }
     }

@@ -11,11 +11,12 @@ import io.hivesync.it.support.SelectedTables;
 import io.hivesync.it.support.Sources;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.DdlWatch;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -34,9 +35,9 @@ class LocksIT {
     // The DDL fails after this, and each read below would last far longer.
     private static final String IMPATIENT = "SET lock_wait_timeout = 30; ";
 
-    private final SourceServer source;
+    private final MySqlServer source;
 
-    LocksIT(SourceServer source) {
+    LocksIT(MySqlServer source) {
         this.source = source;
     }
 
@@ -68,7 +69,7 @@ class LocksIT {
                 source,
                 "",
                 "CREATE TABLE " + name + " (n INT) ENGINE = " + engine + "; INSERT INTO " + name + " VALUES (600)");
-        try (var server = io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source))) {
+        try (var server = SourceServer.connect(Sources.flowAccount(source))) {
             FutureTask<Void> read = new FutureTask<>(() -> {
                 DdlWatch watch = DdlWatch.start(server, table);
                 try (watch) {

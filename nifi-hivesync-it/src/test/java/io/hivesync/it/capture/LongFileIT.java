@@ -9,13 +9,14 @@ import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.FilePosition;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.binlog.EventKind;
 import io.hivesync.mysql.binlog.EventStream;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.sandbox.flow.CaptureView;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,9 +33,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class LongFileIT {
     private static final long FOUR_GIB = 1L << 32;
 
-    private final SourceServer source;
+    private final MySqlServer source;
 
-    LongFileIT(SourceServer source) {
+    LongFileIT(MySqlServer source) {
         this.source = source;
     }
 
@@ -106,7 +107,7 @@ class LongFileIT {
 
     private List<Position> transactionEnds(Position start, int count) throws Exception {
         List<Position> ends = new ArrayList<>();
-        try (var server = io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
+        try (var server = SourceServer.connect(Sources.flowAccount(source));
                 TransactionReader reader = new TransactionReader(server, start, table -> false)) {
             while (ends.size() < count) {
                 if (reader.read().isPresent()) {
@@ -123,7 +124,7 @@ class LongFileIT {
 
     private List<EventKind> peek(FilePosition from, FilePosition to) throws Exception {
         List<EventKind> kinds = new ArrayList<>();
-        try (var server = io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
+        try (var server = SourceServer.connect(Sources.flowAccount(source));
                 EventStream stream = EventStream.peek(server, from)) {
             while (!stream.position().hasReached(to)) {
                 kinds.add(stream.next().kind());

@@ -9,7 +9,7 @@ import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
 import io.hivesync.model.Operation;
 import io.hivesync.mysql.capture.state.StateCodec;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Random;
@@ -27,10 +27,10 @@ class LooseKeysIT {
     private static final String KEYLESS = "CREATE TABLE t (code VARCHAR(9), n INT)";
     private static final String KEYED = "CREATE TABLE t (code VARCHAR(9), n INT PRIMARY KEY)";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
 
-    LooseKeysIT(SourceServer source) throws IOException {
+    LooseKeysIT(MySqlServer source) throws IOException {
         this.source = source;
         this.probe = new Probe(source, 1 << 20);
     }

@@ -13,7 +13,7 @@ import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.statement.StatementReader;
 import io.hivesync.sandbox.host.Folders;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,9 +34,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ExtendWith(LocalStack.class)
 @EnabledIfSystemProperty(named = "hivesync.migrations", matches = ".+")
 class MigrationsIT {
-    private final SourceServer source;
+    private final MySqlServer source;
 
-    MigrationsIT(SourceServer source) {
+    MigrationsIT(MySqlServer source) {
         this.source = source;
     }
 

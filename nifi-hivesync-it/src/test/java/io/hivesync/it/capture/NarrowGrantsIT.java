@@ -12,7 +12,7 @@ import io.hivesync.it.support.TableRows;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.flow.CaptureView;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -28,11 +28,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("source")
 @ExtendWith(LocalStack.class)
 class NarrowGrantsIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final String database;
     private final Probe probe;
 
-    NarrowGrantsIT(SourceServer source) throws Exception {
+    NarrowGrantsIT(MySqlServer source) throws Exception {
         this.source = source;
         this.database = Sources.freshDatabase(source, "narrow");
         this.probe = Probe.as(

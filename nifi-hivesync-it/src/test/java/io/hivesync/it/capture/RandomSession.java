@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Maps;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.Sql;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,7 +40,7 @@ final class RandomSession implements AutoCloseable {
     private final String database;
     private int names;
 
-    RandomSession(SourceServer source, String database, Random random) throws IOException, SQLException {
+    RandomSession(MySqlServer source, String database, Random random) throws IOException, SQLException {
         this.connection = source.connect();
         this.random = random;
         this.types = new RandomTypes(random, Sources.isMariaDb(source));

@@ -9,7 +9,7 @@ import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.SourceSettings;
 import io.hivesync.sandbox.flow.CaptureView;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -26,11 +26,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RowLimitIT {
     private static final int LIMIT = 1 << 20;
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final String database;
     private Probe probe;
 
-    RowLimitIT(SourceServer source) throws IOException {
+    RowLimitIT(MySqlServer source) throws IOException {
         this.source = source;
         this.database = Sources.freshDatabase(source, "limit");
         readWith(LIMIT);

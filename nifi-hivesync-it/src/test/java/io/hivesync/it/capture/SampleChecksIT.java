@@ -7,8 +7,8 @@ import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.SelectedTables;
 import io.hivesync.mysql.copy.CopySettings;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
@@ -22,10 +22,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A change of old rows that capture does not foresee costs a copy. Writes with the binlog off stand in for such a change. */
 @ExtendWith(LocalStack.class)
 class SampleChecksIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
 
-    SampleChecksIT(SourceServer source) throws Exception {
+    SampleChecksIT(MySqlServer source) throws Exception {
         this.source = source;
         this.probe = new Probe(source, 1 << 20);
     }

@@ -11,8 +11,8 @@ import io.hivesync.it.support.SelectedTables;
 import io.hivesync.it.support.Sources;
 import io.hivesync.model.Column;
 import io.hivesync.model.SourceEvent;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,11 +29,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("source")
 @ExtendWith(LocalStack.class)
 class SchemaHistoryIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
     private final Probe events;
 
-    SchemaHistoryIT(SourceServer source) throws Exception {
+    SchemaHistoryIT(MySqlServer source) throws Exception {
         this.source = source;
         this.probe = new Probe(source, 1 << 20);
         this.events = Probe.ofEvents(source, probe.database);

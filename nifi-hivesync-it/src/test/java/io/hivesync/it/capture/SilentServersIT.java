@@ -17,6 +17,7 @@ import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.Relay;
 import io.hivesync.it.support.Sources;
 import io.hivesync.model.TableName;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
@@ -26,6 +27,7 @@ import io.hivesync.mysql.copy.KeylessSnapshot;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.util.Clock;
 import io.hivesync.util.Daemons;
 import java.sql.Connection;
@@ -50,12 +52,10 @@ class SilentServersIT {
     @ValueSource(strings = {"MyISAM", "InnoDB"})
     @LongTest
     @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-    void aSilentCopyLosesItsLockAndTakesNoPosition(String engine, io.hivesync.sandbox.mysql.SourceServer source)
-            throws Exception {
+    void aSilentCopyLosesItsLockAndTakesNoPosition(String engine, MySqlServer source) throws Exception {
         TableName bag = new TableName(Sources.freshDatabase(source, "silent"), "bag");
         Sources.run(source, bag.database(), "CREATE TABLE bag (n INT) ENGINE = " + engine);
-        try (io.hivesync.mysql.SourceServer server =
-                        io.hivesync.mysql.SourceServer.connect(Sources.flowAccount(source));
+        try (SourceServer server = SourceServer.connect(Sources.flowAccount(source));
                 CopySource copies = new CopySource(
                         server, new CopySettings(2, OptionalLong.empty(), Optional.empty(), 1L << 30), Clock.SYSTEM)) {
             SourceCatalog.Description table = new SourceCatalog(server).describe(bag);
@@ -84,7 +84,7 @@ class SilentServersIT {
 
     @Test
     @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-    void captureNoticesThatItsQueriesAloneGetNoAnswer(io.hivesync.sandbox.mysql.SourceServer source) throws Exception {
+    void captureNoticesThatItsQueriesAloneGetNoAnswer(MySqlServer source) throws Exception {
         try (MockCapture capture = new MockCapture(source);
                 Relay relay = new Relay(source.port())) {
             capture.runner.setProperty("MySQL Nodes", "127.0.0.1:" + relay.port());

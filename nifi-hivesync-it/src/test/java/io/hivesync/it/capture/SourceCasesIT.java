@@ -8,7 +8,7 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.ModelMirror;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.SelectedTables;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,9 +22,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("mysql")
 @ExtendWith(LocalStack.class)
 class SourceCasesIT {
-    private final SourceServer source;
+    private final MySqlServer source;
 
-    SourceCasesIT(SourceServer source) {
+    SourceCasesIT(MySqlServer source) {
         this.source = source;
     }
 

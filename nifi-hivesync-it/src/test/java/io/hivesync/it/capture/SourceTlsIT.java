@@ -10,11 +10,12 @@ import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.SourceCertificates;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.Node;
+import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.SourceSettings;
 import io.hivesync.mysql.Tls;
 import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.sandbox.host.Programs;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -46,7 +47,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SourceTlsIT {
     private static final String GRANTS = "SELECT, LOCK TABLES, REPLICATION SLAVE, REPLICATION CLIENT ON *.*";
 
-    private static SourceServer source;
+    private static MySqlServer source;
     private static SourceCertificates certificates;
 
     private final MockCapture capture;
@@ -62,7 +63,7 @@ class SourceTlsIT {
     }
 
     @BeforeAll
-    static void certify(SourceServer server, @TempDir Path folder) throws Exception {
+    static void certify(MySqlServer server, @TempDir Path folder) throws Exception {
         source = server;
         certificates = new SourceCertificates(folder);
         source.restart(certificates.serverOptions());
@@ -200,14 +201,14 @@ class SourceTlsIT {
             for (String node : List.of(arguments).subList(1, arguments.length)) {
                 SourceSettings settings = new SourceSettings(
                         Node.parseList(node),
-                        SourceServer.FLOW_USER,
-                        SourceServer.FLOW_PASSWORD,
+                        MySqlServer.FLOW_USER,
+                        MySqlServer.FLOW_PASSWORD,
                         Duration.ofMinutes(1),
                         OptionalLong.empty(),
                         new Tls(Tls.Mode.PREFERRED, trust, null),
                         Optional.empty(),
                         SourceSettings.USUAL_LARGEST_ROW);
-                try (var server = io.hivesync.mysql.SourceServer.connect(settings)) {
+                try (var server = SourceServer.connect(settings)) {
                     System.out.println("Reached " + server);
                 } catch (SQLException e) {
                     System.out.println(e.getMessage());

@@ -11,8 +11,8 @@ import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.flow.CaptureView;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,10 +29,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("source")
 @ExtendWith(LocalStack.class)
 class StockEventsIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final MockCapture capture;
 
-    StockEventsIT(SourceServer source) throws Exception {
+    StockEventsIT(MySqlServer source) throws Exception {
         this.source = source;
         this.capture = new MockCapture(source);
         set("Output Format", "Stock JSON");

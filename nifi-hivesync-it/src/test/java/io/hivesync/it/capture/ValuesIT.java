@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,10 +35,10 @@ class ValuesIT {
             + ", IF(n % 3, CRC32(n) % 838, 0), ':', n % 5, ':', n % 7, '.', IF(n % 4, CRC32(n) % 1000000, 0))";
     private static final String BITS = "CAST(CONV(LEFT(MD5(n), 16), 16, 10) AS UNSIGNED)";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Probe probe;
 
-    ValuesIT(SourceServer source) throws Exception {
+    ValuesIT(MySqlServer source) throws Exception {
         this.source = source;
         this.probe = new Probe(source, 8 << 10);
         probe.catchUp();

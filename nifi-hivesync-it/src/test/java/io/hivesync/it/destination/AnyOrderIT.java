@@ -78,7 +78,7 @@ class AnyOrderIT {
             assertThat(tombstoneKinds(probe)).containsExactly("SETTLED");
 
             // With no progress to go by, only the SETTLED tombstones stand between old batches and the tables.
-            stack.hive().run("TRUNCATE TABLE books_" + probe.database + ".progress");
+            stack.hive().run("TRUNCATE TABLE ledger_" + probe.database + ".progress");
             apply(probe, one, all.subList(0, all.size() / 2), 1);
             assertThat(Oracle.compare(stack, probe.database).differences()).isEmpty();
         }
@@ -133,7 +133,7 @@ class AnyOrderIT {
 
     private BatchApplier applier(Probe probe, Warehouse warehouse) throws StoreException {
         Destination store = Sinks.destination(
-                Sinks.connections(stack.hive()), "books_" + probe.database, warehouse, Assertions::fail);
+                Sinks.connections(stack.hive()), "ledger_" + probe.database, warehouse, Assertions::fail);
         return Appliers.of(
                 store, (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max));
     }
@@ -161,6 +161,6 @@ class AnyOrderIT {
     }
 
     private List<String> tombstoneKinds(Probe probe) throws IOException, SQLException {
-        return stack.hive().run("SELECT DISTINCT kind FROM books_" + probe.database + ".tombstones");
+        return stack.hive().run("SELECT DISTINCT kind FROM ledger_" + probe.database + ".tombstones");
     }
 }

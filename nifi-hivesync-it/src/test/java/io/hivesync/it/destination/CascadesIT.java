@@ -9,8 +9,8 @@ import io.hivesync.it.support.Mirror;
 import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,7 +33,7 @@ class CascadesIT {
             """;
 
     @Test
-    void everyKindOfCascadeIsFollowedByKey(SourceServer source, HiveServer hive) throws Exception {
+    void everyKindOfCascadeIsFollowedByKey(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.run(SHOP + """
                     CREATE TABLE tag (name VARCHAR(20) COLLATE utf8mb4_general_ci PRIMARY KEY);
@@ -81,7 +81,7 @@ class CascadesIT {
 
     @Test
     @LongTest
-    void aBusyParentCostsALargeChildOnlyTheRowsThatChange(SourceServer source, HiveServer hive) throws Exception {
+    void aBusyParentCostsALargeChildOnlyTheRowsThatChange(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.run(SHOP + "INSERT INTO customer SELECT n, 'a' FROM " + Numbers.upTo(2_000)
                     + "; INSERT INTO orders SELECT id, n, 'x' FROM customer, " + Numbers.upTo(100));
@@ -101,7 +101,7 @@ class CascadesIT {
 
     @Test
     @LongTest
-    void aTableThatRefersToItselfIsCopiedOnceWhileItsRowsGo(SourceServer source, HiveServer hive) throws Exception {
+    void aTableThatRefersToItselfIsCopiedOnceWhileItsRowsGo(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             // Each root has a reply that is copied late, and that one has a reply that is copied early.
             mirror.probe.run("""
@@ -122,7 +122,7 @@ class CascadesIT {
     }
 
     @Test
-    void aParentNeedNotBeCaptured(SourceServer source, HiveServer hive) throws Exception {
+    void aParentNeedNotBeCaptured(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.tables = "review";
             mirror.run(
@@ -140,7 +140,7 @@ class CascadesIT {
     }
 
     @Test
-    void whatHiveCannotTellIsCopied(SourceServer source, HiveServer hive) throws Exception {
+    void whatHiveCannotTellIsCopied(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
                     CREATE TABLE p (id INT PRIMARY KEY); INSERT INTO p VALUES (1),(2),(3);
@@ -162,7 +162,7 @@ class CascadesIT {
     /** Few keys, so that they are deleted, moved and taken again while earlier cascades are still on their way. */
     @Test
     @LongTest
-    void randomHistoriesEndEqual(SourceServer source, HiveServer hive) throws Exception {
+    void randomHistoriesEndEqual(MySqlServer source, HiveServer hive) throws Exception {
         int first = Integer.getInteger("hivesync.firstSeed", 0);
         for (int seed = first; seed < first + Integer.getInteger("hivesync.hiveSeeds", 2); seed++) {
             Random random = new Random(seed);

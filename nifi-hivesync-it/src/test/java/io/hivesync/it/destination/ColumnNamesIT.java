@@ -14,7 +14,7 @@ import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.host.Resources;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.util.Compressed;
 import io.hivesync.verify.TableResult;
@@ -42,10 +42,10 @@ class ColumnNamesIT {
     private static final String OWNERS = "owner_s_23b2";
     private static final String LINES = "a_b_7e18";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    ColumnNamesIT(SourceServer source, HiveServer hive) {
+    ColumnNamesIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }

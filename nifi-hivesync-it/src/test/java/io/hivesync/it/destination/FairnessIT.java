@@ -14,7 +14,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,10 +31,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class FairnessIT {
     private static final List<String> TABLES = List.of("a", "b", "c", "d");
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    FairnessIT(SourceServer source, HiveServer hive) {
+    FairnessIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }

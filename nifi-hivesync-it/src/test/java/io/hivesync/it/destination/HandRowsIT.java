@@ -13,7 +13,7 @@ import io.hivesync.model.Row;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,10 +23,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 class HandRowsIT {
     private static final String FOREIGN_SEQUENCE = "'0fffffffffff-000000000001-0000000000000001'";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    HandRowsIT(SourceServer source, HiveServer hive) {
+    HandRowsIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }

@@ -62,7 +62,7 @@ class HiveDestinationIT {
             Destination writer = new HiveDestination(
                     new HiveSession(Sinks.connections(hive), Mirror.PATIENCE),
                     new SinkSettings(
-                            "flow", "books_" + source, ZoneOffset.UTC, Sinks.warehouse(hive, WritePath.DIRECT), null),
+                            "flow", "ledger_" + source, ZoneOffset.UTC, Sinks.warehouse(hive, WritePath.DIRECT), null),
                     Assertions::fail,
                     clock);
             List<Batch> batches =
@@ -107,7 +107,7 @@ class HiveDestinationIT {
         @Override
         protected Destination newWriter() throws Exception {
             return Sinks.destination(
-                    Sinks.connections(hive), "books_" + database, Sinks.warehouse(hive, path), Assertions::fail);
+                    Sinks.connections(hive), "ledger_" + database, Sinks.warehouse(hive, path), Assertions::fail);
         }
 
         @Override

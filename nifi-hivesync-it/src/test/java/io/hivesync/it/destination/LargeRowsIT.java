@@ -8,7 +8,7 @@ import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ class LargeRowsIT {
     private static Stack stack;
 
     @BeforeAll
-    static void startNifi(SourceServer source, HiveServer hive, @TempDir Path folder) throws IOException {
+    static void startNifi(MySqlServer source, HiveServer hive, @TempDir Path folder) throws IOException {
         stack = Stack.withNifi(source, hive, NifiLine.newestPossible(), folder);
         stack.nifi().start();
     }

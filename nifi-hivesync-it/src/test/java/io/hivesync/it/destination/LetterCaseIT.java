@@ -9,7 +9,7 @@ import io.hivesync.it.support.OwnServers;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
 import io.hivesync.it.support.TableRows;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,10 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(LocalStack.class)
 class LetterCaseIT {
     @Test
-    void aTableHasOneMirrorAndKeepsItsRule(SourceServer usual, @TempDir Path folder) throws Exception {
+    void aTableHasOneMirrorAndKeepsItsRule(MySqlServer usual, @TempDir Path folder) throws Exception {
         assumeTrue(Sources.isMariaDb(usual), "MySQL fixes this setting when its data folder is made");
         try (OwnServers servers = new OwnServers(folder)) {
-            SourceServer source = servers.start("source", List.of());
+            MySqlServer source = servers.start("source", List.of());
             try (Probe probe = new Probe(source, 1 << 20)) {
                 probe.tables = "Orders";
                 probe.rules("- {table: Orders, exclude: secret}");
@@ -55,7 +55,7 @@ class LetterCaseIT {
         }
     }
 
-    private static void ignoreCase(SourceServer source, Path data, String database) throws Exception {
+    private static void ignoreCase(MySqlServer source, Path data, String database) throws Exception {
         // The server makes a file of this name in lower case, and looks for it in upper case.
         String host = Sources.select(source, "SELECT @@hostname").get(0).get(0);
         Files.createDirectory(data.resolve(host.replaceFirst("\\..*", "") + ".LOWER-TEST"));

@@ -8,7 +8,7 @@ import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Lifetime;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -30,7 +30,7 @@ class ManyShardsIT {
     private static final int DATABASES_PER_SERVER = 8;
     private static final int TABLES = 64;
 
-    private record Shard(SourceServer server, String table) {}
+    private record Shard(MySqlServer server, String table) {}
 
     private final List<Shard> shards = new ArrayList<>();
 
@@ -47,7 +47,7 @@ class ManyShardsIT {
             create(stack.mysql(), mirror.database, 0);
             create(second.mysql(), mirror.database, DATABASES_PER_SERVER);
             Map<String, String> properties = new HashMap<>(mirror.capture().properties());
-            properties.putAll(Map.of("MySQL Nodes", second.mysql().address(), "Password", SourceServer.FLOW_PASSWORD));
+            properties.putAll(Map.of("MySQL Nodes", second.mysql().address(), "Password", MySqlServer.FLOW_PASSWORD));
             mirror.group.connect(
                     mirror.group.createProcessor("io.hivesync.nifi.CaptureMySQLChanges", properties),
                     "success",
@@ -75,7 +75,7 @@ class ManyShardsIT {
         }
     }
 
-    private void create(SourceServer server, String prefix, int first) throws IOException {
+    private void create(MySqlServer server, String prefix, int first) throws IOException {
         StringBuilder script = new StringBuilder();
         for (int number = first; number < first + DATABASES_PER_SERVER; number++) {
             String database = "%s_shop_%02d".formatted(prefix, number);
@@ -91,13 +91,13 @@ class ManyShardsIT {
         server.run(script.toString());
     }
 
-    private Map<SourceServer, List<String>> byServer() {
+    private Map<MySqlServer, List<String>> byServer() {
         return shards.stream()
                 .collect(Collectors.groupingBy(Shard::server, Collectors.mapping(Shard::table, Collectors.toList())));
     }
 
     private void onEach(String statements) throws IOException {
-        for (Map.Entry<SourceServer, List<String>> server : byServer().entrySet()) {
+        for (Map.Entry<MySqlServer, List<String>> server : byServer().entrySet()) {
             server.getKey()
                     .run(server.getValue().stream()
                             .map(table -> statements.replace("%", table))
@@ -108,7 +108,7 @@ class ManyShardsIT {
     private void awaitEqual(Mirror mirror, String step, String column) throws Exception {
         Instant start = Instant.now();
         List<String> expected = new ArrayList<>();
-        for (Map.Entry<SourceServer, List<String>> server : byServer().entrySet()) {
+        for (Map.Entry<MySqlServer, List<String>> server : byServer().entrySet()) {
             String address = server.getKey().address();
             String script = server.getValue().stream()
                     .map(table -> "SELECT '%s/%s', id, %s FROM %2$s;".formatted(address, table, column))

@@ -55,7 +55,7 @@ class ManyTablesIT {
             List<String> rows = mirror.hive(
                     each(tables.subList(0, ownMirrors), "SELECT id, v FROM @;") + "SELECT id, v FROM shards");
             assertThat(rows.stream().sorted().toList()).isEqualTo(expected);
-            assertThat(mirror.hive("SELECT state FROM " + mirror.books() + ".tables"))
+            assertThat(mirror.hive("SELECT state FROM " + mirror.housekeeping() + ".tables"))
                     .hasSize(TABLES)
                     .containsOnly("streaming");
 

@@ -7,7 +7,7 @@ import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.ProbedMirror;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -20,10 +20,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Mirrors with partitions and buckets, and rules that change. */
 @ExtendWith(LocalStack.class)
 class PartitionsIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    PartitionsIT(SourceServer source, HiveServer hive) {
+    PartitionsIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }
@@ -95,7 +95,7 @@ class PartitionsIT {
                     .asString()
                     .startsWith("1\tNULL\t")
                     .doesNotContain("\t12345");
-            assertThat(mirror.hive("SHOW TABLES IN " + mirror.books()))
+            assertThat(mirror.hive("SHOW TABLES IN " + mirror.housekeeping()))
                     .noneMatch(table -> table.startsWith(mirror.database));
         }
     }

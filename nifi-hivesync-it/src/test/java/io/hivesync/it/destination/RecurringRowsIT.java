@@ -7,7 +7,7 @@ import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.ProbedMirror;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -20,7 +20,7 @@ class RecurringRowsIT {
     @ParameterizedTest
     @EnumSource(WritePath.class)
     @LongTest
-    void onlyThoseSinceTheLastSweepAreKept(WritePath path, SourceServer source, HiveServer hive) throws Exception {
+    void onlyThoseSinceTheLastSweepAreKept(WritePath path, MySqlServer source, HiveServer hive) throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, path)) {
             mirror.run("CREATE TABLE t (flag INT); INSERT INTO t VALUES (0), (0), (5)");
             for (int interval = 0; interval < 3; interval++) {
@@ -30,8 +30,8 @@ class RecurringRowsIT {
             }
 
             // Two for each update, and one for each older row that they removed.
-            assertThat(mirror.hive(
-                            "SELECT DISTINCT kind, seq FROM " + mirror.books() + ".tombstones WHERE kind <> 'SETTLED'"))
+            assertThat(mirror.hive("SELECT DISTINCT kind, seq FROM " + mirror.housekeeping()
+                            + ".tombstones WHERE kind <> 'SETTLED'"))
                     .hasSize(2 * UPDATES + 2);
             mirror.switchTo(path == WritePath.SQL ? WritePath.DIRECT : WritePath.SQL);
             mirror.run("DELETE FROM t WHERE flag = 0 LIMIT 1");

@@ -7,7 +7,7 @@ import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class RefusedCopiesIT {
     @Test
     @LongTest
-    void aTableWhoseNameWasTakenIsCopiedOnceUntilItIsFree(SourceServer source, HiveServer hive) throws Exception {
+    void aTableWhoseNameWasTakenIsCopiedOnceUntilItIsFree(MySqlServer source, HiveServer hive) throws Exception {
         try (MockFlow flow = new MockFlow(source, hive, Mirror.USUAL_PATH)) {
             flow.capture.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (0)");
             flow.sync();

@@ -130,7 +130,7 @@ class ReshapeIT {
 
         assertThat(table.hive("SELECT seven, id, word FROM t")).containsExactlyInAnyOrder("7\t1\tone", "7\t2\ttwo");
         assertThat(table.columns("t")).startsWith("seven int", "id int", "word string");
-        assertThat(hive.run("SHOW TABLES IN " + table.books))
+        assertThat(hive.run("SHOW TABLES IN " + table.housekeeping))
                 .containsExactlyInAnyOrder("progress", "tombstones", "tables", "objects");
     }
 
@@ -303,7 +303,7 @@ class ReshapeIT {
     @Test
     void aTableWhoseFolderALosingCreateTookAwayWorksAgain() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
-        Path folder = hive.databaseFolder(table.books).resolve("tombstones");
+        Path folder = hive.databaseFolder(table.housekeeping).resolve("tombstones");
         AtomicBoolean raced = new AtomicBoolean();
         table.refuse(sql -> {
             if (!sql.matches("CREATE TABLE .*tombstones.*") || raced.getAndSet(true)) {

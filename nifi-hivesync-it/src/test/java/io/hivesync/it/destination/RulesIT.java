@@ -8,7 +8,7 @@ import io.hivesync.model.Change;
 import io.hivesync.model.Operation;
 import io.hivesync.mysql.capture.failover.SourceChecks;
 import io.hivesync.mysql.capture.state.StateCodec;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ class RulesIT {
     private final Probe probe;
     private final StringBuilder states = new StringBuilder();
 
-    RulesIT(SourceServer source) throws IOException {
+    RulesIT(MySqlServer source) throws IOException {
         probe = new Probe(source, 1 << 20);
     }
 

@@ -9,7 +9,7 @@ import io.hivesync.it.support.ProbedMirror;
 import io.hivesync.model.Batch;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,10 +23,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ShardsIT {
     private static final String RULE = "- {table: 'o_\\d', target-table: o, shards: true}\n";
     private static final String SHARD = "SUBSTR(`_hs_source`, -1)";
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    ShardsIT(SourceServer source, HiveServer hive) {
+    ShardsIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }
@@ -114,10 +114,10 @@ class ShardsIT {
             mirror.rules(RULE + "- {partition: month(made), buckets: 2}");
             mirror.run("UPDATE o_0 SET made = '2025-02-03' WHERE id = 1; DROP TABLE o_2");
             assertThat(mirror.hive("SELECT made_month FROM o")).containsExactlyInAnyOrder("2025-02", "none", "none");
-            List<String> aside = mirror.hive("SHOW TABLES IN " + mirror.books()).stream()
+            List<String> aside = mirror.hive("SHOW TABLES IN " + mirror.housekeeping()).stream()
                     .filter(table -> table.startsWith("dropped_"))
                     .toList();
-            assertThat(mirror.hive("SELECT " + SHARD + " FROM " + mirror.books() + "." + aside.get(0)))
+            assertThat(mirror.hive("SELECT " + SHARD + " FROM " + mirror.housekeeping() + "." + aside.get(0)))
                     .containsExactly("2", "2", "2", "2");
 
             mirror.rules(RULE + "- {partition: month(made), buckets: 2, exclude: n}");

@@ -10,7 +10,7 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -25,12 +25,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Flows that share a Hive and a housekeeping database. */
 @ExtendWith(LocalStack.class)
 class SharedWarehouseIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
     private final MockFlow first;
     private final String database;
 
-    SharedWarehouseIT(SourceServer source, HiveServer hive) throws Exception {
+    SharedWarehouseIT(MySqlServer source, HiveServer hive) throws Exception {
         this.source = source;
         this.hive = hive;
         this.first = new MockFlow(source, hive, Mirror.USUAL_PATH);
@@ -52,7 +52,7 @@ class SharedWarehouseIT {
                 .filter(block -> block.contains(text))
                 .toList();
         assertThat(blocks).hasSize(1);
-        return blocks.get(0).replace("hivesync.", first.books() + ".").replace("'retired'", "'" + flow + "'");
+        return blocks.get(0).replace("hivesync.", first.housekeeping() + ".").replace("'retired'", "'" + flow + "'");
     }
 
     private void retire(String flow) throws Exception {
@@ -68,7 +68,7 @@ class SharedWarehouseIT {
             assertThat(event.getAttribute("query.output.tables")).isEqualTo(database + ".t");
         });
         List<String> rows = first.hive("SELECT * FROM t");
-        List<String> books = hive.run("SHOW TABLES IN " + first.books());
+        List<String> housekeeping = hive.run("SHOW TABLES IN " + first.housekeeping());
 
         try (MockFlow second = first.beside(source, Mirror.USUAL_PATH, "second")) {
             List<MockFlowFile> refused = second.deliver(second.captured());
@@ -76,7 +76,7 @@ class SharedWarehouseIT {
                     .singleElement()
                     .asString()
                     .contains(database + ".t belongs to the flow first", "Table Prefix", "Target Database");
-            assertThat(hive.run("SHOW TABLES IN " + first.books())).isEqualTo(books);
+            assertThat(hive.run("SHOW TABLES IN " + first.housekeeping())).isEqualTo(housekeeping);
 
             second.set("Table Prefix", "live_");
             first.capture.run("CREATE TABLE dropped (id INT); DELETE FROM t WHERE id = 2");
@@ -94,17 +94,20 @@ class SharedWarehouseIT {
                 .satisfiesExactlyInAnyOrder(
                         row -> assertThat(row).isEqualTo("table\t" + database + ".live_t"),
                         row -> assertThat(row)
-                                .startsWith("table\t" + first.books() + ".")
+                                .startsWith("table\t" + first.housekeeping() + ".")
                                 .contains("dropped"));
-        assertThat(hive.run("SELECT 1 FROM " + first.books() + ".tombstones")).isNotEmpty();
+        assertThat(hive.run("SELECT 1 FROM " + first.housekeeping() + ".tombstones"))
+                .isNotEmpty();
 
         retire("second");
 
         assertThat(first.hive("SHOW TABLES")).containsExactly("t");
         assertThat(first.hive("SELECT * FROM t")).containsExactlyInAnyOrderElementsOf(rows);
-        assertThat(hive.run("SHOW TABLES IN " + first.books())).isEqualTo(books);
-        assertThat(hive.run("SELECT 1 FROM " + first.books() + ".tombstones")).isEmpty();
-        assertThat(hive.run("SELECT flow FROM " + first.books() + ".progress")).containsOnly("first");
+        assertThat(hive.run("SHOW TABLES IN " + first.housekeeping())).isEqualTo(housekeeping);
+        assertThat(hive.run("SELECT 1 FROM " + first.housekeeping() + ".tombstones"))
+                .isEmpty();
+        assertThat(hive.run("SELECT flow FROM " + first.housekeeping() + ".progress"))
+                .containsOnly("first");
     }
 
     @Test
@@ -126,7 +129,7 @@ class SharedWarehouseIT {
 
             assertThat(hive.run("SELECT * FROM " + database + "_moved.live_t"))
                     .containsExactlyInAnyOrderElementsOf(rows);
-            assertThat(hive.run("SELECT flow, hive_table FROM " + first.books() + ".tables"))
+            assertThat(hive.run("SELECT flow, hive_table FROM " + first.housekeeping() + ".tables"))
                     .containsExactlyInAnyOrder(
                             "first\t" + database + "_moved.live_t", "second\t" + database + "_other.t");
             assertThat(hive.run(fromThePage("kind, name", "first")))
@@ -185,7 +188,7 @@ class SharedWarehouseIT {
         assertThat(first.hive("SHOW TABLES")).containsExactly("mine");
         assertThat(first.hive("SELECT id FROM mine")).containsExactly("1");
         assertThat(first.hive("SHOW TBLPROPERTIES mine")).noneMatch(row -> row.startsWith("hivesync.flow"));
-        assertThat(hive.run("SHOW TABLES IN " + first.books()))
+        assertThat(hive.run("SHOW TABLES IN " + first.housekeeping()))
                 .containsExactlyInAnyOrder("objects", "progress", "tables", "tombstones");
     }
 
@@ -206,7 +209,7 @@ class SharedWarehouseIT {
             mirror.start();
             mirror.run("CREATE TABLE odd LIKE t");
 
-            String states = "SELECT source_table, state FROM " + mirror.books() + ".tables";
+            String states = "SELECT source_table, state FROM " + mirror.housekeeping() + ".tables";
             Poll.until("the stopped table", Mirror.PATIENCE, () -> {
                 return hive.run(states).size() == 3;
             });

@@ -19,7 +19,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.sandbox.flow.TablesView;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.status.StatusEntries;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.Progress;
@@ -45,12 +45,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 public class TablesViewIT {
     private static final String STATE = "source_table, state";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
     private final MockFlow flow;
     private final String database;
 
-    TablesViewIT(SourceServer source, HiveServer hive) throws Exception {
+    TablesViewIT(MySqlServer source, HiveServer hive) throws Exception {
         this.source = source;
         this.hive = hive;
         this.flow = new MockFlow(source, hive, Mirror.USUAL_PATH);
@@ -77,7 +77,7 @@ public class TablesViewIT {
         assertThat(copied).isBetween(1, 999);
 
         flow.deliver(first);
-        assertThat(hive.run("SELECT * FROM " + flow.books() + ".tables"))
+        assertThat(hive.run("SELECT * FROM " + flow.housekeeping() + ".tables"))
                 .containsExactly(String.join(
                         "\t",
                         "first",
@@ -99,7 +99,7 @@ public class TablesViewIT {
                         "0",
                         "0"));
 
-        assertThat(TablesView.of(hive, flow.books(), "first").lines(1).get(1))
+        assertThat(TablesView.of(hive, flow.housekeeping(), "first").lines(1).get(1))
                 .contains(".big  copying " + copied + " of about 1000");
         flow.deliver(batches.subList(4, batches.size()));
         assertThat(flow.tables(STATE + ", reason LIKE '%has not arrived%'")).containsExactly("big\tstale\ttrue");
@@ -154,7 +154,7 @@ public class TablesViewIT {
         flow.deliver(changes);
         assertThat(flow.tables("total_inserted, total_updated, total_deleted, total_copied, total_rescued"))
                 .containsExactly("3\t2\t1\t4\t2");
-        assertThat(TablesView.of(hive, flow.books(), "first").lines(1).get(1))
+        assertThat(TablesView.of(hive, flow.housekeeping(), "first").lines(1).get(1))
                 .matches(database + ".t +streaming +-?\\d+ s +3 +2 +1 +4 +0 +2");
         assertThat(flow.hive("SELECT SUM(SIZE(`_hs_rescued`)) FROM t WHERE id = 5"))
                 .containsExactly("1");
@@ -190,7 +190,7 @@ public class TablesViewIT {
         flow.awaitTables(
                 "`source`, " + STATE + ", reason LIKE '%Access denied%'", source.address() + "\tNULL\tfailed\ttrue");
 
-        flow.set("Password", SourceServer.FLOW_PASSWORD);
+        flow.set("Password", MySqlServer.FLOW_PASSWORD);
         flow.capture.runUntil(() -> !flow.capture.flowFiles().isEmpty());
         flow.sync();
         flow.awaitTables(STATE, "one\tstreaming");
@@ -229,7 +229,7 @@ public class TablesViewIT {
         flow.capture.runUntil(() -> !flow.capture.errors().isEmpty());
         flow.awaitTables(STATE + ", reason LIKE '%Access denied%'", "one\tfailed\ttrue", "two\tfailed\ttrue");
 
-        flow.set("Password", SourceServer.FLOW_PASSWORD);
+        flow.set("Password", MySqlServer.FLOW_PASSWORD);
         flow.capture.runUntil(() -> !flow.capture.state().containsKey("error"));
         flow.awaitTables(STATE, "one\tstreaming", "two\tstreaming");
     }
@@ -237,34 +237,35 @@ public class TablesViewIT {
     @Test
     @LongTest
     void theLedgerIsKeptAndCondensedWithNoTransactions() throws Exception {
-        keepBooksWithNoTransactions(hive);
+        keepLedgerWithNoTransactions(hive);
     }
 
-    public static void keepBooksWithNoTransactions(HiveServer hive) throws Exception {
+    public static void keepLedgerWithNoTransactions(HiveServer hive) throws Exception {
         MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
         String url = hive.address()
                 + "?hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DummyTxnManager;hive.support.concurrency=false";
         HiveSession plain =
                 new HiveSession(() -> DriverManager.getConnection(url, HiveServer.USER, ""), Mirror.PATIENCE);
-        Ledger books = new HiveDestination(
+        Ledger housekeeping = new HiveDestination(
                         plain,
-                        new SinkSettings("first", table.books, ZoneOffset.UTC, null, null),
+                        new SinkSettings("first", table.housekeeping, ZoneOffset.UTC, null, null),
                         Assertions::fail,
                         Clock.SYSTEM)
                 .ledger();
-        assertThat(books.progress()).isEmpty();
+        assertThat(housekeeping.progress()).isEmpty();
         Batch batch = table.write(Row.of(1));
         Progress progress = Progress.none(batch.table());
         for (Batch next : List.of(batch, table.write(Row.of(2)))) {
             progress = progress.with(next);
-            books.append(List.of(progress), StatusEntries.state(progress, table.name()));
+            housekeeping.append(List.of(progress), StatusEntries.state(progress, table.name()));
         }
 
-        books.condense(Set.of(new TableId("other", new TableName("a", "b"), Sequence.NONE)));
+        housekeeping.condense(Set.of(new TableId("other", new TableName("a", "b"), Sequence.NONE)));
 
-        assertThat(books.progress()).containsExactly(progress);
-        assertThat(plain.query("SHOW PARTITIONS " + table.books + ".progress")).hasSize(1);
-        assertThat(plain.query("SELECT " + STATE + " FROM " + table.books + ".tables"))
+        assertThat(housekeeping.progress()).containsExactly(progress);
+        assertThat(plain.query("SHOW PARTITIONS " + table.housekeeping + ".progress"))
+                .hasSize(1);
+        assertThat(plain.query("SELECT " + STATE + " FROM " + table.housekeeping + ".tables"))
                 .containsExactly(List.of("t", "streaming"));
     }
 }

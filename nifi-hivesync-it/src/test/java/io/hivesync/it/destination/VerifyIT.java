@@ -11,8 +11,8 @@ import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.verify.Report;
 import io.hivesync.verify.TableResult;
 import io.hivesync.verify.Verifier;
@@ -58,7 +58,7 @@ class VerifyIT {
     }
 
     @Test
-    void findsAndRepairsEachKindOfDifferenceWhileWritesGoOn(SourceServer source, HiveServer hive) throws Exception {
+    void findsAndRepairsEachKindOfDifferenceWhileWritesGoOn(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive, Mirror.USUAL_PATH, ZoneId.of("Europe/Berlin"))) {
             mirror.run("""
                     CREATE TABLE t (id INT PRIMARY KEY, a VARCHAR(9), b VARCHAR(9), bytes BLOB, real_ DOUBLE, sum_ DECIMAL(9,2), at TIMESTAMP(3) NULL);
@@ -126,7 +126,7 @@ class VerifyIT {
 
     @Test
     @LongTest
-    void raisesNoAlarmUnderWritesAndCascades(SourceServer source, HiveServer hive) throws Exception {
+    void raisesNoAlarmUnderWritesAndCascades(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
                     CREATE TABLE p (id INT PRIMARY KEY, flag INT);
@@ -145,7 +145,7 @@ class VerifyIT {
     }
 
     @Test
-    void honoursRulesShardsAndKeylessTables(SourceServer source, HiveServer hive) throws Exception {
+    void honoursRulesShardsAndKeylessTables(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.rules("""
                     - {table: 'shard_\\d', target-table: shards, shards: true}
@@ -191,7 +191,7 @@ class VerifyIT {
 
     @Test
     @LongTest
-    void whatWasDoneToHiveByHandIsUndone(SourceServer source, HiveServer hive) throws Exception {
+    void whatWasDoneToHiveByHandIsUndone(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             for (String table : List.of("added", "doubled", "dropped", "edited", "emptied", "future")) {
                 mirror.probe.run("CREATE TABLE " + table + " (id INT PRIMARY KEY, v TEXT) SELECT n id, 'v' v FROM "
@@ -216,7 +216,7 @@ class VerifyIT {
 
     @Test
     @LongTest
-    void eachRunKeepsToItsBudgetAndTheNextGoesOn(SourceServer source, HiveServer hive) throws Exception {
+    void eachRunKeepsToItsBudgetAndTheNextGoesOn(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
                     CREATE TABLE a (id BIGINT UNSIGNED PRIMARY KEY) SELECT n * n id FROM %1$s; INSERT INTO a VALUES (18446744073709551615);
@@ -250,7 +250,7 @@ class VerifyIT {
     /** Both servers compute the same text for every value that the cases hold. */
     @Test
     @LongTest
-    void everyTypeHasEqualChecksums(SourceServer source, HiveServer hive) throws Exception {
+    void everyTypeHasEqualChecksums(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive, Mirror.USUAL_PATH, ZoneId.of("America/New_York"))) {
             for (Case one : Case.all()) {
                 if (one.runsOn(source)

@@ -13,7 +13,7 @@ import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(LocalStack.class)
 class WideTablesIT {
     private static OwnServers servers;
-    private static SourceServer source;
+    private static MySqlServer source;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {

@@ -13,7 +13,7 @@ import io.hivesync.it.support.Sinks;
 import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.sandbox.flow.TablesView;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.util.Clock;
 import io.hivesync.verify.Verifier;
 import java.util.List;
@@ -38,7 +38,7 @@ class ZonesIT {
     private final MockFlow flow;
     private final String database;
 
-    ZonesIT(SourceServer source, HiveServer hive) throws Exception {
+    ZonesIT(MySqlServer source, HiveServer hive) throws Exception {
         this.hive = hive;
         this.flow = new MockFlow(source, hive, Mirror.USUAL_PATH);
         this.database = flow.capture.database;
@@ -78,7 +78,7 @@ class ZonesIT {
                 flow.sink
                         .getControllerService("Coordinator", HiveSyncCoordinator.class)
                         .captures(),
-                HiveDestination.reader(session, "first", flow.books()),
+                HiveDestination.reader(session, "first", flow.housekeeping()),
                 Clock.SYSTEM)) {
             return verifier.run(Verifier.Cursor.START).report().toText();
         }
@@ -102,7 +102,7 @@ class ZonesIT {
 
         assertTime(KEPT, "t");
         assertThat(verify()).contains(database + ".t (UTC)", "Convert").doesNotContain("timeless");
-        assertThat(TablesView.of(hive, flow.books(), "first").lines(9).subList(1, 3))
+        assertThat(TablesView.of(hive, flow.housekeeping(), "first").lines(9).subList(1, 3))
                 .satisfiesExactly(
                         line -> assertThat(line).contains(".t ", "streaming"),
                         line -> assertThat(line).contains("in UTC", "+08:00", "Convert"));
@@ -161,7 +161,7 @@ class ZonesIT {
         flow.capture.run(TABLE);
         flow.sync();
         setOnSink("Timestamp Zone", "+08:00");
-        flow.hive("DROP DATABASE " + flow.books() + " CASCADE");
+        flow.hive("DROP DATABASE " + flow.housekeeping() + " CASCADE");
         flow.set("Copy Again", database + ".t");
         flow.capture.run("SET sql_log_bin = 0; INSERT INTO t SELECT 2, at FROM t");
         flow.sync();

@@ -17,8 +17,8 @@ import io.hivesync.mysql.capture.state.OnLostPosition;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.sandbox.flow.CaptureView;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,7 +65,7 @@ class FailoverIT {
         probe.close();
     }
 
-    private void write(SourceServer server, int id) throws IOException {
+    private void write(MySqlServer server, int id) throws IOException {
         Sources.run(
                 server, probe.database, "INSERT INTO t VALUES (" + id + ", 0); INSERT INTO bag VALUES (" + id + ")");
     }
@@ -76,7 +76,7 @@ class FailoverIT {
         pair.promote();
     }
 
-    private void assertMirrors(SourceServer server) throws Exception {
+    private void assertMirrors(MySqlServer server) throws Exception {
         String id = CaptureView.endOf(server).serverId();
         Predicate<Map<String, String>> caughtUp = Sources.caughtUpWithNow(server);
         probe.takeUntil(() -> id.equals(probe.state().get("binlog.server"))

@@ -15,7 +15,7 @@ import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Folders;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ class LostPositionIT {
             "CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE bag (n INT); INSERT INTO t VALUES (1), (2); INSERT INTO bag VALUES (1);";
 
     private static OwnServers servers;
-    private static SourceServer source;
+    private static MySqlServer source;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {

@@ -13,8 +13,8 @@ import io.hivesync.mysql.Node;
 import io.hivesync.mysql.capture.failover.SourceChecks;
 import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.util.Check;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,8 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Copies from a real replica. It starts a source and a replica of its own, of the kind that -Dhivesync.source names. */
 class ReplicaIT {
     private static OwnServers servers;
-    private static SourceServer source;
-    private static SourceServer replica;
+    private static MySqlServer source;
+    private static MySqlServer replica;
     private static String role;
 
     private Probe probe;

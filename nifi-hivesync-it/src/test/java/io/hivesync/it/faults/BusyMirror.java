@@ -54,7 +54,7 @@ final class BusyMirror implements AutoCloseable {
                 "Flow Name",
                 database,
                 "Housekeeping Database",
-                books(),
+                housekeeping(),
                 "MySQL Nodes",
                 "127.0.0.1:" + toMysql.port(),
                 "Hive URL",
@@ -67,7 +67,7 @@ final class BusyMirror implements AutoCloseable {
 
     /** Returns the folders of the mirror's database and of its housekeeping database. */
     List<Path> folders() {
-        return List.of(stack.hive().databaseFolder(database), stack.hive().databaseFolder(books()));
+        return List.of(stack.hive().databaseFolder(database), stack.hive().databaseFolder(housekeeping()));
     }
 
     /** Counts the FlowFiles in the sink's queues. */
@@ -80,8 +80,8 @@ final class BusyMirror implements AutoCloseable {
         return waiting;
     }
 
-    private String books() {
-        return "books_" + database;
+    private String housekeeping() {
+        return "ledger_" + database;
     }
 
     Group group() {

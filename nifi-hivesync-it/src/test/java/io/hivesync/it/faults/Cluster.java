@@ -12,7 +12,7 @@ import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.host.StackException;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.net.URI;
@@ -27,7 +27,7 @@ final class Cluster implements AutoCloseable {
     private final ZooKeeperServer zooKeeper;
     private final List<Stack> nodes = new ArrayList<>();
 
-    Cluster(SourceServer mysql, HiveServer hive) throws IOException {
+    Cluster(MySqlServer mysql, HiveServer hive) throws IOException {
         Path folder = LocalStack.folder("cluster");
         zooKeeper = new ZooKeeperServer(new Home(folder.resolve("zookeeper")), Lifetime.THIS_JVM);
         for (String name : List.of("one", "two")) {

@@ -9,7 +9,7 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -32,7 +32,7 @@ class ClusterIT {
     private final List<BusyMirror> mirrors = new ArrayList<>();
     private final Timeline timeline = new Timeline();
 
-    ClusterIT(SourceServer mysql, HiveServer hive) throws IOException {
+    ClusterIT(MySqlServer mysql, HiveServer hive) throws IOException {
         cluster = new Cluster(mysql, hive);
     }
 
@@ -125,7 +125,7 @@ class ClusterIT {
         return primary;
     }
 
-    private static void awaitNewRow(SourceServer source, BusyMirror mirror) throws IOException {
+    private static void awaitNewRow(MySqlServer source, BusyMirror mirror) throws IOException {
         String note = UUID.randomUUID().toString();
         source.run("REPLACE INTO ledger VALUES (-100, 0, '" + note + "')", mirror.database);
         Poll.until("a row from the new primary node", Mirror.PATIENCE, () -> {

@@ -1,8 +1,8 @@
 package io.hivesync.it.faults;
 
 import io.hivesync.mysql.Sql;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -33,7 +33,7 @@ final class Workload implements AutoCloseable {
     private static final Set<Integer> REFUSALS =
             Set.of(1050, 1051, 1054, 1060, 1062, 1091, 1146, 1205, 1213, 1296, 3008);
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final String database;
     private final Random random;
     private final Map<String, Integer> counts = new ConcurrentHashMap<>();
@@ -43,7 +43,7 @@ final class Workload implements AutoCloseable {
     private int lastId = FIRST_ROWS;
 
     /** Makes the database, with the tables that a flow will have to copy. */
-    Workload(SourceServer source, String database, Random random) throws IOException {
+    Workload(MySqlServer source, String database, Random random) throws IOException {
         this.source = source;
         this.database = database;
         this.random = random;

@@ -8,7 +8,7 @@ import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.order.RepairRequests;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ class CopyRequestsIT {
     private static final String FOREIGN = "0123456789abcdef-000000000001-000000000001-0000000000000000";
 
     @Test
-    void aRequestThatIsMetIsRemovedAndAnotherCapturesStays(SourceServer source) throws Exception {
+    void aRequestThatIsMetIsRemovedAndAnotherCapturesStays(MySqlServer source) throws Exception {
         try (MockCapture capture = new MockCapture(source)) {
             HiveSyncCoordinator coordinator = new HiveSyncCoordinator();
             capture.runner.addControllerService("coordinator", coordinator);

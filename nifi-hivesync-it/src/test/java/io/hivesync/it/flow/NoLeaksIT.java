@@ -12,7 +12,7 @@ import io.hivesync.it.support.Sinks;
 import io.hivesync.mysql.Sql;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,10 +31,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Rows, keys, partitions and passwords hold a mark, and the servers are made to fail with errors that quote it. */
 @ExtendWith(LocalStack.class)
 class NoLeaksIT {
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    NoLeaksIT(SourceServer source, HiveServer hive) {
+    NoLeaksIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }

@@ -60,7 +60,7 @@ class ProcessorsIT {
         HiveSyncCoordinator coordinator = new HiveSyncCoordinator();
         sink.addControllerService("pool", pool);
         sink.addControllerService(
-                "coordinator", coordinator, Map.of("Housekeeping Database", "books_" + capture.database));
+                "coordinator", coordinator, Map.of("Housekeeping Database", "ledger_" + capture.database));
         sink.enableControllerService(pool);
         sink.enableControllerService(coordinator);
         sink.setProperty("Hive Database Connection Pooling Service", "pool");
@@ -127,7 +127,7 @@ class ProcessorsIT {
         assertThat(count("MERGE")).isEqualTo(2);
         // The sink reports the refused FlowFile with an INSERT on another thread, in its own time.
         String reports =
-                "SELECT entry FROM books_" + capture.database + ".progress GROUP BY entry HAVING MAX(progress) = ''";
+                "SELECT entry FROM ledger_" + capture.database + ".progress GROUP BY entry HAVING MAX(progress) = ''";
         Poll.until("the report of the refusal", Mirror.PATIENCE, () -> hasRows(reports));
         assertThat(count("INSERT") - 1)
                 .as("the INSERTs of tombstones and of progress, one each in a round")
@@ -151,7 +151,7 @@ class ProcessorsIT {
                     .allSatisfy(this::enqueue);
             emptyTheQueue();
             HiveSession hive = new HiveSession(new RecordingPool()::getConnection, Mirror.PATIENCE);
-            List<Progress> progress = new ProgressTable(hive, "books_" + capture.database, "mirror").progress();
+            List<Progress> progress = new ProgressTable(hive, "ledger_" + capture.database, "mirror").progress();
             assertThat(progress.stream().anyMatch(Progress::hasGap))
                     .as("a gap after " + route)
                     .isEqualTo(!route.equals("insert"));

@@ -8,8 +8,8 @@ import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.MirrorWait;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -67,7 +67,7 @@ class RecoveryIT {
         mirror.capture().stop();
         mirror.capture().start();
         letMoreThrough();
-        Sources.dropConnections(stack.mysql(), SourceServer.FLOW_USER);
+        Sources.dropConnections(stack.mysql(), MySqlServer.FLOW_USER);
         letMoreThrough();
         mirror.batches().setBackPressure(10_000);
     }
@@ -154,11 +154,11 @@ class RecoveryIT {
         mirror.capture().start();
 
         mirror.assertEqual();
-        String aside = mirror.hive("SHOW TABLES IN " + mirror.books()).stream()
+        String aside = mirror.hive("SHOW TABLES IN " + mirror.housekeeping()).stream()
                 .filter(table -> table.contains("_keyed_"))
                 .findFirst()
                 .orElseThrow();
-        assertThat(mirror.hive("SELECT v FROM " + mirror.books() + "." + aside))
+        assertThat(mirror.hive("SELECT v FROM " + mirror.housekeeping() + "." + aside))
                 .containsExactlyInAnyOrder("old", "kept");
     }
 }

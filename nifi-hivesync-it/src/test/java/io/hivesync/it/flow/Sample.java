@@ -15,7 +15,7 @@ import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +38,7 @@ record Sample(
         List<Queued> queued) {
     static final Path ALL = Stack.checkout().resolve("nifi-hivesync-it/src/test/resources/formats");
     static final String DATABASE = "sample";
-    static final String BOOKS = "sample_books";
+    static final String HOUSEKEEPING = "sample_books";
 
     private static final String FILE = "nifi.json";
     private static final String UNFINISHED = "unfinished.json";
@@ -86,24 +86,24 @@ record Sample(
     }
 
     /** A MariaDB that holds nothing else, since the sample has its whole binlog. */
-    static SourceServer newSource(Path folder) throws IOException {
-        SourceServer source = new SourceServer(new Home(folder), Lifetime.THIS_JVM);
+    static MySqlServer newSource(Path folder) throws IOException {
+        MySqlServer source = new MySqlServer(new Home(folder), Lifetime.THIS_JVM);
         assumeTrue(Sources.isMariaDb(source), "The sample's binlog is MariaDB's.");
         source.start();
         return source;
     }
 
-    static Path dataOf(SourceServer source) {
+    static Path dataOf(MySqlServer source) {
         return source.log().resolveSibling("data");
     }
 
     static void clear(HiveServer hive) throws IOException {
         hive.dropDatabase(DATABASE);
-        hive.dropDatabase(BOOKS);
+        hive.dropDatabase(HOUSEKEEPING);
     }
 
-    static MockFlow newFlow(SourceServer source, HiveServer hive) throws Exception {
-        MockFlow flow = new MockFlow(new MockCapture(source), hive, Mirror.USUAL_PATH, DATABASE, BOOKS);
+    static MockFlow newFlow(MySqlServer source, HiveServer hive) throws Exception {
+        MockFlow flow = new MockFlow(new MockCapture(source), hive, Mirror.USUAL_PATH, DATABASE, HOUSEKEEPING);
         flow.set("Database/Schema Name Pattern", DATABASE);
         flow.set("Table Rules", RULES);
         return flow;
@@ -114,7 +114,7 @@ record Sample(
     }
 
     /** As {@link MockFlow#captured}, for a flow in which the table odd is stopped and so never catches up. */
-    static List<MockFlowFile> captured(MockFlow flow, SourceServer source) throws IOException {
+    static List<MockFlowFile> captured(MockFlow flow, MySqlServer source) throws IOException {
         FilePosition end = CaptureView.endOf(source).file();
         flow.capture.runUntil(() -> StateCodec.decode(flow.capture.state())
                 .filter(state -> state.position().file().hasReached(end)

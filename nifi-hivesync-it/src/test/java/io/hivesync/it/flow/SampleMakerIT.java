@@ -14,8 +14,8 @@ import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,10 +36,10 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledIfSystemProperty(named = "hivesync.makeSample", matches = ".*")
 class SampleMakerIT {
     private final StringBuilder script = new StringBuilder();
-    private SourceServer source;
+    private MySqlServer source;
 
     @Test
-    void make(SourceServer shared, HiveServer hive, @TempDir Path scratch) throws Exception {
+    void make(MySqlServer shared, HiveServer hive, @TempDir Path scratch) throws Exception {
         Path folder = Folders.recreate(Sample.ALL.resolve(System.getProperty("hivesync.version")));
         Sample.writeUnfinished(folder, unfinishedWork(shared, hive));
         Sample.clear(hive);
@@ -48,7 +48,8 @@ class SampleMakerIT {
         source = Sample.newSource(scratch);
         try (MockFlow flow = Sample.newFlow(source, hive)) {
             live(flow).write(folder);
-            Files.writeString(folder.resolve("hive.sql"), HiveDump.of(hive, List.of(Sample.DATABASE, Sample.BOOKS)));
+            Files.writeString(
+                    folder.resolve("hive.sql"), HiveDump.of(hive, List.of(Sample.DATABASE, Sample.HOUSEKEEPING)));
             Files.writeString(folder.resolve("source.sql"), script);
         } finally {
             source.stop();
@@ -58,7 +59,7 @@ class SampleMakerIT {
         }
     }
 
-    private static Map<String, String> unfinishedWork(SourceServer source, HiveServer hive) throws Exception {
+    private static Map<String, String> unfinishedWork(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
                     CREATE TABLE parent (id INT PRIMARY KEY); INSERT INTO parent VALUES (7);

@@ -12,7 +12,7 @@ import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Folders;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ class StoredFormatsIT {
     @MethodSource("releases")
     void theFlowGoesOn(Path release, @TempDir Path scratch) throws Exception {
         Sample sample = Sample.read(release);
-        SourceServer source = Sample.newSource(scratch);
+        MySqlServer source = Sample.newSource(scratch);
         try {
             restore(release, source);
             try (MockFlow flow = Sample.newFlow(source, hive)) {
@@ -105,7 +105,7 @@ class StoredFormatsIT {
                 });
     }
 
-    private void restore(Path release, SourceServer source) throws IOException, SQLException {
+    private void restore(Path release, MySqlServer source) throws IOException, SQLException {
         Sources.run(source, "", "SET sql_log_bin = 0;" + Files.readString(release.resolve("source.sql")));
         source.stop();
         for (Path file : Folders.list(release, "binlog.*")) {
@@ -134,7 +134,7 @@ class StoredFormatsIT {
                 .containsExactly("1\t2", "1\t2");
     }
 
-    private void assertCaptureResumes(MockFlow flow, SourceServer source, Sample sample)
+    private void assertCaptureResumes(MockFlow flow, MySqlServer source, Sample sample)
             throws IOException, SQLException {
         flow.capture.runUntil(() -> !copies(flow).isEmpty());
         assertThat(flow.deliver(Sample.captured(flow, source))).isEmpty();

@@ -3,6 +3,7 @@ package io.hivesync.it.hive;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.FrozenFolders;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
@@ -82,7 +83,7 @@ class CutWritesIT {
         try (WatchService watch = folder.getFileSystem().newWatchService()) {
             var key = folder.register(watch, ENTRY_CREATE);
             MadeUpTable.apply(sink, table.write(Row.of(1)));
-            new io.hivesync.hive.jdbc.HiveSession(Sinks.connections(hive), Duration.ZERO)
+            new HiveSession(Sinks.connections(hive), Duration.ZERO)
                     .executeWrite("DELETE FROM " + table.name().quoted() + " WHERE id = 1");
             // The events come in order, but on another thread. A file made last shows that all have come.
             Files.createFile(folder.resolve(".last"));

@@ -245,7 +245,7 @@ class DirectWriteIT {
                 relay.dieAfter(requests);
                 catchThrowable(() -> sink.apply(List.of(batches), Instant.now()));
             }
-            List<String> seen = table.hive(ROWS + "; SELECT kind FROM " + table.books + ".tombstones");
+            List<String> seen = table.hive(ROWS + "; SELECT kind FROM " + table.housekeeping + ".tombstones");
             assertThat(Set.copyOf(seen)).isIn(Set.of("1\ta", "2\ta"), Set.of("1\tb", "DELETED"));
             committed.add(seen.contains("DELETED"));
         }

@@ -23,7 +23,7 @@ import io.hivesync.order.BatchApplier;
 import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,11 +45,11 @@ class ExistingTablesIT {
             + " INSERT INTO orders VALUES (1, 'one', '2024-01-01 10:00:00'), (2, 'two', '2024-01-01 11:00:00'),"
             + " (3, 'three', '2024-01-02 12:00:00'), (4, 'four', '2024-01-02 13:00:00');";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
     private final MockFlow flow;
 
-    ExistingTablesIT(SourceServer source, HiveServer hive) throws Exception {
+    ExistingTablesIT(MySqlServer source, HiveServer hive) throws Exception {
         this.source = source;
         this.hive = hive;
         this.flow = new MockFlow(source, hive, Mirror.USUAL_PATH);
@@ -79,7 +79,7 @@ class ExistingTablesIT {
     }
 
     private List<String> kept(String columns) throws Exception {
-        List<String> names = hive.run("SELECT name FROM " + flow.books() + ".objects WHERE kind = 'table'");
+        List<String> names = hive.run("SELECT name FROM " + flow.housekeeping() + ".objects WHERE kind = 'table'");
         assertThat(names).hasSize(1);
         return hive.run("SELECT " + columns + " FROM " + names.get(0));
     }
@@ -378,13 +378,14 @@ class ExistingTablesIT {
 
         assertThat(made.hive("SELECT id, land, n FROM mine"))
                 .containsExactlyInAnyOrder("1\tfr\t7", "3\tde\t7", "4\tit\t8");
-        assertThat(hive.run("SELECT kind, state, age_seconds BETWEEN 0 AND 600 FROM " + made.books + ".tables"))
+        assertThat(hive.run("SELECT kind, state, age_seconds BETWEEN 0 AND 600 FROM " + made.housekeeping + ".tables"))
                 .containsExactly("existing\tstreaming\ttrue");
 
         chain.truncate(new Sequence(1, 3, 0));
         MadeUpTable.apply(sink, chain.drain(3, 0).orElseThrow());
         assertThat(made.hive("SELECT id FROM mine")).isEmpty();
-        assertThat(hive.run("SELECT kind FROM " + made.books + ".objects")).containsExactlyInAnyOrder("marks", "table");
-        assertThat(hive.run("SELECT * FROM " + made.books + ".tables")).hasSize(1);
+        assertThat(hive.run("SELECT kind FROM " + made.housekeeping + ".objects"))
+                .containsExactlyInAnyOrder("marks", "table");
+        assertThat(hive.run("SELECT * FROM " + made.housekeeping + ".tables")).hasSize(1);
     }
 }

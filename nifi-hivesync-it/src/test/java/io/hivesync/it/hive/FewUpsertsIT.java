@@ -29,7 +29,7 @@ class FewUpsertsIT {
         Batch newer = table.write(Row.of(3, "newer"), Row.of(5, "again"), Row.of(6, "first"));
         Batch update = table.write(Row.of(6, "second"));
         BatchApplier sink = table.newSink(null);
-        Sinks.destination(Sinks.connections(hive), table.books, null, table.warnings::add)
+        Sinks.destination(Sinks.connections(hive), table.housekeeping, null, table.warnings::add)
                 .mirrors()
                 .settle(List.of(
                         Tombstone.settled(settled.table(), settled.coverage().settled())));

@@ -89,7 +89,7 @@ class HdfsIT {
             stack.nifi().start();
             mirror.assertEqual();
             assertThat(files.listStatus(staging)).isEmpty();
-            assertThat(stack.hive().run("SHOW TABLES IN " + mirror.books()))
+            assertThat(stack.hive().run("SHOW TABLES IN " + mirror.housekeeping()))
                     .noneMatch(name -> name.startsWith("staged"));
 
             mirror.sink().stop();
@@ -100,7 +100,7 @@ class HdfsIT {
     }
 
     private void startAndChange(Mirror mirror) throws Exception {
-        stack.hive().run(hdfs.createDatabase(mirror.database) + hdfs.createDatabase(mirror.books()));
+        stack.hive().run(hdfs.createDatabase(mirror.database) + hdfs.createDatabase(mirror.housekeeping()));
         mirror.run("CREATE TABLE keyed (id INT PRIMARY KEY, v TEXT); CREATE TABLE bag (n INT);"
                 + " INSERT INTO keyed SELECT n, CONCAT('row ', n) FROM " + Numbers.below(20_000));
         mirror.start();

@@ -138,7 +138,7 @@ class HousekeepingIT {
         MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
         BatchApplier sink = table.newSink();
         MadeUpTable.apply(sink, table.write(Row.of(1)));
-        String progress = table.books + ".progress";
+        String progress = table.housekeeping + ".progress";
         hive.run("INSERT INTO " + progress + " SELECT flow, CONCAT(entry, n), progress, fact FROM " + progress
                 + " LATERAL VIEW POSEXPLODE(SPLIT(SPACE(2400), ' ')) many AS n, blank");
 
@@ -165,7 +165,7 @@ class HousekeepingIT {
         }
         sink.beginSweep().run();
         sink.beginSweep().run();
-        assertThat(hive.run("SELECT DISTINCT kind FROM " + table.books + ".tombstones"))
+        assertThat(hive.run("SELECT DISTINCT kind FROM " + table.housekeeping + ".tombstones"))
                 .containsExactly("SETTLED");
     }
 

@@ -43,7 +43,7 @@ class OlderHiveIT {
             assertThatThrownBy(() -> stack.choose(HiveLine.FOUR)).hasMessageContaining("down --purge");
             follow(stack.hive(), line);
             ExistingTablesIT.adoptWithNoSource(stack.hive());
-            TablesViewIT.keepBooksWithNoTransactions(stack.hive());
+            TablesViewIT.keepLedgerWithNoTransactions(stack.hive());
         } finally {
             stack.hive().stop();
         }

@@ -92,7 +92,7 @@ class PathSwitchIT {
     private void apply(Probe probe, WritePath path, Stream<Batch> batches) throws Exception {
         Destination store = Sinks.destination(
                 Sinks.connections(stack.hive()),
-                "books_" + probe.database,
+                "ledger_" + probe.database,
                 Sinks.warehouse(stack.hive(), path),
                 Assertions::fail);
         BatchApplier sink = Appliers.of(store, (life, after, reason) -> Assertions.fail(reason));

@@ -8,7 +8,7 @@ import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -20,10 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PiecesIT {
     private static final String ROWS = "SELECT id, MD5(body), tail FROM ";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final MockFlow flow;
 
-    PiecesIT(SourceServer source, HiveServer hive) throws Exception {
+    PiecesIT(MySqlServer source, HiveServer hive) throws Exception {
         this.source = source;
         this.flow = new MockFlow(source, hive, WritePath.SQL);
     }

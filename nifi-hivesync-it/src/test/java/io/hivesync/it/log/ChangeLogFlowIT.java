@@ -47,7 +47,7 @@ class ChangeLogFlowIT {
                         "Flow Name",
                         database,
                         "Housekeeping Database",
-                        "books_" + database,
+                        "ledger_" + database,
                         "Minimum Merge Interval",
                         "1 sec",
                         "Table Rules",

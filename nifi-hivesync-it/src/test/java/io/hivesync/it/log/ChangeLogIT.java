@@ -9,7 +9,7 @@ import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,10 +28,10 @@ class ChangeLogIT {
             "SET time_zone = '+00:00'; SET timestamp = UNIX_TIMESTAMP('2024-03-10 09:10:11');";
     private static final String HOUR = "dt=2024-03-10/hr=09";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    ChangeLogIT(SourceServer source, HiveServer hive) {
+    ChangeLogIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }

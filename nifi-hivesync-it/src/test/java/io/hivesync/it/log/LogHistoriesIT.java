@@ -11,7 +11,7 @@ import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -29,10 +29,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LogHistoriesIT {
     private static final String LOG = "- mode: change-log\n";
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    LogHistoriesIT(SourceServer source, HiveServer hive) {
+    LogHistoriesIT(MySqlServer source, HiveServer hive) {
         this.source = source;
         this.hive = hive;
     }

@@ -19,8 +19,8 @@ import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
-import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
@@ -82,7 +82,7 @@ class SecuredMirrorIT {
     @ParameterizedTest
     @EnumSource
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
-    void allEndEqualAlthoughTicketsRunOut(NifiLine line, SourceServer source, HiveServer plainHive) throws Exception {
+    void allEndEqualAlthoughTicketsRunOut(NifiLine line, MySqlServer source, HiveServer plainHive) throws Exception {
         assumeTrue(
                 System.getProperty("hivesync.nifi", line.toString()).equals(line.toString()),
                 "Another NiFi is chosen.");
@@ -120,7 +120,7 @@ class SecuredMirrorIT {
             assertThat(servers.hive.lastLines(100_000))
                     .filteredOn(text -> text.contains("MERGE INTO"))
                     .noneMatch(text -> text.contains("MERGE INTO `" + direct.database() + "`"))
-                    .anyMatch(text -> text.contains("`books_" + staged.database() + "`.`staged_"));
+                    .anyMatch(text -> text.contains("`ledger_" + staged.database() + "`.`staged_"));
             assertThat(stack.nifi().lastLines(100_000)).noneMatch(text -> text.contains("s3cret"));
             for (RunningFlow mirror : List.of(direct, staged)) {
                 mirror.group().stop();
@@ -179,7 +179,7 @@ class SecuredMirrorIT {
                         database);
         Map<String, String> all = new HashMap<>(parameters);
         all.putAll(Map.of(
-                "Database Pattern", database, "Flow Name", database, "Housekeeping Database", "books_" + database));
+                "Database Pattern", database, "Flow Name", database, "Housekeeping Database", "ledger_" + database));
         return new RunningFlow(stack, database, MirrorFlow.add(stack, path, database, all));
     }
 

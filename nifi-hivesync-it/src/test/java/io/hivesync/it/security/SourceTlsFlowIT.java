@@ -12,7 +12,7 @@ import io.hivesync.sandbox.canvas.Processor;
 import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,14 +34,14 @@ class SourceTlsFlowIT {
             stack.choose(line);
             stack.mysql().restart(certificates.serverOptions());
             stack.mysql()
-                    .run("CREATE DATABASE d; CREATE TABLE d.t SELECT 1 id; ALTER USER " + SourceServer.FLOW_USER
+                    .run("CREATE DATABASE d; CREATE TABLE d.t SELECT 1 id; ALTER USER " + MySqlServer.FLOW_USER
                             + " REQUIRE SSL");
             ServicesNar.install(stack.nifi().log().resolveSibling("extensions"), line);
             stack.nifi().start();
             Group group = stack.nifi().canvas().createGroup("tls");
             Processor capture = group.createProcessor(
                     CaptureMySQLChanges.class.getName(),
-                    Map.of("Username", SourceServer.FLOW_USER, "Password", SourceServer.FLOW_PASSWORD));
+                    Map.of("Username", MySqlServer.FLOW_USER, "Password", MySqlServer.FLOW_PASSWORD));
             FlowQueue batches = group.collect(capture, "success");
             String stranger = trusting(group, line, certificates.trustStore("stranger"));
             String authority = trusting(group, line, certificates.trustStore("authority"));

@@ -1,7 +1,7 @@
 package io.hivesync.it.support;
 
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,7 +11,7 @@ public final class Binlogs {
     private Binlogs() {}
 
     /** Deletes every file and all GTIDs. */
-    public static void reset(SourceServer source, int firstFileNumber) throws IOException {
+    public static void reset(MySqlServer source, int firstFileNumber) throws IOException {
         // Newer MariaDBs refuse while a reader is connected, and a closed one lingers until its next heartbeat.
         Poll.until("the binlog's readers to go", Mirror.PATIENCE, () -> {
             return Sources.select(
@@ -24,12 +24,12 @@ public final class Binlogs {
     }
 
     /** Deletes all that has been logged. */
-    public static void purge(SourceServer source) throws IOException {
+    public static void purge(MySqlServer source) throws IOException {
         Sources.run(source, "", "FLUSH BINARY LOGS");
         purgeBeforeLast(source);
     }
 
-    public static void purgeBeforeLast(SourceServer source) throws IOException {
+    public static void purgeBeforeLast(MySqlServer source) throws IOException {
         // A file stays until its last reader has gone and its commits are on disk.
         Poll.until("the purge", Mirror.PATIENCE, () -> {
             Sources.run(source, "", "PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY");

@@ -1,6 +1,6 @@
 package io.hivesync.it.support;
 
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ public record Case(String name, String script) {
         return SOURCES.matcher(script).results().anyMatch(line -> line.group(1).contains("mysql"));
     }
 
-    public boolean runsOn(SourceServer source) throws IOException {
+    public boolean runsOn(MySqlServer source) throws IOException {
         Matcher sources = SOURCES.matcher(script);
         String server = source.source().toString();
         return !sources.find()
@@ -128,7 +128,7 @@ public record Case(String name, String script) {
     }
 
     /** Runs a case that has the server to itself, up to a last wait. */
-    public void runAlone(SourceServer source, String database, Director capture) throws Exception {
+    public void runAlone(MySqlServer source, String database, Director capture) throws Exception {
         for (Part part : parts()) {
             List<String> words = List.of(part.directive().split(" +"));
             if (words.get(0).equals(RESTART_SOURCE)) {
@@ -144,7 +144,7 @@ public record Case(String name, String script) {
     }
 
     /** Has a case run and judged, and then brings the usual server back if the case gave it options or stopped halfway. */
-    public void leavingUsual(SourceServer source, Executable test) throws Throwable {
+    public void leavingUsual(MySqlServer source, Executable test) throws Throwable {
         boolean usual = false;
         try {
             test.execute();

@@ -13,7 +13,7 @@ import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import io.hivesync.store.MirrorReader;
@@ -46,7 +46,7 @@ public final class LiveMirror implements AutoCloseable {
     /** By table, the rows that repairs have sent. */
     public final Map<String, Long> repaired = new ConcurrentHashMap<>();
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
     private final BatchApplier sink;
     private final Random random = new Random(7);
@@ -55,7 +55,7 @@ public final class LiveMirror implements AutoCloseable {
     private volatile boolean holdsBack;
     private FutureTask<Void> flow;
 
-    public LiveMirror(SourceServer source, HiveServer hive, WritePath path, ZoneId zone) throws Exception {
+    public LiveMirror(MySqlServer source, HiveServer hive, WritePath path, ZoneId zone) throws Exception {
         this.source = source;
         this.hive = hive;
         this.probe = new Probe(source, 1 << 20);
@@ -65,18 +65,18 @@ public final class LiveMirror implements AutoCloseable {
         this.sink = Appliers.of(
                 Sinks.destination(
                         Sinks.connections(hive),
-                        new SinkSettings("flow", "books_" + database, zone, Sinks.warehouse(hive, path), null),
+                        new SinkSettings("flow", "ledger_" + database, zone, Sinks.warehouse(hive, path), null),
                         probe.troubles::add),
                 (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max));
     }
 
-    public LiveMirror(SourceServer source, HiveServer hive) throws Exception {
+    public LiveMirror(MySqlServer source, HiveServer hive) throws Exception {
         this(source, hive, Mirror.USUAL_PATH, ZoneOffset.UTC);
     }
 
     private MirrorReader reader() {
         return HiveDestination.reader(
-                new HiveSession(Sinks.connections(hive), Mirror.PATIENCE), "flow", "books_" + database);
+                new HiveSession(Sinks.connections(hive), Mirror.PATIENCE), "flow", "ledger_" + database);
     }
 
     public void start() {

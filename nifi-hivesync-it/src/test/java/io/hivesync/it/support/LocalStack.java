@@ -6,8 +6,8 @@ import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.SourceKind;
-import io.hivesync.sandbox.mysql.SourceServer;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
  * Gives tests a running {@link Stack}, with no flow, as a parameter of a constructor or method. A {@link HiveServer} parameter starts
- * only Hive, and a {@link SourceServer} only the source.
+ * only Hive, and a {@link MySqlServer} only the source.
  *
  * <p>The build deals the test classes to several JVMs, called lanes, and each lane has a stack of its own. The classes of a lane run one
  * after another on that stack. So a test may kill a server or change its settings, but it must put them back, and it must use databases
@@ -57,7 +57,7 @@ public final class LocalStack implements ParameterResolver, ExecutionCondition {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         Class<?> type = parameter.getParameter().getType();
-        return type == Stack.class || type == HiveServer.class || type == SourceServer.class;
+        return type == Stack.class || type == HiveServer.class || type == MySqlServer.class;
     }
 
     @Override
@@ -69,7 +69,7 @@ public final class LocalStack implements ParameterResolver, ExecutionCondition {
                 stack.hive().start();
                 return stack.hive();
             }
-            if (parameter.getParameter().getType() == SourceServer.class) {
+            if (parameter.getParameter().getType() == MySqlServer.class) {
                 stack.choose(stack.mysql().source());
                 stack.mysql().start();
                 return stack.mysql();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivesync.nifi.RouteChangeEvents;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.LogOracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
@@ -29,10 +29,10 @@ public final class LogFlow implements AutoCloseable {
     /** The partitions that were announced, as "table dt=.../hr=...". */
     public final List<String> announced = new ArrayList<>();
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
 
-    public LogFlow(SourceServer source, HiveServer hive, WritePath path, String rules)
+    public LogFlow(MySqlServer source, HiveServer hive, WritePath path, String rules)
             throws IOException, InitializationException {
         this.source = source;
         this.hive = hive;
@@ -71,7 +71,7 @@ public final class LogFlow implements AutoCloseable {
     /** Starts the sink again with no record of what it has written, as after a kill before its bookkeeping. */
     public void forgetProgress() throws IOException, SQLException {
         mock.close();
-        hive.run("DROP DATABASE " + mock.books() + " CASCADE");
+        hive.run("DROP DATABASE " + mock.housekeeping() + " CASCADE");
     }
 
     public List<String> hive(String script) throws IOException, SQLException {

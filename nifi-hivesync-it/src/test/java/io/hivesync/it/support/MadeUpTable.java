@@ -36,7 +36,7 @@ public final class MadeUpTable {
     private static final AtomicLong NUMBERS = new AtomicLong(System.currentTimeMillis());
 
     public final String database = "made_" + NUMBERS.incrementAndGet();
-    public final String books = "books_" + database;
+    public final String housekeeping = "ledger_" + database;
 
     /** Every statement that the sinks have sent. */
     public final List<String> statements = new CopyOnWriteArrayList<>();
@@ -122,7 +122,7 @@ public final class MadeUpTable {
         return Appliers.of(
                 Sinks.destination(
                         this::connect,
-                        new SinkSettings("flow", books, ZoneOffset.UTC, warehouse, staging),
+                        new SinkSettings("flow", housekeeping, ZoneOffset.UTC, warehouse, staging),
                         warnings::add),
                 (life, after, reason) -> {
                     throw new AssertionError("A copy was asked for: " + reason);

@@ -49,7 +49,7 @@ public final class Mirror implements AutoCloseable {
         Map<String, String> all = new HashMap<>(parameters);
         all.put("Database Pattern", database + ".*");
         all.put("Flow Name", database);
-        all.put("Housekeeping Database", books());
+        all.put("Housekeeping Database", housekeeping());
         this.group = MirrorFlow.add(stack, path, database, all);
         if (System.getProperty("hivesync.staging") != null) {
             sink().setProperties(Map.of(
@@ -57,8 +57,8 @@ public final class Mirror implements AutoCloseable {
         }
     }
 
-    public String books() {
-        return "books_" + database;
+    public String housekeeping() {
+        return "ledger_" + database;
     }
 
     public Processor capture() throws IOException {

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,15 +25,15 @@ public final class MockCapture implements AutoCloseable {
     public final String database;
     public final TestRunner runner = TestRunners.newTestRunner(CaptureMySQLChanges.class);
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private boolean started;
 
-    public MockCapture(SourceServer source) throws IOException {
+    public MockCapture(MySqlServer source) throws IOException {
         this.source = source;
         this.database = Sources.freshDatabase(source, "mock");
         runner.setProperty("MySQL Nodes", source.address());
-        runner.setProperty("Username", SourceServer.FLOW_USER);
-        runner.setProperty("Password", SourceServer.FLOW_PASSWORD);
+        runner.setProperty("Username", MySqlServer.FLOW_USER);
+        runner.setProperty("Password", MySqlServer.FLOW_PASSWORD);
         runner.setProperty("Database/Schema Name Pattern", database);
         runner.setProperty("Batch Latency", "20 millis");
     }

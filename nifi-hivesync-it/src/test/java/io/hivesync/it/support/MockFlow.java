@@ -9,7 +9,7 @@ import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,31 +29,35 @@ public final class MockFlow implements AutoCloseable {
     public final TestRunner sink = TestRunners.newTestRunner(PutHiveChanges.class);
     private final HiveServer hive;
     private final String name;
-    private final String books;
+    private final String housekeeping;
     private boolean started;
 
     /** Makes a flow of a fresh source database, with a housekeeping database of its own. */
-    public MockFlow(SourceServer source, HiveServer hive, WritePath path) throws IOException, InitializationException {
+    public MockFlow(MySqlServer source, HiveServer hive, WritePath path) throws IOException, InitializationException {
         this(new MockCapture(source), hive, path, "first", null);
     }
 
     /** Another flow of the same source database and housekeeping database. */
-    public MockFlow beside(SourceServer source, WritePath path, String flow)
+    public MockFlow beside(MySqlServer source, WritePath path, String flow)
             throws IOException, InitializationException {
         MockCapture other = new MockCapture(source);
         other.runner.setProperty("Database/Schema Name Pattern", capture.database);
-        return new MockFlow(other, hive, path, flow, books);
+        return new MockFlow(other, hive, path, flow, housekeeping);
     }
 
-    public MockFlow(MockCapture capture, HiveServer hive, WritePath path, String name, String sharedBooks)
+    public MockFlow(MockCapture capture, HiveServer hive, WritePath path, String name, String sharedHousekeeping)
             throws IOException, InitializationException {
         this.capture = capture;
         this.hive = hive;
         this.name = name;
-        this.books = sharedBooks == null ? "books_" + capture.database : sharedBooks;
+        this.housekeeping = sharedHousekeeping == null ? "ledger_" + capture.database : sharedHousekeeping;
         HiveSyncCoordinator coordinator = new HiveSyncCoordinator();
         for (TestRunner runner : List.of(capture.runner, sink)) {
-            attach(runner, "Coordinator", coordinator, Map.of("Flow Name", name, "Housekeeping Database", books));
+            attach(
+                    runner,
+                    "Coordinator",
+                    coordinator,
+                    Map.of("Flow Name", name, "Housekeeping Database", housekeeping));
         }
         attach(
                 sink,
@@ -82,8 +86,8 @@ public final class MockFlow implements AutoCloseable {
         runner.setProperty(property, property);
     }
 
-    public String books() {
-        return books;
+    public String housekeeping() {
+        return housekeeping;
     }
 
     /** Restarts capture with another value. */
@@ -157,7 +161,7 @@ public final class MockFlow implements AutoCloseable {
 
     /** This flow's rows of the view. */
     public List<String> tables(String columns) throws IOException, SQLException {
-        return hive.run("SELECT " + columns + " FROM " + books + ".tables WHERE flow = '" + name + "'");
+        return hive.run("SELECT " + columns + " FROM " + housekeeping + ".tables WHERE flow = '" + name + "'");
     }
 
     /** Waits for rows of the view that the sink writes outside its rounds. Capture runs meanwhile, since it reports nothing while its output waits. */

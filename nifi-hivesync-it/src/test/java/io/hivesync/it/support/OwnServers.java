@@ -2,7 +2,7 @@ package io.hivesync.it.support;
 
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,15 +11,15 @@ import java.util.List;
 /** Source servers beside the stack's, of the kind that -Dhivesync.source names. */
 public final class OwnServers implements AutoCloseable {
     private final Path folder;
-    private final List<SourceServer> started = new ArrayList<>();
+    private final List<MySqlServer> started = new ArrayList<>();
 
     public OwnServers(Path folder) {
         this.folder = folder;
     }
 
-    public SourceServer start(String name, List<String> options) throws IOException {
+    public MySqlServer start(String name, List<String> options) throws IOException {
         Home home = new Home(folder.resolve(name));
-        SourceServer server = new SourceServer(home, Lifetime.THIS_JVM);
+        MySqlServer server = new MySqlServer(home, Lifetime.THIS_JVM);
         String kind = System.getProperty("hivesync.source", server.source().toString());
         home.exclusively(() -> home.set("source", kind));
         started.add(server);
@@ -28,12 +28,12 @@ public final class OwnServers implements AutoCloseable {
     }
 
     /** The word for a replica in START, STOP and RESET. */
-    public static String replicaWord(SourceServer server) throws IOException {
+    public static String replicaWord(MySqlServer server) throws IOException {
         return Sources.isMariaDb(server) ? "SLAVE" : "REPLICA";
     }
 
     /** Has a server replicate another by GTID, from its next START. */
-    public static void point(SourceServer replica, SourceServer source) throws IOException {
+    public static void point(MySqlServer replica, MySqlServer source) throws IOException {
         // The source's reader for a stopped replica lingers until its next heartbeat.
         String login = " SOURCE_HEARTBEAT_PERIOD = 0.1, SOURCE_HOST = '127.0.0.1', SOURCE_PORT = " + source.port()
                 + ", SOURCE_USER = 'root', ";
@@ -48,7 +48,7 @@ public final class OwnServers implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        for (SourceServer server : started) {
+        for (MySqlServer server : started) {
             server.kill();
         }
     }

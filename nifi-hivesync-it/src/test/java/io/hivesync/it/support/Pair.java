@@ -6,7 +6,7 @@ import io.hivesync.mysql.Node;
 import io.hivesync.mysql.SourceSettings;
 import io.hivesync.mysql.Tls;
 import io.hivesync.sandbox.flow.CaptureView;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -17,8 +17,8 @@ import java.util.OptionalLong;
 
 /** A primary and its replica, whose binlog has other file names and, on MariaDB, another domain. */
 public final class Pair implements AutoCloseable {
-    public final SourceServer primary;
-    public final SourceServer replica;
+    public final MySqlServer primary;
+    public final MySqlServer replica;
     private final OwnServers servers;
     private final String word;
 
@@ -39,11 +39,11 @@ public final class Pair implements AutoCloseable {
 
     /** Brings both to an empty binlog, with replication running. What their tables hold may differ. */
     public void reset() throws IOException {
-        for (SourceServer server : List.of(primary, replica)) {
+        for (MySqlServer server : List.of(primary, replica)) {
             server.start();
             Sources.run(server, "", "STOP " + word + "; RESET " + word + " ALL");
         }
-        for (SourceServer server : List.of(primary, replica)) {
+        for (MySqlServer server : List.of(primary, replica)) {
             Binlogs.reset(server, server == primary ? 20 : 1);
             Sources.run(
                     server,
@@ -86,8 +86,8 @@ public final class Pair implements AutoCloseable {
     public SourceSettings both(int primaryPort) throws IOException {
         return new SourceSettings(
                 Node.parseList("127.0.0.1:" + primaryPort + "," + replica.address()),
-                SourceServer.FLOW_USER,
-                SourceServer.FLOW_PASSWORD,
+                MySqlServer.FLOW_USER,
+                MySqlServer.FLOW_PASSWORD,
                 Duration.ofSeconds(6),
                 OptionalLong.empty(),
                 new Tls(Tls.Mode.DISABLED, null, null),

@@ -17,7 +17,7 @@ import io.hivesync.mysql.capture.state.Delivery;
 import io.hivesync.mysql.capture.state.EventSettings;
 import io.hivesync.mysql.capture.state.OnLostPosition;
 import io.hivesync.mysql.copy.CopySettings;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,32 +54,32 @@ public final class Probe implements AutoCloseable, CaptureHost {
     public String tables = ".*";
     public OnLostPosition onLostPosition = OnLostPosition.STOP;
 
-    private final SourceServer source;
+    private final MySqlServer source;
     private final Function<TableRules, CaptureSettings> settingsWith;
     private TableRules rules = TableRules.NONE;
     private Map<String, String> state = Map.of();
     private Capture capture;
 
-    public Probe(SourceServer source, long batchBytes) throws IOException {
+    public Probe(MySqlServer source, long batchBytes) throws IOException {
         this(source, Sources.flowAccount(source), Sources.freshDatabase(source, "probe"), batchBytes, Optional.empty());
     }
 
     /** Reads a database that exists, as an account from {@link Sources#account}. */
-    public static Probe as(SourceServer source, String user, String database) throws IOException {
+    public static Probe as(MySqlServer source, String user, String database) throws IOException {
         return as(source, user, database, 1 << 20);
     }
 
-    public static Probe as(SourceServer source, String user, String database, long batchBytes) throws IOException {
+    public static Probe as(MySqlServer source, String user, String database, long batchBytes) throws IOException {
         return new Probe(source, Sources.login(source, user, user), database, batchBytes, Optional.empty());
     }
 
     /** Reads a database that exists, with settings of the caller's. */
-    public static Probe through(SourceServer source, SourceSettings settings, String database) throws IOException {
+    public static Probe through(MySqlServer source, SourceSettings settings, String database) throws IOException {
         return new Probe(source, settings, database, 16 << 10, Optional.empty());
     }
 
     /** Takes single events, from the binlog's end, of a database that exists. */
-    public static Probe ofEvents(SourceServer source, String database) throws IOException {
+    public static Probe ofEvents(MySqlServer source, String database) throws IOException {
         return new Probe(
                 source,
                 Sources.flowAccount(source),
@@ -89,7 +89,7 @@ public final class Probe implements AutoCloseable, CaptureHost {
     }
 
     private Probe(
-            SourceServer source,
+            MySqlServer source,
             SourceSettings account,
             String database,
             long batchBytes,

@@ -9,7 +9,7 @@ import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import io.hivesync.store.Destination;
@@ -32,13 +32,13 @@ public final class ProbedMirror implements AutoCloseable {
     public final Probe probe;
     public final String database;
     public final List<String> repairs = new CopyOnWriteArrayList<>();
-    private final SourceServer source;
+    private final MySqlServer source;
     private final HiveServer hive;
     private final Random random = new Random(6);
     private BatchApplier sink;
     private int applied;
 
-    public ProbedMirror(SourceServer source, HiveServer hive, WritePath path) throws Exception {
+    public ProbedMirror(MySqlServer source, HiveServer hive, WritePath path) throws Exception {
         this.source = source;
         this.hive = hive;
         this.probe = new Probe(source, 1 << 20);
@@ -48,7 +48,7 @@ public final class ProbedMirror implements AutoCloseable {
 
     public void switchTo(WritePath path) throws Exception {
         Destination store =
-                Sinks.destination(Sinks.connections(hive), books(), Sinks.warehouse(hive, path), warning -> {
+                Sinks.destination(Sinks.connections(hive), housekeeping(), Sinks.warehouse(hive, path), warning -> {
                     throw new AssertionError(warning);
                 });
         sink = Appliers.of(store, (life, after, reason) -> {
@@ -57,8 +57,8 @@ public final class ProbedMirror implements AutoCloseable {
         });
     }
 
-    public String books() {
-        return "books_" + database;
+    public String housekeeping() {
+        return "ledger_" + database;
     }
 
     /** Sets the table rules, in which {@code @} stands for the source database. */

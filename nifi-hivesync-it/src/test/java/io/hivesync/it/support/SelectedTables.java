@@ -3,7 +3,7 @@ package io.hivesync.it.support;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.mysql.Sql;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import java.io.IOException;
 import java.sql.Connection;
@@ -20,7 +20,7 @@ public final class SelectedTables {
 
     private record Printed(String name, String sql, UnaryOperator<String> canonical) {}
 
-    public static Map<String, TableRows> of(SourceServer source, String database) throws IOException, SQLException {
+    public static Map<String, TableRows> of(MySqlServer source, String database) throws IOException, SQLException {
         try (Connection connection = source.connect()) {
             Sql.execute(connection, "SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES'");
             List<String> names = Sql.query(

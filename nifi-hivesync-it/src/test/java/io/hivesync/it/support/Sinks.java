@@ -47,9 +47,10 @@ public final class Sinks {
     }
 
     public static Destination destination(
-            ConnectionSource connections, String books, Warehouse warehouse, Consumer<String> warnings)
+            ConnectionSource connections, String housekeeping, Warehouse warehouse, Consumer<String> warnings)
             throws StoreException {
-        return destination(connections, new SinkSettings("flow", books, ZoneOffset.UTC, warehouse, null), warnings);
+        return destination(
+                connections, new SinkSettings("flow", housekeeping, ZoneOffset.UTC, warehouse, null), warnings);
     }
 
     static Destination destination(ConnectionSource connections, SinkSettings settings, Consumer<String> warnings)

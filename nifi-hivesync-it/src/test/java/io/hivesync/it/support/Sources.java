@@ -9,7 +9,7 @@ import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.Tls;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.flow.CaptureView;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -36,7 +36,7 @@ public final class Sources {
         return prefix + "_" + Long.toString(LAST_NUMBER.incrementAndGet(), Character.MAX_RADIX);
     }
 
-    public static String freshDatabase(SourceServer source, String prefix) throws IOException {
+    public static String freshDatabase(MySqlServer source, String prefix) throws IOException {
         String database = freshName(prefix);
         run(source, "", "CREATE DATABASE " + database);
         return database;
@@ -46,7 +46,7 @@ public final class Sources {
      * Runs a script in a new session, as the stock client would but without its start-up time. The server splits the
      * statements, so a trigger's body needs no DELIMITER.
      */
-    public static void run(SourceServer source, String database, String script) throws IOException {
+    public static void run(MySqlServer source, String database, String script) throws IOException {
         String url = "jdbc:mariadb://" + source.address() + "/" + database + "?allowMultiQueries=true";
         try (Connection connection = DriverManager.getConnection(url, "root", "");
                 Statement statement = connection.createStatement()) {
@@ -59,12 +59,12 @@ public final class Sources {
         }
     }
 
-    public static boolean isMariaDb(SourceServer source) throws IOException {
+    public static boolean isMariaDb(MySqlServer source) throws IOException {
         return source.source().toString().equals("mariadb");
     }
 
     /** The rows of a query, as the server prints them. */
-    public static List<List<String>> select(SourceServer source, String query) throws IOException, SQLException {
+    public static List<List<String>> select(MySqlServer source, String query) throws IOException, SQLException {
         try (Connection connection = source.connect()) {
             Sql.execute(connection, "SET time_zone = '+00:00'");
             return Sql.query(connection, query, row -> {
@@ -78,7 +78,7 @@ public final class Sources {
     }
 
     /** Ends every connection of an account from the server's side. */
-    public static void dropConnections(SourceServer source, String user) throws IOException, SQLException {
+    public static void dropConnections(MySqlServer source, String user) throws IOException, SQLException {
         List<List<String>> ids =
                 select(source, "SELECT ID FROM information_schema.PROCESSLIST WHERE USER = '" + user + "'");
         assertThat(ids).isNotEmpty();
@@ -93,12 +93,12 @@ public final class Sources {
         }
     }
 
-    public static SourceSettings flowAccount(SourceServer source) throws IOException {
-        return login(source, SourceServer.FLOW_USER, SourceServer.FLOW_PASSWORD);
+    public static SourceSettings flowAccount(MySqlServer source) throws IOException {
+        return login(source, MySqlServer.FLOW_USER, MySqlServer.FLOW_PASSWORD);
     }
 
     /** Logs in without TLS, whose handshakes would take a quarter of the time on a MySQL under qemu. The tests of TLS and those through NiFi use it. */
-    static SourceSettings login(SourceServer source, String user, String password) throws IOException {
+    static SourceSettings login(MySqlServer source, String user, String password) throws IOException {
         return new SourceSettings(
                 Node.parseList(source.address()),
                 user,
@@ -111,7 +111,7 @@ public final class Sources {
     }
 
     /** Tells of a capture state whether all that the source has committed by now has gone out. */
-    public static Predicate<Map<String, String>> caughtUpWithNow(SourceServer source) throws IOException, SQLException {
+    public static Predicate<Map<String, String>> caughtUpWithNow(MySqlServer source) throws IOException, SQLException {
         FilePosition end = CaptureView.endOf(source).file();
         return state -> StateCodec.decode(state)
                 .filter(now -> CaptureView.hasSentAll(now, end))
@@ -119,7 +119,7 @@ public final class Sources {
     }
 
     /** Makes an account whose password is its name. */
-    public static String account(SourceServer source, String user, String... grants) throws IOException {
+    public static String account(MySqlServer source, String user, String... grants) throws IOException {
         StringBuilder script = new StringBuilder("CREATE USER '" + user + "'@'%' IDENTIFIED BY '" + user + "';");
         Stream.of(grants).forEach(grant -> script.append("GRANT " + grant + " TO '" + user + "'@'%';"));
         source.run(script.toString());

@@ -162,7 +162,7 @@ abstract class NifiLineTests {
                         "Flow Name",
                         database,
                         "Housekeeping Database",
-                        "books_" + database,
+                        "ledger_" + database,
                         "Minimum Merge Interval",
                         "1 sec");
     }

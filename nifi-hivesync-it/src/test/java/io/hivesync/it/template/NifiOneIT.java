@@ -86,7 +86,7 @@ class NifiOneIT extends NifiLineTests {
                         "Database Connection URL", servers.get("Hive URL"), "Database User", servers.get("Hive User")));
         if (flow != Flow.CLASSIC) {
             group.service("HiveSyncCoordinator")
-                    .setProperties(Map.of("Flow Name", database, "Housekeeping Database", "books_" + database));
+                    .setProperties(Map.of("Flow Name", database, "Housekeeping Database", "ledger_" + database));
             group.processor("PutHiveChanges").setProperties(Map.of("Minimum Merge Interval", "1 sec"));
         }
     }

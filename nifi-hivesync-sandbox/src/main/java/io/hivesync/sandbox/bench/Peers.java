@@ -7,8 +7,8 @@ import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Programs;
 import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.Terminal;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.SourceKind;
-import io.hivesync.sandbox.mysql.SourceServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ final class Peers {
         }
     }
 
-    private static String settings(SourceServer server, Items table) throws IOException {
+    private static String settings(MySqlServer server, Items table) throws IOException {
         return Resources.read(Peers.class, SETTINGS)
                 .replace(
                         "@connector@",

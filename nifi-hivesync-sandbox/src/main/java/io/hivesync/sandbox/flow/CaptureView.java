@@ -11,6 +11,7 @@ import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.canvas.Processor;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -49,7 +50,7 @@ public final class CaptureView {
     }
 
     /** Returns where the source's binlog ends. It asks without TLS, whose handshake is slow and now and then fails under qemu. */
-    public static Position endOf(io.hivesync.sandbox.mysql.SourceServer source) throws IOException {
+    public static Position endOf(MySqlServer source) throws IOException {
         SourceSettings administrator = new SourceSettings(
                 Node.parseList(source.address()),
                 "root",

@@ -6,7 +6,7 @@ import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Choices;
 import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.host.Terminal;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.LogOracle;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
@@ -33,8 +33,8 @@ public enum Flow {
     public static Map<String, String> serverParameters(Stack stack) throws IOException {
         return Map.of(
                 "MySQL Nodes", stack.mysql().address(),
-                "MySQL Username", SourceServer.FLOW_USER,
-                "MySQL Password", SourceServer.FLOW_PASSWORD,
+                "MySQL Username", MySqlServer.FLOW_USER,
+                "MySQL Password", MySqlServer.FLOW_PASSWORD,
                 "Hive URL", stack.hive().address(),
                 "Hive User", HiveServer.USER);
     }

@@ -3,6 +3,7 @@ package io.hivesync.sandbox.flow;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.pool.HiveConnector;
 import io.hivesync.hive.pool.HiveLogin;
@@ -64,7 +65,7 @@ final class MirrorView implements AutoCloseable {
                 QUERY_TIMEOUT,
                 "");
         this.progressTable = new ProgressTable(
-                new io.hivesync.hive.jdbc.HiveSession(hive::borrow, QUERY_TIMEOUT),
+                new HiveSession(hive::borrow, QUERY_TIMEOUT),
                 coordinatorSetting(flow, "Housekeeping Database"),
                 coordinatorSetting(flow, "Flow Name"));
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.sql.Connection;
@@ -23,7 +23,7 @@ public final class LogOracle {
         return compare(stack.mysql(), stack.hive(), databases);
     }
 
-    public static Verdict compare(SourceServer mysqlServer, HiveServer hiveServer, String... databases)
+    public static Verdict compare(MySqlServer mysqlServer, HiveServer hiveServer, String... databases)
             throws IOException, SQLException {
         try (Connection mysql = mysqlServer.connect();
                 Connection connection = hiveServer.connect()) {

@@ -2,7 +2,7 @@ package io.hivesync.sandbox.oracle;
 
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.mysql.SourceServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,7 +31,7 @@ public final class Oracle {
         return compare(stack.mysql(), stack.hive(), databases);
     }
 
-    public static Verdict compare(SourceServer source, HiveServer server, String... databases)
+    public static Verdict compare(MySqlServer source, HiveServer server, String... databases)
             throws IOException, SQLException {
         try (Connection mysql = source.connect();
                 Connection hive = server.connect()) {

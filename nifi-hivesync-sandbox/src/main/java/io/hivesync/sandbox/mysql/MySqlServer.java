@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** MariaDB or MySQL, with default settings but for a row-format binlog and utf8mb4. */
-public final class SourceServer extends Server {
+public final class MySqlServer extends Server {
     public static final String FLOW_USER = "hivesync";
     public static final String FLOW_PASSWORD = "hivesync";
 
     private List<String> extraOptions = List.of();
 
-    public SourceServer(Home home, Lifetime lifetime) {
+    public MySqlServer(Home home, Lifetime lifetime) {
         super("mysql", home, lifetime);
     }
 
@@ -87,7 +87,7 @@ public final class SourceServer extends Server {
         if (!Files.exists(data)) {
             initialize(programs, data);
         }
-        Resources.copy(SourceServer.class, "accounts.sql", folder);
+        Resources.copy(MySqlServer.class, "accounts.sql", folder);
         ProcessBuilder server = programs.server();
         server.command()
                 .addAll(List.of(
