@@ -9,17 +9,18 @@ import io.hivesync.model.HiveName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
-import org.apache.hadoop.hive.metastore.utils.FileUtils;
 
 /** Names, finds and creates partitions. */
 public final class Partitions {
     static final int PER_REQUEST = 100;
+    private static final String ESCAPED = "\"#%'*/:=?\\{[]^\u007f";
 
     private Partitions() {}
 
@@ -30,17 +31,28 @@ public final class Partitions {
     }
 
     /** Returns the regular expression that partition values must match, which is empty if the site has set none. */
-    static String allowedValues(Metastore metastore) throws IOException {
+    public static String allowedValues(Metastore metastore) throws IOException {
         return metastore.ask(client -> client.get_config_value("hive.metastore.partition.name.whitelist.pattern", ""));
     }
 
     /** Returns a partition's name, such as {@code day=2024-12-31/path=a%2Fb}. */
     public static String name(Table table, List<String> values) {
         return IntStream.range(0, values.size())
-                .mapToObj(i ->
-                        FileUtils.escapePathName(table.getPartitionKeys().get(i).getName()) + "="
-                                + FileUtils.escapePathName(values.get(i)))
+                .mapToObj(i -> escape(table.getPartitionKeys().get(i).getName()) + "=" + escape(values.get(i)))
                 .collect(joining("/"));
+    }
+
+    private static String escape(String text) {
+        StringBuilder escaped = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            char letter = text.charAt(i);
+            if (letter < ' ' || ESCAPED.indexOf(letter) >= 0) {
+                escaped.append(String.format(Locale.ROOT, "%%%02X", (int) letter));
+            } else {
+                escaped.append(letter);
+            }
+        }
+        return escaped.toString();
     }
 
     public static List<Partition> all(Metastore metastore, HiveName table) throws IOException {
@@ -75,7 +87,7 @@ public final class Partitions {
     }
 
     /** Creates many partitions in few requests. A failure is ignored, and left for {@link #obtain} to report. */
-    static void createSome(Metastore metastore, Table table, List<List<String>> partitions) throws IOException {
+    public static void createSome(Metastore metastore, Table table, List<List<String>> partitions) throws IOException {
         for (List<List<String>> some : Lists.partition(partitions, PER_REQUEST)) {
             try {
                 create(metastore, table, some);

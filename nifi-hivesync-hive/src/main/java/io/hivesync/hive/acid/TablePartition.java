@@ -1,11 +1,12 @@
 package io.hivesync.hive.acid;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.HiveName;
+import java.net.URLDecoder;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.metastore.utils.FileUtils;
 
 /**
  * A partition, or the whole of a table that has none. Hive compacts each one separately.
@@ -20,9 +21,13 @@ public record TablePartition(HiveName table, String partition) {
                         ? ""
                         : Stream.of(partition.split("/", -1))
                                 .map(level -> level.split("=", 2))
-                                .map(level -> HiveQl.identifier(FileUtils.unescapePathName(level[0])) + "="
-                                        + HiveQl.literal(FileUtils.unescapePathName(level[1])))
+                                .map(level -> HiveQl.identifier(unescape(level[0])) + "="
+                                        + HiveQl.literal(unescape(level[1])))
                                 .collect(joining(", ", " PARTITION (", ")")));
+    }
+
+    private static String unescape(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     }
 
     /** Leaves out the partition's name, because this goes into messages and the name is a value of its rows. */
