@@ -52,7 +52,7 @@ public final class Connector implements AutoCloseable {
         return node;
     }
 
-    public Connection forQueries() throws SQLException {
+    Connection forQueries() throws SQLException {
         Connection connection = connect(settings.queryDriver().orElseGet(org.mariadb.jdbc.Driver::new));
         awaitAnswers(connection, QUERY_TIMEOUT);
         return connection;

@@ -114,7 +114,7 @@ public final class SourceServer implements AutoCloseable {
     }
 
     /** Tells whether its statements speak of replicas and binary logs, and not of slaves and masters. */
-    public boolean hasNewTerms() {
+    boolean hasNewTerms() {
         return !isMariaDb() && !variable("version").matches("(5\\.|8\\.[01]\\.).*");
     }
 

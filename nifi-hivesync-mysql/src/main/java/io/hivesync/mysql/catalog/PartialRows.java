@@ -155,7 +155,7 @@ public final class PartialRows {
         return cells;
     }
 
-    @SuppressWarnings("ReferenceEquality") // An empty value equals the mark.
+    @SuppressWarnings("ReferenceEquality") // An empty value would equal the NULL constant.
     private static boolean isNull(ByteBuffer cell) {
         return cell == NULL;
     }

@@ -47,7 +47,7 @@ public final class Replica {
     /** How far a replica had come just after a read. */
     public record Reach(String replica, boolean mariaDb, String gtids) {
         /** Throws if the replica was ahead of this position of the source, which must be from after the read. */
-        public void requireWithin(Position source) throws TableUnavailable {
+        void requireWithin(Position source) throws TableUnavailable {
             if (!GtidSets.includes(mariaDb, Objects.toString(source.gtids(), ""), gtids)) {
                 throw TableUnavailable.refused(
                         "the replica " + replica + " has transactions that the source lacks. Name a replica"

@@ -18,7 +18,7 @@ public final class InvalidDates {
     private InvalidDates() {}
 
     /** The date must be as the server prints it, with or without a time. The zero date does not count as invalid. */
-    public static boolean isInvalid(String date) {
+    static boolean isInvalid(String date) {
         int month = twoDigits(date, 5);
         int day = twoDigits(date, 8);
         if (month < 1 || month > 12 || day < 1) {

@@ -39,7 +39,7 @@ public final class Tokens {
         scan();
     }
 
-    public boolean atEnd() {
+    boolean atEnd() {
         return text.isEmpty() && !isQuoted();
     }
 

@@ -10,22 +10,22 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class EventBufferTest {
-    /** Events of up to 3 MB, so that marks fall in memory, in the file, and on the border between them. */
+    /** Events of up to 3 MB, so that savepoints fall in memory, in the file, and on the border between them. */
     @Test
     void replaysWhatWasAddedAndNotRolledBack() throws Exception {
         Random random = new Random(5);
         for (int trial = 0; trial < 25; trial++) {
             try (EventBuffer buffer = new EventBuffer()) {
                 List<Integer> expected = new ArrayList<>();
-                Deque<EventBuffer.Savepoint> marks = new ArrayDeque<>();
+                Deque<EventBuffer.Savepoint> savepoints = new ArrayDeque<>();
                 for (int step = 0; step < 25; step++) {
                     int choice = random.nextInt(6);
                     if (choice == 0) {
-                        marks.push(buffer.savepoint());
-                    } else if (choice == 1 && !marks.isEmpty()) {
-                        expected.subList((int) marks.peek().count(), expected.size())
+                        savepoints.push(buffer.savepoint());
+                    } else if (choice == 1 && !savepoints.isEmpty()) {
+                        expected.subList((int) savepoints.peek().count(), expected.size())
                                 .clear();
-                        buffer.rollBackTo(marks.pop());
+                        buffer.rollBackTo(savepoints.pop());
                     } else {
                         int length = Event.HEADER_LENGTH + random.nextInt(3 << 20);
                         buffer.add(new Event(new byte[length + 1], 1, length + 1));

@@ -30,7 +30,7 @@ import java.util.zip.CRC32;
  * answers to the queries that a reader makes first. Its catalog is empty. It reports a binlog end that no reader reaches,
  * so capture never acts on a background read.
  */
-final class ReplayServer implements AutoCloseable {
+public final class ReplayServer implements AutoCloseable {
     static final String FILE = "binlog.000001";
     static final int TYPE_OFFSET = 4;
 
@@ -56,7 +56,7 @@ final class ReplayServer implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
 
     /** Takes the name of a recording, such as {@code mariadb/values}. */
-    ReplayServer(String recording) throws IOException {
+    public ReplayServer(String recording) throws IOException {
         mariaDb = recording.startsWith("mariadb/");
         ByteBuffer file = ByteBuffer.wrap(resource(recording + ".binlog")).order(ByteOrder.LITTLE_ENDIAN);
         // The file begins with four magic bytes, and ends with the rotation to a file that was not recorded.
@@ -70,7 +70,7 @@ final class ReplayServer implements AutoCloseable {
         return Resources.toByteArray(Resources.getResource("binlogs/" + name));
     }
 
-    Node node() {
+    public Node node() {
         return new Node(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
     }
 

@@ -96,10 +96,10 @@ public final class StateCodec {
         List<Shape> allShapes = new ArrayList<>();
         List<TableProgress> allProgress = new ArrayList<>();
         for (CaptureState.Table table : state.tables()) {
-            CaptureState.StoredGeneration life = table.generation();
-            allShapes.add(new Shape(table.shape(), life == null ? null : life.definition(), table.ruled()));
+            CaptureState.StoredGeneration generation = table.generation();
+            allShapes.add(new Shape(table.shape(), generation == null ? null : generation.definition(), table.ruled()));
             allProgress.add(
-                    new TableProgress(table.name(), withDefinition(life, null), table.flags(), table.problem()));
+                    new TableProgress(table.name(), withDefinition(generation, null), table.flags(), table.problem()));
         }
         putPieces(stored, "tables", progress.print(allProgress));
         putPieces(stored, "notes", Json.compress(new Rest(state.notes(), state.events(), state.landmarks())));
@@ -113,10 +113,11 @@ public final class StateCodec {
     }
 
     static CaptureState.@Nullable StoredGeneration withDefinition(
-            CaptureState.@Nullable StoredGeneration life, @Nullable TableDefinition definition) {
-        return life == null
+            CaptureState.@Nullable StoredGeneration generation, @Nullable TableDefinition definition) {
+        return generation == null
                 ? null
-                : new CaptureState.StoredGeneration(life.id(), definition, life.selection(), life.chain(), life.rest());
+                : new CaptureState.StoredGeneration(
+                        generation.id(), definition, generation.selection(), generation.chain(), generation.rest());
     }
 
     /** Returns nothing if capture has not yet stored a position. */

@@ -27,7 +27,7 @@ public final class HelperNames {
      * Returns the tables that a helper of this name could be working on. If a name is taken, the tools put another
      * underscore in front.
      */
-    public static Stream<TableName> subjectsOf(TableName name) {
+    static Stream<TableName> subjectsOf(TableName name) {
         Matcher helper = HELPER.matcher(name.table());
         return helper.matches()
                 ? IntStream.range(0, helper.group(1).length())

@@ -70,7 +70,7 @@ class StateCodecTest {
                     "",
                     new Storage("InnoDB", true));
             boolean shaped = i % 5 > 0;
-            CaptureState.StoredGeneration life = new CaptureState.StoredGeneration(
+            CaptureState.StoredGeneration generation = new CaptureState.StoredGeneration(
                     new TableId("db1:3306", name, created),
                     shaped ? null : table.toDefinition(),
                     new Selection(
@@ -80,7 +80,7 @@ class StateCodecTest {
                             40),
                     chain,
                     "(`id`>5)");
-            all.add(new CaptureState.Table(name, shaped ? table : null, life, Set.of(), RuledColumns.NONE, ""));
+            all.add(new CaptureState.Table(name, shaped ? table : null, generation, Set.of(), RuledColumns.NONE, ""));
         }
         Position position = new Position(new FilePosition("bin.000002", 5_000_000_000L), "0-1-9", "1");
         return new CaptureState(
