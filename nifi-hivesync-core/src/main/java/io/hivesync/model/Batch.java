@@ -22,7 +22,7 @@ public record Batch(
         List<Change> changes,
         @Nullable Part part,
         Map<Operation, Long> lastWith,
-        Tally tally) {
+        RowCounts tally) {
     public Batch(
             TableId table,
             Naming naming,
@@ -31,14 +31,14 @@ public record Batch(
             List<Change> changes,
             @Nullable Part part,
             Map<Operation, Long> lastWith) {
-        this(table, naming, definition, coverage, changes, part, lastWith, Tally.of(definition, changes));
+        this(table, naming, definition, coverage, changes, part, lastWith, RowCounts.of(definition, changes));
     }
 
     public Batch(TableId table, Naming naming, TableDefinition definition, Coverage coverage, List<Change> changes) {
         this(table, naming, definition, coverage, changes, null);
     }
 
-    /** Of a mirror. */
+    /** Makes a batch of a mirror. */
     public Batch(
             TableId table,
             Naming naming,
@@ -55,7 +55,7 @@ public record Batch(
         return operations;
     }
 
-    /** One batch for each operation. A sink's watermark passes this batch once it has had them all. */
+    /** Returns one batch for each operation. A sink's watermark passes this batch once it has applied them all. */
     public Map<Operation, Batch> splitByOperation() {
         Set<Operation> all = operations();
         Map<Operation, Batch> parts = new EnumMap<>(Operation.class);

@@ -22,7 +22,7 @@ public record Change(
         return new Change(entry.kind().operation(), sequence, row, entry);
     }
 
-    /** As {@link Row#heapBytes}. */
+    /** Returns an upper estimate of the heap that the change holds. */
     public long heapBytes() {
         return row.heapBytes()
                 + (entry == null

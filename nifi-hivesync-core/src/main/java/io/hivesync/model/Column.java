@@ -17,7 +17,7 @@ public record Column(
         int scale,
         String comment,
         @Nullable String initial) {
-    /** The most digits of a decimal that is a number in Hive. A longer one is text there. */
+    /** A decimal of up to this many digits is a number in Hive. A longer one is text there. */
     public static final int LONGEST_DECIMAL = 38;
 
     private static final Map<ColumnType, Integer> DIGITS =
@@ -31,7 +31,7 @@ public record Column(
         return initial == null ? null : type.parse(initial);
     }
 
-    /** Whether each value of the other column is the same value in this one. */
+    /** Returns whether each value of the other column is the same value in this one. */
     public boolean holdsAllOf(Column other) {
         if (holdsIntegers()) {
             return other.holdsIntegers() && wholeDigits() >= other.wholeDigits();

@@ -32,7 +32,7 @@ public enum ColumnType {
         return valueClass;
     }
 
-    /** A value as text, with bytes in Base64. */
+    /** Returns a value as text, with bytes in Base64. */
     public String print(Object value) {
         return value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString();
     }

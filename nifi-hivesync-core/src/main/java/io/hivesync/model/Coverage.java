@@ -1,7 +1,7 @@
 package io.hivesync.model;
 
 /**
- * A batch's link in its table's chain, and what holds once every link up to it is applied.
+ * A batch's place in its table's chain of batches, and what is true once every batch up to it is applied.
  *
  * @param previous the number of the batch before it, or 0 where it makes all earlier batches needless
  * @param settled every row up to this sequence is in this batch or an earlier one, or is needless
@@ -11,12 +11,12 @@ package io.hivesync.model;
  */
 public record Coverage(
         long previous, long number, Sequence settled, Sequence floor, Phase phase, long sourceTime, Copied copied) {
-    /** With no copy under way. */
+    /** Makes the coverage of a batch with no copy in progress. */
     public Coverage(long previous, long number, Sequence settled, Sequence floor, Phase phase, long sourceTime) {
         this(previous, number, settled, floor, phase, sourceTime, Copied.NOTHING);
     }
 
-    /** The same link in a chain where it follows another batch. */
+    /** Returns this coverage for a chain in which the batch follows another one. */
     public Coverage following(long batch) {
         return new Coverage(batch, number, settled, floor, phase, sourceTime, copied);
     }

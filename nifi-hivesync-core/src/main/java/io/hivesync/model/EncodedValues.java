@@ -17,7 +17,9 @@ public abstract class EncodedValues extends AbstractList<@Nullable Object> {
 
         void real(int column, double value);
 
-        /** Binary values as they are, and those that are held as text in UTF-8. The bytes never change. */
+        /**
+         * Takes a binary value as it is, and a value that is held as text in UTF-8. The bytes never change afterwards.
+         */
         void bytes(int column, byte[] bytes, int start, int length);
     }
 

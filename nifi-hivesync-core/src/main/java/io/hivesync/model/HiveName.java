@@ -8,17 +8,17 @@ import java.util.Set;
 
 /** A Hive table's name, in lower case. */
 public record HiveName(String database, String table) {
-    // The metastore's limit on databases, and on tables before Hive 3.
+    // The metastore allows no longer database names, and before Hive 3 no longer table names.
     private static final int LONGEST = 128;
     private static final int SUFFIX_DIGITS = 8;
     private static final int ASIDE_DIGITS = 12;
 
-    /** A name as Hive can have it. */
+    /** Spells a source table's name with the characters and the length that Hive allows. */
     public static HiveName of(TableName source) {
         return new HiveName(spell(source.database()), spell(source.table()));
     }
 
-    /** The name that a table gets when another source table has its target. */
+    /** Returns the name that a table gets when another source table already has its plain name. */
     public static HiveName suffixed(String source, Route route) {
         HiveName plain = of(route.target().table());
         return new HiveName(
@@ -26,14 +26,14 @@ public record HiveName(String database, String table) {
                 withSuffix(plain.table, route.name().digest(source).substring(0, SUFFIX_DIGITS)));
     }
 
-    /** Where one generation of a table stands before it is complete, and after it is replaced or dropped. */
+    /** Returns the name of a generation's table before its copy is complete, and after it is replaced or dropped. */
     public static HiveName aside(String housekeeping, TableId id) {
         HiveName plain = of(id.firstName());
         return new HiveName(
                 housekeeping, withSuffix(plain.database + "_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
     }
 
-    /** Everywhere that a generation which has had these names may stand. */
+    /** Returns every name that the table of a generation with these namings may have. */
     public static Set<HiveName> candidates(TableId id, List<Naming> names, String housekeeping) {
         Set<HiveName> candidates = new LinkedHashSet<>();
         names.stream()
@@ -43,14 +43,14 @@ public record HiveName(String database, String table) {
         return candidates;
     }
 
-    /** Where the rows of some shards stand once those are dropped. */
+    /** Returns the name of the table that keeps the rows of some dropped shards. */
     public static HiveName ofDroppedShards(String housekeeping, HiveName table, String generations) {
         return new HiveName(
                 housekeeping,
                 withSuffix("dropped_" + table.database + "_" + table.table, Digests.hex(generations, ASIDE_DIGITS)));
     }
 
-    /** Where the rows stand that a purge below this floor has taken from a user's table. */
+    /** Returns the name of the table that keeps the rows which a purge below this floor took from a user's table. */
     public static HiveName ofKeptRows(String housekeeping, HiveName table, Sequence floor) {
         return new HiveName(
                 housekeeping,
@@ -67,7 +67,7 @@ public record HiveName(String database, String table) {
         return name.substring(0, Math.min(name.length(), LONGEST - 1 - suffix.length())) + "_" + suffix;
     }
 
-    /** Whether the table's usual folder would start with _. Hive takes such a folder for hidden, and reads no rows. */
+    /** Returns whether the table's usual folder would start with _. Hive takes such a folder for hidden, and reads no rows. */
     public boolean hasHiddenFolder() {
         return database.startsWith("_") || table.startsWith("_");
     }

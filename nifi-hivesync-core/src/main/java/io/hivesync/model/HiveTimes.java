@@ -10,7 +10,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
-/** Which of MySQL's dates and times Hive holds exactly. Its casts change the others without an error. */
+/** Says which of MySQL's dates and times Hive holds exactly. Hive's casts change the others without an error. */
 public final class HiveTimes {
     private static final int DATE_LENGTH = 10;
     private static final int SECONDS_LENGTH = 19;
@@ -53,7 +53,7 @@ public final class HiveTimes {
                 && (year(text, start) != 1969 || epochSecond(text, start) != -1 || nanos(text, start, length) == 0);
     }
 
-    /** Takes text that fits. So do the next two. */
+    /** Takes text for which {@link #fits} is true, as do the two methods below. */
     public static long epochDay(byte[] text, int start) {
         return LocalDate.of(year(text, start), twoDigits(text, start + 5), twoDigits(text, start + 8))
                 .toEpochDay();

@@ -39,7 +39,7 @@ public record LogEntry(Kind kind, long time, String old, String oldKey) {
             return label;
         }
 
-        /** The route that it takes. */
+        /** Returns the operation by which RouteChangeEvents routes it. */
         public Operation operation() {
             return switch (this) {
                 case COPY, INSERT -> Operation.INSERT;
@@ -48,7 +48,7 @@ public record LogEntry(Kind kind, long time, String old, String oldKey) {
             };
         }
 
-        /** Whether it ends all rows before it, and has none of its own. */
+        /** Returns whether it ends all rows before it, and has none of its own. */
         public boolean clears() {
             return this == TRUNCATE || this == DROP || this == RESET;
         }

@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 
 /** Compares source names, and fits them into places that allow fewer characters. */
 public final class Names {
-    /** The table property that names the flow which writes a table. */
+    /** This table property names the flow that writes a table. */
     public static final String FLOW_PROPERTY = "hivesync.flow";
 
     /** Every column and field that HiveSync adds starts with this. */
@@ -63,7 +63,10 @@ public final class Names {
                 .replace('ς', 'σ');
     }
 
-    /** A name for each column. One that an older column has gets a suffix, and one like HiveSync's own a prefix. */
+    /**
+     * Returns a name for each column. A name that an older column has gets a suffix, and one that looks like HiveSync's
+     * own gets a prefix.
+     */
     public static List<String> ofColumns(TableDefinition table, UnaryOperator<String> spelling, Set<String> reserved) {
         Set<String> taken = new HashSet<>(reserved);
         Map<Integer, String> byId = new HashMap<>();

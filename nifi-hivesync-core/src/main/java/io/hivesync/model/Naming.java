@@ -6,7 +6,7 @@ package io.hivesync.model;
  * @param since when it got them
  */
 public record Naming(TableName name, Target target, Sequence since) {
-    /** Of a table that no rule concerns. */
+    /** Makes the naming of a table that no rule applies to. */
     public Naming(TableName name, Sequence since) {
         this(name, new Target.Mirror(name), since);
     }

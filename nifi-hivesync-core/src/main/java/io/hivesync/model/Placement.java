@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Placement(List<Partition> partitions, int buckets, long since) {
     public static final Placement NONE = new Placement(List.of(), 0, 0);
-    /** The partition of rows whose column is NULL. */
+    /** Rows whose column is NULL go into this partition. */
     public static final String NO_VALUE = "none";
-    /** The values that name a partition as they are. Metastores and file systems change or refuse some others. */
+    /**
+     * A value that matches this names its partition as it is. Metastores and file systems change or refuse other names.
+     */
     public static final String PLAIN_VALUE = "\\A(?!.* \\z)[A-Za-z0-9-][A-Za-z0-9_.@+ -]{0,63}\\z";
 
     public static final int DIGEST_DIGITS = 16;
@@ -36,7 +38,9 @@ public record Placement(List<Partition> partitions, int buckets, long since) {
             this.length = length;
         }
 
-        /** Of the text, which for a time is {@code yyyy-MM-dd HH:mm:ss}. */
+        /**
+         * Returns how many characters it takes of the value's text, which for a time is {@code yyyy-MM-dd HH:mm:ss}.
+         */
         public int length() {
             return length;
         }

@@ -21,7 +21,7 @@ public record Row(List<@Nullable Object> values, @Nullable String keyBytes) {
         return values.get(column);
     }
 
-    /** An upper estimate of the heap that the row holds. */
+    /** Returns an upper estimate of the heap that the row holds. */
     public long heapBytes() {
         long bytes = OVERHEAD_PER_ROW;
         for (Object value : values) {

@@ -18,7 +18,10 @@ public final class RowKey {
 
     private RowKey() {}
 
-    /** What keeps equal rows of two shards apart. The key of each of the shard's generations starts with it too. */
+    /**
+     * Returns the prefix that keeps equal rows of two shards apart. The key of each of the shard's generations starts
+     * with it too.
+     */
     public static String prefixOfShard(TableId table) {
         return table.firstName().digest(table.source()) + '-';
     }
@@ -32,8 +35,9 @@ public final class RowKey {
     }
 
     /**
-     * The floor is part of the identity, so that a delete cancels no row from before a TRUNCATE. A value that the row would
-     * have got when its column was added is no part of it.
+     * Returns the identity of a row without a key. The floor is part of it, so that a delete cancels no row from before
+     * a TRUNCATE. A value that equals its column's initial value is left out, so that adding a column changes no
+     * identity.
      */
     public static String ofKeyless(TableDefinition table, Sequence floor, Row row) {
         Map<Integer, String> byId = new TreeMap<>();
@@ -50,7 +54,9 @@ public final class RowKey {
         return Digests.hex(text.toString(), DIGEST_DIGITS);
     }
 
-    /** The row that {@link #ofKeyed} gives this text for, with null outside of its key. Refuses any other text. */
+    /**
+     * Returns the row for which {@link #ofKeyed} gives this text, with null outside its key. It refuses any other text.
+     */
     public static Row parse(TableDefinition table, String text) {
         @Nullable Object[] values = new Object[table.columns().size()];
         int start = 0;
@@ -77,7 +83,10 @@ public final class RowKey {
         return new Row(Arrays.asList(values), table.keyBytes() ? text.substring(start) : null);
     }
 
-    /** In a change log, which keeps the rows from before a TRUNCATE apart by their sequences. */
+    /**
+     * Returns a row's identity in a change log. That needs no floor, since a log tells rows apart by their sequences
+     * too.
+     */
     public static String inLog(TableDefinition table, Row row) {
         return table.hasKey() ? ofKeyed(table, row) : ofKeyless(table, Sequence.NONE, row);
     }
@@ -91,7 +100,10 @@ public final class RowKey {
         return Objects.equals(first.keyBytes(), second.keyBytes());
     }
 
-    /** One value as text that a wider type does not change. Floating point goes by its bits, because JDK 19 changed how it prints. */
+    /**
+     * Returns a value as text that stays the same when its column is widened. Floating point goes by its bits, because
+     * JDK 19 changed how it prints.
+     */
     public static String spell(Column column, @Nullable Object value) {
         if (value == null) {
             return "-";
@@ -106,7 +118,7 @@ public final class RowKey {
         };
     }
 
-    /** A decimal or a time without the zeros that end its fraction. */
+    /** Returns a decimal or a time without the zeros that end its fraction. */
     public static String withoutEndZeros(String text) {
         int point = text.indexOf('.');
         int end = text.length();

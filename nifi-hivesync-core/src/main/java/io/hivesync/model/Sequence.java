@@ -50,12 +50,12 @@ public record Sequence(long epoch, long transaction, long row) implements Compar
         return row == 0 ? new Sequence(epoch, transaction - 1, Long.MAX_VALUE) : plus(-1);
     }
 
-    /** The first sequence that is free for a copy, above this one and within its transaction. */
+    /** Returns the first sequence that is free for a copy, above this one and within its transaction. */
     public Sequence nextCopy() {
         return new Sequence(epoch, transaction, row < FIRST_COPY ? FIRST_COPY : (row | (ROWS_PER_COPY - 1)) + 1);
     }
 
-    /** The last sequence that belongs to the copy which starts here. */
+    /** Returns the last sequence that belongs to the copy which starts here. */
     public Sequence endOfCopy() {
         return plus(ROWS_PER_COPY - 1);
     }
@@ -91,7 +91,7 @@ public record Sequence(long epoch, long transaction, long row) implements Compar
         return new String(toBytes(), ISO_8859_1);
     }
 
-    /** Its text in ASCII. */
+    /** Returns its text in ASCII. */
     public byte[] toBytes() {
         byte[] text = new byte[LENGTH];
         putHex(text, 0, SHORT_DIGITS, epoch);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param table null for all of the source's
  */
 public record Stoppage(String source, @Nullable TableName table, String reason) {
-    /** Of a table that the user has taken out of the patterns. */
+    /** Returns the stoppage of a table that the user has taken out of the patterns. */
     public static Stoppage leftOut(String source, TableName table) {
         return new Stoppage(source, table, "");
     }

@@ -30,12 +30,12 @@ public record TableDefinition(
         }
     }
 
-    /** Of a table that no rule concerns. */
+    /** Makes the definition of a table that no rule applies to. */
     public TableDefinition(int version, List<Column> columns, List<Integer> key, boolean keyBytes, String comment) {
         this(version, columns, key, keyBytes, comment, Placement.NONE, 0);
     }
 
-    /** A first version. */
+    /** Returns a table's first version. */
     public static TableDefinition of(List<Column> columns, List<Integer> key) {
         return new TableDefinition(1, columns, key, false, "");
     }
@@ -48,12 +48,12 @@ public record TableDefinition(
         return columns.stream().anyMatch(column -> column.type() == ColumnType.TIMESTAMP);
     }
 
-    /** Whether this generation has had rows without the column. */
+    /** Returns whether this generation has had rows without the column. */
     public boolean wasAdded(Column column) {
         return firstAdded > 0 && column.id() >= firstAdded;
     }
 
-    /** The place of each column, by its id. */
+    /** Returns the index of each column, by its id. */
     public Map<Integer, Integer> places() {
         Map<Integer, Integer> places = new HashMap<>();
         columns.forEach(column -> places.put(column.id(), places.size()));
@@ -61,7 +61,7 @@ public record TableDefinition(
     }
 
     /**
-     * Whether rows of an earlier shape keep their values and their {@link RowKey} in this one. A row without a key is known
+     * Returns whether rows of an earlier shape keep their values and their {@link RowKey} in this one. A row without a key is known
      * by all its values, so such a table cannot lose a column.
      */
     public boolean canFollow(TableDefinition earlier) {

@@ -17,7 +17,7 @@ public record TableId(String source, Naming first, Sequence created) {
         return first.name();
     }
 
-    /** Only one that {@link Target#ownsTable} can change later, and then only to another such. */
+    /** Returns its first target. A rename can change the target only from one {@link Target.Mirror} to another. */
     public Target target() {
         return first.target();
     }
@@ -27,7 +27,7 @@ public record TableId(String source, Naming first, Sequence created) {
         return source + '/' + firstName();
     }
 
-    /** The id as stored beside tombstones and progress. */
+    /** Returns the id as it is stored beside tombstones and progress. */
     public String key() {
         return firstName().digest(source) + '-' + created;
     }

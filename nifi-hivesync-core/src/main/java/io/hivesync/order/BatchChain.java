@@ -6,7 +6,6 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
 import io.hivesync.model.Copied;
 import io.hivesync.model.Coverage;
-import io.hivesync.model.LogEntry;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Phase;
@@ -17,12 +16,10 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +32,9 @@ import org.jspecify.annotations.Nullable;
  * covers those orphans. For the same reason a new chain, and one that has begun a copy, must be stored before it is
  * next drained.
  */
-public final class BatchChain {
+public sealed class BatchChain permits LogChain {
     /**
-     * All that outlives a run.
+     * What is stored of a chain between runs.
      *
      * @param previous what the next batch follows
      * @param last the newest sequence given out
@@ -74,7 +71,7 @@ public final class BatchChain {
     }
 
     /**
-     * What a change log needs beside.
+     * What a {@link LogChain} stores besides.
      *
      * @param copyTime the time of the copied rows, which must be the same when a chunk is read again
      * @param lastWith as in {@link Batch}
@@ -90,8 +87,6 @@ public final class BatchChain {
     private @Nullable Sequence copy;
     private @Nullable Sequence repair;
     private long copiedAfter;
-    private @Nullable LogNotes log;
-
     private List<Change> pending = new ArrayList<>();
     private long pendingBytes;
     private boolean due;
@@ -100,7 +95,14 @@ public final class BatchChain {
     private long estimatedRows;
     private Sequence counted = Sequence.NONE;
 
-    public BatchChain(TableId id, TableDefinition definition, State state) {
+    /** Resumes the chain of a mirror, or the {@link LogChain} of a change log. */
+    public static BatchChain of(TableId id, TableDefinition definition, State state) {
+        return state.log() == null
+                ? new BatchChain(id, definition, state)
+                : new LogChain(id, definition, state, state.log());
+    }
+
+    BatchChain(TableId id, TableDefinition definition, State state) {
         this.id = id;
         this.definition = definition;
         this.naming = state.naming();
@@ -109,26 +111,24 @@ public final class BatchChain {
         this.floor = state.floor();
         this.copy = state.copy();
         this.copiedAfter = state.copiedAfter();
-        this.log = state.log();
+
         this.copiedRows = state.copied().rows();
         this.estimatedRows = state.copied().estimate();
     }
 
-    /** The chain of a table that is empty at its creation. */
+    /** Returns the chain of a table that has just been created, and so is empty. */
     public static BatchChain ofEmpty(TableId id, TableDefinition definition) {
-        return new BatchChain(id, definition, new State(id.first(), 0, id.created(), id.created(), null, 0));
+        return of(id, definition, new State(id.first(), 0, id.created(), id.created(), null, 0));
     }
 
-    /** The chain of a table that is followed from now on, whatever rows it has. */
+    /** Returns the chain of a table that is followed from now on, with no copy of its rows. */
     public static BatchChain ofAdopted(TableId id, TableDefinition definition) {
-        return new BatchChain(
-                id, definition, new State(id.first(), 0, id.created().previous(), Sequence.NONE, null, 0));
+        return of(id, definition, new State(id.first(), 0, id.created().previous(), Sequence.NONE, null, 0));
     }
 
-    /** The chain of a table that begins with a copy, whose sequence is the id's. */
+    /** Returns the chain of a table that begins with a copy. The copy's sequence is that of the id. */
     public static BatchChain ofCopied(TableId id, TableDefinition definition) {
-        return new BatchChain(
-                id, definition, new State(id.first(), 0, id.created().endOfCopy(), id.created(), id.created(), 0));
+        return of(id, definition, new State(id.first(), 0, id.created().endOfCopy(), id.created(), id.created(), 0));
     }
 
     public TableId id() {
@@ -140,7 +140,12 @@ public final class BatchChain {
     }
 
     public State state() {
-        return new State(naming, previous, last, floor, copy, copiedAfter, copied(), log);
+        return new State(naming, previous, last, floor, copy, copiedAfter, copied(), notes());
+    }
+
+    @Nullable
+    LogNotes notes() {
+        return null;
     }
 
     private Copied copied() {
@@ -152,10 +157,6 @@ public final class BatchChain {
         estimatedRows = rows;
     }
 
-    public boolean keepsLog() {
-        return log != null;
-    }
-
     public boolean isCopying() {
         return copy != null;
     }
@@ -164,7 +165,10 @@ public final class BatchChain {
         return pendingBytes;
     }
 
-    /** Returns the change, or null if it went out before a stop in the middle of this transaction. So do the next two. */
+    /**
+     * Returns the change, or null if it was sent before a stop in the middle of this transaction. Deletes and updates
+     * do so too.
+     */
     public @Nullable Change insert(Sequence transaction, Row row) {
         return add(Operation.INSERT, transaction, row);
     }
@@ -173,7 +177,7 @@ public final class BatchChain {
         return add(Operation.DELETE, transaction, row);
     }
 
-    /** Where the batch gets a delete and an insert, the result is still one update. */
+    /** A change of the key goes into the batch as a delete and an insert. The result is still one update. */
     public @Nullable Change update(Sequence transaction, Row before, Row after) {
         if (definition.hasKey() && RowKey.same(definition, before, after)) {
             return add(Operation.UPDATE, transaction, after);
@@ -183,29 +187,25 @@ public final class BatchChain {
         return insert == null ? null : new Change(Operation.UPDATE, insert.sequence(), after);
     }
 
-    /** What a change log takes in place of those three. */
-    public @Nullable Change log(Sequence transaction, Row row, LogEntry entry) {
-        return count(transaction) ? append(Change.logged(counted, row, entry)) : null;
-    }
-
-    /** The sequence that the transaction's next change will take. */
+    /** Returns the sequence that the transaction's next change will take. */
     public Sequence next(Sequence transaction) {
         return counted.max(transaction).plus(1);
     }
 
     private @Nullable Change add(Operation operation, Sequence transaction, Row row) {
-        return count(transaction) ? append(new Change(operation, counted, row)) : null;
+        return add(transaction, sequence -> new Change(operation, sequence, row));
     }
 
-    /** Takes the transaction's next sequence, and returns whether no change has had it before. */
-    private boolean count(Sequence transaction) {
+    /** Gives a change the transaction's next sequence, and adds it unless an earlier run has sent it. */
+    @Nullable
+    Change add(Sequence transaction, Function<Sequence, Change> change) {
         counted = next(transaction);
         boolean isNew = counted.isAfter(last);
         last = last.max(counted);
-        return isNew;
+        return isNew ? append(change.apply(counted)) : null;
     }
 
-    /** The sequence that a copy would take, with the binlog read up to the end of this transaction. */
+    /** Returns the sequence that a copy would take, if the binlog has been read to the end of this transaction. */
     public Sequence nextCopy(Sequence transaction) {
         return last.max(transaction).nextCopy();
     }
@@ -225,7 +225,7 @@ public final class BatchChain {
         copy = sequence;
         copiedAfter = lastNumber;
         copiedRows = 0;
-        log = log == null ? null : new LogNotes(0, log.lastWith());
+
         return this;
     }
 
@@ -264,11 +264,11 @@ public final class BatchChain {
     public Change copied(Row row) {
         Sequence sequence = requireNonNull(copy, "no copy is in progress");
         long place = copiedRows++;
-        Sequence own = definition.hasKey() ? sequence : sequence.plus(place);
-        return append(
-                log == null
-                        ? new Change(Operation.INSERT, own, row)
-                        : Change.logged(own, row, LogEntry.of(LogEntry.Kind.COPY, log.copyTime())));
+        return append(copiedChange(definition.hasKey() ? sequence : sequence.plus(place), row));
+    }
+
+    Change copiedChange(Sequence sequence, Row row) {
+        return new Change(Operation.INSERT, sequence, row);
     }
 
     public void endCopy() {
@@ -283,7 +283,7 @@ public final class BatchChain {
         last = repair.endOfCopy();
     }
 
-    /** False too once a TRUNCATE or a new copy has made the repair needless. */
+    /** Returns false also once a TRUNCATE or a new copy has made the repair needless. */
     public boolean isRepairing() {
         return repair != null;
     }
@@ -307,12 +307,8 @@ public final class BatchChain {
         }
     }
 
-    /** What a change log takes in place of that. */
-    public void logTruncate(Sequence transaction, long epochMillis) {
-        Row none = new Row(Collections.nCopies(definition.columns().size(), null), definition.keyBytes() ? "" : null);
-        if (log(transaction, none, LogEntry.of(LogEntry.Kind.TRUNCATE, epochMillis)) != null) {
-            copy = null;
-        }
+    void abandonCopy() {
+        copy = null;
     }
 
     private void requireDrained() {
@@ -324,19 +320,14 @@ public final class BatchChain {
 
     private void restart(Sequence sequence) {
         requireDrained();
-        // No batch is needless to a log.
-        previous = log == null ? 0 : previous;
+        supersedeEarlierBatches();
         last = sequence;
         repair = null;
     }
 
-    /** Lets a log's sink stop waiting for a batch that is lost. It still writes one that comes late. */
-    public void giveUpEarlierBatches() {
-        if (log != null) {
-            previous = 0;
-            log = new LogNotes(log.copyTime(), Map.of());
-            due = true;
-        }
+    /** Makes the next batch follow none, so that the sink waits for no earlier one. */
+    void supersedeEarlierBatches() {
+        previous = 0;
     }
 
     public void drop() {
@@ -345,7 +336,7 @@ public final class BatchChain {
         due = true;
     }
 
-    /** Has the next drain give a batch even if it is empty. */
+    /** Makes the next drain give a batch even if that is empty. */
     public void announce() {
         due = true;
     }
@@ -357,11 +348,12 @@ public final class BatchChain {
         return change;
     }
 
+    Map<Operation, Long> lastWith() {
+        return Map.of();
+    }
+
     public Optional<Batch> drain(long number, long sourceTime) {
-        // The drain that stores a new copy gives it its time.
-        if (log != null && copy != null && log.copyTime() == 0) {
-            log = new LogNotes(sourceTime, log.lastWith());
-        }
+
         if (!due) {
             return Optional.empty();
         }
@@ -374,12 +366,7 @@ public final class BatchChain {
                 new Coverage(previous, number, settled, floor, phase, sourceTime, copied()),
                 pending,
                 null,
-                log == null ? Map.of() : log.lastWith());
-        if (log != null) {
-            Map<Operation, Long> lastWith = new TreeMap<>(log.lastWith());
-            batch.operations().forEach(operation -> lastWith.put(operation, number));
-            log = new LogNotes(log.copyTime(), lastWith);
-        }
+                lastWith());
         previous = number;
         pending = new ArrayList<>();
         pendingBytes = 0;

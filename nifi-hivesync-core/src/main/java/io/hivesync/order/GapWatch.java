@@ -19,15 +19,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a table copied again when its watermark has stood still before a gap for too long. A batch that the sink refuses leaves a gap
- * too, and so would the same rows in each new copy. So copies grow rare, and after a refused one the next waits for a sign of a cure.
+ * Asks for a new copy of a table whose watermark has waited too long for a missing batch. A batch that the sink refuses
+ * leaves a gap too, and the same rows would leave one in each new copy. So the wait grows with each copy, and after a
+ * refused copy the next waits for a sign that the cause is cured.
  */
 final class GapWatch {
     private static final Duration LONGEST_WAIT = Duration.ofDays(1);
 
     private final Duration patience;
     private final RepairRequests repairs;
-    // By source table, since a copy may begin a new generation.
+    // Gaps are kept by source table, since a copy may begin a new generation.
     private final Map<Subject, Gap> gaps = new HashMap<>();
 
     private record Subject(String source, Route route) {
@@ -38,13 +39,13 @@ final class GapWatch {
 
     private record Watermark(TableId generation, long number) {}
 
-    /** What the sink has refused, by which a later batch that it takes is a sign of a cure or not. */
+    /** What the sink has refused. That decides which later batch counts as a sign of a cure. */
     private enum Refusal {
-        /** A batch with no rows, and so the whole table. */
+        /** It refused a batch with no rows, and so the whole table. */
         TABLE,
-        /** Changes from the binlog, as where the table may not be written. */
+        /** It refused changes from the binlog, as when it may not write the table. */
         CHANGES,
-        /** Copied rows. One of them may be the cause, which no insert mends. */
+        /** It refused copied rows. One of them may be the cause, which no insert can cure. */
         COPY;
 
         static Refusal of(List<Change> changes) {
@@ -85,7 +86,7 @@ final class GapWatch {
         this.repairs = repairs;
     }
 
-    /** Notes the fate of one generation's batches in a round. It comes before {@link #observe}. */
+    /** Notes how a round ended for one generation's batches. Call it before {@link #observe}. */
     void note(List<Batch> batches, @Nullable StoreException failure) {
         Batch last = batches.get(batches.size() - 1);
         Gap gap = gaps.get(Subject.of(last.table(), last.naming()));

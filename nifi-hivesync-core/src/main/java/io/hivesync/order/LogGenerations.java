@@ -28,7 +28,7 @@ final class LogGenerations {
                 .merge(generation.table(), generation, Progress::combine);
     }
 
-    /** Oldest first, the generations of one source table, of which these are further on than is known here. */
+    /** Returns the generations of one source table, oldest first. The given progress replaces what is known of them. */
     List<Progress> of(String origin, Map<TableId, Progress> reached) {
         Map<TableId, Progress> generations = new HashMap<>(byOrigin.getOrDefault(origin, Map.of()));
         generations.putAll(reached);
@@ -37,7 +37,7 @@ final class LogGenerations {
                 .toList();
     }
 
-    /** Each source table's newest generation. */
+    /** Returns each source table's newest generation. */
     Stream<Progress> newest() {
         return byOrigin.values().stream().map(LogGenerations::newest);
     }
@@ -56,7 +56,8 @@ final class LogGenerations {
     }
 
     /**
-     * The commit time, in epoch milliseconds, before which the log has every change of its slowest source table.
+     * Returns the commit time, in epoch milliseconds, before which the log has every change of its slowest source
+     * table.
      *
      * @param latest the time that any table of the flow has reached. A dropped one has no batches to tell it.
      */

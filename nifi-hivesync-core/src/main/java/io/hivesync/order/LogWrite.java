@@ -119,7 +119,7 @@ final class LogWrite {
         rows.add(LogRow.clearing(generation.table(), from, LogEntry.of(kind, time == 0 ? from.epoch() : time)));
     }
 
-    /** Those that its rows go to. */
+    /** Returns the partitions that its rows go to. */
     Set<OpenPartitions.Partition> partitions(Duration period) {
         String key = log.key();
         return rows.stream()

@@ -28,7 +28,7 @@ final class ProgressCache {
         this.catalog = catalog;
     }
 
-    /** One thread at a time, since a store gives each record only once. */
+    /** Only one thread loads at a time, since a ledger may give each record only once. */
     void load() throws StoreException {
         synchronized (loading) {
             catalog.refresh();
@@ -66,7 +66,7 @@ final class ProgressCache {
                         .toList());
     }
 
-    /** That of the generation's newest name, with the generation as it is given. */
+    /** Returns the history of the generation's newest name, with the given progress in place of the known one. */
     NameHistory historyOf(Progress generation) {
         return history(generation.table().source(), generation.naming().route()).with(generation);
     }

@@ -25,7 +25,7 @@ record SharedTables(MirrorStore store, ProgressCache cache, RepairRequests repai
         Target target = generations.get(0).table().target();
         SharedTable table = store.shared(target);
         if (!table.exists()) {
-            // Idle generations too, since the table will be there again when they are next heard of.
+            // Idle generations are copied too, since the table will exist again when their next batch comes.
             for (Progress generation : fedGenerationsOf(target)) {
                 repairs.request(generation, generation.newestNumber(), "its Hive table was missing");
             }

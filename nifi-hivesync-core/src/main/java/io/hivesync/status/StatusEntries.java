@@ -5,10 +5,10 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Phase;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.Stoppage;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.model.Tally;
 import io.hivesync.model.Target;
 import io.hivesync.store.Location;
 import io.hivesync.store.Progress;
@@ -28,7 +28,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Words what has become of tables as {@link StatusEntry}s. */
+/** Builds the status entries that {@code hivesync.tables} and {@code hivesync.objects} show. */
 public final class StatusEntries {
     static final String STATE = "state";
     static final String FAILED = "failed";
@@ -44,17 +44,17 @@ public final class StatusEntries {
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    /** What a flow leaves in Hive. */
+    /** The kinds of object that a flow leaves in Hive. Their names are stored. */
     public enum Thing {
         TABLE,
         VIEW,
-        /** The properties by which it holds a user's table. */
+        /** These are the table properties by which a flow claims a user's table. */
         MARKS
     }
 
     private StatusEntries() {}
 
-    /** The state and the freshness of a generation whose progress is being recorded. */
+    /** Returns the state and the freshness of a generation whose progress is being recorded. */
     public static List<StatusEntry> state(Progress generation, HiveName table) {
         TableId id = generation.table();
         Coverage watermark = generation.watermark();
@@ -78,7 +78,7 @@ public final class StatusEntries {
 
     private static Map<String, String> valuesOf(Progress generation, HiveName table) {
         Map<String, String> values = identity(generation.table(), generation.naming(), table);
-        for (Tally.Kind kind : Tally.Kind.values()) {
+        for (RowCounts.Kind kind : RowCounts.Kind.values()) {
             values.put(columnOf(kind), Long.toString(generation.tally().count(kind)));
         }
         Coverage watermark = generation.watermark();
@@ -99,11 +99,14 @@ public final class StatusEntries {
         return values;
     }
 
-    public static String columnOf(Tally.Kind kind) {
+    public static String columnOf(RowCounts.Kind kind) {
         return "total_" + kind.name().toLowerCase(Locale.ROOT);
     }
 
-    /** It holds until the watermark has reached the batch, whether that is sent again or a copy makes it needless. */
+    /**
+     * Returns a failed state. It counts until the watermark reaches the batch, whether that is sent again or a copy
+     * replaces it.
+     */
     public static StatusEntry refused(TableId id, Naming naming, Coverage batch, String reason) {
         Map<String, String> values =
                 identity(id, naming, HiveName.of(naming.target().table()));
@@ -140,7 +143,7 @@ public final class StatusEntries {
     }
 
     /**
-     * What must be added for the view to show just these stoppages.
+     * Returns the entries to add so that the view shows exactly these stoppages.
      *
      * @param holding the entries that hold now
      */
@@ -206,7 +209,7 @@ public final class StatusEntries {
                 .toList();
     }
 
-    /** A table of rows that were set aside, which outlasts the generation that had them. */
+    /** Returns the entry for a table of rows that were set aside. It outlasts the generation that had them. */
     public static StatusEntry kept(HiveName name) {
         return made("", name.toString(), Thing.TABLE, name);
     }

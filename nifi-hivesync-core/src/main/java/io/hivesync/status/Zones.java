@@ -22,7 +22,7 @@ public record Zones(ZoneId wanted, boolean converts) {
             "To have mirrors copied again in that zone, set Tables in Other Zones to Convert on PutHiveChanges.";
     public static final String NEW_LOG = "To begin a new change log in that zone, rename the old one in Hive.";
 
-    /** The zone of a new table that takes the place of one in this zone. */
+    /** Returns the zone of a new table that replaces one in this zone. */
     public ZoneId following(ZoneId predecessor) {
         return converts ? wanted : predecessor;
     }

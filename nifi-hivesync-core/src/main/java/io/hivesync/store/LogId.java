@@ -18,7 +18,7 @@ public record LogId(Target target, String origin) {
         return new LogId(target, target.shards() || target.existing() ? "" : generation.origin());
     }
 
-    /** Short, and fit to be stored. */
+    /** Returns a short name for the log, which is stored. */
     public String key() {
         return Digests.hex(
                 target.table().digest(origin) + target.mode() + target.shards() + target.existing(), KEY_DIGITS);

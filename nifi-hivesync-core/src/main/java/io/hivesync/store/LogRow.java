@@ -40,7 +40,7 @@ public record LogRow(
         return new LogRow(generation, NO_SHAPE, sequence, entry.kind().label(), Row.of(), entry);
     }
 
-    /** The start of the stretch of commit time that it is in, where those are of this length. */
+    /** Returns the start of the period of commit time that the row is in, where periods have this length. */
     public Instant startOf(Duration period) {
         return Instant.ofEpochMilli(entry.time() - Math.floorMod(entry.time(), period.toMillis()));
     }

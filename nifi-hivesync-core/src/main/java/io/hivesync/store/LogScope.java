@@ -5,9 +5,9 @@ import io.hivesync.model.Change;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Part;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.model.Tally;
 import io.hivesync.model.Target;
 import java.util.EnumSet;
 import java.util.List;
@@ -26,12 +26,14 @@ public record LogScope(Set<Operation> operations, String suffix) {
         operations = Set.copyOf(operations);
     }
 
-    /** Whether its logs tell the present state of their tables. */
+    /** Returns whether its logs tell the present state of their tables. */
     public boolean isWhole() {
         return operations.equals(USUAL.operations);
     }
 
-    /** The generation under its log's whole name, so that two sinks keep their progress apart. */
+    /**
+     * Returns the generation's id under its log's name with the suffix, so that two sinks keep their progress apart.
+     */
     public TableId idOf(TableId generation) {
         Target target = generation.target();
         TableName table = target.existing() && suffix.equals(USUAL.suffix)
@@ -45,8 +47,8 @@ public record LogScope(Set<Operation> operations, String suffix) {
     }
 
     /**
-     * The batch as a link of a chain that has only these operations, so that the sink misses none of those that go elsewhere.
-     * Empty where all that the sink needs of it is in another part.
+     * Returns the batch as part of a chain that has only this scope's operations, so that the sink does not wait for
+     * batches that are routed elsewhere. Returns empty if all that the sink needs of it is in another part.
      */
     public Optional<Batch> narrow(Batch batch) {
         TableId id = idOf(batch.table());
@@ -74,6 +76,6 @@ public record LogScope(Set<Operation> operations, String suffix) {
                 changes,
                 part,
                 batch.lastWith(),
-                isWhole() ? batch.tally() : Tally.of(batch.definition(), changes)));
+                isWhole() ? batch.tally() : RowCounts.of(batch.definition(), changes)));
     }
 }

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What some batches of one table come to.
+ * The net effect of some batches on one table.
  *
  * @param definitions those of the batches, oldest first
  * @param rows the newest change of each row identity
@@ -71,7 +71,9 @@ public record MergePlan(
         return new MergePlan(progress.table(), definitionsOf(batches), rows, List.copyOf(tombstones));
     }
 
-    /** No tombstone before this sequence can change what the plan comes to. Without a key, any can. */
+    /**
+     * Returns the sequence before which no tombstone can affect the plan. For a table without a key, any tombstone can.
+     */
     public Sequence oldestThatMatters() {
         return definitions.get(0).hasKey()
                 ? rows.stream()
@@ -81,14 +83,14 @@ public record MergePlan(
                 : Sequence.NONE;
     }
 
-    /** The rows of several plans, in their order. */
+    /** Returns the rows of several plans, in their order. */
     public static List<Shaped> rowsOf(List<MergePlan> plans) {
         return plans.size() == 1
                 ? plans.get(0).rows()
                 : plans.stream().flatMap(plan -> plan.rows().stream()).toList();
     }
 
-    /** The same for several. */
+    /** Returns the lowest {@link #oldestThatMatters} of several plans. */
     public static Sequence oldestOf(List<MergePlan> plans) {
         return plans.stream()
                 .map(MergePlan::oldestThatMatters)

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The generations that have had one source table's name and target, of which at most one shows in Hive.
+ * The generations that have had one source table's name and target. At most one of them is visible under that name.
  *
  * @param generations in the order in which they got the name
  */
@@ -30,8 +30,9 @@ public record NameHistory(String source, Route route, List<Progress> generations
     }
 
     /**
-     * The generation that readers should see: the newest that is complete, or else the oldest. So a table that is copied anew
-     * replaces its predecessor only when it is whole. A drop or a rename ends that generation's claim, and all before it.
+     * Returns the generation that readers should see: the newest that is complete, or else the oldest. So a new copy
+     * replaces its predecessor only when it is complete. A drop or a rename ends the claim of that generation and of
+     * all before it.
      */
     public Optional<Progress> current() {
         Progress current = null;
@@ -57,7 +58,7 @@ public record NameHistory(String source, Route route, List<Progress> generations
         return current().filter(generation -> generation.table().equals(table)).isPresent();
     }
 
-    /** Whether a generation got the name after all that are known here. */
+    /** Returns whether a generation got the name after all that are known here. */
     public boolean isOlderThan(TableId table, Sequence since) {
         return generations.stream()
                 .allMatch(generation -> since.isAfter(generation.since(route))
@@ -65,13 +66,13 @@ public record NameHistory(String source, Route route, List<Progress> generations
                                 && table.created().isAfter(generation.table().created())));
     }
 
-    /** Whether capture still feeds this generation, so that copying it again can help. */
+    /** Returns whether capture still feeds this generation, so that copying it again can help. */
     public boolean isFed(TableId table) {
         Progress newest = generations.get(generations.size() - 1);
         return newest.table().equals(table) && holdsName(newest);
     }
 
-    /** Whether a generation can never show again, and is a broken-off copy or an older copy of the very same table. */
+    /** Returns whether a generation can never show again, and is a broken-off copy or an older copy of the very same table. */
     public boolean isAbandoned(Progress generation) {
         List<Progress> later = generations.stream()
                 .dropWhile(other -> !other.table().equals(generation.table()))
@@ -83,7 +84,7 @@ public record NameHistory(String source, Route route, List<Progress> generations
                 && (copiedAgain || (!generation.complete() && !generation.dropped()));
     }
 
-    /** In a {@link SharedTable}, what is still to be removed of each generation. */
+    /** Returns what is still to be removed of each generation from a {@link SharedTable}. */
     public List<SharedTable.Purge> purges() {
         List<SharedTable.Purge> purges = new ArrayList<>();
         Sequence floor = Sequence.NONE;
@@ -104,7 +105,10 @@ public record NameHistory(String source, Route route, List<Progress> generations
         return purges;
     }
 
-    /** The generations that a whole new copy of the very same table has made needless, once none of their rows show. */
+    /**
+     * Returns the generations that a complete new copy of the same table has replaced, once none of their rows are
+     * visible.
+     */
     public Stream<Progress> copiedOver() {
         Map<Naming, Sequence> newestWhole = new HashMap<>();
         generations.stream()

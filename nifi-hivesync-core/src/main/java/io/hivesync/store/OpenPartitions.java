@@ -3,10 +3,13 @@ package io.hivesync.store;
 import java.time.Instant;
 import java.util.Set;
 
-/** The partitions of change logs that have rows which nobody has been told of. They outlive the sink. */
+/**
+ * The partitions of change logs that have rows and have not been announced since. They are stored, and so outlast a
+ * restart.
+ */
 public interface OpenPartitions {
     /**
-     * A stretch of commit time.
+     * A period of commit time in one log.
      *
      * @param log as {@link LogId#key}
      */
@@ -16,6 +19,6 @@ public interface OpenPartitions {
 
     void add(Set<Partition> partitions) throws StoreException;
 
-    /** Follows their announcement. */
+    /** Call it after they have been announced. */
     void remove(Set<Partition> partitions) throws StoreException;
 }

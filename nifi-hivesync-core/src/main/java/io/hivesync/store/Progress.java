@@ -7,9 +7,9 @@ import io.hivesync.model.Operation;
 import io.hivesync.model.Part;
 import io.hivesync.model.Phase;
 import io.hivesync.model.Route;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
-import io.hivesync.model.Tally;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -41,7 +41,7 @@ public record Progress(
         Sequence purged,
         boolean complete,
         boolean dropped,
-        Tally tally) {
+        RowCounts tally) {
     public record AppliedPart(Coverage batch, Part part) {}
 
     public Progress {
@@ -58,15 +58,16 @@ public record Progress(
         // A user's table or a log may have rows that are older than any generation.
         Sequence floor = table.target().existing() || table.target().keepsLog() ? Sequence.NONE : table.created();
         Coverage start = new Coverage(0, 0, Sequence.NONE, floor, Phase.COPYING, 0);
-        return new Progress(table, List.of(table.first()), start, List.of(), Set.of(), floor, false, false, Tally.NONE);
+        return new Progress(
+                table, List.of(table.first()), start, List.of(), Set.of(), floor, false, false, RowCounts.NONE);
     }
 
-    /** Its newest name. */
+    /** Returns its newest name. */
     public Naming naming() {
         return names.get(0);
     }
 
-    /** When it last got one of its names. */
+    /** Returns when it last got one of its names. */
     Sequence since(Route route) {
         return names.stream()
                 .filter(naming -> naming.route().equals(route))
@@ -83,7 +84,7 @@ public record Progress(
         return !ahead.isEmpty() || !parts.isEmpty();
     }
 
-    /** The number of the newest batch of which anything was applied. */
+    /** Returns the number of the newest batch of which anything was applied. */
     public long newestNumber() {
         return Stream.concat(ahead.stream(), parts.stream().map(AppliedPart::batch))
                 .mapToLong(Coverage::number)
@@ -91,7 +92,7 @@ public record Progress(
                 .orElse(watermark.number());
     }
 
-    /** The number of the newest batch that is missing, wholly or in part; 0 if there is none. */
+    /** Returns the number of the newest batch that is missing, wholly or in part, or 0 if there is none. */
     public long newestMissing() {
         return LongStream.concat(
                         ahead.stream().mapToLong(Coverage::previous),
@@ -112,7 +113,10 @@ public record Progress(
         return new Progress(table, names, watermark, ahead, parts, floor, complete, dropped, tally);
     }
 
-    /** In a {@link StandingTable}, the sequence below which its source's rows are gone. A user's table outlasts a drop. */
+    /**
+     * Returns the sequence below which its source table's rows must leave a {@link SharedTable}. A DROP removes no rows
+     * from a user's table.
+     */
     Sequence cutoff() {
         return Stream.concat(Stream.of(watermark), ahead.stream())
                 .filter(run -> run.phase() == Phase.DROPPED && !table.target().existing())
@@ -160,7 +164,8 @@ public record Progress(
                 .anyMatch(run ->
                         run.previous() <= one.batch().previous() && one.batch().number() <= run.number()));
 
-        // Only the newest link of a run is sure to have its own predecessors applied: another may be an orphan.
+        // Only the newest batch of a run is sure to have its predecessors applied. Another may be left over from a
+        // crash of capture.
         Coverage newest = runs.get(0);
         Coverage reached = new Coverage(
                 0,

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@link MirrorStore#merge} comes to, for a store that reads rows itself and commits them with their tombstones.
+ * The edits that a commit of {@link MirrorStore.HeldChanges} must make, for a store that reads rows itself and commits
+ * them with their tombstones.
  *
  * @param <R> how the store knows a row that is present
  * @param tombstones those that the store lacks
@@ -58,7 +59,7 @@ public record RowEdits<R>(List<R> removed, List<Added<R>> added, List<Tombstone>
         return edits;
     }
 
-    /** The same for the plans of several shards together. */
+    /** Works out the edits for the plans of several shards together. */
     public static <R> RowEdits<R> of(
             List<MergePlan> plans, Map<String, List<Present<R>>> present, Collection<Tombstone> stored) {
         Map<String, List<Tombstone>> byGeneration = stored.stream().collect(Collectors.groupingBy(Tombstone::table));

@@ -16,14 +16,14 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * One text for each value, which Hive and the source can both compute. Equal values have equal texts, whatever their columns' scales,
- * and no text holds a comma.
+ * Gives each value a text that the mirror and the source can both compute. Equal values have equal texts, whatever
+ * their columns' scales, and no text holds a comma.
  */
 public final class ValueText {
-    /** In a row's text it stands before each value. A NULL is nothing there. */
+    /** In a row's text this comes before each value, so that a NULL, which has no text, differs from all values. */
     public static final String PRESENT = "=";
 
-    /** Keeps a power of two well away from where the floor of a rounded logarithm could go either way. */
+    /** This keeps a power of two well away from where the floor of a rounded logarithm could go either way. */
     public static final double LOG_SHIFT = 0.3183;
 
     public static final int LOWEST_EXPONENT = Double.MIN_EXPONENT;
@@ -44,7 +44,7 @@ public final class ValueText {
         return text.toString();
     }
 
-    /** Text and bytes go by their SHA-256. */
+    /** Returns a value's text. Strings and bytes are given by their SHA-256. */
     public static String of(ColumnType type, Object value, ZoneId zone) {
         return switch (type) {
             case BOOLEAN -> (Boolean) value ? "1" : "0";

@@ -4,7 +4,7 @@ package io.hivesync.util;
 public record Check(String step, Result result, String explanation) {
     public enum Result {
         PASSED,
-        /** Works today and will cause trouble. */
+        /** The setting works today, and will cause trouble later. */
         WARNING,
         FAILED
     }

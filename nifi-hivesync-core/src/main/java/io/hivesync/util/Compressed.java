@@ -12,7 +12,7 @@ import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** Bytes as short ASCII, for places that hold little text. */
+/** Compresses bytes into short ASCII, for places that hold little text. */
 public final class Compressed {
     private Compressed() {}
 

@@ -2,7 +2,7 @@ package io.hivesync.util;
 
 import java.util.concurrent.ThreadFactory;
 
-/** HiveSync's threads, none of which may keep NiFi from ending while a server hangs. */
+/** Starts HiveSync's threads. They are daemons, so that none keeps NiFi from ending while a server hangs. */
 public final class Daemons {
     private Daemons() {}
 

@@ -10,7 +10,7 @@ import java.util.HexFormat;
 public final class Digests {
     private Digests() {}
 
-    /** The first hex digits of the text's SHA-256. */
+    /** Returns the first hex digits of the text's SHA-256. */
     public static String hex(String text, int digits) {
         try {
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));

@@ -27,7 +27,7 @@ public final class Redaction {
 
     private Redaction() {}
 
-    /** The first line of a server's or a library's message, up to the first thing in it that may be a value. */
+    /** Returns the first line of a server's or a library's message, up to the first thing in it that may be a value. */
     public static String firstLine(@Nullable String message) {
         String line = String.valueOf(message).lines().findFirst().orElse("");
         String start = line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + CUT : line;
@@ -46,12 +46,15 @@ public final class Redaction {
         return USER_INFO.matcher(SECRET.matcher(text).replaceAll("$1" + CUT)).replaceAll("$1" + CUT + "@");
     }
 
-    /** A partition's folder is named after a value of its rows. */
+    /** Masks the values in the names of partition folders, which come from rows. */
     public static String withoutPartitionValues(String text) {
         return PARTITION_FOLDER.matcher(text).replaceAll("$1" + CUT);
     }
 
-    /** The message of a fault that HiveSync raised. Of any other, whose message may quote its input, what is safe to say. */
+    /**
+     * Returns the message of an exception that HiveSync threw. Another's message may quote its input, so only the safe
+     * part of that is returned.
+     */
     public static String describe(Throwable fault) {
         if (isOwn(fault)) {
             return String.valueOf(fault.getMessage());
@@ -63,7 +66,10 @@ public final class Redaction {
         return line(root);
     }
 
-    /** A stand-in for NiFi to log, with the classes and the stack traces of a fault and of its causes. */
+    /**
+     * Returns an exception to log in place of this one. It has the classes and the stack traces of all causes, and no
+     * values.
+     */
     public static RuntimeException standIn(Throwable fault) {
         return standIn(fault, MOST_CAUSES);
     }
@@ -90,7 +96,7 @@ public final class Redaction {
         return ofTheSystem && fault.getMessage() != null ? type + ": " + firstLine(fault.getMessage()) : type;
     }
 
-    // One that only wraps its cause has that cause's message as its own.
+    // An exception that only wraps its cause has that cause's message, and so does not count as ours.
     private static boolean isOwn(Throwable fault) {
         StackTraceElement[] trace = fault.getStackTrace();
         Throwable cause = fault.getCause();

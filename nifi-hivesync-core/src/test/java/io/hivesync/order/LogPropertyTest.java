@@ -38,6 +38,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.junit.jupiter.api.Test;
 
 /** Re-cuts, splits, shuffles and repeats the batches of random histories, and fails the sinks between any two steps. */
@@ -86,15 +87,15 @@ class LogPropertyTest {
                 LogEntry entry = history.get(next++);
                 Sequence transaction = new Sequence(1, next, 0);
                 if (entry.kind() == LogEntry.Kind.TRUNCATE) {
-                    chain.logTruncate(transaction, entry.time());
+                    ((LogChain) chain).logTruncate(transaction, entry.time());
                 } else {
-                    chain.log(transaction, Row.of(next % 3), entry);
+                    ((LogChain) chain).log(transaction, Row.of(next % 3), entry);
                 }
                 if (random.nextInt(3) == 0) {
                     batches.add(chain.drain(++number, entry.time()).orElseThrow());
                     int fate = random.nextInt(4);
                     if (fate == 0) {
-                        chain = new BatchChain(id, shape, stored);
+                        chain = BatchChain.of(id, shape, stored);
                         next = storedAt;
                         number += 1000;
                     } else if (fate > 1) {

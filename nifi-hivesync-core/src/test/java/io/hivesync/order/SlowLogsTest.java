@@ -33,6 +33,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -70,7 +71,7 @@ class SlowLogsTest implements LogStore, OpenPartitions {
     }
 
     private Batch insert(BatchChain chain, int id) {
-        chain.log(new Sequence(1, ++number, 0), Row.of(id), LogEntry.of(LogEntry.Kind.INSERT, 1));
+        ((LogChain) chain).log(new Sequence(1, ++number, 0), Row.of(id), LogEntry.of(LogEntry.Kind.INSERT, 1));
         return chain.drain(number, 1).orElseThrow();
     }
 

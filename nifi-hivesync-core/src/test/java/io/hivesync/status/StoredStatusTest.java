@@ -6,8 +6,8 @@ import io.hivesync.model.Copied;
 import io.hivesync.model.Coverage;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Phase;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.TableId;
-import io.hivesync.model.Tally;
 import io.hivesync.store.Location;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StatusEntry;
@@ -40,7 +40,7 @@ class StoredStatusTest {
                         id.created(),
                         true,
                         false,
-                        new Tally(1, 2, 3, 4, 5, 6)),
+                        new RowCounts(1, 2, 3, 4, 5, 6)),
                 TABLE);
     }
 

@@ -23,7 +23,7 @@ import io.hivesync.hive.schema.TableDirectory;
 import io.hivesync.hive.schema.TableMaker;
 import io.hivesync.hive.write.DirectMerge;
 import io.hivesync.hive.write.DirectPath;
-import io.hivesync.hive.write.HandRows;
+import io.hivesync.hive.write.ManualRows;
 import io.hivesync.hive.write.RowPath;
 import io.hivesync.hive.write.ShardTable;
 import io.hivesync.hive.write.SqlPath;
@@ -132,7 +132,7 @@ final class HiveMirrorStore implements MirrorStore {
             onTable(generation, table -> directory.remember(reshaper.follow(table, plan.definitions())));
             onTable(generation, table -> {
                 if (!plan.rows().isEmpty() && path.merge(table, List.of(plan))) {
-                    new HandRows(hive, table)
+                    new ManualRows(hive, table)
                             .removeReplaced(table.layout().key().stream()
                                     .map(MirrorLayout.Slot::name)
                                     .toList());

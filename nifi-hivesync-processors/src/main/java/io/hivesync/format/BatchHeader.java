@@ -14,11 +14,11 @@ import io.hivesync.model.Naming;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Part;
 import io.hivesync.model.Phase;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.model.Tally;
 import io.hivesync.model.Target;
 import io.hivesync.util.Json;
 import java.io.IOException;
@@ -49,7 +49,7 @@ public record BatchHeader(
         Set<Operation> operations,
         @Nullable Part part,
         Map<Operation, Long> lastWith,
-        Tally tally) {
+        RowCounts tally) {
     public static final String DATABASE = "hivesync.database";
     public static final String TABLE = "hivesync.table";
     public static final String DEFINITION = "hivesync.table.definition";
@@ -123,7 +123,7 @@ public record BatchHeader(
             attributes.put(PART, part.operation().label());
         }
         attributes.put(HEAP_BYTES, Long.toString(heapBytes));
-        for (Tally.Kind kind : Tally.Kind.values()) {
+        for (RowCounts.Kind kind : RowCounts.Kind.values()) {
             attributes.put(nameOf(kind), Long.toString(batch.tally().count(kind)));
         }
         attributes.put("record.count", Integer.toString(batch.changes().size()));
@@ -169,16 +169,16 @@ public record BatchHeader(
     }
 
     // The name is interned because every queued FlowFile holds it in the heap.
-    private static String nameOf(Tally.Kind kind) {
+    private static String nameOf(RowCounts.Kind kind) {
         return ("hivesync." + kind.label('.')).intern();
     }
 
-    private static Tally readTally(Map<String, String> attributes) throws BadBatch {
-        Map<Tally.Kind, Long> counts = new EnumMap<>(Tally.Kind.class);
-        for (Tally.Kind kind : Tally.Kind.values()) {
+    private static RowCounts readTally(Map<String, String> attributes) throws BadBatch {
+        Map<RowCounts.Kind, Long> counts = new EnumMap<>(RowCounts.Kind.class);
+        for (RowCounts.Kind kind : RowCounts.Kind.values()) {
             counts.put(kind, read(attributes, nameOf(kind), Long::parseLong));
         }
-        return Tally.of(kind -> requireNonNull(counts.get(kind)));
+        return RowCounts.of(kind -> requireNonNull(counts.get(kind)));
     }
 
     private static Map<Operation, Long> readLastWith(Map<String, String> attributes, long previous) throws BadBatch {

@@ -14,10 +14,10 @@ import io.hivesync.model.Operation;
 import io.hivesync.model.Part;
 import io.hivesync.model.Phase;
 import io.hivesync.model.Row;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import io.hivesync.model.Tally;
 import io.hivesync.testing.StoredJson;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -47,7 +47,7 @@ class StoredBatchTest {
                 List.of(change),
                 new Part(Operation.UPDATE, Set.of(Operation.UPDATE, Operation.DELETE)),
                 Map.of(Operation.INSERT, 3L, Operation.UPDATE, 4L, Operation.DELETE, 5L),
-                new Tally(1, 2, 3, 4, 5, 6));
+                new RowCounts(1, 2, 3, 4, 5, 6));
     }
 
     private static GenericRecord recordOf(Batch batch) throws IOException {

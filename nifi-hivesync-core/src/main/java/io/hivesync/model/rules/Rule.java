@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry of the table rules. What it leaves unsaid is null.
+ * One entry of the table rules. A setting that it does not give is null.
  *
  * @param line where it begins
  */
@@ -29,7 +29,7 @@ public record Rule(
         @Nullable Boolean parquet,
         @Nullable Boolean existing,
         @Nullable Boolean copy) {
-    /** What a target's name may take from the source's. */
+    /** This matches the parts of a target's name that are taken from the source's name. */
     public static final Pattern PLACEHOLDER =
             Pattern.compile("(?i)\\$(?:\\{(database|table|[1-9])}|(database|table|[1-9]))");
 
@@ -58,7 +58,7 @@ public record Rule(
                 copy);
     }
 
-    /** Whether it spells a table's name out, and so must be right about its columns. */
+    /** Returns whether it spells a table's name out, and so must be right about its columns. */
     public boolean namesTable() {
         return ONE_NAME.matcher(table.pattern()).matches();
     }

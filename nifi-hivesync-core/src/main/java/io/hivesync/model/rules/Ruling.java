@@ -10,7 +10,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the rules come to for one table. A later rule overrides an earlier one, except that left-out columns add up. */
+/**
+ * The combined effect of the rules on one table. A later rule overrides an earlier one, except that excluded columns
+ * add up.
+ */
 public final class Ruling {
     private final TableName name;
     private final List<Rule> matching;
@@ -44,12 +47,12 @@ public final class Ruling {
         return last(Rule::log, false);
     }
 
-    /** Empty for the source's own key. */
+    /** Returns the columns that the rules give as the key, or none to use the source's own key. */
     public List<String> key() {
         return last(Rule::key, List.of());
     }
 
-    /** The list of each rule that has one. */
+    /** Returns the excluded columns of each rule that has some. */
     public List<List<String>> exclusions() {
         return matching.stream().map(Rule::exclude).filter(Objects::nonNull).toList();
     }
@@ -60,7 +63,7 @@ public final class Ruling {
                 .isPresent();
     }
 
-    /** A log has partitions of its own. */
+    /** Returns none for a change log, which has partitions of its own. */
     public List<PartitionRule> partitions() {
         return keepsLog() ? List.of() : last(Rule::partitions, List.of());
     }
@@ -69,19 +72,19 @@ public final class Ruling {
         return keepsLog() ? 0 : last(Rule::buckets, 0);
     }
 
-    /** Whether a log begins with the rows that the table has. */
+    /** Returns whether a log begins with the rows that the table has. */
     public boolean copies() {
         return last(Rule::copy, true);
     }
 
-    /** Whether it says anything of a column of this name. */
+    /** Returns whether it says anything of a column of this name. */
     public boolean mentions(String column) {
         return nameFor(column).isPresent();
     }
 
     /**
-     * What the rules call a column, if they name it. Failing a name that is the column's own to MySQL, one counts that is equal in some
-     * language's letter case, as the Turkish ılık is to ILIK.
+     * Returns what the rules call a column, if they name it. A name that MySQL takes for the column's comes first.
+     * After that, one counts that differs only in some language's letter case, as the Turkish ılık does from ILIK.
      */
     public Optional<String> nameFor(String column) {
         List<String> named = Stream.of(

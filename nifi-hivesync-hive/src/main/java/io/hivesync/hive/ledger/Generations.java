@@ -22,7 +22,10 @@ public record Generations(List<TableId> all) {
         return all.stream().map(id -> HiveQl.literal(id.key())).collect(joining(", ", "table_id IN (", ")"));
     }
 
-    /** Of a tombstone, what {@link #linkOfRow} is for the rows of its generation. Strict mode refuses a join without such an equality. */
+    /**
+     * Returns an expression of a tombstone that equals {@link #linkOfRow} for the rows of its generation. Strict mode
+     * refuses a join without such an equality.
+     */
     String linkOfTombstone() {
         return link("table_id", "seq");
     }

@@ -4,16 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
-import io.hivesync.model.Tally;
+import io.hivesync.model.RowCounts;
 import io.hivesync.status.StatusEntries;
 import io.hivesync.store.StoreException;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The views that show people the {@link Fact}s of every flow that keeps its books in a database. */
+/** The views that show the {@link StatusEntry}s of every flow that uses a housekeeping database. */
 final class HousekeepingViews {
-    // unix_timestamp() with no argument is the only present that does not depend on a zone in some release of Hive.
+    // Every other way to read the present time depends on a time zone in some release of Hive, so this uses
+    // unix_timestamp().
     private static final String TABLES = """
             SELECT flow,
               get_json_object(shown, '$.values.source') `source`,
@@ -48,7 +49,7 @@ final class HousekeepingViews {
     private HousekeepingViews() {}
 
     private static String totals() {
-        return Stream.of(Tally.Kind.values())
+        return Stream.of(RowCounts.Kind.values())
                 .map(StatusEntries::columnOf)
                 .map(column -> ", CAST(get_json_object(shown, '$.values." + column + "') AS BIGINT) " + column)
                 .collect(joining());

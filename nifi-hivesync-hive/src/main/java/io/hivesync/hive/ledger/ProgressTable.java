@@ -81,7 +81,8 @@ public final class ProgressTable {
         if (!partitioned) {
             return combine(name, rows("progress", " AND progress <> ''"));
         }
-        // With no snapshot, entries can go while they are read, and the one that replaces them be missed.
+        // Such a table has no snapshots. Entries can be dropped during the read, and the entry that replaces them can
+        // be missed.
         Set<String> before = partitions();
         List<List<String>> rows = rows("progress", "");
         if (!entriesOf(rows).containsAll(before) && !partitions().containsAll(before)) {

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param below a text that sorts after all of them
  */
 public record RowSequences(String above, String below) {
-    /** For a table that outlasts epochs. An epoch is a time in milliseconds, whose first digit is 0 for five more centuries. */
+    /**
+     * This is the range for a table that outlasts epochs. An epoch is a time in milliseconds, whose first digit is 0
+     * for five more centuries.
+     */
     public static final RowSequences ANY = new RowSequences("0", "1");
 
     private static final int LENGTH = Sequence.NONE.toString().length();
@@ -28,7 +31,7 @@ public record RowSequences(String above, String below) {
         return generation.target().ownsTable() ? new RowSequences(epoch + '-', epoch + '.') : ANY;
     }
 
-    /** Empty for a text that HiveSync did not write. */
+    /** Returns empty for a text that HiveSync did not write. */
     public Optional<Sequence> parse(@Nullable Object value) {
         String text = Objects.toString(value, "");
         try {
@@ -40,7 +43,7 @@ public record RowSequences(String above, String below) {
         }
     }
 
-    /** The HiveQL for a column's sequence, which is the empty text where HiveSync did not write it. */
+    /** Returns the HiveQL for a column's sequence. That is the empty text where HiveSync did not write the sequence. */
     public String orOldest(String column) {
         return "IF(" + includes(column) + ", " + column + ", '')";
     }
@@ -50,7 +53,7 @@ public record RowSequences(String above, String below) {
                 + " AND LENGTH(" + column + ") = " + LENGTH;
     }
 
-    /** Nearly the opposite of {@link #includes}, in a form that ORC's statistics can answer. */
+    /** Returns nearly the opposite of {@link #includes}, in a form that ORC's statistics can answer. */
     public String excludes(String column) {
         return column + " IS NULL OR " + column + " <= " + HiveQl.literal(above) + " OR " + column + " >= "
                 + HiveQl.literal(below);

@@ -8,7 +8,7 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whose tables a sink writes.
+ * The flow whose Hive tables a sink writes, and the means that it has to write them.
  *
  * @param warehouse null for the SQL path
  * @param staging null where the SQL path puts its rows inside the statements
@@ -19,7 +19,7 @@ public record SinkSettings(
         Zones zones,
         @Nullable Warehouse warehouse,
         @Nullable StagingDirectory staging) {
-    /** For a sink that converts no table. */
+    /** Makes the settings of a sink that converts no table to its zone. */
     public SinkSettings(
             String flow,
             String housekeeping,
@@ -29,7 +29,7 @@ public record SinkSettings(
         this(flow, housekeeping, new Zones(zone, false), warehouse, staging);
     }
 
-    /** That of TIMESTAMP columns in tables that replace none. */
+    /** Returns the zone of TIMESTAMP columns in tables that replace no other. */
     public ZoneId zone() {
         return zones.wanted();
     }

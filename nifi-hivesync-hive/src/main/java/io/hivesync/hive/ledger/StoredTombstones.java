@@ -38,14 +38,14 @@ public final class StoredTombstones {
         this.table = warehouse.table(name);
     }
 
-    /** Those that {@link RowEdits#of} needs, where none before this sequence matters. */
+    /** Returns the tombstones that {@link RowEdits#of} needs, given that none before this sequence matters. */
     public List<Tombstone> find(List<MergePlan> plans, Sequence since, Consumer<DeltaCount> deltaCounts)
             throws IOException {
         List<String> generations = new ArrayList<>();
         List<String> keys = new ArrayList<>();
         for (MergePlan plan : plans) {
             plan.rows().forEach(row -> keys.add(row.key()));
-            // That of the SETTLED ones.
+            // SETTLED tombstones have the empty key.
             keys.add("");
             generations.addAll(
                     Collections.nCopies(plan.rows().size() + 1, plan.table().key()));

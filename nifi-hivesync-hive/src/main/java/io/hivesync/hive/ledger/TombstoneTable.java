@@ -125,8 +125,8 @@ public final class TombstoneTable {
     }
 
     /**
-     * Those of some keyed rows that no tombstone stops, for {@link KeyedMerge#upserting}. It needs no job to group the tombstones, but
-     * compares each row with each one that is as new as the oldest row.
+     * Returns a subquery of those keyed rows that no tombstone stops, for {@link KeyedMerge#upserting}. It needs no job
+     * to group the tombstones, but compares each row with every tombstone that is as new as the oldest row.
      */
     public String unstopped(Generations generations, String rows, Sequence oldest) {
         return "(SELECT b.* FROM " + rows + " b LEFT JOIN (SELECT " + generations.linkOfTombstone()
@@ -140,14 +140,17 @@ public final class TombstoneTable {
         return "(SELECT row_key, MAX(seq) seq" + of(generations) + " AND kind = 'DELETED' GROUP BY row_key)";
     }
 
-    /** A subquery of {@code row_key, seq, place}: the rows that a keyless table gained, equal ones counted from 1. */
+    /**
+     * Returns a subquery of {@code row_key, seq, place}: the rows that a keyless table gained, with equal ones counted
+     * from 1.
+     */
     public String addedRows(Generations generations) {
         return "(SELECT row_key, seq, ROW_NUMBER() OVER (PARTITION BY row_key ORDER BY seq) place"
                 + " FROM (SELECT DISTINCT row_key, seq" + of(generations) + " AND kind = 'ADDED' AND "
                 + RowSequences.ANY.includes("seq") + ") e)";
     }
 
-    /** A subquery of {@code row_key, removed}. It is no window, because Hive 4.0.1 fails on sums over one. */
+    /** Returns a subquery of {@code row_key, removed}. It uses no window, because Hive 4.0.1 fails on sums over one. */
     public String removedCounts(Generations generations) {
         return "(SELECT row_key, COUNT(DISTINCT seq) removed" + of(generations)
                 + " AND kind = 'REMOVED' GROUP BY row_key)";
@@ -179,7 +182,10 @@ public final class TombstoneTable {
         }
     }
 
-    /** As {@link MirrorStore#sweep}. Of equal keyless rows, the first REMOVED tombstone cancels the first ADDED one, and so on. */
+    /**
+     * Carries out {@link MirrorStore#sweep}. Of equal keyless rows, the first REMOVED tombstone cancels the first ADDED
+     * one, and so on.
+     */
     public Set<String> sweep() throws StoreException {
         Set<String> tables =
                 hive.query("SELECT DISTINCT table_id FROM " + name.quoted() + " WHERE kind <> 'SETTLED'").stream()

@@ -92,7 +92,7 @@ public final class HiveMirrorReader implements MirrorReader {
         return keys;
     }
 
-    // It lets Hive pass over most of its files' rows.
+    // A range of integers lets Hive skip most row groups.
     private static String range(End child, MirrorQueries rows, Set<List<String>> values) {
         int first = child.columns().get(0);
         if (!child.definition().columns().get(first).holdsIntegers() || !rows.holdsInteger(first)) {

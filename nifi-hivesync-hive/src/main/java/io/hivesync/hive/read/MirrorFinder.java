@@ -38,7 +38,7 @@ final class MirrorFinder {
         this.ledger = ledger;
     }
 
-    /** Empty where Hive has no table with this generation's rows and this shape's columns. */
+    /** Returns empty if Hive has no table with this generation's rows and this shape's columns. */
     Optional<MirrorQueries> find(TableId generation, TableDefinition definition) throws StoreException {
         if (!generation.target().ownsTable()) {
             HiveName name = HiveName.of(generation.target().table());

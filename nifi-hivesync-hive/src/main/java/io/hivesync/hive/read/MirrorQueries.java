@@ -22,7 +22,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one generation's rows stand in Hive, and the HiveQL that reads them. Each expression takes the table's alias.
+ * Writes the HiveQL that reads one generation's rows. Each expression takes the table's alias.
  *
  * @param columns one for each of the definition's
  * @param marks the table's properties when it was found, by which a later look shows whether it is still the same
@@ -41,7 +41,7 @@ record MirrorQueries(
     /** A column under its name and type in Hive. */
     record Place(String name, String type) {}
 
-    /** Holds for this generation's rows. */
+    /** Returns the condition that holds for this generation's rows. */
     String condition(String alias) {
         return generation.target().shards()
                 ? own(alias, "source") + " = " + HiveQl.literal(generation.origin())
@@ -68,7 +68,7 @@ record MirrorQueries(
         return own(alias, "seq");
     }
 
-    /** The {@link ValueText}s of some columns, between commas. */
+    /** Returns the {@link ValueText}s of some columns, between commas. */
     String texts(String alias, List<Integer> places) {
         // concat_ws passes over NULL. With a COALESCE for each value, the query takes a quarter longer.
         return places.stream()
@@ -77,7 +77,7 @@ record MirrorQueries(
                 .collect(joining(", ',', ", "concat_ws('', ", ")"));
     }
 
-    /** NULL for NULL. Takes what to make of text and of bytes. */
+    /** Returns a column's {@link ValueText}, or NULL for NULL. The function says what to make of strings and bytes. */
     String text(String alias, int place, UnaryOperator<String> ofBytes) {
         Column source = definition.columns().get(place);
         String type = columns.get(place).type().toLowerCase(Locale.ROOT);
@@ -123,7 +123,7 @@ record MirrorQueries(
                 + (1L << ValueText.MANTISSA_BITS) + "D AS BIGINT), 'p', " + exponent + "))";
     }
 
-    /** What {@link #keyOf} reads. */
+    /** Returns the expression whose value {@link #keyOf} reads. */
     String key(String alias) {
         String byColumns = definition.key().stream()
                 .map(place -> text(alias, place, value -> "hex(" + value + ")"))
@@ -131,7 +131,7 @@ record MirrorQueries(
         return hasKeyColumn ? "COALESCE(" + own(alias, "key") + ", " + byColumns + ")" : byColumns;
     }
 
-    /** A row's {@link RowKey}; empty for one that was given none by hand. */
+    /** Returns a row's {@link RowKey}, or empty for a row that was inserted by hand without one. */
     Optional<String> keyOf(String selected) {
         try {
             if (!selected.startsWith(BY_COLUMNS)) {

@@ -37,7 +37,7 @@ final class ColumnChanges {
         this.after = next.slots();
     }
 
-    /** Whether ALTERs alone give the source's order of columns, and the right values in old rows. */
+    /** Returns whether ALTERs alone give the source's order of columns, and the right values in old rows. */
     boolean suffice(Dialect dialect) {
         List<Integer> wanted = next.table().columns().stream().map(Column::id).toList();
         return next.order().stream()
@@ -50,7 +50,7 @@ final class ColumnChanges {
                 && IntStream.range(0, before.size()).allMatch(place -> canChange(place, dialect));
     }
 
-    /** Whether each row stays in its partition and its bucket. A wider key hashes otherwise. */
+    /** Returns whether each row stays in its partition and its bucket. A wider key hashes otherwise. */
     private boolean keepsPlaces() {
         return layout.table().placement().spreadsLike(next.table().placement())
                 && (next.buckets() == 0 || declarations(layout.bucketSlots()).equals(declarations(next.bucketSlots())));
@@ -73,7 +73,7 @@ final class ColumnChanges {
                 && (sameName || before.stream().noneMatch(other -> other.name().equalsIgnoreCase(to.name())));
     }
 
-    /** Whether a column loses the name under which its values may be in {@link MirrorLayout#RESCUED}. */
+    /** Returns whether a column loses the name under which its values may be in {@link MirrorLayout#RESCUED}. */
     boolean renameRescued() {
         return IntStream.range(0, before.size())
                 .anyMatch(place -> MirrorValues.mayRescue(before.get(place))
@@ -101,7 +101,10 @@ final class ColumnChanges {
         }
     }
 
-    /** A column before the ALTERs, or as it is added. One whose name an old column still has must wait for it too. */
+    /**
+     * Returns a column as it is before the ALTERs, or as it is added. A new column gets a temporary name also if an old
+     * column still has its name.
+     */
     private MirrorLayout.Slot atFirst(int place) {
         if (place < before.size()) {
             return before.get(place);
@@ -114,7 +117,7 @@ final class ColumnChanges {
                 : slot;
     }
 
-    /** What follows ALTER TABLE and its name to add the new columns, if a table with these columns still lacks them. */
+    /** Returns the ADD COLUMNS clause, if a table with these columns still lacks the new ones. */
     Optional<String> adding(List<String> present) {
         return present.size() == after.size()
                 ? Optional.empty()
@@ -123,7 +126,7 @@ final class ColumnChanges {
                         .collect(joining(", ", "ADD COLUMNS (", ")")));
     }
 
-    /** A column that is to be filled, while none has been renamed. */
+    /** Returns a column that is still to be filled. Once any column has been renamed, all have been filled. */
     Optional<String> unfilled(List<String> present) {
         boolean untouched = IntStream.range(0, present.size())
                 .allMatch(place -> present.get(place).equals(atFirst(place).name()));
@@ -133,12 +136,12 @@ final class ColumnChanges {
                 .map(slot -> UNFINISHED + slot.id());
     }
 
-    /** Whether a table with these names and types has all the new columns. */
+    /** Returns whether a table with these names and types has all the new columns. */
     boolean areAdded(List<Map.Entry<String, String>> present) {
         return present.size() >= after.size();
     }
 
-    /** Whether it also has each column's new name and type. */
+    /** Returns whether it also has each column's new name and type. */
     boolean areDone(List<Map.Entry<String, String>> present) {
         return areAdded(present)
                 && IntStream.range(0, after.size()).allMatch(place -> {
@@ -150,7 +153,7 @@ final class ColumnChanges {
                 });
     }
 
-    /** The clauses that come last. */
+    /** Returns the CHANGE COLUMN clauses, which come last. */
     List<String> changing(List<String> present) {
         return IntStream.range(0, after.size())
                 .filter(place ->

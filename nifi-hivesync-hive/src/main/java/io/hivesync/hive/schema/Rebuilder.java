@@ -20,7 +20,7 @@ import java.util.UUID;
  * that try at once, only one can move the old table away.
  */
 public final class Rebuilder {
-    /** Begins the name of each table that a rebuild leaves in the housekeeping database while it lasts. */
+    /** This begins the name of each table that a rebuild keeps in the housekeeping database while it lasts. */
     static final String PREFIX = "rebuild_";
 
     private static final String HOME = "hivesync.rebuilt.as";
@@ -35,7 +35,7 @@ public final class Rebuilder {
         this.housekeeping = housekeeping;
     }
 
-    /** Gives the table its next layout, and these marks of ownership. */
+    /** Gives the table its next layout and this owner. */
     MirrorTable rebuild(MirrorTable found, Ownership owner) throws StoreException {
         found.requireUnchanged(hive);
         MirrorTable old = found.mark(hive, Map.of(HOME, found.name().toString()));
@@ -61,7 +61,7 @@ public final class Rebuilder {
             throw e;
         }
         hive.ddl().rename(draft, old.name());
-        // Drafts go first: while the retired table stands, no rival can put its own in place.
+        // Drafts are dropped first, because no other writer can put its draft in place while the retired table exists.
         for (String prefix : List.of(drafts(id), retired(id))) {
             for (HiveName leftOver : startingWith(prefix)) {
                 hive.ddl().drop(leftOver);

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds, makes and moves the flow's Hive tables. It touches none that the flow does not own. */
 public final class TableDirectory implements MirrorCatalog {
-    /** The name that a source table shows under, and the generation that has it now. */
+    /** The name under which readers find a source table, and the table that has that name now. */
     private record PublicName(HiveName name, @Nullable MirrorTable holder) {}
 
     private final HiveSession hive;
@@ -48,7 +48,7 @@ public final class TableDirectory implements MirrorCatalog {
         this.rebuilder = rebuilder;
     }
 
-    /** Where the table was last seen. */
+    /** Returns the generation's table as it was last seen. */
     public Optional<MirrorTable> known(TableId table) {
         return Optional.ofNullable(placed.get(table));
     }
@@ -58,7 +58,7 @@ public final class TableDirectory implements MirrorCatalog {
         return table;
     }
 
-    /** Has the table looked for again, since someone else may have moved it. */
+    /** Forgets where a table is, since another writer may have renamed it. */
     public void forget(TableId table) {
         placed.remove(table);
     }
@@ -209,7 +209,7 @@ public final class TableDirectory implements MirrorCatalog {
         return true;
     }
 
-    // The usual case: the name has had one generation, which was found or made under it.
+    // In the usual case the name has had one generation, whose table was found or created under it.
     private boolean isInPlace(NameHistory history) {
         HiveName name = HiveName.of(history.route().target().table());
         return history.generations().size() == 1

@@ -50,8 +50,8 @@ public final class DirectMerge {
     private final Clock clock;
     private final Set<HiveName> slow = ConcurrentHashMap.newKeySet();
 
-    /** What a merge comes to. Nothing is written yet. */
-    private record Edited(AcidTable table, DirectRows rows, List<Tombstone> tombstones, boolean hasHandRows) {}
+    /** The edits of one table, before anything is written. */
+    private record Edited(AcidTable table, DirectRows rows, List<Tombstone> tombstones, boolean hasManualRows) {}
 
     public DirectMerge(
             Warehouse warehouse,
@@ -68,7 +68,7 @@ public final class DirectMerge {
         this.cancelled = cancelled;
     }
 
-    /** As {@link RowPath#merge}. */
+    /** Carries out {@link RowPath#merge} in a transaction of its own. */
     boolean run(MirrorTable target, List<MergePlan> plans) throws IOException, StoreException {
         new PartitionValues(target, dialect).requireFew(target.name(), MergePlan.rowsOf(plans));
         try (AcidTransaction transaction =
@@ -77,11 +77,11 @@ public final class DirectMerge {
             Sequence oldest = MergePlan.oldestOf(plans);
             Edited edited = edit(transaction, target, plans, oldest, tombstones.find(plans, oldest, deltaCounts));
             commit(transaction, tombstones, List.of(edited));
-            return edited.hasHandRows();
+            return edited.hasManualRows();
         }
     }
 
-    /** Whether it has been quick to read, so that it holds up no others. */
+    /** Returns whether the table may share a transaction. One that is slow to read would hold up the others. */
     boolean mayShare(MirrorTable target) {
         return target.layout().partitions().isEmpty() && !slow.contains(target.name());
     }
@@ -118,8 +118,8 @@ public final class DirectMerge {
                     break;
                 }
             }
-            // Only a merge of its own goes on to remove those.
-            edited.values().removeIf(Edited::hasHandRows);
+            // Rows that were inserted by hand are removed only after a merge of the table alone.
+            edited.values().removeIf(Edited::hasManualRows);
             transaction.enlist(edited.values().stream()
                     .filter(one -> !one.rows().isEmpty())
                     .map(one -> one.table().name())
@@ -161,7 +161,7 @@ public final class DirectMerge {
                 table,
                 new DirectRows(target, table, dialect, files, edits),
                 edits.tombstones(),
-                present.hasHandRows(files));
+                present.hasManualRows(files));
         // Each read decides anew, so a table that was slow once, as on a cold cache, can share transactions again.
         if (tooSlow.isDue()) {
             slow.add(target.name());

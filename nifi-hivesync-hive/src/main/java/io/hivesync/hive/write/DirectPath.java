@@ -14,9 +14,9 @@ import java.util.Set;
 public record DirectPath(DirectMerge merges, RowPath sql, Fallback fallback) implements RowPath {
     @Override
     public boolean merge(MirrorTable target, List<MergePlan> plans) throws StoreException {
-        Optional<Boolean> hasHandRows = fallback.tryDirectly(target.name(), () -> merges.run(target, plans));
-        if (hasHandRows.isPresent()) {
-            return hasHandRows.get();
+        Optional<Boolean> hasManualRows = fallback.tryDirectly(target.name(), () -> merges.run(target, plans));
+        if (hasManualRows.isPresent()) {
+            return hasManualRows.get();
         }
         sql.writeAhead(plans);
         return sql.merge(target, plans);

@@ -11,7 +11,7 @@ record KeyRange(MirrorLayout.Slot column, long least, long greatest) {
     // With no column statistics, Hive expects any range to hold one row, and loads all that it does hold into memory.
     private static final long WIDEST = 500_000;
 
-    /** Null unless the key is one integer, and the rows' keys lie close together. */
+    /** Returns null unless the key is one integer, and the rows' keys lie close together. */
     static @Nullable KeyRange of(MirrorLayout layout, List<MergePlan.Shaped> rows) {
         if (layout.hasKeyColumn()
                 || layout.key().size() > 1
@@ -32,7 +32,7 @@ record KeyRange(MirrorLayout.Slot column, long least, long greatest) {
                 : null;
     }
 
-    /** The condition that the row of this alias is in the range. */
+    /** Returns the condition that the row of this alias is in the range. */
     String holds(String row) {
         String key = row + "." + column.quoted();
         return key + " >= " + least + " AND " + key + " <= " + greatest;

@@ -69,7 +69,7 @@ final class MergeStatement {
         return layout.table().hasKey() ? keyed(placed) : keyless(placed);
     }
 
-    /** Whether {@link #ofUpserts} serves for these rows. */
+    /** Returns whether {@link #ofUpserts} can write these rows. */
     boolean areFewUpserts(List<MergePlan.Shaped> rows) {
         return rows.size() <= MOST_UPSERTS
                 && layout.table().hasKey()
@@ -78,7 +78,10 @@ final class MergeStatement {
                 && rows.stream().noneMatch(row -> row.change().operation() == Operation.DELETE);
     }
 
-    /** As {@link #of}, in half as many tasks. A row that is older than a tombstone is left to the merge that wrote that tombstone. */
+    /**
+     * Returns a MERGE that needs half as many tasks as {@link #of}. A row that is older than a tombstone is left to the
+     * merge that wrote that tombstone.
+     */
     String ofUpserts(String rows, Sequence oldest) {
         return inPlace().upserting(tombstones.unstopped(generations, rows, oldest));
     }

@@ -36,7 +36,7 @@ final class PresentRows {
     PresentRows(MirrorTable table) {
         this.layout = table.layout();
         this.sequences = RowSequences.of(table);
-        // Beside the identity's text, a key's integers still rule out row groups.
+        // Where rows are matched by the key column, the key's integers still help to rule out row groups.
         layout.key().stream()
                 .filter(slot ->
                         !layout.hasKeyColumn() || requireNonNull(slot.column()).holdsIntegers())
@@ -90,15 +90,15 @@ final class PresentRows {
         return present;
     }
 
-    /** As {@link HandRows#exist}. */
-    boolean hasHandRows(PartitionedTable table) throws IOException {
-        return HandRows.canBeMissedIn(layout)
+    /** Answers from the files what {@link ManualRows#exist} answers by a query. */
+    boolean hasManualRows(PartitionedTable table) throws IOException {
+        return ManualRows.canBeMissedIn(layout)
                 && (table.hasAny(layout.placeOf(MirrorLayout.KEY), Objects::isNull)
                         || table.hasAny(
                                 sequence, value -> sequences.parse(value).isEmpty()));
     }
 
-    /** One of a key's values, as {@link Cells} has it. */
+    /** Returns one of a key's values, in the form that {@link Cells} uses. */
     static Object cellOf(MirrorLayout.Slot slot, MergePlan.Shaped row, int placeInKey) {
         Object value =
                 requireNonNull(row.change().row().get(row.definition().key().get(placeInKey)));

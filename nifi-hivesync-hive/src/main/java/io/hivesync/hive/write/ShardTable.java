@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one Hive table of some shards. All that a round has for it goes in one merge. */
 public final class ShardTable implements SharedTable {
-    /** What every table of shards has in place of a source server. */
+    /** A table of shards has this in place of a source server. */
     private static final String SOURCE = "shards";
 
     /** The parts of the store that it works with. */
@@ -68,7 +68,7 @@ public final class ShardTable implements SharedTable {
     private final HiveName name;
     private final TableId id;
     private volatile @Nullable MirrorTable known;
-    // A shard's TIMESTAMP may stand in a column of another type.
+    // A shard's TIMESTAMP may be held in a column of another type, so the table's own columns do not tell.
     private volatile boolean sawTimestamps;
 
     public ShardTable(Tools tools, HiveName name) {
@@ -105,8 +105,8 @@ public final class ShardTable implements SharedTable {
         return table;
     }
 
-    // A folder that Hive would take for hidden must be named outright, which it allows only in the table's own
-    // database.
+    // A table whose name begins with _ needs a LOCATION, and Hive allows that only within the table's own database. So
+    // such a table is created in the housekeeping database and then renamed.
     @Override
     public void create(List<MergePlan> plans) throws StoreException {
         SinkSettings settings = tools.settings();
@@ -157,7 +157,7 @@ public final class ShardTable implements SharedTable {
                 tools.path().writeAhead(converted);
                 if (tools.path().merge(target, converted)) {
                     for (List<String> key : keysOf(wave, table.layout())) {
-                        new HandRows(hive, table).removeReplaced(key);
+                        new ManualRows(hive, table).removeReplaced(key);
                     }
                 }
             }
@@ -169,7 +169,7 @@ public final class ShardTable implements SharedTable {
         });
     }
 
-    /** The names in Hive of each key that these shards have. */
+    /** Returns the column names in Hive of each key that these shards have. */
     private static Set<List<String>> keysOf(List<MergePlan> plans, MirrorLayout layout) {
         return shapesOf(plans).stream()
                 .map(shape -> shape.key().stream()
@@ -261,7 +261,10 @@ public final class ShardTable implements SharedTable {
         }
     }
 
-    /** A subquery of each shard's highest floor, and what joins it to the table. A row that was inserted by hand may have no key. */
+    /**
+     * Returns a subquery of each shard's highest floor, with its join to the table. A row that was inserted by hand may
+     * have no key.
+     */
     private static String floors(List<Purge> purges) {
         Map<List<String>, Sequence> floors = new LinkedHashMap<>();
         for (Purge purge : purges) {

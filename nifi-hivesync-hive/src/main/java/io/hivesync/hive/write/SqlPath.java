@@ -96,6 +96,6 @@ public record SqlPath(
                 .map(partitions::of)
                 .distinct()
                 .forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values))));
-        return new HandRows(hive, target).exist();
+        return new ManualRows(hive, target).exist();
     }
 }

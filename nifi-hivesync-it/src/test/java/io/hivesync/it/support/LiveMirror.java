@@ -6,8 +6,8 @@ import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.Batch;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.TableId;
-import io.hivesync.model.Tally;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.flow.WritePath;
@@ -104,7 +104,7 @@ public final class LiveMirror implements AutoCloseable {
         round.stream()
                 .filter(batch -> !failed.contains(batch.table()))
                 .forEach(batch -> repaired.merge(
-                        batch.naming().name().table(), batch.tally().count(Tally.Kind.REPAIRED), Long::sum));
+                        batch.naming().name().table(), batch.tally().count(RowCounts.Kind.REPAIRED), Long::sum));
         if (failed.isEmpty()) {
             applied = probe.state();
         }

@@ -3,9 +3,9 @@ package io.hivesync.nifi.capture;
 import io.hivesync.format.stock.EventFlowFile;
 import io.hivesync.format.stock.StockEvents;
 import io.hivesync.model.Change;
+import io.hivesync.model.RowCounts;
 import io.hivesync.model.SourceEvent;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.model.Tally;
 import io.hivesync.mysql.capture.state.Delivery;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Relationships;
@@ -66,7 +66,7 @@ final class EventOutput implements CaptureOutput {
                         .add(row.change());
             }
         }
-        byShape.forEach((definition, changes) -> Counter.add(session, Tally.of(definition, changes)));
+        byShape.forEach((definition, changes) -> Counter.add(session, RowCounts.of(definition, changes)));
     }
 
     private boolean belongsAfter(SourceEvent last, SourceEvent event, long eventsSoFar) {

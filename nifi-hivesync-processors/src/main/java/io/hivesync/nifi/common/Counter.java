@@ -1,7 +1,7 @@
 package io.hivesync.nifi.common;
 
 import io.hivesync.model.Batch;
-import io.hivesync.model.Tally;
+import io.hivesync.model.RowCounts;
 import io.hivesync.util.Clock;
 import java.util.OptionalLong;
 import org.apache.nifi.processor.ProcessSession;
@@ -30,8 +30,8 @@ public enum Counter {
     }
 
     /** Adds to Rows inserted, Rows updated and so on. */
-    public static void add(ProcessSession session, Tally tally) {
-        for (Tally.Kind kind : Tally.Kind.values()) {
+    public static void add(ProcessSession session, RowCounts tally) {
+        for (RowCounts.Kind kind : RowCounts.Kind.values()) {
             String label = kind.label(' ');
             add(session, Character.toUpperCase(label.charAt(0)) + label.substring(1), tally.count(kind));
         }

@@ -16,7 +16,7 @@ import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 
-/** Tells of each partition that a round has closed by a FlowFile. */
+/** Sends a FlowFile for each partition that a round has closed. */
 public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls, Sink sink, ComponentLog log) {
     public static final Relationship RELATIONSHIP = Relationships.autoTerminated(
             "partition",

@@ -29,7 +29,7 @@ public final class Provenance {
         return marked;
     }
 
-    /** Comes before a write, so that nothing can fail between that and its report. */
+    /** Call it before a write, so that nothing can fail between the write and its report. */
     void prepare() throws StoreException {
         if (hosts.isEmpty()) {
             try (Connection connection = connections.get()) {

@@ -6,7 +6,7 @@ import io.hivesync.hive.records.BadRecords;
 import io.hivesync.hive.records.RecordBatch;
 import io.hivesync.hive.records.RecordSink;
 import io.hivesync.model.HiveName;
-import io.hivesync.model.Tally;
+import io.hivesync.model.RowCounts;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Relationships;
 import io.hivesync.store.StoreException;
@@ -122,7 +122,7 @@ public final class RecordRound {
                         "record.count",
                         String.valueOf(written.records()));
                 session.getProvenanceReporter().send(done, "hive://" + name);
-                Counter.add(session, new Tally(written.records(), 0, 0, 0, 0, 0));
+                Counter.add(session, new RowCounts(written.records(), 0, 0, 0, 0, 0));
                 session.transfer(done, Relationships.SUCCESS);
             } else if (fates.get(i) instanceof RecordBatch.Refused refused) {
                 fail(flowFiles.get(i), "Cannot write to " + name + ". " + refused.reason());

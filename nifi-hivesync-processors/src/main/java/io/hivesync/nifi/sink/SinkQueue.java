@@ -20,7 +20,7 @@ import org.apache.nifi.processor.ProcessSession;
 
 /** The FlowFiles that wait for PutHiveChanges, looked over once and then taken by choice. */
 final class SinkQueue {
-    // Half of NiFi's usual back pressure, which stops capture for every table.
+    // This is half of NiFi's usual back pressure, which would stop capture for every table.
     private static final int CROWD = 5_000;
     private static final long CROWD_BYTES = 512L << 20;
 
@@ -70,7 +70,10 @@ final class SinkQueue {
                                 header.table(), header.coverage().number(), header.part()));
     }
 
-    /** Takes a fair share of each table that is neither pausing nor still at work, and all that is no batch. */
+    /**
+     * Takes a fair share of each table that is neither pausing nor still being written, and every FlowFile that is no
+     * batch.
+     */
     List<FlowFile> takeRound(long heapBytes) {
         List<Entry> ready =
                 entries.stream().filter(entry -> sink.isReady(entry.table())).toList();
@@ -86,7 +89,7 @@ final class SinkQueue {
         return take(chosen);
     }
 
-    /** Whether a table other than these could have a round. */
+    /** Returns whether a table other than these could have a round. */
     boolean hasReadyBesides(Set<TableId> tables) {
         Set<Object> units = tables.stream().map(Stragglers::tableOf).collect(Collectors.toSet());
         return entries.stream().anyMatch(entry -> sink.isReady(entry.table()) && !units.contains(entry.unit()));

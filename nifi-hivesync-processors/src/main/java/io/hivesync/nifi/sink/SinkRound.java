@@ -26,7 +26,7 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessSession;
 
-/** One round of PutHiveChanges: takes the waiting FlowFiles, has them applied, and routes each by its fate. */
+/** One round of PutHiveChanges: takes the waiting FlowFiles, has them applied, and routes each by the outcome. */
 public final class SinkRound {
     public static final String LAG = "hivesync.lag.millis";
 
@@ -56,7 +56,10 @@ public final class SinkRound {
         this.provenance = provenance;
     }
 
-    /** As {@link SinkQueue#takeRound}, unless a stuck table's FlowFiles must first make room. */
+    /**
+     * Takes the round's FlowFiles. If a stuck table's FlowFiles are about to fill the queue, it fails those instead and
+     * takes none.
+     */
     public List<FlowFile> take(long heapBytes) {
         SinkQueue queue = queue();
         List<FlowFile> crowd = queue.takeCrowd();
@@ -156,7 +159,7 @@ public final class SinkRound {
             BatchHeader header = BatchHeader.parse(refused.getAttributes());
             sink.reportFailed(header.table(), header.naming(), header.coverage(), reason);
         } catch (BadBatch e) {
-            // It is of no known table.
+            // The FlowFile names no table that could be shown as failed.
         }
     }
 

@@ -62,7 +62,7 @@ public final class StagingProperties {
                 timeout);
     }
 
-    /** The id by which a processor on this node knows its own folders after a kill. */
+    /** Returns the id by which a processor on this node knows its own folders after a kill. */
     public static UUID writer(StateManager state) throws IOException {
         String writer = state.getState(Scope.LOCAL).get(WRITER);
         if (writer == null) {

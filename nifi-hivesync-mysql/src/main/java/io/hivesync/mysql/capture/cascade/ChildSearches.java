@@ -19,6 +19,7 @@ import io.hivesync.mysql.catalog.ForeignKeyGraph;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.order.BatchChain;
+import io.hivesync.order.LogChain;
 import io.hivesync.store.MirrorReader;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -196,7 +197,7 @@ public record ChildSearches(
      */
     public Optional<MirrorReader.End> endOf(@Nullable TrackedTable table, List<String> columns) {
         BatchChain chain = table == null || table.followed() == null ? null : table.chain();
-        if (chain == null || chain.keepsLog() || !chain.definition().hasKey()) {
+        if (chain == null || chain instanceof LogChain || !chain.definition().hasKey()) {
             return Optional.empty();
         }
         List<Integer> places = placesOf(columns, chain.definition());

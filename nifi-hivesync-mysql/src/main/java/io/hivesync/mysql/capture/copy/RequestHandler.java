@@ -11,6 +11,7 @@ import io.hivesync.mysql.capture.state.ReadRequest;
 import io.hivesync.mysql.capture.state.ReadRequest.Kind;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
+import io.hivesync.order.LogChain;
 import io.hivesync.order.RepairRequests;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -118,7 +119,9 @@ public final class RequestHandler {
         host.info("Table " + table.name() + " will be copied again: " + request.reason() + ".");
         table.wantCopy();
         if (request.kind() == Kind.COPY) {
-            table.chain().giveUpEarlierBatches();
+            if (table.chain() instanceof LogChain log) {
+                log.giveUpEarlierBatches();
+            }
         } else {
             table.set(Flag.DISTRUSTED);
         }

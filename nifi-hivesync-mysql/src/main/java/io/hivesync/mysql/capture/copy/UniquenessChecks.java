@@ -22,6 +22,7 @@ import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyLookup;
 import io.hivesync.mysql.copy.KeyedRows;
+import io.hivesync.order.LogChain;
 import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import java.sql.SQLException;
@@ -181,7 +182,7 @@ final class UniquenessChecks {
         List<String> lost = present.stream()
                 .filter(key -> generation.uncheckedKeys.isStillDeleted(key, question))
                 .toList();
-        if (!lost.isEmpty() && generation.chain.keepsLog()) {
+        if (!lost.isEmpty() && generation.chain instanceof LogChain) {
             tables.copyAgain(table.name(), "two of its rows have shared the key that Table Rules give it");
             outbox.changed();
             return;

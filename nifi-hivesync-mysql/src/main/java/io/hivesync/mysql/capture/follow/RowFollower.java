@@ -33,6 +33,7 @@ import io.hivesync.mysql.schema.GeneratedValues;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.order.BatchChain;
+import io.hivesync.order.LogChain;
 import io.hivesync.util.Redaction;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -223,7 +224,7 @@ public final class RowFollower {
             boolean known = isKnown.test(row) && (before == null || isKnown.test(before));
             if (!known) {
                 tables.copyAgain(table.name(), "the binlog holds too little of a row to tell it from the others");
-                if (!table.chain().keepsLog()) {
+                if (!(table.chain() instanceof LogChain)) {
                     continue;
                 }
             }
@@ -250,12 +251,12 @@ public final class RowFollower {
         boolean keyed = table.selection().key().isEmpty() || holdsRuleKey(table, operation, before, row);
         BatchChain chain = table.chain();
         Sequence transaction = cursor.nextTransaction();
-        if (chain.keepsLog() && !tables.sendsEvents()) {
+        if (chain instanceof LogChain log && !tables.sendsEvents()) {
             long time = cursor.commitTime();
             LogEntry entry = before != null
                     ? LogEntries.ofUpdate(chain.definition(), before, image, row, time)
                     : LogEntry.of(operation == Operation.INSERT ? LogEntry.Kind.INSERT : LogEntry.Kind.DELETE, time);
-            return chain.log(transaction, row, entry);
+            return log.log(transaction, row, entry);
         }
         if (!keyed) {
             return null;

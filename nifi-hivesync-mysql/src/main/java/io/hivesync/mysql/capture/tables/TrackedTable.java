@@ -22,6 +22,7 @@ import io.hivesync.mysql.schema.InvalidDates;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.order.BatchChain;
+import io.hivesync.order.LogChain;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -73,7 +74,7 @@ public final class TrackedTable {
         if (last != null) {
             TableDefinition definition =
                     last.definition() == null ? last.selection().definitionOf(table.knownShape()) : last.definition();
-            BatchChain chain = new BatchChain(last.id(), definition, last.chain());
+            BatchChain chain = BatchChain.of(last.id(), definition, last.chain());
             table.generation = new Generation(
                     chain, last.selection(), RowSample.after(last.chain().last()));
             table.generation.remainingRows = last.rest();
@@ -318,8 +319,8 @@ public final class TrackedTable {
             return;
         }
         generation.sample.forget();
-        if (generation.chain.keepsLog()) {
-            generation.chain.logTruncate(transaction, epochMillis);
+        if (generation.chain instanceof LogChain log) {
+            log.logTruncate(transaction, epochMillis);
         } else if (shape != null) {
             generation.chain.truncate(transaction);
         }

@@ -19,6 +19,7 @@ import io.hivesync.mysql.schema.ShapeComparison;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.order.BatchChain;
+import io.hivesync.order.LogChain;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,7 +83,7 @@ public final class TrackedTables {
             forgotten.add(table.name());
             // A partition of a shared change log closes when every shard has passed it, so a shard must sign off.
             if (table.generation() != null
-                    && table.chain().keepsLog()
+                    && table.chain() instanceof LogChain
                     && table.chain().id().target().shards()) {
                 end(table.chain());
             }

@@ -14,7 +14,7 @@ import java.util.List;
  * Rows that were inserted by hand into a mirror that has the column {@link MirrorLayout#KEY}. A merge matches by that column, so it
  * writes the source's row beside such a row instead of over it.
  */
-public record HandRows(HiveSession hive, MirrorTable table) {
+public record ManualRows(HiveSession hive, MirrorTable table) {
     private static final String KEY = HiveQl.identifier(MirrorLayout.KEY);
     private static final String SEQUENCE = HiveQl.identifier(MirrorLayout.SEQUENCE);
 

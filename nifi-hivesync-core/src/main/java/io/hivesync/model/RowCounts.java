@@ -8,15 +8,14 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * How many rows, by what brought them.
+ * Counts of rows, by the kind of change that wrote them.
  *
  * @param repaired rows that were read again by key, whether they were then written or removed
  * @param rescued not rows but values: the dates and times among them that Hive cannot hold
  */
-public record Tally(long inserted, long updated, long deleted, long copied, long repaired, long rescued) {
-    public static final Tally NONE = new Tally(0, 0, 0, 0, 0, 0);
+public record RowCounts(long inserted, long updated, long deleted, long copied, long repaired, long rescued) {
+    public static final RowCounts NONE = new RowCounts(0, 0, 0, 0, 0, 0);
 
-    /** Its parts. */
     public enum Kind {
         INSERTED("rows"),
         UPDATED("rows"),
@@ -32,7 +31,7 @@ public record Tally(long inserted, long updated, long deleted, long copied, long
             this.unit = unit;
         }
 
-        /** Such as rows.inserted. */
+        /** Returns a label such as rows.inserted. */
         public String label(char separator) {
             return unit + separator + participle;
         }
@@ -50,7 +49,7 @@ public record Tally(long inserted, long updated, long deleted, long copied, long
         }
     }
 
-    public static Tally of(TableDefinition definition, List<Change> changes) {
+    public static RowCounts of(TableDefinition definition, List<Change> changes) {
         if (changes.isEmpty()) {
             return NONE;
         }
@@ -76,8 +75,8 @@ public record Tally(long inserted, long updated, long deleted, long copied, long
         private long value;
     }
 
-    public static Tally of(ToLongFunction<Kind> count) {
-        return new Tally(
+    public static RowCounts of(ToLongFunction<Kind> count) {
+        return new RowCounts(
                 count.applyAsLong(Kind.INSERTED),
                 count.applyAsLong(Kind.UPDATED),
                 count.applyAsLong(Kind.DELETED),
@@ -107,12 +106,12 @@ public record Tally(long inserted, long updated, long deleted, long copied, long
         };
     }
 
-    public Tally plus(Tally other) {
+    public RowCounts plus(RowCounts other) {
         return other.equals(NONE) ? this : of(kind -> count(kind) + other.count(kind));
     }
 
-    /** The greater of each part. */
-    public Tally max(Tally other) {
+    /** Returns the greater of each pair of counts. */
+    public RowCounts max(RowCounts other) {
         return equals(other) ? this : of(kind -> Math.max(count(kind), other.count(kind)));
     }
 }
