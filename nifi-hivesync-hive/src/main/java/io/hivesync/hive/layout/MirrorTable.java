@@ -23,7 +23,7 @@ import java.util.Optional;
  * @param next the layout that it is being changed to. No rows are written until that change is complete.
  */
 public record MirrorTable(
-        HiveName name, Ownership owner, MirrorLayout layout, MirrorLayout next, Map<String, String> marks) {
+        HiveName name, Ownership owner, MirrorLayout layout, MirrorLayout next, Map<String, String> ownProperties) {
     private static final String LAYOUT = "hivesync.layout";
     private static final String NEXT = "hivesync.layout.next";
     private static final String NO_NEXT = "none";
@@ -34,20 +34,20 @@ public record MirrorTable(
     }
 
     public static Optional<MirrorTable> of(HiveName name, Map<String, String> properties) throws StoreException {
-        Map<String, String> marks = marksIn(properties);
+        Map<String, String> ownProperties = ownPropertiesIn(properties);
         try {
-            Ownership owner = Ownership.of(name, marks).orElse(null);
+            Ownership owner = Ownership.of(name, ownProperties).orElse(null);
             if (owner == null) {
                 return Optional.empty();
             }
-            MirrorLayout layout = Json.decompress(marks.getOrDefault(LAYOUT, ""), MirrorLayout.class);
-            String next = marks.getOrDefault(NEXT, NO_NEXT);
+            MirrorLayout layout = Json.decompress(ownProperties.getOrDefault(LAYOUT, ""), MirrorLayout.class);
+            String next = ownProperties.getOrDefault(NEXT, NO_NEXT);
             return Optional.of(new MirrorTable(
                     name,
                     owner,
                     layout,
                     next.equals(NO_NEXT) ? layout : Json.decompress(next, MirrorLayout.class),
-                    marks));
+                    ownProperties));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             throw StoreException.permanent("The hivesync.* properties of " + name
                     + " were changed by hand. Set them back, or drop the table to have it copied again.");
@@ -75,10 +75,10 @@ public record MirrorTable(
         return table;
     }
 
-    private static Map<String, String> marksIn(Map<String, String> properties) {
-        Map<String, String> marks = new HashMap<>(properties);
-        marks.keySet().removeIf(key -> !key.startsWith("hivesync."));
-        return marks;
+    private static Map<String, String> ownPropertiesIn(Map<String, String> properties) {
+        Map<String, String> ownProperties = new HashMap<>(properties);
+        ownProperties.keySet().removeIf(key -> !key.startsWith("hivesync."));
+        return ownProperties;
     }
 
     /** Returns the properties that record this layout as the present one. */
@@ -94,7 +94,7 @@ public record MirrorTable(
     /** Returns this table with another form of its definition, for a merge that needs that form. */
     public MirrorTable seenAs(TableDefinition definition) {
         MirrorLayout seen = new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling());
-        return new MirrorTable(name, owner, seen, seen, marks);
+        return new MirrorTable(name, owner, seen, seen, ownProperties);
     }
 
     /** Whether rows of these shapes surely need no change to the table. A table with the column names of version 1.0.0 may need one. */
@@ -110,7 +110,7 @@ public record MirrorTable(
                 || next.spelling().compareTo(layout.spelling()) > 0;
     }
 
-    public MirrorTable mark(HiveSession hive, Map<String, String> properties) throws StoreException {
+    public MirrorTable setProperties(HiveSession hive, Map<String, String> properties) throws StoreException {
         hive.ddl().setProperties(name, properties);
         return readBack(hive, name, owner.table());
     }
@@ -122,7 +122,7 @@ public record MirrorTable(
 
     /** Checks properties that were read under the writer's own lock. Such a writer needs no check after it has written. */
     public void requireUnchanged(Map<String, String> properties) throws StoreException {
-        if (!marksIn(properties).equals(marks)) {
+        if (!ownPropertiesIn(properties).equals(ownProperties)) {
             throw HiveFault.changedByAnotherWriter(name);
         }
     }
@@ -137,6 +137,6 @@ public record MirrorTable(
                 || now.layout.table().version() != layout.table().version()) {
             throw StoreException.wrongTable("Another writer has just replaced " + name + ".", now.owner.table());
         }
-        requireUnchanged(now.marks);
+        requireUnchanged(now.ownProperties);
     }
 }

@@ -89,14 +89,14 @@ record CurrentView(LogTable log, LogHistory history) {
      * else those of its first generation.
      */
     private String uncleared() {
-        String life = OwnColumn.LIFE.of("l");
-        String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + life + ", "
-                + OwnColumn.SEQ.of("l") + "), NULL)), MIN(" + life + "))";
+        String generation = OwnColumn.LIFE.of("l");
+        String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + generation + ", "
+                + OwnColumn.SEQ.of("l") + "), NULL)), MIN(" + generation + "))";
         return " FROM " + log.name().quoted() + " l JOIN (SELECT " + OwnColumn.SOURCE.of("l") + " origin, " + start
                 + " since FROM " + log.name().quoted() + " l GROUP BY " + OwnColumn.SOURCE.of("l")
                 + ") f ON f.origin = " + OwnColumn.SOURCE.of("l") + " AND substr(f.since, 1, " + SEQUENCE_LENGTH
-                + ") = " + life
-                + " WHERE concat(" + life + ", " + OwnColumn.SEQ.of("l") + ") >= f.since AND ";
+                + ") = " + generation
+                + " WHERE concat(" + generation + ", " + OwnColumn.SEQ.of("l") + ") >= f.since AND ";
     }
 
     private static String isAnyOf(Predicate<LogEntry.Kind> kinds) {

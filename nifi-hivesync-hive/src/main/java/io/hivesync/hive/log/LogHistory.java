@@ -40,15 +40,16 @@ record LogHistory(Map<String, Generation> byOrigin) {
         if (stored == null) {
             return NONE;
         }
-        Map<String, Generation> lives = new TreeMap<>();
+        Map<String, Generation> generations = new TreeMap<>();
         try {
             for (ShapeGroup group : Json.decompress(stored, ShapeGroup[].class)) {
-                group.lives().forEach((origin, created) -> lives.put(origin, new Generation(created, group.shapes())));
+                group.lives()
+                        .forEach((origin, created) -> generations.put(origin, new Generation(created, group.shapes())));
             }
         } catch (IOException | IllegalArgumentException e) {
             throw LogOwnership.changedByHand(table.name());
         }
-        return new LogHistory(lives);
+        return new LogHistory(generations);
     }
 
     Map<String, String> toProperties() {
@@ -71,19 +72,19 @@ record LogHistory(Map<String, Generation> byOrigin) {
     }
 
     LogHistory with(List<Batch> batches) {
-        Map<String, Generation> lives = new TreeMap<>(byOrigin);
+        Map<String, Generation> generations = new TreeMap<>(byOrigin);
         for (Batch batch : batches) {
-            Generation generation = lives.get(batch.table().origin());
+            Generation generation = generations.get(batch.table().origin());
             if (!knows(generation, batch)) {
                 Sequence created = batch.table().created();
                 List<TableDefinition> shapes = new ArrayList<>(
                         generation != null && generation.created().equals(created) ? generation.shapes() : List.of());
                 shapes.add(batch.definition());
                 shapes.sort(Comparator.comparingInt(TableDefinition::version));
-                lives.put(batch.table().origin(), new Generation(created, shapes));
+                generations.put(batch.table().origin(), new Generation(created, shapes));
             }
         }
-        return new LogHistory(lives);
+        return new LogHistory(generations);
     }
 
     /** Groups the source tables by their shapes, with the largest group first. */

@@ -116,7 +116,7 @@ final class MirrorFinder {
                         places,
                         table.owner().zone(),
                         table.layout().hasKeyColumn(),
-                        table.marks()));
+                        table.ownProperties()));
     }
 
     private boolean has(HiveName name) throws StoreException {

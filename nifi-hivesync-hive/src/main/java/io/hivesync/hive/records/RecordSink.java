@@ -19,13 +19,13 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Appends records to tables, and decides when: not too often, and with growing pauses after a table's fault. */
+/** Appends records to tables. It paces each table's transactions, and backs off from a table that fails. */
 public final class RecordSink implements AutoCloseable {
     private final Appender appender;
     private final Duration interval;
     private final @Nullable HiveSession hive;
     private final Compactions compactions;
-    private final MaintenanceThread chores;
+    private final MaintenanceThread maintenance;
     private final Map<HiveName, Instant> nextRound = new HashMap<>();
     private final TableBackoffs<HiveName> backoffs = new TableBackoffs<>(Clock.SYSTEM);
     private volatile boolean cancelled;
@@ -34,7 +34,7 @@ public final class RecordSink implements AutoCloseable {
      * Connects to nothing yet.
      *
      * @param interval the least time between the starts of one table's transactions, unless more waits than one takes
-     * @param hive where given, compactions are followed, and a stall is reported
+     * @param hive carries the requests for compaction, which go to the metastore if it is null
      */
     public RecordSink(Warehouse warehouse, Duration interval, @Nullable HiveSession hive, Consumer<String> warnings) {
         this.appender = new Appender(warehouse, () -> cancelled);
@@ -49,21 +49,21 @@ public final class RecordSink implements AutoCloseable {
         this.compactions = hive == null
                 ? new Compactions(warehouse.metastore(), unlessStopped)
                 : new Compactions(hive, unlessStopped);
-        this.chores = new MaintenanceThread(unlessStopped);
+        this.maintenance = new MaintenanceThread(unlessStopped);
 
-        chores.repeat(compactions.upkeep(Clock.SYSTEM));
+        maintenance.repeat(compactions.upkeep(Clock.SYSTEM));
     }
 
     public boolean isReady(HiveName table) {
         return !Clock.SYSTEM.now().isBefore(nextRound.getOrDefault(table, Instant.MIN)) && !backoffs.isPausing(table);
     }
 
-    /** Returns a fate for each load. A fault that is thrown is one that may pass. */
-    public List<RecordBatch.Fate> append(HiveName table, List<RecordBatch> loads) throws StoreException {
+    /** Returns the outcome of each batch. An exception means that another try may succeed. */
+    public List<RecordBatch.Fate> append(HiveName table, List<RecordBatch> batches) throws StoreException {
         Instant start = Clock.SYSTEM.now();
         nextRound.values().removeIf(start::isAfter);
         try {
-            Appender.Outcome outcome = appender.append(table, loads);
+            Appender.Outcome outcome = appender.append(table, batches);
             backoffs.succeeded(table);
             if (!outcome.deltas().isEmpty() && !outcome.fates().contains(new RecordBatch.Deferred())) {
                 nextRound.put(table, start.plus(interval));
@@ -74,7 +74,7 @@ public final class RecordSink implements AutoCloseable {
             if (!e.isPermanent()) {
                 throw e;
             }
-            return Collections.nCopies(loads.size(), new RecordBatch.Refused(String.valueOf(e.getMessage())));
+            return Collections.nCopies(batches.size(), new RecordBatch.Refused(String.valueOf(e.getMessage())));
         }
     }
 
@@ -105,6 +105,6 @@ public final class RecordSink implements AutoCloseable {
 
     @Override
     public void close() {
-        chores.close();
+        maintenance.close();
     }
 }

@@ -38,7 +38,7 @@ public final class Rebuilder {
     /** Gives the table its next layout and this owner. */
     MirrorTable rebuild(MirrorTable found, Ownership owner) throws StoreException {
         found.requireUnchanged(hive);
-        MirrorTable old = found.mark(hive, Map.of(HOME, found.name().toString()));
+        MirrorTable old = found.setProperties(hive, Map.of(HOME, found.name().toString()));
         TableId id = owner.table();
         MirrorLayout layout = found.next().tidied();
         HiveName draft = new HiveName(
@@ -84,7 +84,7 @@ public final class Rebuilder {
         if (newest == null) {
             return Optional.empty();
         }
-        String[] parts = requireNonNull(newest.marks().get(HOME)).split("\\.", 2);
+        String[] parts = requireNonNull(newest.ownProperties().get(HOME)).split("\\.", 2);
         HiveName home = new HiveName(parts[0], parts[1]);
         hive.ddl().rename(newest.name(), home);
         return Optional.of(MirrorTable.readBack(hive, home, id));

@@ -32,7 +32,7 @@ public final class Reshaper {
             return table;
         }
         table.requireUnchanged(hive);
-        return follow(table.mark(hive, MirrorTable.headingFor(next)), definitions);
+        return follow(table.setProperties(hive, MirrorTable.headingFor(next)), definitions);
     }
 
     /** Queries rely on a table's names, so only those change that fail on this Hive. */
@@ -53,7 +53,8 @@ public final class Reshaper {
         if (!table.layout().meets(ColumnNaming.READABLE) || !next.meets(ColumnNaming.READABLE)) {
             MirrorLayout goal = withWorkingNames(hive, next);
             return rebuilder.rebuild(
-                    new MirrorTable(table.name(), table.owner(), table.layout(), goal, table.marks()), table.owner());
+                    new MirrorTable(table.name(), table.owner(), table.layout(), goal, table.ownProperties()),
+                    table.owner());
         }
         ColumnChanges changes = new ColumnChanges(table.layout(), next);
         if (!changes.suffice(hive.dialect()) || (changes.renameRescued() && hasRescuedValues(table))) {
@@ -73,7 +74,7 @@ public final class Reshaper {
             properties.put("comment", next.table().comment());
         }
         table.requireUnchanged(hive);
-        return table.mark(hive, properties);
+        return table.setProperties(hive, properties);
     }
 
     private void alter(MirrorTable table, List<String> clauses, Predicate<List<Map.Entry<String, String>>> hold)

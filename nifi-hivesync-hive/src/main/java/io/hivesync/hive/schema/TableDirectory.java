@@ -203,7 +203,8 @@ public final class TableDirectory implements MirrorCatalog {
         if (current != null && successor != null) {
             MirrorTable moved = move(successor, shown.name());
             if (!moved.owner().naming().equals(current.naming())) {
-                remember(moved.mark(hive, moved.owner().named(current.naming()).toProperties()));
+                remember(moved.setProperties(
+                        hive, moved.owner().named(current.naming()).toProperties()));
             }
         }
         return true;
@@ -229,7 +230,7 @@ public final class TableDirectory implements MirrorCatalog {
                 tableNames.forget();
             }
         }
-        return remember(new MirrorTable(to, table.owner(), table.layout(), table.next(), table.marks()));
+        return remember(new MirrorTable(to, table.owner(), table.layout(), table.next(), table.ownProperties()));
     }
 
     @Override

@@ -243,7 +243,7 @@ public final class ShardTable implements SharedTable {
     public void convert() throws StoreException {
         known = onTable(table -> {
             table.requireUnchanged(hive);
-            return table.mark(
+            return table.setProperties(
                     hive, table.owner().inZone(tools.settings().zone()).toProperties());
         });
     }

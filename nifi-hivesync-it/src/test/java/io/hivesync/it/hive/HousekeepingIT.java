@@ -3,7 +3,6 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hive.acid.DeltaCount;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.Compactions;
@@ -174,7 +173,7 @@ class HousekeepingIT {
         HiveName table = create("t", "v");
         HiveName forbidding = create("forbidding", "v");
         hive.run("ALTER TABLE " + forbidding + " SET TBLPROPERTIES ('NO_AUTO_COMPACTION'='TRUE')");
-        try (Warehouse warehouse = Warehouse.of(HadoopSite.open(hive.siteFile().toString(), ""), "", 0)) {
+        try (Warehouse warehouse = Sinks.warehouse(hive.metastoreUri(), 0)) {
             Compactions direct = new Compactions(warehouse.metastore(), warnings::add);
             for (HiveName name : List.of(table, forbidding, new HiveName(database, "dropped"))) {
                 direct.saw(new DeltaCount(name, 20, false));
