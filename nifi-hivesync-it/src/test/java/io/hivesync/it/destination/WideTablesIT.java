@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The widest tables that the source allows. It prints the sizes that docs/limits.md quotes. */
+/** The widest tables that the source allows. It prints the sizes that docs/performance.md quotes. */
 @LongTest
 @ExtendWith(LocalStack.class)
 class WideTablesIT {
