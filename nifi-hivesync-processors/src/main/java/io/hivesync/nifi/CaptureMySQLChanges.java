@@ -106,10 +106,9 @@ import org.jspecify.annotations.Nullable;
 public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor implements VerifiableProcessor {
     static final Relationship SUCCESS = Relationships.success("Batches or events.");
 
-    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+    static final PropertyDescriptor COORDINATOR = Descriptors.service("Coordinator", Coordinator.class)
             .description(
                     "The flow's coordinator. Through it, PutHiveChanges has a table copied again when a batch is lost.")
-            .identifiesControllerService(Coordinator.class)
             .build();
 
     private static final List<PropertyDescriptor> PROPERTIES = CaptureProperties.all(COORDINATOR);

@@ -31,7 +31,6 @@ import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.PropertyValue;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
-import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ConfigurationContext;
@@ -46,48 +45,38 @@ import org.jspecify.annotations.Nullable;
 @Tags({"hive", "hivesync", "jdbc", "dbcp", "database", "connection", "pool"})
 @CapabilityDescription("Pools connections to HiveServer2. The Hive JDBC driver is built in.")
 public class HiveConnectionPool extends AbstractControllerService implements DBCPService, VerifiableControllerService {
-    static final PropertyDescriptor URL = Descriptors.property("Database Connection URL")
+    static final PropertyDescriptor URL = Descriptors.anyText("Database Connection URL")
             .description(
                     "HiveServer2's JDBC URL, such as jdbc:hive2://hive.example.com:10000/default. ZooKeeper"
                             + " discovery, HTTP transport and session settings (?tez.queue.name=etl) are written as for Beeline.")
             .required(true)
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor RESOURCES = Descriptors.property("Hive Configuration Resources")
+    static final PropertyDescriptor RESOURCES = Descriptors.anyText("Hive Configuration Resources")
             .description("A comma list of files such as hive-site.xml. They supply the port, transport, ZooKeeper"
                     + " namespace, YARN queue and some other session settings, where the URL gives none.")
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor USER = Descriptors.property("Database User")
+    static final PropertyDescriptor USER = Descriptors.anyText("Database User")
             .description("The user to connect as.")
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor PASSWORD = Descriptors.property("Password")
+    static final PropertyDescriptor PASSWORD = Descriptors.anyText("Password")
             .description("The user's password. It is sent only over TLS, unless the URL has ssl=false.")
             .sensitive(true)
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor SSL_CONTEXT = Descriptors.property("SSL Context Service")
+    static final PropertyDescriptor SSL_CONTEXT = Descriptors.service("SSL Context Service", SSLContextService.class)
             .description("Turns TLS on. Its truststore must hold the authority of HiveServer2's certificate.")
-            .identifiesControllerService(SSLContextService.class)
             .build();
 
-    static final PropertyDescriptor MAX_WAIT = Descriptors.property("Max Wait Time")
+    static final PropertyDescriptor MAX_WAIT = Descriptors.withDefault("Max Wait Time", "1 min")
             .description("How long to wait for a connection when all are in use.")
-            .required(true)
-            .defaultValue("1 min")
             .addValidator(StandardValidators.TIME_PERIOD_VALIDATOR)
             .build();
-    static final PropertyDescriptor MAX_CONNECTIONS = Descriptors.property("Max Total Connections")
+    static final PropertyDescriptor MAX_CONNECTIONS = Descriptors.withDefault("Max Total Connections", "8")
             .description("The most connections open at once, on each NiFi node.")
-            .required(true)
-            .defaultValue("8")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
-    static final PropertyDescriptor VALIDATION_QUERY = Descriptors.property("Validation query")
+    static final PropertyDescriptor VALIDATION_QUERY = Descriptors.anyText("Validation query")
             .description("A query that must return a row before a connection is lent. Without one, the pool checks"
                     + " the session with a call that compiles no query, which is faster.")
-            .addValidator(Validator.VALID)
             .build();
 
     private volatile @Nullable HivePool pool;

@@ -26,7 +26,6 @@ import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
-import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ConfigurationContext;
@@ -41,28 +40,23 @@ import org.jspecify.annotations.Nullable;
 @SeeAlso(PutHiveChanges.class)
 public class HiveDirectWriteService extends AbstractControllerService
         implements DirectWriter, VerifiableControllerService {
-    static final PropertyDescriptor URI = Descriptors.property("Metastore URI")
+    static final PropertyDescriptor URI = Descriptors.anyText("Metastore URI")
             .description(
                     "Such as thrift://metastore.example.com:9083, or a comma list of them. Without it, hive-site.xml must"
                             + " name the metastore.")
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor RESOURCES = Descriptors.property("Hive Configuration Resources")
+    static final PropertyDescriptor RESOURCES = Descriptors.anyText("Hive Configuration Resources")
             .description("A comma list of the cluster's hive-site.xml, core-site.xml and hdfs-site.xml.")
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor JARS = Descriptors.property("Extra Jars")
+    static final PropertyDescriptor JARS = Descriptors.anyText("Extra Jars")
             .description(
                     "A comma list of jars, or folders of jars, for a file system other than HDFS and the local one."
                             + " For S3 they are hadoop-aws and its AWS SDK bundle.")
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor INDEX_SIZE = Descriptors.property("Key Index Size")
+    static final PropertyDescriptor INDEX_SIZE = Descriptors.withDefault("Key Index Size", "128 MB")
             .description(
                     "The heap for remembering where keys are, on each NiFi node. Keys beyond it are read from the files"
                             + " when they are needed.")
-            .required(true)
-            .defaultValue("128 MB")
             .addValidator(StandardValidators.DATA_SIZE_VALIDATOR)
             .build();
 

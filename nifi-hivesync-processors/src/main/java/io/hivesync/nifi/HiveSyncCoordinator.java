@@ -35,20 +35,16 @@ import org.apache.nifi.processor.util.StandardValidators;
         scopes = Scope.CLUSTER,
         description = "The tables that a sink has asked to have copied again, and those that capture has stopped.")
 public class HiveSyncCoordinator extends AbstractControllerService implements Coordinator, VerifiableControllerService {
-    static final PropertyDescriptor FLOW_NAME = Descriptors.property("Flow Name")
+    static final PropertyDescriptor FLOW_NAME = Descriptors.withDefault("Flow Name", "mirror")
             .description(
                     "Marks the Hive tables that this flow owns. A flow with another name leaves them alone, so keep"
                             + " the name when you import the flow again. Letter case does not matter.")
-            .required(true)
-            .defaultValue("mirror")
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
-    static final PropertyDescriptor HOUSEKEEPING = Descriptors.property("Housekeeping Database")
+    static final PropertyDescriptor HOUSEKEEPING = Descriptors.withDefault("Housekeeping Database", "hivesync")
             .description(
                     "The Hive database for the view of all tables, for progress and tombstones, and for tables that were dropped or replaced. It is"
                             + " created if it is missing.")
-            .required(true)
-            .defaultValue("hivesync")
             .addValidator(Descriptors.parsedBy(name -> {
                 if (!name.strip().matches("\\p{Alnum}\\w{0,127}")) {
                     throw new IllegalArgumentException(
@@ -57,6 +53,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
             }))
             .build();
 
+    // Each other key of the state is that of a table for which a sink has requested a copy.
     private static final String STOPPED = "stopped.";
 
     private final Map<String, CaptureLink> captures = new ConcurrentHashMap<>();
@@ -156,7 +153,8 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
             return Verification.of(List.of(Check.passed(
                     step,
                     "The flow " + name(context, FLOW_NAME) + " keeps its ledger in " + name(context, HOUSEKEEPING)
-                            + ". " + copyRequests().size() + " requests for new copies are waiting.")));
+                            + ". Requests for new copies that wait: "
+                            + copyRequests().size() + ".")));
         } catch (IOException e) {
             return Verification.of(List.of(Check.failed(
                     step, e.getMessage() + ". Check the cluster provider in NiFi's state-management.xml.")));

@@ -108,40 +108,32 @@ import org.jspecify.annotations.Nullable;
 @SeeAlso({CaptureMySQLChanges.class, HiveConnectionPool.class, HiveSyncCoordinator.class})
 public class PutHiveChanges extends AbstractProcessor implements VerifiableProcessor {
 
-    static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
+    static final PropertyDescriptor POOL = Descriptors.hivePool()
             .description("Connections to HiveServer2: a HiveConnectionPool, or any other pool with a Hive driver.")
-            .identifiesControllerService(DBCPService.class)
             .build();
-    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+    static final PropertyDescriptor COORDINATOR = Descriptors.service("Coordinator", Coordinator.class)
             .description("The flow's coordinator, which CaptureMySQLChanges must have too.")
-            .identifiesControllerService(Coordinator.class)
             .build();
-    static final PropertyDescriptor DIRECT = Descriptors.property("Direct Write Service")
+    static final PropertyDescriptor DIRECT = Descriptors.service("Direct Write Service", DirectWriter.class)
             .description(
                     "Where set, rows are written straight to the tables' files, with no query. That needs rights on the"
                             + " file system, and bypasses HiveServer2's authorization. It can be set and unset at any time.")
-            .identifiesControllerService(DirectWriter.class)
             .build();
-    static final PropertyDescriptor RECORD_READER = Descriptors.property("Record Reader")
+    static final PropertyDescriptor RECORD_READER = Descriptors.service("Record Reader", RecordReaderFactory.class)
             .description("Reads the records. Needed only where they are not Avro with the schema inside.")
-            .identifiesControllerService(RecordReaderFactory.class)
             .build();
     static final PropertyDescriptor INTERVAL = Descriptors.period(
                     "Minimum Merge Interval", "10 sec", Duration.ZERO, Duration.ofDays(1))
             .description("The least time from the start of one round of merges to the start of the next. A longer one"
                     + " means fewer, larger merges.")
             .build();
-    static final PropertyDescriptor CONCURRENT_MERGES = Descriptors.property("Max Concurrent Merges")
+    static final PropertyDescriptor CONCURRENT_MERGES = Descriptors.withDefault("Max Concurrent Merges", "4")
             .description(
                     "How many tables each NiFi node merges at once. The pool needs as many connections, and two more.")
-            .required(true)
-            .defaultValue("4")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
-    static final PropertyDescriptor ROUND_SIZE = Descriptors.property("Max Round Size")
+    static final PropertyDescriptor ROUND_SIZE = Descriptors.withDefault("Max Round Size", "128 MB")
             .description("The heap that the rows of one round may hold. Other FlowFiles wait for the next.")
-            .required(true)
-            .defaultValue("128 MB")
             .addValidator(StandardValidators.DATA_SIZE_VALIDATOR)
             .build();
     static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.period(
@@ -154,21 +146,16 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                     "How long to wait for a batch that later ones have overtaken, before its table is copied again."
                             + " It is also how long a statement that fails for no clear reason is tried, while Hive takes other writes.")
             .build();
-    static final PropertyDescriptor ZONE = Descriptors.property("Timestamp Zone")
+    static final PropertyDescriptor ZONE = Descriptors.withDefault("Timestamp Zone", "UTC")
             .description("The zone in which MySQL TIMESTAMP values are written, such as Europe/Berlin or +08:00. A Hive"
                     + " table keeps the zone that it was created with, also when it is copied again.")
-            .required(true)
-            .defaultValue("UTC")
             .addValidator(Descriptors.parsedBy(PutHiveChanges::zone))
             .build();
 
     private static final String CONVERT = "Convert";
-    static final PropertyDescriptor OTHER_ZONES = Descriptors.property("Tables in Other Zones")
+    static final PropertyDescriptor OTHER_ZONES = Descriptors.choice("Tables in Other Zones", "Keep", CONVERT)
             .description(
                     "What becomes of mirrors that were created with another Timestamp Zone. Convert has each of them copied again from the source, whatever its size.")
-            .required(true)
-            .allowableValues("Keep", CONVERT)
-            .defaultValue("Keep")
             .build();
 
     static final Relationship SUCCESS = Relationships.success("Batches that Hive has.");

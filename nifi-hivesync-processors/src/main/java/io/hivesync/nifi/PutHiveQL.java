@@ -66,15 +66,12 @@ import org.apache.nifi.processor.util.StandardValidators;
 })
 @SeeAlso({HiveConnectionPool.class, CaptureMySQLChanges.class, PutHiveChanges.class})
 public class PutHiveQL extends AbstractProcessor {
-    static final PropertyDescriptor BATCH_SIZE = Descriptors.property("Batch Size")
+    static final PropertyDescriptor BATCH_SIZE = Descriptors.withDefault("Batch Size", "10000")
             .description("The most FlowFiles to take at once. Their rows share statements.")
-            .required(true)
-            .defaultValue("10000")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
-    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+    static final PropertyDescriptor COORDINATOR = Descriptors.service("Coordinator", Coordinator.class)
             .description("Names the housekeeping database, which remembers deleted keys. Without one it is hivesync.")
-            .identifiesControllerService(Coordinator.class)
             .build();
     static final PropertyDescriptor RETRY_WAIT = Descriptors.period(
                     "Max Retry Wait", "10 min", Duration.ZERO, Duration.ofDays(7))

@@ -51,14 +51,12 @@ import org.jspecify.annotations.Nullable;
 @WritesAttribute(attribute = Relationships.ERROR_ATTRIBUTE, description = "On failure, the cause and the remedy.")
 @SeeAlso({CaptureMySQLChanges.class, PutHiveChanges.class})
 public class RouteChangeEvents extends AbstractProcessor {
-    static final PropertyDescriptor RECORD_READER = Descriptors.property("Record Reader")
+    static final PropertyDescriptor RECORD_READER = Descriptors.service("Record Reader", RecordReaderFactory.class)
             .description(
                     "Reads batches that must be split. Needed only where they are not Avro with the schema inside.")
-            .identifiesControllerService(RecordReaderFactory.class)
             .build();
-    static final PropertyDescriptor RECORD_WRITER = Descriptors.property("Record Writer")
+    static final PropertyDescriptor RECORD_WRITER = Descriptors.service("Record Writer", RecordSetWriterFactory.class)
             .description("Writes the parts. Set it with Record Reader, to the writer that capture has.")
-            .identifiesControllerService(RecordSetWriterFactory.class)
             .build();
 
     private final Set<Relationship> relationships = ConcurrentHashMap.newKeySet();

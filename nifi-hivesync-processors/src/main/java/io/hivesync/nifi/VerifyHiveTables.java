@@ -73,42 +73,32 @@ public class VerifyHiveTables extends AbstractProcessor {
     private static final String REPAIR = "Repair";
     private static final String JSON = "JSON";
 
-    static final PropertyDescriptor POOL = Descriptors.property(PutHiveChanges.POOL.getName())
+    static final PropertyDescriptor POOL = Descriptors.hivePool()
             .description(
                     "Connections to HiveServer2, as a user that may read the mirrors and the housekeeping database.")
             .required(true)
-            .identifiesControllerService(DBCPService.class)
             .build();
-    static final PropertyDescriptor COORDINATOR = Descriptors.property("Coordinator")
+    static final PropertyDescriptor COORDINATOR = Descriptors.service("Coordinator", Coordinator.class)
             .description(
                     "The flow's coordinator. The tables, their rules and the source's account are those of each running CaptureMySQLChanges that has it.")
             .required(true)
-            .identifiesControllerService(Coordinator.class)
             .build();
     static final PropertyDescriptor TABLES = Descriptors.property("Tables")
             .description(
                     "A regular expression that the whole of the source's database.table must match. Empty takes all.")
             .addValidator(Descriptors.parsedBy(Descriptors::pattern))
             .build();
-    static final PropertyDescriptor BUDGET = Descriptors.property("Row Budget")
+    static final PropertyDescriptor BUDGET = Descriptors.withDefault("Row Budget", "10000000")
             .description(
                     "The most rows of the source that one run compares. The next run goes on from there. Each table counts for at least 50,000.")
-            .required(true)
-            .defaultValue("10000000")
             .addValidator(StandardValidators.POSITIVE_LONG_VALIDATOR)
             .build();
-    static final PropertyDescriptor ON_DIFFERENCE = Descriptors.property("On Difference")
+    static final PropertyDescriptor ON_DIFFERENCE = Descriptors.choice("On Difference", REPAIR, "Report")
             .description(
                     "Repair has the rows read again, or the table copied again where that cannot help. Both report what they found.")
-            .required(true)
-            .allowableValues(REPAIR, "Report")
-            .defaultValue(REPAIR)
             .build();
-    static final PropertyDescriptor FORMAT = Descriptors.property("Report Format")
+    static final PropertyDescriptor FORMAT = Descriptors.choice("Report Format", JSON, "Table")
             .description("JSON for programs, or a table for people.")
-            .required(true)
-            .allowableValues(JSON, "Table")
-            .defaultValue(JSON)
             .build();
     static final PropertyDescriptor MAX_WAIT = Descriptors.period(
                     "Max Wait Time", "5 min", Duration.ofSeconds(1), Duration.ofDays(1))

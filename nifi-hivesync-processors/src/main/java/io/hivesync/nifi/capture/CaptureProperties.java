@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.util.StandardValidators;
 
 /** The properties of CaptureMySQLChanges: those that say what to capture, and the list of all. */
@@ -43,16 +42,13 @@ public final class CaptureProperties {
             .description("Comes before the name of every Hive table that is made for this capture, such as live_")
             .build();
 
-    static final PropertyDescriptor POOL = Descriptors.property("Hive Database Connection Pooling Service")
+    static final PropertyDescriptor POOL = Descriptors.hivePool()
             .description(
                     "Connections to HiveServer2, for looking up the rows that a foreign key's cascade has changed. Without it and a Coordinator, each cascade costs a copy of the child.")
-            .identifiesControllerService(DBCPService.class)
             .build();
-    static final PropertyDescriptor BATCH_SIZE = Descriptors.property("Batch Size")
+    static final PropertyDescriptor BATCH_SIZE = Descriptors.withDefault("Batch Size", "8 MB")
             .description("The heap that waiting changes may hold, over all tables, before they go out. Capture holds a"
                     + " few times this much at most.")
-            .required(true)
-            .defaultValue("8 MB")
             .addValidator(StandardValidators.createDataSizeBoundsValidator(1L << 10, 1L << 30))
             .build();
     static final PropertyDescriptor BATCH_LATENCY = Descriptors.period(
@@ -65,12 +61,10 @@ public final class CaptureProperties {
             .description(
                     "How often every table gets a batch, even an empty one, so that the sink notices a lost batch.")
             .build();
-    static final PropertyDescriptor STATE_SIZE = Descriptors.property("Max State Size")
+    static final PropertyDescriptor STATE_SIZE = Descriptors.withDefault("Max State Size", "1 MB")
             .description(
                     "The most that the position and the tables' definitions may take in NiFi's state. Capture stops with"
                             + " an error beyond it. The default is ZooKeeper's limit; a NiFi that is in no cluster has none.")
-            .required(true)
-            .defaultValue("1 MB")
             .addValidator(StandardValidators.createDataSizeBoundsValidator(16L << 10, 1L << 30))
             .build();
 

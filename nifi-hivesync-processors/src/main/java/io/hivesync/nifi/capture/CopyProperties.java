@@ -6,7 +6,6 @@ import io.hivesync.nifi.common.Descriptors;
 import java.util.List;
 import java.util.Optional;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.processor.util.StandardValidators;
 
@@ -14,11 +13,9 @@ import org.apache.nifi.processor.util.StandardValidators;
 final class CopyProperties {
     private static final int MOST_CONNECTIONS = 64;
 
-    static final PropertyDescriptor CONNECTIONS = Descriptors.property("Copy Connections")
+    static final PropertyDescriptor CONNECTIONS = Descriptors.withDefault("Copy Connections", "4")
             .description(
                     "How many tables are copied at once, each over a connection of its own. They share Batch Size.")
-            .required(true)
-            .defaultValue("4")
             .addValidator(StandardValidators.createLongValidator(1, MOST_CONNECTIONS, true))
             .build();
 
@@ -35,18 +32,15 @@ final class CopyProperties {
             .addValidator(Descriptors.parsedBy(CopyProperties::replica))
             .build();
 
-    static final PropertyDescriptor LIMIT = Descriptors.property("Automatic Copy Limit")
+    static final PropertyDescriptor LIMIT = Descriptors.withDefault("Automatic Copy Limit", "100 GB")
             .description(
                     "A larger table that needs a new copy stops with an error instead. First copies have no limit.")
-            .required(true)
-            .defaultValue("100 GB")
             .addValidator(StandardValidators.DATA_SIZE_VALIDATOR)
             .build();
 
-    static final PropertyDescriptor AGAIN = Descriptors.property("Copy Again")
+    static final PropertyDescriptor AGAIN = Descriptors.anyText("Copy Again")
             .description(
                     "Tables to copy once more, as database.table between commas or on lines of their own. Each entry acts once, however long it stays here. To repeat one, add a comment to its line, such as # second time.")
-            .addValidator(Validator.VALID)
             .build();
 
     static final List<PropertyDescriptor> ALL = List.of(AGAIN, CONNECTIONS, RATE, REPLICA, LIMIT);

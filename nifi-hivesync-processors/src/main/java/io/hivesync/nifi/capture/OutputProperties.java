@@ -23,16 +23,12 @@ public final class OutputProperties {
         ONE_TRANSACTION_PER_FLOWFILE
     }
 
-    static final PropertyDescriptor FORMAT = Descriptors.property("Output Format")
+    static final PropertyDescriptor FORMAT = Descriptors.choice("Output Format", RECORDS, STOCK_JSON)
             .description(
                     "Records are batches for PutHiveChanges. Stock JSON is the events and attributes of NiFi's own CaptureChangeMySQL.")
-            .required(true)
-            .allowableValues(RECORDS, STOCK_JSON)
-            .defaultValue(RECORDS)
             .build();
-    static final PropertyDescriptor RECORD_WRITER = Descriptors.property("Record Writer")
+    static final PropertyDescriptor RECORD_WRITER = Descriptors.service("Record Writer", RecordSetWriterFactory.class)
             .description("Writes the records. Without one, they are Avro with the schema inside.")
-            .identifiesControllerService(RecordSetWriterFactory.class)
             .dependsOn(FORMAT, RECORDS)
             .build();
     static final PropertyDescriptor STRATEGY = Descriptors.choice(
@@ -40,11 +36,9 @@ public final class OutputProperties {
             .description("Whether a FlowFile holds up to a number of events, or one whole transaction.")
             .dependsOn(FORMAT, STOCK_JSON)
             .build();
-    static final PropertyDescriptor EVENTS_PER_FLOWFILE = Descriptors.property("Events Per FlowFile")
+    static final PropertyDescriptor EVENTS_PER_FLOWFILE = Descriptors.withDefault("Events Per FlowFile", "1")
             .description(
                     "The most events in a FlowFile, all of one type and table. Above 1, the content is a JSON array.")
-            .required(true)
-            .defaultValue("1")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .dependsOn(STRATEGY, Strategy.MAX_EVENTS_PER_FLOWFILE.name())
             .build();

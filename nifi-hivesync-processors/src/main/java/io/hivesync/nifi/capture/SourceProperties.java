@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.ssl.SSLContextService;
@@ -33,10 +32,9 @@ public final class SourceProperties {
             .required(true)
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
-    static final PropertyDescriptor PASSWORD = Descriptors.property("Password")
+    static final PropertyDescriptor PASSWORD = Descriptors.anyText("Password")
             .description("The account's password.")
             .sensitive(true)
-            .addValidator(Validator.VALID)
             .build();
     static final PropertyDescriptor SSL_MODE = Descriptors.choice("SSL Mode", Tls.Mode.PREFERRED)
             .description(
@@ -44,10 +42,9 @@ public final class SourceProperties {
                             + " Context Service, both act as VERIFY_IDENTITY, which checks the certificate and its host name."
                             + " VERIFY_CA leaves out the host name.")
             .build();
-    static final PropertyDescriptor SSL_CONTEXT = Descriptors.property("SSL Context Service")
+    static final PropertyDescriptor SSL_CONTEXT = Descriptors.service("SSL Context Service", SSLContextService.class)
             .description(
                     "The truststore for the server's certificate, and a keystore if the account needs one of its own.")
-            .identifiesControllerService(SSLContextService.class)
             .build();
     static final PropertyDescriptor SERVER_ID = Descriptors.property("Server ID")
             .description("The replica id to read the binlog with. Empty picks a random one, which suits most sites.")
@@ -58,21 +55,18 @@ public final class SourceProperties {
             .description(
                     "How long to wait for a connection, or for a sign of life from the binlog, before connecting again.")
             .build();
-    static final PropertyDescriptor ROW_SIZE = Descriptors.property("Max Row Size")
+    static final PropertyDescriptor ROW_SIZE = Descriptors.withDefault(
+                    "Max Row Size", (SourceSettings.USUAL_LARGEST_ROW >> 20) + " MB")
             .description(
                     "The largest row that is read. A table with a larger one stops with an error, and goes on once this is raised. NiFi needs twelve times this much heap.")
-            .required(true)
-            .defaultValue((SourceSettings.USUAL_LARGEST_ROW >> 20) + " MB")
             .addValidator(StandardValidators.createDataSizeBoundsValidator(1L << 20, 1L << 30))
             .build();
-    public static final PropertyDescriptor DRIVER_LOCATIONS = Descriptors.property("MySQL Driver Locations")
+    public static final PropertyDescriptor DRIVER_LOCATIONS = Descriptors.anyText("MySQL Driver Locations")
             .description("Not needed: a driver is built in. A comma list of jars or folders with MySQL's or MariaDB's"
                     + " Connector/J has queries go through that one.")
-            .addValidator(Validator.VALID)
             .build();
-    static final PropertyDescriptor DRIVER_CLASS = Descriptors.property("MySQL Driver Class Name")
+    static final PropertyDescriptor DRIVER_CLASS = Descriptors.anyText("MySQL Driver Class Name")
             .description("The driver's class in MySQL Driver Locations. Empty takes the one that the jar declares.")
-            .addValidator(Validator.VALID)
             .build();
 
     static final List<PropertyDescriptor> ACCOUNT = List.of(NODES, USERNAME, PASSWORD);

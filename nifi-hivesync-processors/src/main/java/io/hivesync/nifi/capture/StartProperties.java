@@ -7,7 +7,6 @@ import io.hivesync.nifi.common.Descriptors;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.processor.util.StandardValidators;
 
@@ -23,28 +22,23 @@ public final class StartProperties {
                             + " binlog and false at its current end. An initial position comes before either, and state before all.")
             .allowableValues("true", "false")
             .build();
-    public static final PropertyDescriptor FILE = Descriptors.property("Initial Binlog Filename")
+    public static final PropertyDescriptor FILE = Descriptors.anyText("Initial Binlog Filename")
             .description("The binlog file to start in, with no copy.")
-            .addValidator(Validator.VALID)
             .build();
     static final PropertyDescriptor OFFSET = Descriptors.property("Initial Binlog Position")
             .description("The offset in that file. One inside a transaction starts at that transaction's beginning.")
             .addValidator(StandardValidators.createLongValidator(0, Long.MAX_VALUE, true))
             .build();
-    static final PropertyDescriptor GTIDS = Descriptors.property("Initial Binlog GTID")
+    static final PropertyDescriptor GTIDS = Descriptors.anyText("Initial Binlog GTID")
             .description(
                     "The GTID set to start after, with no copy. On MySQL its newest transaction is read again, because"
                             + " CaptureChangeMySQL stores a GTID before it has delivered all of it.")
-            .addValidator(Validator.VALID)
             .build();
 
-    static final PropertyDescriptor ON_LOST = Descriptors.property("On Lost Position")
+    static final PropertyDescriptor ON_LOST = Descriptors.choice("On Lost Position", STOP, COPY_AGAIN)
             .description(
                     "What to do when the binlog was purged or reset, or the server is another or lacks what was delivered."
                             + " Stop waits, with an error that names the cause. Copy again goes on from the present, with a new copy of every table.")
-            .required(true)
-            .allowableValues(STOP, COPY_AGAIN)
-            .defaultValue(STOP)
             .build();
     static final List<PropertyDescriptor> ALL = List.of(ON_LOST, ALL_RECORDS, FILE, OFFSET, GTIDS);
 

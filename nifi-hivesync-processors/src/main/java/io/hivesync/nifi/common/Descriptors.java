@@ -16,6 +16,8 @@ import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.controller.ControllerService;
+import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.DataUnit;
 import org.apache.nifi.processor.util.StandardValidators;
@@ -30,11 +32,26 @@ public final class Descriptors {
         return new PropertyDescriptor.Builder().name(name).displayName(name);
     }
 
+    public static PropertyDescriptor.Builder anyText(String name) {
+        return property(name).addValidator(Validator.VALID);
+    }
+
+    /** Returns a property that is required, and so always has a value. */
+    public static PropertyDescriptor.Builder withDefault(String name, String defaultValue) {
+        return property(name).required(true).defaultValue(defaultValue);
+    }
+
+    public static PropertyDescriptor.Builder service(String name, Class<? extends ControllerService> type) {
+        return property(name).identifiesControllerService(type);
+    }
+
+    public static PropertyDescriptor.Builder hivePool() {
+        return service("Hive Database Connection Pooling Service", DBCPService.class);
+    }
+
     public static PropertyDescriptor.Builder period(
             String name, String defaultValue, Duration shortest, Duration longest) {
-        return property(name)
-                .required(true)
-                .defaultValue(defaultValue)
+        return withDefault(name, defaultValue)
                 .addValidator(StandardValidators.createTimePeriodValidator(
                         shortest.toMillis(), TimeUnit.MILLISECONDS, longest.toMillis(), TimeUnit.MILLISECONDS));
     }
@@ -43,7 +60,12 @@ public final class Descriptors {
         String[] names = Stream.of(defaultValue.getDeclaringClass().getEnumConstants())
                 .map(Enum::name)
                 .toArray(String[]::new);
-        return property(name).required(true).allowableValues(names).defaultValue(defaultValue.name());
+        return withDefault(name, defaultValue.name()).allowableValues(names);
+    }
+
+    /** The first value is the default. */
+    public static PropertyDescriptor.Builder choice(String name, String... values) {
+        return withDefault(name, values[0]).allowableValues(values);
     }
 
     /** Checks a rule that spans several properties. If reading them throws an IllegalArgumentException, its message is the result. */

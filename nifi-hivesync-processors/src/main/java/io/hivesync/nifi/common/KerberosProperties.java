@@ -18,10 +18,10 @@ import org.apache.nifi.security.krb.KerberosUser;
 
 /** Gives a component a Kerberos login of its own, from one of NiFi's Kerberos user services. */
 public final class KerberosProperties {
-    public static final PropertyDescriptor SERVICE = Descriptors.property("Kerberos User Service")
+    public static final PropertyDescriptor SERVICE = Descriptors.service(
+                    "Kerberos User Service", KerberosUserService.class)
             .description(
                     "The principal to log in as, such as a KerberosKeytabUserService. Tickets are renewed as needed.")
-            .identifiesControllerService(KerberosUserService.class)
             .build();
 
     private KerberosProperties() {}

@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.PropertyValue;
-import org.apache.nifi.components.Validator;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessContext;
@@ -33,31 +32,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes jobs of the FlowFiles of PutHiveQL. */
 public final class ScriptReader {
-    public static final PropertyDescriptor CHARSET = Descriptors.property("Character Set")
+    public static final PropertyDescriptor CHARSET = Descriptors.withDefault("Character Set", "UTF-8")
             .description("The character set of the scripts.")
-            .required(true)
-            .defaultValue("UTF-8")
             .addValidator(StandardValidators.CHARACTER_SET_VALIDATOR)
             .build();
-    public static final PropertyDescriptor DELIMITER = Descriptors.property("Statement Delimiter")
+    public static final PropertyDescriptor DELIMITER = Descriptors.withDefault("Statement Delimiter", ";")
             .description("What ends a statement. Within a string, a quoted name or a comment it is plain text.")
-            .required(true)
-            .defaultValue(";")
             .addValidator(StandardValidators.NON_EMPTY_VALIDATOR)
             .build();
-    public static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.property("Query timeout")
+    public static final PropertyDescriptor QUERY_TIMEOUT = Descriptors.withDefault("Query timeout", "0")
             .description(
                     "The seconds that a statement may take before it is cancelled and goes to retry. 0 is no limit.")
-            .required(true)
-            .defaultValue("0")
             .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
             .addValidator(StandardValidators.NON_NEGATIVE_INTEGER_VALIDATOR)
             .build();
-    public static final PropertyDescriptor KEY_COLUMNS = Descriptors.property("Key Columns")
+    public static final PropertyDescriptor KEY_COLUMNS = Descriptors.anyText("Key Columns")
             .description("The columns that identify a row, with commas between them. If set, an INSERT of values"
                     + " updates the row that has its key. The table must be full ACID.")
             .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
-            .addValidator(Validator.VALID)
             .build();
 
     private final ProcessSession session;

@@ -21,12 +21,10 @@ import org.apache.nifi.processor.Relationship;
 
 /** Routes each FlowFile of PutHiveQL by the outcome of its job. */
 public final class ScriptRouter {
-    public static final PropertyDescriptor ROLLBACK = Descriptors.property("Rollback On Failure")
+    public static final PropertyDescriptor ROLLBACK = Descriptors.withDefault("Rollback On Failure", "false")
             .description("If true, a FlowFile that fails stays in its queue, with all behind it, and is tried again"
                     + " until it works or is removed. What Hive has already done is not undone, and is not done twice.")
-            .required(true)
             .allowableValues("true", "false")
-            .defaultValue("false")
             .build();
     public static final Relationship RETRY = Relationships.of(
             "retry", "A script that met a retryable fault, and those behind it. Lead it back to this processor.");

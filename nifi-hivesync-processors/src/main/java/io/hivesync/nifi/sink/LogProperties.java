@@ -14,19 +14,16 @@ import org.apache.nifi.processor.ProcessContext;
 
 /** The properties of PutHiveChanges that concern change logs. */
 public final class LogProperties {
-    public static final PropertyDescriptor OPERATIONS = Descriptors.property("Logged Operations")
+    public static final PropertyDescriptor OPERATIONS = Descriptors.withDefault(
+                    "Logged Operations", "insert, update, delete")
             .description(
                     "A comma list of those of insert, update and delete that this processor writes to change logs. It misses no others, so"
                             + " RouteChangeEvents may send them elsewhere or nowhere. Only a log of all three gets a view of the present rows.")
-            .required(true)
-            .defaultValue("insert, update, delete")
             .addValidator(Descriptors.parsedBy(LogProperties::operations))
             .build();
-    public static final PropertyDescriptor SUFFIX = Descriptors.property("Log Table Suffix")
+    public static final PropertyDescriptor SUFFIX = Descriptors.withDefault("Log Table Suffix", LogScope.USUAL.suffix())
             .description(
                     "What follows a table's name in that of its change log. Give a second processor another, such as _deletes.")
-            .required(true)
-            .defaultValue(LogScope.USUAL.suffix())
             .addValidator(Descriptors.parsedBy(suffix -> {
                 if (!suffix.strip().matches("\\w{1,32}")) {
                     throw new IllegalArgumentException("it must have up to 32 letters, digits and _, as in _deletes");
