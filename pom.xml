@@ -160,6 +160,27 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <!-- A jar records the modes of its files, so the builder's umask would otherwise change the NAR. -->
+          <execution>
+            <id>file-modes</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <mkdir dir="${project.build.outputDirectory}"/>
+                <chmod dir="${project.build.outputDirectory}" includes="**" type="dir" perm="755"/>
+                <chmod dir="${project.build.outputDirectory}" includes="**" type="file" perm="644" maxparallel="200"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>

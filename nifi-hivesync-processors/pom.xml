@@ -144,11 +144,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
         <executions>
           <execution>
             <id>usage-pages</id>
-            <phase>prepare-package</phase>
+            <phase>process-classes</phase>
             <goals>
               <goal>run</goal>
             </goals>
@@ -158,9 +157,6 @@
                       classpathref="maven.plugin.classpath">
                   <arg file="${project.build.outputDirectory}/docs"/>
                 </java>
-                <!-- The jar records these, so the builder's umask would change it. -->
-                <chmod dir="${project.build.outputDirectory}" includes="**" type="dir" perm="755"/>
-                <chmod dir="${project.build.outputDirectory}" includes="**" type="file" perm="644" maxparallel="200"/>
               </target>
             </configuration>
           </execution>

@@ -38,7 +38,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.metastore.api.Partition;
 import org.junit.jupiter.api.Test;
 
 /** Re-cuts, splits, shuffles and repeats the batches of random histories, and fails the sinks between any two steps. */
@@ -119,7 +118,7 @@ class LogPropertyTest {
         private final List<Shard> shards;
         private final Map<List<Object>, LogRow> rows = new HashMap<>();
         private final MemoryLedger ledger = new MemoryLedger(this::mayFail);
-        private final Set<Partition> open = new HashSet<>();
+        private final Set<OpenPartitions.Partition> open = new HashSet<>();
         private final Set<Instant> announced = new HashSet<>();
 
         Sink(Random random, String trial, LogScope scope, List<Shard> shards) {
@@ -187,7 +186,8 @@ class LogPropertyTest {
                 List<Batch> round = queue.subList(0, Math.min(queue.size(), 1 + random.nextInt(4)));
                 try {
                     if (applier.apply(List.copyOf(round), Instant.EPOCH).isEmpty()) {
-                        Set<Partition> closed = applier.closed(DELAY).keySet();
+                        Set<OpenPartitions.Partition> closed =
+                                applier.closed(DELAY).keySet();
                         closed.forEach(this::announce);
                         remove(closed);
                         round.clear();
@@ -198,7 +198,7 @@ class LogPropertyTest {
             }
         }
 
-        private void announce(Partition partition) {
+        private void announce(OpenPartitions.Partition partition) {
             long before = partition.end().toEpochMilli();
             assertThat(rows.values().stream()
                             .filter(row -> row.entry().time() < before)
@@ -220,7 +220,7 @@ class LogPropertyTest {
         }
 
         @Override
-        public Optional<ClosedPartition> commit(LogId log, Partition partition) {
+        public Optional<ClosedPartition> commit(LogId log, OpenPartitions.Partition partition) {
             return Optional.empty();
         }
 
@@ -250,18 +250,18 @@ class LogPropertyTest {
         }
 
         @Override
-        public Set<Partition> all() {
+        public Set<OpenPartitions.Partition> all() {
             return Set.copyOf(open);
         }
 
         @Override
-        public void add(Set<Partition> partitions) throws StoreException {
+        public void add(Set<OpenPartitions.Partition> partitions) throws StoreException {
             mayFail();
             open.addAll(partitions);
         }
 
         @Override
-        public void remove(Set<Partition> partitions) throws StoreException {
+        public void remove(Set<OpenPartitions.Partition> partitions) throws StoreException {
             mayFail();
             open.removeAll(partitions);
         }

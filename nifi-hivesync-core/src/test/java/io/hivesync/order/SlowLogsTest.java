@@ -33,7 +33,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import org.apache.hadoop.hive.metastore.api.Partition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -143,22 +142,22 @@ class SlowLogsTest implements LogStore, OpenPartitions {
     }
 
     @Override
-    public Optional<ClosedPartition> commit(LogId log, Partition partition) {
+    public Optional<ClosedPartition> commit(LogId log, OpenPartitions.Partition partition) {
         return Optional.empty();
     }
 
     @Override
-    public Set<Partition> all() {
+    public Set<OpenPartitions.Partition> all() {
         return Set.of();
     }
 
     @Override
-    public void add(Set<Partition> partitions) {
+    public void add(Set<OpenPartitions.Partition> partitions) {
         assertThat(partitions).isEmpty();
     }
 
     @Override
-    public void remove(Set<Partition> partitions) {
+    public void remove(Set<OpenPartitions.Partition> partitions) {
         assertThat(partitions).isEmpty();
     }
 }
