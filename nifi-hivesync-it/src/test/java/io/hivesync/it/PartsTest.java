@@ -57,7 +57,7 @@ class PartsTest {
 
     private static boolean matches(String pattern, Path test) {
         return FileSystems.getDefault()
-                .getPathMatcher("glob:**/" + pattern.replace("!", "") + ".java")
+                .getPathMatcher("glob:**/" + pattern.replaceAll("^!|#.*", "") + ".java")
                 .matches(test);
     }
 

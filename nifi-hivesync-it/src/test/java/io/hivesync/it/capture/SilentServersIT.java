@@ -106,6 +106,8 @@ class SilentServersIT {
     @Test
     @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aStatementTooLargeForTheSocketsBuffersEndsItsConnection(HiveServer hive) throws Exception {
+        // The first session of a Hive that has just started can take longer to open than the timeout below.
+        hive.run("SELECT 1");
         try (Relay relay = new Relay(hive.port())) {
             HiveUrl url = HiveUrl.parse("jdbc:hive2://127.0.0.1:" + relay.port() + "/default;socketTimeout=4000");
             Connection connection = new HiveConnector(

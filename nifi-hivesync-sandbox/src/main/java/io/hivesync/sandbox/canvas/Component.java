@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What processors and controller services have in common. */
 public abstract class Component {
-    private static final Duration VALIDATION_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration VALIDATION_TIMEOUT = Duration.ofMinutes(1);
 
     final Rest rest;
     final String path;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A full NiFi, with REST API and canvas, that holds this checkout's NAR. */
 public final class NifiServer extends Server {
-    private static final Duration FLOW_WRITE_TIMEOUT = Duration.ofSeconds(3);
+    private static final Duration FLOW_WRITE_TIMEOUT = Duration.ofSeconds(10);
 
     private final Path narFolder;
     private @Nullable Rest rest;
