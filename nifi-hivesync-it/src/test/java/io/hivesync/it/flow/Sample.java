@@ -1,5 +1,6 @@
 package io.hivesync.it.flow;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,11 +14,15 @@ import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +32,7 @@ import org.apache.nifi.util.MockFlowFile;
  * All that one release had stored at a moment in the life of a flow, as a folder under formats/. Beside this record's JSON it holds
  * hive.sql, which makes Hive's tables again, and source.sql and the binlog, which make the source again.
  *
+ * @param verification the state of VerifyHiveTables; null in a sample that has none
  * @param late a batch that later ones have overtaken
  * @param queued batches that the sink has not seen
  */
@@ -34,14 +40,16 @@ record Sample(
         Map<String, String> capture,
         Map<String, String> coordinator,
         Map<String, String> sink,
+        Map<String, String> verification,
         List<Queued> late,
         List<Queued> queued) {
     static final Path ALL = Stack.checkout().resolve("nifi-hivesync-it/src/test/resources/formats");
     static final String DATABASE = "sample";
     static final String HOUSEKEEPING = "sample_books";
+    static final List<String> DATABASES = List.of(DATABASE, HOUSEKEEPING);
 
     private static final String FILE = "nifi.json";
-    private static final String UNFINISHED = "unfinished.json";
+
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String RULES = """
             - {table: 'part_\\d', target-table: parts, shards: true}
@@ -70,19 +78,41 @@ record Sample(
         return JSON.readValue(folder.resolve(FILE).toFile(), Sample.class);
     }
 
-    void write(Path folder) throws IOException {
+    /** Returns the folder for a sample of this version, and refuses to replace one. The usual sample has an empty name. */
+    static Path newFolder(String name) throws IOException {
+        Path folder = ALL.resolve(System.getProperty("hivesync.version")).resolve(name);
+        assertThat(folder.resolve(FILE))
+                .as("A published sample must never be made again")
+                .doesNotExist();
+        return Files.createDirectories(folder);
+    }
+
+    /** Stops the source, so that its binlog is whole. */
+    void write(Path folder, String hiveScript, String sourceScript, MySqlServer source) throws IOException {
         JSON.writerWithDefaultPrettyPrinter().writeValue(folder.resolve(FILE).toFile(), this);
+        Files.writeString(folder.resolve("hive.sql"), hiveScript);
+        Files.writeString(folder.resolve("source.sql"), sourceScript);
+        source.stop();
+        copyBinlog(dataOf(source), folder);
     }
 
-    /** The state of another capture, in the middle of a copy, a cascade and an XA transaction. */
-    static Map<String, String> readUnfinished(Path folder) throws IOException {
-        return JSON.readerForMapOf(String.class)
-                .readValue(folder.resolve(UNFINISHED).toFile());
+    /** Gives a new source the tables and the binlog of a sample. */
+    static void restore(Path folder, MySqlServer source) throws IOException {
+        Sources.run(source, "", "SET sql_log_bin = 0;" + Files.readString(folder.resolve("source.sql")));
+        source.stop();
+        copyBinlog(folder, dataOf(source));
+        source.start();
     }
 
-    static void writeUnfinished(Path folder, Map<String, String> state) throws IOException {
-        JSON.writerWithDefaultPrettyPrinter()
-                .writeValue(folder.resolve(UNFINISHED).toFile(), new TreeMap<>(state));
+    static void restore(Path folder, HiveServer hive, List<String> databases) throws IOException, SQLException {
+        clear(hive, databases);
+        hive.run("SET hive.stats.autogather=false;\n" + Files.readString(folder.resolve("hive.sql")));
+    }
+
+    private static void copyBinlog(Path from, Path to) throws IOException {
+        for (Path file : Folders.list(from, "binlog.*")) {
+            Files.copy(file, to.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+        }
     }
 
     /** A MariaDB that holds nothing else, since the sample has its whole binlog. */
@@ -93,13 +123,14 @@ record Sample(
         return source;
     }
 
-    static Path dataOf(MySqlServer source) {
+    private static Path dataOf(MySqlServer source) {
         return source.log().resolveSibling("data");
     }
 
-    static void clear(HiveServer hive) throws IOException {
-        hive.dropDatabase(DATABASE);
-        hive.dropDatabase(HOUSEKEEPING);
+    static void clear(HiveServer hive, List<String> databases) throws IOException {
+        for (String database : databases) {
+            hive.dropDatabase(database);
+        }
     }
 
     static MockFlow newFlow(MySqlServer source, HiveServer hive) throws Exception {

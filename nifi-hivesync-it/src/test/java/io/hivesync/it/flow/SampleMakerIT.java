@@ -2,27 +2,17 @@ package io.hivesync.it.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hivesync.it.support.LiveMirror;
 import io.hivesync.it.support.LocalStack;
-import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.StateCodec;
-import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.sandbox.hive.HiveServer;
-import io.hivesync.sandbox.host.Folders;
-import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.MySqlServer;
-import io.hivesync.sandbox.mysql.Numbers;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.util.MockFlowFile;
@@ -39,49 +29,16 @@ class SampleMakerIT {
     private MySqlServer source;
 
     @Test
-    void make(MySqlServer shared, HiveServer hive, @TempDir Path scratch) throws Exception {
-        Path folder = Folders.recreate(Sample.ALL.resolve(System.getProperty("hivesync.version")));
-        Sample.writeUnfinished(folder, unfinishedWork(shared, hive));
-        Sample.clear(hive);
+    void make(HiveServer hive, @TempDir Path scratch) throws Exception {
+        Path folder = Sample.newFolder("");
+        Sample.clear(hive, Sample.DATABASES);
         hive.run(
                 "CREATE DATABASE sample; CREATE TABLE sample.mine (id INT, n INT) STORED AS ORC TBLPROPERTIES ('transactional'='true')");
         source = Sample.newSource(scratch);
         try (MockFlow flow = Sample.newFlow(source, hive)) {
-            live(flow).write(folder);
-            Files.writeString(
-                    folder.resolve("hive.sql"), HiveDump.of(hive, List.of(Sample.DATABASE, Sample.HOUSEKEEPING)));
-            Files.writeString(folder.resolve("source.sql"), script);
+            live(flow).write(folder, HiveDump.of(hive, Sample.DATABASES), script.toString(), source);
         } finally {
-            source.stop();
-        }
-        for (Path file : Folders.list(Sample.dataOf(source), "binlog.*")) {
-            Files.copy(file, folder.resolve(file.getFileName()));
-        }
-    }
-
-    private static Map<String, String> unfinishedWork(MySqlServer source, HiveServer hive) throws Exception {
-        try (LiveMirror mirror = new LiveMirror(source, hive)) {
-            mirror.run("""
-                    CREATE TABLE parent (id INT PRIMARY KEY); INSERT INTO parent VALUES (7);
-                    CREATE TABLE child (id INT PRIMARY KEY, p INT, FOREIGN KEY (p) REFERENCES parent (id) ON DELETE CASCADE);""");
-            mirror.stop();
-            mirror.holdBack(true);
-            mirror.probe.copies = new CopySettings(2, OptionalLong.of(100), Optional.empty(), 1L << 30);
-            mirror.probe.run("INSERT INTO child VALUES (1, 7); DELETE FROM parent;"
-                    + " SET sql_log_bin = 0; CREATE TABLE draft (id INT PRIMARY KEY) SELECT n id FROM "
-                    + Numbers.upTo(5_000)
-                    + "; SET sql_log_bin = 1; RENAME TABLE draft TO large;"
-                    + " XA START 'sample'; INSERT INTO parent VALUES (8); XA END 'sample'; XA PREPARE 'sample'");
-            mirror.start();
-            Poll.until(
-                    "a part of the copy",
-                    Mirror.PATIENCE,
-                    () -> StateCodec.decode(mirror.probe.state()).orElseThrow().tables().stream()
-                            .anyMatch(table -> table.generation() != null
-                                    && !table.generation().rest().isEmpty()));
-            mirror.stop();
-            mirror.probe.run("XA ROLLBACK 'sample'");
-            return mirror.probe.state();
+            source.kill();
         }
     }
 
@@ -138,6 +95,7 @@ class SampleMakerIT {
                         .toMap()),
                 new TreeMap<>(
                         flow.sink.getStateManager().getState(Scope.CLUSTER).toMap()),
+                null,
                 Sample.Queued.of(late),
                 Sample.Queued.of(queued));
     }

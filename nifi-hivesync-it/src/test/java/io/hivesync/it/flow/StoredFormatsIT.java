@@ -2,25 +2,30 @@ package io.hivesync.it.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Sources;
-import io.hivesync.model.TableName;
-import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.state.StateCodec;
-import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Folders;
 import io.hivesync.sandbox.mysql.MySqlServer;
+import io.hivesync.sandbox.oracle.Oracle;
+import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.nifi.components.state.Scope;
+import org.apache.nifi.util.MockFlowFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,7 +67,8 @@ class StoredFormatsIT {
         Sample sample = Sample.read(release);
         MySqlServer source = Sample.newSource(scratch);
         try {
-            restore(release, source);
+            Sample.restore(release, source);
+            Sample.restore(release, hive, Sample.DATABASES);
             try (MockFlow flow = Sample.newFlow(source, hive)) {
                 HiveSyncCoordinator coordinator = Sample.coordinatorOf(flow);
                 flow.capture.runner.getStateManager().setState(sample.capture(), Scope.CLUSTER);
@@ -80,40 +86,113 @@ class StoredFormatsIT {
 
     @ParameterizedTest
     @MethodSource("releases")
-    void unfinishedWorkIsStillKnown(Path release) throws IOException {
-        CaptureState state = StateCodec.decode(Sample.readUnfinished(release)).orElseThrow();
+    void workThatWasHalfDoneIsFinished(Path release, @TempDir Path scratch) throws Exception {
+        Path folder = release.resolve(MidwayFlow.FOLDER);
+        Sample sample = Sample.read(folder);
+        MySqlServer source = Sample.newSource(scratch);
+        try {
+            Sample.restore(folder, source);
+            Sample.restore(folder, hive, List.of(MidwayFlow.DATABASE, MidwayFlow.HOUSEKEEPING));
+            assertThat(hive.run("SHOW TABLES IN midway")).containsExactlyInAnyOrder("child", "filled", "parent");
+            assertThat(hive.run("SHOW COLUMNS IN midway.filled")).anyMatch(column -> column.startsWith("_hs_new_"));
+            try (MidwayFlow midway = new MidwayFlow(source, hive, sql -> false)) {
+                midway.restore(sample);
 
-        assertThat(state.notes().cascades()).singleElement().satisfies(cascade -> {
-            assertThat(cascade.key().child().table()).isEqualTo("child");
-            assertThat(cascade.key().onDelete()).isEqualTo(ForeignKey.Action.CASCADE);
-            assertThat(cascade.search()).isEqualTo(CaptureState.Search.LEFT);
-            assertThat(cascade.values()).containsExactly(List.of("7"));
-        });
-        assertThat(state.notes().prepared().values()).singleElement().satisfies(prepared -> {
-            assertThat(prepared.tables()).extracting(TableName::table).containsExactly("parent");
-            assertThat(prepared.from().file().hasReached(prepared.end())).isFalse();
-        });
-        assertThat(state.tables())
-                .filteredOn(table -> !table.isCaughtUp())
-                .singleElement()
-                .satisfies(table -> {
-                    assertThat(table.name().table()).isEqualTo("large");
-                    assertThat(table.generation().chain().copy()).isNotNull();
-                    assertThat(table.generation().rest())
-                            .isEqualTo("(`id`>"
-                                    + table.generation().chain().copied().rows() + ")");
-                });
+                assertThat(midway.flow.deliver(sample.queued().stream()
+                                .map(Sample.Queued::toFlowFile)
+                                .toList()))
+                        .isEmpty();
+                runUntilCaughtUp(midway.flow, source);
+
+                assertEqual(source, MidwayFlow.DATABASE, 5);
+                assertThat(copies(midway.flow)).as("copies that began again").isEmpty();
+                assertThat(hive.run("SHOW TABLES IN " + MidwayFlow.HOUSEKEEPING))
+                        .noneMatch(table -> table.startsWith("rebuild_"));
+                // The release had compared the child up to id 4. Of its five rows, two are left.
+                JsonNode compared = new ObjectMapper()
+                        .readTree(midway.verify().toByteArray())
+                        .get("tables");
+                assertThat(compared)
+                        .map(table -> table.get("table").asText() + " " + table.get("rows"))
+                        .containsExactly("child 2");
+            }
+        } finally {
+            source.kill();
+        }
     }
 
-    private void restore(Path release, MySqlServer source) throws IOException, SQLException {
-        Sources.run(source, "", "SET sql_log_bin = 0;" + Files.readString(release.resolve("source.sql")));
-        source.stop();
-        for (Path file : Folders.list(release, "binlog.*")) {
-            Files.copy(file, Sample.dataOf(source).resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+    /**
+     * This sample is only capture's state, in the middle of a copy, a cascade and an XA transaction. The batches that went out before
+     * it are not there, so the sink finds gaps and asks for copies. Capture must first go on from where it was.
+     */
+    @Test
+    void theFirstReleasesUnfinishedCaptureGoesOn(@TempDir Path scratch) throws Exception {
+        Path release = Sample.ALL.resolve("1.0.0");
+        String database = "probe_mybuml3n";
+        MySqlServer source = Sample.newSource(scratch);
+        try {
+            Sample.restore(release.resolve("unfinished"), source);
+            Sample.clear(hive, List.of(database, "unfinished_ledger"));
+            try (MockFlow flow =
+                    new MockFlow(new MockCapture(source), hive, Mirror.USUAL_PATH, "unfinished", "unfinished_ledger")) {
+                flow.set("Database/Schema Name Pattern", database);
+                flow.set("Heartbeat Interval", "1 sec");
+                flow.sink.setProperty("Missing Batch Timeout", "1 sec");
+                flow.capture
+                        .runner
+                        .getStateManager()
+                        .setState(
+                                new ObjectMapper()
+                                        .readerForMapOf(String.class)
+                                        .readValue(release.resolve("unfinished.json")
+                                                .toFile()),
+                                Scope.CLUSTER);
+
+                List<MockFlowFile> resumed = flow.captured();
+
+                assertThat(rowsOf(resumed, "large", "copied"))
+                        .as("the rows after the first 50")
+                        .isEqualTo(4_950);
+                assertThat(rowsOf(resumed, "parent", "inserted"))
+                        .as("the XA transaction's row")
+                        .isEqualTo(1);
+                // Capture has no Hive to look the cascade up in, so it copies the child.
+                assertThat(copies(flow)).singleElement().asString().endsWith(".child.");
+
+                assertThat(flow.deliver(resumed)).isEmpty();
+                flow.capture.runUntil(() -> {
+                    assertThat(flow.deliver(flow.taken())).isEmpty();
+                    return copies(flow).size() >= 3;
+                });
+                runUntilCaughtUp(flow, source);
+                assertEqual(source, database, 3);
+            }
+        } finally {
+            source.kill();
         }
-        source.start();
-        Sample.clear(hive);
-        hive.run("SET hive.stats.autogather=false;\n" + Files.readString(release.resolve("hive.sql")));
+    }
+
+    private static long rowsOf(List<MockFlowFile> batches, String table, String kind) {
+        return batches.stream()
+                .filter(batch -> table.equals(batch.getAttribute("hivesync.table")))
+                .mapToLong(batch -> Long.parseLong(batch.getAttribute("hivesync.rows." + kind)))
+                .sum();
+    }
+
+    /** A cascade waits for the sink, so capture and the sink take turns. */
+    private static void runUntilCaughtUp(MockFlow flow, MySqlServer source) throws IOException, SQLException {
+        Predicate<Map<String, String>> caughtUp = Sources.caughtUpWithNow(source);
+        flow.capture.runUntil(() -> {
+            boolean done = caughtUp.test(flow.capture.state());
+            assertThat(flow.deliver(flow.taken())).isEmpty();
+            return done;
+        });
+    }
+
+    private void assertEqual(MySqlServer source, String database, int tables) throws IOException, SQLException {
+        Verdict verdict = Oracle.compare(source, hive, database);
+        assertThat(verdict.differences()).isEmpty();
+        assertThat(verdict.tables()).isEqualTo(tables);
     }
 
     private void assertQueuesApply(MockFlow flow, Sample sample) throws IOException, SQLException {
