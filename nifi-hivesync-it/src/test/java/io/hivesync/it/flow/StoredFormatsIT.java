@@ -160,9 +160,12 @@ class StoredFormatsIT {
                 assertThat(copies(flow)).singleElement().asString().endsWith(".child.");
 
                 assertThat(flow.deliver(resumed)).isEmpty();
+                List<MockFlowFile> later = new ArrayList<>();
                 flow.capture.runUntil(() -> {
-                    assertThat(flow.deliver(flow.taken())).isEmpty();
-                    return copies(flow).size() >= 3;
+                    List<MockFlowFile> batches = flow.taken();
+                    later.addAll(batches);
+                    assertThat(flow.deliver(batches)).isEmpty();
+                    return rowsOf(later, "large", "copied") > 0 && rowsOf(later, "parent", "copied") > 0;
                 });
                 runUntilCaughtUp(flow, source);
                 assertEqual(source, database, 3);
