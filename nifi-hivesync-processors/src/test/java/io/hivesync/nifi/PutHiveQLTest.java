@@ -2,11 +2,13 @@ package io.hivesync.nifi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.hiveql.run.ResumePoint;
 import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.hiveql.ScriptReader;
 import io.hivesync.nifi.hiveql.ScriptRouter;
 import java.sql.Connection;
 import java.util.Map;
+import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.exception.ProcessException;
@@ -50,6 +52,24 @@ class PutHiveQLTest {
                 .extracting(MockFlowFile::getContent)
                 .containsExactly("DROP TABLE a", "DROP TABLE b");
         assertThat(runner.getQueueSize().getObjectCount()).isEqualTo(1);
+    }
+
+    @Test
+    void theStoredFormOfTheRetryLine() throws Exception {
+        runner.enqueue("DROP TABLE a");
+        runner.run();
+
+        Map<String, String> state =
+                runner.getStateManager().getState(Scope.LOCAL).toMap();
+        assertThat(state)
+                .containsOnlyKeys("retry.line", "retry.flowfiles", "retry.since")
+                .containsEntry("retry.flowfiles", "1");
+        assertThat(runner.getFlowFilesForRelationship(ScriptRouter.RETRY).get(0).getAttributes())
+                .containsEntry("hivesync.retry.place", state.get("retry.line") + " 0000000000")
+                .containsEntry("hivesync.retry.progress", "0,,0,0");
+        assertThat(ResumePoint.parse("1,a-b,2,3"))
+                .isEqualTo(new ResumePoint(1, "a-b", 2, 3))
+                .hasToString("1,a-b,2,3");
     }
 
     @Test
