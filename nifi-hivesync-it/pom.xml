@@ -13,8 +13,8 @@
   <description>The tests on real servers.</description>
 
   <properties>
-    <!-- The number of JVMs that share the test classes. Each has its own servers, and needs about 5 GB of memory. -->
-    <hivesync.lanes>2</hivesync.lanes>
+    <!-- So many test classes use the one stack at the same time. -->
+    <hivesync.classesAtOnce>3</hivesync.classesAtOnce>
     <hivesync.skipMysql>${maven.test.skip}</hivesync.skipMysql>
     <hivesync.mysqlTags>mysql</hivesync.mysqlTags>
   </properties>
@@ -205,13 +205,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <forkCount>${hivesync.lanes}</forkCount>
-          <!-- This puts the short classes of the package capture last, so that the lanes end close together. -->
-          <runOrder>reversealphabetical</runOrder>
           <!-- The optimizing compiler would take more time from the servers than it saves the tests. -->
-          <argLine>-Dhivesync.lane=${surefire.forkNumber} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <hivesync.checkout>${maven.multiModuleProjectDirectory}</hivesync.checkout>
+            <hivesync.classesAtOnce>${hivesync.classesAtOnce}</hivesync.classesAtOnce>
             <hivesync.version>${project.version}</hivesync.version>
             <junit.jupiter.execution.timeout.default>15 m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
@@ -237,6 +235,8 @@
               <summaryFile>${project.build.directory}/failsafe-reports-mysql/failsafe-summary.xml</summaryFile>
               <systemPropertyVariables>
                 <hivesync.source>mysql-8.4</hivesync.source>
+                <!-- Each further class would have to start a MySQL, which is slow where that is emulated. -->
+                <hivesync.classesAtOnce>1</hivesync.classesAtOnce>
                 <hivesync.secondRun>true</hivesync.secondRun>
               </systemPropertyVariables>
             </configuration>
@@ -290,7 +290,7 @@
         </property>
       </activation>
       <properties>
-        <hivesync.lanes>1</hivesync.lanes>
+        <hivesync.classesAtOnce>1</hivesync.classesAtOnce>
         <hivesync.skipMysql>true</hivesync.skipMysql>
       </properties>
     </profile>

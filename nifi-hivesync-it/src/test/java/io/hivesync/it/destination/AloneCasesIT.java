@@ -3,6 +3,7 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.hivesync.it.support.Case;
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each case that needs the server to itself ends equal in Hive. */
 @LongTest
 @ExtendWith(LocalStack.class)
+@Disruptive
 class AloneCasesIT {
     private final Stack stack;
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sinks;
 import io.hivesync.model.Batch;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real batches of a seeded workload, shuffled and repeated, through two racing sinks into the real Hive. */
 @ExtendWith(LocalStack.class)
+@LongTest
 class AnyOrderIT {
     private static final int SEEDS = Integer.getInteger("hivesync.hiveSeeds", 1);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.Case;
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("mysql")
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Disruptive
 class CasesIT {
     private static final String END = "end";
     // By urgency: nothing can be awaited while NiFi is stopped.

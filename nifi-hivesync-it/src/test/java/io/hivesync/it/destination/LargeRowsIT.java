@@ -2,6 +2,7 @@ package io.hivesync.it.destination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** BLOBs of 64 MB, through the real NiFi with its heap of 1 GB. */
 @LongTest
 @ExtendWith(LocalStack.class)
+@Disruptive
 class LargeRowsIT {
     private static final String ROWS = "SELECT id, v, LENGTH(body), MD5(body) FROM t";
 

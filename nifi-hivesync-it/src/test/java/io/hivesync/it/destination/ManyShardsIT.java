@@ -20,12 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** 1,024 shards on two servers, each with a capture of its own in one flow. */
 @ExtendWith(LocalStack.class)
 @LongTest
+@Isolated
 class ManyShardsIT {
     private static final int DATABASES_PER_SERVER = 8;
     private static final int TABLES = 64;

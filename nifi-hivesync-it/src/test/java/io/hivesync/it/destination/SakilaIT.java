@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The Sakila sample database, which is not part of this repository. Name its folder with -Dhivesync.sakila. */
 @ExtendWith(LocalStack.class)
+@Disruptive
 class SakilaIT {
     private static final Path FOLDER =
             Stack.checkout().resolve(System.getProperty("hivesync.sakila", "../shared/data/sakila"));

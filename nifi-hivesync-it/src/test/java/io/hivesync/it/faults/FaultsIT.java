@@ -19,9 +19,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Both write paths under load and a seeded run of faults. -Dhivesync.faults sets their number, and -Dhivesync.faultSeed the seed. */
 @ExtendWith(LocalStack.class)
+@Isolated
 class FaultsIT {
     private static final int FAULTS_BETWEEN_VERDICTS = 40;
 

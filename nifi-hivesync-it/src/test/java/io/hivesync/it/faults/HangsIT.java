@@ -19,12 +19,14 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connections that hang for good, with every timeout at its default. */
 @ExtendWith(LocalStack.class)
 @LongTest
+@Isolated
 class HangsIT {
     private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(5);
 

@@ -2,6 +2,7 @@ package io.hivesync.it.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The flow in the real NiFi, stopped, killed and starved. */
 @ExtendWith(LocalStack.class)
+@Disruptive
 class RecoveryIT {
     private static final int ROWS = 40_000;
     private static final String TABLES =

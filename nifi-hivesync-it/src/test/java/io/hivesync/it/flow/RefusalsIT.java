@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What users get wrong, as the Verify button and the running flow show it. */
 @ExtendWith(LocalStack.class)
+@Disruptive
 class RefusalsIT {
     private static final String REPLICATION = "REPLICATION SLAVE, REPLICATION CLIENT ON *.*";
 

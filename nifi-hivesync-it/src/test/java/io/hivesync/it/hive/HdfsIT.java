@@ -3,6 +3,7 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Loopback;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @LongTest
+@Disruptive
 class HdfsIT {
     private static final String CHANGES = "UPDATE keyed SET v = CONCAT(v, '+') WHERE id % 3 = 0;"
             + " DELETE FROM keyed ORDER BY id LIMIT 6000; INSERT INTO bag VALUES (1), (1); DELETE FROM bag LIMIT 1;";

@@ -31,9 +31,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** What the sink does beside its rounds: compaction, and the sweep. */
 @ExtendWith(LocalStack.class)
+@Isolated
 class HousekeepingIT {
     private final String database = "keep_" + System.nanoTime();
     private final List<String> warnings = new ArrayList<>();

@@ -18,11 +18,13 @@ import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Lifetime;
 import java.nio.file.Path;
 import java.sql.Connection;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The sink on Hive 3.1 and 2.3. */
 @LongTest
+@Isolated
 class OlderHiveIT {
     @ParameterizedTest
     @EnumSource(names = {"THREE", "TWO"})

@@ -18,10 +18,12 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Each way of reaching HiveServer2, with the pool as NiFi loads it from the built NAR, where a pruned library would be missed. */
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Isolated
 class TransportsIT {
     // With this validation query, the pool lends only a session whose queue is etl.
     private static final String QUEUE_IS_ETL = "SELECT 1 WHERE '${hiveconf:tez.queue.name}' = 'etl'";

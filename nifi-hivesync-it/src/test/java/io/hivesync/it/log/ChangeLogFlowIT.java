@@ -3,6 +3,7 @@ package io.hivesync.it.log;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The change-log template in the real NiFi, which is killed while it writes. */
 @ExtendWith(LocalStack.class)
 @LongTest
+@Disruptive
 class ChangeLogFlowIT {
     private static final int ROWS = 20_000;
 

@@ -22,9 +22,11 @@ import org.apache.nifi.util.LogMessage;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Values from NiFi's own readers arrive exactly, or are refused. The readers run in a zone that is not UTC. */
 @ExtendWith(LocalStack.class)
+@Isolated
 class RecordsIT {
     private static final String TIMES = """
             {"type": "record", "name": "r", "fields": [

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -44,6 +45,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @LongTest
+@Isolated
 class SecuredMirrorIT {
     private static final Duration TICKET = Duration.ofSeconds(15);
     private static final String CHANGES = "UPDATE keyed SET v = CONCAT(v, '+') WHERE id % 3 = 0;"

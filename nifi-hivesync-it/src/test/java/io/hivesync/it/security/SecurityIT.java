@@ -45,11 +45,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logins to a real HiveServer2, metastore and HDFS, and each way in which users get them wrong. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Isolated
 class SecurityIT {
     private static final Duration SHORT_TICKET = Duration.ofSeconds(15);
 

@@ -2,6 +2,7 @@ package io.hivesync.it.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.SourceCertificates;
 import io.hivesync.nifi.CaptureMySQLChanges;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Capture over checked TLS in a real NiFi of each line. NiFi 1's own SSL service is not published, so a stand-in serves there. */
 @LongTest
+@Disruptive
 class SourceTlsFlowIT {
     @ParameterizedTest
     @EnumSource

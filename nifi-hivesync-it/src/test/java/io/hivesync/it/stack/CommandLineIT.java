@@ -3,6 +3,7 @@ package io.hivesync.it.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.stack.Launcher.Outcome;
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.sandbox.Stack;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the command in a JVM of its own, as the launcher does, against the tests' stack. */
 @ExtendWith(LocalStack.class)
+@Disruptive
 class CommandLineIT {
     private final Stack stack;
 

@@ -11,6 +11,10 @@ import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -23,9 +27,9 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * Gives tests a running {@link Stack}, with no flow, as a parameter of a constructor or method. A {@link HiveServer} parameter starts
  * only Hive, and a {@link MySqlServer} only the source.
  *
- * <p>The build deals the test classes to several JVMs, called lanes, and each lane has a stack of its own. The classes of a lane run one
- * after another on that stack. So a test may kill a server or change its settings, but it must put them back, and it must use databases
- * and groups of its own.
+ * <p>All classes share the one stack, and {@link Turns} lets a few run at once. So a test uses databases and groups of its own, and a
+ * class that kills a server is marked {@link Disruptive} or {@code @Isolated}. A {@link MySqlServer} parameter is a server that the class
+ * has to itself, and whose settings it may change if it puts them back.
  *
  * <p>With -Dhivesync.attach the stack is that of ./hivesync, which stays up. Otherwise it is a new one under target/, chosen by
  * -Dhivesync.source, -Dhivesync.nifi and -Dhivesync.hive, which ends with this JVM and leaves its logs behind.
@@ -34,13 +38,17 @@ public final class LocalStack implements ParameterResolver, ExecutionCondition {
     /** Whether this is the build's second run, in which the tests tagged "mysql" run on MySQL. */
     static final boolean SECOND_RUN = Boolean.getBoolean("hivesync.secondRun");
 
-    // JUnit's own store would not do, since JUnit closes it after each class when the build has several lanes.
+    private static final Deque<MySqlServer> SPARE_SOURCES = new ConcurrentLinkedDeque<>();
+    private static final AtomicInteger SOURCES_MADE = new AtomicInteger();
+
     private static @Nullable Stack shared;
 
-    /** Returns a path under target/ that no other lane uses, for the data of a server that a test starts itself. */
+    /** Returns a path under target/ for the data of a server. */
     public static Path folder(String name) {
-        String lane = (SECOND_RUN ? "mysql-lane-" : "lane-") + Integer.getInteger(Home.LANE_PROPERTY, 1);
-        return Stack.checkout().resolve("nifi-hivesync-it/target").resolve(lane).resolve(name);
+        return Stack.checkout()
+                .resolve("nifi-hivesync-it/target")
+                .resolve(SECOND_RUN ? "servers-mysql" : "servers")
+                .resolve(name);
     }
 
     @Override
@@ -70,15 +78,40 @@ public final class LocalStack implements ParameterResolver, ExecutionCondition {
                 return stack.hive();
             }
             if (parameter.getParameter().getType() == MySqlServer.class) {
-                stack.choose(stack.mysql().source());
-                stack.mysql().start();
-                return stack.mysql();
+                MySqlServer source = sourceOfClass(stack, context);
+                source.start();
+                return source;
             }
             stack.up();
             return stack;
         } catch (IOException e) {
             throw new ParameterResolutionException("Cannot start the stack", e);
         }
+    }
+
+    private record Borrowed(MySqlServer source) implements AutoCloseable {
+        @Override
+        public void close() {
+            SPARE_SOURCES.push(source);
+        }
+    }
+
+    private static MySqlServer sourceOfClass(Stack stack, ExtensionContext context) throws IOException {
+        if (Turns.CLASSES_AT_ONCE == 1) {
+            stack.choose(stack.mysql().source());
+            return stack.mysql();
+        }
+        ExtensionContext.Store store = Turns.storeOfClass(context);
+        if (store.get(Borrowed.class) == null) {
+            MySqlServer source = SPARE_SOURCES.poll();
+            if (source == null) {
+                String name = "source-" + SOURCES_MADE.incrementAndGet();
+                new Home(folder(name)).purge();
+                source = new OwnServers(folder("")).start(name, List.of());
+            }
+            store.put(Borrowed.class, new Borrowed(source));
+        }
+        return store.get(Borrowed.class, Borrowed.class).source();
     }
 
     private static synchronized Stack sharedStack() throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hivesync.it.stack.Launcher;
 import io.hivesync.it.stack.Launcher.Outcome;
+import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** templates/classic.json on the real servers. */
 @ExtendWith(LocalStack.class)
+@Disruptive
 class ClassicIT {
 
     private final Stack stack;

@@ -17,8 +17,6 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** The folder with one stack's data, and the settings that must outlast a restart. */
 public final class Home {
-    /** The system property that numbers the JVMs of one test run, which start their servers side by side. */
-    public static final String LANE_PROPERTY = "hivesync.lane";
 
     private static final String LOCK = "stack.lock";
     private static final String SETTINGS = "stack.properties";
@@ -26,10 +24,7 @@ public final class Home {
     private static final int FIRST_PORT = 20_000;
     private static final int LAST_PORT = 32_000;
 
-    // A port looks free while its server is starting or stopped. So each lane picks from its own share of the ports,
-    // and no JVM picks
-    // a port twice.
-    private static final int PORT_SHARES = 8;
+    // A port looks free while its server is starting or stopped, so no JVM picks a port twice.
     private static final Set<Integer> PICKED_PORTS = ConcurrentHashMap.newKeySet();
 
     private final Path folder;
@@ -80,9 +75,8 @@ public final class Home {
     public int claimPort(String name) throws IOException {
         while (setting(name + ".port").isEmpty()) {
             int candidate = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);
-            boolean ofThisLane = (candidate - Integer.getInteger(LANE_PROPERTY, candidate)) % PORT_SHARES == 0;
-            if (ofThisLane
-                    && PICKED_PORTS.add(candidate)
+
+            if (PICKED_PORTS.add(candidate)
                     && isFree(candidate)
                     && !settings().containsValue(String.valueOf(candidate))) {
                 set(name + ".port", String.valueOf(candidate));
