@@ -154,7 +154,7 @@ public final class Probe implements AutoCloseable, CaptureHost {
         delivery.ifPresent(one -> {
             batches.addAll(one.batches());
             events.addAll(one.events().list());
-            state = one.state();
+            state = one.checkpoint().encode();
         });
         return delivery;
     }

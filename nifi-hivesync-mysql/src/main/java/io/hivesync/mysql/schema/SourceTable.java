@@ -65,7 +65,11 @@ public record SourceTable(
 
     /** Returns the place of the column with this id, or -1 if there is none. */
     public int placeOf(int id) {
-        return columns.stream().map(SourceColumn::id).toList().indexOf(id);
+        return ids().indexOf(id);
+    }
+
+    public List<Integer> ids() {
+        return columns.stream().map(SourceColumn::id).toList();
     }
 
     public List<SourceColumn> keyColumns() {

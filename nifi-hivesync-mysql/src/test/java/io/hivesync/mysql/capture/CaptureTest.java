@@ -27,8 +27,11 @@ class CaptureTest {
         CaptureSettings settings = FakeHost.settings(new Node("127.0.0.1", 3306), Optional.of(faulty), TableRules.NONE);
 
         try (Capture capture = Capture.start(settings, Map.of(), host)) {
-            String error =
-                    capture.poll(Duration.ofMinutes(1)).orElseThrow().state().get(StateCodec.ERROR);
+            String error = capture.poll(Duration.ofMinutes(1))
+                    .orElseThrow()
+                    .checkpoint()
+                    .encode()
+                    .get(StateCodec.ERROR);
 
             assertThat(error).contains("NumberFormatException").doesNotContain("4111");
             assertThat(host.errors).containsExactly(error);

@@ -75,7 +75,9 @@ final class Replay implements AutoCloseable {
     }
 
     CaptureState state() {
-        return StateCodec.decode(deliveries.get(deliveries.size() - 1).state()).orElseThrow();
+        return StateCodec.decode(
+                        deliveries.get(deliveries.size() - 1).checkpoint().encode())
+                .orElseThrow();
     }
 
     /** Prints each changed row as the scripts select it: the table's name and then the values, with tabs between. */

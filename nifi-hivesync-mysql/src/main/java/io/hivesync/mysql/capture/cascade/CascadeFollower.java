@@ -1,6 +1,7 @@
 package io.hivesync.mysql.capture.cascade;
 
 import com.google.common.collect.Maps;
+import io.hivesync.model.ColumnType;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
@@ -22,11 +23,11 @@ import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.statement.Effect;
 import java.nio.BufferUnderflowException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,12 +52,12 @@ public record CascadeFollower(
 
         default void changed(PartialRows.Read read) {
             PartialRows.Image before = read.before();
-            PartialRows.Image old = read.operation() == Operation.DELETE ? read.row() : before;
+            LogEntries.Before image = LogEntries.Before.of(read.operation() == Operation.DELETE ? read.row() : before);
             changed(
                     read.operation(),
                     before == null ? null : before.row(),
                     read.row().row(),
-                    LogEntries.Before.of(old));
+                    image);
         }
     }
 
@@ -76,13 +77,15 @@ public record CascadeFollower(
         Cause own = Cause.of(cursor.nextTransaction());
         Sequence afterTransaction = cursor.nextTransaction().nextCopy();
         Set<ForeignKey> sought = new HashSet<>();
+        IntFunction<ColumnType> types =
+                place -> shape.columns().get(place).type().columnType();
         return (before, after, image) -> places.forEach((key, referenced) -> {
             if (referenced.contains(-1)) {
                 searches.giveUp(key, "a column of its foreign key has another name by now");
                 return;
             }
-            List<@Nullable String> old = valueOf(before, referenced, shape);
-            List<@Nullable String> now = valueOf(after, referenced, shape);
+            List<@Nullable String> old = ChildSearches.valueOf(before, referenced, types);
+            List<@Nullable String> now = ChildSearches.valueOf(after, referenced, types);
             if (old.equals(now) && after != null) {
                 return;
             }
@@ -136,12 +139,11 @@ public record CascadeFollower(
 
     private void unread(TableName name, Operation operation) throws SQLException {
         ForeignKeyGraph known = foreignKeys.current();
+        String reason = "a foreign key may have carried a change of " + name + " to it, whose rows cannot be read";
         for (ForeignKey key : known.referring(name)) {
             if (known.isVersioned(name)
                     || (operation == Operation.DELETE ? key.onDelete() : key.onUpdate()) != ForeignKey.Action.NONE) {
-                searches.giveUp(
-                        key,
-                        "a foreign key may have carried a change of " + name + " to it, whose rows cannot be read");
+                searches.giveUp(key, reason);
             }
         }
     }
@@ -172,17 +174,5 @@ public record CascadeFollower(
         if (effects.stream().anyMatch(Effect::isTableDdl)) {
             foreignKeys.mayHaveChanged(statement);
         }
-    }
-
-    private static List<@Nullable String> valueOf(@Nullable Row row, List<Integer> places, SourceTable shape) {
-        List<@Nullable String> value = new ArrayList<>(places.size());
-        for (int place : places) {
-            value.add(
-                    row == null
-                            ? null
-                            : ChildSearches.print(
-                                    shape.columns().get(place).type().columnType(), row.get(place)));
-        }
-        return value;
     }
 }

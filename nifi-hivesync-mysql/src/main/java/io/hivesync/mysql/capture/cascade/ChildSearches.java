@@ -22,14 +22,15 @@ import io.hivesync.order.BatchChain;
 import io.hivesync.order.LogChain;
 import io.hivesync.store.MirrorReader;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,10 +65,10 @@ public record ChildSearches(
             if (definition.key().containsAll(places)) {
                 action.accept(
                         key,
-                        places.stream()
-                                .map(place ->
-                                        print(definition.columns().get(place).type(), row.get(place)))
-                                .toList());
+                        valueOf(
+                                row,
+                                places,
+                                place -> definition.columns().get(place).type()));
             }
         }
     }
@@ -110,11 +111,9 @@ public record ChildSearches(
 
     private boolean movesKeys(ForeignKey key) {
         Generation child = tables.followed(key.child());
+        TableDefinition table = child == null ? null : child.chain.definition();
         return key.onUpdate() == ForeignKey.Action.CASCADE
-                && (child == null
-                        || !Collections.disjoint(
-                                placesOf(key.columns(), child.chain.definition()),
-                                child.chain.definition().key()));
+                && (table == null || !Collections.disjoint(placesOf(key.columns(), table), table.key()));
     }
 
     /**
@@ -162,14 +161,10 @@ public record ChildSearches(
         Generation generation = tables.followed(key.child());
         boolean searchable = foreignKeys.looksUp()
                 && child != null
-                && (generation == null
-                        ? child.wantsCopy()
-                        : endOf(child, key.columns()).isPresent());
+                && (generation == null ? child.wantsCopy() : endOf(child, key.columns()) != null);
         if (!searchable || !joinsAlike(key)) {
-            giveUp(
-                    key,
-                    "a foreign key may have carried a change of " + key.parent()
-                            + (searchable ? " to columns that read it differently" : " to it"));
+            String where = searchable ? " to columns that read it differently" : " to it";
+            giveUp(key, "a foreign key may have carried a change of " + key.parent() + where);
             return null;
         }
         if (generation != null) {
@@ -178,10 +173,8 @@ public record ChildSearches(
             // A repair tells only the keys of the rows that have gone, so the next level must refer to the key.
             for (ForeignKey next : graph().referring(key.child())) {
                 if (key.leadsTo(next) && !definition.key().containsAll(placesOf(next.referenced(), definition))) {
-                    giveUp(
-                            next,
-                            "its foreign key refers to other columns than the key of " + key.child()
-                                    + ", which a cascade may have changed");
+                    String reason = "its foreign key refers to other columns than the key of " + key.child();
+                    giveUp(next, reason + ", which a cascade may have changed");
                 }
             }
         }
@@ -192,19 +185,15 @@ public record ChildSearches(
         return foreignKeys.joinsAlike(key);
     }
 
-    /**
-     * Describes one end of a foreign key for a lookup in Hive. That needs a mirror which has a key and these columns.
-     */
-    public Optional<MirrorReader.End> endOf(@Nullable TrackedTable table, List<String> columns) {
+    /** Describes one end of a foreign key for a lookup in Hive. It is null unless a keyed mirror has these columns. */
+    public MirrorReader.@Nullable End endOf(@Nullable TrackedTable table, List<String> columns) {
         BatchChain chain = table == null || table.followed() == null ? null : table.chain();
         if (chain == null || chain instanceof LogChain || !chain.definition().hasKey()) {
-            return Optional.empty();
+            return null;
         }
         List<Integer> places = placesOf(columns, chain.definition());
-        return places.contains(-1)
-                ? Optional.empty()
-                : Optional.of(new MirrorReader.End(
-                        chain.id(), chain.definition(), places, chain.state().previous()));
+        long lastBatch = chain.state().previous();
+        return places.contains(-1) ? null : new MirrorReader.End(chain.id(), chain.definition(), places, lastBatch);
     }
 
     /** Schedules copies of every table that a cascade through this foreign key can reach. */
@@ -226,8 +215,14 @@ public record ChildSearches(
         return names.stream().map(lower::indexOf).toList();
     }
 
-    static @Nullable String print(ColumnType type, @Nullable Object value) {
-        return value == null ? null : type.print(value);
+    /** Prints a row's values in the columns of a foreign key. A missing row gives only nulls. */
+    static List<@Nullable String> valueOf(@Nullable Row row, List<Integer> places, IntFunction<ColumnType> types) {
+        List<@Nullable String> parts = new ArrayList<>(places.size());
+        for (int place : places) {
+            Object value = row == null ? null : row.get(place);
+            parts.add(value == null ? null : types.apply(place).print(value));
+        }
+        return parts;
     }
 
     // Each caller got its foreign key from the graph, so that has been loaded.

@@ -97,12 +97,8 @@ public final class ForeignKeyCache {
 
     private @Nullable SourceTable shapeOf(TableName name) {
         TrackedTable table = tables.find(name);
-        return table != null
-                ? table.shape()
-                : uncaptured
-                        .getOrDefault(name, Optional.empty())
-                        .map(RowCodec::table)
-                        .orElse(null);
+        Optional<RowCodec> codec = uncaptured.getOrDefault(name, Optional.empty());
+        return table != null ? table.shape() : codec.map(RowCodec::table).orElse(null);
     }
 
     private static @Nullable SourceType typeOf(SourceTable table, String name) {

@@ -5,15 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
-import io.hivesync.mysql.capture.cascade.ChildSearches;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Lookup;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureState.Search;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
@@ -79,72 +75,53 @@ final class CascadeRepairs implements AutoCloseable {
         }
     }
 
-    private final ChildSearches children;
-    private final CascadeLookups lookups;
+    private final RunContext run;
     private final Repairs repairs;
     private final CopySource source;
     private final CopySchedule schedule;
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
-    private final Outbox outbox;
-    private final CaptureHost host;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Daemons.named("lookup"));
     private final Map<TableName, Pass> passes = new HashMap<>();
     private final Map<TableName, Instant> restsUntil = new HashMap<>();
     private final Alarm nextLook;
     private final Alarm nextWarning;
 
-    CascadeRepairs(
-            ChildSearches children,
-            CascadeLookups lookups,
-            Repairs repairs,
-            CopySource source,
-            CopySchedule schedule,
-            TrackedTables tables,
-            BinlogCursor cursor,
-            Outbox outbox,
-            CaptureHost host) {
-        this.children = children;
-        this.lookups = lookups;
+    CascadeRepairs(RunContext run, CopySource source, CopySchedule schedule, Repairs repairs) {
+        this.run = run;
         this.repairs = repairs;
         this.source = source;
         this.schedule = schedule;
-        this.tables = tables;
-        this.cursor = cursor;
-        this.outbox = outbox;
-        this.host = host;
-        this.nextLook = new Alarm(host.clock());
-        this.nextWarning = new Alarm(host.clock());
+        this.nextLook = new Alarm(run.clock);
+        this.nextWarning = new Alarm(run.clock);
     }
 
     void advance() throws SQLException, InterruptedException {
-        if (lookups.isEmpty()) {
+        if (run.lookups.isEmpty()) {
             passes.clear();
             return;
         }
-        children.watchCopies();
+        run.children.watchCopies();
         if (!nextLook.every(LOOK_INTERVAL)) {
             return;
         }
-        for (Lookup lookup : lookups.overgrown()) {
+        for (Lookup lookup : run.lookups.overgrown()) {
             giveUp(lookup, "too many rows of " + lookup.key.parent() + " changed to follow their cascades one by one");
         }
         passes.values().removeIf(pass -> pass.lookups.isEmpty());
-        restsUntil.values().removeIf(host.clock().now()::isAfter);
-        lookups.waiting().stream()
+        restsUntil.values().removeIf(run.clock.now()::isAfter);
+        run.lookups.waiting().stream()
                 .filter(this::isReady)
                 .collect(Collectors.groupingBy(lookup -> lookup.key.child()))
                 .forEach(this::begin);
         for (Map.Entry<TableName, Pass> pass : passes.entrySet()) {
             if (!pass.getValue().repairing) {
-                advance(tables.find(pass.getKey()), pass.getValue());
+                advance(run.tables.find(pass.getKey()), pass.getValue());
             }
         }
     }
 
     private boolean isReady(Lookup lookup) {
-        TrackedTable child = tables.find(lookup.key.child());
-        TrackedTable parent = tables.find(lookup.key.parent());
+        TrackedTable child = run.tables.find(lookup.key.child());
+        TrackedTable parent = run.tables.find(lookup.key.parent());
         return !passes.containsKey(lookup.key.child())
                 && !restsUntil.containsKey(lookup.key.child())
                 && (child == null || child.state() != TrackedTable.State.AWAITING_COPY)
@@ -152,9 +129,9 @@ final class CascadeRepairs implements AutoCloseable {
     }
 
     private void begin(TableName child, List<Lookup> taken) {
-        taken.forEach(lookups::begin);
-        passes.put(child, new Pass(taken, host.clock().now()));
-        Optional.ofNullable(tables.find(child)).ifPresent(schedule::renewPoint);
+        taken.forEach(run.lookups::begin);
+        passes.put(child, new Pass(taken, run.clock.now()));
+        Optional.ofNullable(run.tables.find(child)).ifPresent(schedule::renewPoint);
     }
 
     private void advance(@Nullable TrackedTable child, Pass pass) throws SQLException, InterruptedException {
@@ -177,29 +154,28 @@ final class CascadeRepairs implements AutoCloseable {
         } else if (pass.question == null) {
             // A read that started before the pass may hold rows from before the cascade, and those must go out first.
             if (!schedule.isReadingSince(child, pass.began) && !child.chain().isRepairing()) {
-                outbox.send();
+                run.outbox.send();
                 pass.generation = child.chain().id();
                 pass.revision = child.revision();
                 pass.question = questionOf(child, pass);
             }
-        } else if (!pass.retries.isWaiting(host.clock().now())) {
-            pass.asked = host.clock().now();
+        } else if (!pass.retries.isWaiting(run.clock.now())) {
+            pass.asked = run.clock.now();
             pass.answer = threads.submit(pass.question);
         }
     }
 
     private Callable<Optional<Map<Lookup, List<String>>>> questionOf(TrackedTable table, Pass pass)
             throws SQLException {
-        MirrorReader hive = host.link().mirrors().orElse(null);
+        MirrorReader hive = run.host.link().mirrors().orElse(null);
         List<MirrorReader.End> ends = new ArrayList<>();
         Map<Lookup, KeySearch> searches = new LinkedHashMap<>();
         for (Lookup lookup : List.copyOf(pass.lookups)) {
-            MirrorReader.End child = children.endOf(table, lookup.key.columns()).orElse(null);
+            MirrorReader.End child = run.children.endOf(table, lookup.key.columns());
             MirrorReader.End parent = lookup.search == Search.ORPHANS
-                    ? children.endOf(tables.find(lookup.key.parent()), lookup.key.referenced())
-                            .orElse(null)
+                    ? run.children.endOf(run.tables.find(lookup.key.parent()), lookup.key.referenced())
                     : child;
-            if (hive == null || child == null || parent == null || !children.joinsAlike(lookup.key)) {
+            if (hive == null || child == null || parent == null || !run.children.joinsAlike(lookup.key)) {
                 pass.lookups.remove(lookup);
                 giveUp(lookup, "Hive cannot tell which rows a cascade from " + lookup.key.parent() + " has changed");
                 continue;
@@ -229,8 +205,8 @@ final class CascadeRepairs implements AutoCloseable {
 
     private KeySearch arrivals(TrackedTable table, MirrorReader.End child, Set<List<String>> values)
             throws SQLException {
-        KeyedRows rows = tables.rowsOf(table);
-        CopyPoint point = new CopyPoint(cursor.position());
+        KeyedRows rows = run.tables.rowsOf(table);
+        CopyPoint point = new CopyPoint(run.cursor.position());
         TableName name = table.name();
         return () -> source.onSource(
                 point, name, server -> rows.keysHolding(server.connection(), child.columns(), values, MOST_KEYS + 1));
@@ -239,7 +215,7 @@ final class CascadeRepairs implements AutoCloseable {
     private void take(TrackedTable child, Pass pass, Future<Optional<Map<Lookup, List<String>>>> answer)
             throws InterruptedException, SQLException {
         pass.answer = null;
-        Instant now = host.clock().now();
+        Instant now = run.clock.now();
         pass.retries.failed(now);
         try {
             Map<Lookup, List<String>> found = answer.get().orElse(null);
@@ -254,12 +230,10 @@ final class CascadeRepairs implements AutoCloseable {
                     ? !ofHive.isPermanent()
                     : fault instanceof TableUnavailable ofSource && ofSource.isRetryable();
             if (!retryable) {
-                giveUp(
-                        pass,
-                        "the rows that a foreign key's cascade has changed cannot be looked up: "
-                                + Redaction.describe(fault));
+                String cause = Redaction.describe(fault);
+                giveUp(pass, "the rows that a foreign key's cascade has changed cannot be looked up: " + cause);
             } else if (now.isAfter(pass.began.plus(REMINDER)) && nextWarning.every(REMINDER)) {
-                host.warn("A foreign key's cascade has not reached the mirror of " + child.name() + " yet: "
+                run.host.warn("A foreign key's cascade has not reached the mirror of " + child.name() + " yet: "
                         + Redaction.describe(fault) + " It is tried again by itself.");
             }
         }
@@ -277,7 +251,7 @@ final class CascadeRepairs implements AutoCloseable {
             }
             if (lookup.search == Search.ARRIVED) {
                 for (String key : entry.getValue()) {
-                    children.moved(child, RowKey.parse(child.chain().definition(), key), lookup.cause());
+                    run.children.moved(child, RowKey.parse(child.chain().definition(), key), lookup.cause());
                 }
             }
             repairs.add(child, child.chain().id(), entry.getValue(), lookup.cause(), outcome -> {
@@ -297,13 +271,13 @@ final class CascadeRepairs implements AutoCloseable {
     }
 
     private void giveUp(Lookup lookup, String reason) {
-        lookup.reach.forEach(table -> tables.copyAgain(table, reason));
+        lookup.reach.forEach(table -> run.tables.copyAgain(table, reason));
         done(lookup);
     }
 
     private void done(Lookup lookup) {
-        lookups.done(lookup);
-        outbox.changed();
+        run.lookups.done(lookup);
+        run.outbox.changed();
     }
 
     @Override

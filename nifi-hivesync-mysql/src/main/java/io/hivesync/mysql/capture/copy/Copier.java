@@ -4,16 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivesync.model.Change;
 import io.hivesync.mysql.binlog.BinlogTransaction;
-import io.hivesync.mysql.capture.cascade.ChildSearches;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
-import io.hivesync.mysql.capture.outbox.CascadeLookups;
-import io.hivesync.mysql.capture.outbox.EventOutbox;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureHost;
-import io.hivesync.mysql.capture.state.CaptureSettings;
-import io.hivesync.mysql.capture.tables.SourceReaders;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.Chunk;
@@ -22,7 +14,6 @@ import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeylessSnapshot;
 import io.hivesync.order.BatchChain;
 import io.hivesync.util.Alarm;
-import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -36,11 +27,8 @@ import java.util.List;
 public final class Copier implements AutoCloseable {
     private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
 
-    private final CaptureSettings settings;
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
-    private final Outbox outbox;
-    private final EventOutbox events;
+    public final RequestHandler requests;
+    private final RunContext run;
     private final CopySource source;
     private final BackgroundReads reads;
     private final CopySchedule schedule;
@@ -50,47 +38,26 @@ public final class Copier implements AutoCloseable {
     private final Repairs repairs;
     private final UniquenessChecks uniqueness;
     private final CascadeRepairs cascades;
-    private final RequestHandler requests;
+
     private final Alarm nextLook;
     private long acceptedBytes;
     private boolean startsFirst;
     private boolean repairsFirst;
 
-    public Copier(
-            CaptureSettings settings,
-            SourceReaders main,
-            TrackedTables tables,
-            BinlogCursor cursor,
-            Outbox outbox,
-            EventOutbox events,
-            CascadeLookups lookups,
-            ChildSearches children,
-            CaptureHost host) {
-        Clock clock = host.clock();
-        this.settings = settings;
-        this.tables = tables;
-        this.cursor = cursor;
-        this.outbox = outbox;
-        this.events = events;
-        this.source = new CopySource(main.server(), settings.copies(), clock);
-        this.reads = new BackgroundReads(
-                main.server(), cursor::boundary, settings.copies().connections(), clock);
-        this.schedule = new CopySchedule(settings, tables, cursor::position, outbox::changed, host);
-        this.snapshots = new OpenSnapshots(cursor, reads, schedule);
-        this.starter =
-                new CopyStarter(source, main.charsets(), reads, snapshots, schedule, tables, cursor, outbox, clock);
-        this.ddlChecks =
-                new DdlChecks(() -> new CheckQueue(source, reads, tables, clock), tables, cursor, outbox, lookups);
-        this.repairs = new Repairs(
-                main.server(), source, reads, children, tables, cursor, outbox, settings.batchBytes(), clock);
-        this.uniqueness = new UniquenessChecks(source, reads, schedule, repairs, tables, cursor, outbox, clock);
-        this.cascades = new CascadeRepairs(children, lookups, repairs, source, schedule, tables, cursor, outbox, host);
-        this.requests = new RequestHandler(tables, cursor, outbox, repairs, host);
-        this.nextLook = new Alarm(clock);
-    }
-
-    public RequestHandler requests() {
-        return requests;
+    public Copier(RunContext run) {
+        this.run = run;
+        this.source = new CopySource(run.server, run.settings.copies(), run.clock);
+        int connections = run.settings.copies().connections();
+        this.reads = new BackgroundReads(run.server, run.cursor::boundary, connections, run.clock);
+        this.schedule = new CopySchedule(run.settings, run.tables, run.cursor::position, run.outbox::changed, run.host);
+        this.snapshots = new OpenSnapshots(run.cursor, reads, schedule);
+        this.starter = new CopyStarter(run, source, reads, snapshots, schedule);
+        this.ddlChecks = new DdlChecks(run, source, reads);
+        this.repairs = new Repairs(run, source, reads);
+        this.uniqueness = new UniquenessChecks(run, source, reads, schedule, repairs);
+        this.cascades = new CascadeRepairs(run, source, schedule, repairs);
+        this.requests = new RequestHandler(run, repairs);
+        this.nextLook = new Alarm(run.clock);
     }
 
     public boolean isBusy() {
@@ -126,7 +93,7 @@ public final class Copier implements AutoCloseable {
         if (acceptedBytes > 0) {
             long bytes = acceptedBytes;
             acceptedBytes = 0;
-            outbox.added(bytes);
+            run.outbox.added(bytes);
         }
     }
 
@@ -158,47 +125,48 @@ public final class Copier implements AutoCloseable {
         }
         TableRevision planned = next.get(0);
         BackgroundReads.Read<CopySource.Answer<Chunk>> read = chunkOf(planned);
-        reads.start(
-                () -> {
-                    try {
-                        return read.run();
-                    } catch (IllegalArgumentException e) {
-                        throw TableUnavailable.unsupported(Redaction.describe(e));
-                    }
-                },
-                chunk -> {
-                    schedule.readEnded(planned.table());
-                    if (planned.isCurrent()) {
-                        accept(planned.table(), chunk.asOf(cursor.position()));
-                    }
-                },
-                fault -> failed(planned, fault));
+        reads.start(() -> supported(read), chunk -> take(planned, chunk), fault -> failed(planned, fault));
         return true;
+    }
+
+    private static <T> T supported(BackgroundReads.Read<T> read)
+            throws IOException, TableUnavailable, InterruptedException {
+        try {
+            return read.run();
+        } catch (IllegalArgumentException e) {
+            throw TableUnavailable.unsupported(Redaction.describe(e));
+        }
     }
 
     private BackgroundReads.Read<CopySource.Answer<Chunk>> chunkOf(TableRevision planned) throws SQLException {
         TrackedTable table = planned.table();
         // The tables that are read at once share Batch Size.
-        long sharing = tables.all().stream()
+        long sharing = run.tables.all().stream()
                 .filter(this::hasChunks)
-                .limit(settings.copies().connections())
+                .limit(run.settings.copies().connections())
                 .count();
-        long budget = Math.max(1, settings.batchBytes() / sharing);
+        long budget = Math.max(1, run.settings.batchBytes() / sharing);
         KeylessSnapshot snapshot = snapshots.of(table);
         if (snapshot != null) {
             return () -> new CopySource.Answer<>(snapshot.read(budget), null);
         }
-        RowCodec codec = tables.codecOf(table);
+        RowCodec codec = run.tables.codecOf(table);
         String remaining = requireNonNull(table.followed()).remainingRows;
         CopyPoint point = schedule.pointOf(table);
         return () -> source.chunk(point, planned.name(), codec, remaining, budget);
     }
 
-    private void accept(TrackedTable table, Chunk chunk) throws IOException {
+    private void take(TableRevision planned, CopySource.Answer<Chunk> answer) throws IOException, TableUnavailable {
+        TrackedTable table = planned.table();
+        schedule.readEnded(table);
+        if (!planned.isCurrent()) {
+            return;
+        }
+        Chunk chunk = answer.asOf(run.cursor.position());
         BatchChain chain = table.chain();
         List<Change> changes =
                 chunk.rows().stream().map(table::project).map(chain::copied).toList();
-        events.copied(table.name(), chain.definition(), changes, cursor.position());
+        run.events.copied(table.name(), chain.definition(), changes, run.cursor.position());
         requireNonNull(table.followed()).remainingRows = chunk.last() ? "" : chunk.rest();
         schedule.succeeded(table);
         if (chunk.last()) {
@@ -207,19 +175,18 @@ public final class Copier implements AutoCloseable {
             snapshots.close(table);
         }
         acceptedBytes += chunk.heapBytes();
-        outbox.changed();
+        run.outbox.changed();
     }
 
     // A table with a key resumes after a lock wait, a bad row or a fault of the replica. Any other fault may mean that
-    // its
-    // shape is out of date, so the copy starts over.
+    // its shape is out of date, so the copy starts over.
     private void failed(TableRevision planned, TableUnavailable fault) {
         TrackedTable table = planned.table();
         schedule.readEnded(table);
         if (planned.isCurrent()) {
             boolean resumes = fault.isRetryable()
                     || fault.isOfOneRow()
-                    || settings.copies().replica().isPresent();
+                    || run.settings.copies().replica().isPresent();
             if (!resumes || !table.hasSourceKey()) {
                 table.loseTrack();
             }

@@ -5,11 +5,9 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
-import io.hivesync.mysql.capture.outbox.Outbox;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.DuplicateKeys;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.SourceCatalog;
@@ -19,9 +17,7 @@ import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.schema.ShapeComparison;
 import io.hivesync.mysql.schema.SourceTable;
-import io.hivesync.mysql.value.Charsets;
 import io.hivesync.order.BatchChain;
-import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -42,38 +38,22 @@ final class CopyStarter {
         }
     }
 
+    private final RunContext run;
     private final CopySource source;
-    private final Charsets charsets;
     private final BackgroundReads reads;
     private final OpenSnapshots snapshots;
     private final CopySchedule schedule;
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
-    private final Outbox outbox;
-    private final Clock clock;
     private final Deque<Described> awaitingLongRead = new ArrayDeque<>();
     private int keyChecks;
     private boolean describing;
 
     CopyStarter(
-            CopySource source,
-            Charsets charsets,
-            BackgroundReads reads,
-            OpenSnapshots snapshots,
-            CopySchedule schedule,
-            TrackedTables tables,
-            BinlogCursor cursor,
-            Outbox outbox,
-            Clock clock) {
+            RunContext run, CopySource source, BackgroundReads reads, OpenSnapshots snapshots, CopySchedule schedule) {
+        this.run = run;
         this.source = source;
-        this.charsets = charsets;
         this.reads = reads;
         this.snapshots = snapshots;
         this.schedule = schedule;
-        this.tables = tables;
-        this.cursor = cursor;
-        this.outbox = outbox;
-        this.clock = clock;
     }
 
     /** Starts one background read if any is due, and returns whether it did. */
@@ -90,17 +70,15 @@ final class CopyStarter {
                 return true;
             }
         }
-        List<TableRevision> some = describing
-                ? List.of()
-                : schedule.pick(
-                        table -> table.wantsCopy() && !snapshots.has(table) && !beingCopied.test(table),
-                        TableReads.MOST_TABLES);
+        Predicate<TrackedTable> wanted =
+                table -> table.wantsCopy() && !snapshots.has(table) && !beingCopied.test(table);
+        List<TableRevision> some = describing ? List.of() : schedule.pick(wanted, TableReads.MOST_TABLES);
         if (some.isEmpty()) {
             return false;
         }
         describing = true;
         reads.start(
-                () -> TableReads.run(source, Maps.toMap(some, table -> TableReads.describing(table.name())), clock),
+                () -> TableReads.run(source, Maps.toMap(some, table -> TableReads.describing(table.name())), run.clock),
                 described -> take(some, described),
                 fault -> {
                     describingEnded(some);
@@ -124,7 +102,7 @@ final class CopyStarter {
                 return;
             }
             try {
-                Described one = new Described(planned, now, tables.rules().begin(planned.table(), now.table()));
+                Described one = new Described(planned, now, run.tables.rules().begin(planned.table(), now.table()));
                 schedule.requireAllowed(one.table(), now.bytes());
                 if (now.table().hasKey() && !one.hasLooseKey()) {
                     ready.add(one);
@@ -147,8 +125,8 @@ final class CopyStarter {
         }
         // No statement in the binlog explains why the table is missing, so it was dropped with the binlog off.
         if (fault.reason() == TableUnavailable.Reason.MISSING) {
-            tables.drop(planned.name());
-            outbox.changed();
+            run.tables.drop(planned.name());
+            run.outbox.changed();
         } else {
             schedule.failed(planned.table(), fault);
         }
@@ -186,22 +164,22 @@ final class CopyStarter {
 
     private void takeSnapshot(Described one) throws SQLException, IOException {
         RowCodec codec =
-                new RowCodec(one.catalog().table(), one.binding().selection().leftOut(), charsets);
+                new RowCodec(one.catalog().table(), one.binding().selection().leftOut(), run.source.charsets());
         snapshots.take(one.planned(), source.snapshot(one.catalog(), codec), () -> begin(List.of(one)));
     }
 
     private void begin(List<Described> described) throws SQLException, InterruptedException {
-        outbox.send();
-        CopyPoint point = new CopyPoint(cursor.position());
+        run.outbox.send();
+        CopyPoint point = new CopyPoint(run.cursor.position());
         for (Described one : described) {
             beginCopy(one.table(), one.binding());
             one.table().chain().expect(one.catalog().rows());
             schedule.began(one.table(), point);
         }
         // The copies are stored before any batch carries them, so that a restart cannot reuse their sequences.
-        outbox.flush();
+        run.outbox.flush();
         described.forEach(one -> one.table().chain().announce());
-        outbox.changed();
+        run.outbox.changed();
     }
 
     /**
@@ -209,7 +187,7 @@ final class CopyStarter {
      * added.
      */
     private void beginCopy(TrackedTable table, Binding described) {
-        Sequence transaction = cursor.lastTransaction();
+        Sequence transaction = run.cursor.lastTransaction();
         BatchChain old = table.generation() == null ? null : table.chain();
         SourceTable known = table.shape();
         if (old != null
@@ -222,21 +200,20 @@ final class CopyStarter {
                 BatchChain chain =
                         table.has(Flag.DISTRUSTED) && old.id().target().ownsTable()
                                 ? old.copyAnew(transaction)
-                                : old.copyAgain(transaction, outbox.lastNumber());
-                tables.follow(table, chain, new Binding(comparison.merged(), table.ruled(), table.selection()));
+                                : old.copyAgain(transaction, run.outbox.lastNumber());
+                run.tables.follow(table, chain, new Binding(comparison.merged(), table.ruled(), table.selection()));
                 return;
             }
         }
         table.confirm(described.shape());
-        TableId id = tables.newId(table.name(), old == null ? transaction.nextCopy() : old.nextCopy(transaction));
+        TableId id = run.tables.newId(table.name(), old == null ? transaction.nextCopy() : old.nextCopy(transaction));
         // Keeping the old naming makes the sink discard the predecessor. That of a replaced table would be kept aside,
-        // with
-        // any column that is now left out.
+        // with any column that is now left out.
         if (old != null
                 && id.first().route().equals(old.state().naming().route())
                 && (id.target() instanceof Target.Shards || described.leavesOutOf(old.definition()))) {
             id = new TableId(id.source(), old.state().naming(), id.created());
         }
-        tables.follow(table, BatchChain.ofCopied(id, described.definition()), described);
+        run.tables.follow(table, BatchChain.ofCopied(id, described.definition()), described);
     }
 }

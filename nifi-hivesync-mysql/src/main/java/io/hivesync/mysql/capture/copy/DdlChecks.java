@@ -3,19 +3,17 @@ package io.hivesync.mysql.capture.copy;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
-import io.hivesync.mysql.capture.outbox.CascadeLookups;
-import io.hivesync.mysql.capture.outbox.Outbox;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.sample.RowSample;
 import io.hivesync.mysql.sample.SampleRead;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -25,25 +23,14 @@ import java.util.function.Supplier;
  */
 final class DdlChecks {
 
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
-    private final Outbox outbox;
-    private final CascadeLookups lookups;
+    private final RunContext run;
     private final CheckQueue samples;
     private final CheckQueue shapes;
 
-    DdlChecks(
-            Supplier<CheckQueue> queues,
-            TrackedTables tables,
-            BinlogCursor cursor,
-            Outbox outbox,
-            CascadeLookups lookups) {
-        this.tables = tables;
-        this.cursor = cursor;
-        this.outbox = outbox;
-        this.lookups = lookups;
-        this.samples = queues.get();
-        this.shapes = queues.get();
+    DdlChecks(RunContext run, CopySource source, BackgroundReads reads) {
+        this.run = run;
+        this.samples = new CheckQueue(source, reads, run.tables, run.clock);
+        this.shapes = new CheckQueue(source, reads, run.tables, run.clock);
     }
 
     void startChecks() throws SQLException {
@@ -54,13 +41,13 @@ final class DdlChecks {
 
     /** Fetches sample rows of the tables that have had none since capture started. */
     void fillSamples() throws SQLException {
-        if (!tables.sendsEvents()) {
+        if (!run.tables.sendsEvents()) {
             startSamples(RowSample::wantsRows);
         }
     }
 
     private void startSamples(Predicate<RowSample> wanted) throws SQLException {
-        Supplier<CopyPoint> shared = Suppliers.memoize(() -> new CopyPoint(cursor.position()));
+        Supplier<CopyPoint> shared = Suppliers.memoize(() -> new CopyPoint(run.cursor.position()));
         samples.start(table -> hasSample(table, wanted), table -> sampleCheck(table, shared.get()));
     }
 
@@ -74,15 +61,15 @@ final class DdlChecks {
                 // The copy meets the same fault, and reports it.
                 table.loseTrack();
             } else if (!hasSample(table, RowSample::awaitsCheck)) {
-                tables.confirm(table, described.get().table());
+                run.tables.confirm(table, described.get().table());
             }
-            outbox.changed();
+            run.outbox.changed();
         });
     }
 
     private CheckQueue.Check<SampleRead> sampleCheck(TrackedTable table, CopyPoint point) throws SQLException {
         Generation generation = requireNonNull(table.generation());
-        SampleRead read = generation.sample.newRead(tables.rowsOf(table));
+        SampleRead read = generation.sample.newRead(run.tables.rowsOf(table));
         CopySource.Read<SampleRead> query = server -> {
             point.awaitOn(server);
             read.run(server.connection());
@@ -91,20 +78,18 @@ final class DdlChecks {
         return new CheckQueue.Check<>(query, result -> {
             // A sample learns of changes only as they go out.
             if (table.chain().pendingBytes() > 0) {
-                outbox.send();
+                run.outbox.send();
             }
             if (generation.equals(table.generation())) {
                 // Rows that a copy or a cascade is about to replace may rightly differ. If the rows could not be read,
                 // the check of the shape finds out why.
                 boolean comparable = result.isPresent()
                         && !table.wantsCopy()
-                        && !lookups.unsettled().containsKey(table.name());
+                        && !run.lookups.unsettled().containsKey(table.name());
                 if (read.isCheck()) {
-                    generation
-                            .sample
-                            .endCheck(comparable ? read : null)
-                            .ifPresent(how -> tables.differsFromSource(table, how));
-                    outbox.changed();
+                    Optional<String> difference = generation.sample.endCheck(comparable ? read : null);
+                    difference.ifPresent(how -> run.tables.differsFromSource(table, how));
+                    run.outbox.changed();
                 } else {
                     generation.sample.endFilling(comparable ? read : null);
                 }

@@ -5,19 +5,14 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
 import io.hivesync.mysql.FilePosition;
-import io.hivesync.mysql.SourceServer;
-import io.hivesync.mysql.capture.cascade.ChildSearches;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
-import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.order.BatchChain;
 import io.hivesync.util.Alarm;
-import io.hivesync.util.Clock;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -56,44 +51,23 @@ final class Repairs {
         }
     }
 
-    private final SourceServer main;
+    private final RunContext run;
     private final CopySource source;
     private final BackgroundReads reads;
-    private final ChildSearches children;
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
-    private final Outbox outbox;
-    private final long budget;
-    private final Clock clock;
     private final Deque<Job> jobs = new ArrayDeque<>();
     private @Nullable FilePosition firstEnd;
 
-    Repairs(
-            SourceServer main,
-            CopySource source,
-            BackgroundReads reads,
-            ChildSearches children,
-            TrackedTables tables,
-            BinlogCursor cursor,
-            Outbox outbox,
-            long budget,
-            Clock clock) {
-        this.main = main;
+    Repairs(RunContext run, CopySource source, BackgroundReads reads) {
+        this.run = run;
         this.source = source;
         this.reads = reads;
-        this.children = children;
-        this.tables = tables;
-        this.cursor = cursor;
-        this.outbox = outbox;
-        this.budget = budget;
-        this.clock = clock;
     }
 
     void add(TrackedTable table, TableId generation, List<String> keys, Cause cause, Consumer<Outcome> ended) {
         if (keys.isEmpty()) {
             ended.accept(Outcome.REPAIRED);
         } else {
-            jobs.add(new Job(table, generation, keys, MOST_KEYS_AT_ONCE, new Alarm(clock), cause, ended));
+            jobs.add(new Job(table, generation, keys, MOST_KEYS_AT_ONCE, new Alarm(run.clock), cause, ended));
         }
     }
 
@@ -115,23 +89,25 @@ final class Repairs {
     // sequence as a repeat.
     private boolean hasPassedEarlierRuns() throws SQLException {
         if (firstEnd == null) {
-            firstEnd = main.binlogEnd();
+            firstEnd = run.server.binlogEnd();
         }
-        return cursor.boundary().hasReached(firstEnd);
+        return run.cursor.boundary().hasReached(firstEnd);
     }
 
     private void start(Job job) throws SQLException, InterruptedException {
         TableRevision planned = new TableRevision(job.table());
         BatchChain chain = job.table().chain();
-        KeyedRows rows = tables.rowsOf(job.table());
+        KeyedRows rows = run.tables.rowsOf(job.table());
         List<String> keys = job.keys().subList(0, Math.min(job.keys().size(), job.stride()));
-        chain.beginRepair(cursor.lastTransaction());
+        chain.beginRepair(run.cursor.lastTransaction());
         // The sequence is stored before any batch has it, so that no later run gives it to other rows.
-        outbox.flush();
-        CopyPoint point = new CopyPoint(cursor.position());
+        run.outbox.flush();
+        CopyPoint point = new CopyPoint(run.cursor.position());
         reads.start(
                 () -> source.onSource(
-                        point, planned.name(), server -> rows.withKeys(server.connection(), keys, budget)),
+                        point,
+                        planned.name(),
+                        server -> rows.withKeys(server.connection(), keys, run.settings.batchBytes())),
                 found -> {
                     if (!planned.isCurrent()
                             || !chain.isRepairing()
@@ -151,7 +127,7 @@ final class Repairs {
                         job.retry().set(RETRY);
                         jobs.add(job);
                     } else {
-                        tables.copyAgain(planned.name(), "its rows cannot be read by their keys");
+                        run.tables.copyAgain(planned.name(), "its rows cannot be read by their keys");
                         job.ended().accept(Outcome.SUPERSEDED);
                     }
                 });
@@ -165,7 +141,7 @@ final class Repairs {
             if (!found.containsKey(key)) {
                 Row gone = RowKey.parse(chain.definition(), key);
                 chain.repaired(Operation.DELETE, gone);
-                children.gone(job.table(), gone, job.cause());
+                run.children.gone(job.table(), gone, job.cause());
                 // The row may still be there, with a key that a cascade has set to NULL.
                 job.table().recheckAllKeys();
             }
@@ -173,9 +149,9 @@ final class Repairs {
         chain.endRepair();
         if (keys.size() < job.keys().size()) {
             jobs.add(job.with(job.keys().subList(keys.size(), job.keys().size()), job.stride()));
-            outbox.added(chain.pendingBytes() - before);
+            run.outbox.added(chain.pendingBytes() - before);
         } else {
-            outbox.send();
+            run.outbox.send();
             job.ended().accept(Outcome.REPAIRED);
         }
     }

@@ -9,12 +9,10 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.SourceServer;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
-import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.capture.tables.UncheckedKeys;
 import io.hivesync.mysql.catalog.DuplicateKeys;
 import io.hivesync.mysql.catalog.TableUnavailable;
@@ -23,7 +21,6 @@ import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyLookup;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.order.LogChain;
-import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -48,35 +45,21 @@ final class UniquenessChecks {
     private static final int MOST_INSERTS_BY_KEY = 1_000;
     private static final int MOST_ROWS_PER_QUERY = 100_000;
 
+    private final RunContext run;
     private final CopySource source;
     private final BackgroundReads reads;
     private final CopySchedule schedule;
     private final Repairs repairs;
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
-    private final Outbox outbox;
-    private final Clock clock;
     private final Map<TrackedTable, Instant> due = new WeakHashMap<>();
     private final Set<TrackedTable> stopped = Collections.newSetFromMap(new WeakHashMap<>());
     private boolean running;
 
-    UniquenessChecks(
-            CopySource source,
-            BackgroundReads reads,
-            CopySchedule schedule,
-            Repairs repairs,
-            TrackedTables tables,
-            BinlogCursor cursor,
-            Outbox outbox,
-            Clock clock) {
+    UniquenessChecks(RunContext run, CopySource source, BackgroundReads reads, CopySchedule schedule, Repairs repairs) {
+        this.run = run;
         this.source = source;
         this.reads = reads;
         this.schedule = schedule;
         this.repairs = repairs;
-        this.tables = tables;
-        this.cursor = cursor;
-        this.outbox = outbox;
-        this.clock = clock;
     }
 
     /** Starts one check if any is due. A table that awaits a copy needs none, since the copy checks its key. */
@@ -84,10 +67,10 @@ final class UniquenessChecks {
         if (running || !reads.hasRoom()) {
             return;
         }
-        TrackedTable next = tables.all().stream()
+        TrackedTable next = run.tables.all().stream()
                 .filter(table -> table.hasUncheckedKeys()
                         && !table.wantsCopy()
-                        && clock.now().isAfter(dueOf(table)))
+                        && run.clock.now().isAfter(dueOf(table)))
                 .min(Comparator.comparing(this::dueOf))
                 .orElse(null);
         if (next != null) {
@@ -101,35 +84,34 @@ final class UniquenessChecks {
 
     private void start(TrackedTable table, Generation generation) throws SQLException {
         UncheckedKeys.Question question = generation.uncheckedKeys.question();
-        if (tables.sendsEvents()) {
+        if (run.tables.sendsEvents()) {
             // Single events report every row, whatever its key.
             settle(table, generation, question);
             return;
         }
         TableRevision planned = new TableRevision(table);
-        KeyedRows rows = tables.rowsOf(table);
-        CopyPoint point = new CopyPoint(cursor.position());
+        KeyedRows rows = run.tables.rowsOf(table);
+        CopyPoint point = new CopyPoint(run.cursor.position());
         AtomicReference<Instant> rested = new AtomicReference<>(Instant.MIN);
         Runnable ended = () -> {
             running = false;
-            due.put(
-                    table,
-                    Comparators.max(requireNonNull(rested.get()), clock.now().plus(SHORTEST_REST)));
+            Instant soonest = run.clock.now().plus(SHORTEST_REST);
+            due.put(table, Comparators.max(requireNonNull(rested.get()), soonest));
         };
         running = true;
         reads.start(
                 () -> source.since(point, planned.name(), server -> {
-                    Instant start = clock.now();
+                    Instant start = run.clock.now();
                     try {
                         return ask(server, planned.name(), rows, question);
                     } finally {
-                        rested.set(CopySchedule.restAfter(start, clock.now()));
+                        rested.set(CopySchedule.restAfter(start, run.clock.now()));
                     }
                 }),
                 answer -> {
                     ended.run();
                     if (planned.isCurrent() && generation.equals(table.followed())) {
-                        accept(table, generation, question, answer.asOf(cursor.position()));
+                        accept(table, generation, question, answer.asOf(run.cursor.position()));
                     }
                 },
                 fault -> {
@@ -183,14 +165,14 @@ final class UniquenessChecks {
                 .filter(key -> generation.uncheckedKeys.isStillDeleted(key, question))
                 .toList();
         if (!lost.isEmpty() && generation.chain instanceof LogChain) {
-            tables.copyAgain(table.name(), "two of its rows have shared the key that Table Rules give it");
-            outbox.changed();
+            run.tables.copyAgain(table.name(), "two of its rows have shared the key that Table Rules give it");
+            run.outbox.changed();
             return;
         }
         // The keys stay unchecked until the repaired rows have gone out, so that a stop in between leads to a copy.
         Instant rested = dueOf(table);
         due.put(table, Instant.MAX);
-        repairs.add(table, generation.chain.id(), lost, Cause.of(cursor.lastTransaction()), outcome -> {
+        repairs.add(table, generation.chain.id(), lost, Cause.of(run.cursor.lastTransaction()), outcome -> {
             due.put(table, rested);
             if (outcome == Repairs.Outcome.REPAIRED) {
                 settle(table, generation, question);
@@ -203,6 +185,6 @@ final class UniquenessChecks {
         if (stopped.remove(table) && !table.wantsCopy()) {
             schedule.succeeded(table);
         }
-        outbox.changed();
+        run.outbox.changed();
     }
 }

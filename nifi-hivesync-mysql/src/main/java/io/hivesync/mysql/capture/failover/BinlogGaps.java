@@ -4,11 +4,8 @@ import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.ReplicationRole;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.GtidSets;
-import io.hivesync.mysql.binlog.TransactionReader;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureHost;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -17,20 +14,13 @@ import java.util.Optional;
  * table is copied again, and capture stops for as long as the cause lasts.
  */
 public final class BinlogGaps {
+    private final RunContext run;
     private final SourceServer server;
-    private final TransactionReader reader;
-    private final TrackedTables tables;
-    private final Outbox outbox;
-    private final CaptureHost host;
     private String replicated = "";
 
-    public BinlogGaps(
-            SourceServer server, TransactionReader reader, TrackedTables tables, Outbox outbox, CaptureHost host) {
-        this.server = server;
-        this.reader = reader;
-        this.tables = tables;
-        this.outbox = outbox;
-        this.host = host;
+    public BinlogGaps(RunContext run) {
+        this.run = run;
+        this.server = run.server;
     }
 
     /** Returns the setting by which a server keeps changes out of its binlog, with the remedy, if there is one. */
@@ -84,22 +74,22 @@ public final class BinlogGaps {
     // The state first records that every table needs a copy, so that the copies happen once the cause is removed.
     private void stopFor(Optional<String> cause) throws SQLException, InterruptedException {
         if (cause.isPresent()) {
-            if (!tables.all().stream().allMatch(TrackedTable::wantsCopy)) {
-                tables.all().forEach(TrackedTable::loseTrack);
-                outbox.flush();
+            if (!run.tables.all().stream().allMatch(TrackedTable::wantsCopy)) {
+                run.tables.all().forEach(TrackedTable::loseTrack);
+                run.outbox.flush();
             }
             throw new CaptureException(cause.get() + " Every table is then copied again.");
         }
     }
 
     private void takeUnlogged() throws SQLException {
-        String unlogged = reader.takeUnlogged();
+        String unlogged = run.reader.takeUnlogged();
         if (!unlogged.isEmpty()) {
-            host.warn(
+            run.host.warn(
                     server + " has taken in the transactions " + unlogged + " without logging them, as when a dump is"
                             + " loaded. Every table needs a new copy. If the load is still under way, verify the tables after it.");
-            tables.all().forEach(TrackedTable::loseTrack);
-            outbox.changed();
+            run.tables.all().forEach(TrackedTable::loseTrack);
+            run.outbox.changed();
         }
     }
 }

@@ -2,11 +2,9 @@ package io.hivesync.mysql.capture.follow;
 
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.binlog.TableMap;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
-import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.statement.Effect;
 import java.sql.SQLException;
@@ -21,15 +19,11 @@ import java.util.Optional;
  * MERGE table's name, so its members are copied again.
  */
 public final class MergeTables {
-    private final SourceReaders source;
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
+    private final RunContext run;
     private final Map<TableName, List<TableName>> members = new HashMap<>();
 
-    public MergeTables(SourceReaders source, TrackedTables tables, BinlogCursor cursor) {
-        this.source = source;
-        this.tables = tables;
-        this.cursor = cursor;
+    public MergeTables(RunContext run) {
+        this.run = run;
     }
 
     /**
@@ -50,8 +44,8 @@ public final class MergeTables {
     void statementWrote(TableName target) throws SQLException {
         if (!target.table().isEmpty()
                 && mayBeMerge(target)
-                && tables.names().stream().anyMatch(this::mayBeMember)) {
-            membersOf(target).forEach(member -> copy(source.server().fold(member), target));
+                && run.tables.names().stream().anyMatch(this::mayBeMember)) {
+            membersOf(target).forEach(member -> copy(run.source.server().fold(member), target));
         }
     }
 
@@ -60,7 +54,8 @@ public final class MergeTables {
             members.clear();
         }
         for (TableName member : effect.clauses().union) {
-            Optional.ofNullable(tables.find(source.server().fold(member))).ifPresent(table -> table.set(Flag.MERGED));
+            Optional.ofNullable(run.tables.find(run.source.server().fold(member)))
+                    .ifPresent(table -> table.set(Flag.MERGED));
         }
     }
 
@@ -69,8 +64,8 @@ public final class MergeTables {
     private List<TableName> membersOf(TableName target) throws SQLException {
         List<TableName> found = members.get(target);
         if (found == null) {
-            Optional<List<TableName>> declared = source.catalog().membersOf(target);
-            List<TableName> candidates = tables.all().stream()
+            Optional<List<TableName>> declared = run.source.catalog().membersOf(target);
+            List<TableName> candidates = run.tables.all().stream()
                     .filter(table ->
                             table.has(Flag.MERGED) || table.name().database().equals(target.database()))
                     .map(TrackedTable::name)
@@ -78,7 +73,8 @@ public final class MergeTables {
                     .toList();
             found = new ArrayList<>(declared.orElse(List.of()));
             if (!candidates.isEmpty()
-                    && (declared.isEmpty() || !source.statements().shapeStillHolds(target, cursor.boundary()))) {
+                    && (declared.isEmpty()
+                            || !run.source.statements().shapeStillHolds(target, run.cursor.boundary()))) {
                 found.addAll(candidates);
             }
             members.put(target, found);
@@ -88,15 +84,15 @@ public final class MergeTables {
 
     // Capture never keeps a shape for a MERGE table.
     private boolean mayBeMerge(TableName name) {
-        return tables.shapeOf(name) == null;
+        return run.tables.shapeOf(name) == null;
     }
 
     private boolean mayBeMember(TableName name) {
-        SourceTable shape = tables.shapeOf(name);
+        SourceTable shape = run.tables.shapeOf(name);
         return shape != null && shape.storage().mayBeMerged();
     }
 
     private void copy(TableName member, TableName target) {
-        tables.copyAgain(member, "it may have been written through the MERGE table " + target);
+        run.tables.copyAgain(member, "it may have been written through the MERGE table " + target);
     }
 }

@@ -11,21 +11,15 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.FilePosition;
-import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.Field;
 import io.hivesync.mysql.binlog.RowImages;
 import io.hivesync.mysql.binlog.RowsEvent;
 import io.hivesync.mysql.binlog.TableMap;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
-import io.hivesync.mysql.capture.outbox.EventOutbox;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.outbox.LogEntries;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.outbox.PartialRowReads;
-import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.PartialRows;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.RowLayout;
@@ -65,41 +59,17 @@ public final class RowFollower {
     /** Where the rows of one event go. The parent is null unless a foreign key refers to the table. */
     private record EventTarget(TrackedTable table, TableMap map, CascadeFollower.@Nullable Parent parent) {}
 
-    private final SourceServer server;
-    private final TrackedTables tables;
-    private final BinlogCursor cursor;
-    private final Outbox outbox;
-    private final EventOutbox events;
-    private final PartialRowReads partialRows;
-    private final CascadeFollower cascades;
+    private final RunContext run;
     private final MergeTables merges;
     private final TableChanges changes;
-    private final CaptureHost host;
     private final Map<TrackedTable, Layout> layouts = new WeakHashMap<>();
     private final List<TableMap> statementMaps = new ArrayList<>();
     private @Nullable Sequence statementStart;
 
-    public RowFollower(
-            SourceServer server,
-            TrackedTables tables,
-            BinlogCursor cursor,
-            Outbox outbox,
-            EventOutbox events,
-            PartialRowReads partialRows,
-            CascadeFollower cascades,
-            MergeTables merges,
-            TableChanges changes,
-            CaptureHost host) {
-        this.server = server;
-        this.tables = tables;
-        this.cursor = cursor;
-        this.outbox = outbox;
-        this.events = events;
-        this.partialRows = partialRows;
-        this.cascades = cascades;
+    public RowFollower(RunContext run, MergeTables merges, TableChanges changes) {
+        this.run = run;
         this.merges = merges;
         this.changes = changes;
-        this.host = host;
     }
 
     /** Takes each table map. A statement maps its own table first, and then those that its triggers write. */
@@ -109,17 +79,17 @@ public final class RowFollower {
 
     /** Applies one row event of the transaction that ends at the given position. */
     void apply(TableMap map, RowsEvent event, FilePosition end) throws SQLException, InterruptedException {
-        TrackedTable table = tables.track(map.name());
+        TrackedTable table = run.tables.track(map.name());
         if (table != null && !table.isHelper()) {
             changes.adopt(table, end);
-            if (table.followed() != null && event.exceeds(server.settings().largestRow())) {
+            if (table.followed() != null && event.exceeds(run.server.settings().largestRow())) {
                 tooLarge(table, end);
             }
         }
         merges.rowsWritten(map, statementMaps);
         boolean read = table != null && table.followed() != null && read(table, map, event, end);
         if (!read && event.mayCascade()) {
-            cascades.skipped(map, event);
+            run.cascades.skipped(map, event);
         }
         if (event.endsStatement()) {
             statementMaps.clear();
@@ -131,10 +101,10 @@ public final class RowFollower {
     private void tooLarge(TrackedTable table, FilePosition end) {
         String row =
                 "A row of " + table.name() + " in the transaction that ends at " + end + " is larger than Max Row Size";
-        if (!tables.isMirror(table)) {
+        if (!run.tables.isMirror(table)) {
             throw new CaptureException(row + ". Raise that, with twelve times as much heap for NiFi.");
         }
-        host.warn(row + ", so the table needs a new copy.");
+        run.host.warn(row + ", so the table needs a new copy.");
         table.loseTrack();
         table.skipRows();
     }
@@ -142,35 +112,35 @@ public final class RowFollower {
     /** Returns whether the event's rows were read. */
     private boolean read(TrackedTable table, TableMap map, RowsEvent event, FilePosition end)
             throws SQLException, InterruptedException {
-        EventTarget target = new EventTarget(table, map, cascades.parentOf(map.name(), table.knownShape(), event));
+        EventTarget target = new EventTarget(table, map, run.cascades.parentOf(map.name(), table.knownShape(), event));
         try {
             Layout layout = layoutOf(table, map, end).orElse(null);
             if (layout == null) {
                 table.skipRows();
                 return false;
             }
-            RowCodec codec = tables.codecOf(table);
+            RowCodec codec = run.tables.codecOf(table);
             RowImages images = event.images();
             if (!layout.storedAsLogged()) {
-                tables.copyAgain(table.name(), "its engine stores other values than the binlog holds");
+                run.tables.copyAgain(table.name(), "its engine stores other values than the binlog holds");
             }
             if (event.operation() == Operation.DELETE && layout.mirrored() && mayMissItsRow(table, layout.shape())) {
-                tables.copyAgain(
+                run.tables.copyAgain(
                         table.name(), "it has no key, and the binlog may not hold a deleted row as it was stored");
             }
+            RowLayout fields = layout.rows();
             if (images.areWhole()
-                    && !layout.rows().holdsHistory()
+                    && !fields.holdsHistory()
                     && layout.distrusted().isEmpty()) {
-                addWhole(target, event.operation(), codec, layout.rows().fields(), images.rows());
+                addWhole(target, event.operation(), codec, fields.fields(), images.rows());
             } else {
-                addPartial(
-                        target, event.operation(), new PartialRows(codec, layout.rows(), layout.distrusted(), images));
+                addPartial(target, event.operation(), new PartialRows(codec, fields, layout.distrusted(), images));
             }
         } catch (IllegalArgumentException
                 | IndexOutOfBoundsException
                 | BufferUnderflowException
                 | ArithmeticException e) {
-            host.warn("Table " + table.name() + " needs a new copy, because a row event cannot be read: "
+            run.host.warn("Table " + table.name() + " needs a new copy, because a row event cannot be read: "
                     + (e instanceof BufferUnderflowException ? "it ends too early" : Redaction.describe(e)) + ".");
             table.loseTrack();
             table.skipRows();
@@ -179,11 +149,10 @@ public final class RowFollower {
     }
 
     // A row without a key is found by all its values. For a delete, MariaDB computes even stored generated columns
-    // anew,
-    // so the logged row may differ from the one that was inserted.
+    // anew, so the logged row may differ from the one that was inserted.
     private boolean mayMissItsRow(TrackedTable table, SourceTable shape) {
         return !table.chain().definition().hasKey()
-                && server.isMariaDb()
+                && run.server.isMariaDb()
                 && shape.storesGenerated()
                 && (table.has(Flag.STALE_GENERATED)
                         || table.has(Flag.ODD_DATES)
@@ -202,7 +171,7 @@ public final class RowFollower {
             }
             add(target, operation, before, row, LogEntries.Before.WHOLE);
         }
-        outbox.added(chain.pendingBytes() - bytes);
+        run.outbox.added(chain.pendingBytes() - bytes);
     }
 
     private void addPartial(EventTarget target, Operation logged, PartialRows rows)
@@ -223,23 +192,19 @@ public final class RowFollower {
             }
             boolean known = isKnown.test(row) && (before == null || isKnown.test(before));
             if (!known) {
-                tables.copyAgain(table.name(), "the binlog holds too little of a row to tell it from the others");
+                run.tables.copyAgain(table.name(), "the binlog holds too little of a row to tell it from the others");
                 if (!(table.chain() instanceof LogChain)) {
                     continue;
                 }
             }
             long bytes = table.chain().pendingBytes();
-            Change change = add(
-                    target,
-                    read.operation(),
-                    before == null ? null : before.row(),
-                    row.row(),
-                    LogEntries.Before.of(before));
+            Row old = before == null ? null : before.row();
+            Change change = add(target, read.operation(), old, row.row(), LogEntries.Before.of(before));
             bytes = table.chain().pendingBytes() - bytes;
             if (change != null && known && !row.whole() && read.operation() != Operation.DELETE) {
-                bytes += partialRows.add(table, change.row(), requireNonNull(row.condition()));
+                bytes += run.partialRows.add(table, change.row(), requireNonNull(row.condition()));
             }
-            outbox.added(bytes);
+            run.outbox.added(bytes);
         }
     }
 
@@ -250,9 +215,9 @@ public final class RowFollower {
         Row row = table.project(whole);
         boolean keyed = table.selection().key().isEmpty() || holdsRuleKey(table, operation, before, row);
         BatchChain chain = table.chain();
-        Sequence transaction = cursor.nextTransaction();
-        if (chain instanceof LogChain log && !tables.sendsEvents()) {
-            long time = cursor.commitTime();
+        Sequence transaction = run.cursor.nextTransaction();
+        if (chain instanceof LogChain log && !run.tables.sendsEvents()) {
+            long time = run.cursor.commitTime();
             LogEntry entry = before != null
                     ? LogEntries.ofUpdate(chain.definition(), before, image, row, time)
                     : LogEntry.of(operation == Operation.INSERT ? LogEntry.Kind.INSERT : LogEntry.Kind.DELETE, time);
@@ -271,7 +236,7 @@ public final class RowFollower {
         Change change = before != null
                 ? chain.update(transaction, before, row)
                 : operation == Operation.INSERT ? chain.insert(transaction, row) : chain.delete(transaction, row);
-        events.row(target.map(), chain.definition(), change, before, readsFirst ? statementStart : null);
+        run.events.row(target.map(), chain.definition(), change, before, readsFirst ? statementStart : null);
         return change;
     }
 
@@ -287,8 +252,8 @@ public final class RowFollower {
                 || (before != null
                         && !RowKey.same(definition, before, row)
                         && table.selection().hasLooseKey(table.knownShape()))) {
-            tables.copyAgain(table.name(), "the key that Table Rules give it was changed or set to NULL in a row");
-        } else if (!tables.sendsEvents()) {
+            run.tables.copyAgain(table.name(), "the key that Table Rules give it was changed or set to NULL in a row");
+        } else if (!run.tables.sendsEvents()) {
             table.recheckKey(operation, row);
         }
         return keyed;
@@ -301,15 +266,14 @@ public final class RowFollower {
         if (known != null && known.shape() == table.shape() && known.raw().equals(map.layout())) {
             return Optional.of(known);
         }
-        RowLayout rows = RowLayout.of(tables.codecOf(table), map.fields());
+        RowLayout rows = RowLayout.of(run.tables.codecOf(table), map.fields());
         // An extra field may be the hidden last column that Alibaba Cloud adds to a table without a key. But an ALTER
-        // that
-        // was kept out of the binlog can add one anywhere, so the catalog must decide.
+        // that was kept out of the binlog can add one anywhere, so the catalog must decide.
         if (!rows.explained() && !changes.confirmNow(table, end)) {
             return Optional.empty();
         }
         SourceTable shape = table.knownShape();
-        boolean mirrored = tables.isMirror(table);
+        boolean mirrored = run.tables.isMirror(table);
         List<Integer> distrusted = mirrored ? shape.unreliableColumns() : List.of();
         Layout layout =
                 new Layout(shape, map.layout(), rows, distrusted, !mirrored || shape.storesAsLogged(), mirrored);

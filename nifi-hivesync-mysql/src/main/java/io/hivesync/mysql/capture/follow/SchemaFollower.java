@@ -5,17 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.binlog.Event;
-import io.hivesync.mysql.capture.cascade.CascadeFollower;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
-import io.hivesync.mysql.capture.outbox.EventOutbox;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.outbox.PartialRowReads;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.tables.LoggedStatement;
 import io.hivesync.mysql.capture.tables.QueriedAnswers;
-import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.ServerAnswers;
 import io.hivesync.mysql.schema.SourceTable;
@@ -31,20 +25,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each statement in the binlog to what it concerns: databases, temporary tables, or captured tables. */
-public record SchemaFollower(
-        SourceReaders source,
-        TrackedTables tables,
-        BinlogCursor cursor,
-        Outbox outbox,
-        EventOutbox events,
-        PartialRowReads partialRows,
-        CaptureState.Notes notes,
-        CascadeFollower cascades,
-        MergeTables merges,
-        TableChanges changes) {
+public record SchemaFollower(RunContext run, MergeTables merges, TableChanges changes) {
     /** Applies a statement that gives no table a new name, shape or row, and returns false for any other. */
     boolean applyUncounted(Event event) throws SQLException {
-        LoggedStatement statement = source.statements().read(event);
+        LoggedStatement statement = run.source.statements().read(event);
         boolean uncounted = statement.effects().stream().allMatch(effect -> effect.kind() == Effect.Kind.REBUILT);
         if (uncounted) {
             statement.effects().forEach(effect -> changes.rebuilt(effect.table(), statement.session()));
@@ -53,11 +37,11 @@ public record SchemaFollower(
     }
 
     void apply(Event event) throws SQLException, InterruptedException {
-        LoggedStatement statement = source.statements().read(event);
+        LoggedStatement statement = run.source.statements().read(event);
         // Waiting rows go out before any effect is applied, since a restart from their state reads this statement
         // again.
         if (statement.effects().stream().anyMatch(this::meetsWaitingRows)) {
-            outbox.send();
+            run.outbox.send();
         }
         List<Effect> effects = statement.effects().stream()
                 .filter(effect -> !takenByTemporary(effect, statement))
@@ -68,13 +52,11 @@ public record SchemaFollower(
             apply(effect, statement);
         }
         if (!event.usesTemporaryTables()) {
-            changes.rename(effects.stream()
-                    .filter(effect -> effect.kind() == Effect.Kind.RENAMED)
-                    .toList());
+            changes.rename(effects);
         }
-        cascades.after(effects);
+        run.cascades.after(effects);
         effects.forEach(merges::after);
-        captured.ifPresent(table -> events.ddl(table, statement));
+        captured.ifPresent(table -> run.events.ddl(table, statement));
     }
 
     /**
@@ -82,32 +64,30 @@ public record SchemaFollower(
      */
     void changedWithoutRows(List<TableName> names, String reason) throws SQLException {
         for (TableName name : names) {
-            tables.copyAgain(name, reason);
-            cascades.changedWithoutRows(name);
+            run.tables.copyAgain(name, reason);
+            run.cascades.changedWithoutRows(name);
         }
     }
 
     private boolean meetsWaitingRows(Effect effect) {
-        TrackedTable table = tables.find(effect.table());
-        return effect.isTableDdl()
-                && (!partialRows.isEmpty()
-                        || (table != null
-                                && table.generation() != null
-                                && table.chain().pendingBytes() > 0));
+        TrackedTable table = run.tables.find(effect.table());
+        boolean hasRows =
+                table != null && table.generation() != null && table.chain().pendingBytes() > 0;
+        return effect.isTableDdl() && (hasRows || !run.partialRows.isEmpty());
     }
 
     private Stream<TableName> capturedByDdl(Effect effect) {
         if (effect.kind() == Effect.Kind.DATABASE_DROPPED) {
-            return Stream.of(effect.table()).filter(name -> tables.includesDatabase(name.database()));
+            return Stream.of(effect.table()).filter(name -> run.tables.includesDatabase(name.database()));
         }
         Stream<TableName> newName = Stream.ofNullable(effect.kind() == Effect.Kind.RENAMED ? effect.other() : null);
         return Stream.concat(Stream.of(effect.table()), newName)
-                .filter(name -> effect.isTableDdl() && tables.includes(name));
+                .filter(name -> effect.isTableDdl() && run.tables.includes(name));
     }
 
     /** Keeps track of temporary tables, and returns whether the effect concerns one of them and no captured table. */
     private boolean takenByTemporary(Effect effect, LoggedStatement statement) {
-        Set<CaptureState.Temporary> temporary = notes.temporary();
+        Set<CaptureState.Temporary> temporary = run.notes.temporary();
         long session = statement.query().thread();
         CaptureState.Temporary table = new CaptureState.Temporary(session, effect.table());
         boolean hidden = statement.event().usesTemporaryTables() && temporary.contains(table);
@@ -132,7 +112,7 @@ public record SchemaFollower(
 
     private void apply(Effect effect, LoggedStatement statement) throws SQLException, InterruptedException {
         TableName name = effect.table();
-        Map<String, String> charsets = notes.charsets();
+        Map<String, String> charsets = run.notes.charsets();
         // The name may be that of a temporary table which was created before capture began.
         boolean unsure = statement.event().usesTemporaryTables();
         switch (effect.kind()) {
@@ -141,7 +121,7 @@ public record SchemaFollower(
             case CREATED_IF_ABSENT -> changes.createdIfAbsent(name, shapeOfNew(effect, statement), effect.other());
             case REBUILT -> changes.rebuilt(name, statement.session());
             case ALTERED -> {
-                TrackedTable table = tables.track(name);
+                TrackedTable table = run.tables.track(name);
                 if (table != null) {
                     changes.altered(table, unsure ? null : edited(table.shape(), effect, statement), effect.clauses());
                 }
@@ -152,8 +132,8 @@ public record SchemaFollower(
                             .forEach(one -> changes.replaced(one, null));
                 } else if (effect.kind() == Effect.Kind.TRUNCATED) {
                     merges.statementWrote(name);
-                    Optional.ofNullable(tables.find(name))
-                            .ifPresent(table -> table.truncate(cursor.nextTransaction(), cursor.commitTime()));
+                    Optional.ofNullable(run.tables.find(name))
+                            .ifPresent(table -> table.truncate(run.cursor.nextTransaction(), run.cursor.commitTime()));
                 }
             }
             case DROPPED -> changes.dropped(name);
@@ -166,8 +146,8 @@ public record SchemaFollower(
                 }
             }
             case DATABASE_DROPPED -> {
-                tables.inDatabase(name.database()).forEach(changes::dropped);
-                tables.dropDatabase(name.database());
+                run.tables.inDatabase(name.database()).forEach(changes::dropped);
+                run.tables.dropDatabase(name.database());
                 charsets.remove(name.database());
             }
             case WRITTEN -> writtenInStatementFormat(name);
@@ -179,27 +159,27 @@ public record SchemaFollower(
     // The table's triggers ran without row events too, and capture's grants cannot see which tables they write.
     private void writtenInStatementFormat(TableName name) throws SQLException {
         merges.statementWrote(name);
-        if (name.table().isEmpty() || tables.includes(name)) {
-            changedWithoutRows(tables.inDatabase(name.database()), "its database was written to in statement format");
+        if (name.table().isEmpty() || run.tables.includes(name)) {
+            changedWithoutRows(
+                    run.tables.inDatabase(name.database()), "its database was written to in statement format");
         }
-        cascades.changedWithoutRows(name);
+        run.cascades.changedWithoutRows(name);
     }
 
     private String charsetOfDatabase(Effect effect, LoggedStatement statement) throws SQLException {
         String given = effect.clauses().charset;
-        return given.isEmpty() || given.equals(CharsetNames.DEFAULT)
-                ? CharsetNames.of(
-                        source.charsets().ofCollation(statement.query().serverCollation()))
-                : given;
+        boolean ofServer = given.isEmpty() || given.equals(CharsetNames.DEFAULT);
+        int collation = statement.query().serverCollation();
+        return ofServer ? CharsetNames.of(run.source.charsets().ofCollation(collation)) : given;
     }
 
     private @Nullable SourceTable shapeOfNew(Effect effect, LoggedStatement statement) throws SQLException {
         TableName original = effect.other();
         if (original != null) {
-            SourceTable like = statement.event().usesTemporaryTables() ? null : tables.shapeOf(original);
+            SourceTable like = statement.event().usesTemporaryTables() ? null : run.tables.shapeOf(original);
             return like == null ? null : like.fresh();
         }
-        String charset = notes.charsets().get(effect.table().database());
+        String charset = run.notes.charsets().get(effect.table().database());
         TableEditor.Result result = edited(charset == null ? null : SourceTable.empty(charset), effect, statement);
         return result == null ? null : result.table();
     }
@@ -209,9 +189,10 @@ public record SchemaFollower(
         if (shape == null) {
             return null;
         }
-        String databaseCharset = notes.charsets().getOrDefault(effect.table().database(), shape.charset());
+        String databaseCharset =
+                run.notes.charsets().getOrDefault(effect.table().database(), shape.charset());
         try {
-            ServerAnswers answers = new QueriedAnswers(source.server(), statement);
+            ServerAnswers answers = new QueriedAnswers(run.source.server(), statement);
             return TableEditor.apply(shape, effect.clauses(), statement.session(), databaseCharset, answers)
                     .orElse(null);
         } catch (QueriedAnswers.Unanswered e) {

@@ -2,6 +2,7 @@ package io.hivesync.mysql.capture.follow;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.hivesync.model.Column;
 import io.hivesync.model.TableDefinition;
@@ -9,14 +10,10 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.mysql.FilePosition;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureHost;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.Generation;
-import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.rules.RuledColumns;
@@ -46,8 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Single events promise only the rows that the binlog holds, so they continue as long as the shape is known. A change
  * log continues from a known shape too, and is copied as well.
  */
-public record TableChanges(
-        SourceReaders source, TrackedTables tables, BinlogCursor cursor, Outbox outbox, CaptureHost host) {
+public record TableChanges(RunContext run) {
     /**
      * Starts to follow a new table.
      *
@@ -55,19 +51,19 @@ public record TableChanges(
      * @param like the table that it takes its columns from, if any
      */
     void created(TableName name, @Nullable SourceTable shape, @Nullable TableName like) throws SQLException {
-        TrackedTable known = tables.find(name);
+        TrackedTable known = run.tables.find(name);
         if (known != null
                 && known.generation() != null
-                && known.chain().id().created().equals(cursor.nextTransaction())) {
+                && known.chain().id().created().equals(run.cursor.nextTransaction())) {
             // The last run stopped among the rows of this CREATE TABLE ... SELECT, and the table is already followed.
             return;
         }
         dropped(name);
-        TrackedTable table = tables.track(name);
+        TrackedTable table = run.tables.track(name);
         if (table != null) {
             Optional.ofNullable(like)
-                    .map(tables::findAny)
-                    .or(() -> tables.subjectOf(name))
+                    .map(run.tables::findAny)
+                    .or(() -> run.tables.subjectOf(name))
                     .ifPresent(original -> table.setRuled(original.ruled()));
         }
         if (table != null && shape != null && mayRead(name)) {
@@ -81,7 +77,7 @@ public record TableChanges(
     /** Handles CREATE TABLE IF NOT EXISTS, which does not show whether the table was there before. */
     void createdIfAbsent(TableName name, @Nullable SourceTable shape, @Nullable TableName like)
             throws SQLException, InterruptedException {
-        TrackedTable known = tables.findAny(name);
+        TrackedTable known = run.tables.findAny(name);
         if (known == null) {
             created(name, shape, like);
             // It may be an old table that the account could not see when this run began, so check that it is empty.
@@ -98,27 +94,27 @@ public record TableChanges(
             // The table was on the server when this run began, and may be older or newer than the statement.
             known.reshape(shape);
             if (!known.isHelper()) {
-                adopt(known, cursor.boundary());
+                adopt(known, run.cursor.boundary());
             }
         }
     }
 
     // Events promise nothing about old rows, so no sample of those is checked.
     private Optional<RowSample> sampleOf(TableName name) {
-        return Optional.ofNullable(tables.sendsEvents() ? null : tables.followed(name))
+        return Optional.ofNullable(run.tables.sendsEvents() ? null : run.tables.followed(name))
                 .map(generation -> generation.sample);
     }
 
     /** Handles OPTIMIZE TABLE, which writes every row anew under the settings of its own session. */
     void rebuilt(TableName name, Session session) {
-        TrackedTable table = tables.find(name);
+        TrackedTable table = run.tables.find(name);
         SourceTable shape = table == null ? null : table.shape();
         if (table != null
                 && shape != null
-                && !tables.sendsEvents()
+                && !run.tables.sendsEvents()
                 && (!new GeneratedValues(shape, session).surviveRebuild()
                         || (table.has(Flag.ODD_DATES) && !InvalidDates.survive(shape, shape, session)))) {
-            tables.copyAgain(name, "OPTIMIZE TABLE may have changed some of its values");
+            run.tables.copyAgain(name, "OPTIMIZE TABLE may have changed some of its values");
         }
     }
 
@@ -128,17 +124,16 @@ public record TableChanges(
      * off.
      */
     public void serverMayHaveRestarted() throws SQLException {
-        for (TrackedTable table : tables.all()) {
+        for (TrackedTable table : run.tables.all()) {
             SourceTable shape = table.shape();
             if (shape != null && shape.storage().livesInMemory()) {
                 // The check of its shape opens the table.
                 table.set(Flag.UNCONFIRMED);
-                boolean sameFile = cursor.position().isInFilesOf(source.server())
-                        && cursor.boundary()
-                                .file()
-                                .equals(source.server().binlogEnd().file());
-                if (!sameFile && tables.isMirror(table)) {
-                    tables.copyAgain(table.name(), "it is a MEMORY table, and the server may have restarted");
+                String file = run.cursor.boundary().file();
+                boolean sameFile = run.cursor.position().isInFilesOf(run.server)
+                        && file.equals(run.server.binlogEnd().file());
+                if (!sameFile && run.tables.isMirror(table)) {
+                    run.tables.copyAgain(table.name(), "it is a MEMORY table, and the server may have restarted");
                 }
             }
         }
@@ -147,7 +142,7 @@ public record TableChanges(
     // The binlog shows every table. One that the account may not read is left to its copy, which reports the missing
     // grant.
     private boolean mayRead(TableName name) throws SQLException {
-        return !tables.includes(name) || source.grants().mayRead(name);
+        return !run.tables.includes(name) || run.source.grants().mayRead(name);
     }
 
     private void beginEmpty(TrackedTable table) {
@@ -159,9 +154,10 @@ public record TableChanges(
     /** Starts a generation. If the rules do not fit the table, it is left awaiting a copy, which reports why. */
     private Optional<BatchChain> begin(TrackedTable table, BiFunction<TableId, TableDefinition, BatchChain> kind) {
         try {
-            Binding binding = tables.rules().begin(table, table.knownShape());
-            BatchChain chain = kind.apply(tables.newId(table.name(), cursor.nextTransaction()), binding.definition());
-            tables.follow(table, chain, binding);
+            Binding binding = run.tables.rules().begin(table, table.knownShape());
+            BatchChain chain =
+                    kind.apply(run.tables.newId(table.name(), run.cursor.nextTransaction()), binding.definition());
+            run.tables.follow(table, chain, binding);
             return Optional.of(chain);
         } catch (TableUnavailable e) {
             table.loseTrack();
@@ -184,8 +180,9 @@ public record TableChanges(
             return;
         }
         SourceTable after = result.table();
-        Binding binding =
-                generation == null ? null : tables.rules().follow(table, after).orElse(null);
+        Binding binding = generation == null
+                ? null
+                : run.tables.rules().follow(table, after).orElse(null);
         // A running copy finds its place by the key, so it continues only if the key stays.
         boolean copyGoesOn =
                 !table.isCopying() || (after.hasKey() && after.keyColumns().equals(before.keyColumns()));
@@ -214,7 +211,7 @@ public record TableChanges(
         boolean misplaced = generation != null
                 && generation.chain.id().target() instanceof Target.Shards
                 && reusesNames(before, after);
-        if ((clauses.changesRows || misplaced || (generation != null && !keepsValues)) && !tables.sendsEvents()) {
+        if ((clauses.changesRows || misplaced || (generation != null && !keepsValues)) && !run.tables.sendsEvents()) {
             table.wantCopy();
         } else if (binding != null && clauses.mayRebuild) {
             List<Column> added = binding.definition().columns().stream()
@@ -229,9 +226,7 @@ public record TableChanges(
      */
     private static boolean reusesNames(SourceTable before, SourceTable after) {
         Map<Integer, SourceColumn> old = Maps.uniqueIndex(before.columns(), SourceColumn::id);
-        long kept = after.columns().stream()
-                .filter(column -> old.containsKey(column.id()))
-                .count();
+        long kept = after.ids().stream().filter(old::containsKey).count();
         return after.columns().stream().anyMatch(column -> {
             SourceColumn earlier = old.get(column.id());
             return earlier == null ? kept < before.lastId() : !earlier.isNamed(column.name());
@@ -248,7 +243,7 @@ public record TableChanges(
 
     /** Handles a name that now has other rows than the ones that were sent. The shape is null if it is not known. */
     void replaced(TableName name, @Nullable SourceTable shape) {
-        TrackedTable table = tables.track(name);
+        TrackedTable table = run.tables.track(name);
         if (table == null) {
             return;
         }
@@ -257,10 +252,10 @@ public record TableChanges(
         // refused.
         boolean inFirstCopy = table.isCopying() || (awaitsCopy && table.generation() == null);
         table.forgetShape();
-        if (tables.keepsLog(table) && shape != null) {
+        if (run.tables.keepsLog(table) && shape != null) {
             table.reshape(shape);
             beginLogAgain(table);
-        } else if (!table.isHelper() && !tables.sendsEvents()) {
+        } else if (!table.isHelper() && !run.tables.sendsEvents()) {
             table.wantCopy();
         } else if (shape != null && !inFirstCopy) {
             table.reshape(shape);
@@ -273,7 +268,7 @@ public record TableChanges(
 
     /** A change log must not skip the changes that come before its copy begins, so it gets a generation for those. */
     private void beginLogAgain(TrackedTable table) {
-        boolean copies = tables.rules().of(table.name()).copies();
+        boolean copies = run.tables.rules().of(table.name()).copies();
         begin(table, copies ? BatchChain::ofAdopted : BatchChain::ofEmpty).ifPresent(BatchChain::announce);
         if (copies) {
             table.wantCopy();
@@ -283,9 +278,9 @@ public record TableChanges(
     /**
      * Applies the net result of one statement's renames, so that a table that is swapped for another is never missing.
      */
-    void rename(List<Effect> renames) throws SQLException {
+    void rename(List<Effect> effects) throws SQLException {
         Map<TableName, TableName> origins = new LinkedHashMap<>();
-        for (Effect rename : renames) {
+        for (Effect rename : Iterables.filter(effects, effect -> effect.kind() == Effect.Kind.RENAMED)) {
             TableName earlier = origins.remove(rename.table());
             origins.put(requireNonNull(rename.other()), earlier == null ? rename.table() : earlier);
         }
@@ -293,25 +288,24 @@ public record TableChanges(
         Set<TableName> left = Set.copyOf(origins.values());
         Map<TableName, Optional<SourceTable>> arriving = new LinkedHashMap<>();
         Map<TableName, RuledColumns> ruled = new HashMap<>();
-        origins.forEach((to, from) -> ruled.put(
-                to,
-                Optional.ofNullable(tables.findAny(from))
-                        .map(TrackedTable::ruled)
-                        .orElse(RuledColumns.NONE)));
+        origins.forEach((to, from) -> {
+            TrackedTable origin = run.tables.findAny(from);
+            ruled.put(to, origin == null ? RuledColumns.NONE : origin.ruled());
+        });
         for (Map.Entry<TableName, TableName> move : origins.entrySet()) {
             TableName to = move.getKey();
             TableName from = move.getValue();
-            TrackedTable table = tables.find(from);
+            TrackedTable table = run.tables.find(from);
             boolean plain = !origins.containsKey(from) && !left.contains(to);
             if (!mayRead(to)) {
                 arriving.put(to, Optional.empty());
-            } else if (table == null || !plain || !tables.rename(table, to, cursor.nextTransaction())) {
-                arriving.put(to, Optional.ofNullable(tables.shapeOf(from)));
+            } else if (table == null || !plain || !run.tables.rename(table, to, run.cursor.nextTransaction())) {
+                arriving.put(to, Optional.ofNullable(run.tables.shapeOf(from)));
             }
         }
         left.stream().filter(name -> !origins.containsKey(name)).forEach(this::dropped);
         arriving.forEach((name, shape) -> {
-            Optional.ofNullable(tables.track(name))
+            Optional.ofNullable(run.tables.track(name))
                     .ifPresent(table -> table.setRuled(table.ruled().replacedBy(requireNonNull(ruled.get(name)))));
             replaced(name, shape.orElse(null));
         });
@@ -319,12 +313,12 @@ public record TableChanges(
 
     // A mirror needs no rows of a table that is gone, but a consumer of events has missed the skipped ones for good.
     void dropped(TableName name) {
-        TrackedTable table = tables.find(name);
-        if (table != null && table.hasSkippedRows() && tables.sendsEvents()) {
-            host.error("No events can be made of the last changes to " + name + ": it was dropped or renamed, at "
-                    + cursor.boundary() + ", before its definition could be read. The other tables go on.");
+        TrackedTable table = run.tables.find(name);
+        if (table != null && table.hasSkippedRows() && run.tables.sendsEvents()) {
+            run.host.error("No events can be made of the last changes to " + name + ": it was dropped or renamed, at "
+                    + run.cursor.boundary() + ", before its definition could be read. The other tables go on.");
         }
-        tables.drop(name);
+        run.tables.drop(name);
     }
 
     /** Starts a generation without a copy, for a dormant table or for a change log that must not skip its rows. */
@@ -334,7 +328,7 @@ public record TableChanges(
         }
         boolean dormant = table.state() == TrackedTable.State.DORMANT;
         boolean interruptsLog =
-                !table.hasSkippedRows() && (table.generation() != null || dormant) && tables.keepsLog(table);
+                !table.hasSkippedRows() && (table.generation() != null || dormant) && run.tables.keepsLog(table);
         if (dormant || interruptsLog) {
             if (table.shape() == null && !describe(table, end)) {
                 table.loseTrack();
@@ -344,13 +338,13 @@ public record TableChanges(
                     table.wantCopy();
                 }
                 // The catalog may show the next run another shape, so this one is stored before any batch carries it.
-                outbox.flush();
+                run.outbox.flush();
                 chain.ifPresent(BatchChain::announce);
             }
         }
         if (table.followed() == null) {
             if (interruptsLog) {
-                host.error("The change log of " + table.name() + " lacks its changes from " + cursor.boundary()
+                run.host.error("The change log of " + table.name() + " lacks its changes from " + run.cursor.boundary()
                         + " until its next copy, because the table's columns at that position cannot be known. The copy"
                         + " shows what they came to.");
             }
@@ -372,17 +366,17 @@ public record TableChanges(
     boolean confirmNow(TrackedTable table, FilePosition since) throws SQLException {
         SourceTable described = shapeSince(table, since).orElse(null);
         if (described == null) {
-            tables.copyAgain(table.name(), "the binlog holds a column of it whose place is not known");
+            run.tables.copyAgain(table.name(), "the binlog holds a column of it whose place is not known");
             table.loseTrack();
             return false;
         }
-        return tables.agreesWithCatalog(table, described);
+        return run.tables.agreesWithCatalog(table, described);
     }
 
     private Optional<SourceTable> shapeSince(TrackedTable table, FilePosition since) throws SQLException {
         while (true) {
             try {
-                return source.shapeSince(table.name(), since);
+                return run.source.shapeSince(table.name(), since);
             } catch (TableUnavailable e) {
                 if (!e.isRetryable()) {
                     return Optional.empty();

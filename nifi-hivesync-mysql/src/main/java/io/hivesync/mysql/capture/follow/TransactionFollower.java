@@ -4,7 +4,6 @@ import io.hivesync.model.TableName;
 import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.LostPosition;
-import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.binlog.BinlogTransaction.Outcome;
 import io.hivesync.mysql.binlog.Event;
@@ -14,13 +13,9 @@ import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.binlog.RowsEvent;
 import io.hivesync.mysql.binlog.TableMap;
 import io.hivesync.mysql.binlog.TransactionReader;
-import io.hivesync.mysql.capture.outbox.BinlogCursor;
-import io.hivesync.mysql.capture.outbox.EventOutbox;
-import io.hivesync.mysql.capture.outbox.Outbox;
-import io.hivesync.mysql.capture.state.CaptureHost;
+import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.capture.tables.TrackedTables;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -30,16 +25,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Applies each transaction according to how it ended, so that only committed changes go out. */
-public record TransactionFollower(
-        SourceServer server,
-        TrackedTables tables,
-        BinlogCursor cursor,
-        Outbox outbox,
-        EventOutbox events,
-        Map<String, CaptureState.Prepared> preparedByXid,
-        SchemaFollower schema,
-        RowFollower rows,
-        CaptureHost host) {
+public record TransactionFollower(RunContext run, SchemaFollower schema, RowFollower rows) {
     /**
      * Applies a transaction that is empty or holds only a statement such as GRANT or OPTIMIZE, and returns false for
      * any other. These get no sequence, because a replica often has some of its own and must give the same sequences.
@@ -53,53 +39,54 @@ public record TransactionFollower(
 
     /** Applies a transaction and moves the position past it. */
     public void apply(BinlogTransaction transaction) throws SQLException, IOException, InterruptedException {
-        if (cursor.begin(transaction)) {
+        if (run.cursor.begin(transaction)) {
             // The half-sent transaction goes out whole when its turn comes, so the tables that got part of it are
             // copied.
-            for (TrackedTable table : tables.all()) {
-                if (table.generation() != null && table.chain().state().last().isAfter(cursor.lastTransaction())) {
+            for (TrackedTable table : run.tables.all()) {
+                if (table.generation() != null && table.chain().state().last().isAfter(run.cursor.lastTransaction())) {
                     table.wantCopy();
                 }
             }
-            events.commit();
+            run.events.commit();
         }
-        events.begin(cursor.nextTransaction(), transaction.epochMillis(), cursor::position);
+        run.events.begin(run.cursor.nextTransaction(), transaction.epochMillis(), run.cursor::position);
         switch (transaction.outcome()) {
             case COMMITTED -> committed(transaction.events(), transaction.end());
             // The server logs a rollback only when part of the transaction could not be undone.
             case ROLLED_BACK ->
                 schema.changedWithoutRows(tablesOf(transaction), "a transaction on it was only partly rolled back");
-            case XA_PREPARED ->
-                preparedByXid.put(
-                        transaction.xid(),
-                        new CaptureState.Prepared(cursor.position(), transaction.end(), tablesOf(transaction)));
-            case XA_ROLLED_BACK -> preparedByXid.remove(transaction.xid());
+            case XA_PREPARED -> {
+                var prepared =
+                        new CaptureState.Prepared(run.cursor.position(), transaction.end(), tablesOf(transaction));
+                run.notes.prepared().put(transaction.xid(), prepared);
+            }
+            case XA_ROLLED_BACK -> run.notes.prepared().remove(transaction.xid());
             case XA_COMMITTED -> commitPrepared(transaction);
         }
-        events.commit();
-        cursor.finish();
-        outbox.transactionEnded();
+        run.events.commit();
+        run.cursor.finish();
+        run.outbox.transactionEnded();
     }
 
     // The rows are read from the binlog a second time, so that they need not be kept in memory or in the state.
     private void commitPrepared(BinlogTransaction commit) throws SQLException, IOException, InterruptedException {
-        CaptureState.Prepared prepared = preparedByXid.get(commit.xid());
+        CaptureState.Prepared prepared = run.notes.prepared().get(commit.xid());
         if (prepared == null || !readAgain(prepared, commit)) {
             schema.changedWithoutRows(
-                    prepared == null ? tables.names() : prepared.tables(),
+                    prepared == null ? run.tables.names() : prepared.tables(),
                     "an XA transaction committed whose rows cannot be read");
         }
-        preparedByXid.remove(commit.xid());
+        run.notes.prepared().remove(commit.xid());
     }
 
     // After a failover the stored offsets are another server's, so the transaction is found by its GTID and its XA id.
     private boolean readAgain(CaptureState.Prepared prepared, BinlogTransaction commit)
             throws SQLException, IOException, InterruptedException {
         Position from = prepared.from();
-        boolean here = from.isInFilesOf(server);
+        boolean here = from.isInFilesOf(run.server);
         try (TransactionReader earlier = here
-                ? TransactionReader.beside(server, from.file(), tables::includes)
-                : TransactionReader.beside(server, from, tables::includes)) {
+                ? TransactionReader.beside(run.server, from.file(), run.tables::includes)
+                : TransactionReader.beside(run.server, from, run.tables::includes)) {
             while (!earlier.boundary().hasReached(commit.end())) {
                 BinlogTransaction read = earlier.read().orElse(null);
                 if (read == null) {
@@ -131,9 +118,9 @@ public record TransactionFollower(
                 }
                 case QUERY -> schema.apply(event);
                 case INCIDENT -> {
-                    host.warn("The server reports changes that are missing from its binlog at " + end
+                    run.host.warn("The server reports changes that are missing from its binlog at " + end
                             + ". Every table needs a new copy.");
-                    tables.all().forEach(TrackedTable::loseTrack);
+                    run.tables.all().forEach(TrackedTable::loseTrack);
                 }
                 default -> {
                     RowsEvent written = new RowsEvent(event);
@@ -155,7 +142,7 @@ public record TransactionFollower(
             if (event.kind() == EventKind.TABLE_MAP) {
                 names.add(TableMap.of(event).name());
             } else if (event.kind() == EventKind.QUERY) {
-                names.addAll(tables.names());
+                names.addAll(run.tables.names());
             }
         });
         return List.copyOf(names);

@@ -3,12 +3,12 @@ package io.hivesync.mysql.capture.state;
 import io.hivesync.model.Batch;
 import io.hivesync.model.SourceEvent;
 import java.util.List;
-import java.util.Map;
 
 /** Batches or events, and the state that holds once they are committed. Deliveries must be committed in order. */
 public record Delivery(List<Batch> batches, Events events, Checkpoint checkpoint) {
-    public Map<String, String> state() {
-        return checkpoint.encode();
+    /** Takes each delivery, and blocks while the processor is behind. */
+    public interface Receiver {
+        void accept(Delivery delivery) throws InterruptedException;
     }
 
     /**
