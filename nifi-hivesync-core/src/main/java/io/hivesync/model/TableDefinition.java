@@ -74,8 +74,12 @@ public record TableDefinition(
                 });
     }
 
+    public List<Column> keyColumns() {
+        return key.stream().map(columns::get).toList();
+    }
+
     private List<Integer> keyIds() {
-        return key.stream().map(column -> columns.get(column).id()).toList();
+        return keyColumns().stream().map(Column::id).toList();
     }
 
     /** Returns the indexes of the columns that identify a row: its key, or all of them if it has none. */

@@ -9,13 +9,23 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.util.log.Loggers;
 
 /** Opens connections to one node, and can cut them all from another thread. */
 public final class Connector implements AutoCloseable {
     private static final Duration QUERY_TIMEOUT = Duration.ofMinutes(15);
 
+    // The built-in driver logs each server error as a warning, with any key value that the error quotes. Its only
+    // switch
+    // is a system property, which is restored at once because other NARs' drivers read it too.
     static {
-        DriverLog.silence();
+        String before = System.setProperty(Loggers.NO_LOGGER_PROPERTY, "true");
+        Loggers.init();
+        if (before == null) {
+            System.clearProperty(Loggers.NO_LOGGER_PROPERTY);
+        } else {
+            System.setProperty(Loggers.NO_LOGGER_PROPERTY, before);
+        }
     }
 
     private final SourceSettings settings;

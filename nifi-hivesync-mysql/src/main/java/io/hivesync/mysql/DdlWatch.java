@@ -5,11 +5,11 @@ import io.hivesync.util.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /**
  * Ends a long read when DDL waits for its table. Any read holds DDL back, and waiting DDL stops every other use of the
  * table.
- *
  *
  * <p>Capture's grants do not show other sessions' waits. But any new statement on the table queues behind the DDL, so a
  * second connection probes with one now and then.
@@ -24,25 +24,26 @@ public final class DdlWatch implements AutoCloseable {
         TO_DDL_AND_TABLE_LOCKS
     }
 
-    /** Supplies the second connection, which must lead to the server that is being read. */
-    public interface ProbeConnections {
-        SourceServer borrow() throws SQLException, InterruptedException;
+    /**
+     * Supplies the second connection, which must lead to the server that is being read.
+     *
+     * @param giveBack takes the connection back, which has been closed if it failed
+     */
+    public record Probes(Lender lender, Consumer<SourceServer> giveBack) {}
 
-        /** Takes the connection back. It has been closed if it failed. */
-        default void giveBack(SourceServer probe) {
-            probe.close();
-        }
+    public interface Lender {
+        SourceServer borrow() throws SQLException, InterruptedException;
     }
 
     private final SourceServer reader;
     private final TableName table;
     private final Yield yields;
-    private final ProbeConnections probes;
+    private final Probes probes;
     private final Thread thread = Daemons.unstarted("DDL watch", this::watch);
     private boolean ended;
     private boolean gaveWay;
 
-    private DdlWatch(SourceServer reader, TableName table, Yield yields, ProbeConnections probes) {
+    private DdlWatch(SourceServer reader, TableName table, Yield yields, Probes probes) {
         this.reader = reader;
         this.table = table;
         this.yields = yields;
@@ -53,7 +54,7 @@ public final class DdlWatch implements AutoCloseable {
      * Watches until it is closed. To give way it closes the reader, and {@link #explain} then explains the reader's
      * failure.
      */
-    public static DdlWatch start(SourceServer reader, TableName table, Yield yields, ProbeConnections probes) {
+    public static DdlWatch start(SourceServer reader, TableName table, Yield yields, Probes probes) {
         DdlWatch watch = new DdlWatch(reader, table, yields, probes);
         watch.thread.start();
         return watch;
@@ -61,7 +62,7 @@ public final class DdlWatch implements AutoCloseable {
 
     /** Starts a watch that opens a new connection for each probe. */
     public static DdlWatch start(SourceServer reader, TableName table) {
-        return start(reader, table, Yield.TO_DDL, () -> reader.connectAgain());
+        return start(reader, table, Yield.TO_DDL, new Probes(reader::connectAgain, SourceServer::close));
     }
 
     private void watch() {
@@ -77,14 +78,14 @@ public final class DdlWatch implements AutoCloseable {
     /** Returns whether the watch is over. */
     private boolean look() throws InterruptedException {
         try {
-            SourceServer probe = probes.borrow();
+            SourceServer probe = probes.lender().borrow();
             try {
                 return isAwaited(probe.connection()) && giveWay(probe);
             } catch (SQLException e) {
                 probe.close();
                 throw e;
             } finally {
-                probes.giveBack(probe);
+                probes.giveBack().accept(probe);
             }
         } catch (SQLException e) {
             // The server may have room for another connection next time.
@@ -122,7 +123,7 @@ public final class DdlWatch implements AutoCloseable {
         }
         try {
             // A query that sends nothing would not notice that its connection is closed.
-            Sql.execute(probe.connection(), "KILL " + reader.connectionId());
+            probe.execute("KILL " + reader.connectionId());
         } catch (SQLException e) {
             // The read has ended by itself, or the service allows no KILL.
         }

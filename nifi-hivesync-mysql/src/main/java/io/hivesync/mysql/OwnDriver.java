@@ -32,10 +32,8 @@ public final class OwnDriver {
                                 .getConstructor()
                                 .newInstance();
             } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
-                throw new IllegalArgumentException(
-                        "they hold no JDBC driver " + className.strip()
-                                + ". Correct them, or clear them to use the built-in driver.",
-                        e);
+                String remedy = ". Correct them, or clear them to use the built-in driver.";
+                throw new IllegalArgumentException("they hold no JDBC driver " + className.strip() + remedy, e);
             }
         });
     }

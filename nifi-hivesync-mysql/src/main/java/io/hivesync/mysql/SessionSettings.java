@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * Sets all that a session's results depend on, since it inherits them from the server's global variables and from
  * init_connect.
  *
- *
  * <p>Two kinds are left alone. Limits on memory guard the server, and a query that passes one fails with an error. And
  * variables such as div_precision_increment and lc_time_names decide what a virtual column holds, so they must be the
  * same as for the application.

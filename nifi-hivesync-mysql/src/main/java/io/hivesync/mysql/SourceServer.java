@@ -98,6 +98,15 @@ public final class SourceServer implements AutoCloseable {
         return connector.ask(connection, sql, mapper);
     }
 
+    /** Runs a query that may take long. */
+    public <T> List<T> query(String sql, Sql.RowMapper<T> mapper, String... parameters) throws SQLException {
+        return Sql.query(connection, sql, mapper, parameters);
+    }
+
+    public void execute(String sql) throws SQLException {
+        Sql.execute(connection, sql);
+    }
+
     /** Evaluates an SQL expression, and returns its text. NULL gives the empty string. */
     public String select(String expression, String... parameters) throws SQLException {
         return Sql.one(connection, "SELECT " + expression, row -> Sql.text(row, 1), parameters);

@@ -26,10 +26,6 @@ public record SourceSettings(
     /** A NiFi with a heap of 1 GB can carry a row of this size to Hive. */
     public static final long USUAL_LARGEST_ROW = 80L << 20;
 
-    public SourceSettings(List<Node> nodes, String user, String password, Duration timeout, OptionalLong serverId) {
-        this(nodes, user, password, timeout, serverId, Tls.PREFERRED, Optional.empty(), USUAL_LARGEST_ROW);
-    }
-
     /** Tells whether there are other nodes to which capture could fail over. */
     public boolean hasSeveralNodes() {
         return nodes.size() > 1;

@@ -1,5 +1,9 @@
 package io.hivesync.mysql;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -8,7 +12,6 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +27,7 @@ public final class Spool implements AutoCloseable {
     private @Nullable DataInputStream in;
 
     public Spool() throws IOException {
-        file = FileChannel.open(
-                Files.createTempFile("hivesync", null),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        file = FileChannel.open(Files.createTempFile("hivesync", null), READ, WRITE, DELETE_ON_CLOSE);
         out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER));
     }
 

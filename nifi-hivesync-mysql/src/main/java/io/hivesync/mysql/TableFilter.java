@@ -1,11 +1,10 @@
 package io.hivesync.mysql;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import io.hivesync.model.TableName;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -14,27 +13,15 @@ public final class TableFilter {
     private static final Set<String> SYSTEM_DATABASES =
             Set.of("mysql", "information_schema", "performance_schema", "sys");
 
-    private static final Set<String> METASTORE_TABLES = Set.of(
-            "BUCKETING_COLS",
-            "CDS",
-            "COLUMNS_V2",
-            "COMPLETED_TXN_COMPONENTS",
-            "DATABASE_PARAMS",
-            "DBS",
-            "HIVE_LOCKS",
-            "NEXT_WRITE_ID",
-            "SDS",
-            "SD_PARAMS",
-            "SERDES",
-            "SERDE_PARAMS",
-            "TBLS",
-            "TXN_COMPONENTS",
-            "TXN_TO_WRITE_ID");
+    private static final Set<String> METASTORE_TABLES =
+            Set.of(("BUCKETING_COLS CDS COLUMNS_V2 COMPLETED_TXN_COMPONENTS DATABASE_PARAMS DBS HIVE_LOCKS "
+                            + "NEXT_WRITE_ID SDS SD_PARAMS SERDES SERDE_PARAMS TBLS TXN_COMPONENTS TXN_TO_WRITE_ID")
+                    .split(" "));
     private static final int SIGNS_OF_A_METASTORE = 3;
 
     private final Pattern databases;
     private final Pattern tables;
-    private final Map<String, Set<String>> metastoreSigns = new HashMap<>();
+    private final SetMultimap<String, String> metastoreSigns = HashMultimap.create();
 
     public TableFilter(Pattern databases, Pattern tables) {
         this.databases = databases;
@@ -47,14 +34,12 @@ public final class TableFilter {
         if (!METASTORE_TABLES.contains(table) || isMetastore(name.database())) {
             return false;
         }
-        metastoreSigns
-                .computeIfAbsent(name.database(), database -> new HashSet<>())
-                .add(table);
+        metastoreSigns.put(name.database(), table);
         return isMetastore(name.database());
     }
 
     private boolean isMetastore(String database) {
-        return metastoreSigns.getOrDefault(database, Set.of()).size() >= SIGNS_OF_A_METASTORE;
+        return metastoreSigns.get(database).size() >= SIGNS_OF_A_METASTORE;
     }
 
     public boolean includesDatabase(String database) {

@@ -179,8 +179,8 @@ class DifferentialIT {
             CaptureState state = StateCodec.decode(probe.state()).orElseThrow();
             return state.position().file().hasReached(end)
                     && state.tables().stream()
-                            .allMatch(table ->
-                                    table.isCaughtUp() || !table.problem().isEmpty());
+                            .allMatch(table -> CaptureView.isCaughtUp(table)
+                                    || !table.problem().isEmpty());
         });
         probe.close();
         Map<String, TableRows> mirrored = ModelMirror.of(probe.batches, chance);

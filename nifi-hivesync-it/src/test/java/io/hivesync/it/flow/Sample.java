@@ -150,8 +150,8 @@ record Sample(
         flow.capture.runUntil(() -> StateCodec.decode(flow.capture.state())
                 .filter(state -> state.position().file().hasReached(end)
                         && state.tables().stream()
-                                .allMatch(table ->
-                                        table.isCaughtUp() || !table.problem().isEmpty()))
+                                .allMatch(table -> CaptureView.isCaughtUp(table)
+                                        || !table.problem().isEmpty()))
                 .isPresent());
         return flow.taken();
     }

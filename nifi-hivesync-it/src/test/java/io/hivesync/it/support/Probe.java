@@ -107,7 +107,7 @@ public final class Probe implements AutoCloseable, CaptureHost {
                 Duration.ofHours(1),
                 copies,
                 stateBytes,
-                asEvents.isPresent() ? new StartPoint.End() : new StartPoint.Copy(),
+                asEvents.isPresent() ? StartPoint.Edge.END : StartPoint.Edge.COPY,
                 onLostPosition,
                 asEvents);
     }

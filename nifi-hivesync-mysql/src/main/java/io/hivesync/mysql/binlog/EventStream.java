@@ -36,10 +36,9 @@ public final class EventStream implements AutoCloseable {
         server.requireSame(settings.get(1));
         boolean checksums = !settings.get(0).equals("NONE");
         for (String role : List.of("master", "source")) {
-            Sql.execute(
-                    binlog,
-                    "SET @" + role + "_binlog_checksum = '" + (checksums ? "CRC32" : "NONE") + "', @" + role
-                            + "_heartbeat_period = " + HEARTBEAT.toNanos() + ", @mariadb_slave_capability = 4");
+            String checksum = role + "_binlog_checksum = '" + (checksums ? "CRC32" : "NONE") + "'";
+            String heartbeat = role + "_heartbeat_period = " + HEARTBEAT.toNanos();
+            Sql.execute(binlog, "SET @" + checksum + ", @" + heartbeat + ", @mariadb_slave_capability = 4");
         }
         if (after instanceof MariaDbGtids) {
             // Without strict mode, the server would silently continue after a GTID that its binlog does not hold.

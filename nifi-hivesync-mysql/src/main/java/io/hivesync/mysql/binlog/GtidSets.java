@@ -16,17 +16,21 @@ public final class GtidSets {
 
     /** Returns those of the transactions that a server has not applied, or the empty string if it has them all. */
     public static String missingOn(SourceServer server, String gtids) throws SQLException {
-        if (!(server.isMariaDb() ? MariaDbGtids.isValid(gtids) : MySqlGtids.isValid(gtids))) {
+        if (!isValid(server, gtids)) {
             return gtids;
         }
         // The sets are compared here and not by the server, since MySQL before 8.3 fails on a set that has tags.
-        return server.isMariaDb()
-                ? new MariaDbGtids(gtids)
-                        .missingFrom(server.global("gtid_binlog_state") + "," + server.global("gtid_slave_pos"))
-                        .text()
-                : new MySqlGtids(gtids)
-                        .without(new MySqlGtids(newestOn(server)))
-                        .text();
+        if (!server.isMariaDb()) {
+            return new MySqlGtids(gtids)
+                    .without(new MySqlGtids(newestOn(server)))
+                    .text();
+        }
+        String applied = server.global("gtid_binlog_state") + "," + server.global("gtid_slave_pos");
+        return new MariaDbGtids(gtids).missingFrom(applied).text();
+    }
+
+    static boolean isValid(SourceServer server, String gtids) {
+        return server.isMariaDb() ? MariaDbGtids.isValid(gtids) : MySqlGtids.isValid(gtids);
     }
 
     /** Returns the last transactions that a MariaDB server has replicated without writing them to its binlog. */

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * MariaDB's position: the last transaction of each replication domain.
  *
- *
  * <p>After a semicolon, its text has the highest GTIDs that the last ones no longer show. In {@code
  * 0-1-5;0-1-90,7-1-3}, a restore has used 0-1-5 a second time, and domain 7 has been deleted from the binlog. Another
  * server may still have all of those.

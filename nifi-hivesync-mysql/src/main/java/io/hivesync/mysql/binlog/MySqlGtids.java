@@ -90,15 +90,14 @@ final class MySqlGtids implements Gtids {
 
     /** Returns the binary form, for COM_BINLOG_DUMP_GTID. Servers before 8.3 know only the form without tags. */
     byte[] encode() {
-        boolean tagged =
-                numbers.keySet().stream().anyMatch(series -> !series.tag().isEmpty());
-        int ranges =
-                numbers.values().stream().mapToInt(set -> set.asRanges().size()).sum();
-        int tagBytes = tagged
-                ? numbers.keySet().stream()
-                        .mapToInt(series -> 1 + series.tag().length())
-                        .sum()
-                : 0;
+        int tagLetters = 0;
+        int ranges = 0;
+        for (Map.Entry<Series, RangeSet<Long>> entry : numbers.entrySet()) {
+            tagLetters += entry.getKey().tag().length();
+            ranges += entry.getValue().asRanges().size();
+        }
+        boolean tagged = tagLetters > 0;
+        int tagBytes = tagged ? numbers.size() + tagLetters : 0;
         long count = numbers.size();
         ByteBuffer out = ByteBuffer.allocate(Long.BYTES * (1 + 3 * numbers.size() + 2 * ranges) + tagBytes)
                 .order(ByteOrder.LITTLE_ENDIAN)

@@ -14,17 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Finds where to resume reading. It refuses a server that lacks changes after the position, or that lacks changes which
  * were already sent.
  */
-public final class Resumption {
-    private final SourceServer server;
-    private final Position position;
-    private final boolean sameServer;
-
-    private Resumption(SourceServer server, Position position) {
-        this.server = server;
-        this.position = position;
-        this.sameServer = position.serverId().equals(server.id());
-    }
-
+public record Resumption(SourceServer server, Position position) {
     /**
      * What to ask the server for.
      *
@@ -58,7 +48,7 @@ public final class Resumption {
      * server.
      */
     private @Nullable Start inFile(String gtids) throws SQLException {
-        if (!sameServer) {
+        if (!sameServer()) {
             return null;
         }
         List<String> files = server.binlogFiles();
@@ -84,7 +74,7 @@ public final class Resumption {
     // If the server that deleted a domain has that number again, it is a new domain and must be read from its
     // beginning.
     private Start byGtid(MariaDbGtids read) throws SQLException {
-        Set<Long> logged = sameServer ? Set.of() : new MariaDbGtids(GtidSets.newestOn(server)).domains();
+        Set<Long> logged = sameServer() ? Set.of() : new MariaDbGtids(GtidSets.newestOn(server)).domains();
         return new Start(position.file(), read.withDeleted(logged), read);
     }
 
@@ -118,7 +108,7 @@ public final class Resumption {
     public static void require(SourceServer server, Position position, Landmarks landmarks) throws SQLException {
         Resumption resumption = new Resumption(server, position);
         String gtids = server.hasGtids() ? Objects.toString(position.gtids(), "") : "";
-        if (resumption.sameServer) {
+        if (resumption.sameServer()) {
             resumption.requireSameBinlog(landmarks);
         }
         if (gtids.isEmpty()) {
@@ -128,6 +118,10 @@ public final class Resumption {
             resumption.requireDelivered(landmarks.unfinished());
             resumption.requireRest(gtids);
         }
+    }
+
+    private boolean sameServer() {
+        return position.serverId().equals(server.id());
     }
 
     private void requireSameBinlog(Landmarks landmarks) throws SQLException {
@@ -154,7 +148,7 @@ public final class Resumption {
     }
 
     private void requireFile() throws SQLException {
-        if (!sameServer) {
+        if (!sameServer()) {
             throw lost(server + " is another server than the one that was read, and only GTIDs can find a position"
                     + " there.");
         }
@@ -164,7 +158,7 @@ public final class Resumption {
     }
 
     private void requireReached(String gtids) throws SQLException {
-        if (!sameServer && !position.canBeFoundElsewhere()) {
+        if (!sameServer() && !position.canBeFoundElsewhere()) {
             throw lost(
                     "a restore has used that GTID a second time, so it does not tell where to go on in the binlog of "
                             + server + ".");
@@ -172,7 +166,7 @@ public final class Resumption {
         if (GtidSets.missingOn(server, gtids).isEmpty() || (server.isMariaDb() && inFile(gtids) != null)) {
             return;
         }
-        if (sameServer && !server.binlogFiles().contains(position.file().file())) {
+        if (sameServer() && !server.binlogFiles().contains(position.file().file())) {
             throw purged("that file");
         }
         requireDelivered(gtids);
@@ -201,7 +195,7 @@ public final class Resumption {
     // before capture began, which is harmless and shows once it has been written to again.
     private void requireLogged(MariaDbGtids read) throws SQLException {
         MariaDbGtids unlogged = new MariaDbGtids(GtidSets.replicatedUnlogged(server));
-        boolean matters = !sameServer
+        boolean matters = !sameServer()
                 || (server.settings().hasSeveralNodes()
                         && new MariaDbGtids(GtidSets.newestOn(server)).hasReached(unlogged));
         if (matters && !read.hasReached(unlogged)) {

@@ -12,27 +12,17 @@ import java.util.function.Function;
 public sealed interface StartPoint {
     Position on(SourceServer server) throws SQLException, IOException;
 
-    /** Starts at the end of the binlog, with a copy of the rows that exist there. */
-    record Copy() implements StartPoint {
-        @Override
-        public Position on(SourceServer server) throws SQLException {
-            return Position.endOf(server);
-        }
-    }
+    /** Starts at one end of the binlog. */
+    enum Edge implements StartPoint {
+        /** This is the end, with a copy of the rows that exist there. */
+        COPY,
+        END,
+        /** This is the top of the oldest file. */
+        OLDEST;
 
-    /** Starts at the end of the binlog. */
-    record End() implements StartPoint {
         @Override
         public Position on(SourceServer server) throws SQLException {
-            return Position.endOf(server);
-        }
-    }
-
-    /** Starts at the top of the oldest binlog file. */
-    record Oldest() implements StartPoint {
-        @Override
-        public Position on(SourceServer server) throws SQLException {
-            return Position.topOf(server, server.binlogFiles().get(0));
+            return this == OLDEST ? Position.topOf(server, server.binlogFiles().get(0)) : Position.endOf(server);
         }
     }
 
@@ -67,7 +57,7 @@ public sealed interface StartPoint {
     record After(String gtids) implements StartPoint {
         @Override
         public Position on(SourceServer server) throws SQLException, IOException {
-            if (!server.hasGtids() || !(server.isMariaDb() ? MariaDbGtids.isValid(gtids) : MySqlGtids.isValid(gtids))) {
+            if (!server.hasGtids() || !GtidSets.isValid(server, gtids)) {
                 throw new CaptureException(
                         "Initial Binlog GTID is not a GTID set of " + server + ", or that server has GTIDs"
                                 + " off. Correct it, or give Initial Binlog Filename and Initial Binlog Position instead.");

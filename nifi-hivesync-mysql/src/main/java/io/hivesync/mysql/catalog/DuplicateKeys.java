@@ -2,6 +2,7 @@ package io.hivesync.mysql.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.TableDefinition;
@@ -17,8 +18,7 @@ public final class DuplicateKeys {
 
     public static void requireUnique(SourceServer server, TableName table, TableDefinition definition)
             throws SQLException, TableUnavailable {
-        List<Column> key =
-                definition.key().stream().map(definition.columns()::get).toList();
+        List<Column> key = definition.keyColumns();
         // Text is compared as bytes, because a mirror tells values apart that the source's collation takes for equal.
         String values = key.stream()
                 .map(column -> (column.type() == ColumnType.TEXT ? "BINARY " : "") + Sql.quote(column.name()))
@@ -29,7 +29,7 @@ public final class DuplicateKeys {
         String sql = "SELECT 1 FROM " + Sql.quote(table) + " GROUP BY " + values + " HAVING COUNT(*) > 1 OR MAX("
                 + anyNull + ") LIMIT 1";
         try {
-            if (Sql.query(server.connection(), sql, row -> 1).isEmpty()) {
+            if (server.query(sql, row -> 1).isEmpty()) {
                 return;
             }
         } catch (SQLException e) {
@@ -40,10 +40,7 @@ public final class DuplicateKeys {
 
     public static TableUnavailable refusal(TableDefinition definition) {
         return TableUnavailable.refused(
-                "the key "
-                        + definition.key().stream()
-                                .map(place -> definition.columns().get(place).name())
-                                .toList()
+                "the key " + Lists.transform(definition.keyColumns(), Column::name)
                         + " that Table Rules give it is NULL in a row, or equal in two. Mend those rows, or choose another key.");
     }
 }

@@ -39,19 +39,17 @@ public final class ForeignKeyGraph {
      */
     public static ForeignKeyGraph load(SourceServer server, Collection<TableName> captured) throws SQLException {
         ForeignKeyGraph cascades = new ForeignKeyGraph(server.binlogEnd());
-        List<TableName> children = new ArrayList<>(Sql.query(
-                server.connection(),
-                "SELECT DISTINCT BINARY TABLE_SCHEMA, BINARY TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE"
-                        + // MariaDB would make a temporary table for each of the catalog's own.
-                        " WHERE TABLE_SCHEMA <> 'information_schema' AND REFERENCED_TABLE_NAME IS NOT NULL",
-                row -> server.fold(
-                        new TableName(new String(row.getBytes(1), UTF_8), new String(row.getBytes(2), UTF_8)))));
+        // MariaDB would make a temporary table for each table of information_schema itself.
+        String sql = "SELECT DISTINCT BINARY TABLE_SCHEMA, BINARY TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE"
+                + " WHERE TABLE_SCHEMA <> 'information_schema' AND REFERENCED_TABLE_NAME IS NOT NULL";
+        Sql.RowMapper<TableName> name =
+                row -> new TableName(new String(row.getBytes(1), UTF_8), new String(row.getBytes(2), UTF_8));
+        List<TableName> children = new ArrayList<>(server.query(sql, row -> server.fold(name.map(row))));
         Grants grants = new Grants(server);
         cascades.whole = grants.mayReadServer();
         if (!cascades.whole) {
-            for (List<TableName> some : captured.stream()
-                    .collect(Collectors.groupingBy(TableName::database))
-                    .values()) {
+            var byDatabase = captured.stream().collect(Collectors.groupingBy(TableName::database));
+            for (List<TableName> some : byDatabase.values()) {
                 if (!grants.mayReadDatabase(some.get(0).database())) {
                     children.addAll(some);
                 }

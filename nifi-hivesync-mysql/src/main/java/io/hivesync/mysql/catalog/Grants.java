@@ -18,7 +18,7 @@ public record Grants(SourceServer server) {
      */
     public boolean mayRead(TableName name) throws SQLException {
         try {
-            Sql.execute(server.connection(), "SELECT " + UNUSED_NAME + " FROM " + Sql.quote(name) + " LIMIT 0");
+            server.execute("SELECT " + UNUSED_NAME + " FROM " + Sql.quote(name) + " LIMIT 0");
             return true;
         } catch (SQLException e) {
             Sql.rethrowIfConnectionLost(e);

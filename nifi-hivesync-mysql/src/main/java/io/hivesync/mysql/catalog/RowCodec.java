@@ -75,10 +75,8 @@ public final class RowCodec {
     public String select(TableName name) {
         StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + Sql.quote(name));
         for (int i = 0; i < codecs.size(); i++) {
-            select.add(
-                    unread.contains(table.columns().get(i).id())
-                            ? "NULL"
-                            : codecs.get(i).select(quotedName(i)));
+            boolean skipped = unread.contains(table.columns().get(i).id());
+            select.add(skipped ? "NULL" : codecs.get(i).select(quotedName(i)));
         }
         return select.toString();
     }
@@ -107,9 +105,7 @@ public final class RowCodec {
         for (int column : table.key()) {
             ValueCodec codec = codecs.get(column);
             anyOf.add("(" + equalSoFar + codec.compare(quotedName(column), '>', selected[column]) + ")");
-            equalSoFar
-                    .append(codec.compare(quotedName(column), '=', selected[column]))
-                    .append(" AND ");
+            equalSoFar.append(storing(column, selected[column])).append(" AND ");
         }
         return anyOf.toString();
     }
@@ -117,7 +113,7 @@ public final class RowCodec {
     /** Returns an SQL condition for the row that has this row's key. */
     String at(byte[][] selected) {
         return table.key().stream()
-                .map(column -> codecs.get(column).compare(quotedName(column), '=', selected[column]))
+                .map(column -> storing(column, selected[column]))
                 .collect(joining(" AND ", "(", ")"));
     }
 

@@ -2,9 +2,11 @@ package io.hivesync.mysql.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import io.hivesync.model.TableName;
 import io.hivesync.mysql.Sql;
+import io.hivesync.mysql.schema.Alteration;
 import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.SourceTable;
@@ -13,6 +15,7 @@ import io.hivesync.mysql.schema.UniqueIndex;
 import io.hivesync.mysql.statement.Tokens;
 import io.hivesync.mysql.value.Formula;
 import io.hivesync.mysql.value.SourceColumn;
+import io.hivesync.mysql.value.SourceColumn.Filling;
 import io.hivesync.mysql.value.SourceType;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +38,8 @@ record ShapeQueries(Connection connection, TableName table) {
     private record IndexPart(String index, String column, boolean hash) {}
 
     <T> List<T> select(String what, String rest, Sql.RowMapper<T> mapper) throws SQLException {
-        return Sql.query(
-                connection,
-                "SELECT " + what + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?" + rest,
-                mapper,
-                table.database(),
-                table.table());
+        String sql = "SELECT " + what + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?" + rest;
+        return Sql.query(connection, sql, mapper, table.database(), table.table());
     }
 
     SourceTable shape(String charset, String comment, Storage storage) throws SQLException, TableUnavailable {
@@ -62,7 +60,7 @@ record ShapeQueries(Connection connection, TableName table) {
         List<UniqueIndex> uniques = uniques(columns);
         // Without a primary key, these are the columns that the server itself knows a row by.
         List<Integer> serversKey = described.stream()
-                .filter(one -> one.primary() && one.column().filling() != SourceColumn.Filling.ROW_END)
+                .filter(one -> one.primary() && one.column().filling() != Filling.ROW_END)
                 .map(one -> one.column().id())
                 .toList();
         List<Integer> key = SourceTable.keyOf(columns, uniques, serversKey);
@@ -71,54 +69,43 @@ record ShapeQueries(Connection connection, TableName table) {
 
     // MySQL garbles the quotes in GENERATION_EXPRESSION.
     private List<SourceColumn> withFormulas(List<SourceColumn> columns) throws SQLException {
-        if (columns.stream().noneMatch(column -> column.filling() == SourceColumn.Filling.GENERATED)) {
+        if (columns.stream().noneMatch(column -> column.filling() == Filling.GENERATED)) {
             return columns;
         }
         Map<String, @Nullable Formula> formulas = new HashMap<>();
-        ShowCreateTable.of(connection, table)
-                .ifPresent(declared -> declared.clauses()
-                        .columns
-                        .forEach(clause -> formulas.put(
-                                clause.column().name(), clause.column().formula())));
+        ShowCreateTable.of(connection, table).stream()
+                .flatMap(declared -> declared.clauses().columns.stream())
+                .map(Alteration.ColumnClause::column)
+                .forEach(column -> formulas.put(column.name(), column.formula()));
         return columns.stream()
                 .map(column -> column.computedBy(formulas.get(column.name())))
                 .toList();
     }
 
-    private static SourceColumn.Filling filling(String extra, String expression) {
+    private static Filling filling(String extra, String expression) {
+        Filling ordinary = extra.contains("auto_increment") ? Filling.AUTO_INCREMENT : Filling.GIVEN;
         return switch (expression) {
-            case "ROW START" -> SourceColumn.Filling.ROW_START;
-            case "ROW END" -> SourceColumn.Filling.ROW_END;
-            default ->
-                GENERATED.matcher(extra).find()
-                        ? SourceColumn.Filling.GENERATED
-                        : extra.contains("auto_increment")
-                                ? SourceColumn.Filling.AUTO_INCREMENT
-                                : SourceColumn.Filling.GIVEN;
+            case "ROW START" -> Filling.ROW_START;
+            case "ROW END" -> Filling.ROW_END;
+            default -> GENERATED.matcher(extra).find() ? Filling.GENERATED : ordinary;
         };
     }
 
     private SourceColumn column(int id, ResultSet row) throws SQLException {
-        SourceColumn.Filling filling = filling(Sql.text(row, 10), Sql.text(row, 13));
+        String extra = Sql.text(row, 10);
+        Filling filling = filling(extra, Sql.text(row, 13));
+        boolean nullable = row.getString(9).equals("YES");
+        boolean invisible = extra.contains("INVISIBLE");
         return new SourceColumn(
-                id,
-                row.getString(1),
-                type(row),
-                row.getString(9).equals("YES"),
-                filling,
-                Sql.text(row, 8),
-                null,
-                null,
-                Sql.text(row, 10).contains("INVISIBLE"));
+                id, row.getString(1), type(row), nullable, filling, Sql.text(row, 8), null, null, invisible);
     }
 
     private SourceType type(ResultSet row) throws SQLException {
         String name = row.getString(2).toLowerCase(Locale.ROOT).replace("geomcollection", "geometrycollection");
         String declared = row.getString(3);
         boolean labelled = name.equals("enum") || name.equals("set");
-        boolean sized = Set.of("decimal", "bit", "char", "varchar", "binary", "varbinary")
-                        .contains(name)
-                || (Set.of("float", "double").contains(name) && declared.contains("("));
+        boolean sized = name.matches("decimal|bit|(var)?(char|binary)")
+                || (name.matches("float|double") && declared.contains("("));
         return new SourceType(
                 name,
                 !labelled && declared.contains("unsigned"),
@@ -148,9 +135,7 @@ record ShapeQueries(Connection connection, TableName table) {
                 : name;
         String condition = declared.startsWith("set") ? name + " & " + bit : name + " = " + (index + 1);
         String sql = "SELECT " + label + " FROM " + Sql.quote(table) + " WHERE " + condition + " LIMIT 1";
-        return Sql.query(connection, sql, row -> row.getString(1)).stream()
-                .findFirst()
-                .orElse(null);
+        return Iterables.getFirst(Sql.query(connection, sql, row -> row.getString(1)), null);
     }
 
     private List<UniqueIndex> uniques(List<SourceColumn> columns) throws SQLException {

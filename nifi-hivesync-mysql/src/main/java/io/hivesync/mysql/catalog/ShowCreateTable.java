@@ -48,9 +48,9 @@ record ShowCreateTable(TableName table, String ddl) {
             Map<String, Action> actions = new HashMap<>();
             while (tokens.accept("ON")) {
                 String event = tokens.take();
-                actions.put(
-                        event,
-                        tokens.at("CASCADE") ? Action.CASCADE : tokens.at("SET") ? Action.SET_NULL : Action.NONE);
+                Action action =
+                        tokens.at("CASCADE") ? Action.CASCADE : tokens.at("SET") ? Action.SET_NULL : Action.NONE;
+                actions.put(event, action);
                 tokens.skip("CASCADE", "SET", "NULL", "DEFAULT", "NO", "ACTION", "RESTRICT");
             }
             Action onDelete = actions.getOrDefault("DELETE", Action.NONE);

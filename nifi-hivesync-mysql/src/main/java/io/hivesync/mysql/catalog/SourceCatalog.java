@@ -7,7 +7,6 @@ import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.schema.Storage;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,9 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Lists and describes the source's tables. */
-public final class SourceCatalog {
-    private final SourceServer server;
-    private final Connection connection;
+public record SourceCatalog(SourceServer server) {
 
     /**
      * A table as it is now.
@@ -38,15 +35,9 @@ public final class SourceCatalog {
         }
     }
 
-    public SourceCatalog(SourceServer server) {
-        this.server = server;
-        this.connection = server.connection();
-    }
-
     /** Lists every table that the account can see. */
     public List<TableName> tables() throws SQLException {
-        return Sql.query(
-                connection,
+        return server.query(
                 "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
                         + " WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED') ORDER BY 1, 2",
                 row -> server.fold(new TableName(row.getString(1), row.getString(2))));
@@ -55,7 +46,11 @@ public final class SourceCatalog {
     /** Returns the default character set of each database that the account can see. */
     public Map<String, String> databaseCharsets() throws SQLException {
         String sql = "SELECT SCHEMA_NAME, DEFAULT_CHARACTER_SET_NAME FROM information_schema.SCHEMATA";
-        return Sql.map(connection, sql, row -> server.fold(row.getString(1)), row -> CharsetNames.of(row.getString(2)));
+        return Sql.map(
+                server.connection(),
+                sql,
+                row -> server.fold(row.getString(1)),
+                row -> CharsetNames.of(row.getString(2)));
     }
 
     /**
@@ -64,16 +59,11 @@ public final class SourceCatalog {
      */
     public Optional<List<TableName>> membersOf(TableName name) throws SQLException {
         try {
-            return ShowCreateTable.of(connection, name).map(declared -> declared.clauses().union);
+            return ShowCreateTable.of(server.connection(), name).map(declared -> declared.clauses().union);
         } catch (SQLException e) {
             Sql.rethrowIfConnectionLost(e);
             return Optional.empty();
         }
-    }
-
-    // The columns stay in a subquery, since the driver fails on a result that has a VECTOR.
-    private void readNoRows(TableName name) throws SQLException {
-        Sql.execute(connection, "SELECT 1 FROM (SELECT * FROM " + Sql.quote(name) + ") t LIMIT 0");
     }
 
     public Description describe(TableName name) throws SQLException, TableUnavailable {
@@ -87,26 +77,26 @@ public final class SourceCatalog {
     }
 
     private Description readLocked(TableName name) throws SQLException, TableUnavailable {
-        Sql.execute(connection, "START TRANSACTION READ ONLY");
+        server.execute("START TRANSACTION READ ONLY");
         try {
-            // This keeps DDL out until the position has been taken.
-            readNoRows(name);
+            // This keeps DDL out until the position has been taken. The columns stay in a subquery, since the driver
+            // fails on a result that has a VECTOR.
+            server.execute("SELECT 1 FROM (SELECT * FROM " + Sql.quote(name) + ") t LIMIT 0");
             if (!new Grants(server).mayRead(name)) {
                 throw TableUnavailable.unreadable(name, server);
             }
             return read(name);
         } finally {
-            if (!connection.isClosed()) {
-                Sql.execute(connection, "ROLLBACK");
+            if (!server.connection().isClosed()) {
+                server.execute("ROLLBACK");
             }
         }
     }
 
     // This may wait for other tables, and so must not hold the lock on this one.
     private void requireCascadesSeen(Description table) throws SQLException, TableUnavailable {
-        TableName hidden = ForeignKeyGraph.above(server, table.name(), table.asOf())
-                .unwatched()
-                .get(table.name());
+        ForeignKeyGraph ancestors = ForeignKeyGraph.above(server, table.name(), table.asOf());
+        TableName hidden = ancestors.unwatched().get(table.name());
         if (hidden != null) {
             throw TableUnavailable.refused("a foreign key carries changes of " + hidden
                     + " to it, and the account may not see which other tables can change that one."
@@ -116,7 +106,7 @@ public final class SourceCatalog {
     }
 
     private Description read(TableName name) throws SQLException, TableUnavailable {
-        ShapeQueries queries = new ShapeQueries(connection, name);
+        ShapeQueries queries = new ShapeQueries(server.connection(), name);
         String columns = "TABLE_TYPE, ENGINE, TABLE_COMMENT, DATA_LENGTH, TABLE_COLLATION, TABLE_ROWS";
         Entry entry = queries.select(columns + " FROM information_schema.TABLES", "", Entry::of).stream()
                 .filter(found -> !Set.of("VIEW", "SEQUENCE").contains(found.type()))

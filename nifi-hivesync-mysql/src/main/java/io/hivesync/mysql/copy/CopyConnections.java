@@ -65,18 +65,8 @@ final class CopyConnections implements AutoCloseable {
     }
 
     /** Lends a DDL watch one of these connections for each probe, so that it too keeps to the limit. */
-    DdlWatch.ProbeConnections probesOn(Node node) {
-        return new DdlWatch.ProbeConnections() {
-            @Override
-            public SourceServer borrow() throws SQLException, InterruptedException {
-                return CopyConnections.this.borrow(node);
-            }
-
-            @Override
-            public void giveBack(SourceServer probe) {
-                CopyConnections.this.giveBack(probe);
-            }
-        };
+    DdlWatch.Probes probesOn(Node node) {
+        return new DdlWatch.Probes(() -> borrow(node), this::giveBack);
     }
 
     // If no idle connection leads to this node, one that leads elsewhere is closed to make room for a new one.

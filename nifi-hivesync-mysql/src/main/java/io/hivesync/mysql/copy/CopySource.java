@@ -13,11 +13,15 @@ import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs background reads on the source or its replica. Any thread may read, and each fault concerns only one table. */
 public final class CopySource implements AutoCloseable {
+    private static final long FIRST_LIMIT = 500;
+
     /** Something to read over one connection. */
     public interface Read<T> {
         T from(SourceServer server) throws SQLException, IOException, TableUnavailable, InterruptedException;
@@ -46,7 +50,7 @@ public final class CopySource implements AutoCloseable {
     private final boolean mariaDb;
     private final CopyConnections connections;
     private final Throttle throttle;
-    private final KeyedReader keyed;
+    private final Map<TableName, Long> rowBytes = new ConcurrentHashMap<>();
 
     public CopySource(SourceServer server, CopySettings settings, Clock clock) {
         this.settings = settings;
@@ -55,7 +59,6 @@ public final class CopySource implements AutoCloseable {
         // A snapshot may need a second connection for a moment.
         this.connections = new CopyConnections(server, Math.max(2, settings.connections()), clock);
         this.throttle = new Throttle(settings, clock);
-        this.keyed = new KeyedReader(throttle.stride());
     }
 
     /**
@@ -131,10 +134,27 @@ public final class CopySource implements AutoCloseable {
     /** Reads the next chunk of a table with a key, and pauses to keep to Max Copy Rate. */
     public Answer<Chunk> chunk(CopyPoint point, TableName table, RowCodec codec, String rest, long budget)
             throws IOException, TableUnavailable, InterruptedException {
-        Answer<Chunk> chunk =
-                since(point, table, server -> keyed.read(server.connection(), table, codec, rest, budget));
+        Answer<Chunk> chunk = since(point, table, server -> page(server, table, codec, rest, budget));
         throttle.pay(chunk.value().rows().size());
         return chunk;
+    }
+
+    /** Reads the chunk after the one that gave this {@link Chunk#rest()}. It takes no lock, and can resume anywhere. */
+    private Chunk page(SourceServer server, TableName table, RowCodec codec, String rest, long budget)
+            throws SQLException, IOException {
+        Long known = rowBytes.get(table);
+        long limit = Math.min(throttle.stride(), known == null ? FIRST_LIMIT : budget / known + 1);
+        String clauses = (rest.isEmpty() ? "" : " WHERE " + rest) + " ORDER BY " + codec.keyOrder() + " LIMIT " + limit;
+        Chunk chunk;
+        try (SelectedRows rows = new SelectedRows(server.connection(), table, codec, clauses)) {
+            chunk = Chunk.read(rows, codec, budget);
+        }
+        if (chunk.last() && chunk.rows().size() < limit) {
+            rowBytes.remove(table);
+            return chunk;
+        }
+        rowBytes.put(table, chunk.heapBytes() / chunk.rows().size());
+        return new Chunk(chunk.rows(), chunk.heapBytes(), false, chunk.rest());
     }
 
     /**

@@ -2,6 +2,8 @@ package io.hivesync.mysql.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
@@ -12,7 +14,6 @@ import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
-import io.hivesync.mysql.value.SourceColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -43,12 +44,8 @@ public final class KeyedRows {
         this.definition = selection.definitionOf(shape);
         this.projection = selection.projectionOf(shape);
         this.codec = new RowCodec(shape, selection.leftOut(), charsets);
-        List<Integer> unread =
-                new ArrayList<>(shape.columns().stream().map(SourceColumn::id).toList());
-        definition
-                .key()
-                .forEach(place ->
-                        unread.remove((Integer) definition.columns().get(place).id()));
+        List<Integer> unread = new ArrayList<>(shape.ids());
+        unread.removeAll(Lists.transform(definition.keyColumns(), Column::id));
         unread.removeAll(shape.keyIds());
         this.keysOnly = new RowCodec(shape, unread, charsets);
     }

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * One read of a table without a key, whose rows are exactly those that it held at a known binlog position.
  *
- *
  * <p>An open read keeps DDL out, and waiting DDL stops every other use of the table. So the rows are spooled to disk as
  * fast as the source and Max Copy Rate allow, back pressure never reaches the read, and it gives way to DDL that waits.
  */
@@ -121,7 +120,7 @@ public final class KeylessSnapshot implements AutoCloseable {
     // The table's writers wait for this lock, so the source must soon drop a connection that has gone silent with it.
     private void lock(SourceServer server) throws SQLException {
         SessionSettings.dropIfSilent(server.connection(), SILENT_LOCK);
-        Sql.execute(server.connection(), "LOCK TABLES " + Sql.quote(table.name()) + " READ");
+        server.execute("LOCK TABLES " + Sql.quote(table.name()) + " READ");
     }
 
     private void pinHolding(SourceServer server, @Nullable SourceServer holder, Lock pinning)
@@ -130,7 +129,7 @@ public final class KeylessSnapshot implements AutoCloseable {
         try {
             if (table.hasSnapshots()) {
                 server.connection().setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-                Sql.execute(server.connection(), "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+                server.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
             }
             FilePosition taken =
                     needsLock(server, table) ? server.binlogEnd() : SourceServer.snapshotPosition(server.connection());
@@ -195,7 +194,7 @@ public final class KeylessSnapshot implements AutoCloseable {
 
     private static TableUnavailable noRoom(Exception fault) {
         return TableUnavailable.refused("it has no key, and its copy in NiFi's temporary folder failed with " + fault
-                + ". Make room in" + " java.io.tmpdir, or give it a primary key.");
+                + ". Make room in java.io.tmpdir, or give it a primary key.");
     }
 
     /** Also ends a read that is under way. */

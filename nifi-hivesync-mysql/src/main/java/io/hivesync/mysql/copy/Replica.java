@@ -2,6 +2,7 @@ package io.hivesync.mysql.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.hivesync.mysql.Node;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
@@ -24,7 +25,7 @@ import java.util.regex.Pattern;
  * copy's point and the table's last DDL. It must not have been past the part of the binlog that capture has searched
  * for later DDL.
  */
-public final class Replica {
+public record Replica(SourceServer server) {
     private static final String STEP = "Copy replica";
     private static final String OR_CLEAR = ", or clear Copy Replica.";
     private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -56,12 +57,6 @@ public final class Replica {
         }
     }
 
-    private final SourceServer server;
-
-    Replica(SourceServer server) {
-        this.server = server;
-    }
-
     public static Check verify(SourceServer source, Node node) {
         if (node.equals(source.node())) {
             return Check.passed(STEP, node + " is the source now, so copies are read there.");
@@ -71,10 +66,11 @@ public final class Replica {
             Position end = Position.endOf(source);
             replica.requireFit(source.isMariaDb(), end);
             replica.reach().requireWithin(Position.endOf(source));
-            return replica.hasApplied(end)
-                    ? Check.passed(STEP, node + " has applied all of the source's transactions.")
-                    : Check.passed(
-                            STEP, node + " is behind the source, at " + replica.applied() + ". Copies wait for it.");
+            if (replica.hasApplied(end)) {
+                return Check.passed(STEP, node + " has applied all of the source's transactions.");
+            }
+            return Check.passed(
+                    STEP, node + " is behind the source, at " + replica.applied() + ". Copies wait for it.");
         } catch (SQLException e) {
             return Check.failed(
                     STEP, "Copies cannot be read: " + unreachable(node, e).getMessage());
@@ -103,7 +99,7 @@ public final class Replica {
                 throw new TableUnavailable(
                         TableUnavailable.Reason.BUSY,
                         "the replica " + server + " has not yet applied " + point.lastGtids()
-                                + ". See that it replicates" + " from the source" + OR_CLEAR);
+                                + ". See that it replicates from the source" + OR_CLEAR);
             }
             Thread.sleep(POLL.toMillis());
         }
@@ -125,7 +121,7 @@ public final class Replica {
     private void requireFit(boolean sourceIsMariaDb, Position point) throws SQLException, TableUnavailable {
         if (Objects.toString(point.gtids(), "").isEmpty()) {
             throw TableUnavailable.refused("the source has no GTIDs, so nothing shows how far the replica " + server
-                    + " has come." + " Turn gtid_mode on and let the source commit a transaction" + OR_CLEAR);
+                    + " has come. Turn gtid_mode on and let the source commit a transaction" + OR_CLEAR);
         }
         if (server.isMariaDb() != sourceIsMariaDb
                 || !server.hasGtids()
@@ -135,13 +131,12 @@ public final class Replica {
                             + " kind of server and with GTIDs on" + OR_CLEAR);
         }
         for (Map.Entry<String, String> filter : filters()) {
-            String value = filter.getValue();
-            if (!value.isEmpty()
-                    && !(filter.getKey().contains("ignore")
-                            && HARMLESS_IGNORES.matcher(value).matches())) {
+            boolean harmless = filter.getKey().contains("ignore")
+                    && HARMLESS_IGNORES.matcher(filter.getValue()).matches();
+            if (!filter.getValue().isEmpty() && !harmless) {
                 throw TableUnavailable.refused(
-                        "the replica " + server + " has " + filter.getKey() + " set, so its GTIDs do not prove"
-                                + " that it has every change. Name a replica without filters" + OR_CLEAR);
+                        "the replica " + server + " has " + filter.getKey() + " set, so its GTIDs do"
+                                + " not prove that it has every change. Name a replica without filters" + OR_CLEAR);
             }
         }
     }
@@ -149,9 +144,7 @@ public final class Replica {
     // MariaDB shows its replication status only under a further grant.
     private List<Map.Entry<String, String>> filters() throws SQLException {
         if (server.isMariaDb()) {
-            return FILTERS.stream()
-                    .map(name -> Map.entry(name, server.variable(name)))
-                    .toList();
+            return Lists.transform(FILTERS, name -> Map.entry(name, server.variable(name)));
         }
         List<Map.Entry<String, String>> filters = new ArrayList<>();
         server.replicaStatus(channel -> {

@@ -1,7 +1,7 @@
 package io.hivesync.mysql.rules;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
 import io.hivesync.model.Column;
 import io.hivesync.model.Placement;
 import io.hivesync.model.TableName;
@@ -87,10 +87,8 @@ public final class Binder {
         List<SourceColumn> scrubbed = shape.columns().stream()
                 .map(column -> leftOut.contains(column.id()) ? column.startingAs(null) : column)
                 .toList();
-        return new Binding(
-                scrubbed.equals(shape.columns()) ? shape : shape.withColumns(scrubbed),
-                columns,
-                new Selection(leftOut, key(), placement(earlier.placement()), earlier.firstAdded()));
+        Selection selection = new Selection(leftOut, key(), placement(earlier.placement()), earlier.firstAdded());
+        return new Binding(scrubbed.equals(shape.columns()) ? shape : shape.withColumns(scrubbed), columns, selection);
     }
 
     private List<Integer> key() throws TableUnavailable {
@@ -118,13 +116,10 @@ public final class Binder {
             }
             partitions.add(new Placement.Partition(rule.name(), column.id(), rule.unit()));
         }
+        boolean shard = target instanceof Target.Shards;
         Placement wanted = new Placement(
-                partitions,
-                ruling.buckets(),
-                target instanceof Target.Shards ? Clock.SYSTEM.now().toEpochMilli() : 0);
-        return wanted.spreadsLike(earlier) && (earlier.since() > 0 || !(target instanceof Target.Shards))
-                ? earlier
-                : wanted;
+                partitions, ruling.buckets(), shard ? Clock.SYSTEM.now().toEpochMilli() : 0);
+        return wanted.spreadsLike(earlier) && (earlier.since() > 0 || !shard) ? earlier : wanted;
     }
 
     private static boolean suits(Placement.Unit unit, Column column) {
@@ -151,9 +146,7 @@ public final class Binder {
     }
 
     private TableUnavailable refusal(String cause, String remedy) {
-        return TableUnavailable.refused(cause + ". " + remedy
-                + ruling.rules().stream()
-                        .map(rule -> Integer.toString(rule.line()))
-                        .collect(joining(", ", " (Table Rules, line ", ").")));
+        String lines = Joiner.on(", ").join(Lists.transform(ruling.rules(), Rule::line));
+        return TableUnavailable.refused(cause + ". " + remedy + " (Table Rules, line " + lines + ").");
     }
 }

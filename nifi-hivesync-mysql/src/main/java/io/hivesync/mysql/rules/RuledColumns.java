@@ -53,14 +53,9 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
         Stream<String> declared = Stream.concat(
                 clauses.columns.stream().map(clause -> clause.column().name()),
                 clauses.renamedColumns.values().stream());
-        return new RuledColumns(
-                mentions.stream()
-                        .map(mention -> mention.called(nameAfter(mention.now(), clauses)))
-                        .distinct()
-                        .toList(),
-                Stream.concat(known.stream(), declared.map(RuledColumns::lower))
-                        .distinct()
-                        .toList());
+        Stream<Mention> followed = mentions.stream().map(one -> one.called(nameAfter(one.now(), clauses)));
+        Stream<String> all = Stream.concat(known.stream(), declared.map(RuledColumns::lower));
+        return new RuledColumns(followed.distinct().toList(), all.distinct().toList());
     }
 
     private static String nameAfter(String name, Alteration clauses) {
@@ -81,9 +76,8 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
      * wins.
      */
     public RuledColumns replacedBy(RuledColumns other) {
-        Stream<Mention> unexplained = mentions.stream()
-                .filter(ours -> other.mentions.stream()
-                        .noneMatch(theirs -> theirs.named().equals(ours.named())));
+        List<String> explained = other.mentions.stream().map(Mention::named).toList();
+        Stream<Mention> unexplained = mentions.stream().filter(ours -> !explained.contains(ours.named()));
         return new RuledColumns(
                 Stream.concat(other.mentions.stream(), unexplained).toList(),
                 Stream.concat(known.stream(), other.known.stream()).distinct().toList());

@@ -5,7 +5,6 @@ import io.hivesync.model.Placement;
 import io.hivesync.model.Row;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.schema.SourceTable;
-import io.hivesync.mysql.value.SourceColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -25,15 +24,10 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
                 .filter(column -> !leftOut.contains(column.id()))
                 .toList();
         List<Integer> ids = columns.stream().map(Column::id).toList();
-        List<Integer> keyIds = key.isEmpty() ? shape.keyIds() : key;
-        return new TableDefinition(
-                whole.version(),
-                columns,
-                keyIds.stream().map(ids::indexOf).toList(),
-                key.isEmpty() && whole.keyBytes(),
-                whole.comment(),
-                placement,
-                firstAdded);
+        List<Integer> places = (key.isEmpty() ? shape.keyIds() : key)
+                .stream().map(ids::indexOf).toList();
+        boolean keyBytes = key.isEmpty() && whole.keyBytes();
+        return new TableDefinition(whole.version(), columns, places, keyBytes, whole.comment(), placement, firstAdded);
     }
 
     /** Returns the function that turns rows of this shape into those of {@link #definitionOf}. */
@@ -57,8 +51,7 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
      */
     public boolean keepsRowsOf(Selection earlier, SourceTable earlierShape, SourceTable shape) {
         return key.equals(earlier.key)
-                && shape.columns().stream()
-                        .map(SourceColumn::id)
+                && shape.ids().stream()
                         .filter(id -> id <= earlierShape.lastId())
                         .allMatch(id -> leftOut.contains(id) == earlier.leftOut.contains(id));
     }

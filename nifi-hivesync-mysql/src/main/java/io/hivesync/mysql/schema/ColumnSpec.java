@@ -26,9 +26,8 @@ public record ColumnSpec(
     SourceColumn toColumn(int id, String charset, ServerAnswers server) {
         List<@Nullable String> labels = new ArrayList<>();
         type.labels().forEach(label -> labels.add(server.asStored(requireNonNull(label), charset)));
-        SourceType declared = new SourceType(type.name(), type.unsigned(), type.size(), type.scale(), "", "", labels);
-        return new SourceColumn(
-                id, name, inCharset(declared, charset), nullable, filling, comment, null, formula, invisible);
+        SourceType declared = inCharset(type.withLabels(labels), charset);
+        return new SourceColumn(id, name, declared, nullable, filling, comment, null, formula, invisible);
     }
 
     static boolean hasCharset(SourceType type) {

@@ -1,5 +1,6 @@
 package io.hivesync.mysql.schema;
 
+import static java.math.RoundingMode.HALF_UP;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
@@ -8,7 +9,6 @@ import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -83,15 +83,10 @@ record InitialValues(Session session, ServerAnswers server) {
             case "tinyint", "smallint", "mediumint", "int", "bigint" ->
                 matches(WHOLE, text) ? new BigInteger(text) : null;
             case "bit" -> number && matches(WHOLE, text) ? bit(type, new BigInteger(text)) : null;
-            case "year" ->
-                type.hasTwoDigitYears()
-                        ? null
-                        : text.matches("[12]\\d{3}") || (number && text.equals("0")) ? text : null;
+            case "year" -> !type.hasTwoDigitYears() && (text.matches("[12]\\d{3}") || isZero(literal)) ? text : null;
             case "decimal" ->
                 matches(FIXED, text)
-                        ? new BigDecimal(text)
-                                .setScale(type.scale(), RoundingMode.HALF_UP)
-                                .toPlainString()
+                        ? new BigDecimal(text).setScale(type.scale(), HALF_UP).toPlainString()
                         : null;
             case "float", "double" -> floating(type, text);
             case "date" ->
@@ -163,13 +158,9 @@ record InitialValues(Session session, ServerAnswers server) {
     }
 
     private @Nullable String label(SourceType type, String text) {
-        long alike = type.labels().stream().filter(text::equalsIgnoreCase).count();
-        return alike == 1 && Labels.areDistinct(type, session) && arrivesWhole(type, text)
-                ? type.labels().stream()
-                        .filter(text::equalsIgnoreCase)
-                        .findFirst()
-                        .orElseThrow()
-                : null;
+        List<@Nullable String> alike =
+                type.labels().stream().filter(text::equalsIgnoreCase).toList();
+        return alike.size() == 1 && Labels.areDistinct(type, session) && arrivesWhole(type, text) ? alike.get(0) : null;
     }
 
     private @Nullable String labels(SourceType type, String text) {

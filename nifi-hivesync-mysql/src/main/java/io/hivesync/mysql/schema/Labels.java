@@ -1,9 +1,9 @@
 package io.hivesync.mysql.schema;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hivesync.mysql.value.SourceType;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
  * Decides whether the server, which compares by the column's collation, is sure to tell an ENUM's or SET's labels
@@ -13,18 +13,16 @@ final class Labels {
     private Labels() {}
 
     static boolean areDistinct(SourceType type, Session session) {
-        if (type.labels().stream().anyMatch(label -> label == null || (label.isEmpty() && type.is("set")))
+        List<String> labels = type.labels().stream().filter(Objects::nonNull).toList();
+        if (labels.size() < type.labels().size()
+                || (type.is("set") && labels.contains(""))
                 || type.charset().equals("binary")) {
             return false;
         }
         // Strict mode refuses a list in which the collation finds a label twice.
         return session.isStrict()
-                || (type.labels().stream().allMatch(label -> CharsetNames.isAscii(requireNonNull(label)))
-                        && type.labels().stream()
-                                        .map(label -> outline(requireNonNull(label)))
-                                        .distinct()
-                                        .count()
-                                == type.labels().size());
+                || (labels.stream().allMatch(CharsetNames::isAscii)
+                        && labels.stream().map(Labels::outline).distinct().count() == labels.size());
     }
 
     // This drops or merges every character that some collation ignores or takes for another, as the Roman one takes j

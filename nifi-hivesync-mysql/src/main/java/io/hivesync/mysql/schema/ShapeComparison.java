@@ -1,31 +1,26 @@
 package io.hivesync.mysql.schema;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Lists;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a shape that was derived from DDL with the catalog's description of the same table. */
 public record ShapeComparison(SourceTable known, SourceTable described) {
     /** Returns the first difference that affects how rows are read, if there is one. */
     public Optional<String> difference() {
-        if (known.columns().size() != described.columns().size()) {
-            return Optional.of("it has " + described.columns().size() + " columns, not "
-                    + known.columns().size());
+        int count = known.columns().size();
+        if (count != described.columns().size()) {
+            return Optional.of("it has " + described.columns().size() + " columns, not " + count);
         }
         if (known.storage().versioned() != described.storage().versioned()
                 || known.rowEndPlace() != described.rowEndPlace()) {
             return Optional.of("it keeps its history in another way");
         }
-        for (int i = 0; i < known.columns().size(); i++) {
+        for (int i = 0; i < count; i++) {
             SourceColumn ours = known.columns().get(i);
             SourceColumn theirs = described.columns().get(i);
             if (!ours.name().equals(theirs.name())
@@ -34,9 +29,7 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
                 return Optional.of("its column " + theirs.name() + " is declared otherwise");
             }
         }
-        List<Integer> key = known.key().stream()
-                .map(place -> described.columns().get(place).id())
-                .toList();
+        List<Integer> key = Lists.transform(known.key(), described.ids()::get);
         boolean keyHolds = known.hasKey()
                 ? described.uniques().stream().anyMatch(unique -> key.containsAll(unique.columns()))
                 : !described.hasKey() || knowsAsHash(described.key());
@@ -46,8 +39,7 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
     // Any ALTER may turn MariaDB's unique index of hashes into a tree, which could serve as a key. The mirror is right
     // without one.
     private boolean knowsAsHash(List<Integer> places) {
-        List<Integer> ids =
-                places.stream().map(place -> known.columns().get(place).id()).toList();
+        List<Integer> ids = Lists.transform(places, known.ids()::get);
         return known.uniques().stream()
                 .anyMatch(unique -> !unique.ordered() && unique.columns().equals(ids));
     }
@@ -56,12 +48,9 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
         if (ours.is("enum", "set")) {
             return theirs.is(ours.name())
                     && ours.labels().size() == theirs.labels().size()
-                    && IntStream.range(0, ours.labels().size())
-                            .allMatch(i -> ours.labels().get(i) == null
-                                    || theirs.labels().get(i) == null
-                                    || Objects.equals(
-                                            ours.labels().get(i),
-                                            theirs.labels().get(i)));
+                    && withAllLabels(ours, theirs)
+                            .labels()
+                            .equals(withAllLabels(theirs, ours).labels());
         }
         return (theirs.is(ours.name()) || (ours.largeBytes() > 0 && theirs.largeBytes() > 0))
                 && ours.unsigned() == theirs.unsigned()
@@ -73,10 +62,10 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
     /** Returns the known shape with the details that only the catalog has. The two must have no difference. */
     public SourceTable merged() {
         List<SourceColumn> columns = new ArrayList<>();
-        Map<Integer, Integer> ourIds = new HashMap<>();
+
         for (SourceColumn theirs : described.columns()) {
             SourceColumn ours = known.columns().get(columns.size());
-            ourIds.put(theirs.id(), ours.id());
+
             columns.add(new SourceColumn(
                     ours.id(),
                     ours.name(),
@@ -88,14 +77,12 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
                     theirs.formula(),
                     theirs.invisible()));
         }
-        List<UniqueIndex> uniques = described.uniques().stream()
-                .map(unique -> new UniqueIndex(
-                        unique.name(),
-                        unique.columns().stream()
-                                .map(id -> requireNonNull(ourIds.get(id)))
-                                .toList(),
-                        unique.ordered()))
-                .toList();
+        List<UniqueIndex> uniques = new ArrayList<>();
+        for (UniqueIndex unique : described.uniques()) {
+            List<Integer> ourIds = Lists.transform(
+                    unique.columns(), id -> columns.get(described.placeOf(id)).id());
+            uniques.add(new UniqueIndex(unique.name(), List.copyOf(ourIds), unique.ordered()));
+        }
         return new SourceTable(
                 known.version(),
                 known.lastId(),
@@ -111,13 +98,6 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
         List<@Nullable String> labels = new ArrayList<>();
         ours.labels()
                 .forEach(label -> labels.add(label == null ? theirs.labels().get(labels.size()) : label));
-        return new SourceType(
-                theirs.name(),
-                theirs.unsigned(),
-                theirs.size(),
-                theirs.scale(),
-                theirs.charset(),
-                theirs.collation(),
-                labels);
+        return theirs.withLabels(labels);
     }
 }

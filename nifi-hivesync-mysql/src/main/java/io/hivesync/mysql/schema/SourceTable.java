@@ -1,5 +1,6 @@
 package io.hivesync.mysql.schema;
 
+import com.google.common.collect.Lists;
 import io.hivesync.model.Column;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.value.Formula;
@@ -89,9 +90,7 @@ public record SourceTable(
 
     /** Returns the shape of a new table that is made LIKE this one. */
     public SourceTable fresh() {
-        return inVersion(1)
-                .withColumns(
-                        columns.stream().map(column -> column.startingAs(null)).toList());
+        return inVersion(1).withColumns(List.copyOf(Lists.transform(columns, column -> column.startingAs(null))));
     }
 
     /** The changed columns must be the same ones in the same order, with other details. */

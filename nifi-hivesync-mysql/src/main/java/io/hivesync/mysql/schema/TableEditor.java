@@ -1,19 +1,19 @@
 package io.hivesync.mysql.schema;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.model.Names;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +47,8 @@ public final class TableEditor {
         this.clauses = clauses;
         this.session = session;
         this.convertTo = resolve.apply(clauses.convertTo);
-        this.charset = Stream.of(resolve.apply(clauses.charset), convertTo)
-                .filter(name -> !name.isEmpty())
-                .findFirst()
-                .orElse(old.charset());
+        String declared = resolve.apply(clauses.charset);
+        this.charset = !declared.isEmpty() ? declared : convertTo.isEmpty() ? old.charset() : convertTo;
         this.lastId = old.lastId();
     }
 
@@ -106,11 +104,8 @@ public final class TableEditor {
 
     // The server's tables of letter case are older than Java's, so it tells apart a few names that are one here.
     private static boolean haveDistinctNames(List<SourceColumn> columns) {
-        return columns.stream()
-                        .map(column -> Names.fold(column.name()))
-                        .distinct()
-                        .count()
-                == columns.size();
+        Set<String> seen = new HashSet<>();
+        return columns.stream().allMatch(column -> seen.add(Names.fold(column.name())));
     }
 
     // A large state records only that a column has a comment. Any restated comment therefore counts as a change, so
@@ -231,10 +226,7 @@ public final class TableEditor {
     }
 
     static int indexOf(List<SourceColumn> columns, String name) {
-        return IntStream.range(0, columns.size())
-                .filter(i -> columns.get(i).isNamed(name))
-                .findFirst()
-                .orElse(-1);
+        return Iterables.indexOf(columns, column -> column.isNamed(name));
     }
 
     static void require(boolean fits) {

@@ -1,9 +1,9 @@
 package io.hivesync.mysql.schema;
 
+import com.google.common.collect.Maps;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
 import java.math.BigInteger;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,14 +14,9 @@ import org.jspecify.annotations.Nullable;
  * here only with a test that shows it right on both servers.
  */
 record ValueChanges(Session session, ServerAnswers server) {
-    /**
-     * The restated ids are those of the columns that the statement declares anew or converts.
-     *
-     * @param restated the ids of the columns that the statement declares anew or converts
-     */
+    /** The restated ids are those of the columns that the statement declares anew or converts. */
     boolean keepAll(List<SourceColumn> before, List<SourceColumn> after, Set<Integer> restated) {
-        Map<Integer, SourceColumn> byId = new HashMap<>();
-        before.forEach(column -> byId.put(column.id(), column));
+        Map<Integer, SourceColumn> byId = Maps.uniqueIndex(before, SourceColumn::id);
         return after.stream().allMatch(column -> {
             SourceColumn old = byId.get(column.id());
             return old == null

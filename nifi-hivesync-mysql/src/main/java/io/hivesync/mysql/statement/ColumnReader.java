@@ -5,7 +5,7 @@ import io.hivesync.mysql.schema.Literal;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.UniqueIndex;
 import io.hivesync.mysql.value.Formula;
-import io.hivesync.mysql.value.SourceColumn;
+import io.hivesync.mysql.value.SourceColumn.Filling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +19,7 @@ final class ColumnReader {
     private final TypeReader type;
     private final List<String> indexes = new ArrayList<>();
     private @Nullable Boolean nullable;
-    private SourceColumn.Filling filling = SourceColumn.Filling.GIVEN;
+    private Filling filling = Filling.GIVEN;
     private Literal byDefault = Literal.of(Literal.Kind.ABSENT);
     private String comment = "";
     private @Nullable Formula formula;
@@ -54,15 +54,8 @@ final class ColumnReader {
                         case ROW_START, ROW_END -> false;
                         case GIVEN, AUTO_INCREMENT -> session.explicitTimestamps() || !declared.is("timestamp");
                     };
-            return new ColumnSpec(
-                    name,
-                    declared,
-                    nullable == null ? nullByDefault : nullable,
-                    filling,
-                    byDefault,
-                    comment,
-                    formula,
-                    invisible);
+            boolean takesNull = nullable == null ? nullByDefault : nullable;
+            return new ColumnSpec(name, declared, takesNull, filling, byDefault, comment, formula, invisible);
         });
     }
 
@@ -119,11 +112,9 @@ final class ColumnReader {
 
     private void computed() {
         if (tokens.accept("ROW")) {
-            filling = tokens.take().equalsIgnoreCase("END")
-                    ? SourceColumn.Filling.ROW_END
-                    : SourceColumn.Filling.ROW_START;
+            filling = tokens.take().equalsIgnoreCase("END") ? Filling.ROW_END : Filling.ROW_START;
         } else if (tokens.at("(")) {
-            filling = SourceColumn.Filling.GENERATED;
+            filling = Filling.GENERATED;
             formula = FormulaReader.read(tokens);
         } else {
             understood = false;
@@ -136,7 +127,7 @@ final class ColumnReader {
     }
 
     private void counts() {
-        filling = SourceColumn.Filling.AUTO_INCREMENT;
+        filling = Filling.AUTO_INCREMENT;
         nullable = false;
     }
 }

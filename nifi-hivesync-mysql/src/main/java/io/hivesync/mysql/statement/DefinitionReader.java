@@ -13,48 +13,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parts that CREATE and ALTER share: columns, indexes and options. */
-final class DefinitionReader {
-    private static final String[] IDLE_OPTIONS = {
-        "AUTOEXTEND_SIZE",
-        "AUTO_INCREMENT",
-        "AVG_ROW_LENGTH",
-        "CHECKSUM",
-        "COMPRESSION",
-        "DELAY_KEY_WRITE",
-        "ENCRYPTED",
-        "ENCRYPTION",
-        "ENCRYPTION_KEY_ID",
-        "ENGINE_ATTRIBUTE",
-        "INSERT_METHOD",
-        "KEY_BLOCK_SIZE",
-        "LOCK",
-        "MAX_ROWS",
-        "MIN_ROWS",
-        "PACK_KEYS",
-        "PAGE_CHECKSUM",
-        "PAGE_COMPRESSED",
-        "PAGE_COMPRESSION_LEVEL",
-        "ROW_FORMAT",
-        "SECONDARY_ENGINE",
-        "SECONDARY_ENGINE_ATTRIBUTE",
-        "STATS_AUTO_RECALC",
-        "STATS_PERSISTENT",
-        "STATS_SAMPLE_PAGES",
-        "STORAGE",
-        "TABLESPACE",
-        "TABLE_CHECKSUM",
-        "TRANSACTIONAL"
-    };
-
-    private final Tokens tokens;
-    private final Session session;
-    private final Alteration alteration;
-
-    DefinitionReader(Tokens tokens, Session session, Alteration alteration) {
-        this.tokens = tokens;
-        this.session = session;
-        this.alteration = alteration;
-    }
+record DefinitionReader(Tokens tokens, Session session, Alteration alteration) {
+    private static final String[] IDLE_OPTIONS = Tokens.words("""
+            AUTOEXTEND_SIZE AUTO_INCREMENT AVG_ROW_LENGTH CHECKSUM COMPRESSION DELAY_KEY_WRITE ENCRYPTED ENCRYPTION
+            ENCRYPTION_KEY_ID ENGINE_ATTRIBUTE INSERT_METHOD KEY_BLOCK_SIZE LOCK MAX_ROWS MIN_ROWS PACK_KEYS
+            PAGE_CHECKSUM PAGE_COMPRESSED PAGE_COMPRESSION_LEVEL ROW_FORMAT SECONDARY_ENGINE
+            SECONDARY_ENGINE_ATTRIBUTE STATS_AUTO_RECALC STATS_PERSISTENT STATS_SAMPLE_PAGES STORAGE TABLESPACE
+            TABLE_CHECKSUM TRANSACTIONAL
+            """);
 
     /** Reads what follows the name in CREATE TABLE. */
     void tableBody() {

@@ -39,13 +39,8 @@ public record Effect(Kind kind, TableName table, @Nullable TableName other, Alte
     public boolean isTableDdl() {
         return switch (kind) {
             case CREATED, CREATED_IF_ABSENT, ALTERED, RENAMED, TRUNCATED, DROPPED, DATABASE_DROPPED -> true;
-            case DATABASE_CREATED,
-                    DATABASE_CREATED_IF_ABSENT,
-                    DATABASE_ALTERED,
-                    TEMPORARY_CREATED,
-                    TEMPORARY_DROPPED,
-                    REBUILT,
-                    WRITTEN -> false;
+            case DATABASE_CREATED, DATABASE_CREATED_IF_ABSENT, DATABASE_ALTERED -> false;
+            case TEMPORARY_CREATED, TEMPORARY_DROPPED, REBUILT, WRITTEN -> false;
         };
     }
 

@@ -10,15 +10,17 @@ import java.util.TreeSet;
 /** Reads the expression of a generated column for what it depends on. */
 final class FormulaReader {
     // These are the words before a parenthesis whose result no setting of the session changes.
-    private static final Set<String> STEADY = Set.of(
-            ("abs and between case ceil ceiling char_length character_length coalesce concat concat_ws crc32 date day dayofmonth else floor"
-                            + " greatest hex hour if ifnull in isnull json_extract json_length json_unquote json_value lcase least left length lower ltrim md5"
-                            + " minute month not nullif octet_length or quarter replace reverse right round rtrim second sha sha1 sha2 sign substr substring"
-                            + " substring_index then trim ucase unhex upper when year cast")
-                    .split(" "));
-    private static final Set<String> ZONED = Set.of(
-            "curdate current_date current_time current_timestamp curtime from_unixtime localtime localtimestamp now sysdate unix_timestamp"
-                    .split(" "));
+    private static final Set<String> STEADY = Set.of(Tokens.words("""
+            abs and between case ceil ceiling char_length character_length coalesce concat concat_ws crc32 date day
+            dayofmonth else floor greatest hex hour if ifnull in isnull json_extract json_length json_unquote
+            json_value lcase least left length lower ltrim md5 minute month not nullif octet_length or quarter
+            replace reverse right round rtrim second sha sha1 sha2 sign substr substring substring_index then trim
+            ucase unhex upper when year cast
+            """));
+    private static final Set<String> ZONED = Set.of(Tokens.words("""
+            curdate current_date current_time current_timestamp curtime from_unixtime localtime localtimestamp now
+            sysdate unix_timestamp
+            """));
 
     private FormulaReader() {}
 
@@ -46,9 +48,7 @@ final class FormulaReader {
                 steady &= !token.equals("/");
             }
         } while (tokens.depth() > outer && !tokens.atEnd());
-        return new Formula(
-                List.copyOf(names),
-                false,
-                zoned ? Formula.Calls.ZONED : steady ? Formula.Calls.STEADY : Formula.Calls.UNKNOWN);
+        Formula.Calls calls = zoned ? Formula.Calls.ZONED : steady ? Formula.Calls.STEADY : Formula.Calls.UNKNOWN;
+        return new Formula(List.copyOf(names), false, calls);
     }
 }

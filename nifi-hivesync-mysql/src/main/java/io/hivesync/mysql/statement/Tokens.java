@@ -39,6 +39,11 @@ public final class Tokens {
         scan();
     }
 
+    /** Splits a list of keywords at its white space. */
+    static String[] words(String list) {
+        return list.strip().split("\\s+", -1);
+    }
+
     boolean atEnd() {
         return text.isEmpty() && !isQuoted();
     }

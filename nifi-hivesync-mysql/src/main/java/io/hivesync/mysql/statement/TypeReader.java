@@ -2,6 +2,7 @@ package io.hivesync.mysql.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import io.hivesync.mysql.schema.CharsetNames;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.value.SourceType;
@@ -21,7 +22,7 @@ final class TypeReader {
     private final Tokens tokens;
     private final Session session;
     private final List<Integer> numbers = new ArrayList<>();
-    private final List<@Nullable String> labels = new ArrayList<>();
+    private final List<String> labels = new ArrayList<>();
     private String name = "";
     private String charset = "";
     private boolean unsigned;
@@ -153,15 +154,8 @@ final class TypeReader {
 
     private SourceType type(String typeName, int size, int scale) {
         List<@Nullable String> kept = new ArrayList<>();
-        labels.forEach(label -> kept.add(charset.equals("binary") ? label : withoutEndSpaces(requireNonNull(label))));
+        CharMatcher ignored = charset.equals("binary") ? CharMatcher.none() : CharMatcher.is(' ');
+        labels.forEach(label -> kept.add(ignored.trimTrailingFrom(label)));
         return new SourceType(typeName, unsigned && !typeName.equals("year"), size, scale, charset, "", kept);
-    }
-
-    private static String withoutEndSpaces(String label) {
-        int end = label.length();
-        while (end > 0 && label.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return label.substring(0, end);
     }
 }

@@ -11,14 +11,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** Reads MariaDB's UUID, INET4 and INET6, which the binlog holds as BINARY. */
-final class AddressCodec implements ValueCodec {
+record AddressCodec(String type) implements ValueCodec {
     private static final int GROUPS = 8;
-
-    private final String type;
-
-    AddressCodec(SourceType column) {
-        type = column.name();
-    }
 
     @Override
     public boolean matches(Field field) {

@@ -10,19 +10,9 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** Reads bytes, spatial values and vectors. */
-final class BinaryCodec implements ValueCodec {
+record BinaryCodec(boolean padded, boolean vector, boolean spatial) implements ValueCodec {
     private static final Set<FieldType> VARIABLE =
             EnumSet.of(FieldType.VARCHAR, FieldType.BLOB, FieldType.GEOMETRY, FieldType.VECTOR);
-
-    private final boolean padded;
-    private final boolean vector;
-    private final boolean spatial;
-
-    BinaryCodec(SourceType column) {
-        padded = column.is("binary");
-        vector = column.is("vector");
-        spatial = column.spatial();
-    }
 
     @Override
     public boolean matches(Field field) {

@@ -9,16 +9,8 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 
 /** Reads DECIMAL as plain text, with all the digits of its scale. */
-final class DecimalCodec implements ValueCodec {
+record DecimalCodec(int precision, int scale) implements ValueCodec {
     private static final int WORD_DIGITS = 9;
-
-    private final int precision;
-    private final int scale;
-
-    DecimalCodec(SourceType column) {
-        precision = column.size();
-        scale = column.scale();
-    }
 
     @Override
     public boolean matches(Field field) {

@@ -7,12 +7,7 @@ import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 
 /** Reads FLOAT and DOUBLE. Negative zero reads as zero, since SELECT does not always show its sign. */
-final class FloatCodec implements ValueCodec {
-    private final FieldType fieldType;
-
-    FloatCodec(SourceType column) {
-        fieldType = column.name().equals("float") ? FieldType.FLOAT : FieldType.DOUBLE;
-    }
+record FloatCodec(FieldType fieldType) implements ValueCodec {
 
     @Override
     public boolean matches(Field field) {

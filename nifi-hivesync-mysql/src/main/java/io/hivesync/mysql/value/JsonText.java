@@ -109,7 +109,7 @@ final class JsonText {
             case INT64 -> out.append(in.getLong());
             case UINT64 -> out.append(Long.toUnsignedString(in.getLong()));
             case DOUBLE -> out.append(number(in.getDouble()));
-            case STRING -> quote(Bytes.utf8(in, claim(variableLength(in))));
+            case STRING -> quote(out, Bytes.utf8(in, claim(variableLength(in))));
             case OPAQUE -> opaque(Bytes.u8(in), Bytes.take(in, claim(variableLength(in))));
             default -> throw new IllegalArgumentException("a JSON value has the unknown type " + type);
         }
@@ -122,7 +122,7 @@ final class JsonText {
         members(type, start, (key, inner, offset) -> {
             out.append(out.length() > first ? ", " : "");
             if (object) {
-                quote(key);
+                quote(out, key);
                 out.append(": ");
             }
             value(inner, offset, depth + 1);
@@ -166,13 +166,15 @@ final class JsonText {
         ByteBuffer in = Bytes.wrap(bytes, 0, bytes.length);
         switch (sqlType) {
             case 246 -> out.append(DecimalCodec.text(Arrays.copyOfRange(bytes, 2, bytes.length), bytes[0], bytes[1]));
-            case 10 -> quote(TemporalText.packedDate(in.getLong()).toString());
-            case 11 -> quote(TemporalText.packedTime(in.getLong(), 6));
-            case 7, 12 -> quote(TemporalText.packedDateTime(in.getLong(), 6));
-            case 253 -> quote(new String(bytes, UTF_8));
+            case 10 -> quote(out, TemporalText.packedDate(in.getLong()).toString());
+            case 11 -> quote(out, TemporalText.packedTime(in.getLong(), 6));
+            case 7, 12 -> quote(out, TemporalText.packedDateTime(in.getLong(), 6));
+            case 253 -> quote(out, new String(bytes, UTF_8));
             default ->
-                quote("base64:type" + sqlType + ":"
-                        + Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(bytes));
+                quote(
+                        out,
+                        "base64:type" + sqlType + ":"
+                                + Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(bytes));
         }
     }
 
@@ -194,10 +196,6 @@ final class JsonText {
             return shortest.toPlainString() + (shortest.scale() > 0 ? "" : ".0");
         }
         return shortest.scaleByPowerOfTen(1 - point).toPlainString() + "e" + (point - 1);
-    }
-
-    private void quote(String text) {
-        quote(out, text);
     }
 
     static void quote(StringBuilder out, String text) {

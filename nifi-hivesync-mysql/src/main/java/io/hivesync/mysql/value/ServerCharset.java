@@ -48,13 +48,10 @@ final class ServerCharset implements TextDecoder {
             charset.fill(connection, name, "SELECT 65536 + a.n * 256 + b.n code, CHAR(143, a.n, b.n)" + pairs);
         }
         if (longest == 4) {
-            charset.fill(
-                    connection,
-                    name,
-                    "SELECT 65536 + n code, CHAR(129 + n DIV 12600, 48 + n DIV 1260 % 10, 129 + n DIV 10 % 126, 48 + n % 10)"
-                            + " bytes FROM (SELECT a.n * 256 + b.n n FROM " + BYTES + " a, " + BYTES
-                            + " b) f WHERE n < "
-                            + TABLED_FOUR_BYTE_FORMS);
+            String form = "CHAR(129 + n DIV 12600, 48 + n DIV 1260 % 10, 129 + n DIV 10 % 126, 48 + n % 10)";
+            String numbers = "(SELECT a.n * 256 + b.n n FROM " + BYTES + " a, " + BYTES + " b) f WHERE n < "
+                    + TABLED_FOUR_BYTE_FORMS;
+            charset.fill(connection, name, "SELECT 65536 + n code, " + form + " bytes FROM " + numbers);
         }
         return charset;
     }

@@ -45,6 +45,10 @@ public record SourceType(
                 other.name, other.unsigned, other.size, other.scale, other.charset, collation, other.labels));
     }
 
+    public SourceType withLabels(List<@Nullable String> others) {
+        return new SourceType(name, unsigned, size, scale, charset, collation, others);
+    }
+
     /** Returns the bits of one of the five integer types, and 0 for any other type. */
     public int integerBits() {
         return INTEGER_BITS.getOrDefault(name, 0);

@@ -9,14 +9,7 @@ import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 
 /** Reads text in any character set. Copies select its stored bytes, so that one decoder serves both ways of reading. */
-final class TextCodec implements ValueCodec {
-    private final SourceType column;
-    private final TextDecoder decoder;
-
-    TextCodec(SourceType column, TextDecoder decoder) {
-        this.column = column;
-        this.decoder = decoder;
-    }
+record TextCodec(SourceType column, TextDecoder decoder) implements ValueCodec {
 
     @Override
     public boolean matches(Field field) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hivesync.model.ColumnType;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.binlog.Field;
+import io.hivesync.mysql.binlog.FieldType;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 
@@ -15,16 +16,16 @@ public interface ValueCodec {
         return switch (type.name()) {
             case "tinyint", "smallint", "mediumint", "int", "bigint", "bit" -> new IntegerCodec(type);
             case "year" -> type.hasTwoDigitYears() ? new ShortYearCodec() : new IntegerCodec(type);
-            case "decimal" -> new DecimalCodec(type);
-            case "float", "double" -> new FloatCodec(type);
+            case "decimal" -> new DecimalCodec(type.size(), type.scale());
+            case "float", "double" -> new FloatCodec(type.is("float") ? FieldType.FLOAT : FieldType.DOUBLE);
             case "date", "datetime", "timestamp", "time" -> new TemporalCodec(type);
             case "enum", "set" -> new LabelCodec(column);
             case "json" -> new JsonCodec();
-            case "uuid", "inet4", "inet6" -> new AddressCodec(type);
+            case "uuid", "inet4", "inet6" -> new AddressCodec(type.name());
             default ->
                 type.columnType() == ColumnType.TEXT
                         ? new TextCodec(type, charsets.decoder(type.charset()))
-                        : new BinaryCodec(type);
+                        : new BinaryCodec(type.is("binary"), type.is("vector"), type.spatial());
         };
     }
 

@@ -60,7 +60,7 @@ public class FakeHost implements CaptureHost {
                 HEARTBEAT,
                 new CopySettings(2, OptionalLong.empty(), Optional.empty(), 1 << 30),
                 1 << 20,
-                new StartPoint.Oldest(),
+                StartPoint.Edge.OLDEST,
                 OnLostPosition.STOP,
                 Optional.empty());
     }

@@ -16,11 +16,9 @@ public record BatchOutput(ProcessSession session, BatchWriter writer) implements
     public boolean write(Delivery delivery) {
         for (Batch batch : delivery.batches()) {
             FlowFile flowFile = fill(session.create(), batch);
-            session.getProvenanceReporter()
-                    .receive(
-                            flowFile,
-                            "mysql://" + batch.table().source() + "/"
-                                    + batch.naming().name());
+            String address =
+                    "mysql://" + batch.table().source() + "/" + batch.naming().name();
+            session.getProvenanceReporter().receive(flowFile, address);
             Counter.addBatch(session, batch);
             session.transfer(flowFile, Relationships.SUCCESS);
         }

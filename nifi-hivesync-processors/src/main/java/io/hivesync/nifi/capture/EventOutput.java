@@ -42,10 +42,8 @@ final class EventOutput implements CaptureOutput {
         for (SourceEvent event : delivery.events().list()) {
             if (open == null || previous == null || !belongsAfter(previous, event, open.events())) {
                 finish();
-                open = new EventFlowFile(
-                        session,
-                        session.create(),
-                        eventsPerFlowFile == 1 ? EventFlowFile.Shape.OBJECT : EventFlowFile.Shape.ARRAY);
+                var shape = eventsPerFlowFile == 1 ? EventFlowFile.Shape.OBJECT : EventFlowFile.Shape.ARRAY;
+                open = new EventFlowFile(session, session.create(), shape);
             }
             open.add(json -> format.write(event, json), format.attributesOf(event, id++));
             previous = event;

@@ -21,10 +21,8 @@ final class MetCopyRequests {
     static Map<String, Long> among(Map<String, Long> requests, CaptureLink link, StateManager states)
             throws IOException {
         // The stored state can take long to decode, so the one in memory is asked first.
-        if (requests.isEmpty()
-                || link.status()
-                        .map(now -> among(requests, now.state()).isEmpty())
-                        .orElse(true)) {
+        CaptureLink.Status now = link.status().orElse(null);
+        if (requests.isEmpty() || now == null || among(requests, now.state()).isEmpty()) {
             return Map.of();
         }
         return StateCodec.decode(states.getState(Scope.CLUSTER).toMap())

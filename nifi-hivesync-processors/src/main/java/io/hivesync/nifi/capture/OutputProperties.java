@@ -66,11 +66,9 @@ public final class OutputProperties {
     private OutputProperties() {}
 
     private static PropertyDescriptor stockFlag(String name, String description) {
-        return Descriptors.property(name)
+        return Descriptors.withDefault(name, "false")
                 .description(description)
-                .required(true)
                 .allowableValues("true", "false")
-                .defaultValue("false")
                 .dependsOn(FORMAT, STOCK_JSON)
                 .build();
     }
@@ -92,17 +90,12 @@ public final class OutputProperties {
         }
         boolean transactions =
                 Strategy.valueOf(Descriptors.text(context, STRATEGY)) == Strategy.ONE_TRANSACTION_PER_FLOWFILE;
-        return new EventOutput(
-                session,
-                new StockEvents(
-                        context.getProperty(USE_GTID).asBoolean()
-                                ? StockEvents.Positions.BY_GTID
-                                : StockEvents.Positions.BY_FILE),
-                transactions
-                        ? EventOutput.WHOLE_TRANSACTIONS
-                        : context.getProperty(EVENTS_PER_FLOWFILE).asInteger(),
-                Node.parseList(Descriptors.text(context, SourceProperties.NODES))
-                        .get(0)
-                        .toString());
+        int most = transactions
+                ? EventOutput.WHOLE_TRANSACTIONS
+                : context.getProperty(EVENTS_PER_FLOWFILE).asInteger();
+        boolean byGtid = context.getProperty(USE_GTID).asBoolean();
+        StockEvents format = new StockEvents(byGtid ? StockEvents.Positions.BY_GTID : StockEvents.Positions.BY_FILE);
+        List<Node> nodes = Node.parseList(Descriptors.text(context, SourceProperties.NODES));
+        return new EventOutput(session, format, most, nodes.get(0).toString());
     }
 }

@@ -100,18 +100,13 @@ public final class SourceProperties {
         if (ssl == null) {
             return new Tls(mode, null, null);
         }
-        return new Tls(
-                mode,
-                ssl.isTrustStoreConfigured()
-                        ? store(ssl.getTrustStoreFile(), ssl.getTrustStoreType(), ssl.getTrustStorePassword(), null)
-                        : null,
-                ssl.isKeyStoreConfigured()
-                        ? store(
-                                ssl.getKeyStoreFile(),
-                                ssl.getKeyStoreType(),
-                                ssl.getKeyStorePassword(),
-                                ssl.getKeyPassword())
-                        : null);
+        Tls.Store trust = ssl.isTrustStoreConfigured()
+                ? store(ssl.getTrustStoreFile(), ssl.getTrustStoreType(), ssl.getTrustStorePassword(), null)
+                : null;
+        Tls.Store identity = ssl.isKeyStoreConfigured()
+                ? store(ssl.getKeyStoreFile(), ssl.getKeyStoreType(), ssl.getKeyStorePassword(), ssl.getKeyPassword())
+                : null;
+        return new Tls(mode, trust, identity);
     }
 
     private static Tls.Store store(String file, String type, @Nullable String password, @Nullable String keyPassword) {

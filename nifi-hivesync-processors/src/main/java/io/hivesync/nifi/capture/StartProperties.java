@@ -63,9 +63,9 @@ public final class StartProperties {
             return new StartPoint.After(gtids);
         }
         return switch (Descriptors.text(context, ALL_RECORDS)) {
-            case "true" -> new StartPoint.Oldest();
-            case "false" -> new StartPoint.End();
-            default -> new StartPoint.Copy();
+            case "true" -> StartPoint.Edge.OLDEST;
+            case "false" -> StartPoint.Edge.END;
+            default -> StartPoint.Edge.COPY;
         };
     }
 }

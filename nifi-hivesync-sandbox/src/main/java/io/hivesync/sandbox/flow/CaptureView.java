@@ -7,6 +7,7 @@ import io.hivesync.mysql.SourceSettings;
 import io.hivesync.mysql.Tls;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A group's capture as it shows from outside: in the source's binlog and in NiFi's state. */
@@ -26,6 +28,10 @@ public final class CaptureView {
     public static final String TYPE = "CaptureMySQLChanges";
 
     private static final Duration QUERY_TIMEOUT = Duration.ofMinutes(1);
+
+    /** These flags only describe a table, and call for no work. */
+    private static final Set<Flag> MERE_NOTES =
+            Set.of(Flag.ODD_DATES, Flag.UNSEEN_DATES, Flag.MERGED, Flag.STALE_GENERATED);
 
     private final Stack stack;
     private final Processor processor;
@@ -42,7 +48,15 @@ public final class CaptureView {
     /** Tells whether capture has reached the target and copied every table. It ignores cascades, since a busy source always has some under way. */
     static boolean hasReadAll(CaptureState state, FilePosition target) {
         return state.position().file().hasReached(target)
-                && state.tables().stream().allMatch(CaptureState.Table::isCaughtUp);
+                && state.tables().stream().allMatch(CaptureView::isCaughtUp);
+    }
+
+    /** Tells whether all of a table's rows, as of the state's position, have gone out. */
+    public static boolean isCaughtUp(CaptureState.Table table) {
+        CaptureState.StoredGeneration generation = table.generation();
+        boolean copied = generation == null
+                || (generation.chain().copy() == null && generation.chain().previous() > 0);
+        return table.flags().contains(Flag.HELPER) || (copied && MERE_NOTES.containsAll(table.flags()));
     }
 
     Processor processor() {
@@ -93,7 +107,7 @@ public final class CaptureView {
             return "Capture has no position yet.";
         }
         long copying =
-                state.tables().stream().filter(table -> !table.isCaughtUp()).count();
+                state.tables().stream().filter(table -> !isCaughtUp(table)).count();
         return "The binlog ends at " + binlogEnd() + " and is read up to "
                 + state.position().file() + ". " + copying + " of "
                 + state.tables().size() + " tables await a copy or are in one.";

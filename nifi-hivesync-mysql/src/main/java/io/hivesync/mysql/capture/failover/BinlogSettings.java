@@ -5,21 +5,16 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Checks a server's binlog settings, and gives each remedy in the terms of the service that runs the server. */
-final class BinlogSettings {
+/**
+ * Checks a server's binlog settings, and gives each remedy in the terms of the service that runs the server.
+ *
+ * @param variables gives the empty string for a variable that the server lacks
+ */
+record BinlogSettings(String server, UnaryOperator<String> variables) {
     private static final String FORMAT = "Binlog";
     private static final String RETENTION = "Binlog retention";
     private static final Duration SHORTEST_RETENTION = Duration.ofDays(3);
     private static final String AMAZON_RETENTION = "CALL mysql.rds_set_configuration('binlog retention hours', 168)";
-
-    private final String server;
-    private final UnaryOperator<String> variables;
-
-    /** The function must return the empty string for a variable that the server lacks. */
-    BinlogSettings(String server, UnaryOperator<String> variables) {
-        this.server = server;
-        this.variables = variables;
-    }
 
     /** Amazon RDS and Aurora refuse SET GLOBAL, and have no configuration file. */
     boolean isAmazon() {
@@ -49,10 +44,8 @@ final class BinlogSettings {
             return Check.failed(FORMAT, stateOf("binlog_format") + ". " + set("binlog_format", "ROW"));
         }
         if (variables.apply("read_only").equals("ON") && !logsWhatItReplicates(variables)) {
-            return Check.failed(
-                    FORMAT,
-                    server + " is read-only and does not log what it replicates. "
-                            + (isAmazon() ? "Connect to the writer." : "Start it with log_slave_updates=ON."));
+            String remedy = isAmazon() ? "Connect to the writer." : "Start it with log_slave_updates=ON.";
+            return Check.failed(FORMAT, server + " is read-only and does not log what it replicates. " + remedy);
         }
         if (variables.apply("wsrep_on").equals("ON") && !logsWhatItReplicates(variables)) {
             return Check.failed(
@@ -124,10 +117,8 @@ final class BinlogSettings {
         if (kept.isZero() || variables.apply("binlog_expire_logs_auto_purge").equals("OFF")) {
             return Check.passed(RETENTION, "Binlogs do not expire.");
         }
-        return retention(
-                kept,
-                "SET GLOBAL " + (seconds.isEmpty() ? "expire_logs_days = 7" : "binlog_expire_logs_seconds = 604800")
-                        + ", and put the same in the server's configuration");
+        String setting = seconds.isEmpty() ? "expire_logs_days = 7" : "binlog_expire_logs_seconds = 604800";
+        return retention(kept, "SET GLOBAL " + setting + ", and put the same in the server's configuration");
     }
 
     /** Checks Amazon's own retention setting, which is empty if it is unset or the account may not read it. */

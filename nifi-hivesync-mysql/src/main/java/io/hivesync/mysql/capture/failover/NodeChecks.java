@@ -35,11 +35,8 @@ final class NodeChecks {
                 try {
                     checks.add(Check.passed(step, requireUsable(node, state)));
                 } catch (LostPosition e) {
-                    checks.add(Check.warning(
-                            step,
-                            settings.onLostPosition() == OnLostPosition.STOP
-                                    ? String.valueOf(e.getMessage())
-                                    : e.reason()));
+                    boolean stops = settings.onLostPosition() == OnLostPosition.STOP;
+                    checks.add(Check.warning(step, stops ? String.valueOf(e.getMessage()) : e.reason()));
                 } catch (CaptureException e) {
                     checks.add(Check.warning(step, String.valueOf(e.getMessage())));
                 }

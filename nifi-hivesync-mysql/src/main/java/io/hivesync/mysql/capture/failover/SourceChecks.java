@@ -26,23 +26,15 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Checks the source's settings, grants and tables for Verify and at each start, and names each remedy. */
-public final class SourceChecks {
+public record SourceChecks(SourceServer server) {
     private static final int MOST_TABLES_NAMED = 10;
-
-    private final SourceServer server;
-
-    SourceChecks(SourceServer server) {
-        this.server = server;
-    }
 
     /** Connects and runs every check, including those of each table. */
     public static List<Check> verify(CaptureSettings settings, Map<String, String> state) {
         List<Check> checks = new ArrayList<>();
         try (SourceServer server = SourceServer.connect(settings.source())) {
-            checks.add(Check.passed(
-                    "Connect to MySQL",
-                    "Connected to " + server + ", version " + server.variable("version") + ", " + encryption(server)
-                            + "."));
+            String connected = "Connected to " + server + ", version " + server.variable("version");
+            checks.add(Check.passed("Connect to MySQL", connected + ", " + encryption(server) + "."));
             SourceChecks source = new SourceChecks(server);
             checks.addAll(source.ofServer());
             if (checks.stream().noneMatch(check -> check.result() == Check.Result.FAILED)) {
@@ -93,17 +85,15 @@ public final class SourceChecks {
             if (!Sql.isDenied(e) && !Sql.isLoginRefused(e)) {
                 throw e;
             }
-            return Check.failed(
-                    "Replication grants",
-                    "The account may not read the binlog. Run GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
-                            + server.account() + ".");
+            String grant = "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + server.account();
+            return Check.failed("Replication grants", "The account may not read the binlog. Run " + grant + ".");
         }
     }
 
     private Optional<Duration> amazonRetention() throws SQLException {
         String sql = "SELECT value FROM mysql.rds_configuration WHERE name = 'binlog retention hours' AND value > 0";
         try {
-            return Sql.query(server.connection(), sql, row -> Duration.ofHours(row.getLong(1))).stream()
+            return server.query(sql, row -> Duration.ofHours(row.getLong(1))).stream()
                     .findFirst();
         } catch (SQLException e) {
             Sql.rethrowIfConnectionLost(e);
@@ -135,10 +125,9 @@ public final class SourceChecks {
             }
         }
         if (!faults.isEmpty()) {
+            String named = faults.stream().limit(MOST_TABLES_NAMED).collect(joining(" "));
             return Check.failed(
-                    "Tables",
-                    faults.size() + " of " + names.size() + " tables cannot be mirrored. "
-                            + faults.stream().limit(MOST_TABLES_NAMED).collect(joining(" ")));
+                    "Tables", faults.size() + " of " + names.size() + " tables cannot be mirrored. " + named);
         }
         if (names.isEmpty() && seesAnEmptyServer(visible)) {
             return Check.passed("Tables", "The server has no tables yet. New ones are picked up.");
@@ -163,7 +152,7 @@ public final class SourceChecks {
     private boolean mayLock(String database) throws SQLException {
         try {
             TableName absent = new TableName(database, UUID.randomUUID().toString());
-            Sql.execute(server.connection(), "LOCK TABLES " + Sql.quote(absent) + " READ");
+            server.execute("LOCK TABLES " + Sql.quote(absent) + " READ");
             return true;
         } catch (SQLException e) {
             Sql.rethrowIfConnectionLost(e);

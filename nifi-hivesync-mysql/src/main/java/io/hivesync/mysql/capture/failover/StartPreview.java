@@ -1,5 +1,7 @@
 package io.hivesync.mysql.capture.failover;
 
+import com.google.common.collect.Lists;
+import io.hivesync.model.Column;
 import io.hivesync.model.Names;
 import io.hivesync.model.Placement;
 import io.hivesync.model.Sequence;
@@ -59,9 +61,8 @@ final class StartPreview {
         if (!target.shards()) {
             byHiveName.computeIfAbsent(hiveName, any -> new ArrayList<>()).add(name);
         }
-        return Check.passed(
-                "Table " + name,
-                destination(target, hiveName) + details(ruling, binding) + ". " + start(table, ruling));
+        String plan = destination(target, hiveName) + details(ruling, binding);
+        return Check.passed("Table " + name, plan + ". " + start(table, ruling));
     }
 
     private static String spelled(String name) {
@@ -80,13 +81,8 @@ final class StartPreview {
                 .filter(column -> binding.selection().leftOut().contains(column.id()))
                 .map(SourceColumn::name)
                 .toList();
-        return (definition.hasKey()
-                        ? ", by the key "
-                                + definition.key().stream()
-                                        .map(place ->
-                                                definition.columns().get(place).name())
-                                        .toList()
-                        : ", with no key")
+        List<String> key = Lists.transform(definition.keyColumns(), Column::name);
+        return (key.isEmpty() ? ", with no key" : ", by the key " + key)
                 + (leftOut.isEmpty() ? "" : ", without " + leftOut)
                 + (ruling.partitions().isEmpty() ? "" : ", partitioned by " + ruling.partitions())
                 + (ruling.buckets() == 0 ? "" : ", in " + ruling.buckets() + " buckets");
@@ -115,10 +111,8 @@ final class StartPreview {
             Set<String> columns = columnsByRule.get(rule);
             String step = "Rule in line " + rule.line();
             if (columns == null) {
-                warnings.add(
-                        Check.warning(
-                                step,
-                                "It matches no captured table. Its patterns must match the whole name of a database and of a table."));
+                String remedy = "Its patterns must match the whole name of a database and of a table.";
+                warnings.add(Check.warning(step, "It matches no captured table. " + remedy));
                 continue;
             }
             Stream.ofNullable(rule.exclude())
@@ -129,11 +123,10 @@ final class StartPreview {
         }
         byHiveName.forEach((hiveName, tables) -> {
             if (tables.size() > 1) {
+                String clash = tables.size() + " tables aim at it, such as " + tables.subList(0, 2);
+                String remedy = "Set shards: true to merge them, or put $database or $table in their target.";
                 warnings.add(
-                        Check.warning(
-                                "Target " + hiveName,
-                                tables.size() + " tables aim at it, such as " + tables.subList(0, 2)
-                                        + ", and only one can have that name. Set shards: true to merge them, or put $database or $table in their target."));
+                        Check.warning("Target " + hiveName, clash + ", and only one can have that name. " + remedy));
             }
         });
         return warnings;

@@ -84,11 +84,8 @@ public final class CascadeLookups {
     public CascadeLookups(List<CaptureState.Cascade> stored, Sequence next, long storedCharacters) {
         this.storedCharacters = storedCharacters;
         for (CaptureState.Cascade cascade : stored) {
-            Lookup lookup = open(
-                    cascade.key(),
-                    cascade.search(),
-                    cascade.reach(),
-                    new Cause(cascade.transaction(), cascade.depth()));
+            Cause cause = new Cause(cascade.transaction(), cascade.depth());
+            Lookup lookup = open(cascade.key(), cascade.search(), cascade.reach(), cause);
             List<List<String>> values = cascade.values();
             if (values == null) {
                 lost.add(lookup);
@@ -162,13 +159,9 @@ public final class CascadeLookups {
         for (Lookup lookup : all) {
             boolean fits = lookup.characters <= room && !lost.contains(lookup);
             room -= fits ? lookup.characters : 0;
+            List<List<String>> values = fits ? List.copyOf(lookup.values.keySet()) : null;
             stored.add(new CaptureState.Cascade(
-                    lookup.key,
-                    lookup.search,
-                    lookup.reach,
-                    lookup.cause.transaction(),
-                    lookup.cause.depth(),
-                    fits ? List.copyOf(lookup.values.keySet()) : null));
+                    lookup.key, lookup.search, lookup.reach, lookup.cause.transaction(), lookup.cause.depth(), values));
         }
         return stored;
     }

@@ -7,6 +7,7 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.SourceEvent;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
+import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.binlog.TableMap;
 import io.hivesync.mysql.capture.state.CaptureState;
@@ -49,12 +50,8 @@ public final class EventOutbox {
     }
 
     private static SourceEvent.Origin origin(Sequence transaction, long epochMillis, Position position) {
-        return new SourceEvent.Origin(
-                transaction,
-                epochMillis,
-                position.file().file(),
-                position.file().offset(),
-                position.lastGtids());
+        FilePosition file = position.file();
+        return new SourceEvent.Origin(transaction, epochMillis, file.file(), file.offset(), position.lastGtids());
     }
 
     public void begin(Sequence transaction, long epochMillis, Supplier<Position> start) {

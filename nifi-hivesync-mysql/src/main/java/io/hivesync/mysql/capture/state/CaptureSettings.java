@@ -34,7 +34,7 @@ public record CaptureSettings(
         Optional<EventSettings> events) {
     /** Tells whether a table that is new to capture begins with a copy. */
     public boolean copiesExistingRows() {
-        return start instanceof StartPoint.Copy;
+        return start == StartPoint.Edge.COPY;
     }
 
     /**

@@ -128,12 +128,7 @@ public record CaptureState(
         /** A statement has named it as a member of a MERGE table. */
         MERGED,
         /** After an ALTER, its stored generated columns may differ from what their expressions now give. */
-        STALE_GENERATED;
-
-        /** Tells whether the flag only describes the table, and calls for no work. */
-        boolean isNote() {
-            return this == ODD_DATES || this == UNSEEN_DATES || this == MERGED || this == STALE_GENERATED;
-        }
+        STALE_GENERATED
     }
 
     /**
@@ -149,16 +144,7 @@ public record CaptureState(
             @Nullable StoredGeneration generation,
             Set<Flag> flags,
             RuledColumns ruled,
-            String problem) {
-        /** Tells whether all its rows, as of the position, have gone out. */
-        public boolean isCaughtUp() {
-            return flags.contains(Flag.HELPER)
-                    || (flags.stream().allMatch(Flag::isNote)
-                            && (generation == null
-                                    || (generation.chain().copy() == null
-                                            && generation.chain().previous() > 0)));
-        }
-    }
+            String problem) {}
 
     /**
      * What is stored of one table generation.

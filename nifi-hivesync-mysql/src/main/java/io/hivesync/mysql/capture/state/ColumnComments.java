@@ -53,12 +53,8 @@ public final class ColumnComments {
                         ? column.commented(comments.getOrDefault(new Place(table.name(), column.name()), PLACEHOLDER))
                         : column)
                 .toList();
+        SourceTable restored = shape.withColumns(columns);
         return new CaptureState.Table(
-                table.name(),
-                shape.withColumns(columns),
-                table.generation(),
-                table.flags(),
-                table.ruled(),
-                table.problem());
+                table.name(), restored, table.generation(), table.flags(), table.ruled(), table.problem());
     }
 }

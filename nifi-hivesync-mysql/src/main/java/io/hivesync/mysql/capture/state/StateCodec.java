@@ -1,6 +1,7 @@
 package io.hivesync.mysql.capture.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
@@ -67,11 +68,11 @@ public final class StateCodec {
 
     /** Returns the bytes that NiFi's ZooKeeper provider writes for a state. */
     public static long sizeOf(Map<String, String> stored) {
-        return 5
-                + stored.entrySet().stream()
-                        .mapToLong(
-                                entry -> 6 + Utf8.encodedLength(entry.getKey()) + Utf8.encodedLength(entry.getValue()))
-                        .sum();
+        long bytes = 5;
+        for (Map.Entry<String, String> entry : stored.entrySet()) {
+            bytes += 6 + Utf8.encodedLength(entry.getKey()) + Utf8.encodedLength(entry.getValue());
+        }
+        return bytes;
     }
 
     boolean fits(Map<String, String> stored) {
@@ -127,7 +128,7 @@ public final class StateCodec {
         }
         if (!List.of(Format1Upgrade.NUMBER, FORMAT).contains(stored.get("format"))) {
             throw new CaptureException("The state has format " + stored.get("format")
-                    + ", which a newer HiveSync wrote." + " Install that version again.");
+                    + ", which a newer HiveSync wrote. Install that version again.");
         }
         try {
             return Optional.of(read(stored));
@@ -149,13 +150,9 @@ public final class StateCodec {
         List<CaptureState.Table> tables = new ArrayList<>();
         for (TableProgress table : allProgress) {
             Shape shape = allShapes.get(tables.size());
+            CaptureState.StoredGeneration generation = withDefinition(table.life(), shape.definition());
             tables.add(new CaptureState.Table(
-                    table.name(),
-                    shape.shape(),
-                    withDefinition(table.life(), shape.definition()),
-                    table.marks(),
-                    shape.ruled(),
-                    table.problem()));
+                    table.name(), shape.shape(), generation, table.marks(), shape.ruled(), table.problem()));
         }
         if (Format1Upgrade.NUMBER.equals(stored.get("format"))) {
             tables.replaceAll(Format1Upgrade::upgraded);
@@ -184,10 +181,9 @@ public final class StateCodec {
     }
 
     private static void putPieces(Map<String, String> stored, String key, String text) {
-        for (int start = 0; start == 0 || start < text.length(); start += PIECE_LENGTH) {
-            stored.put(
-                    key + "." + start / PIECE_LENGTH,
-                    text.substring(start, Math.min(text.length(), start + PIECE_LENGTH)));
+        int number = 0;
+        for (String piece : Splitter.fixedLength(PIECE_LENGTH).split(text)) {
+            stored.put(key + "." + number++, piece);
         }
     }
 

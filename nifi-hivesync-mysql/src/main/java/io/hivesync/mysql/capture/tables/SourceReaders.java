@@ -16,12 +16,8 @@ public record SourceReaders(
         SourceServer server, SourceCatalog catalog, Grants grants, Charsets charsets, LoggedStatements statements) {
     public static SourceReaders of(SourceServer server) {
         Charsets charsets = new Charsets(server.connection());
-        return new SourceReaders(
-                server,
-                new SourceCatalog(server),
-                new Grants(server),
-                charsets,
-                new LoggedStatements(server, charsets));
+        LoggedStatements statements = new LoggedStatements(server, charsets);
+        return new SourceReaders(server, new SourceCatalog(server), new Grants(server), charsets, statements);
     }
 
     /** Returns the shape that the catalog shows now, unless the binlog has DDL on the table after the position. */
