@@ -53,6 +53,11 @@ public final class StoreException extends Exception {
         return new StoreException(message, Kind.RETRYABLE, receiver);
     }
 
+    public StoreException causedBy(Throwable cause) {
+        initCause(cause);
+        return this;
+    }
+
     public Kind kind() {
         return kind;
     }

@@ -14,8 +14,7 @@ public final class DirectWriteFailure {
                 ? String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
                 : FileFailure.of(
                         cause, "NiFi's user must be able to read and write the table's folder, on every node.");
-        StoreException fault = StoreException.retryable("Cannot write " + table + " directly: " + message);
-        fault.initCause(cause);
-        return fault;
+        return StoreException.retryable("Cannot write " + table + " directly: " + message)
+                .causedBy(cause);
     }
 }

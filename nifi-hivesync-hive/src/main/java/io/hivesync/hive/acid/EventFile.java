@@ -34,11 +34,7 @@ final class EventFile implements Closeable {
         this.operation = operation;
         this.writeId = writeId;
         TypeDescription schema = EventColumns.of(table.row());
-        batch = schema.createRowBatch();
-        batch.reset();
-        for (ColumnVector column : EventColumns.columns(batch)) {
-            Vectors.useProlepticCalendar(column);
-        }
+        batch = Vectors.newBatch(schema);
         writer = OrcFile.createWriter(
                 path, options(table, path).setSchema(schema).callback(new Notes()));
     }

@@ -13,8 +13,10 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and sets single values of ORC's column vectors. */
@@ -45,8 +47,15 @@ public final class Vectors {
                 : (Object) number(column, at);
     }
 
-    /** Makes a vector store dates and times unchanged, in the calendar that MySQL and Hive share. */
-    public static void useProlepticCalendar(ColumnVector column) {
+    /** Returns an empty batch that stores dates and times unchanged, in the calendar that MySQL and Hive share. */
+    public static VectorizedRowBatch newBatch(TypeDescription schema) {
+        VectorizedRowBatch batch = schema.createRowBatch();
+        batch.reset();
+        Stream.of(batch.cols).forEach(Vectors::useProlepticCalendar);
+        return batch;
+    }
+
+    private static void useProlepticCalendar(ColumnVector column) {
         if (column instanceof TimestampColumnVector times) {
             times.setUsingProlepticCalendar(true).setIsUTC(true);
         } else if (column instanceof DateColumnVector days) {

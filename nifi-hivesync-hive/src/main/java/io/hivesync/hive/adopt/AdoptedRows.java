@@ -30,6 +30,7 @@ final class AdoptedRows {
 
     // A value must still fit a folder's name once it is escaped.
     private static final int LONGEST_PARTITION_BYTES = 200;
+    private static final String RESCUED = HiveQl.identifier(TableColumn.RESCUED);
 
     private final UserTable table;
     private final Adoption adoption;
@@ -80,10 +81,8 @@ final class AdoptedRows {
             }
         }
         for (int i = sources.size(); !keyOnly && i < columns.size() - 1; i++) {
-            cells.set(
-                    i,
-                    derive(derived.get(i - sources.size()), columns.get(i), given)
-                            .cell());
+            Placement.Partition partition = derived.get(i - sources.size());
+            cells.set(i, derive(partition, columns.get(i), given).cell());
         }
         cells.set(columns.size() - 1, cells.rescuedText());
         return cells.pack(UpsertStatement.leadingFields(shaped.key(), shaped.change()));
@@ -114,9 +113,8 @@ final class AdoptedRows {
     }
 
     private StoreException refusal(TableColumn column, String why) {
-        return StoreException.permanent(
-                "A value for column " + column.name() + " (" + column.type().name() + ") of " + table.name() + " " + why
-                        + ". Correct it in the source, or let HiveSync make the table.");
+        return StoreException.permanent("A value for column " + column.name() + " (" + column.type() + ") of "
+                + table.name() + " " + why + ". Correct it in the source, or let HiveSync make the table.");
     }
 
     private Value derive(Placement.Partition partition, TableColumn column, IntFunction<@Nullable Object> given)
@@ -127,7 +125,7 @@ final class AdoptedRows {
         if (none && column.type().kind() != Value.Kind.TEXT) {
             return Value.NULL;
         }
-        return table.fit(column, new Value(Value.Kind.TEXT, partition.valueOf(none ? null : value.text())));
+        return table.fit(column, Value.of(partition.valueOf(none ? null : value.text())));
     }
 
     /** Returns the SET list that gives these columns the values which the source's rows got when the columns were added. */
@@ -140,18 +138,15 @@ final class AdoptedRows {
             TableColumn column = columns.get(i);
             if (added.contains(source.column())) {
                 Value value = fit(i, source.column().initialValue(), cells);
-                assignments.add(column.quoted() + " = CAST(" + value.expression() + " AS "
-                        + column.type().name() + ")");
+                assignments.add(column.quoted() + " = CAST(" + value.expression() + " AS " + column.type() + ")");
             } else if (source.type().isTime() || column.partitions()) {
-                kept.add(FittedRow.rescuedEntry(
-                        column.name(),
-                        HiveQl.identifier(TableColumn.RESCUED) + "[" + HiveQl.literal(column.name()) + "]"));
+                kept.add(FittedRow.rescuedEntry(column.name(), RESCUED + "[" + HiveQl.literal(column.name()) + "]"));
             }
         }
         String rescued = cells.rescuedText();
         if (rescued != null) {
             kept.add(HiveQl.literal(rescued));
-            assignments.add(HiveQl.identifier(TableColumn.RESCUED) + " = " + FittedRow.rescuedMapOf(kept));
+            assignments.add(RESCUED + " = " + FittedRow.rescuedMapOf(kept));
         }
         return assignments.toString();
     }

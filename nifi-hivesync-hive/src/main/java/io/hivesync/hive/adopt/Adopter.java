@@ -1,7 +1,5 @@
 package io.hivesync.hive.adopt;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
@@ -45,9 +43,8 @@ record Adopter(HiveSession hive, SinkSettings settings) {
         }
         List<String> additions = new ArrayList<>(match.additions());
         OWN.stream()
-                .filter(column -> table.find(column.name()).isEmpty())
-                .forEach(column ->
-                        additions.add(column.quoted() + " " + column.type().name()));
+                .filter(column -> !table.has(column.name()))
+                .forEach(column -> additions.add(column.quoted() + " " + column.type()));
 
         if (!additions.isEmpty()) {
             hive.write(table.addColumns(String.join(", ", additions)));
@@ -65,8 +62,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
         List<String> faults = new ArrayList<>(match.mismatches(zone));
         for (TableColumn own : OWN) {
             if (!table.find(own.name()).orElse(own).equals(own)) {
-                faults.add("HiveSync needs the name " + own.name() + " for a "
-                        + own.type().name() + ". Rename that column.");
+                faults.add("HiveSync needs the name " + own.name() + " for a " + own.type() + ". Rename that column.");
             }
         }
         if (!table.fullAcid()) {
@@ -86,7 +82,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
         if (match.key().size() < match.columns().shape().key().size()) {
             return;
         }
-        String key = match.key().stream().map(TableColumn::quoted).collect(joining(", "));
+        String key = HiveQl.list(match.key(), TableColumn::quoted);
         String shared =
                 "SELECT " + key + " FROM " + table.name().quoted() + " GROUP BY " + key + " HAVING COUNT(*) > 1";
         if (!hive.query(shared + " LIMIT 1").isEmpty()) {
@@ -101,7 +97,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
     private void fill(UserTable before, Adoption next, List<Column> added) throws StoreException {
         String name = before.name().quoted();
         String newest =
-                hive.query("SELECT MAX(" + SEQUENCE + ") FROM " + name).get(0).get(0);
+                hive.firstColumn("SELECT MAX(" + SEQUENCE + ") FROM " + name).get(0);
         UserTable table = UserTable.describe(hive, before.name());
         if (!Adoption.of(table, settings.flow()).equals(Adoption.of(before, settings.flow()))) {
             throw HiveFault.changedByAnotherWriter(table.name());

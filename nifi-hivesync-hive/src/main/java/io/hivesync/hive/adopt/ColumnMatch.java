@@ -53,7 +53,7 @@ final class ColumnMatch {
         for (HiveColumn column : HiveColumn.of(shape, table)) {
             Optional<String> earlier = Optional.ofNullable(before)
                     .flatMap(old -> nameBefore(old, generation, column.column()))
-                    .filter(name -> table.find(name).isPresent());
+                    .filter(table::has);
             names.put(column.column().id(), earlier.orElse(column.name()));
         }
         Set<String> former = new TreeSet<>();
@@ -82,8 +82,8 @@ final class ColumnMatch {
     }
 
     List<TableColumn> key() {
-        return next.shape().key().stream()
-                .flatMap(place -> table.find(next.nameOf(next.shape().columns().get(place))).stream())
+        return next.shape().keyColumns().stream()
+                .flatMap(column -> table.find(next.nameOf(column)).stream())
                 .toList();
     }
 
@@ -121,24 +121,19 @@ final class ColumnMatch {
                         "Its column " + name + " holds one that the source has renamed, and the source now has another "
                                 + name + ". Give the Hive column its new name.");
             } else if (own == null && !isNew(column.column())) {
-                missing.add(name + " " + column.type().name());
+                missing.add(name + " " + column.type());
             } else if (own != null && !holds(own, column)) {
-                narrow.add(name + " is " + own.type().name() + " and needs "
-                        + column.type().name());
+                narrow.add(name + " is " + own.type() + " and needs " + column.type());
             }
         }
         for (Placement.Partition partition : next.shape().placement().partitions()) {
-            if (used.add(partition.name())) {
-                table.find(partition.name())
-                        .ifPresentOrElse(
-                                own -> {
-                                    if (!holds(own.type(), partition)) {
-                                        narrow.add(
-                                                own.name() + " is " + own.type().name() + " and needs string");
-                                    }
-                                },
-                                () -> faults.add("It has no column " + partition.name()
-                                        + ", which its rule's partition names. Correct the rule."));
+            TableColumn own = table.find(partition.name()).orElse(null);
+            boolean derived = used.add(partition.name());
+            if (derived && own == null) {
+                faults.add("It has no column " + partition.name()
+                        + ", which its rule's partition names. Correct the rule.");
+            } else if (derived && own != null && !holds(own.type(), partition)) {
+                narrow.add(own.name() + " is " + own.type() + " and needs string");
             }
         }
         note(faults, "It lacks the columns ", missing, "Add them, or exclude them in Table Rules.");
@@ -167,16 +162,10 @@ final class ColumnMatch {
                 columns.add(column.name());
             }
         }
-        note(
-                faults,
-                "The source has nothing for its columns ",
-                columns,
-                "Give them the source's names, or make the table without them.");
-        note(
-                faults,
-                "The source has nothing for its partition columns ",
-                partitions,
-                "Say in Table Rules where each comes from, as in partition: day(created_at) as dt.");
+        String cause = "The source has nothing for its ";
+        note(faults, cause + "columns ", columns, "Give them the source's names, or make the table without them.");
+        String remedy = "Say in Table Rules where each comes from, as in partition: day(created_at) as dt.";
+        note(faults, cause + "partition columns ", partitions, remedy);
     }
 
     private static void note(List<String> faults, String cause, List<String> columns, String remedy) {
@@ -188,7 +177,7 @@ final class ColumnMatch {
     // Another loader may have spelled a time or a fraction in its own way, and such a key would never be found.
     private boolean holds(TableColumn own, HiveColumn source) {
         Column column = source.column();
-        boolean inKey = next.shape().key().contains(next.shape().columns().indexOf(column));
+        boolean inKey = next.shape().keyColumns().contains(column);
         boolean oneSpelling =
                 source.type().kind() == Value.Kind.TEXT || column.holdsIntegers() || column.type() == ColumnType.DATE;
         return own.type().canHold(column)
@@ -196,12 +185,11 @@ final class ColumnMatch {
     }
 
     private boolean holds(HiveType type, Placement.Partition partition) {
+        List<Column> columns = next.shape().columns();
+        Integer place = next.shape().places().get(partition.column());
         return type.kind() == Value.Kind.TEXT
                 || switch (partition.unit()) {
-                    case VALUE ->
-                        type.canHold(next.shape()
-                                .columns()
-                                .get(requireNonNull(next.shape().places().get(partition.column()))));
+                    case VALUE -> type.canHold(columns.get(requireNonNull(place)));
                     case YEAR -> type.canHold(Column.of(0, "", ColumnType.SMALLINT));
                     case DAY -> type.kind() == Value.Kind.DATE;
                     case MONTH, HOUR -> false;
@@ -219,12 +207,16 @@ final class ColumnMatch {
             return Optional.of(
                     "The character set of the source's key reads different bytes as the same text." + remedy);
         }
-        return shape.key().stream()
-                .map(shape.columns()::get)
-                .filter(column -> column.type() == ColumnType.TIMESTAMP
-                        && !zone.getRules().isFixedOffset())
-                .findFirst()
+        return ambiguousKeyColumn(shape, zone)
                 .map(column -> "The key column " + column.name() + " is a TIMESTAMP, and in " + zone
                         + " two instants can have the same time. Set Timestamp Zone to UTC or to an offset.");
+    }
+
+    /** Finds a TIMESTAMP in the key. In a zone whose clocks go back, two instants would be one key. */
+    static Optional<Column> ambiguousKeyColumn(TableDefinition shape, ZoneId zone) {
+        boolean fixed = zone.getRules().isFixedOffset();
+        return shape.keyColumns().stream()
+                .filter(column -> !fixed && column.type() == ColumnType.TIMESTAMP)
+                .findFirst();
     }
 }

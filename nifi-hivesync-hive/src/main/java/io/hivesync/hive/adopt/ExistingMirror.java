@@ -11,7 +11,6 @@ import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
-import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
@@ -26,7 +25,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a mirror in a table that the user made. Its rows go by MERGE on either write path, and rows without a sequence count as oldest. */
@@ -46,6 +44,7 @@ public final class ExistingMirror implements SharedTable {
     private final Tools tools;
     private final HiveSession hive;
     private final HiveName name;
+    private final SinkSettings settings;
     private final Adopter adopter;
     private volatile @Nullable Adoption known;
 
@@ -53,16 +52,15 @@ public final class ExistingMirror implements SharedTable {
         this.tools = tools;
         this.hive = tools.hive();
         this.name = name;
-        this.adopter = new Adopter(hive, tools.settings());
+        this.settings = tools.settings();
+        this.adopter = new Adopter(hive, settings);
     }
 
     @Override
     public synchronized boolean exists() throws StoreException {
         if (known == null) {
-            known = Adoption.of(
-                            UserTable.describeExisting(hive, name),
-                            tools.settings().flow())
-                    .orElse(null);
+            UserTable table = UserTable.describeExisting(hive, name);
+            known = Adoption.of(table, settings.flow()).orElse(null);
         }
         return known != null;
     }
@@ -70,7 +68,7 @@ public final class ExistingMirror implements SharedTable {
     private Adopted read() throws StoreException {
         known = null;
         UserTable table = UserTable.describeExisting(hive, name);
-        Adoption adoption = Adoption.of(table, tools.settings().flow())
+        Adoption adoption = Adoption.of(table, settings.flow())
                 .orElseThrow(() -> StoreException.retryable(name + " has just been replaced or set free."));
         known = adoption;
         return new Adopted(table, adoption);
@@ -113,10 +111,9 @@ public final class ExistingMirror implements SharedTable {
             write(now, plan);
         } catch (StoreException e) {
             // Hive refuses a statement that lacks a column which another writer has just added.
-            throw e.isPermanent()
-                            && !read().table().columns().equals(now.table().columns())
-                    ? HiveFault.changedByAnotherWriter(name)
-                    : e;
+            List<TableColumn> used = now.table().columns();
+            boolean changed = e.isPermanent() && !read().table().columns().equals(used);
+            throw changed ? HiveFault.changedByAnotherWriter(name) : e;
         }
         return Set.of();
     }
@@ -129,11 +126,9 @@ public final class ExistingMirror implements SharedTable {
         }
         tools.tombstones().write(plan.tombstones());
         UpsertStatement merge = rows.statement();
-        for (RowSource load : packed.loads(merge.selectList(), tools.settings().housekeeping())) {
-            hive.write(
-                    load,
-                    merge.of(tools.tombstones().withDeletes(plan.table(), load.subquery())),
-                    UserTable.forAllPartitions(merge.settings()));
+        for (RowSource load : packed.loads(merge.selectList(), settings.housekeeping())) {
+            String sql = merge.of(tools.tombstones().withDeletes(plan.table(), load.subquery()));
+            hive.write(load, sql, UserTable.forAllPartitions(merge.settings()));
             if (!target.table().isPartitioned()) {
                 tools.compactions().wrote(name);
             }
@@ -156,33 +151,30 @@ public final class ExistingMirror implements SharedTable {
                 .map(Adoption::zone);
     }
 
-    // In a zone whose clocks go back, two instants would be one key.
     @Override
     public boolean canTake(ZoneId zone) {
-        return zone.getRules().isFixedOffset()
-                || Stream.ofNullable(known)
-                        .map(adoption -> adoption.columns().shape())
-                        .flatMap(shape -> shape.key().stream().map(shape.columns()::get))
-                        .noneMatch(column -> column.type() == ColumnType.TIMESTAMP);
+        Adoption adoption = known;
+        return adoption == null
+                || ColumnMatch.ambiguousKeyColumn(adoption.columns().shape(), zone)
+                        .isEmpty();
     }
 
     @Override
     public synchronized void convert() throws StoreException {
         Adoption old = read().adoption();
-        Adoption converted =
-                new Adoption(old.flow(), old.origin(), tools.settings().zone(), old.columns());
+        Adoption converted = new Adoption(old.flow(), old.origin(), settings.zone(), old.columns());
         hive.ddl().setProperties(name, converted.toProperties());
         known = converted;
     }
 
     /** Copies the rows that the flow did not write, since they may be nowhere else. */
     private void keep(Sequence theirs, Sequence floor) throws StoreException {
-        HiveName kept = HiveName.ofKeptRows(tools.settings().housekeeping(), name, floor);
+        HiveName kept = HiveName.ofKeptRows(settings.housekeeping(), name, floor);
+        String rows = olderThan(name, theirs);
         if (!hive.ddl().exists(kept)
-                && !hive.query("SELECT 1" + olderThan(name, theirs) + " LIMIT 1")
-                        .isEmpty()) {
+                && !hive.query("SELECT 1" + rows + " LIMIT 1").isEmpty()) {
             tools.ledger().append(List.of(), List.of(StatusEntries.kept(kept)));
-            hive.write("CREATE TABLE " + kept.quoted() + " STORED AS ORC AS SELECT *" + olderThan(name, theirs));
+            hive.write("CREATE TABLE " + kept.quoted() + " STORED AS ORC AS SELECT *" + rows);
         }
     }
 

@@ -54,12 +54,9 @@ public final class UpsertStatement {
 
     /** Unpacks the fields key, sequence and operation, and then the named columns. */
     public String selectList() {
-        StringJoiner list =
-                new StringJoiner(", ").add(PackedRows.field(0) + " row_key").add(PackedRows.field(1) + " seq");
-        for (int i = 0; i < named.size(); i++) {
-            list.add(named.get(i).type().unpack(FIRST_COLUMN + i) + " " + alias(named.get(i)));
-        }
-        return list.toString();
+        String values = HiveQl.list(
+                named.size(), i -> named.get(i).type().unpack(FIRST_COLUMN + i) + " " + alias(named.get(i)));
+        return PackedRows.field(0) + " row_key, " + PackedRows.field(1) + " seq, " + values;
     }
 
     public Map<String, String> settings() {
@@ -75,11 +72,9 @@ public final class UpsertStatement {
         StringJoiner assignments = new StringJoiner(", ");
         StringJoiner inserted = new StringJoiner(", ");
         for (TableColumn column : table.columns()) {
-            String value = isWrittenSequence(column)
-                    ? "s.seq"
-                    : named.contains(column) && !column.type().isPlain()
-                            ? FittedRow.rescuedMap("s." + alias(column))
-                            : "s." + alias(column);
+            String field = isWrittenSequence(column) ? "s.seq" : "s." + alias(column);
+            boolean rescued = named.contains(column) && !column.type().isPlain() && !isWrittenSequence(column);
+            String value = rescued ? FittedRow.rescuedMap(field) : field;
             boolean given = named.contains(column) || isWrittenSequence(column);
             if (given && !wide && !key.contains(column) && !table.places(column)) {
                 assignments.add(column.quoted() + " = " + value);
@@ -91,10 +86,11 @@ public final class UpsertStatement {
         if (placing.isEmpty()) {
             return merge.of(source);
         }
-        String selected = table.columns().stream()
-                .map(column ->
-                        (named.contains(column) ? "n." + alias(column) : "o." + column.quoted()) + " " + alias(column))
-                .collect(joining(", ", "n.seq, n.deleted, ", ""));
+        String selected = "n.seq, n.deleted, "
+                + HiveQl.list(
+                        table.columns(),
+                        column -> (named.contains(column) ? "n." + alias(column) : "o." + column.quoted()) + " "
+                                + alias(column));
         String replaces = "o." + key.get(0).quoted() + " IS NOT NULL"
                 + (wide ? "" : " AND NOT (" + same(placing, "o", "<=>", "n") + ")");
         return merge.replacing(source, selected, same(key, "o", "=", "n"), sequenceOf("o"), replaces);
@@ -102,9 +98,7 @@ public final class UpsertStatement {
 
     // Hive 2 has neither column defaults nor the keyword DEFAULT.
     private String defaultOf(TableColumn column) {
-        return table.hasDefaults() || !column.type().isPlain()
-                ? "DEFAULT"
-                : "CAST(NULL AS " + column.type().name() + ")";
+        return table.hasDefaults() || !column.type().isPlain() ? "DEFAULT" : "CAST(NULL AS " + column.type() + ")";
     }
 
     private boolean isWrittenSequence(TableColumn column) {

@@ -1,12 +1,12 @@
 package io.hivesync.hive.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Alarm;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,17 +15,19 @@ import java.util.stream.Collectors;
 /** Lists, makes, moves and drops databases and tables. */
 public record Ddl(HiveSession hive) {
     private static final Duration WAIT_FOR_READERS = Duration.ofMinutes(1);
+    private static final Duration WAIT_FOR_STALE_WRITERS = Duration.ofSeconds(90);
+    private static final Duration POLL = Duration.ofMillis(300);
+    // These are positions in a row of SHOW LOCKS.
+    private static final int LOCK_ID = 0;
+    private static final int LOCK_TABLE = 2;
 
     public boolean hasDatabase(String database) throws StoreException {
         return hive.query("SHOW DATABASES").contains(List.of(database));
     }
 
     public Set<String> tablesIn(String database) throws StoreException {
-        return hasDatabase(database)
-                ? hive.query("SHOW TABLES IN " + HiveQl.identifier(database)).stream()
-                        .map(row -> row.get(0))
-                        .collect(Collectors.toSet())
-                : Set.of();
+        String show = "SHOW TABLES IN " + HiveQl.identifier(database);
+        return hasDatabase(database) ? new HashSet<>(hive.firstColumn(show)) : Set.of();
     }
 
     // It looks first, because even IF NOT EXISTS needs the right to create a database.
@@ -36,7 +38,7 @@ public record Ddl(HiveSession hive) {
     }
 
     public void rename(HiveName from, HiveName to) throws StoreException {
-        StaleWriters.await(hive, to);
+        awaitStaleWriters(to);
         new TableRename(hive, from, to).run(HiveSession.IMPATIENT);
     }
 
@@ -45,7 +47,7 @@ public record Ddl(HiveSession hive) {
      * and they would then find the files gone.
      */
     public void renameWhenUnread(HiveName from, HiveName to) throws StoreException {
-        StaleWriters.await(hive, to);
+        awaitStaleWriters(to);
         Alarm deadline = hive.newAlarm().set(WAIT_FOR_READERS);
         while (true) {
             try {
@@ -57,6 +59,26 @@ public record Ddl(HiveSession hive) {
                 }
             }
         }
+    }
+
+    /**
+     * Waits until all statements that now hold or await a lock on this name have ended. They were compiled before a change to the table. If one gathers statistics, as Hive's compactor does after each compaction, it stores the definition that it saw over whichever table has the name by then. Readers count too, because such a statement takes only a read lock.
+     */
+    public void awaitStaleWriters(HiveName name) throws StoreException {
+        Alarm deadline = hive.newAlarm().set(WAIT_FOR_STALE_WRITERS);
+        for (Set<String> earlier = locks(name); !earlier.isEmpty(); earlier.retainAll(locks(name))) {
+            if (deadline.isDue()) {
+                throw StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
+            }
+            Uninterruptibles.sleepUninterruptibly(POLL);
+        }
+    }
+
+    private Set<String> locks(HiveName name) throws StoreException {
+        return hive.query("SHOW LOCKS DATABASE " + HiveQl.identifier(name.database())).stream()
+                .filter(lock -> lock.size() > LOCK_TABLE && lock.get(LOCK_TABLE).equals(name.table()))
+                .map(lock -> lock.get(LOCK_ID))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     public void drop(HiveName table) throws StoreException {
@@ -83,14 +105,9 @@ public record Ddl(HiveSession hive) {
     public void createHousekeepingTable(HiveName name, List<String> columns) throws StoreException {
         if (!exists(name)) {
             createDatabaseIfAbsent(name.database());
-            createTable(
-                    name,
-                    columns.stream().map(column -> column + " STRING").collect(joining(", ", "(", ")"))
-                            + hive.dialect()
-                                    .storage(
-                                            columns.get(0),
-                                            "",
-                                            Map.of(TableProperties.FORMAT, TableProperties.CURRENT_FORMAT)));
+            Map<String, String> format = Map.of(TableProperties.FORMAT, TableProperties.CURRENT_FORMAT);
+            String storage = hive.dialect().storage(columns.get(0), "", format);
+            createTable(name, "(" + HiveQl.list(columns, column -> column + " STRING") + ")" + storage);
         }
         Map<String, String> properties = hive.properties(name);
         if (!TableProperties.CURRENT_FORMAT.equals(properties.get(TableProperties.FORMAT))

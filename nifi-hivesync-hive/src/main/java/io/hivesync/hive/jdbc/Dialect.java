@@ -1,7 +1,5 @@
 package io.hivesync.hive.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.model.HiveTimes;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -57,12 +55,9 @@ public record Dialect(int major, ZoneId serverZone, boolean readsByPlace) {
         if (major > 2) {
             all.put("transactional_properties", "default");
         }
-        return (major > 2 && buckets == 0
-                        ? ""
-                        : bucketColumns.stream()
-                                .map(HiveQl::identifier)
-                                .collect(joining(
-                                        ", ", " CLUSTERED BY (", ") INTO " + Math.max(buckets, 1) + " BUCKETS")))
+        String clustered = " CLUSTERED BY (" + HiveQl.list(bucketColumns, HiveQl::identifier) + ") INTO "
+                + Math.max(buckets, 1) + " BUCKETS";
+        return (major > 2 && buckets == 0 ? "" : clustered)
                 + " STORED AS ORC" + (location.isEmpty() ? "" : " LOCATION " + HiveQl.literal(location))
                 + " " + HiveQl.properties(all);
     }

@@ -6,6 +6,8 @@ import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.thrift.transport.TTransportException;
@@ -60,6 +62,15 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     private static final Pattern NEEDLESS_COMPACTION = Pattern.compile("(?i)not found|already (scheduled|enqueued)");
     private static final Pattern LATE = Pattern.compile("from [\\w.]+\\.(StatsTask|MoveTask)");
 
+    // A message can match several of these, and the first one decides.
+    private static final List<Map.Entry<Pattern, Kind>> SIGNS = List.of(
+            Map.entry(DENIED, Kind.REFUSED),
+            Map.entry(ROWS, Kind.ROWS),
+            Map.entry(LATE, Kind.LATE),
+            Map.entry(LOCKED, Kind.LOCKED),
+            Map.entry(BUSY, Kind.BUSY),
+            Map.entry(MISSING, Kind.MISSING));
+
     public static HiveFault of(StoreException e) {
         if (!(e.getCause() instanceof SQLException cause)) {
             return new HiveFault(e.isPermanent() ? Kind.REFUSED : Kind.BUSY, String.valueOf(e.getMessage()), false);
@@ -73,14 +84,7 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
      * another writer may just have moved it. Neither is a table that the compiler could not fetch from the metastore.
      */
     static StoreException toStoreException(SQLException e) {
-        StoreException failure = classify(e);
-        failure.initCause(e);
-        return failure;
-    }
-
-    /** Returns the failure of a write whose table was altered under it. The next try reads the table again. */
-    public static StoreException changedByAnotherWriter(HiveName table) {
-        return StoreException.retryable("Another writer has just changed " + table + ".");
+        return classify(e).causedBy(e);
     }
 
     private static StoreException classify(SQLException e) {
@@ -118,23 +122,10 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
                 && (state.startsWith("08") || NO_ANSWER.matcher(message).find() || isFromNetwork(e))) {
             return Kind.LOST;
         }
-        if (DENIED.matcher(message).find()) {
-            return Kind.REFUSED;
-        }
-        if (ROWS.matcher(message).find()) {
-            return Kind.ROWS;
-        }
-        if (LATE.matcher(message).find()) {
-            return Kind.LATE;
-        }
-        if (LOCKED.matcher(message).find()) {
-            return Kind.LOCKED;
-        }
-        if (BUSY.matcher(message).find()) {
-            return Kind.BUSY;
-        }
-        if (MISSING.matcher(message).find()) {
-            return Kind.MISSING;
+        for (Map.Entry<Pattern, Kind> sign : SIGNS) {
+            if (sign.getKey().matcher(message).find()) {
+                return sign.getValue();
+            }
         }
         return state.startsWith("42") || REFUSED.matcher(message).find() ? Kind.REFUSED : Kind.UNCLEAR;
     }
@@ -167,5 +158,10 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     /** Whether a request for compaction failed because the table or partition is gone, or because someone else has just asked. */
     public boolean meansCompactionIsNeedless() {
         return kind == Kind.MISSING || NEEDLESS_COMPACTION.matcher(message).find();
+    }
+
+    /** Returns the failure of a write whose table was altered under it. The next try reads the table again. */
+    public static StoreException changedByAnotherWriter(HiveName table) {
+        return StoreException.retryable("Another writer has just changed " + table + ".");
     }
 }

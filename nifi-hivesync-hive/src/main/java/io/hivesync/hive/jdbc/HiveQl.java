@@ -3,8 +3,12 @@ package io.hivesync.hive.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.model.Names;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Writes names and text into HiveQL so that they stay names and text. */
 public final class HiveQl {
@@ -17,9 +21,8 @@ public final class HiveQl {
     }
 
     public static String properties(Map<String, String> properties) {
-        return properties.entrySet().stream()
-                .map(property -> literal(property.getKey()) + "=" + literal(property.getValue()))
-                .collect(joining(", ", "TBLPROPERTIES (", ")"));
+        return "TBLPROPERTIES (" + list(properties.keySet(), key -> literal(key) + "=" + literal(properties.get(key)))
+                + ")";
     }
 
     /** Returns an expression for a value as text. A date is not cast, because Hive 3's vectorized cast shifts dates before 1582 by some days. */
@@ -48,5 +51,19 @@ public final class HiveQl {
             }
         }
         return literal.append('\'').toString();
+    }
+
+    /** Returns the items' texts with commas between them. */
+    public static <T> String list(Collection<T> items, Function<? super T, String> text) {
+        return items.stream().map(text).collect(joining(", "));
+    }
+
+    public static String cast(String value, String type) {
+        return "CAST(" + value + " AS " + type + ")";
+    }
+
+    /** Returns the texts of the positions from 0 up to the count, with commas between them. */
+    public static String list(int count, IntFunction<String> text) {
+        return IntStream.range(0, count).mapToObj(text).collect(joining(", "));
     }
 }

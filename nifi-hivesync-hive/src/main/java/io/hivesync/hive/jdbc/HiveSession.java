@@ -1,5 +1,6 @@
 package io.hivesync.hive.jdbc;
 
+import com.google.common.collect.Streams;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
@@ -22,7 +23,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.commons.dbcp2.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -138,17 +138,15 @@ public final class HiveSession {
     public boolean writeFrom(
             HiveName temporary, String definition, String anyColumn, String sql, Map<String, String> settings)
             throws StoreException {
+        String name = temporary.quoted();
+        String anyRow = "SELECT " + anyColumn + " FROM " + name + " LIMIT 1";
         return run(statement -> {
             try {
-                execute(
-                        statement,
-                        "CREATE TEMPORARY EXTERNAL TABLE " + temporary.quoted() + " " + definition,
-                        Map.of());
+                execute(statement, "CREATE TEMPORARY EXTERNAL TABLE " + name + " " + definition, Map.of());
                 write(statement, sql, settings);
-                return !rows(statement, "SELECT " + anyColumn + " FROM " + temporary.quoted() + " LIMIT 1")
-                        .isEmpty();
+                return !rows(statement, anyRow).isEmpty();
             } finally {
-                tryTo(statement, "DROP TABLE IF EXISTS " + temporary.quoted());
+                tryTo(statement, "DROP TABLE IF EXISTS " + name);
             }
         });
     }
@@ -209,6 +207,10 @@ public final class HiveSession {
         return run(statement -> rows(statement, sql));
     }
 
+    public List<String> firstColumn(String sql) throws StoreException {
+        return query(sql).stream().map(row -> row.get(0)).toList();
+    }
+
     /** Returns a setting of the session, or the empty string if Hive has none of that name. */
     public String setting(String name) throws StoreException {
         return run(statement -> setting(statement, name));
@@ -240,11 +242,6 @@ public final class HiveSession {
             }
         }
         return rows;
-    }
-
-    /** Returns the clauses that make a new table full ACID on this server. */
-    public String acidStorage(String bucketColumn) throws StoreException {
-        return dialect().storage(bucketColumn, "", Map.of());
     }
 
     Alarm newAlarm() {
@@ -292,9 +289,7 @@ public final class HiveSession {
                 .map(row -> row.get(1).strip())
                 .filter(type -> !type.isEmpty())
                 .toList();
-        return IntStream.range(0, Math.min(names.size(), types.size()))
-                .mapToObj(place -> Map.entry(names.get(place), types.get(place)))
-                .toList();
+        return Streams.zip(names.stream(), types.stream(), Map::entry).toList();
     }
 
     public Map<String, String> properties(HiveName table) throws StoreException {

@@ -2,6 +2,7 @@ package io.hivesync.hive.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.model.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,11 +54,9 @@ public final class PackedRows {
                 text.ensureCapacity(text.length() + value.length / 3 * 4 + SLICE);
             }
             for (int from = 0; from < value.length; from += SLICE) {
-                text.append(Base64.getEncoder()
-                        .encodeToString(
-                                value.length <= SLICE
-                                        ? value
-                                        : Arrays.copyOfRange(value, from, Math.min(value.length, from + SLICE))));
+                int to = Math.min(value.length, from + SLICE);
+                byte[] slice = value.length <= SLICE ? value : Arrays.copyOfRange(value, from, to);
+                text.append(Base64.getEncoder().encodeToString(slice));
             }
             text.append(',');
             return this;
@@ -104,8 +103,7 @@ public final class PackedRows {
      * @param columns a select list of this class's expressions for fields
      */
     public Iterable<String> subqueries(String columns) {
-        return () ->
-                literals.stream().map(literal -> subquery(literal, columns)).iterator();
+        return Iterables.transform(literals, literal -> subquery(literal, columns));
     }
 
     /** Returns sources for rows of any length. A row that is too long for a statement goes through a temporary table in this database. */

@@ -1,7 +1,5 @@
 package io.hivesync.hive.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
 import io.hivesync.model.HiveName;
 import java.util.List;
@@ -35,14 +33,11 @@ public record RowSource(String subquery, Iterable<String> before, List<String> a
                 .mapToObj(n -> "INSERT INTO " + table + " SELECT " + n + ", '"
                         + row.subSequence(n * pieceLength, Math.min(row.length(), (n + 1) * pieceLength)) + "'")
                 .iterator();
-        String whole = IntStream.range(0, count)
-                .mapToObj(n -> "MAX(IF(n = " + n + ", piece, NULL))")
-                .collect(joining(", ", "SELECT CONCAT(", ") r FROM " + table));
+        String pieces = HiveQl.list(count, n -> "MAX(IF(n = " + n + ", piece, NULL))");
+        String create = "CREATE TEMPORARY TABLE " + table + " (n INT, piece STRING) STORED AS TEXTFILE";
         return new RowSource(
-                unpacking.apply(whole),
-                Iterables.concat(
-                        List.of("CREATE TEMPORARY TABLE " + table + " (n INT, piece STRING) STORED AS TEXTFILE"),
-                        inserts),
+                unpacking.apply("SELECT CONCAT(" + pieces + ") r FROM " + table),
+                Iterables.concat(List.of(create), inserts),
                 List.of("DROP TABLE IF EXISTS " + table),
                 // Hive takes the row for a small one, and would copy it into the memory of every task.
                 Map.of("hive.auto.convert.join", "false"));

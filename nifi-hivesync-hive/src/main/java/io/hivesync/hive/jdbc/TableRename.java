@@ -55,12 +55,8 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
     }
 
     private List<String> describe(HiveName table) throws StoreException {
-        return hive
-                .query("SHOW TABLE EXTENDED IN " + HiveQl.identifier(table.database()) + " LIKE "
-                        + HiveQl.literal(table.table()))
-                .stream()
-                .map(row -> row.get(0))
-                .toList();
+        String database = HiveQl.identifier(table.database());
+        return hive.firstColumn("SHOW TABLE EXTENDED IN " + database + " LIKE " + HiveQl.literal(table.table()));
     }
 
     private static String statement(HiveName from, HiveName to) {

@@ -8,6 +8,7 @@ import io.hivesync.model.HiveTimes;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
@@ -25,12 +26,9 @@ final class EncodedRow implements EncodedValues.Visitor {
     EncodedRow(MirrorLayout layout, ZoneId zone) {
         List<Column> present = layout.table().columns();
         types = present.stream().map(Column::type).toArray(ColumnType[]::new);
-        places = present.stream()
-                .mapToInt(column -> layout.order().indexOf(column.id()))
-                .toArray();
-        dropped = layout.dropped().stream()
-                .mapToInt(column -> layout.order().indexOf(column.id()))
-                .toArray();
+        ToIntFunction<Column> place = column -> layout.order().indexOf(column.id());
+        places = present.stream().mapToInt(place).toArray();
+        dropped = layout.dropped().stream().mapToInt(place).toArray();
         inUtc = zone.normalized().equals(ZoneOffset.UTC);
     }
 

@@ -1,7 +1,6 @@
 package io.hivesync.hive.layout;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
@@ -161,9 +160,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
     }
 
     private String partitionList(String type) {
-        return partitions().stream()
-                .map(partition -> HiveQl.identifier(partition.name()) + type)
-                .collect(joining(", ", "(", ")"));
+        return "(" + HiveQl.list(partitions(), partition -> HiveQl.identifier(partition.name()) + type) + ")";
     }
 
     /** Returns the session settings that a write to this table needs. */
@@ -171,18 +168,13 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         Map<String, String> settings = new HashMap<>(HiveSession.IMPATIENT);
         if (!partitions().isEmpty()) {
             // Years, months, days and hours are spelled in ASCII.
-            if (table.placement().partitions().stream()
-                    .anyMatch(partition -> partition.unit() == Placement.Unit.VALUE)) {
+            if (partitions().stream().anyMatch(partition -> partition.unit() == Placement.Unit.VALUE)) {
                 settings.putAll(HiveSession.UNVECTORIZED);
             }
             String most = Integer.toString(2 * PartitionValues.MOST);
-            settings.putAll(Map.of(
-                    "hive.exec.dynamic.partition.mode",
-                    "nonstrict",
-                    "hive.exec.max.dynamic.partitions",
-                    most,
-                    "hive.exec.max.dynamic.partitions.pernode",
-                    most));
+            settings.put("hive.exec.dynamic.partition.mode", "nonstrict");
+            settings.put("hive.exec.max.dynamic.partitions", most);
+            settings.put("hive.exec.max.dynamic.partitions.pernode", most);
         }
         return settings;
     }
@@ -194,9 +186,8 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     public List<Slot> key() {
         List<Slot> slots = slots();
-        return table.key().stream()
-                .map(column ->
-                        slots.get(order.indexOf(table.columns().get(column).id())))
+        return table.keyColumns().stream()
+                .map(column -> slots.get(order.indexOf(column.id())))
                 .toList();
     }
 
@@ -211,11 +202,11 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
     public boolean hasKeyColumn() {
         return !table.hasKey()
                 || table.keyBytes()
-                || !table.key().stream()
-                        .map(table.columns()::get)
-                        .allMatch(column -> column.holdsIntegers()
-                                || column.type() == ColumnType.DECIMAL
-                                || column.type() == ColumnType.TEXT);
+                || !table.keyColumns().stream().allMatch(MirrorLayout::comparesExactly);
+    }
+
+    private static boolean comparesExactly(Column column) {
+        return column.holdsIntegers() || column.type() == ColumnType.DECIMAL || column.type() == ColumnType.TEXT;
     }
 
     private static String typeOf(Column column) {
@@ -233,7 +224,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     /** Returns what follows the table's name in CREATE TABLE. An empty location leaves the folder to Hive. */
     public String definition(Dialect dialect, String location, Map<String, String> properties) {
-        return slots().stream().map(Slot::declaration).collect(joining(", ", "(", ")"))
+        return "(" + HiveQl.list(slots(), Slot::declaration) + ")"
                 + (table.comment().isEmpty() ? "" : " COMMENT " + HiveQl.literal(table.comment()))
                 + (partitions().isEmpty() ? "" : " PARTITIONED BY " + partitionList(" STRING"))
                 + dialect.storage(bucketSlots().stream().map(Slot::name).toList(), buckets(), location, properties);

@@ -1,5 +1,6 @@
 package io.hivesync.hive.layout;
 
+import com.google.common.collect.Maps;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.jdbc.HiveFault;
@@ -42,12 +43,8 @@ public record MirrorTable(
             }
             MirrorLayout layout = Json.decompress(ownProperties.getOrDefault(LAYOUT, ""), MirrorLayout.class);
             String next = ownProperties.getOrDefault(NEXT, NO_NEXT);
-            return Optional.of(new MirrorTable(
-                    name,
-                    owner,
-                    layout,
-                    next.equals(NO_NEXT) ? layout : Json.decompress(next, MirrorLayout.class),
-                    ownProperties));
+            MirrorLayout goal = next.equals(NO_NEXT) ? layout : Json.decompress(next, MirrorLayout.class);
+            return Optional.of(new MirrorTable(name, owner, layout, goal, ownProperties));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             throw StoreException.permanent("The hivesync.* properties of " + name
                     + " were changed by hand. Set them back, or drop the table to have it copied again.");
@@ -76,9 +73,7 @@ public record MirrorTable(
     }
 
     private static Map<String, String> ownPropertiesIn(Map<String, String> properties) {
-        Map<String, String> ownProperties = new HashMap<>(properties);
-        ownProperties.keySet().removeIf(key -> !key.startsWith("hivesync."));
-        return ownProperties;
+        return new HashMap<>(Maps.filterKeys(properties, key -> key.startsWith("hivesync.")));
     }
 
     /** Returns the properties that record this layout as the present one. */

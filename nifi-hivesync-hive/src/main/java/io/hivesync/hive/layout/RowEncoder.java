@@ -6,6 +6,7 @@ import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.types.FittedRow;
 import io.hivesync.model.EncodedValues;
 import io.hivesync.store.MergePlan;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -27,12 +28,10 @@ public final class RowEncoder {
         places = IntStream.range(0, slots.size())
                 .filter(place -> slots.get(place).column() != null)
                 .toArray();
-        values = new MirrorValues(
-                IntStream.of(places).mapToObj(slots::get).toList(),
-                table.owner().zone(),
-                dialect);
+        ZoneId zone = table.owner().zone();
+        values = new MirrorValues(IntStream.of(places).mapToObj(slots::get).toList(), zone, dialect);
         version = layout.table().version();
-        encoded = new EncodedRow(layout, table.owner().zone());
+        encoded = new EncodedRow(layout, zone);
         rescued = layout.placeOf(MirrorLayout.RESCUED);
         sequence = layout.placeOf(MirrorLayout.SEQUENCE);
         key = layout.placeOf(MirrorLayout.KEY);

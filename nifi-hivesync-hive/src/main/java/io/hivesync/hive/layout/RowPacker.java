@@ -1,7 +1,5 @@
 package io.hivesync.hive.layout;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.PackedRows;
@@ -14,7 +12,7 @@ import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Packs changes of any shape for some of a mirror table's columns, and gives the expressions that unpack them. */
 public final class RowPacker {
@@ -43,30 +41,23 @@ public final class RowPacker {
     }
 
     public PackedRows.Fields pack(MergePlan.Shaped shaped) {
-        return pack(
-                new PackedRows.Fields()
-                        .plain(shaped.key())
-                        .plain(shaped.change().sequence().toString()),
-                values.of(shaped));
+        return pack(shaped.key(), shaped.change().sequence().toString(), values.of(shaped));
     }
 
     /** Packs a row that was written before any of these columns was added. */
     public PackedRows.Fields packInitials() {
-        return pack(new PackedRows.Fields().plain(null).plain(null), values.initials());
+        return pack(null, null, values.initials());
     }
 
-    private static PackedRows.Fields pack(PackedRows.Fields fields, FittedRow row) {
-        return row.pack(fields).text(row.rescuedText());
+    private static PackedRows.Fields pack(@Nullable String key, @Nullable String sequence, FittedRow row) {
+        return row.pack(new PackedRows.Fields().plain(key).plain(sequence)).text(row.rescuedText());
     }
 
     /** Returns the select list {@code row_key, seq, <alias>, ..., rescued}. */
     public String columns() {
-        return IntStream.range(0, slots.size())
-                .mapToObj(column -> unpack(column) + " " + alias(slots.get(column)))
-                .collect(joining(
-                        ", ",
-                        PackedRows.field(0) + " row_key, " + PackedRows.field(1) + " seq, ",
-                        ", " + unpackRescued() + " rescued"));
+        return PackedRows.field(0) + " row_key, " + PackedRows.field(1) + " seq, "
+                + HiveQl.list(slots.size(), column -> unpack(column) + " " + alias(slots.get(column))) + ", "
+                + unpackRescued() + " rescued";
     }
 
     /** Returns an alias that no column can have, so that it needs no qualifier. Each name in a MERGE adds much to its compile time. */

@@ -27,6 +27,8 @@ public final class ShardColumns {
     public static final Column SOURCE = new Column(
             0, Names.OWN_PREFIX + "source", ColumnType.TEXT, 0, 0, "The source table that this row is from", null);
 
+    private static final Set<ColumnType> TIMES = Set.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP);
+
     private final ZoneId zone;
     private final TableDefinition before;
     private final Map<String, Column> byName = new LinkedHashMap<>();
@@ -40,11 +42,8 @@ public final class ShardColumns {
     }
 
     public static TableDefinition of(Collection<TableDefinition> shards, ZoneId zone) {
-        return joined(
-                new TableDefinition(
-                        0, List.of(), List.of(), true, shards.iterator().next().comment()),
-                shards,
-                zone);
+        String comment = shards.iterator().next().comment();
+        return joined(new TableDefinition(0, List.of(), List.of(), true, comment), shards, zone);
     }
 
     /** Returns the table's next version, or the same definition if it already holds these shards. */
@@ -67,15 +66,12 @@ public final class ShardColumns {
             ids.put(column.id(), merged.id());
         }
         byName.putIfAbsent(SOURCE.name(), SOURCE);
-        Placement wanted = new Placement(
-                shard.placement().partitions().stream()
-                        .map(one ->
-                                new Placement.Partition(one.name(), requireNonNull(ids.get(one.column())), one.unit()))
-                        .toList(),
-                shard.placement().buckets(),
-                shard.placement().since());
+        Placement wanted = shard.placement();
         if (wanted.since() > placement.since()) {
-            placement = wanted;
+            List<Placement.Partition> partitions = wanted.partitions().stream()
+                    .map(one -> new Placement.Partition(one.name(), requireNonNull(ids.get(one.column())), one.unit()))
+                    .toList();
+            placement = new Placement(partitions, wanted.buckets(), wanted.since());
         }
     }
 
@@ -85,29 +81,17 @@ public final class ShardColumns {
 
     private Column retyped(int id, String name, Column column, Column type) {
         Object initial = convert(column.initialValue(), column, type, zone);
-        return new Column(
-                id,
-                name,
-                type.type(),
-                type.precision(),
-                type.scale(),
-                column.comment(),
-                initial == null ? null : type.type().print(initial));
+        String printed = initial == null ? null : type.type().print(initial);
+        return new Column(id, name, type.type(), type.precision(), type.scale(), column.comment(), printed);
     }
 
     // Rows are matched by their identity's text, so the key only says that there is one.
     private TableDefinition build() {
         List<Column> columns = List.copyOf(byName.values());
+        List<Integer> key = List.of(columns.indexOf(SOURCE));
         return columns.equals(before.columns()) && placement.spreadsLike(before.placement())
                 ? before
-                : new TableDefinition(
-                        before.version() + 1,
-                        columns,
-                        List.of(columns.indexOf(SOURCE)),
-                        true,
-                        before.comment(),
-                        placement,
-                        0);
+                : new TableDefinition(before.version() + 1, columns, key, true, before.comment(), placement, 0);
     }
 
     /** Returns a column whose type holds the values of both. Its name and id mean nothing. */
@@ -123,13 +107,11 @@ public final class ShardColumns {
                     ? Column.of(0, "", ColumnType.TEXT)
                     : new Column(0, "", ColumnType.DECIMAL, precision, scale, "", null);
         }
-        ColumnType type = EnumSet.of(ColumnType.FLOAT, ColumnType.DOUBLE).containsAll(types)
-                ? ColumnType.DOUBLE
-                : EnumSet.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP)
-                                .containsAll(types)
-                        ? ColumnType.DATETIME
-                        : types.contains(ColumnType.BINARY) ? ColumnType.BINARY : ColumnType.TEXT;
-        return Column.of(0, "", type);
+        if (EnumSet.of(ColumnType.FLOAT, ColumnType.DOUBLE).containsAll(types)) {
+            return Column.of(0, "", ColumnType.DOUBLE);
+        }
+        ColumnType spelled = types.contains(ColumnType.BINARY) ? ColumnType.BINARY : ColumnType.TEXT;
+        return Column.of(0, "", TIMES.containsAll(types) ? ColumnType.DATETIME : spelled);
     }
 
     /** Converts a shard's value to the type of the table's column. A narrower number stays as it is, as in any mirror. */

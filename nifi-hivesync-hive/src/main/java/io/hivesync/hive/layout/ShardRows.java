@@ -56,10 +56,8 @@ public final class ShardRows {
 
     public MergePlan.Shaped convert(MergePlan.Shaped shaped, String origin) {
         Change change = shaped.change();
-        return new MergePlan.Shaped(
-                shaped.key(),
-                table,
-                new Change(change.operation(), change.sequence(), new Row(new Values(change.row(), origin), null)));
+        Row row = new Row(new Values(change.row(), origin), null);
+        return new MergePlan.Shaped(shaped.key(), table, new Change(change.operation(), change.sequence(), row));
     }
 
     /** Converts each value only when it is read, since a round holds many rows. */

@@ -1,7 +1,5 @@
 package io.hivesync.hive.layout;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hadoop.files.FileFailure;
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.acid.Cells;
@@ -22,7 +20,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcConf;
@@ -45,8 +42,9 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
     /** Checks for a Verify button that Hive can read a row from the directory. */
     public static Check verify(HiveSession hive, StagingDirectory directory, String housekeeping) {
         try {
+            List<Field> fields = List.of(Field.text("word"));
             new Stager(hive, directory, hive.ddl().hasDatabase(housekeeping) ? housekeeping : "default")
-                    .write(List.of(Field.text("word")), Stream.of(List.of("trial")), table -> "DESCRIBE " + table);
+                    .write(fields, Stream.of(List.of("trial")), table -> "DESCRIBE " + table, HiveSession.IMPATIENT);
             return Check.passed("Staging", "Hive has read a file from " + directory + ".");
         } catch (StoreException e) {
             return Check.failed("Staging", String.valueOf(e.getMessage()));
@@ -61,14 +59,6 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
     public void write(
             List<Field> fields,
             Stream<? extends List<? extends @Nullable Object>> rows,
-            UnaryOperator<String> statement)
-            throws StoreException {
-        write(fields, rows, statement, HiveSession.IMPATIENT);
-    }
-
-    public void write(
-            List<Field> fields,
-            Stream<? extends List<? extends @Nullable Object>> rows,
             UnaryOperator<String> statement,
             Map<String, String> settings)
             throws StoreException {
@@ -78,11 +68,10 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
             requireShared();
             try (StagingDirectory.Folder folder = directory.newFolder(Clock.SYSTEM.now())) {
                 writeFile(new Path(folder.path(), "rows.orc"), fields, rows.iterator());
-                String definition = fields.stream()
-                                .map(field -> HiveQl.identifier(field.name()) + " " + field.type())
-                                .collect(joining(", ", "(", ")"))
-                        + " STORED AS ORC LOCATION "
-                        + HiveQl.literal(folder.path().toString());
+                String definition =
+                        "(" + HiveQl.list(fields, field -> HiveQl.identifier(field.name()) + " " + field.type())
+                                + ") STORED AS ORC LOCATION "
+                                + HiveQl.literal(folder.path().toString());
                 // Hive takes a folder that it does not find for an empty table, and the statement then succeeds.
                 if (!hive.writeFrom(
                         table, definition, fields.get(0).name(), statement.apply(table.quoted()), settings)) {
@@ -92,13 +81,10 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
                 }
             }
         } catch (IOException e) {
-            StoreException fault = StoreException.retryable(
-                    "Cannot stage rows in " + directory + ": "
-                            + FileFailure.of(
-                                    e,
-                                    "NiFi's user must be able to make and delete folders in the Staging Directory, on every node."));
-            fault.initCause(e);
-            throw fault;
+            String remedy =
+                    "NiFi's user must be able to make and delete folders in the Staging Directory, on every node.";
+            throw StoreException.retryable("Cannot stage rows in " + directory + ": " + FileFailure.of(e, remedy))
+                    .causedBy(e);
         }
     }
 
@@ -121,20 +107,15 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
                 field.name(), TypeDescription.fromString(field.type().toLowerCase(Locale.ROOT))));
         Configuration plain = new Configuration(false);
         OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(plain, 0);
-        VectorizedRowBatch batch = schema.createRowBatch();
-        batch.reset();
-        for (ColumnVector column : batch.cols) {
-            Vectors.useProlepticCalendar(column);
-        }
-        try (Writer writer = OrcFile.createWriter(
-                file,
-                OrcFile.writerOptions(plain)
-                        .setSchema(schema)
-                        .fileSystem(directory.fileSystem())
-                        .compress(CompressionKind.NONE)
-                        .stripeSize(STRIPE_BYTES)
-                        .useUTCTimestamp(true)
-                        .setProlepticGregorian(true))) {
+        VectorizedRowBatch batch = Vectors.newBatch(schema);
+        OrcFile.WriterOptions options = OrcFile.writerOptions(plain)
+                .setSchema(schema)
+                .fileSystem(directory.fileSystem())
+                .compress(CompressionKind.NONE)
+                .stripeSize(STRIPE_BYTES)
+                .useUTCTimestamp(true)
+                .setProlepticGregorian(true);
+        try (Writer writer = OrcFile.createWriter(file, options)) {
             while (rows.hasNext()) {
                 List<? extends @Nullable Object> row = rows.next();
                 for (int i = 0; i < row.size(); i++) {

@@ -95,7 +95,7 @@ public final class TombstoneTable {
                         one.key(),
                         one.sequence().toString()));
         if (stager != null && tombstones.size() >= WORTH_STAGING) {
-            stager.write(COLUMNS.stream().map(Stager.Field::text).toList(), rows, statement);
+            stager.write(COLUMNS.stream().map(Stager.Field::text).toList(), rows, statement, HiveSession.IMPATIENT);
             return;
         }
         PackedRows packed = new PackedRows(longestLiteral);

@@ -19,6 +19,8 @@ enum CommitTimeColumn {
     DT("uuuu-MM-dd", Duration.ofDays(1)),
     HR("HH", Duration.ofHours(1));
 
+    static final List<CommitTimeColumn> ALL = List.of(values());
+
     private final DateTimeFormatter format;
     private final Duration period;
 
@@ -31,6 +33,10 @@ enum CommitTimeColumn {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    static List<String> namesOf(List<CommitTimeColumn> columns) {
+        return columns.stream().map(CommitTimeColumn::hiveName).toList();
+    }
+
     Duration period() {
         return period;
     }
@@ -41,8 +47,7 @@ enum CommitTimeColumn {
 
     /** Returns the time's text as the table's column of this name holds it. */
     String valueIn(UserTable table, Instant time) throws StoreException {
-        return table.fit(table.column(hiveName()), new Value(Value.Kind.TEXT, textOf(time)))
-                .text();
+        return table.fit(table.column(hiveName()), Value.of(textOf(time))).text();
     }
 
     /** Splits rows into runs, in their order, each with at most this many distinct hours of commit time. */

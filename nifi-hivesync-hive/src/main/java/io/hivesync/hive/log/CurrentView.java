@@ -43,10 +43,9 @@ record CurrentView(LogTable log, LogHistory history) {
                 history.groups().stream().allMatch(group -> group.shapes().size() == 1);
         for (HiveColumn column : columns()) {
             Map<Cell, List<String>> cells = cellsOf(column.name());
-            selected.add(choice(
-                            cells,
-                            cell -> "CAST(" + cell.value() + " AS "
-                                    + column.type().name() + ")") + " " + HiveQl.identifier(column.name()));
+            String type = column.type().name();
+            selected.add(
+                    choice(cells, cell -> HiveQl.cast(cell.value(), type)) + " " + HiveQl.identifier(column.name()));
             if (column.type().isTime()) {
                 rescued.add(FittedRow.rescuedEntry(
                         column.name(), choice(cells, cell -> "CAST(" + cell.rescued() + " AS STRING)")));
@@ -111,17 +110,19 @@ record CurrentView(LogTable log, LogHistory history) {
         Map<String, HiveColumn> byName = new LinkedHashMap<>();
         for (LogHistory.ShapeGroup group : history.groups()) {
             for (HiveColumn column : log.columnsOf(group.present())) {
-                byName.merge(
-                        column.name(),
-                        column,
-                        (one, other) -> one.type().holdsAllOf(other.type())
-                                ? one
-                                : other.type().holdsAllOf(one.type())
-                                        ? other
-                                        : new HiveColumn(one.name(), HiveType.of("string"), one.column()));
+                byName.merge(column.name(), column, CurrentView::wider);
             }
         }
         return byName.values();
+    }
+
+    private static HiveColumn wider(HiveColumn one, HiveColumn other) {
+        if (one.type().holdsAllOf(other.type())) {
+            return one;
+        }
+        return other.type().holdsAllOf(one.type())
+                ? other
+                : new HiveColumn(one.name(), HiveType.of("string"), one.column());
     }
 
     /** Returns each way in which rows give the column, with the conditions that select those rows. The newest way is first. */
@@ -129,11 +130,8 @@ record CurrentView(LogTable log, LogHistory history) {
         Map<Cell, List<String>> cells = new LinkedHashMap<>();
         List<LogHistory.ShapeGroup> groups = history.groups();
         for (LogHistory.ShapeGroup group : groups) {
-            String origins = groups.size() == 1
-                    ? ""
-                    : group.lives().keySet().stream()
-                            .map(HiveQl::literal)
-                            .collect(joining(", ", " AND " + OwnColumn.SOURCE.of("a") + " IN (", ")"));
+            String among = " IN (" + HiveQl.list(group.lives().keySet(), HiveQl::literal) + ")";
+            String origins = groups.size() == 1 ? "" : " AND " + OwnColumn.SOURCE.of("a") + among;
             HiveColumn present = log.columnsOf(group.present()).stream()
                     .filter(column -> column.name().equals(name))
                     .findFirst()
@@ -176,10 +174,7 @@ record CurrentView(LogTable log, LogHistory history) {
         StringBuilder others = new StringBuilder();
         cells.forEach((cell, conditions) -> {
             if (!expression.apply(cell).equals(usual)) {
-                others.append(" WHEN ")
-                        .append(String.join(" OR ", conditions))
-                        .append(" THEN ")
-                        .append(expression.apply(cell));
+                others.append(" WHEN " + String.join(" OR ", conditions) + " THEN " + expression.apply(cell));
             }
         });
         return others.isEmpty() ? usual : "CASE" + others + " ELSE " + usual + " END";

@@ -14,7 +14,6 @@ import io.hivesync.model.HiveTimes;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -24,7 +23,6 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.metastore.api.Partition;
 
 /** Appends rows to an ACID log as files. Under the table's lock it looks for them in their partitions, and writes the others. */
 public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
@@ -37,10 +35,12 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
         }
     }
 
-    public void append(LogTable log, List<LogRow> rows) throws IOException, StoreException {
+    /** Returns true, so that a caller can tell an append from one that was left to SQL. */
+    public boolean append(LogTable log, List<LogRow> rows) throws IOException, StoreException {
         for (List<LogRow> some : CommitTimeColumn.byHours(rows, TableWriter.MOST_PARTITIONS)) {
             write(log, some);
         }
+        return true;
     }
 
     private void write(LogTable log, List<LogRow> rows) throws IOException, StoreException {
@@ -73,7 +73,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                 .map(column -> column.getName() + " " + column.getType())
                 .toList();
         if (!found.equals(log.table().columns().stream()
-                        .map(column -> column.name() + " " + column.type().name())
+                        .map(column -> column.name() + " " + column.type())
                         .toList())
                 || !log.owner().areIn(table.properties())) {
             throw HiveFault.changedByAnotherWriter(log.name());
@@ -84,18 +84,13 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     /** Returns the rows that the log lacks, by the values of their partition. */
     private Map<List<String>, List<LogRow>> missing(AcidTransaction transaction, AcidTable table, List<LogRow> rows)
             throws IOException {
-        Duration hour = CommitTimeColumn.HR.period();
+
         Map<List<String>, List<LogRow>> missing = new LinkedHashMap<>();
-        for (Map.Entry<Instant, List<LogRow>> ofHour : rows.stream()
-                .collect(Collectors.groupingBy(row -> row.startOf(hour)))
-                .entrySet()) {
-            List<String> values =
-                    List.of(CommitTimeColumn.DT.textOf(ofHour.getKey()), CommitTimeColumn.HR.textOf(ofHour.getKey()));
-            List<LogRow> absent = absent(
-                    transaction,
-                    table,
-                    Partitions.obtain(warehouse.metastore(), table.description(), values),
-                    ofHour.getValue());
+        Map<Instant, List<LogRow>> byHour =
+                rows.stream().collect(Collectors.groupingBy(row -> row.startOf(CommitTimeColumn.HR.period())));
+        for (Instant hour : byHour.keySet()) {
+            List<String> values = List.of(CommitTimeColumn.DT.textOf(hour), CommitTimeColumn.HR.textOf(hour));
+            List<LogRow> absent = absent(transaction, table, values, byHour.get(hour));
             if (!absent.isEmpty()) {
                 missing.put(values, absent);
             }
@@ -103,7 +98,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
         return missing;
     }
 
-    private List<LogRow> absent(AcidTransaction transaction, AcidTable table, Partition partition, List<LogRow> rows)
+    private List<LogRow> absent(AcidTransaction transaction, AcidTable table, List<String> partition, List<LogRow> rows)
             throws IOException {
         List<Integer> identity = OwnColumn.IDENTITY.stream()
                 .map(own -> table.row().getFieldNames().indexOf(own.hiveName()))
@@ -117,7 +112,9 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                         default -> row.generation().origin();
                     });
         });
-        AcidTable folder = table.in(partition.getSd().getLocation());
+        AcidTable folder = table.in(Partitions.obtain(warehouse.metastore(), table.description(), partition)
+                .getSd()
+                .getLocation());
         BitSet present = new BitSet();
         try (TableReader reader = new TableReader(warehouse, transaction, folder, "", identity)) {
             reader.find(keys, any -> true).forEach(hit -> present.set(hit.key()));

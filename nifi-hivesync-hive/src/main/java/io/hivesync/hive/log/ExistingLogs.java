@@ -41,19 +41,18 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         Optional<LogOwnership> stored = LogOwnership.of(table, settings.flow());
         LogOwnership owner =
                 stored.orElse(new LogOwnership(settings.flow(), id.target().mode(), "", settings.zone()));
-        List<CommitTimeColumn> clock = Stream.of(CommitTimeColumn.values())
-                .filter(column -> table.find(column.hiveName()).isPresent() && !has(shapes.get(0), column.hiveName()))
+        List<CommitTimeColumn> clock = CommitTimeColumn.ALL.stream()
+                .filter(column -> table.has(column.hiveName()) && !has(shapes.get(0), column.hiveName()))
                 .toList();
         table.requireReadable();
         Set<String> mismatches = mismatches(new LogTable(table, true, owner, clock), shapes);
         // This is checked only the first time. Later, such a column is one that the source has dropped.
         if (stored.isEmpty()) {
+            List<String> times = CommitTimeColumn.namesOf(clock);
             table.columns().stream()
                     .map(TableColumn::name)
-                    .filter(name -> !name.startsWith(Names.OWN_PREFIX)
-                            && shapes.stream().noneMatch(shape -> has(shape, name)))
-                    .filter(name ->
-                            clock.stream().noneMatch(column -> column.hiveName().equals(name)))
+                    .filter(name -> !name.startsWith(Names.OWN_PREFIX) && !times.contains(name))
+                    .filter(name -> shapes.stream().noneMatch(shape -> has(shape, name)))
                     .forEach(name -> mismatches.add(notInSource(name)));
         }
         if (!mismatches.isEmpty()) {
@@ -86,8 +85,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
 
     private static Set<String> mismatches(LogTable log, List<List<HiveColumn>> shapes) {
         Set<String> mismatches = new LinkedHashSet<>();
-        List<String> clock =
-                log.clock().stream().map(CommitTimeColumn::hiveName).toList();
+        List<String> clock = CommitTimeColumn.namesOf(log.clock());
         for (List<HiveColumn> shape : shapes) {
             for (HiveColumn column : shape) {
                 if (clock.contains(column.name())) {
@@ -97,8 +95,8 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
                     mismatches.add(log.table()
                             .find(column.name())
                             .map(own -> "its column " + own.name() + " is "
-                                    + own.type().name() + " and cannot hold "
-                                    + column.type().name())
+                                    + own.type() + " and cannot hold "
+                                    + column.type())
                             .orElse("it has no column " + column.name()));
                 }
             }
@@ -116,8 +114,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
             return;
         }
         // Hive accepts new columns for such a table, and does not add them.
-        if (table.properties().containsKey("avro.schema.literal")
-                || table.properties().containsKey("avro.schema.url")) {
+        if (Stream.of("avro.schema.literal", "avro.schema.url").anyMatch(table.properties()::containsKey)) {
             throw StoreException.permanent("The Hive table " + table.name()
                     + " takes its columns from an Avro schema. Add these to that, all nullable: " + lacking(table)
                     + ".");
@@ -134,7 +131,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
 
     private static String lacking(UserTable table) {
         return OwnColumn.OF_ANY_LOG.stream()
-                .filter(own -> table.find(own.hiveName()).isEmpty())
+                .filter(own -> !table.has(own.hiveName()))
                 .map(OwnColumn::plainDeclaration)
                 .collect(joining(", "));
     }

@@ -76,15 +76,9 @@ public final class HiveLogStore implements LogStore {
             return false;
         }
         Optional<LogTable> found = own.find(id);
-        prepared.put(
-                id,
-                own.follow(
-                        id,
-                        found.isPresent()
-                                ? found.get()
-                                : own.create(id, batches.get(0).definition()),
-                        batches,
-                        scope));
+        LogTable log =
+                found.isPresent() ? found.get() : own.create(id, batches.get(0).definition());
+        prepared.put(id, own.follow(id, log, batches, scope));
         return found.isEmpty();
     }
 
@@ -123,11 +117,7 @@ public final class HiveLogStore implements LogStore {
     public void append(LogId id, List<LogRow> rows) throws StoreException {
         LogTable log = tableOf(id);
         try {
-            Optional<Boolean> appended = tryDirectly(log, files -> () -> {
-                files.append(log, rows);
-                return true;
-            });
-            if (appended.isEmpty()) {
+            if (tryDirectly(log, files -> () -> files.append(log, rows)).isEmpty()) {
                 sql.append(log, rows);
             }
             if (log.isOwnAcid()) {

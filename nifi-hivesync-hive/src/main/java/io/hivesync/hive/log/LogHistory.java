@@ -63,12 +63,11 @@ record LogHistory(Map<String, Generation> byOrigin) {
 
     private static boolean knows(@Nullable Generation generation, Batch batch) {
         Sequence created = batch.table().created();
-        return generation != null
-                && (generation.created().isAfter(created)
-                        || (generation.created().equals(created)
-                                && generation.shapes().stream()
-                                        .anyMatch(shape -> shape.version()
-                                                == batch.definition().version())));
+        if (generation == null || !generation.created().equals(created)) {
+            return generation != null && generation.created().isAfter(created);
+        }
+        int version = batch.definition().version();
+        return generation.shapes().stream().anyMatch(shape -> shape.version() == version);
     }
 
     LogHistory with(List<Batch> batches) {

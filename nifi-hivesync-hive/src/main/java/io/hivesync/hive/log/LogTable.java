@@ -43,9 +43,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
                 .filter(TableColumn::partitions)
                 .map(TableColumn::name)
                 .toList();
-        return clock.contains(CommitTimeColumn.DT)
-                        && partitions.equals(
-                                clock.stream().map(CommitTimeColumn::hiveName).toList())
+        return clock.contains(CommitTimeColumn.DT) && partitions.equals(CommitTimeColumn.namesOf(clock))
                 ? Optional.of(clock.get(clock.size() - 1).period())
                 : Optional.empty();
     }
@@ -75,9 +73,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
         return HiveColumn.of(
                 shape,
                 spellingOf(mode),
-                column -> table.find(nameOf(column, mode))
-                        .or(() -> table.find(nameWithType(column, mode)))
-                        .isPresent());
+                column -> table.has(nameOf(column, mode)) || table.has(nameWithType(column, mode)));
     }
 
     // Parquet logs are never compacted.

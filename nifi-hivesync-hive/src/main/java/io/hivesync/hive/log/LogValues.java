@@ -3,6 +3,7 @@ package io.hivesync.hive.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.types.FittedRow;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
@@ -66,13 +67,11 @@ final class LogValues {
     }
 
     private List<Move> movesOf(TableDefinition shape) {
-        return shape.columns().isEmpty()
-                ? List.of()
-                : log.columnsOf(shape).stream()
-                        .map(column -> new Move(
-                                column.column(),
-                                log.placeOf(column).orElseThrow().name()))
-                        .toList();
+        List<HiveColumn> given = shape.columns().isEmpty() ? List.of() : log.columnsOf(shape);
+        return given.stream()
+                .map(column -> new Move(
+                        column.column(), log.placeOf(column).orElseThrow().name()))
+                .toList();
     }
 
     /** Returns the columns that are written, in the table's order. */
@@ -93,11 +92,8 @@ final class LogValues {
             cells.setFromSource(place, move.from().type(), source.next());
             // A column that HiveSync made is known to hold the value, but a user's column must be checked.
             if (log.existing()) {
-                cells.set(
-                        place,
-                        log.table()
-                                .fit(columns.get(place), HiveType.valueOf(move.from(), cells.get(place)))
-                                .cell());
+                Value value = HiveType.valueOf(move.from(), cells.get(place));
+                cells.set(place, log.table().fit(columns.get(place), value).cell());
             }
         }
         for (Map.Entry<OwnColumn, Integer> own : ownPlaces.entrySet()) {
@@ -139,9 +135,8 @@ final class LogValues {
         }
         // JSON has commas, which a text file may take for the end of the value.
         boolean encoded = (own == OwnColumn.OLD || own == OwnColumn.RESCUED)
-                && log.table().files().danger(new Value(Value.Kind.TEXT, text)).isPresent();
-        return log.table()
-                .fit(column, new Value(Value.Kind.TEXT, encoded ? URLEncoder.encode(text, UTF_8) : text))
-                .cell();
+                && log.table().files().danger(Value.of(text)).isPresent();
+        Value value = Value.of(encoded ? URLEncoder.encode(text, UTF_8) : text);
+        return log.table().fit(column, value).cell();
     }
 }

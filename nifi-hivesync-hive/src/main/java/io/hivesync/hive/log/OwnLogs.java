@@ -1,7 +1,5 @@
 package io.hivesync.hive.log;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.HiveColumn;
@@ -25,7 +23,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Finds, makes and extends the logs that HiveSync makes. A column is never renamed or dropped, since engines differ in whether
@@ -110,7 +107,7 @@ public final class OwnLogs {
         if (owner.mode() != id.target().mode()) {
             throw LogOwnership.taken(name, "is a log in another format");
         }
-        return new LogTable(table, false, owner, List.of(CommitTimeColumn.values()));
+        return new LogTable(table, false, owner, CommitTimeColumn.ALL);
     }
 
     public LogTable create(LogId id, TableDefinition shape) throws StoreException {
@@ -121,18 +118,16 @@ public final class OwnLogs {
         }
         HiveName name = locate(id, hive.ddl().tablesIn(database));
         Target.Mode mode = id.target().mode();
-        List<String> clock = Stream.of(CommitTimeColumn.values())
-                .map(CommitTimeColumn::hiveName)
-                .toList();
-        String columns = Stream.concat(
-                                HiveColumn.of(shape, LogTable.spellingOf(mode)).stream()
-                                        .map(column -> column.declaration(
-                                                clock.contains(column.name())
-                                                        ? LogTable.nameWithType(column, mode)
-                                                        : LogTable.nameOf(column, mode))),
-                                Stream.of(OwnColumn.values()).map(OwnColumn::declaration))
-                        .collect(joining(", ", " (", ")"))
-                + clock.stream().map(column -> column + " STRING").collect(joining(", ", " PARTITIONED BY (", ")"));
+        List<String> clock = CommitTimeColumn.namesOf(CommitTimeColumn.ALL);
+        String sources = HiveQl.list(
+                HiveColumn.of(shape, LogTable.spellingOf(mode)),
+                column -> column.declaration(
+                        clock.contains(column.name())
+                                ? LogTable.nameWithType(column, mode)
+                                : LogTable.nameOf(column, mode)));
+        String columns = " (" + sources + (sources.isEmpty() ? "" : ", ")
+                + HiveQl.list(List.of(OwnColumn.values()), OwnColumn::declaration) + ") PARTITIONED BY ("
+                + HiveQl.list(clock, column -> column + " STRING") + ")";
         Map<String, String> properties =
                 new LogOwnership(settings.flow(), mode, id.origin(), settings.zone()).toProperties();
         if (mode == Target.Mode.PARQUET_LOG) {
@@ -160,7 +155,12 @@ public final class OwnLogs {
             known.put(id, cached);
             return found;
         }
-        LogTable log = extended(id, cached == null ? found : read(id, found.name()), columns);
+        LogTable log = cached == null ? found : read(id, found.name());
+        for (HiveColumn column : columns) {
+            if (log.placeOf(column).isEmpty()) {
+                log = withPlaceFor(id, log, column);
+            }
+        }
         LogHistory stored = LogHistory.of(log.table());
         LogHistory history = stored.with(batches);
         if (scope.isWhole()) {
@@ -174,16 +174,6 @@ public final class OwnLogs {
         return log;
     }
 
-    private LogTable extended(LogId id, LogTable found, List<HiveColumn> columns) throws StoreException {
-        LogTable log = found;
-        for (HiveColumn column : columns) {
-            if (log.placeOf(column).isEmpty()) {
-                log = withPlaceFor(id, log, column);
-            }
-        }
-        return log;
-    }
-
     private LogTable withPlaceFor(LogId id, LogTable log, HiveColumn column) throws StoreException {
         String name = LogTable.nameOf(column, log.owner().mode());
         // Hive refuses a second column whose name differs only as σ does from ς.
@@ -191,15 +181,12 @@ public final class OwnLogs {
                 .filter(own -> own.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElse(null);
+        String added = namesake == null
+                ? name
+                : LogTable.nameWithType(column, log.owner().mode());
         String change = namesake != null && namesake.name().equals(name) && canWiden(log, namesake, column.type())
                 ? "CHANGE COLUMN " + namesake.quoted() + " " + column.declaration(name)
-                : "ADD COLUMNS ("
-                        + column.declaration(
-                                namesake == null
-                                        ? name
-                                        : LogTable.nameWithType(
-                                                column, log.owner().mode()))
-                        + ")";
+                : "ADD COLUMNS (" + column.declaration(added) + ")";
         try {
             hive.write("ALTER TABLE " + log.name().quoted() + " " + change + " CASCADE");
         } catch (StoreException e) {
@@ -214,11 +201,12 @@ public final class OwnLogs {
     // Parquet stores every integer up to INT alike. Spark and Impala refuse a file whose type is another than the
     // table's.
     private boolean canWiden(LogTable log, TableColumn from, HiveType to) throws StoreException {
-        return !from.partitions()
-                && to.holdsAllOf(from.type())
-                && (log.isParquet()
-                        ? to.name().matches("smallint|int")
-                        : hive.dialect().readsByPlace());
+        if (from.partitions() || !to.holdsAllOf(from.type())) {
+            return false;
+        }
+        return log.isParquet()
+                ? to.name().matches("smallint|int")
+                : hive.dialect().readsByPlace();
     }
 
     private void show(LogId id, LogTable log, LogHistory stored, LogHistory history) throws StoreException {

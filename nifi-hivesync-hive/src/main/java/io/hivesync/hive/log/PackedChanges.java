@@ -116,7 +116,7 @@ final class PackedChanges {
         StringJoiner all = new StringJoiner(" AND ");
         partitions.forEach((place, texts) -> all.add(texts.stream()
                 .map(text -> "CAST(" + HiveQl.literal(text) + " AS "
-                        + columns.get(place).type().name() + ")")
+                        + columns.get(place).type() + ")")
                 .collect(joining(", ", "t." + columns.get(place).quoted() + " IN (", ")"))));
         StringJoiner any = new StringJoiner(" OR ", "(", ")");
         if (!changeSequences.least.isEmpty()) {

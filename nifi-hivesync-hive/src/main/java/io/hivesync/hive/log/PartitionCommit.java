@@ -1,7 +1,5 @@
 package io.hivesync.hive.log;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hive.jdbc.HiveQl;
@@ -39,10 +37,9 @@ final class PartitionCommit {
                 values.put(clock.hiveName(), clock.valueIn(table, partition.start()));
             }
         }
-        String named = table.name().quoted()
-                + values.entrySet().stream()
-                        .map(value -> value.getKey() + "=" + HiveQl.literal(value.getValue()))
-                        .collect(joining(", ", " PARTITION (", ")"));
+        String named = table.name().quoted() + " PARTITION ("
+                + HiveQl.list(values.entrySet(), value -> value.getKey() + "=" + HiveQl.literal(value.getValue()))
+                + ")";
         if (values.isEmpty() || hive.query("SHOW PARTITIONS " + named).isEmpty()) {
             return Optional.empty();
         }

@@ -46,10 +46,8 @@ public final class SqlAppend {
     public void append(LogTable log, List<LogRow> rows) throws StoreException {
         for (PackedChanges changes : packed(log, rows)) {
             for (RowSource source : changes.sources()) {
-                hive.write(
-                        source,
-                        log.isOwnAcid() ? changes.merge(source.subquery()) : changes.insert(source.subquery()),
-                        settings(log, rows));
+                String sql = log.isOwnAcid() ? changes.merge(source.subquery()) : changes.insert(source.subquery());
+                hive.write(source, sql, settings(log, rows));
             }
         }
     }

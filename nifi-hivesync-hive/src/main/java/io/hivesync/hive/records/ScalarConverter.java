@@ -49,7 +49,7 @@ record ScalarConverter(String column, HiveType type) implements CellConverter {
             if (HALF_A_CHARACTER.matcher(text).find()) {
                 throw new IllegalArgumentException("has half of a surrogate pair, which UTF-8 cannot hold");
             }
-            return new Value(Kind.TEXT, text);
+            return Value.of(text);
         }
         if (value instanceof byte[] bytes) {
             return new Value(Kind.BINARY, Base64.getEncoder().encodeToString(bytes));

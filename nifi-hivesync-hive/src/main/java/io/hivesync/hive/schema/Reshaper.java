@@ -2,7 +2,6 @@ package io.hivesync.hive.schema;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.StaleWriters;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.types.ColumnNaming;
@@ -85,7 +84,7 @@ public final class Reshaper {
                     + (table.layout().partitions().isEmpty() ? "" : " CASCADE"));
         }
         if (!clauses.isEmpty()) {
-            StaleWriters.await(hive, table.name());
+            hive.ddl().awaitStaleWriters(table.name());
             if (!hold.test(hive.columnsWithTypes(table.name()))) {
                 throw StoreException.retryable("Another statement has just undone a change to " + table.name() + ".");
             }

@@ -4,7 +4,6 @@ import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.StaleWriters;
 import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
@@ -139,7 +138,7 @@ public final class TableDirectory implements MirrorCatalog {
                     : name;
         }
         if (history.generations().size() > 1 && !name.equals(aside(id))) {
-            StaleWriters.await(hive, name);
+            hive.ddl().awaitStaleWriters(name);
         }
         ZoneId zone = replaced.map(
                         table -> settings.zones().following(table.owner().zone()))

@@ -1,19 +1,17 @@
 package io.hivesync.hive.types;
 
 import com.google.common.base.CharMatcher;
-import io.hivesync.model.Column;
 import io.hivesync.model.Names;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.util.Digests;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * The rules by which a source's columns are named in Hive. Each rule keeps those names of the one before it that pass its test, and
@@ -67,7 +65,8 @@ public enum ColumnNaming {
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         taken.addAll(reserved);
         List<Integer> broken = new ArrayList<>();
-        for (int place : oldestFirst(table.columns())) {
+        // The oldest column keeps a name that two would share.
+        for (int place : new TreeMap<>(table.places()).values()) {
             String name = plain.get(place);
             if (!allows(name) || looksOwn(name) || !taken.add(name)) {
                 broken.add(place);
@@ -98,13 +97,6 @@ public enum ColumnNaming {
             case READABLE -> LINE_END.matchesNoneOf(name) && !(name.startsWith("`") && name.endsWith("`"));
             case COMPACTABLE -> IN_STRUCT.matchesAllOf(name) && !name.startsWith(" ");
         };
-    }
-
-    private static List<Integer> oldestFirst(List<Column> columns) {
-        return IntStream.range(0, columns.size())
-                .boxed()
-                .sorted(Comparator.comparingInt(place -> columns.get(place).id()))
-                .toList();
     }
 
     private static boolean looksOwn(String name) {

@@ -10,11 +10,11 @@ import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveTimes;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +34,8 @@ public record HiveType(String name, Kind kind, int size, int scale) {
         String name = described.strip().toLowerCase(Locale.ROOT);
         Matcher sized = SIZED.matcher(name);
         if (sized.matches()) {
-            return new HiveType(
-                    name,
-                    sized.group(1).equals("decimal") ? Kind.NUMBER : Kind.TEXT,
-                    Integer.parseInt(sized.group(2)),
-                    sized.group(3) == null ? 0 : Integer.parseInt(sized.group(3)));
+            Kind kind = sized.group(1).equals("decimal") ? Kind.NUMBER : Kind.TEXT;
+            return new HiveType(name, kind, Integer.parseInt(sized.group(2)), NumberUtils.toInt(sized.group(3)));
         }
         return switch (name) {
             case "tinyint" -> new HiveType(name, Kind.NUMBER, Byte.SIZE, 0);
@@ -190,10 +187,8 @@ public record HiveType(String name, Kind kind, int size, int scale) {
             return false;
         }
         BigDecimal written = new BigDecimal(text.strip()).stripTrailingZeros();
-        return new BigDecimal(nearest)
-                        .round(new MathContext(written.precision()))
-                        .compareTo(written)
-                != 0;
+        BigDecimal kept = new BigDecimal(nearest).round(new MathContext(written.precision()));
+        return kept.compareTo(written) != 0;
     }
 
     private Value text(String text) {
@@ -202,16 +197,13 @@ public record HiveType(String name, Kind kind, int size, int scale) {
         if (kept.codePointCount(0, kept.length()) > size) {
             throw new IllegalArgumentException("is too long");
         }
-        return new Value(Kind.TEXT, kept);
+        return Value.of(kept);
     }
 
     private static Value bytes(Value value) {
         return switch (value.kind()) {
             case BINARY -> value;
-            case TEXT ->
-                new Value(
-                        Kind.BINARY,
-                        Base64.getEncoder().encodeToString(value.text().getBytes(UTF_8)));
+            case TEXT -> Value.of(value.text().getBytes(UTF_8));
             default -> throw new IllegalArgumentException("is neither bytes nor text");
         };
     }
@@ -248,5 +240,11 @@ public record HiveType(String name, Kind kind, int size, int scale) {
                 name.equals("string") ? PackedRows.text(field) : "CAST(" + PackedRows.text(field) + " AS " + name + ")";
             default -> "CAST(" + PackedRows.plain(field) + " AS " + name + ")";
         };
+    }
+
+    /** Returns the type as HiveQL spells it. */
+    @Override
+    public String toString() {
+        return name;
     }
 }

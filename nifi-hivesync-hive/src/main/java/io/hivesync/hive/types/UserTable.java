@@ -2,6 +2,7 @@ package io.hivesync.hive.types;
 
 import static java.util.stream.Collectors.joining;
 
+import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
@@ -66,11 +67,11 @@ public record UserTable(
     public TableColumn column(String column) throws StoreException {
         return find(column)
                 .orElseThrow(() -> StoreException.permanent(name + " has no column " + column + ". Its columns are "
-                        + columns.stream().map(TableColumn::name).collect(joining(", ")) + "."));
+                        + HiveQl.list(columns, TableColumn::name) + "."));
     }
 
-    public boolean hasSequence() {
-        return find(TableColumn.SEQUENCE).isPresent();
+    public boolean has(String column) {
+        return find(column).isPresent();
     }
 
     public Optional<TableColumn> find(String column) {
@@ -116,8 +117,7 @@ public record UserTable(
 
     /** Returns the value as the column will hold it, and refuses one that the column or the files would change. */
     public Value fit(TableColumn column, Value value) throws StoreException {
-        String subject =
-                "The value for column " + column.name() + " (" + column.type().name() + ") of " + name + " ";
+        String subject = "The value for column " + column.name() + " (" + column.type() + ") of " + name + " ";
         Value fitted;
         try {
             fitted = column.type().fit(value);
@@ -152,14 +152,13 @@ public record UserTable(
     }
 
     public void requireAcid(HiveSession hive, Set<String> key) throws StoreException {
-        if (fullAcid) {
-            return;
+        if (!fullAcid) {
+            throw StoreException.permanent(
+                    "\"Key Columns\" is set, and " + name + " is not a full ACID table, so Hive cannot"
+                            + " update or delete its rows. Nothing was written. Clear \"Key Columns\" to append, or convert the table"
+                            + " with these statements, which keep the old one and copy every row, also those that share a key:\n"
+                            + conversion(hive, key));
         }
-        throw StoreException.permanent(
-                "\"Key Columns\" is set, and " + name + " is not a full ACID table, so Hive cannot"
-                        + " update or delete its rows. Nothing was written. Clear \"Key Columns\" to append, or convert the table"
-                        + " with these statements, which keep the old one and copy every row, also those that share a key:\n"
-                        + conversion(hive, key));
     }
 
     /** Returns the statements that replace it with a full ACID table. */
@@ -168,19 +167,11 @@ public record UserTable(
         String old = new HiveName(name.database(), name.table() + "_before_acid").quoted();
         return "CREATE TABLE " + copy + " (" + definitions(false) + ")"
                 + (isPartitioned() ? " PARTITIONED BY (" + definitions(true) + ")" : "")
-                + hive.acidStorage(bucketColumn(key)) + ";\n"
+                + hive.dialect().storage(bucketColumn(key), "", Map.of()) + ";\n"
                 + (isPartitioned() ? "SET hive.exec.dynamic.partition.mode=nonstrict;\n" : "")
                 + "INSERT INTO " + copy + " SELECT * FROM " + name.quoted() + ";\n"
                 + "ALTER TABLE " + name.quoted() + " RENAME TO " + old + ";\n"
                 + "ALTER TABLE " + copy + " RENAME TO " + name.quoted() + ";";
-    }
-
-    public void requireRoom(long rowLength, int longestLiteral) throws StoreException {
-        if (rowLength > longestLiteral) {
-            throw StoreException.permanent("A row for " + name + " takes " + rowLength + " bytes in a statement, and "
-                    + HiveSession.LENGTH_SETTING + " leaves room for " + longestLiteral
-                    + ". Raise that setting on HiveServer2.");
-        }
     }
 
     // An upsert never changes a key column in place.
@@ -195,7 +186,7 @@ public record UserTable(
     private String definitions(boolean ofPartitions) {
         return columns.stream()
                 .filter(column -> column.partitions() == ofPartitions)
-                .map(column -> column.quoted() + " " + column.type().name())
+                .map(column -> column.quoted() + " " + column.type())
                 .collect(joining(", "));
     }
 }

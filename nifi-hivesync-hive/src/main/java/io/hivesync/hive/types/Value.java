@@ -29,6 +29,14 @@ public record Value(Kind kind, String text) {
         TIMESTAMP
     }
 
+    public static Value of(String text) {
+        return new Value(Kind.TEXT, text);
+    }
+
+    public static Value of(byte[] bytes) {
+        return new Value(Kind.BINARY, Base64.getEncoder().encodeToString(bytes));
+    }
+
     public boolean isNull() {
         return kind == Kind.NULL;
     }

@@ -1,6 +1,7 @@
 package io.hivesync.hive.types;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.hivesync.hive.types.Value.Kind;
 import java.math.BigDecimal;
@@ -85,17 +86,16 @@ public final class ValueParser {
     }
 
     public static Value bytes(String text, String format) {
-        byte[] bytes;
         try {
-            bytes = switch (format) {
-                case "hex" -> HexFormat.of().parseHex(text.strip());
-                case "ascii" -> text.getBytes(UTF_8);
-                default -> Base64.getDecoder().decode(text.replaceAll("\\s", ""));
-            };
+            return Value.of(
+                    switch (format) {
+                        case "hex" -> HexFormat.of().parseHex(text.strip());
+                        case "ascii" -> text.getBytes(UTF_8);
+                        default -> Base64.getDecoder().decode(text.replaceAll("\\s", ""));
+                    });
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("is not " + format + ". Name its spelling in the attribute .format");
         }
-        return new Value(Kind.BINARY, Base64.getEncoder().encodeToString(bytes));
     }
 
     /** Reads a date. For epoch milliseconds, that is the day in UTC. */
@@ -118,12 +118,12 @@ public final class ValueParser {
     public static Value time(String text) {
         String typed = text.strip();
         if (MILLIS.matcher(typed).matches()) {
-            return new Value(Kind.TEXT, ofMillis(typed).substring(DATE_LENGTH + 1));
+            return Value.of(ofMillis(typed).substring(DATE_LENGTH + 1));
         }
         if (!TIME.matcher(typed).matches()) {
             throw new IllegalArgumentException("is not a time such as 23:59:59");
         }
-        return new Value(Kind.TEXT, typed);
+        return Value.of(typed);
     }
 
     static Value isoDate(String text) {
@@ -140,16 +140,14 @@ public final class ValueParser {
         if (!iso.matches()) {
             throw new IllegalArgumentException("is not a date or time such as 2024-12-31 or 2024-12-31 23:59:59");
         }
-        String time = (iso.group("minute") == null ? "00:00" : iso.group("minute"))
-                + (iso.group("second") == null ? ":00" : iso.group("second"));
+        String time = requireNonNullElse(iso.group("minute"), "00:00") + requireNonNullElse(iso.group("second"), ":00");
         if (iso.group("offset") == null) {
             return new Value(Kind.TIMESTAMP, iso.group("date") + " " + time);
         }
         try {
             ZoneOffset offset = ZoneOffset.of(iso.group("offset").toUpperCase(Locale.ROOT));
-            return new Value(
-                    Kind.TIMESTAMP,
-                    print(LocalDateTime.parse(iso.group("date") + "T" + time).toInstant(offset)));
+            LocalDateTime local = LocalDateTime.parse(iso.group("date") + "T" + time);
+            return new Value(Kind.TIMESTAMP, print(local.toInstant(offset)));
         } catch (DateTimeException e) {
             throw new IllegalArgumentException("is a date or time that does not exist");
         }

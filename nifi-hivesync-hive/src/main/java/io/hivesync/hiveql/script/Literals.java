@@ -72,6 +72,6 @@ public final class Literals {
             }
             text.append(c);
         }
-        return Optional.of(new Value(Kind.TEXT, text.toString()));
+        return Optional.of(Value.of(text.toString()));
     }
 }

@@ -141,6 +141,6 @@ final class ParameterAttributes {
         if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
             throw new IllegalArgumentException("holds half of a surrogate pair, which UTF-8 cannot spell");
         }
-        return new Value(Kind.TEXT, text);
+        return Value.of(text);
     }
 }

@@ -173,7 +173,7 @@ public record Planner(ScriptStatement statement, RowStatement parsed, UserTable 
                 + column.name() + " of " + table.name()
                 + (column.type().isPlain()
                         ? " is given an expression. Write a ? or a plain literal."
-                        : " is of type " + column.type().name() + ". Leave it out."));
+                        : " is of type " + column.type() + ". Leave it out."));
     }
 
     private Map<TableColumn, Operand> byColumn(List<Operand> cells) throws StoreException {
@@ -221,8 +221,10 @@ public record Planner(ScriptStatement statement, RowStatement parsed, UserTable 
     }
 
     private RowWrite requireRoom(RowWrite write) throws StoreException {
-        if (write.rows.size() == 1) {
-            table.requireRoom(write.length, longestLiteral);
+        if (write.rows.size() == 1 && write.length > longestLiteral) {
+            throw StoreException.permanent("A row for " + table.name() + " takes " + write.length
+                    + " bytes in a statement, and " + HiveSession.LENGTH_SETTING + " leaves room for " + longestLiteral
+                    + ". Raise that setting on HiveServer2.");
         }
         return write;
     }

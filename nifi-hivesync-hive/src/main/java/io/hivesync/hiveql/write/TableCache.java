@@ -60,7 +60,7 @@ public final class TableCache {
 
     /** Gives the table a column for its rows' sequences, unless it has one. */
     UserTable withSequence(HiveSession hive, UserTable table) throws StoreException {
-        if (table.hasSequence()) {
+        if (table.has(TableColumn.SEQUENCE)) {
             return table;
         }
         forgetTables();
@@ -69,7 +69,7 @@ public final class TableCache {
                     HiveQl.identifier(TableColumn.SEQUENCE) + " STRING COMMENT 'The change that wrote this row'"));
         } catch (StoreException e) {
             // Another node may have been first.
-            if (!current(hive, table).hasSequence()) {
+            if (!current(hive, table).has(TableColumn.SEQUENCE)) {
                 throw e;
             }
         }

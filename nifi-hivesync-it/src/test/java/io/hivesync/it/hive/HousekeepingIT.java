@@ -58,7 +58,8 @@ class HousekeepingIT {
         HiveName forbidding = create("forbidding", "v");
         hive.run("ALTER TABLE " + forbidding + " SET TBLPROPERTIES ('NO_AUTO_COMPACTION'='TRUE')");
         hive.run("CREATE DATABASE no_" + database + " WITH DBPROPERTIES ('no_auto_compaction'='true');"
-                + " CREATE TABLE no_" + database + ".t (id INT)" + session.acidStorage("id"));
+                + " CREATE TABLE no_" + database + ".t (id INT)"
+                + session.dialect().storage("id", "", Map.of()));
         for (int i = 0; i < 19; i++) {
             compactions.wrote(counted);
         }
@@ -189,7 +190,8 @@ class HousekeepingIT {
 
     private HiveName create(String name, String column) throws Exception {
         HiveName table = new HiveName(database, name);
-        hive.run("CREATE TABLE " + table + " (id INT, " + column + " INT)" + session.acidStorage("id"));
+        hive.run("CREATE TABLE " + table + " (id INT, " + column + " INT)"
+                + session.dialect().storage("id", "", Map.of()));
         return table;
     }
 
