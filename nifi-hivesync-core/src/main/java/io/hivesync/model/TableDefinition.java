@@ -44,10 +44,6 @@ public record TableDefinition(
         return !key.isEmpty();
     }
 
-    public List<Column> keyColumns() {
-        return key.stream().map(columns::get).toList();
-    }
-
     public boolean hasTimestamps() {
         return columns.stream().anyMatch(column -> column.type() == ColumnType.TIMESTAMP);
     }

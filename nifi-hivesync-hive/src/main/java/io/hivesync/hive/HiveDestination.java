@@ -11,6 +11,7 @@ import io.hivesync.hive.log.HiveLogStore;
 import io.hivesync.hive.read.HiveMirrorReader;
 import io.hivesync.model.Target;
 import io.hivesync.status.LedgerCache;
+import io.hivesync.status.Zones;
 import io.hivesync.store.Destination;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.LogStore;
@@ -55,12 +56,8 @@ public final class HiveDestination implements Destination {
 
     /** Returns a reader of a flow's mirrors, which uses only HiveServer2. */
     public static MirrorReader reader(HiveSession hive, String flow, String housekeeping) {
-        return new HiveDestination(
-                        hive,
-                        new SinkSettings(flow, housekeeping, ZoneOffset.UTC, null, null),
-                        warning -> {},
-                        Clock.SYSTEM)
-                .reader();
+        SinkSettings settings = new SinkSettings(flow, housekeeping, new Zones(ZoneOffset.UTC, false), null, null);
+        return new HiveDestination(hive, settings, warning -> {}, Clock.SYSTEM).reader();
     }
 
     @Override
@@ -94,7 +91,7 @@ public final class HiveDestination implements Destination {
     public LogStore logs() throws StoreException {
         sawTransactions = false;
         progress.createIfAbsent();
-        return new HiveLogStore(hive, settings, compactions, new Fallback(warnings, clock), warnings);
+        return new HiveLogStore(hive, settings, compactions, warnings, clock);
     }
 
     @Override

@@ -13,7 +13,6 @@ import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.Stager;
-import io.hivesync.hive.ledger.Fallback;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
@@ -21,7 +20,6 @@ import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.hive.schema.TableDirectory;
 import io.hivesync.hive.schema.TableMaker;
-import io.hivesync.hive.write.DirectMerge;
 import io.hivesync.hive.write.DirectPath;
 import io.hivesync.hive.write.ManualRows;
 import io.hivesync.hive.write.RowPath;
@@ -39,6 +37,7 @@ import io.hivesync.store.SharedTable;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
 import io.hivesync.util.Clock;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -67,36 +66,25 @@ final class HiveMirrorStore implements MirrorStore {
             Consumer<String> warnings,
             Clock clock)
             throws StoreException {
-        int longestLiteral = hive.longestLiteral();
+
         TableNameCache tableNames = new TableNameCache(hive);
         TableMaker maker = new TableMaker(hive, tableNames, settings.housekeeping());
         Rebuilder rebuilder = new Rebuilder(hive, maker, settings.housekeeping());
         StagingDirectory staging = settings.staging();
         Stager stager = staging == null ? null : new Stager(hive, staging, settings.housekeeping());
         this.hive = hive;
-        this.directory = new TableDirectory(hive, tableNames, settings, maker, rebuilder);
+        this.directory = new TableDirectory(hive, tableNames, settings, rebuilder);
         this.reshaper = new Reshaper(hive, rebuilder);
-        this.tombstones = new TombstoneTable(hive, settings.housekeeping(), longestLiteral, stager);
-        RowPath sql = new SqlPath(hive, tombstones, longestLiteral, stager, compactions);
+        this.tombstones = new TombstoneTable(hive, settings.housekeeping(), hive.longestLiteral(), stager);
+        SqlPath sql = new SqlPath(hive, tombstones, stager, compactions);
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
         if (warehouse == null && settings.warehouse() != null) {
             warnings.accept(
                     "Direct writes need Hive 3 or later, so all tables go by the SQL path. Unset Direct Write Service.");
         }
-        this.path = warehouse == null
-                ? sql
-                : new DirectPath(
-                        new DirectMerge(
-                                warehouse,
-                                tombstones.name(),
-                                hive.dialect(),
-                                compactions::saw,
-                                hive::isCancelled,
-                                clock),
-                        sql,
-                        new Fallback(warnings, clock));
-        this.existingTools = new ExistingMirror.Tools(hive, settings, tombstones, longestLiteral, compactions, ledger);
-        this.shardTools = new ShardTable.Tools(hive, settings, maker, rebuilder, reshaper, path, ledger);
+        this.path = warehouse == null ? sql : new DirectPath(warehouse, sql, warnings, clock);
+        this.existingTools = new ExistingMirror.Tools(hive, settings, tombstones, compactions, ledger);
+        this.shardTools = new ShardTable.Tools(hive, settings, reshaper, path, ledger);
         tombstones.createIfAbsent();
     }
 
@@ -132,37 +120,32 @@ final class HiveMirrorStore implements MirrorStore {
             onTable(generation, table -> directory.remember(reshaper.follow(table, plan.definitions())));
             onTable(generation, table -> {
                 if (!plan.rows().isEmpty() && path.merge(table, List.of(plan))) {
-                    new ManualRows(hive, table)
-                            .removeReplaced(table.layout().key().stream()
-                                    .map(MirrorLayout.Slot::name)
-                                    .toList());
+                    new ManualRows(hive, table).removeReplaced(table.layout().key());
                 }
             });
         }
 
         @Override
         public Set<TableId> commitTogether(List<TableId> generations) {
-            return path.mergeTogether(generations.stream()
-                    .map(generation -> requireNonNull(plans.get(generation)))
-                    .flatMap(plan -> directory
-                            .known(plan.table())
-                            .filter(table -> table.hasAll(plan.definitions()))
-                            .map(table -> new RowPath.Merge(table, plan))
-                            .stream())
-                    .toList());
+            List<RowPath.Merge> merges = new ArrayList<>();
+            for (TableId generation : generations) {
+                MergePlan plan = requireNonNull(plans.get(generation));
+                Optional<MirrorTable> ready =
+                        directory.known(generation).filter(table -> table.hasAll(plan.definitions()));
+                ready.ifPresent(table -> merges.add(new RowPath.Merge(table, plan)));
+            }
+            return path.mergeTogether(merges);
         }
     }
 
     @Override
     public void purge(TableId generation, Sequence floor) throws StoreException {
         onTable(generation, table -> {
-            table.requireUnchanged(hive);
-            hive.write(
-                    "DELETE FROM " + table.name().quoted() + " WHERE "
-                            + RowSequences.of(table).orOldest(HiveQl.identifier(MirrorLayout.SEQUENCE)) + " < "
-                            + HiveQl.literal(floor.toString()),
-                    table.layout().writeSettings());
-            table.requireWritten(hive);
+            String sequence = RowSequences.of(table).orOldest(HiveQl.identifier(MirrorLayout.SEQUENCE));
+            table.write(
+                    hive,
+                    "DELETE FROM " + table.name().quoted() + " WHERE " + sequence + " < "
+                            + HiveQl.literal(floor.toString()));
         });
     }
 
@@ -181,23 +164,7 @@ final class HiveMirrorStore implements MirrorStore {
         tombstones.discard(generations);
     }
 
-    private interface TableWork {
-        void run(MirrorTable table) throws StoreException;
-    }
-
-    private void onTable(TableId generation, TableWork work) throws StoreException {
-        try {
-            work.run(directory
-                    .known(generation)
-                    .orElseThrow(() -> StoreException.retryable("Its Hive table has gone.")));
-        } catch (StoreException e) {
-            // Hive may have refused the statement only because another writer had changed the table.
-            Optional<MirrorTable> known = directory.known(generation);
-            directory.forget(generation);
-            if (e.isPermanent() && known.isPresent()) {
-                known.get().requireUnchanged(hive);
-            }
-            throw e;
-        }
+    private void onTable(TableId generation, MirrorTable.Work work) throws StoreException {
+        MirrorTable.use(hive, () -> directory.known(generation), () -> directory.forget(generation), work);
     }
 }

@@ -98,19 +98,9 @@ public class HiveConnectionPool extends AbstractControllerService implements DBC
     // This is not a validator on the URL, because NiFi would then quote the value and any password in it.
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
-        PropertyDescriptor subject = RESOURCES;
-        try {
-            SiteFiles files = SiteFiles.read(Descriptors.text(context, RESOURCES));
-            subject = URL;
-            connector(context, files, identity(context));
-            return List.of();
-        } catch (IllegalArgumentException e) {
-            return List.of(new ValidationResult.Builder()
-                    .subject(subject.getName())
-                    .valid(false)
-                    .explanation(e.getMessage())
-                    .build());
-        }
+        List<ValidationResult> ofFiles =
+                Descriptors.validate(RESOURCES, () -> SiteFiles.read(Descriptors.text(context, RESOURCES)));
+        return ofFiles.isEmpty() ? Descriptors.validate(URL, () -> connector(context, identity(context))) : ofFiles;
     }
 
     @OnEnabled
@@ -163,19 +153,19 @@ public class HiveConnectionPool extends AbstractControllerService implements DBC
     }
 
     private Identity identity(PropertyContext context) {
-        return KerberosProperties.identity(
-                context, KerberosProperties.SERVICE, warning -> getLogger().warn(warning));
+        return KerberosProperties.identity(context, KerberosProperties.SERVICE, getLogger()::warn);
     }
 
     private static HivePool newPool(PropertyContext context, Identity identity) {
         return new HivePool(
-                connector(context, SiteFiles.read(Descriptors.text(context, RESOURCES)), identity),
+                connector(context, identity),
                 context.getProperty(MAX_CONNECTIONS).asInteger(),
                 Descriptors.duration(context, MAX_WAIT),
                 Descriptors.text(context, VALIDATION_QUERY));
     }
 
-    private static HiveConnector connector(PropertyContext context, SiteFiles files, Identity identity) {
+    private static HiveConnector connector(PropertyContext context, Identity identity) {
+        SiteFiles files = SiteFiles.read(Descriptors.text(context, RESOURCES));
         PropertyValue ssl = context.getProperty(SSL_CONTEXT);
         return new HiveConnector(
                 files.complete(HiveUrl.parse(Descriptors.text(context, URL))),

@@ -3,7 +3,8 @@ package io.hivesync.nifi;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.files.HadoopSite;
-import io.hivesync.hadoop.metastore.MetastoreUris;
+import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.acid.WarehouseChecks;
 import io.hivesync.nifi.common.Descriptors;
@@ -71,7 +72,7 @@ public class HiveDirectWriteService extends AbstractControllerService
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
         return Descriptors.validate(URI, () -> {
             try (HadoopSite site = site(context)) {
-                MetastoreUris.of(site.configuration(), Descriptors.text(context, URI));
+                Metastore.urisOf(site.configuration(), Descriptors.text(context, URI));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -110,12 +111,7 @@ public class HiveDirectWriteService extends AbstractControllerService
     }
 
     private HadoopSite site(PropertyContext context) {
-        return HadoopSite.open(
-                Descriptors.text(context, RESOURCES),
-                Descriptors.text(context, JARS),
-                KerberosProperties.identity(
-                        context,
-                        KerberosProperties.SERVICE,
-                        warning -> getLogger().warn(warning)));
+        Identity identity = KerberosProperties.identity(context, KerberosProperties.SERVICE, getLogger()::warn);
+        return HadoopSite.open(Descriptors.text(context, RESOURCES), Descriptors.text(context, JARS), identity);
     }
 }

@@ -11,12 +11,15 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.net.StandardSocketFactory;
 
 /** Holds one component's Hadoop configuration and file systems, which it shares with nothing else in the JVM. */
@@ -33,16 +36,11 @@ public final class HadoopSite implements Closeable {
     }
 
     /**
-     * Opens a site for the account that runs NiFi. Both arguments are comma lists, and either may be empty.
+     * Opens a site for a user. The files and the jars are comma lists, and either may be empty.
      *
      * @param extraJars jars, or folders of jars, with further file systems
      * @throws IllegalArgumentException which names the file that cannot be read
      */
-    public static HadoopSite open(String siteFiles, String extraJars) {
-        return open(siteFiles, extraJars, Identity.LOCAL);
-    }
-
-    /** Opens a site for a user that may have a Kerberos login. */
     public static HadoopSite open(String siteFiles, String extraJars, Identity identity) {
         Configuration configuration = new Configuration();
         URLClassLoader classes = new URLClassLoader(
@@ -86,10 +84,9 @@ public final class HadoopSite implements Closeable {
         if (!site.getTrimmed(HADOOP_SECURITY_AUTHENTICATION).equalsIgnoreCase("kerberos")) {
             site.setBoolean(IPC_CLIENT_FALLBACK_TO_SIMPLE_AUTH_ALLOWED_KEY, true);
         }
+        String sockets = site.getTrimmed(HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY);
         if (site.getBoolean(IPC_CLIENT_FALLBACK_TO_SIMPLE_AUTH_ALLOWED_KEY, false)
-                && StandardSocketFactory.class
-                        .getName()
-                        .equals(site.getTrimmed(HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY))) {
+                && StandardSocketFactory.class.getName().equals(sockets)) {
             site.set(HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY, LenientSockets.class.getName());
         }
     }
@@ -135,6 +132,23 @@ public final class HadoopSite implements Closeable {
             for (FileSystem fileSystem : fileSystems.values()) {
                 fileSystem.close();
             }
+        }
+    }
+
+    /**
+     * Gives Hadoop's standard socket factory another class name. Hadoop keeps one RPC client for each factory class, and the first
+     * configuration to use it decides whether that client accepts a server without Kerberos.
+     */
+    static final class LenientSockets extends StandardSocketFactory {}
+
+    /** Writes local files without checksum files, and without the chmod process that Hadoop's own class starts for each file. */
+    static final class PlainLocalFiles extends RawLocalFileSystem {
+        @Override
+        public void setPermission(Path path, FsPermission permission) throws IOException {
+            java.nio.file.Path file = pathToFile(path).toPath();
+            // A folder keeps the set-group-id bit that it inherited, as it does under chmod.
+            int inherited = (int) Files.getAttribute(file, "unix:mode") & 02000;
+            Files.setAttribute(file, "unix:mode", permission.toShort() | inherited);
         }
     }
 }

@@ -84,7 +84,7 @@ public final class StagingDirectory implements Closeable {
             inUse.remove(name);
             throw e;
         }
-        return new Folder(folder);
+        return new Folder(this, folder);
     }
 
     /** Deletes this writer's folders that are not in use, and any writer's whose time is over. */
@@ -124,23 +124,13 @@ public final class StagingDirectory implements Closeable {
     }
 
     /** One statement's folder. Closing it deletes it. */
-    public final class Folder implements Closeable {
-        private final Path path;
-
-        private Folder(Path path) {
-            this.path = path;
-        }
-
-        public Path path() {
-            return path;
-        }
-
+    public record Folder(StagingDirectory directory, Path path) implements Closeable {
         @Override
         public void close() throws IOException {
             try {
-                delete(path);
+                directory.delete(path);
             } finally {
-                inUse.remove(path.getName());
+                directory.inUse.remove(path.getName());
             }
         }
     }

@@ -14,6 +14,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.ietf.jgss.GSSContext;
 import org.ietf.jgss.GSSException;
 import org.ietf.jgss.GSSManager;
+import org.ietf.jgss.GSSName;
 import org.ietf.jgss.Oid;
 
 /** Turns a Kerberos failure into a cause and a remedy. */
@@ -97,11 +98,8 @@ public final class KerberosFailure {
     static String ofHandshake(String serverPrincipal) {
         try {
             GSSManager gss = GSSManager.getInstance();
-            GSSContext context = gss.createContext(
-                    gss.createName(serverPrincipal, new Oid(PRINCIPAL_NAME)),
-                    new Oid(MECHANISM),
-                    null,
-                    GSSContext.DEFAULT_LIFETIME);
+            GSSName server = gss.createName(serverPrincipal, new Oid(PRINCIPAL_NAME));
+            GSSContext context = gss.createContext(server, new Oid(MECHANISM), null, GSSContext.DEFAULT_LIFETIME);
             context.initSecContext(new byte[0], 0, 0);
             context.dispose();
             return "The server refuses a ticket for " + serverPrincipal + ". Check that this is the server's principal,"
@@ -129,10 +127,7 @@ public final class KerberosFailure {
     }
 
     private static String firstLine(Throwable failure) {
-        return Objects.toString(failure.getMessage(), failure.toString())
-                .lines()
-                .findFirst()
-                .orElse("")
-                .strip();
+        String message = Objects.toString(failure.getMessage(), failure.toString());
+        return message.lines().findFirst().orElse("").strip();
     }
 }

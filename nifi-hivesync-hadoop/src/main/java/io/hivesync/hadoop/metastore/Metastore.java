@@ -1,5 +1,7 @@
 package io.hivesync.hadoop.metastore;
 
+import static java.util.stream.Collectors.joining;
+
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.model.HiveName;
 import io.hivesync.util.Clock;
@@ -16,6 +18,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.DefaultMetaStoreFilterHookImpl;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
@@ -27,11 +32,13 @@ import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
+import org.apache.hadoop.hive.metastore.conf.MetastoreConf.ConfVars;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TCompactProtocol;
+import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +46,9 @@ import org.jspecify.annotations.Nullable;
 /** Pools connections to a metastore. Hive's client only opens them: its own calls work with Hive 4 alone, so requests use Thrift directly. */
 public final class Metastore implements AutoCloseable {
     private static final String USUAL_TIMEOUT = "60s";
+    private static final Pattern ADDRESS =
+            Pattern.compile("(?i)(?:thrift://)?([\\w.-]+|\\[[\\da-f:]+])(?::(\\d{1,5}))?/?");
+    private static final String USUAL_PORT = "9083";
 
     public interface Query<T> {
         T on(ThriftHiveMetastore.Iface client) throws TException;
@@ -64,14 +74,37 @@ public final class Metastore implements AutoCloseable {
         this.clock = clock;
         this.identity = identity;
         configuration = new Configuration(site);
-        MetastoreConf.setVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS, MetastoreUris.of(site, uris));
+        MetastoreConf.setVar(configuration, ConfVars.THRIFT_URIS, urisOf(site, uris));
         // A filter hook in the site's files is meant for HiveServer2, and its class is not in the NAR.
-        MetastoreConf.setVar(
-                configuration, MetastoreConf.ConfVars.FILTER_HOOK, DefaultMetaStoreFilterHookImpl.class.getName());
-        configuration.setIfUnset(MetastoreConf.ConfVars.CLIENT_SOCKET_TIMEOUT.getHiveName(), USUAL_TIMEOUT);
+        MetastoreConf.setVar(configuration, ConfVars.FILTER_HOOK, DefaultMetaStoreFilterHookImpl.class.getName());
+        configuration.setIfUnset(ConfVars.CLIENT_SOCKET_TIMEOUT.getHiveName(), USUAL_TIMEOUT);
         // The sink backs off by itself, so the client need not retry.
-        MetastoreConf.setLongVar(configuration, MetastoreConf.ConfVars.THRIFT_CONNECTION_RETRIES, 1);
-        MetastoreConf.setTimeVar(configuration, MetastoreConf.ConfVars.CLIENT_CONNECT_RETRY_DELAY, 0, TimeUnit.SECONDS);
+        MetastoreConf.setLongVar(configuration, ConfVars.THRIFT_CONNECTION_RETRIES, 1);
+        MetastoreConf.setTimeVar(configuration, ConfVars.CLIENT_CONNECT_RETRY_DELAY, 0, TimeUnit.SECONDS);
+    }
+
+    /** Reads the addresses that the user typed, or else those in the site's files. Throws an {@link IllegalArgumentException} if there is no address or one is malformed. */
+    public static String urisOf(Configuration site, String typed) {
+        if (!typed.isBlank()) {
+            return Stream.of(typed.strip().split("[,;\\s]+"))
+                    .map(Metastore::complete)
+                    .collect(joining(","));
+        }
+        String configured = MetastoreConf.getVar(site, ConfVars.THRIFT_URIS);
+        if (configured.isBlank()) {
+            throw new IllegalArgumentException("No metastore is named. Set Metastore URI, such as"
+                    + " thrift://metastore.example.com:9083, or give a hive-site.xml that has hive.metastore.uris.");
+        }
+        return configured.replaceAll("\\s", "");
+    }
+
+    private static String complete(String typed) {
+        Matcher address = ADDRESS.matcher(typed);
+        if (!address.matches()) {
+            throw new IllegalArgumentException("Metastore URI is no address of a metastore. Write it as in"
+                    + " thrift://metastore.example.com:9083. It is not HiveServer2's JDBC URL.");
+        }
+        return "thrift://" + address.group(1) + ":" + Objects.requireNonNullElse(address.group(2), USUAL_PORT);
     }
 
     public Clock clock() {
@@ -79,7 +112,7 @@ public final class Metastore implements AutoCloseable {
     }
 
     public String address() {
-        return MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.THRIFT_URIS);
+        return MetastoreConf.getVar(configuration, ConfVars.THRIFT_URIS);
     }
 
     /**
@@ -100,7 +133,11 @@ public final class Metastore implements AutoCloseable {
 
     /** Sends a harmless request, which replaces the idle connections if the server has closed them. */
     public void dropDeadConnections() throws IOException {
-        ask(client -> client.get_config_value("hive.exec.default.partition.name", ""));
+        setting("hive.exec.default.partition.name", "");
+    }
+
+    public String setting(String name, String absent) throws IOException {
+        return ask(client -> client.get_config_value(name, absent));
     }
 
     /** Aborts a transaction. This works after {@link #close} too, or the transaction's locks would stay until it timed out. */
@@ -196,12 +233,9 @@ public final class Metastore implements AutoCloseable {
         try {
             HiveMetaStoreClient owner = identity.run(() -> new HiveMetaStoreClient(configuration, null, false));
             TTransport transport = owner.getTTransport();
-            boolean compact =
-                    MetastoreConf.getBoolVar(configuration, MetastoreConf.ConfVars.USE_THRIFT_COMPACT_PROTOCOL);
-            return new Link(
-                    owner,
-                    new ThriftHiveMetastore.Client(
-                            compact ? new TCompactProtocol(transport) : new TBinaryProtocol(transport)));
+            boolean compact = MetastoreConf.getBoolVar(configuration, ConfVars.USE_THRIFT_COMPACT_PROTOCOL);
+            TProtocol protocol = compact ? new TCompactProtocol(transport) : new TBinaryProtocol(transport);
+            return new Link(owner, new ThriftHiveMetastore.Client(protocol));
         } catch (MetaException e) {
             throw new MetastoreException("Cannot connect to the metastore at " + address() + ". " + remedy(e), e);
         }
@@ -210,7 +244,7 @@ public final class Metastore implements AutoCloseable {
     // Hive's client keeps the cause only as text.
     private String remedy(MetaException e) throws IOException {
         String text = String.valueOf(e.getMessage());
-        String principal = MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.KERBEROS_PRINCIPAL);
+        String principal = MetastoreConf.getVar(configuration, ConfVars.KERBEROS_PRINCIPAL);
         if (text.contains("GSS initiate")) {
             String host = URI.create(address().split(",", -1)[0]).getHost();
             return identity.explainRefusalBy(SecurityUtil.getServerPrincipal(principal, host));
@@ -223,8 +257,7 @@ public final class Metastore implements AutoCloseable {
 
     // A metastore that asks for Kerberos hangs up on a client that does not offer it.
     private String securityHint(TException e) {
-        return e instanceof TTransportException
-                        && !MetastoreConf.getBoolVar(configuration, MetastoreConf.ConfVars.USE_THRIFT_SASL)
+        return e instanceof TTransportException && !MetastoreConf.getBoolVar(configuration, ConfVars.USE_THRIFT_SASL)
                 ? ". If it asks for Kerberos, give its hive-site.xml and set \"Kerberos User Service\"."
                 : "";
     }

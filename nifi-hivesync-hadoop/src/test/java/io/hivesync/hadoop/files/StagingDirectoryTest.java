@@ -3,6 +3,7 @@ package io.hivesync.hadoop.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hivesync.hadoop.kerberos.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +78,10 @@ class StagingDirectoryTest {
 
     private StagingDirectory open(UUID writer) {
         return new StagingDirectory(
-                HadoopSite.open("", ""), new org.apache.hadoop.fs.Path(root.toUri()), writer, Duration.ofHours(1));
+                HadoopSite.open("", "", Identity.LOCAL),
+                new org.apache.hadoop.fs.Path(root.toUri()),
+                writer,
+                Duration.ofHours(1));
     }
 
     private static Path local(StagingDirectory.Folder folder) {

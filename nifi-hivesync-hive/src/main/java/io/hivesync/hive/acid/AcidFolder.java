@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A base or delta folder, as its name describes it.
@@ -32,23 +31,19 @@ record AcidFolder(String name, Kind kind, long firstWrite, long lastWrite, int s
     static Optional<AcidFolder> parse(String name) {
         Matcher delta = DELTA.matcher(name);
         if (delta.matches()) {
+            Kind kind = delta.group(1) == null ? Kind.DELTA : Kind.DELETE_DELTA;
+            int statement = (int) number(delta, 4, -1);
             return Optional.of(new AcidFolder(
-                    name,
-                    delta.group(1) == null ? Kind.DELTA : Kind.DELETE_DELTA,
-                    Long.parseLong(delta.group(2)),
-                    Long.parseLong(delta.group(3)),
-                    (int) number(delta.group(4), -1),
-                    number(delta.group(5), 0)));
+                    name, kind, number(delta, 2, 0), number(delta, 3, 0), statement, number(delta, 5, 0)));
         }
         Matcher base = BASE.matcher(name);
         return base.matches()
-                ? Optional.of(
-                        new AcidFolder(name, Kind.BASE, 0, Long.parseLong(base.group(1)), -1, number(base.group(2), 0)))
+                ? Optional.of(new AcidFolder(name, Kind.BASE, 0, number(base, 1, 0), -1, number(base, 2, 0)))
                 : Optional.empty();
     }
 
-    private static long number(@Nullable String digits, long absent) {
-        return digits == null ? absent : Long.parseLong(digits);
+    private static long number(Matcher name, int group, long absent) {
+        return name.group(group) == null ? absent : Long.parseLong(name.group(group));
     }
 
     boolean awaitsCompaction(AcidSnapshot snapshot) {

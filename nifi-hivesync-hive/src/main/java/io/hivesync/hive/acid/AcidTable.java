@@ -1,6 +1,6 @@
 package io.hivesync.hive.acid;
 
-import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.model.HiveName;
 import java.io.IOException;
 import java.util.Map;
@@ -16,8 +16,8 @@ import org.apache.orc.TypeDescription;
  *
  * @param row the table's columns, without the partition columns
  */
-public record AcidTable(HiveName name, Table description, TypeDescription row, Path folder, HadoopSite site) {
-    static AcidTable of(HiveName name, Table description, HadoopSite site) throws UnfitTable {
+public record AcidTable(HiveName name, Table description, TypeDescription row, Path folder, Warehouse warehouse) {
+    static AcidTable of(HiveName name, Table description, Warehouse warehouse) throws UnfitTable {
         Map<String, String> properties = description.getParameters();
         StorageDescriptor storage = description.getSd();
         if (!"true".equalsIgnoreCase(properties.get("transactional"))
@@ -39,12 +39,16 @@ public record AcidTable(HiveName name, Table description, TypeDescription row, P
                 throw new UnfitTable("has the column " + column.getName() + " of the unknown type " + column.getType());
             }
         }
-        return new AcidTable(name, description, row, new Path(storage.getLocation()), site);
+        return new AcidTable(name, description, row, new Path(storage.getLocation()), warehouse);
     }
 
     /** Returns the part of this table that lies in one partition's folder. */
     public AcidTable in(String location) {
-        return new AcidTable(name, description, row, new Path(location), site);
+        return new AcidTable(name, description, row, new Path(location), warehouse);
+    }
+
+    Metastore metastore() {
+        return warehouse.metastore();
     }
 
     public Map<String, String> properties() {
@@ -57,6 +61,6 @@ public record AcidTable(HiveName name, Table description, TypeDescription row, P
     }
 
     FileSystem fileSystem() throws IOException {
-        return site.fileSystem(folder);
+        return warehouse.site().fileSystem(folder);
     }
 }

@@ -65,10 +65,8 @@ public final class AcidTransaction implements Closeable {
         request.setAgentInfo(AGENT);
         // A repeated request would leave a second transaction open, which holds up Hive's cleaner until it times out.
         metastore.dropDeadConnections();
-        this.id = metastore
-                .askOnce(client -> client.open_txns(request))
-                .getTxn_ids()
-                .get(0);
+        var opened = metastore.askOnce(client -> client.open_txns(request));
+        this.id = opened.getTxn_ids().get(0);
         this.heartbeat = metastore.repeat(this::beat, HEARTBEAT);
     }
 
@@ -95,10 +93,8 @@ public final class AcidTransaction implements Closeable {
             if (access == TableAccess.NOTE) {
                 writeId(table.getKey());
             }
-            locks.add(component(
-                    table.getKey(),
-                    access.lock(hive4),
-                    access == TableAccess.NOTE ? access.operation() : DataOperationType.NO_TXN));
+            DataOperationType operation = access == TableAccess.NOTE ? access.operation() : DataOperationType.NO_TXN;
+            locks.add(component(table.getKey(), access.lock(hive4), operation));
         }
         LockResponse lock = request(locks);
         CheckLockRequest check = new CheckLockRequest(lock.getLockid());
@@ -139,12 +135,8 @@ public final class AcidTransaction implements Closeable {
         }
         GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
         request.setValidTxnList(committed.writeToString());
-        snapshot = new AcidSnapshot(
-                committed,
-                TxnCommonUtils.createValidReaderWriteIdList(metastore
-                        .ask(client -> client.get_valid_write_ids(request))
-                        .getTblValidWriteIds()
-                        .get(0)));
+        var writes = metastore.ask(client -> client.get_valid_write_ids(request).getTblValidWriteIds());
+        snapshot = new AcidSnapshot(committed, TxnCommonUtils.createValidReaderWriteIdList(writes.get(0)));
         snapshots.put(table, snapshot);
         return snapshot;
     }
@@ -210,11 +202,8 @@ public final class AcidTransaction implements Closeable {
         if (known == null) {
             AllocateTableWriteIdsRequest request = new AllocateTableWriteIdsRequest(table.database(), table.table());
             request.setTxnIds(List.of(id));
-            known = metastore
-                    .ask(client -> client.allocate_table_write_ids(request))
-                    .getTxnToWriteIds()
-                    .get(0)
-                    .getWriteId();
+            var allocated = metastore.ask(client -> client.allocate_table_write_ids(request));
+            known = allocated.getTxnToWriteIds().get(0).getWriteId();
             writeIds.put(table, known);
         }
         return known;
@@ -223,13 +212,12 @@ public final class AcidTransaction implements Closeable {
     /** Withdraws the statistics of what was written, and commits. If this throws, the commit may still have happened. */
     public void commit() throws IOException {
         // The statistics go last, so that no ANALYZE can begin after that and end before the commit.
-        for (Map.Entry<HiveName, Long> written : writeIds.entrySet()) {
-            Set<String> parts = partitions.get(written.getKey());
+        for (HiveName table : writeIds.keySet()) {
+            Set<String> parts = partitions.get(table);
             if (parts == null) {
-                TableStatistics.withdraw(
-                        metastore, written.getKey(), written.getValue(), requireNonNull(tables.get(written.getKey())));
+                TableStatistics.withdraw(metastore, table, writeId(table), requireNonNull(tables.get(table)));
             } else {
-                TableStatistics.withdraw(metastore, written.getKey(), List.copyOf(parts), written.getValue());
+                TableStatistics.withdraw(metastore, table, List.copyOf(parts), writeId(table));
             }
         }
         CommitTxnRequest request = new CommitTxnRequest(id);

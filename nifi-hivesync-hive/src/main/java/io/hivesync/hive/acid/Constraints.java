@@ -1,6 +1,5 @@
 package io.hivesync.hive.acid;
 
-import io.hivesync.hadoop.metastore.Metastore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +9,6 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.CheckConstraintsRequest;
 import org.apache.hadoop.hive.metastore.api.DefaultConstraintsRequest;
 import org.apache.hadoop.hive.metastore.api.NotNullConstraintsRequest;
-import org.apache.hadoop.hive.metastore.api.SQLCheckConstraint;
-import org.apache.hadoop.hive.metastore.api.SQLDefaultConstraint;
-import org.apache.hadoop.hive.metastore.api.SQLNotNullConstraint;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /**
@@ -22,33 +18,28 @@ import org.apache.hadoop.hive.metastore.api.Table;
  * @param checks the names of CHECK constraints
  */
 public record Constraints(Set<String> notNull, Map<String, String> defaults, List<String> checks) {
-    public static Constraints of(Metastore metastore, Table table) throws IOException {
+    public static Constraints of(AcidTable acid) throws IOException {
+        Table table = acid.description();
         String catalog = Objects.requireNonNullElse(table.getCatName(), "hive");
         String database = table.getDbName();
         String name = table.getTableName();
-        return metastore.ask(client -> new Constraints(
-                client
-                        .get_not_null_constraints(new NotNullConstraintsRequest(catalog, database, name))
-                        .getNotNullConstraints()
-                        .stream()
-                        .filter(SQLNotNullConstraint::isEnable_cstr)
-                        .map(SQLNotNullConstraint::getColumn_name)
-                        .collect(Collectors.toSet()),
-                client
-                        .get_default_constraints(new DefaultConstraintsRequest(catalog, database, name))
-                        .getDefaultConstraints()
-                        .stream()
-                        .filter(SQLDefaultConstraint::isEnable_cstr)
-                        .collect(Collectors.toMap(
-                                SQLDefaultConstraint::getColumn_name,
-                                SQLDefaultConstraint::getDefault_value,
-                                (first, second) -> first)),
-                client
-                        .get_check_constraints(new CheckConstraintsRequest(catalog, database, name))
-                        .getCheckConstraints()
-                        .stream()
-                        .filter(SQLCheckConstraint::isEnable_cstr)
-                        .map(SQLCheckConstraint::getDc_name)
-                        .toList()));
+        return acid.metastore().ask(client -> {
+            var notNull = client.get_not_null_constraints(new NotNullConstraintsRequest(catalog, database, name));
+            var defaults = client.get_default_constraints(new DefaultConstraintsRequest(catalog, database, name));
+            var checks = client.get_check_constraints(new CheckConstraintsRequest(catalog, database, name));
+            return new Constraints(
+                    notNull.getNotNullConstraints().stream()
+                            .filter(one -> one.isEnable_cstr())
+                            .map(one -> one.getColumn_name())
+                            .collect(Collectors.toSet()),
+                    defaults.getDefaultConstraints().stream()
+                            .filter(one -> one.isEnable_cstr())
+                            .collect(Collectors.toMap(
+                                    one -> one.getColumn_name(), one -> one.getDefault_value(), (a, b) -> a)),
+                    checks.getCheckConstraints().stream()
+                            .filter(one -> one.isEnable_cstr())
+                            .map(one -> one.getDc_name())
+                            .toList());
+        });
     }
 }

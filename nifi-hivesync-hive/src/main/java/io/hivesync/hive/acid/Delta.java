@@ -3,7 +3,6 @@ package io.hivesync.hive.acid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Closer;
-import io.hivesync.hadoop.metastore.Metastore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,32 +30,31 @@ public final class Delta implements Closeable {
     }
 
     private final AcidTable table;
-    private final Path folder;
+
     private final long writeId;
     private final int statement;
     private final Map<Integer, EventFile> inserts = new HashMap<>();
 
     private final Set<AcidFolder.Kind> begun = EnumSet.noneOf(AcidFolder.Kind.class);
 
-    private Delta(AcidTable table, Path folder, long writeId, int statement) {
+    private Delta(AcidTable table, long writeId, int statement) {
         this.table = table;
-        this.folder = folder;
+
         this.writeId = writeId;
         this.statement = statement;
     }
 
     /** Announces a write to a table without partitions. */
     public static Delta of(AcidTransaction transaction, AcidTable table) throws IOException {
-        return new Delta(table, table.folder(), transaction.enlist(table.name()), 0);
+        return new Delta(table, transaction.enlist(table.name()), 0);
     }
 
     /** Announces a write to one partition, and creates the partition if it is missing. For a table without partitions, the values are empty. */
-    public static Delta of(Metastore metastore, AcidTransaction transaction, AcidTable table, List<String> values)
-            throws IOException {
+    public static Delta of(AcidTransaction transaction, AcidTable table, List<String> values) throws IOException {
         if (values.isEmpty()) {
             return of(transaction, table);
         }
-        Partition partition = Partitions.obtain(metastore, table.description(), values);
+        Partition partition = Partitions.obtain(table, values);
         StorageDescriptor own = partition.getSd();
         StorageDescriptor usual = table.description().getSd();
         if (!partition.getValues().equals(values)) {
@@ -68,15 +66,12 @@ public final class Delta implements Closeable {
                 || !Objects.equals(own.getOutputFormat(), usual.getOutputFormat())) {
             throw new UnfitTable("has a partition with other buckets or another format than the table");
         }
-        return new Delta(
-                table,
-                new Path(own.getLocation()),
-                transaction.enlist(table.name(), Partitions.name(table.description(), values)),
-                0);
+        long writeId = transaction.enlist(table.name(), Partitions.name(table, values));
+        return new Delta(table.in(own.getLocation()), writeId, 0);
     }
 
     Path folder() {
-        return folder;
+        return table.folder();
     }
 
     long writeId() {
@@ -85,7 +80,7 @@ public final class Delta implements Closeable {
 
     /** Returns another statement of the same write. It has files of its own, so another thread may write it. */
     public Delta statement(int number) {
-        return new Delta(table, folder, writeId, number);
+        return new Delta(table, writeId, number);
     }
 
     public void insert(int bucket, RowSetter row) throws IOException {
@@ -99,13 +94,10 @@ public final class Delta implements Closeable {
 
     /** Writes the delete delta. Call it once, with every row that the transaction deletes in this folder. */
     public void delete(Collection<RowId> rows) throws IOException {
-        for (List<RowId> ofBucket : rows.stream()
-                .sorted()
-                .collect(Collectors.groupingBy(RowId::bucketNumber))
-                .values()) {
-            try (EventFile file =
-                    open(AcidFolder.Kind.DELETE_DELTA, ofBucket.get(0).bucketNumber())) {
-                for (RowId id : ofBucket) {
+        Map<Integer, List<RowId>> byBucket = rows.stream().sorted().collect(Collectors.groupingBy(RowId::bucketNumber));
+        for (Map.Entry<Integer, List<RowId>> bucket : byBucket.entrySet()) {
+            try (EventFile file = open(AcidFolder.Kind.DELETE_DELTA, bucket.getKey())) {
+                for (RowId id : bucket.getValue()) {
                     file.add(id.writeId(), id.bucket(), id.row());
                 }
             }
@@ -113,9 +105,9 @@ public final class Delta implements Closeable {
     }
 
     private EventFile open(AcidFolder.Kind kind, int bucket) throws IOException {
-        Path delta = new Path(folder, AcidFolder.nameOf(kind, writeId, statement));
+        Path delta = new Path(folder(), AcidFolder.nameOf(kind, writeId, statement));
         if (begun.add(kind)) {
-            try (OutputStream version = table.site().fileSystem(delta).create(new Path(delta, VERSION_FILE), false)) {
+            try (OutputStream version = table.fileSystem().create(new Path(delta, VERSION_FILE), false)) {
                 version.write(EventFile.ACID_VERSION.getBytes(UTF_8));
             }
         }

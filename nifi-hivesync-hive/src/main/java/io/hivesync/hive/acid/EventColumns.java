@@ -3,8 +3,6 @@ package io.hivesync.hive.acid;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.orc.TypeDescription;
-import org.apache.orc.impl.SchemaEvolution;
 
 /** The columns that wrap each row of an ACID file. */
 final class EventColumns {
@@ -19,10 +17,6 @@ final class EventColumns {
     static final int DELETE = 2;
 
     private EventColumns() {}
-
-    static TypeDescription of(TypeDescription row) {
-        return SchemaEvolution.createEventSchema(row);
-    }
 
     static ColumnVector[] columns(VectorizedRowBatch events) {
         return ((StructColumnVector) events.cols[ROW]).fields;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -16,6 +15,7 @@ import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
+import org.apache.orc.impl.SchemaEvolution;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one bucket file of a delta, with the metadata that Hive's readers expect in its footer. */
@@ -33,14 +33,13 @@ final class EventFile implements Closeable {
     EventFile(AcidTable table, Path path, int operation, long writeId) throws IOException {
         this.operation = operation;
         this.writeId = writeId;
-        TypeDescription schema = EventColumns.of(table.row());
+        TypeDescription schema = SchemaEvolution.createEventSchema(table.row());
         batch = Vectors.newBatch(schema);
-        writer = OrcFile.createWriter(
-                path, options(table, path).setSchema(schema).callback(new Notes()));
+        writer = OrcFile.createWriter(path, options(table).setSchema(schema).callback(new Notes()));
     }
 
     // The table's own orc.* properties hold. The defaults favour speed, as compaction soon rewrites a delta.
-    private static OrcFile.WriterOptions options(AcidTable table, Path path) throws IOException {
+    private static OrcFile.WriterOptions options(AcidTable table) throws IOException {
         Properties properties = new Properties();
         properties.setProperty(OrcConf.COMPRESS.getAttribute(), CompressionKind.SNAPPY.name());
         properties.setProperty(OrcConf.BUFFER_SIZE.getAttribute(), "65536");
@@ -50,7 +49,7 @@ final class EventFile implements Closeable {
         // ORC checks its memory after each batch. Otherwise a few thousand large rows would outgrow any stripe.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(plain, 1);
         return OrcFile.writerOptions(properties, plain)
-                .fileSystem(table.site().fileSystem(path))
+                .fileSystem(table.fileSystem())
                 .useUTCTimestamp(true)
                 .setProlepticGregorian(true);
     }
@@ -110,14 +109,10 @@ final class EventFile implements Closeable {
         @Override
         public void preFooterWrite(OrcFile.WriterContext context) {
             preStripeWrite(context);
-            Map.of(
-                            "hive.acid.key.index",
-                            lastOfEachStripe.toString(),
-                            "hive.acid.stats",
-                            operation == EventColumns.INSERT ? count + ",0,0" : "0,0," + count,
-                            "hive.acid.version",
-                            ACID_VERSION)
-                    .forEach((name, value) -> context.getWriter().addUserMetadata(name, UTF_8.encode(value)));
+            String counts = operation == EventColumns.INSERT ? count + ",0,0" : "0,0," + count;
+            context.getWriter().addUserMetadata("hive.acid.key.index", UTF_8.encode(lastOfEachStripe.toString()));
+            context.getWriter().addUserMetadata("hive.acid.stats", UTF_8.encode(counts));
+            context.getWriter().addUserMetadata("hive.acid.version", UTF_8.encode(ACID_VERSION));
         }
     }
 }

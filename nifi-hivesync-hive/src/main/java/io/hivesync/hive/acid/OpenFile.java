@@ -39,7 +39,7 @@ final class OpenFile implements Closeable {
     OpenFile(AcidTable table, Path path, long length) throws IOException {
         reader = OrcFile.createReader(
                 path,
-                OrcFile.readerOptions(table.site().configuration())
+                OrcFile.readerOptions(table.warehouse().site().configuration())
                         .filesystem(table.fileSystem())
                         .maxLength(length)
                         .useUTCTimestamp(true)
@@ -67,12 +67,8 @@ final class OpenFile implements Closeable {
         for (StripeInformation stripe : reader.getStripes()) {
             int number = stripes.size();
             ColumnStatistics[] columns = statistics.get(number).getColumnStatistics();
-            stripes.add(new RowSpan(
-                    file,
-                    number,
-                    firstRow,
-                    Math.toIntExact(stripe.getNumberOfRows()),
-                    ranges(watched, type -> columns[type.getId()])));
+            int rows = Math.toIntExact(stripe.getNumberOfRows());
+            stripes.add(new RowSpan(file, number, firstRow, rows, ranges(watched, type -> columns[type.getId()])));
             firstRow += stripe.getNumberOfRows();
         }
         return stripes;
@@ -88,18 +84,14 @@ final class OpenFile implements Closeable {
         List<RowSpan> groups = new ArrayList<>();
         for (int done = 0; done < stripe.rows(); done += file.rowsPerGroup()) {
             int number = groups.size();
-            groups.add(new RowSpan(
-                    file,
-                    stripe.stripe(),
-                    stripe.firstRow() + done,
-                    Math.min(file.rowsPerGroup(), stripe.rows() - done),
-                    index == null
-                            ? stripe.ranges()
-                            : ranges(
-                                    watched,
-                                    type -> ColumnStatisticsImpl.deserialize(
-                                            type,
-                                            index[type.getId()].getEntry(number).getStatistics()))));
+            int rows = Math.min(file.rowsPerGroup(), stripe.rows() - done);
+            Map<Integer, ColumnRange> ranges = index == null
+                    ? stripe.ranges()
+                    : ranges(
+                            watched,
+                            type -> ColumnStatisticsImpl.deserialize(
+                                    type, index[type.getId()].getEntry(number).getStatistics()));
+            groups.add(new RowSpan(file, stripe.stripe(), stripe.firstRow() + done, rows, ranges));
         }
         return groups;
     }
@@ -148,12 +140,12 @@ final class OpenFile implements Closeable {
             }
             // Hive's query-based compaction spells the event columns in lower case.
             TypeDescription events = TypeDescription.createStruct();
+            TypeDescription stored = reader.getSchema();
             for (int field = 0; field <= EventColumns.ROW; field++) {
-                events.addField(
-                        reader.getSchema().getFieldNames().get(field),
-                        field == EventColumns.ROW
-                                ? projection
-                                : reader.getSchema().getChildren().get(field).clone());
+                TypeDescription type = field == EventColumns.ROW
+                        ? projection
+                        : stored.getChildren().get(field).clone();
+                events.addField(stored.getFieldNames().get(field), type);
             }
             StripeInformation stripe = reader.getStripes().get(span.stripe());
             RecordReader records = reader.rows(reader.options()

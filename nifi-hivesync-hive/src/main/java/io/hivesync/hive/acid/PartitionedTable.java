@@ -2,6 +2,8 @@ package io.hivesync.hive.acid;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
+import io.hivesync.model.HiveName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionedTable {
     private record Part(List<String> values, TableReader reader) {}
 
-    private final Warehouse warehouse;
     private final AcidTransaction transaction;
     private final AcidTable table;
     private final String generation;
@@ -30,10 +31,9 @@ public final class PartitionedTable {
     private final long lastWrite;
 
     /** Takes the same arguments as {@link TableReader}. */
-    public PartitionedTable(
-            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String generation, List<Integer> watched)
+    public PartitionedTable(AcidTransaction transaction, AcidTable table, String generation, List<Integer> watched)
             throws IOException {
-        this.warehouse = warehouse;
+
         this.transaction = transaction;
         this.table = table;
         this.generation = generation;
@@ -46,17 +46,17 @@ public final class PartitionedTable {
             entries.put(List.of(), new PartitionIndex.Entry(table.folder().toString(), null));
             return;
         }
-        PartitionIndex index = warehouse.cache().get(indexKey, () -> PartitionIndex.NONE);
+        PartitionIndex index = table.warehouse().cache().get(indexKey, () -> PartitionIndex.NONE);
         // The index is put back only by a write, because it may be the reason why a merge fails.
-        warehouse.cache().put(indexKey, PartitionIndex.NONE);
+        table.warehouse().cache().put(indexKey, PartitionIndex.NONE);
         if (index.holdsAt(lastWrite)) {
             entries.putAll(index.entries());
             return;
         }
-        for (Partition partition : Partitions.all(warehouse.metastore(), table.name())) {
-            entries.put(
-                    partition.getValues(),
-                    new PartitionIndex.Entry(partition.getSd().getLocation(), null));
+        HiveName name = table.name();
+        for (Partition one :
+                table.metastore().ask(client -> client.get_partitions(name.database(), name.table(), (short) -1))) {
+            entries.put(one.getValues(), new PartitionIndex.Entry(one.getSd().getLocation(), null));
         }
     }
 
@@ -73,8 +73,7 @@ public final class PartitionedTable {
             }
             String location = partition.getValue().location();
 
-            try (TableReader reader =
-                    new TableReader(warehouse, transaction, table.in(location), generation, watched)) {
+            try (TableReader reader = new TableReader(transaction, table.in(location), generation, watched)) {
                 Part part = new Part(partition.getKey(), reader);
                 RowSpan group = null;
                 for (FoundRow hit : reader.find(keys, any -> true)) {
@@ -85,7 +84,7 @@ public final class PartitionedTable {
                     hits.add(hit);
                 }
                 partition.setValue(new PartitionIndex.Entry(location, reader.ranges()));
-                counts.accept(reader.pile().of(Partitions.name(table.description(), part.values())));
+                counts.accept(reader.deltas(Partitions.name(table, part.values())));
             }
         }
         return hits;
@@ -99,7 +98,7 @@ public final class PartitionedTable {
         for (PartitionIndex.Entry partition : entries.values()) {
             if (partition.mayHave(column, outlier)) {
                 try (TableReader reader =
-                        new TableReader(warehouse, transaction, table.in(partition.location()), generation, watched)) {
+                        new TableReader(transaction, table.in(partition.location()), generation, watched)) {
                     if (reader.hasAny(column, outlier)) {
                         return true;
                     }
@@ -130,22 +129,17 @@ public final class PartitionedTable {
 
     /** Announces all of the transaction's writes, which may be none, and creates the partitions that are missing. */
     public Map<List<String>, Delta> write(Set<List<String>> partitions) throws IOException {
-        Partitions.createSome(
-                warehouse.metastore(),
-                table.description(),
-                partitions.stream()
-                        .filter(values -> !entries.containsKey(values))
-                        .toList());
+        Partitions.createSome(table, List.copyOf(Sets.difference(partitions, entries.keySet())));
         Map<List<String>, Delta> deltas = new HashMap<>();
         long newest = lastWrite;
         for (List<String> values : partitions) {
-            Delta delta = Delta.of(warehouse.metastore(), transaction, table, values);
+            Delta delta = Delta.of(transaction, table, values);
             deltas.put(values, delta);
             entries.put(values, new PartitionIndex.Entry(delta.folder().toString(), null));
             newest = delta.writeId();
         }
         if (isPartitioned() && lastWrite >= 0 && newest <= lastWrite + 1) {
-            warehouse.cache().put(indexKey, new PartitionIndex(newest, entries));
+            table.warehouse().cache().put(indexKey, new PartitionIndex(newest, entries));
         }
         return deltas;
     }

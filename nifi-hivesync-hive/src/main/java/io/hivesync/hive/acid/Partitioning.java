@@ -3,16 +3,15 @@ package io.hivesync.hive.acid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hivesync.hadoop.metastore.Metastore;
+import io.hivesync.hive.types.ValueParser;
 import java.io.IOException;
 import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.orc.TypeDescription;
 
 /** Turns the cells of a table's partition columns into the text that Hive names a partition by. */
@@ -21,22 +20,24 @@ public final class Partitioning {
     private static final int LONGEST_FOLDER = 255;
     private static final int LONGEST_NAME = 767;
 
-    private final Table table;
+    private final AcidTable table;
     private final TypeDescription columns = TypeDescription.createStruct();
+    // This value stands for NULL and for empty text.
     private final String absent;
     private final Pattern allowed;
 
-    public Partitioning(Metastore metastore, AcidTable acid) throws IOException {
-        table = acid.description();
-        for (FieldSchema key : table.getPartitionKeys()) {
+    public Partitioning(AcidTable table) throws IOException {
+        this.table = table;
+        for (FieldSchema key : table.description().getPartitionKeys()) {
             if (key.getType().matches("binary|interval.*|.* zone")) {
                 throw new UnfitTable("is partitioned by the " + key.getType() + " column " + key.getName());
             }
             columns.addField(key.getName(), TypeDescription.fromString(key.getType()));
         }
-        boolean partitioned = table.getPartitionKeysSize() > 0;
-        absent = partitioned ? Partitions.defaultValue(metastore) : "";
-        String pattern = partitioned ? Partitions.allowedValues(metastore) : "";
+        Metastore metastore = table.metastore();
+        boolean partitioned = !columns.getChildren().isEmpty();
+        absent = partitioned ? metastore.setting("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__") : "";
+        String pattern = partitioned ? metastore.setting("hive.metastore.partition.name.whitelist.pattern", "") : "";
         allowed = Pattern.compile(pattern.isEmpty() ? "(?s).*" : pattern);
     }
 
@@ -57,10 +58,7 @@ public final class Partitioning {
 
     private static String spell(TypeDescription type, Object cell) {
         return switch (type.getCategory()) {
-            case TIMESTAMP ->
-                DateTimeFormatter.ISO_LOCAL_DATE_TIME
-                        .format((LocalDateTime) cell)
-                        .replace('T', ' ');
+            case TIMESTAMP -> ValueParser.print((LocalDateTime) cell);
             case CHAR -> new HiveChar((String) cell, type.getMaxLength()).getPaddedValue();
             default -> cell.toString();
         };

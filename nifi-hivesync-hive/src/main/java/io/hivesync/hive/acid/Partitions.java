@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -24,21 +25,11 @@ public final class Partitions {
 
     private Partitions() {}
 
-    /** Returns the partition value that stands for NULL and for empty text. */
-    public static String defaultValue(Metastore metastore) throws IOException {
-        return metastore.ask(
-                client -> client.get_config_value("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"));
-    }
-
-    /** Returns the regular expression that partition values must match, which is empty if the site has set none. */
-    public static String allowedValues(Metastore metastore) throws IOException {
-        return metastore.ask(client -> client.get_config_value("hive.metastore.partition.name.whitelist.pattern", ""));
-    }
-
     /** Returns a partition's name, such as {@code day=2024-12-31/path=a%2Fb}. */
-    public static String name(Table table, List<String> values) {
+    static String name(AcidTable table, List<String> values) {
+        List<FieldSchema> keys = table.description().getPartitionKeys();
         return IntStream.range(0, values.size())
-                .mapToObj(i -> escape(table.getPartitionKeys().get(i).getName()) + "=" + escape(values.get(i)))
+                .mapToObj(i -> escape(keys.get(i).getName()) + "=" + escape(values.get(i)))
                 .collect(joining("/"));
     }
 
@@ -46,17 +37,10 @@ public final class Partitions {
         StringBuilder escaped = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             char letter = text.charAt(i);
-            if (letter < ' ' || ESCAPED.indexOf(letter) >= 0) {
-                escaped.append(String.format(Locale.ROOT, "%%%02X", (int) letter));
-            } else {
-                escaped.append(letter);
-            }
+            boolean plain = letter >= ' ' && ESCAPED.indexOf(letter) < 0;
+            escaped.append(plain ? String.valueOf(letter) : String.format(Locale.ROOT, "%%%02X", (int) letter));
         }
         return escaped.toString();
-    }
-
-    public static List<Partition> all(Metastore metastore, HiveName table) throws IOException {
-        return metastore.ask(client -> client.get_partitions(table.database(), table.table(), (short) -1));
     }
 
     static List<Partition> named(Metastore metastore, HiveName table, List<String> names) throws IOException {
@@ -64,22 +48,22 @@ public final class Partitions {
     }
 
     /** Returns the partition with these values, and creates it if it is missing. */
-    public static Partition obtain(Metastore metastore, Table table, List<String> values) throws IOException {
-        HiveName owner = new HiveName(table.getDbName(), table.getTableName());
+    public static Partition obtain(AcidTable table, List<String> values) throws IOException {
+        HiveName owner = table.name();
         List<String> name = List.of(name(table, values));
-        List<Partition> found = named(metastore, owner, name);
+        List<Partition> found = named(table.metastore(), owner, name);
         if (!found.isEmpty()) {
             return found.get(0);
         }
         MetastoreException fault =
                 new MetastoreException("A new partition of " + owner + " was dropped at once.", null);
         try {
-            create(metastore, table, List.of(values));
+            create(table, List.of(values));
         } catch (MetastoreException e) {
             // The loser of a race gets whatever error the metastore's database has for a duplicate.
             fault = e;
         }
-        found = named(metastore, owner, name);
+        found = named(table.metastore(), owner, name);
         if (found.isEmpty()) {
             throw fault;
         }
@@ -87,17 +71,18 @@ public final class Partitions {
     }
 
     /** Creates many partitions in few requests. A failure is ignored, and left for {@link #obtain} to report. */
-    public static void createSome(Metastore metastore, Table table, List<List<String>> partitions) throws IOException {
+    static void createSome(AcidTable table, List<List<String>> partitions) throws IOException {
         for (List<List<String>> some : Lists.partition(partitions, PER_REQUEST)) {
             try {
-                create(metastore, table, some);
+                create(table, some);
             } catch (MetastoreException e) {
                 // Each partition is then created alone when it is obtained, which shows the one at fault.
             }
         }
     }
 
-    private static void create(Metastore metastore, Table table, List<List<String>> all) throws IOException {
+    private static void create(AcidTable acid, List<List<String>> all) throws IOException {
+        Table table = acid.description();
         List<Partition> partitions = new ArrayList<>();
         for (List<String> values : all) {
             StorageDescriptor storage = table.getSd().deepCopy();
@@ -111,6 +96,6 @@ public final class Partitions {
                 new AddPartitionsRequest(table.getDbName(), table.getTableName(), partitions, true);
         request.setCatName(table.getCatName());
         request.setNeedResult(false);
-        metastore.ask(client -> client.add_partitions_req(request));
+        acid.metastore().ask(client -> client.add_partitions_req(request));
     }
 }

@@ -8,8 +8,10 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +30,9 @@ final class TableFiles implements Closeable {
     private @Nullable OpenFile open;
 
     /** @param scope a cache prefix that differs whenever the table or the watched columns do */
-    TableFiles(AcidTable table, FileCache cache, String scope, List<Integer> watched) {
+    TableFiles(AcidTable table, String scope, List<Integer> watched) {
         this.table = table;
-        this.cache = cache;
+        this.cache = table.warehouse().cache();
         this.scope = scope;
         this.watched = watched;
     }
@@ -42,11 +44,9 @@ final class TableFiles implements Closeable {
     }
 
     private List<FileStatus> visibleIn(Path folder) throws IOException {
-        return List.of(table.fileSystem()
-                .listStatus(
-                        folder,
-                        path -> !path.getName().startsWith("_")
-                                && !path.getName().startsWith(".")));
+        PathFilter visible =
+                path -> !path.getName().startsWith("_") && !path.getName().startsWith(".");
+        return List.of(table.fileSystem().listStatus(folder, visible));
     }
 
     boolean isCompacted(AcidFolder base) throws IOException {
@@ -94,13 +94,12 @@ final class TableFiles implements Closeable {
 
     private List<RowSpan> groupsOf(RowSpan stripe, AcidFolder folder) throws IOException {
         AcidFile file = stripe.file();
-        return stripe.rows() <= file.rowsPerGroup()
-                ? List.of(stripe)
-                : cache.get(
-                                new GroupsOf(scope, file, stripe.stripe()),
-                                () -> new RowSpan.Run(
-                                        open(file.path(), file.length()).groups(stripe, watchedIn(folder))))
-                        .spans();
+        if (stripe.rows() <= file.rowsPerGroup()) {
+            return List.of(stripe);
+        }
+        FileCache.Loader<RowSpan.Run> read =
+                () -> new RowSpan.Run(open(file.path(), file.length()).groups(stripe, watchedIn(folder)));
+        return cache.get(new GroupsOf(scope, file, stripe.stripe()), read).spans();
     }
 
     VectorizedRowBatch read(RowSpan group, List<Integer> columns) throws IOException {
@@ -119,8 +118,6 @@ final class TableFiles implements Closeable {
     public void close() throws IOException {
         OpenFile closing = open;
         open = null;
-        if (closing != null) {
-            closing.close();
-        }
+        IOUtils.close(closing);
     }
 }

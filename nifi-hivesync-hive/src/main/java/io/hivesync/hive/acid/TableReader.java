@@ -42,14 +42,13 @@ public final class TableReader implements Closeable {
      * @param generation tells apart tables that may take each other's name within a second
      * @param watched the places of the key's columns, and of any other whose statistics are wanted
      */
-    public TableReader(
-            Warehouse warehouse, AcidTransaction transaction, AcidTable table, String generation, List<Integer> watched)
+    public TableReader(AcidTransaction transaction, AcidTable table, String generation, List<Integer> watched)
             throws IOException {
 
         name = table.name();
-        cache = warehouse.cache();
+        cache = table.warehouse().cache();
         scope = table.identity() + " " + generation + " " + watched;
-        files = new TableFiles(table, cache, scope, watched);
+        files = new TableFiles(table, scope, watched);
         AcidSnapshot seen;
         List<String> names;
         List<AcidFolder> folders;
@@ -81,13 +80,10 @@ public final class TableReader implements Closeable {
         List<FoundRow> hits = new ArrayList<>();
         for (AcidFolder folder : listing.rows()) {
             for (RowSpan group : files.groups(folder, wanted.and(span -> keys.mayBeIn(span.ranges())))) {
-                GroupIndex index = cache.get(
-                        new IndexOf(scope, group.file(), group.firstRow()),
-                        () -> new GroupIndex(files.read(group, keys.columns())));
-                keys.hashes()
-                        .join(
-                                index.hashes(),
-                                (key, position) -> hits.add(new FoundRow(key, group, position, index.rowId(position))));
+                IndexOf entry = new IndexOf(scope, group.file(), group.firstRow());
+                GroupIndex index = cache.get(entry, () -> new GroupIndex(files.read(group, keys.columns())));
+                KeyHashTable.Matches found = (key, at) -> hits.add(new FoundRow(key, group, at, index.rowId(at)));
+                keys.hashes().join(index.hashes(), found);
             }
         }
         keepPresent(hits);
@@ -96,15 +92,12 @@ public final class TableReader implements Closeable {
 
     /** Whether any live row has a value in this column that passes the test. */
     boolean hasAny(int column, Predicate<@Nullable Object> outlier) throws IOException {
+        Predicate<RowSpan> suspect = span -> ColumnRange.mayHave(span.ranges().get(column), outlier);
         for (AcidFolder folder : listing.rows()) {
-            for (RowSpan group : files.groups(
-                    folder, span -> ColumnRange.mayHave(span.ranges().get(column), outlier))) {
+            for (RowSpan group : files.groups(folder, suspect)) {
                 VectorizedRowBatch events = files.read(group, List.of(column));
-                if (!present(
-                                group,
-                                events,
-                                position -> outlier.test(Vectors.key(EventColumns.columns(events)[0], position)))
-                        .isEmpty()) {
+                IntPredicate passes = position -> outlier.test(Vectors.key(EventColumns.columns(events)[0], position));
+                if (!present(group, events, passes).isEmpty()) {
                     return true;
                 }
             }
@@ -179,7 +172,8 @@ public final class TableReader implements Closeable {
         return ranges;
     }
 
-    public DeltaCount pile() throws IOException {
+    /** Counts the deltas of the folder, which is that of this partition, or the table's own if the name is empty. */
+    public DeltaCount deltas(String partition) throws IOException {
         long baseRows = 0;
         long deltaRows = 0;
         for (AcidFolder folder : listing.rows()) {
@@ -188,7 +182,7 @@ public final class TableReader implements Closeable {
             deltaRows += folder.kind() == AcidFolder.Kind.BASE ? 0 : rows;
         }
         int deltas = listing.rows().size() + listing.deletes().size() - (listing.base() == null ? 0 : 1);
-        return new DeltaCount(name, deltas, deltaRows * BASE_PER_DELTA_ROW > baseRows);
+        return new DeltaCount(new TablePartition(name, partition), deltas, deltaRows * BASE_PER_DELTA_ROW > baseRows);
     }
 
     @Override

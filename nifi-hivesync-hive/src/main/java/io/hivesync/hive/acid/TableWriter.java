@@ -1,6 +1,6 @@
 package io.hivesync.hive.acid;
 
-import io.hivesync.hadoop.metastore.Metastore;
+import com.google.common.collect.Sets;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,7 +46,6 @@ public final class TableWriter implements Closeable {
         }
     }
 
-    private final Metastore metastore;
     private final AcidTransaction transaction;
     private final AcidTable table;
     private final BucketHash buckets;
@@ -56,8 +55,8 @@ public final class TableWriter implements Closeable {
     private @Nullable Target open;
 
     /** Takes a transaction that has locked the table. */
-    public TableWriter(Metastore metastore, AcidTransaction transaction, AcidTable table) throws UnfitTable {
-        this.metastore = metastore;
+    public TableWriter(AcidTransaction transaction, AcidTable table) throws UnfitTable {
+
         this.transaction = transaction;
         this.table = table;
         this.buckets = new BucketHash(table);
@@ -65,11 +64,7 @@ public final class TableWriter implements Closeable {
 
     /** Whether the transaction can take these partitions too. */
     public boolean hasRoomFor(Set<List<String>> partitions) {
-        return parts.size()
-                        + partitions.stream()
-                                .filter(values -> !parts.containsKey(values))
-                                .count()
-                <= MOST_PARTITIONS;
+        return parts.size() + Sets.difference(partitions, parts.keySet()).size() <= MOST_PARTITIONS;
     }
 
     /** Finds or creates partitions, so that one that is unfit is refused before any row is taken. */
@@ -100,8 +95,7 @@ public final class TableWriter implements Closeable {
             if (parts.size() == MOST_PARTITIONS) {
                 throw new UnfitTable("would get rows in more than " + MOST_PARTITIONS + " partitions at once");
             }
-            part = new Part(
-                    Partitions.name(table.description(), values), Delta.of(metastore, transaction, table, values));
+            part = new Part(Partitions.name(table, values), Delta.of(transaction, table, values));
             parts.put(values, part);
         }
         return part;

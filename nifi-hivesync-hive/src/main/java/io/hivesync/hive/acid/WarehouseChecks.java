@@ -30,8 +30,7 @@ public final class WarehouseChecks {
                     metastore.address() + " has the locks of Hive " + (metastore.isHive4() ? 4 : 3) + ", and " + open
                             + " unfinished transactions."));
             step = "Write to the warehouse";
-            String configured = metastore.ask(client -> client.get_config_value("hive.metastore.warehouse.dir", ""));
-            Path folder = new Path(configured);
+            Path folder = new Path(metastore.setting("hive.metastore.warehouse.dir", ""));
             Path home = new Path(
                     metastore.ask(client -> client.get_database("default")).getLocationUri());
             FileSystem files = warehouse.site().fileSystem(folder.toUri().getScheme() == null ? home : folder);

@@ -35,7 +35,7 @@ public final class ExistingMirror implements SharedTable {
             HiveSession hive,
             SinkSettings settings,
             TombstoneTable tombstones,
-            int longestLiteral,
+
             Compactions compactions,
             Ledger ledger) {}
 
@@ -120,7 +120,7 @@ public final class ExistingMirror implements SharedTable {
 
     private void write(Adopted target, MergePlan plan) throws StoreException {
         AdoptedRows rows = new AdoptedRows(target.table(), target.adoption(), hive.dialect());
-        PackedRows packed = new PackedRows(tools.longestLiteral());
+        PackedRows packed = new PackedRows(tools.tombstones().longestLiteral());
         for (MergePlan.Shaped row : plan.rows()) {
             packed.add(rows.pack(row));
         }

@@ -40,7 +40,7 @@ public final class Compactions {
             .asMap();
     private final Map<TablePartition, Instant> notBefore = new HashMap<>();
     private final Set<TablePartition> watched = new HashSet<>();
-    private final Map<CompactionEntry, Instant> unchangedSince = new HashMap<>();
+    private final Map<Compactor.Entry, Instant> unchangedSince = new HashMap<>();
 
     public Compactions(HiveSession hive, Consumer<String> warnings) {
         this(new SqlCompactor(hive), warnings);
@@ -57,14 +57,14 @@ public final class Compactions {
 
     /** Counts a statement that wrote to the table. */
     public void wrote(HiveName table) {
-        wrote(new TablePartition(table, ""));
+        wrote(new TablePartition(table, ""), 1);
     }
 
-    public void wrote(TablePartition place) {
+    public void wrote(TablePartition place, int deltas) {
         counts.merge(
                 place,
-                new DeltaCount(place, 1, false),
-                (old, one) -> new DeltaCount(place, old.deltas() + 1, old.outgrewBase()));
+                new DeltaCount(place, deltas, false),
+                (old, more) -> new DeltaCount(place, old.deltas() + deltas, old.outgrewBase()));
     }
 
     /** Replaces the count with what a direct writer has found in the folder. */
@@ -83,7 +83,7 @@ public final class Compactions {
         if (watched.isEmpty() && counts.values().stream().noneMatch(this::isDue)) {
             return;
         }
-        List<CompactionEntry> entries = compactor.list();
+        List<Compactor.Entry> entries = compactor.list();
         unchangedSince.keySet().retainAll(new HashSet<>(entries));
         for (TablePartition place : List.copyOf(watched)) {
             follow(place, of(place, entries), now);
@@ -100,15 +100,15 @@ public final class Compactions {
         return count.deltas() >= DELTAS_WORTH_COMPACTING && !notBefore.containsKey(count.place());
     }
 
-    private static List<CompactionEntry> of(TablePartition place, List<CompactionEntry> entries) {
+    private static List<Compactor.Entry> of(TablePartition place, List<Compactor.Entry> entries) {
         return entries.stream().filter(entry -> entry.place().equals(place)).toList();
     }
 
-    private void request(DeltaCount count, List<CompactionEntry> entries, Instant now) {
+    private void request(DeltaCount count, List<Compactor.Entry> entries, Instant now) {
         TablePartition place = count.place();
         notBefore.put(place, now.plus(BETWEEN_REQUESTS));
         try {
-            if (entries.stream().noneMatch(CompactionEntry::isOutstanding)) {
+            if (entries.stream().noneMatch(Compactor.Entry::isOutstanding)) {
                 if (compactor.isForbidden(place.table())) {
                     return;
                 }
@@ -124,23 +124,20 @@ public final class Compactions {
         }
     }
 
-    private void follow(TablePartition place, List<CompactionEntry> entries, Instant now) {
-        for (CompactionEntry entry : entries) {
-            if (entry.isUnfinished()
-                    && !unchangedSince
-                            .computeIfAbsent(entry, first -> now)
-                            .plus(STALL_TIME)
-                            .isAfter(now)) {
+    private void follow(TablePartition place, List<Compactor.Entry> entries, Instant now) {
+        for (Compactor.Entry entry : entries) {
+            Instant since = entry.isUnfinished() ? unchangedSince.computeIfAbsent(entry, first -> now) : now;
+            if (!since.plus(STALL_TIME).isAfter(now)) {
                 unchangedSince.put(entry, now);
                 warnOfStall(entry);
             }
         }
-        if (entries.stream().anyMatch(CompactionEntry::isOutstanding)) {
+        if (entries.stream().anyMatch(Compactor.Entry::isOutstanding)) {
             return;
         }
-        CompactionEntry failure = entries.stream()
-                .max(Comparator.comparingLong(CompactionEntry::order))
-                .filter(CompactionEntry::hasFailed)
+        Compactor.Entry failure = entries.stream()
+                .max(Comparator.comparingLong(Compactor.Entry::order))
+                .filter(Compactor.Entry::hasFailed)
                 .orElse(null);
         if (failure != null) {
             notBefore.put(place, now.plus(STALL_TIME));
@@ -151,19 +148,19 @@ public final class Compactions {
                     + (place.partition().isEmpty() ? "" : " PARTITION (as SHOW COMPACTIONS names it)")
                     + " COMPACT 'major'." + HARM);
         }
-        if (failure != null || entries.stream().noneMatch(CompactionEntry::isUnfinished)) {
+        if (failure != null || entries.stream().noneMatch(Compactor.Entry::isUnfinished)) {
             watched.remove(place);
         }
     }
 
-    private void warnOfStall(CompactionEntry entry) {
+    private void warnOfStall(Compactor.Entry entry) {
         String subject = "The compaction of " + entry.place() + " has been '" + entry.state() + "' for "
                 + STALL_TIME.toMinutes() + " minutes or more";
-        if (entry.state().equals(CompactionEntry.WAITING)) {
+        if (entry.state().equals(Compactor.Entry.WAITING)) {
             warnings.accept(subject + ", so no worker runs or all are busy. Raise hive.compactor.worker.threads on"
                     + " the server that hive.metastore.runworker.in names (before Hive 4, the metastore), and restart it."
                     + HARM);
-        } else if (entry.state().equals(CompactionEntry.UNCLEANED)) {
+        } else if (entry.state().equals(Compactor.Entry.UNCLEANED)) {
             warnings.accept(subject + ", so its old files stay. End the old transaction that SHOW TRANSACTIONS"
                     + " lists, or set hive.compactor.cleaner.on=true on the metastore and restart it.");
         }

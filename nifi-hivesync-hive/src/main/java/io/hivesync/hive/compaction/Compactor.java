@@ -1,6 +1,7 @@
 package io.hivesync.hive.compaction;
 
 import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.util.List;
@@ -10,10 +11,35 @@ interface Compactor {
     String NO_AUTO_COMPACTION = "no_auto_compaction";
 
     /** Lists the compactions of all tables that Hive knows of. */
-    List<CompactionEntry> list() throws StoreException;
+    List<Entry> list() throws StoreException;
 
     /** Whether {@code no_auto_compaction} is true for the table. A database's setting overrides the table's, as it does in Hive 4. */
     boolean isForbidden(HiveName table) throws StoreException;
 
     void request(DeltaCount count) throws StoreException;
+
+    /**
+     * One compaction that Hive has queued, is running or has ended.
+     *
+     * @param order a number that is greater for a later request
+     * @param error the cause of a failure, which Hive shows only from version 4 on
+     */
+    record Entry(TablePartition place, long order, String state, String error) {
+        static final String WAITING = "initiated";
+        static final String UNCLEANED = "ready for cleaning";
+
+        boolean isOutstanding() {
+            return state.equals(WAITING) || state.equals("working");
+        }
+
+        boolean isUnfinished() {
+            return isOutstanding() || state.equals(UNCLEANED);
+        }
+
+        boolean hasFailed() {
+            // Hive 4 also refuses where it finds nothing to do.
+            return state.equals("failed")
+                    || (state.equals("refused") && !error.contains("None of the compaction thresholds"));
+        }
+    }
 }

@@ -18,9 +18,9 @@ import org.apache.hadoop.hive.metastore.api.ShowCompactRequest;
 /** Reaches the compactor through the metastore, for a processor that has no connection to HiveServer2. */
 record MetastoreCompactor(Metastore metastore) implements Compactor {
     @Override
-    public List<CompactionEntry> list() throws StoreException {
+    public List<Entry> list() throws StoreException {
         return ask(client -> client.show_compact(new ShowCompactRequest())).getCompacts().stream()
-                .map(row -> new CompactionEntry(
+                .map(row -> new Entry(
                         new TablePartition(
                                 new HiveName(row.getDbname(), row.getTablename()),
                                 Objects.toString(row.getPartitionname(), "")),

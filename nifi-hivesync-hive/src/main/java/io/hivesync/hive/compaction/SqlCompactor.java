@@ -20,7 +20,7 @@ record SqlCompactor(HiveSession hive) implements Compactor {
     private static final int ERROR_COLUMN = 12;
 
     @Override
-    public List<CompactionEntry> list() throws StoreException {
+    public List<Entry> list() throws StoreException {
         // Hive 2 shows no id, so its start time gives the order. Old releases send their header as a row.
         int first = hive.dialect().major() > 2 ? 1 : 0;
         return hive.query("SHOW COMPACTIONS").stream()
@@ -28,7 +28,7 @@ record SqlCompactor(HiveSession hive) implements Compactor {
                         .map(cell -> cell.strip().replaceFirst("^---$", ""))
                         .toList())
                 .filter(row -> row.size() > first + 6 && TYPES.contains(row.get(first + 3)))
-                .map(row -> new CompactionEntry(
+                .map(row -> new Entry(
                         new TablePartition(new HiveName(row.get(first), row.get(first + 1)), row.get(first + 2)),
                         NumberUtils.toLong(row.get(first == 1 ? 0 : 6)),
                         row.get(first + 4).toLowerCase(Locale.ROOT),

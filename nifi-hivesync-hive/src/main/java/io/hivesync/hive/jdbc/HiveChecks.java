@@ -30,11 +30,9 @@ public final class HiveChecks {
     /** Runs the checks for a Verify button. A lost connection is reported as a failed check. */
     public static List<Check> verify(HiveSession hive) {
         try {
-            return List.of(
-                    hasTransactions(hive)
-                            ? Check.passed("ACID", "Transactions are on.")
-                            : Check.failed("ACID", NO_TRANSACTIONS),
-                    compaction(hive));
+            boolean on = hasTransactions(hive);
+            Check acid = on ? Check.passed("ACID", "Transactions are on.") : Check.failed("ACID", NO_TRANSACTIONS);
+            return List.of(acid, compaction(hive));
         } catch (StoreException e) {
             return List.of(Check.failed("Query Hive", String.valueOf(e.getMessage())));
         }

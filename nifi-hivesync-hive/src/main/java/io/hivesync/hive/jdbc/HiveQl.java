@@ -21,8 +21,8 @@ public final class HiveQl {
     }
 
     public static String properties(Map<String, String> properties) {
-        return "TBLPROPERTIES (" + list(properties.keySet(), key -> literal(key) + "=" + literal(properties.get(key)))
-                + ")";
+        String pairs = list(properties.entrySet(), one -> literal(one.getKey()) + "=" + literal(one.getValue()));
+        return "TBLPROPERTIES (" + pairs + ")";
     }
 
     /** Returns an expression for a value as text. A date is not cast, because Hive 3's vectorized cast shifts dates before 1582 by some days. */

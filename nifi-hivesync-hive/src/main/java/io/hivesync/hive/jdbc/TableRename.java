@@ -1,5 +1,8 @@
 package io.hivesync.hive.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.util.List;
@@ -47,11 +50,8 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
     }
 
     private static String locationIn(List<String> description) {
-        return description.stream()
-                .filter(line -> line.startsWith(LOCATION))
-                .findFirst()
-                .orElseThrow()
-                .substring(LOCATION.length());
+        String line = Iterables.find(description, one -> one.startsWith(LOCATION));
+        return requireNonNull(line).substring(LOCATION.length());
     }
 
     private List<String> describe(HiveName table) throws StoreException {

@@ -2,10 +2,12 @@ package io.hivesync.hive.layout;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -58,6 +60,10 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
             @Nullable Column column) {
         public boolean isDropped() {
             return name.startsWith(DROPPED_PREFIX);
+        }
+
+        public TableColumn asColumn() {
+            return new TableColumn(name, HiveType.of(type), false);
         }
 
         public String quoted() {
@@ -129,11 +135,8 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     /** Finds a column of a table of shards by its {@link ColumnNaming#PLAIN} name. */
     public Slot slotOfShards(String name) {
-        return table.columns().stream()
-                .filter(column -> column.name().equals(name))
-                .findFirst()
-                .map(column -> slot(column.id()))
-                .orElseThrow();
+        Column found = Iterables.find(table.columns(), column -> column.name().equals(name));
+        return slot(requireNonNull(found).id());
     }
 
     public Slot slot(int id) {

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A mirror table as its properties showed it when they were read.
@@ -76,6 +77,14 @@ public record MirrorTable(
         return new HashMap<>(Maps.filterKeys(properties, key -> key.startsWith("hivesync.")));
     }
 
+    public TableId id() {
+        return owner.table();
+    }
+
+    public int version() {
+        return layout.table().version();
+    }
+
     /** Returns the properties that record this layout as the present one. */
     public static Map<String, String> at(MirrorLayout layout) {
         return Map.of(LAYOUT, Json.compress(layout), NEXT, NO_NEXT);
@@ -96,13 +105,11 @@ public record MirrorTable(
     public boolean hasAll(List<TableDefinition> definitions) {
         return !isUnderWay()
                 && layout.meets(ColumnNaming.COMPACTABLE)
-                && definitions.stream()
-                        .allMatch(shape -> shape.version() <= layout.table().version());
+                && definitions.stream().allMatch(shape -> shape.version() <= version());
     }
 
     public boolean isUnderWay() {
-        return next.table().version() > layout.table().version()
-                || next.spelling().compareTo(layout.spelling()) > 0;
+        return next.table().version() > version() || next.spelling().compareTo(layout.spelling()) > 0;
     }
 
     public MirrorTable setProperties(HiveSession hive, Map<String, String> properties) throws StoreException {
@@ -122,14 +129,41 @@ public record MirrorTable(
         }
     }
 
+    /** Runs a statement that changes rows, between the checks that this is still the table. */
+    public void write(HiveSession hive, String sql) throws StoreException {
+        requireUnchanged(hive);
+        hive.write(sql, layout.writeSettings());
+        requireWritten(hive);
+    }
+
+    /** A step that needs the table. */
+    public interface Work {
+        void on(MirrorTable table) throws StoreException;
+    }
+
+    /** Runs a step on a cached table, and has the cache forget the table if the step fails. */
+    public static void use(HiveSession hive, Supplier<Optional<MirrorTable>> cached, Runnable forget, Work work)
+            throws StoreException {
+        try {
+            work.on(cached.get().orElseThrow(() -> StoreException.retryable("Its Hive table has gone.")));
+        } catch (StoreException e) {
+            // Hive may have refused the statement only because another writer had changed the table.
+            Optional<MirrorTable> last = cached.get();
+            forget.run();
+            if (e.isPermanent() && last.isPresent()) {
+                last.get().requireUnchanged(hive);
+            }
+            throw e;
+        }
+    }
+
     /**
      * Checks the table after a statement wrote rows. If it is unchanged, any rebuild began later and so has those rows. A statement
      * finds its table by name, so a table that was swapped in since the earlier check may have got them instead.
      */
     public void requireWritten(HiveSession hive) throws StoreException {
         MirrorTable now = read(hive, name).orElseThrow(() -> HiveFault.changedByAnotherWriter(name));
-        if (!now.owner.table().equals(owner.table())
-                || now.layout.table().version() != layout.table().version()) {
+        if (!now.owner.table().equals(owner.table()) || now.version() != version()) {
             throw StoreException.wrongTable("Another writer has just replaced " + name + ".", now.owner.table());
         }
         requireUnchanged(now.ownProperties);

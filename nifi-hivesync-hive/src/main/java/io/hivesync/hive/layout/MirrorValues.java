@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.types.FittedRow;
-import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.model.Change;
 import io.hivesync.model.Column;
@@ -34,9 +33,7 @@ public final class MirrorValues {
     public MirrorValues(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
         this.slots = slots;
         this.columns = slots.stream().map(slot -> requireNonNull(slot.column())).toList();
-        this.targets = slots.stream()
-                .map(slot -> new TableColumn(slot.name(), HiveType.of(slot.type()), false))
-                .toList();
+        this.targets = slots.stream().map(MirrorLayout.Slot::asColumn).toList();
         this.zone = zone.normalized();
         this.holdsTime = dialect::holds;
     }

@@ -23,12 +23,10 @@ public final class PartitionValues {
 
     public PartitionValues(MirrorTable table, Dialect dialect) {
         partitions = table.layout().partitions();
-        values = new MirrorValues(
-                partitions.stream()
-                        .map(one -> table.layout().slot(one.column()))
-                        .toList(),
-                table.owner().zone(),
-                dialect);
+        MirrorLayout layout = table.layout();
+        List<MirrorLayout.Slot> slots =
+                partitions.stream().map(one -> layout.slot(one.column())).toList();
+        values = new MirrorValues(slots, table.owner().zone(), dialect);
     }
 
     public List<String> of(MergePlan.Shaped row) {

@@ -36,10 +36,8 @@ public record Generations(List<TableId> all) {
 
     private String link(String key, String sequence) {
         TableId any = all.get(0);
-        return "SUBSTR("
-                + (any.target().shards()
-                        ? key + ", 1, " + RowKey.prefixOfShard(any).length()
-                        : sequence + ", 1, " + EPOCH_LENGTH)
-                + ")";
+        return any.target().shards()
+                ? "SUBSTR(" + key + ", 1, " + RowKey.prefixOfShard(any).length() + ")"
+                : "SUBSTR(" + sequence + ", 1, " + EPOCH_LENGTH + ")";
     }
 }

@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -95,8 +94,8 @@ public final class HiveLedger implements Ledger {
     private List<Progress> readFiles(Warehouse warehouse) throws IOException, StoreException {
         Set<String> folders = new HashSet<>(foldersRead);
         List<List<String>> rows = new ArrayList<>();
-        try (AcidTransaction transaction = begin(warehouse, TableAccess.READ);
-                TableReader reader = new TableReader(warehouse, transaction, warehouse.table(name), "", List.of())) {
+        try (AcidTransaction transaction = warehouse.begin(name, TableAccess.READ, hive::isCancelled);
+                TableReader reader = new TableReader(transaction, warehouse.table(name), "", List.of())) {
             reader.readOthers(folders, List.of(0, 1, 2), (hit, columns) -> {
                 List<String> row = Stream.of(columns)
                         .map(column -> String.valueOf(Vectors.key(column, hit.position())))
@@ -115,7 +114,7 @@ public final class HiveLedger implements Ledger {
 
     private boolean appendFiles(Warehouse warehouse, List<List<String>> rows) throws IOException {
         String id = UUID.randomUUID().toString();
-        try (AcidTransaction transaction = begin(warehouse, TableAccess.NOTE)) {
+        try (AcidTransaction transaction = warehouse.begin(name, TableAccess.NOTE, hive::isCancelled)) {
             try (Delta delta = Delta.of(transaction, warehouse.table(name))) {
                 for (List<String> row : rows) {
                     delta.insert(0, (columns, position) -> {
@@ -129,9 +128,5 @@ public final class HiveLedger implements Ledger {
             transaction.commit();
         }
         return true;
-    }
-
-    private AcidTransaction begin(Warehouse warehouse, TableAccess access) throws IOException {
-        return AcidTransaction.begin(warehouse.metastore(), Map.of(name, access), hive::isCancelled);
     }
 }

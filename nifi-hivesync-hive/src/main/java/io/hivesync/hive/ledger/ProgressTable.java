@@ -60,7 +60,7 @@ public final class ProgressTable {
     }
 
     boolean exists() throws StoreException {
-        return hive.ddl().tablesIn(name.database()).contains(NAME);
+        return hive.ddl().exists(name);
     }
 
     /** Makes the table and its views. It comes before any write. */

@@ -26,7 +26,7 @@ public record RowSequences(String above, String below) {
 
     /** All sequences of one generation begin with its epoch and a dash. */
     public static RowSequences of(MirrorTable table) {
-        TableId generation = table.owner().table();
+        TableId generation = table.id();
         String epoch = generation.created().toString().split("-", 2)[0];
         return generation.target().ownsTable() ? new RowSequences(epoch + '-', epoch + '.') : ANY;
     }

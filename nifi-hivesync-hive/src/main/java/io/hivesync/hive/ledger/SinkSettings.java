@@ -19,15 +19,6 @@ public record SinkSettings(
         Zones zones,
         @Nullable Warehouse warehouse,
         @Nullable StagingDirectory staging) {
-    /** Makes the settings of a sink that converts no table to its zone. */
-    public SinkSettings(
-            String flow,
-            String housekeeping,
-            ZoneId zone,
-            @Nullable Warehouse warehouse,
-            @Nullable StagingDirectory staging) {
-        this(flow, housekeeping, new Zones(zone, false), warehouse, staging);
-    }
 
     /** Returns the zone of TIMESTAMP columns in tables that replace no other. */
     public ZoneId zone() {

@@ -8,8 +8,6 @@ import io.hivesync.hive.acid.FoundRow;
 import io.hivesync.hive.acid.KeySearch;
 import io.hivesync.hive.acid.TableReader;
 import io.hivesync.hive.acid.Vectors;
-import io.hivesync.hive.acid.Warehouse;
-import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.Tombstone;
@@ -19,24 +17,15 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The tombstone table's files, as one transaction sees them. */
-public final class StoredTombstones {
+public record StoredTombstones(AcidTransaction transaction, AcidTable table) {
     private static final int TABLE = TombstoneTable.COLUMNS.indexOf("table_id");
     private static final int KIND = TombstoneTable.COLUMNS.indexOf("kind");
     private static final int KEY = TombstoneTable.COLUMNS.indexOf("row_key");
     private static final int SEQUENCE = TombstoneTable.COLUMNS.indexOf("seq");
-
-    private final Warehouse warehouse;
-    private final AcidTransaction transaction;
-    private final AcidTable table;
-
-    public StoredTombstones(Warehouse warehouse, AcidTransaction transaction, HiveName name) throws IOException {
-        this.warehouse = warehouse;
-        this.transaction = transaction;
-        this.table = warehouse.table(name);
-    }
 
     /** Returns the tombstones that {@link RowEdits#of} needs, given that none before this sequence matters. */
     public List<Tombstone> find(List<MergePlan> plans, Sequence since, Consumer<DeltaCount> deltaCounts)
@@ -53,27 +42,20 @@ public final class StoredTombstones {
         Map<String, Object> generationTexts = new HashMap<>();
         Object sinceText = KeySearch.text(since.toString());
         List<Tombstone> found = new ArrayList<>();
-        try (TableReader reader = new TableReader(warehouse, transaction, table, "", List.of(TABLE, KEY, SEQUENCE))) {
-            List<FoundRow> hits = reader.find(
-                    new KeySearch(
-                            keys.size(),
-                            List.of(TABLE, KEY),
-                            (key, part) -> part == 0
-                                    ? generationTexts.computeIfAbsent(generations.get(key), KeySearch::text)
-                                    : KeySearch.text(keys.get(key))),
-                    group -> group.mayReach(SEQUENCE, sinceText));
+        try (TableReader reader = new TableReader(transaction, table, "", List.of(TABLE, KEY, SEQUENCE))) {
+            KeySearch.Values values = (key, part) -> part == 0
+                    ? generationTexts.computeIfAbsent(generations.get(key), KeySearch::text)
+                    : KeySearch.text(keys.get(key));
+            KeySearch search = new KeySearch(keys.size(), List.of(TABLE, KEY), values);
+            List<FoundRow> hits = reader.find(search, group -> group.mayReach(SEQUENCE, sinceText));
             // Version 1.0.0 noted rows that were inserted by hand too, with whatever they had for a sequence.
-            reader.read(
-                    hits,
-                    List.of(KIND, SEQUENCE),
-                    (hit, columns) -> RowSequences.ANY
-                            .parse(Vectors.key(columns[1], hit.position()))
-                            .ifPresent(sequence -> found.add(new Tombstone(
-                                    generations.get(hit.key()),
-                                    Tombstone.Kind.valueOf(String.valueOf(Vectors.key(columns[0], hit.position()))),
-                                    keys.get(hit.key()),
-                                    sequence))));
-            deltaCounts.accept(reader.pile());
+            reader.read(hits, List.of(KIND, SEQUENCE), (hit, columns) -> {
+                String kind = String.valueOf(Vectors.key(columns[0], hit.position()));
+                Optional<Sequence> sequence = RowSequences.ANY.parse(Vectors.key(columns[1], hit.position()));
+                sequence.ifPresent(written -> found.add(new Tombstone(
+                        generations.get(hit.key()), Tombstone.Kind.valueOf(kind), keys.get(hit.key()), written)));
+            });
+            deltaCounts.accept(reader.deltas(""));
         }
         return found;
     }

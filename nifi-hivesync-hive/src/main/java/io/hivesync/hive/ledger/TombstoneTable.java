@@ -1,7 +1,5 @@
 package io.hivesync.hive.ledger;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
@@ -14,39 +12,31 @@ import io.hivesync.model.TableId;
 import io.hivesync.store.MirrorStore;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The housekeeping table of tombstones. All tables share it, so that one statement serves a whole round. */
-public final class TombstoneTable {
+public record TombstoneTable(
+        HiveSession hive,
+        String housekeeping,
+        int longestLiteral,
+        @Nullable Stager stager) {
     public static final String NAME = "tombstones";
     static final List<String> COLUMNS = List.of("table_id", "kind", "row_key", "seq");
 
     private static final int WORTH_STAGING = 5000;
 
-    private final HiveSession hive;
-    private final HiveName name;
-    private final int longestLiteral;
-    private final @Nullable Stager stager;
-
-    public TombstoneTable(HiveSession hive, String housekeeping, int longestLiteral, @Nullable Stager stager) {
-        this.stager = stager;
-        this.hive = hive;
-        this.name = new HiveName(housekeeping, NAME);
-        this.longestLiteral = longestLiteral;
-    }
-
     public HiveName name() {
-        return name;
+        return new HiveName(housekeeping, NAME);
     }
 
     public void createIfAbsent() throws StoreException {
-        hive.ddl().createHousekeepingTable(name, COLUMNS);
+        hive.ddl().createHousekeepingTable(name(), COLUMNS);
     }
 
     /** Stores tombstones of any kind but REMOVED, for which there is {@link #writeRemovals}. */
@@ -55,7 +45,7 @@ public final class TombstoneTable {
         String unsettled = tombstones.stream().anyMatch(one -> one.kind() == Tombstone.Kind.ADDED)
                 ? joinAllSettled() + " WHERE " + isUnsettled("b.seq")
                 : "";
-        send(tombstones, rows -> "INSERT INTO " + name.quoted() + " SELECT b.* FROM " + rows + " b" + unsettled);
+        send(tombstones, rows -> "INSERT INTO " + quoted() + " SELECT b.* FROM " + rows + " b" + unsettled);
     }
 
     /**
@@ -74,7 +64,7 @@ public final class TombstoneTable {
         String sequence = "t." + HiveQl.identifier(MirrorLayout.SEQUENCE);
         send(
                 all.toList(),
-                rows -> "INSERT INTO " + name.quoted() + " SELECT b.table_id, b.kind, b.row_key, IF(b.kind = 'ADDED', "
+                rows -> "INSERT INTO " + quoted() + " SELECT b.table_id, b.kind, b.row_key, IF(b.kind = 'ADDED', "
                         + sequence + ", b.seq) FROM " + rows + " b LEFT JOIN "
                         + table.name().quoted() + " t ON t." + HiveQl.identifier(MirrorLayout.KEY)
                         + " = IF(b.kind = 'ADDED', b.row_key, '')" + joinAllSettled()
@@ -104,9 +94,7 @@ public final class TombstoneTable {
             row.forEach(plain::plain);
             packed.add(plain);
         }
-        String selected = IntStream.range(0, COLUMNS.size())
-                .mapToObj(field -> PackedRows.field(field) + " " + COLUMNS.get(field))
-                .collect(joining(", "));
+        String selected = HiveQl.list(COLUMNS.size(), field -> PackedRows.field(field) + " " + COLUMNS.get(field));
         for (String subquery : packed.subqueries(selected)) {
             hive.write(statement.apply(subquery));
         }
@@ -168,11 +156,11 @@ public final class TombstoneTable {
     }
 
     private String allSettled() {
-        return "(SELECT table_id, MAX(seq) seq FROM " + name.quoted() + " WHERE kind = 'SETTLED' GROUP BY table_id)";
+        return "(SELECT table_id, MAX(seq) seq FROM " + quoted() + " WHERE kind = 'SETTLED' GROUP BY table_id)";
     }
 
     private String of(Generations generations) {
-        return " FROM " + name.quoted() + " WHERE " + generations.condition();
+        return " FROM " + quoted() + " WHERE " + generations.condition();
     }
 
     public void discard(Set<TableId> tables) throws StoreException {
@@ -187,17 +175,15 @@ public final class TombstoneTable {
      * one, and so on.
      */
     public Set<String> sweep() throws StoreException {
-        Set<String> tables =
-                hive.query("SELECT DISTINCT table_id FROM " + name.quoted() + " WHERE kind <> 'SETTLED'").stream()
-                        .map(row -> row.get(0))
-                        .collect(Collectors.toSet());
+        Set<String> tables = new HashSet<>(
+                hive.firstColumn("SELECT DISTINCT table_id FROM " + quoted() + " WHERE kind <> 'SETTLED'"));
         if (!tables.isEmpty()) {
             String numbered = "(SELECT table_id, kind, row_key, seq,"
                     + " ROW_NUMBER() OVER (PARTITION BY table_id, kind, row_key ORDER BY seq) place"
-                    + " FROM (SELECT DISTINCT table_id, kind, row_key, seq FROM " + name.quoted()
+                    + " FROM (SELECT DISTINCT table_id, kind, row_key, seq FROM " + quoted()
                     + " WHERE kind IN ('ADDED', 'REMOVED') AND " + RowSequences.ANY.includes("seq") + ") d)";
-            hive.write("MERGE INTO " + name.quoted()
-                    + " t USING (SELECT DISTINCT e.table_id, e.kind, e.row_key, e.seq FROM " + name.quoted()
+            hive.write("MERGE INTO " + quoted()
+                    + " t USING (SELECT DISTINCT e.table_id, e.kind, e.row_key, e.seq FROM " + quoted()
                     + " e JOIN " + allSettled() + " h ON h.table_id = e.table_id"
                     + " LEFT JOIN (SELECT a.table_id, a.row_key, a.seq, r.seq removed FROM " + numbered + " a JOIN "
                     + numbered
@@ -210,5 +196,9 @@ public final class TombstoneTable {
                     + " WHEN MATCHED THEN DELETE");
         }
         return tables;
+    }
+
+    private String quoted() {
+        return name().quoted();
     }
 }

@@ -27,8 +27,7 @@ import java.util.stream.Stream;
 /** Appends rows to an ACID log as files. Under the table's lock it looks for them in their partitions, and writes the others. */
 public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     public boolean holdsAll(LogTable log, List<LogRow> rows) throws IOException, StoreException {
-        try (AcidTransaction transaction =
-                AcidTransaction.begin(warehouse.metastore(), Map.of(log.name(), TableAccess.READ), cancelled)) {
+        try (AcidTransaction transaction = warehouse.begin(log.name(), TableAccess.READ, cancelled)) {
             boolean all = missing(transaction, tableOf(log), rows).isEmpty();
             transaction.commit();
             return all;
@@ -44,17 +43,15 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     }
 
     private void write(LogTable log, List<LogRow> rows) throws IOException, StoreException {
-        try (AcidTransaction transaction =
-                AcidTransaction.begin(warehouse.metastore(), Map.of(log.name(), TableAccess.CHANGE), cancelled)) {
+        try (AcidTransaction transaction = warehouse.begin(log.name(), TableAccess.CHANGE, cancelled)) {
             AcidTable table = tableOf(log);
             LogValues values = new LogValues(log, rows, HiveTimes::fits);
             int stored = table.row().getChildren().size();
-            try (TableWriter writer = new TableWriter(warehouse.metastore(), transaction, table)) {
-                for (Map.Entry<List<String>, List<LogRow>> partition :
-                        missing(transaction, table, rows).entrySet()) {
-                    for (LogRow row : partition.getValue()) {
-                        writer.insert(
-                                partition.getKey(), values.of(row).values().subList(0, stored));
+            try (TableWriter writer = new TableWriter(transaction, table)) {
+                Map<List<String>, List<LogRow>> missing = missing(transaction, table, rows);
+                for (List<String> partition : missing.keySet()) {
+                    for (LogRow row : missing.get(partition)) {
+                        writer.insert(partition, values.of(row).values().subList(0, stored));
                     }
                 }
                 writer.finish();
@@ -112,11 +109,9 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
                         default -> row.generation().origin();
                     });
         });
-        AcidTable folder = table.in(Partitions.obtain(warehouse.metastore(), table.description(), partition)
-                .getSd()
-                .getLocation());
+        AcidTable folder = table.in(Partitions.obtain(table, partition).getSd().getLocation());
         BitSet present = new BitSet();
-        try (TableReader reader = new TableReader(warehouse, transaction, folder, "", identity)) {
+        try (TableReader reader = new TableReader(transaction, folder, "", identity)) {
             reader.find(keys, any -> true).forEach(hit -> present.set(hit.key()));
         }
         return IntStream.range(0, rows.size())

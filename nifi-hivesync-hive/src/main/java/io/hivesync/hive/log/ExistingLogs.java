@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
@@ -92,12 +93,12 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
                     mismatches.add(
                             "its column " + column.name() + " holds commit time, and the source has one of that name");
                 } else if (log.placeOf(column).isEmpty()) {
-                    mismatches.add(log.table()
-                            .find(column.name())
-                            .map(own -> "its column " + own.name() + " is "
-                                    + own.type() + " and cannot hold "
-                                    + column.type())
-                            .orElse("it has no column " + column.name()));
+                    Optional<HiveType> type = log.table().find(column.name()).map(TableColumn::type);
+                    mismatches.add(
+                            type.isEmpty()
+                                    ? "it has no column " + column.name()
+                                    : "its column " + column.name() + " is " + type.get() + " and cannot hold "
+                                            + column.type());
                 }
             }
             log.table().columns().stream()

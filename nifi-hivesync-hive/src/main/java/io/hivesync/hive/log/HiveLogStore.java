@@ -22,6 +22,7 @@ import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -48,20 +49,15 @@ public final class HiveLogStore implements LogStore {
     private final Set<LogId> zoned = ConcurrentHashMap.newKeySet();
 
     public HiveLogStore(
-            HiveSession hive,
-            SinkSettings settings,
-            Compactions compactions,
-            Fallback fallback,
-            Consumer<String> warnings)
+            HiveSession hive, SinkSettings settings, Compactions compactions, Consumer<String> warnings, Clock clock)
             throws StoreException {
         this.hive = hive;
         this.own = new OwnLogs(hive, settings, warnings);
         this.existing = new ExistingLogs(hive, settings);
         this.sql = new SqlAppend(hive);
-        this.fallback = fallback;
+        this.fallback = new Fallback(warnings, clock);
         this.compactions = compactions;
-        this.site =
-                Optional.ofNullable(settings.warehouse()).map(Warehouse::site).orElse(null);
+        this.site = settings.warehouse() == null ? null : settings.warehouse().site();
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
         this.direct = warehouse == null ? null : new DirectAppend(warehouse, hive::isCancelled);
     }
@@ -121,7 +117,7 @@ public final class HiveLogStore implements LogStore {
                 sql.append(log, rows);
             }
             if (log.isOwnAcid()) {
-                log.placesOf(rows).forEach(compactions::wrote);
+                log.placesOf(rows).forEach(place -> compactions.wrote(place, 1));
             }
         } catch (StoreException e) {
             throw afterForgetting(id, log, e);

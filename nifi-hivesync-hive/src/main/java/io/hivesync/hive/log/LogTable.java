@@ -1,7 +1,5 @@
 package io.hivesync.hive.log;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.types.ColumnNaming;
@@ -54,10 +52,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
                 .map(row -> row.startOf(CommitTimeColumn.HR.period()))
                 .distinct()
                 .map(hour -> new TablePartition(
-                        name(),
-                        clock.stream()
-                                .map(column -> column.hiveName() + "=" + column.textOf(hour))
-                                .collect(joining("/"))));
+                        name(), "dt=" + CommitTimeColumn.DT.textOf(hour) + "/hr=" + CommitTimeColumn.HR.textOf(hour)));
     }
 
     boolean isParquet() {

@@ -18,7 +18,6 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** Packs rows of a log into literals, and builds the statements that write them. There, {@code s} is the source and {@code t} is the log. */
 final class PackedChanges {
@@ -97,7 +96,7 @@ final class PackedChanges {
     /** Returns the FROM and WHERE clauses that select the rows which the log lacks. */
     String missing(String source) {
         return " FROM " + source + " s LEFT JOIN (SELECT "
-                + OwnColumn.IDENTITY.stream().map(own -> own.of("t")).collect(joining(", ")) + " FROM "
+                + HiveQl.list(OwnColumn.IDENTITY, own -> own.of("t")) + " FROM "
                 + log.name().quoted() + " t WHERE " + nearby() + ") t ON " + sameRow() + " WHERE "
                 + OwnColumn.SEQ.of("t") + " IS NULL";
     }
@@ -138,6 +137,6 @@ final class PackedChanges {
     }
 
     private String each(IntFunction<String> expression) {
-        return IntStream.range(0, columns.size()).mapToObj(expression).collect(joining(", "));
+        return HiveQl.list(columns.size(), expression);
     }
 }

@@ -9,7 +9,6 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
@@ -35,8 +34,7 @@ final class ConnectFailure {
     }
 
     private static String cause(SQLException failure) {
-        List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
-        Throwable root = failure instanceof SQLTimeoutException ? failure : chain.get(chain.size() - 1);
+        Throwable root = failure instanceof SQLTimeoutException ? failure : ExceptionUtils.getRootCause(failure);
         String text = root instanceof SQLException ? root.getMessage() : ExceptionUtils.getMessage(root);
         return URL.matcher(String.valueOf(text)).replaceAll("(the URL)").strip();
     }

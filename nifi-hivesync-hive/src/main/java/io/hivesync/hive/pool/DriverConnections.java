@@ -1,11 +1,18 @@
 package io.hivesync.hive.pool;
 
+import com.google.common.base.Strings;
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hadoop.kerberos.KerberosException;
 import io.hivesync.util.AbandonableCalls;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -15,12 +22,15 @@ import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.common.auth.HiveAuthUtils;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hive.jdbc.HiveConnection;
 import org.apache.hive.jdbc.Utils;
+import org.apache.hive.service.rpc.thrift.TCLIService;
 import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
@@ -29,6 +39,7 @@ import org.apache.thrift.transport.TTransportException;
 final class DriverConnections {
     private static final String CANONICAL_HOST = "kerberosEnableCanonicalHostnameCheck";
     private static final int HANDSHAKE_MILLIS = 30_000;
+    private static final String TRUSTSTORE_TYPE = "JKS";
 
     private DriverConnections() {}
 
@@ -56,8 +67,22 @@ final class DriverConnections {
         if (authorities.isEmpty()) {
             return openTrusting(server, login);
         }
-        try (TrustFile trust = TrustFile.of(authorities)) {
-            return openTrusting(trust.addTo(server), login);
+        KeyStore store = KeyStore.getInstance(TRUSTSTORE_TYPE);
+        store.load(null, null);
+        for (X509Certificate authority : authorities) {
+            store.setCertificateEntry(String.valueOf(store.size()), authority);
+        }
+        // The driver takes certificates only as a file. The user's own truststore would need its password in the URL,
+        // and a password there cannot hold a semicolon.
+        Path file = Files.createTempFile("hivesync-trust", ".jks");
+        try {
+            try (OutputStream out = Files.newOutputStream(file)) {
+                store.store(out, new char[0]);
+            }
+            HiveUrl typed = server.without("trustStorePassword").with("trustStoreType", TRUSTSTORE_TYPE);
+            return openTrusting(typed.withDefault("sslTrustStore", file.toString()), login);
+        } finally {
+            Files.deleteIfExists(file);
         }
     }
 
@@ -78,10 +103,7 @@ final class DriverConnections {
             return new HiveConnection(server.forDriver(), login.credentials());
         }
         // The driver would also check the certificate against the name that DNS gives, and not the one in the URL.
-        HiveUrl exact = server.without("principal")
-                .withDefault("principal", principalOf(server))
-                .without(CANONICAL_HOST)
-                .withDefault(CANONICAL_HOST, "false");
+        HiveUrl exact = server.with("principal", principalOf(server)).with(CANONICAL_HOST, "false");
         HiveConnection connection = login.identity().run(() -> new HiveConnection(exact.forDriver(), new Properties()));
         if (server.usesHttp()) {
             signEachRequest(connection, login.identity());
@@ -92,17 +114,12 @@ final class DriverConnections {
     // The driver skips this check on loopback, where a tunnel may lead anywhere.
     private static void checkHost(HiveUrl server) throws IOException, TTransportException {
         String store = server.value("sslTrustStore");
-        String password = server.value("trustStorePassword");
+        String password = Strings.emptyToNull(server.value("trustStorePassword"));
+        String type = server.value("trustStoreType");
         try (TTransport transport = store.isEmpty()
                 ? HiveAuthUtils.getSSLSocket(server.host(), server.port(), HANDSHAKE_MILLIS)
                 : HiveAuthUtils.getSSLSocket(
-                        server.host(),
-                        server.port(),
-                        HANDSHAKE_MILLIS,
-                        store,
-                        password.isEmpty() ? null : password,
-                        server.value("trustStoreType"),
-                        "")) {
+                        server.host(), server.port(), HANDSHAKE_MILLIS, store, password, type, "")) {
             SSLSocket socket = (SSLSocket) ((TSocket) transport).getSocket();
             SSLParameters parameters = socket.getSSLParameters();
             parameters.setEndpointIdentificationAlgorithm("HTTPS");
@@ -114,7 +131,7 @@ final class DriverConnections {
     // Over HTTP the driver authenticates again whenever its cookie expires, as whichever user the calling thread has.
     private static void signEachRequest(HiveConnection connection, Identity identity)
             throws ReflectiveOperationException {
-        DriverInternals.intercept(connection, client -> (proxy, method, arguments) -> {
+        intercept(connection, client -> (proxy, method, arguments) -> {
             try {
                 return identity.run(() -> method.invoke(client, arguments));
             } catch (InvocationTargetException e) {
@@ -123,5 +140,14 @@ final class DriverConnections {
                 throw new TTransportException(e.getMessage());
             }
         });
+    }
+
+    /** Routes each later Thrift call of the bundled driver through a handler, which is given the client that served them until now. */
+    static void intercept(HiveConnection connection, Function<Object, InvocationHandler> handler)
+            throws ReflectiveOperationException {
+        InvocationHandler interceptor = handler.apply(FieldUtils.readField(connection, "client", true));
+        Class<?>[] api = {TCLIService.Iface.class};
+        Object proxy = Proxy.newProxyInstance(DriverConnections.class.getClassLoader(), api, interceptor);
+        FieldUtils.writeField(connection, "client", proxy, true);
     }
 }

@@ -69,9 +69,8 @@ public final class HiveConnector {
     /** Returns the hosts of a connection that the bundled driver made. Any other part of its URL may hold a secret. */
     public static Optional<String> hostsOf(Connection connection) {
         try {
-            return Optional.of(
-                    HiveUrl.parse(connection.unwrap(HiveConnection.class).getConnectedUrl())
-                            .toString());
+            String url = connection.unwrap(HiveConnection.class).getConnectedUrl();
+            return Optional.of(HiveUrl.parse(url).toString());
         } catch (SQLException | IllegalArgumentException ofAnotherPool) {
             return Optional.empty();
         }
@@ -85,10 +84,7 @@ public final class HiveConnector {
         // The driver reads this number as seconds over HTTP, and as milliseconds otherwise.
         long timeout = server.usesHttp() ? socketTimeout.plusMillis(999).toSeconds() : socketTimeout.toMillis();
         // Over HTTP a retry sends a statement again that Hive may already be running. It also logs the URL.
-        return server.without("socketTimeout")
-                .withDefault("socketTimeout", Long.toString(timeout))
-                .without("retries")
-                .withDefault("retries", "0");
+        return server.with("socketTimeout", Long.toString(timeout)).with("retries", "0");
     }
 
     // Discovery is a step of its own because the timeout's unit depends on the transport that a server publishes.

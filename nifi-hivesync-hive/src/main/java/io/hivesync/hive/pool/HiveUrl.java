@@ -1,8 +1,8 @@
 package io.hivesync.hive.pool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Collections;
@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A URL of the form {@code jdbc:hive2://hosts/database;parameters?settings#variables}. Values are held percent-encoded. No error
@@ -86,10 +87,8 @@ public record HiveUrl(
     }
 
     boolean usesDiscovery() {
-        return parameters
-                .getOrDefault("serviceDiscoveryMode", "")
-                .toLowerCase(Locale.ROOT)
-                .startsWith("zookeeper");
+        String mode = parameters.getOrDefault("serviceDiscoveryMode", "");
+        return mode.toLowerCase(Locale.ROOT).startsWith("zookeeper");
     }
 
     boolean usesHttp() {
@@ -120,6 +119,10 @@ public record HiveUrl(
 
     HiveUrl withDefaultPort(String port) {
         return withHosts(hosts.stream().map(host -> withPort(host, port)).toList());
+    }
+
+    HiveUrl with(String name, String value) {
+        return without(name).withDefault(name, value);
     }
 
     HiveUrl withDefault(String name, String value) {
@@ -153,8 +156,7 @@ public record HiveUrl(
     }
 
     private static List<String> hosts(String text) {
-        List<String> hosts = Pattern.compile(",")
-                .splitAsStream(text)
+        List<String> hosts = Stream.of(text.split(","))
                 .map(host -> host.strip().replaceAll("\\s*:\\s*", ":"))
                 .filter(host -> !host.isEmpty())
                 .toList();
@@ -223,8 +225,6 @@ public record HiveUrl(
     private static String joined(String prefix, Map<String, String> pairs) {
         return pairs.isEmpty()
                 ? ""
-                : pairs.entrySet().stream()
-                        .map(pair -> pair.getKey() + "=" + pair.getValue())
-                        .collect(joining(";", prefix, ""));
+                : prefix + Joiner.on(';').withKeyValueSeparator('=').join(pairs);
     }
 }

@@ -10,6 +10,7 @@ import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hive.jdbc.HiveConnection;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
@@ -34,8 +35,8 @@ final class SilenceLimit implements InvocationHandler {
     /** Applies the limit to a connection, unless it is zero. */
     static HiveConnection on(HiveConnection connection, Duration limit) throws ReflectiveOperationException {
         if (!limit.isZero()) {
-            TTransport transport = DriverInternals.transport(connection);
-            DriverInternals.intercept(connection, client -> new SilenceLimit(client, transport, limit));
+            TTransport transport = (TTransport) FieldUtils.readField(connection, "transport", true);
+            DriverConnections.intercept(connection, client -> new SilenceLimit(client, transport, limit));
         }
         return connection;
     }

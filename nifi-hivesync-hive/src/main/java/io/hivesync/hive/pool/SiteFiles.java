@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 
 /** Fills in what a URL leaves open from files such as hive-site.xml. */
-public final class SiteFiles {
+public record SiteFiles(Configuration site) {
     // Only these settings are passed on. A site file mostly holds the server's own, and HiveServer2 refuses a session
     // that sets a restricted one.
     private static final List<String> SESSION_SETTINGS = List.of(
@@ -20,12 +20,6 @@ public final class SiteFiles {
             "hive.exec.dynamic.partition.mode",
             "hive.exec.max.dynamic.partitions",
             "hive.exec.max.dynamic.partitions.pernode");
-
-    private final Configuration site;
-
-    private SiteFiles(Configuration site) {
-        this.site = site;
-    }
 
     /** Reads a comma list of files, or throws an {@link IllegalArgumentException} that names the bad one. */
     public static SiteFiles read(String commaList) {
@@ -53,11 +47,9 @@ public final class SiteFiles {
     private HiveUrl discovered(HiveUrl typed) {
         HiveUrl url = typed.withDefaultPort(zooKeeperPort());
         boolean activePassive = "zooKeeperHA".equalsIgnoreCase(url.parameters().get("serviceDiscoveryMode"));
-        String namespace = value(
-                activePassive
-                        ? "hive.server2.active.passive.ha.registry.namespace"
-                        : "hive.server2.zookeeper.namespace",
-                "");
+        String namespace = activePassive
+                ? value("hive.server2.active.passive.ha.registry.namespace", "")
+                : value("hive.server2.zookeeper.namespace", "");
         return namespace.isEmpty() ? url : url.withDefault("zooKeeperNamespace", namespace);
     }
 

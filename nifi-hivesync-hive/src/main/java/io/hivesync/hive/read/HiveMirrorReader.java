@@ -79,14 +79,11 @@ public final class HiveMirrorReader implements MirrorReader {
                     + some.stream()
                             .map(one -> one.getKey() + "=" + one.getValue())
                             .collect(joining("/")) + "', '/', '=') wanted)";
-            addKeys(
-                    rows,
-                    keys,
-                    most,
-                    " c JOIN (SELECT held, bound FROM " + wanted
-                            + " m LATERAL VIEW explode(wanted) e AS held, bound) w ON " + held
-                            + " = w.held WHERE COALESCE(" + rows.sequence("c") + ", '') < w.bound"
-                            + range(child, rows, values.keySet()));
+            String join = " c JOIN (SELECT held, bound FROM " + wanted
+                    + " m LATERAL VIEW explode(wanted) e AS held, bound) w ON " + held
+                    + " = w.held WHERE COALESCE(" + rows.sequence("c") + ", '') < w.bound"
+                    + range(child, rows, values.keySet());
+            addKeys(rows, keys, most, join);
         }
         rows.requireUnchanged(hive);
         return keys;
@@ -118,12 +115,10 @@ public final class HiveMirrorReader implements MirrorReader {
             ColumnType type =
                     child.definition().columns().get(child.columns().get(part)).type();
             String given = value.get(part);
-            text.add(ValueText.of(
-                    type,
-                    type == ColumnType.TEXT
-                            ? Ascii.toLowerCase(CharMatcher.is(' ').trimTrailingFrom(given))
-                            : type.parse(given),
-                    zone));
+            Object parsed = type == ColumnType.TEXT
+                    ? Ascii.toLowerCase(CharMatcher.is(' ').trimTrailingFrom(given))
+                    : type.parse(given);
+            text.add(ValueText.of(type, parsed, zone));
         }
         return text.toString();
     }
@@ -133,17 +128,14 @@ public final class HiveMirrorReader implements MirrorReader {
         MirrorQueries children = find(child);
         MirrorQueries parents = find(parent);
         List<String> keys = new ArrayList<>();
-        addKeys(
-                children,
-                keys,
-                most,
-                " c LEFT JOIN (SELECT " + parents.texts("t", parent.columns()) + " held FROM "
-                        + parents.name().quoted() + " t WHERE "
-                        + parents.condition("t") + ") p ON " + children.texts("c", child.columns())
-                        + " = p.held WHERE p.held IS NULL"
-                        + child.columns().stream()
-                                .map(place -> " AND " + children.text("c", place, value -> value) + " IS NOT NULL")
-                                .collect(joining()));
+        String join = " c LEFT JOIN (SELECT " + parents.texts("t", parent.columns()) + " held FROM "
+                + parents.name().quoted() + " t WHERE "
+                + parents.condition("t") + ") p ON " + children.texts("c", child.columns())
+                + " = p.held WHERE p.held IS NULL"
+                + child.columns().stream()
+                        .map(place -> " AND " + children.text("c", place, value -> value) + " IS NOT NULL")
+                        .collect(joining());
+        addKeys(children, keys, most, join);
         children.requireUnchanged(hive);
         parents.requireUnchanged(hive);
         return keys;

@@ -35,9 +35,8 @@ record HiveMirrorRows(HiveSession hive, MirrorQueries mirror) implements MirrorR
         String rows = "SELECT " + bucket(buckets) + " b, CAST(CONV(SUBSTR("
                 + digest(mirror.definition().allColumns()) + ", 1, " + Checksum.DIGITS + "), 16, 10) AS BIGINT) h"
                 + from(scope);
-        return hive
-                .query("SELECT b, COUNT(*), SUM(h) FROM (" + rows + ") r GROUP BY b LIMIT " + 4 * Buckets.MOST)
-                .stream()
+        String sums = "SELECT b, COUNT(*), SUM(h) FROM (" + rows + ") r GROUP BY b LIMIT " + 4 * Buckets.MOST;
+        return hive.query(sums).stream()
                 .collect(Collectors.toMap(
                         row -> row.get(0).isEmpty()
                                 ? OptionalLong.empty()
@@ -49,16 +48,13 @@ record HiveMirrorRows(HiveSession hive, MirrorQueries mirror) implements MirrorR
     public List<Found> read(RowScope scope) throws StoreException {
         String texts = mirror.texts(ALIAS, mirror.definition().allColumns());
         if (!mirror.definition().hasKey()) {
-            return hive
-                    .query("SELECT x, COUNT(*) FROM (SELECT " + texts + " x" + from(scope) + ") r GROUP BY x")
-                    .stream()
+            String counts = "SELECT x, COUNT(*) FROM (SELECT " + texts + " x" + from(scope) + ") r GROUP BY x";
+            return hive.query(counts).stream()
                     .map(row -> new Found(row.get(0), row.get(0), Long.parseLong(row.get(1)), true))
                     .toList();
         }
-        return hive
-                .query("SELECT " + mirror.key(ALIAS) + " k, " + texts + " x, " + mirror.sequence(ALIAS) + " s"
-                        + from(scope))
-                .stream()
+        String select = "SELECT " + mirror.key(ALIAS) + " k, " + texts + " x, " + mirror.sequence(ALIAS) + " s";
+        return hive.query(select + from(scope)).stream()
                 .map(row -> {
                     Optional<String> key = mirror.keyOf(row.get(0));
                     boolean hasSequence = !row.get(2).isEmpty()

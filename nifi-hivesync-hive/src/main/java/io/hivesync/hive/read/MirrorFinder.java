@@ -8,6 +8,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
@@ -16,6 +17,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.status.LedgerCache;
 import io.hivesync.store.StoreException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,25 +26,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the Hive table and the columns that hold a generation's rows. */
-final class MirrorFinder {
-
-    private final HiveSession hive;
-    private final String flow;
-    private final String housekeeping;
-    private final LedgerCache ledger;
-
-    MirrorFinder(HiveSession hive, String flow, String housekeeping, LedgerCache ledger) {
-        this.hive = hive;
-        this.flow = flow;
-        this.housekeeping = housekeeping;
-        this.ledger = ledger;
-    }
+record MirrorFinder(HiveSession hive, String flow, String housekeeping, LedgerCache ledger) {
 
     /** Returns empty if Hive has no table with this generation's rows and this shape's columns. */
     Optional<MirrorQueries> find(TableId generation, TableDefinition definition) throws StoreException {
         if (!generation.target().ownsTable()) {
             HiveName name = HiveName.of(generation.target().table());
-            if (!has(name)) {
+            if (!hive.ddl().exists(name)) {
                 return Optional.empty();
             }
             return generation.target().existing()
@@ -56,8 +46,8 @@ final class MirrorFinder {
 
     private Optional<MirrorTable> under(List<Naming> names, TableId generation) throws StoreException {
         for (HiveName name : HiveName.candidates(generation, names, housekeeping)) {
-            Optional<MirrorTable> found = has(name) ? MirrorTable.read(hive, name) : Optional.empty();
-            if (found.filter(one -> one.owner().table().equals(generation)).isPresent()) {
+            Optional<MirrorTable> found = hive.ddl().exists(name) ? MirrorTable.read(hive, name) : Optional.empty();
+            if (found.filter(one -> one.id().equals(generation)).isPresent()) {
                 return found;
             }
         }
@@ -78,21 +68,14 @@ final class MirrorFinder {
     private static Optional<MirrorQueries> adoptedRows(
             UserTable table, String flow, TableId generation, TableDefinition definition) throws StoreException {
         Optional<Adoption> adoption = Adoption.of(table, flow);
-        return adoption.isEmpty()
-                ? Optional.empty()
-                : adoption.get()
-                        .columnsFor(table, generation, definition)
-                        .map(columns -> new MirrorQueries(
-                                table.name(),
-                                generation,
-                                definition,
-                                columns.stream()
-                                        .map(own -> new MirrorQueries.Place(
-                                                own.name(), own.type().name()))
-                                        .toList(),
-                                adoption.get().zone(),
-                                false,
-                                Maps.filterKeys(table.properties(), key -> key.startsWith("hivesync."))));
+        if (adoption.isEmpty()) {
+            return Optional.empty();
+        }
+        ZoneId zone = adoption.get().zone();
+        Map<String, String> marks = Maps.filterKeys(table.properties(), key -> key.startsWith("hivesync."));
+        return adoption.get()
+                .columnsFor(table, generation, definition)
+                .map(columns -> new MirrorQueries(table.name(), generation, definition, columns, zone, false, marks));
     }
 
     private static <T> Optional<MirrorQueries> rowsOf(
@@ -103,23 +86,16 @@ final class MirrorFinder {
             Function<Column, T> ofColumn) {
         Map<T, MirrorLayout.Slot> slots =
                 table.layout().slots().stream().collect(Collectors.toMap(ofSlot, slot -> slot));
-        List<MirrorQueries.Place> places = definition.columns().stream()
+        List<TableColumn> places = definition.columns().stream()
                 .flatMap(column -> Stream.ofNullable(slots.get(ofColumn.apply(column))))
-                .map(slot -> new MirrorQueries.Place(slot.name(), slot.type()))
+                .map(MirrorLayout.Slot::asColumn)
                 .toList();
-        return places.size() < definition.columns().size()
-                ? Optional.empty()
-                : Optional.of(new MirrorQueries(
-                        table.name(),
-                        generation,
-                        definition,
-                        places,
-                        table.owner().zone(),
-                        table.layout().hasKeyColumn(),
-                        table.ownProperties()));
-    }
-
-    private boolean has(HiveName name) throws StoreException {
-        return hive.ddl().exists(name);
+        if (places.size() < definition.columns().size()) {
+            return Optional.empty();
+        }
+        ZoneId zone = table.owner().zone();
+        boolean keyed = table.layout().hasKeyColumn();
+        return Optional.of(
+                new MirrorQueries(table.name(), generation, definition, places, zone, keyed, table.ownProperties()));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.types.TableColumn;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
@@ -15,7 +16,6 @@ import io.hivesync.store.StoreException;
 import io.hivesync.store.ValueText;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -31,15 +31,12 @@ record MirrorQueries(
         HiveName name,
         TableId generation,
         TableDefinition definition,
-        List<Place> columns,
+        List<TableColumn> columns,
         ZoneId zone,
         boolean hasKeyColumn,
         Map<String, String> marks) {
     private static final String BY_COLUMNS = "?";
     private static final String END_ZEROS = HiveQl.literal("\\.0*$|(\\.\\d*[1-9])0+$");
-
-    /** A column under its name and type in Hive. */
-    record Place(String name, String type) {}
 
     /** Returns the condition that holds for this generation's rows. */
     String condition(String alias) {
@@ -49,15 +46,15 @@ record MirrorQueries(
     }
 
     String column(String alias, int place) {
-        return alias + "." + HiveQl.identifier(columns.get(place).name());
+        return alias + "." + columns.get(place).quoted();
     }
 
     boolean holdsInteger(int place) {
-        return columns.get(place).type().toLowerCase(Locale.ROOT).endsWith("int");
+        return columns.get(place).type().name().endsWith("int");
     }
 
     boolean holdsDecimal(int place) {
-        return columns.get(place).type().toLowerCase(Locale.ROOT).startsWith("decimal");
+        return columns.get(place).type().name().startsWith("decimal");
     }
 
     private static String own(String alias, String column) {
@@ -80,7 +77,7 @@ record MirrorQueries(
     /** Returns a column's {@link ValueText}, or NULL for NULL. The function says what to make of strings and bytes. */
     String text(String alias, int place, UnaryOperator<String> ofBytes) {
         Column source = definition.columns().get(place);
-        String type = columns.get(place).type().toLowerCase(Locale.ROOT);
+        String type = columns.get(place).type().name();
         String column = column(alias, place);
         String printed = HiveQl.asText(column, type);
         String rescued =

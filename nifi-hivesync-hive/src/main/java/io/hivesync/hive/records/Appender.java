@@ -1,7 +1,6 @@
 package io.hivesync.hive.records;
 
 import io.hivesync.hadoop.metastore.DirectWriteFailure;
-import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hive.acid.AcidTable;
 import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.BucketHash;
@@ -44,7 +43,7 @@ public record Appender(Warehouse warehouse, BooleanSupplier cancelled) {
     public void requireFit(HiveName name) throws StoreException {
         try {
             AcidTable table = warehouse.table(name);
-            var unusedConverter = new RecordConverter(warehouse.metastore(), table);
+            var unusedConverter = new RecordConverter(table);
             var unusedBuckets = new BucketHash(table);
         } catch (IOException e) {
             throw explain(name, e);
@@ -53,14 +52,13 @@ public record Appender(Warehouse warehouse, BooleanSupplier cancelled) {
 
     /** Writes the batches that fit. A permanent failure means that the table takes none of them. */
     public Outcome append(HiveName name, List<RecordBatch> batches) throws StoreException {
-        Metastore metastore = warehouse.metastore();
+
         // A table that is refused costs no transaction.
         requireFit(name);
-        try (AcidTransaction transaction =
-                AcidTransaction.begin(metastore, Map.of(name, TableAccess.APPEND), cancelled)) {
+        try (AcidTransaction transaction = warehouse.begin(name, TableAccess.APPEND, cancelled)) {
             AcidTable table = warehouse.table(name);
-            RecordConverter converter = new RecordConverter(metastore, table);
-            try (TableWriter writer = new TableWriter(metastore, transaction, table)) {
+            RecordConverter converter = new RecordConverter(table);
+            try (TableWriter writer = new TableWriter(transaction, table)) {
                 List<RecordBatch.Fate> fates = new ArrayList<>();
                 for (RecordBatch batch : batches) {
                     fates.add(append(batch, converter, writer));
@@ -96,9 +94,9 @@ public record Appender(Warehouse warehouse, BooleanSupplier cancelled) {
 
     private RecordBatch.Fate append(RecordBatch batch, RecordConverter converter, TableWriter writer)
             throws IOException {
-        FirstPass firstPass = new FirstPass(converter);
+        FirstPass firstPass = new FirstPass();
         try {
-            read(batch, converter, firstPass);
+            read(batch, converter, (row, records) -> firstPass.take(converter, row, records));
         } catch (BadRecords e) {
             return new RecordBatch.Refused(String.valueOf(e.getMessage()));
         }
@@ -141,19 +139,13 @@ public record Appender(Warehouse warehouse, BooleanSupplier cancelled) {
     }
 
     /** Collects what the first reading learns of a batch. */
-    private static final class FirstPass implements RowTaker {
-        private final RecordConverter converter;
+    private static final class FirstPass {
         private final Set<List<String>> partitions = new HashSet<>();
         private final List<RecordConverter.Placed> rows = new ArrayList<>();
         private long bytes;
         private long count;
 
-        FirstPass(RecordConverter converter) {
-            this.converter = converter;
-        }
-
-        @Override
-        public void take(RecordConverter.Placed row, Records records) throws BadRecords {
+        void take(RecordConverter converter, RecordConverter.Placed row, Records records) throws BadRecords {
             if (partitions.add(row.partition())) {
                 converter.requireFit(row.partition(), records);
             }

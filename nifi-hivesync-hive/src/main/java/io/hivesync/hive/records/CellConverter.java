@@ -55,8 +55,7 @@ interface CellConverter {
             for (Map.Entry<?, ?> entry : entries.entrySet()) {
                 Object key = keys.cellOrNull(entry.getKey(), records);
                 if (key == null || cells.containsKey(key)) {
-                    throw new BadRecords(
-                            records.number(),
+                    throw records.refusal(
                             column,
                             "a key is empty, or equals another once it has the map's key type. Correct the keys.");
                 }
@@ -98,8 +97,7 @@ interface CellConverter {
     }
 
     private static BadRecords mismatch(Records records, String column, String expected) {
-        return new BadRecords(
-                records.number(),
+        return records.refusal(
                 column,
                 "the value is not " + expected + ". Correct the value, or give the column a type that holds it.");
     }

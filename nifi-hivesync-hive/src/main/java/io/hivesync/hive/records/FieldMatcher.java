@@ -53,8 +53,7 @@ final class FieldMatcher {
             given.set(place);
             if (value != null) {
                 if (cells.get(place) != null) {
-                    throw new BadRecords(
-                            records.number(),
+                    throw records.refusal(
                             prefix + names.get(place),
                             "two fields have this name, but for letter case or spaces. Remove or rename one.");
                 }
@@ -66,8 +65,7 @@ final class FieldMatcher {
                     + ". Check the table's name, and the Record Reader's separator, header line and character set.");
         }
         if (unknown != null) {
-            throw new BadRecords(
-                    records.number(),
+            throw records.refusal(
                     prefix + (LIKE_A_NAME.matcher(unknown).matches() ? unknown : "(oddly named)"),
                     "the table has no such column. Add it with ALTER TABLE, or remove the field from the records.");
         }

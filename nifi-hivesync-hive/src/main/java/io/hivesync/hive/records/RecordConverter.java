@@ -1,6 +1,5 @@
 package io.hivesync.hive.records;
 
-import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hive.acid.AcidTable;
 import io.hivesync.hive.acid.Constraints;
 import io.hivesync.hive.acid.Partitioning;
@@ -30,13 +29,13 @@ final class RecordConverter {
     private final Set<String> notNull;
     private final Map<String, Optional<Object>> defaults = new HashMap<>();
 
-    RecordConverter(Metastore metastore, AcidTable table) throws IOException {
-        Constraints constraints = Constraints.of(metastore, table.description());
+    RecordConverter(AcidTable table) throws IOException {
+        Constraints constraints = Constraints.of(table);
         if (!constraints.checks().isEmpty()) {
             throw new UnfitTable(
                     "has the CHECK constraint " + constraints.checks().get(0) + ", which only Hive can test");
         }
-        partitioning = new Partitioning(metastore, table);
+        partitioning = new Partitioning(table);
         stored = table.row().getChildren().size();
         List<TypeDescription> types = new ArrayList<>();
         for (TypeDescription columns : List.of(table.row(), partitioning.columns())) {
@@ -82,8 +81,7 @@ final class RecordConverter {
             Object own = cells.set(stored + i, staticCells.get(i));
             given.set(stored + i);
             if (own != null && !own.equals(staticCells.get(i))) {
-                throw new BadRecords(
-                        records.number(),
+                throw records.refusal(
                         names.get(stored + i),
                         "the value differs from the one in Static Partition Values. Remove the field, or unset that property.");
             }
@@ -92,8 +90,7 @@ final class RecordConverter {
             if (cells.get(place) == null) {
                 cells.set(place, given.get(place) ? null : defaultCell(place, records));
                 if (cells.get(place) == null && notNull.contains(names.get(place))) {
-                    throw new BadRecords(
-                            records.number(),
+                    throw records.refusal(
                             names.get(place),
                             "there is no value, and the column is NOT NULL. Give it one, or drop the constraint.");
                 }
@@ -105,8 +102,7 @@ final class RecordConverter {
     private @Nullable Object defaultCell(int place, Records records) throws BadRecords {
         Optional<Object> value = defaults.get(names.get(place));
         if (value != null && value.isEmpty()) {
-            throw new BadRecords(
-                    records.number(),
+            throw records.refusal(
                     names.get(place),
                     "the field is missing, and only Hive can work out the column's DEFAULT. Add the field to the records.");
         }
@@ -116,8 +112,7 @@ final class RecordConverter {
     void requireFit(List<String> partition, Records records) throws BadRecords {
         Optional<String> column = partitioning.unfitColumn(partition);
         if (column.isPresent()) {
-            throw new BadRecords(
-                    records.number(),
+            throw records.refusal(
                     column.get(),
                     "the value is too long for a folder's name, or has a"
                             + " character that the metastore allows in no partition. Correct it, or partition by another column.");

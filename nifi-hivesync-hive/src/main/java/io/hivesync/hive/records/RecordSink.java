@@ -68,20 +68,14 @@ public final class RecordSink implements AutoCloseable {
             if (!outcome.deltas().isEmpty() && !outcome.fates().contains(new RecordBatch.Deferred())) {
                 nextRound.put(table, start.plus(interval));
             }
-            outcome.deltas().forEach((partition, deltas) -> report(table, partition, deltas));
+            outcome.deltas()
+                    .forEach((partition, deltas) -> compactions.wrote(new TablePartition(table, partition), deltas));
             return outcome.fates();
         } catch (StoreException e) {
             if (!e.isPermanent()) {
                 throw e;
             }
             return Collections.nCopies(batches.size(), new RecordBatch.Refused(String.valueOf(e.getMessage())));
-        }
-    }
-
-    private void report(HiveName table, String partition, int deltas) {
-
-        for (int i = 0; i < deltas; i++) {
-            compactions.wrote(new TablePartition(table, partition));
         }
     }
 

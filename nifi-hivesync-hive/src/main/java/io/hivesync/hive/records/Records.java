@@ -26,6 +26,11 @@ public interface Records extends AutoCloseable {
     /** Returns the number of the record that was read last, counting from 1. */
     long number();
 
+    /** Returns the refusal of a value in the record that was read last. */
+    default BadRecords refusal(String column, String cause) {
+        return new BadRecords(number(), column, cause);
+    }
+
     /** Asks for a value of the last record to be checked against the content. The check happens by the end of the reading at the latest. */
     void confirm(Object value, Aspect aspect, String column);
 

@@ -8,8 +8,6 @@ import io.hivesync.hive.types.ValueParser;
 import io.hivesync.util.Redaction;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -29,8 +27,7 @@ record ScalarConverter(String column, HiveType type) implements CellConverter {
         try {
             fitted = type.fit(spell(value));
         } catch (IllegalArgumentException e) {
-            throw new BadRecords(
-                    records.number(),
+            throw records.refusal(
                     column,
                     "the value for this " + type.name() + " " + Redaction.describe(e)
                             + ". Correct the value, or give the column a type that holds it.");
@@ -52,7 +49,7 @@ record ScalarConverter(String column, HiveType type) implements CellConverter {
             return Value.of(text);
         }
         if (value instanceof byte[] bytes) {
-            return new Value(Kind.BINARY, Base64.getEncoder().encodeToString(bytes));
+            return Value.of(bytes);
         }
         if (value instanceof List<?> numbers && type.kind() == Kind.BINARY) {
             return spell(bytes(numbers));
@@ -61,9 +58,7 @@ record ScalarConverter(String column, HiveType type) implements CellConverter {
             throw new IllegalArgumentException("is an array, a map or a record");
         }
         if (value instanceof LocalDateTime time) {
-            return new Value(
-                    Kind.TIMESTAMP,
-                    DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' '));
+            return new Value(Kind.TIMESTAMP, ValueParser.print(time));
         }
         if (value instanceof BigDecimal number && type.kind() == Kind.TEXT) {
             return new Value(Kind.NUMBER, ValueParser.number(number.toString()).toPlainString());

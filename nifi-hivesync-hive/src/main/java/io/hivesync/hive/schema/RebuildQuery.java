@@ -32,11 +32,10 @@ final class RebuildQuery {
         RowPacker initials = new RowPacker(added, table.owner().zone(), dialect);
         Function<MirrorLayout.Slot, String> valueOf = slot -> {
             MirrorLayout.Slot old = before.get(slot.id());
-            return old == null
-                    ? initials.unpack(added.indexOf(slot))
-                    : slot.name().equals(MirrorLayout.RESCUED)
-                            ? rescued(layout, before, initials)
-                            : converted(old, slot);
+            if (old == null) {
+                return initials.unpack(added.indexOf(slot));
+            }
+            return slot.name().equals(MirrorLayout.RESCUED) ? rescued(layout, before, initials) : converted(old, slot);
         };
         return Stream.concat(
                                 layout.slots().stream().map(valueOf),

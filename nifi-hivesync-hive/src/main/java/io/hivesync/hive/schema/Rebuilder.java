@@ -19,21 +19,11 @@ import java.util.UUID;
  * Writes a mirror table anew from its own rows, beside the old one, and then gives it the old one's name. Of two writers
  * that try at once, only one can move the old table away.
  */
-public final class Rebuilder {
+public record Rebuilder(HiveSession hive, TableMaker maker, String housekeeping) {
     /** This begins the name of each table that a rebuild keeps in the housekeeping database while it lasts. */
     static final String PREFIX = "rebuild_";
 
     private static final String HOME = "hivesync.rebuilt.as";
-
-    private final HiveSession hive;
-    private final TableMaker maker;
-    private final String housekeeping;
-
-    public Rebuilder(HiveSession hive, TableMaker maker, String housekeeping) {
-        this.hive = hive;
-        this.maker = maker;
-        this.housekeeping = housekeeping;
-    }
 
     /** Gives the table its next layout and this owner. */
     MirrorTable rebuild(MirrorTable found, Ownership owner) throws StoreException {
@@ -45,17 +35,10 @@ public final class Rebuilder {
                 housekeeping, drafts(id) + Digests.hex(UUID.randomUUID().toString(), 8));
         maker.create(draft, owner, layout);
         try {
-            hive.write(
-                    "INSERT INTO " + draft.quoted() + layout.partitionClause() + " "
-                            + RebuildQuery.of(old, layout, hive.dialect()),
-                    layout.writeSettings());
+            String rows = RebuildQuery.of(old, layout, hive.dialect());
+            hive.write("INSERT INTO " + draft.quoted() + layout.partitionClause() + " " + rows, layout.writeSettings());
             old.requireUnchanged(hive);
-            hive.ddl()
-                    .renameWhenUnread(
-                            old.name(),
-                            new HiveName(
-                                    housekeeping,
-                                    retired(id) + old.layout().table().version()));
+            hive.ddl().renameWhenUnread(old.name(), new HiveName(housekeeping, retired(id) + old.version()));
         } catch (StoreException e) {
             hive.ddl().drop(draft);
             throw e;
@@ -75,11 +58,7 @@ public final class Rebuilder {
         MirrorTable newest = null;
         for (HiveName name : startingWith(retired(id))) {
             MirrorTable table = MirrorTable.readBack(hive, name, id);
-            newest = newest == null
-                            || table.layout().table().version()
-                                    > newest.layout().table().version()
-                    ? table
-                    : newest;
+            newest = newest == null || table.version() > newest.version() ? table : newest;
         }
         if (newest == null) {
             return Optional.empty();

@@ -14,14 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Takes a mirror table to a newer shape. It first notes the goal in the table's properties, so that any writer can finish. */
-public final class Reshaper {
-    private final HiveSession hive;
-    private final Rebuilder rebuilder;
-
-    public Reshaper(HiveSession hive, Rebuilder rebuilder) {
-        this.hive = hive;
-        this.rebuilder = rebuilder;
-    }
+public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
 
     /** Returns the table with the newest of these shapes, or a newer one, and with names that work on this Hive. */
     public MirrorTable follow(MirrorTable found, List<TableDefinition> definitions) throws StoreException {

@@ -10,6 +10,7 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
+import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.store.Location;
@@ -34,16 +35,15 @@ public final class TableDirectory implements MirrorCatalog {
     private final HiveSession hive;
     private final TableNameCache tableNames;
     private final SinkSettings settings;
-    private final TableMaker maker;
+
     private final Rebuilder rebuilder;
     private final Map<TableId, MirrorTable> placed = new ConcurrentHashMap<>();
 
-    public TableDirectory(
-            HiveSession hive, TableNameCache tableNames, SinkSettings settings, TableMaker maker, Rebuilder rebuilder) {
+    public TableDirectory(HiveSession hive, TableNameCache tableNames, SinkSettings settings, Rebuilder rebuilder) {
         this.tableNames = tableNames;
         this.hive = hive;
         this.settings = settings;
-        this.maker = maker;
+
         this.rebuilder = rebuilder;
     }
 
@@ -53,7 +53,7 @@ public final class TableDirectory implements MirrorCatalog {
     }
 
     public MirrorTable remember(MirrorTable table) {
-        placed.put(table.owner().table(), table);
+        placed.put(table.id(), table);
         return table;
     }
 
@@ -89,9 +89,8 @@ public final class TableDirectory implements MirrorCatalog {
             return known(id);
         }
         for (HiveName name : HiveName.candidates(id, generation.names(), settings.housekeeping())) {
-            Optional<MirrorTable> table = tableNames.has(name)
-                    ? read(name).filter(one -> one.owner().table().equals(id))
-                    : Optional.empty();
+            Optional<MirrorTable> table =
+                    tableNames.has(name) ? read(name).filter(one -> one.id().equals(id)) : Optional.empty();
             if (table.isPresent()) {
                 return Optional.of(remember(requireOwned(name, table)));
             }
@@ -131,11 +130,8 @@ public final class TableDirectory implements MirrorCatalog {
             PublicName shown = publicName(history);
             // Its progress is missing where the housekeeping database was lost.
             replaced = replaced.or(() -> Optional.ofNullable(shown.holder()));
-            name = shown.holder() == null
-                            && !hidden
-                            && history.route().equals(id.first().route())
-                    ? shown.name()
-                    : name;
+            boolean free = shown.holder() == null && !hidden;
+            name = free && history.route().equals(id.first().route()) ? shown.name() : name;
         }
         if (history.generations().size() > 1 && !name.equals(aside(id))) {
             hive.ddl().awaitStaleWriters(name);
@@ -145,13 +141,13 @@ public final class TableDirectory implements MirrorCatalog {
                 .orElse(settings.zone());
         // A new copy keeps the names that queries of the old one rely on.
         ColumnNaming spelling = replaced.map(MirrorTable::layout)
-                .filter(layout -> !layout.meets(ColumnNaming.COMPACTABLE))
+                .filter(old -> !old.meets(ColumnNaming.COMPACTABLE))
                 .map(MirrorLayout::spelling)
                 .orElse(ColumnNaming.COMPACTABLE);
-        remember(maker.create(
-                name,
-                new Ownership(settings.flow(), id, generation.naming(), zone, hidden),
-                Reshaper.withWorkingNames(hive, MirrorLayout.of(definitions).spelled(spelling))));
+        Ownership owner = new Ownership(settings.flow(), id, generation.naming(), zone, hidden);
+        MirrorLayout layout =
+                Reshaper.withWorkingNames(hive, MirrorLayout.of(definitions).spelled(spelling));
+        remember(rebuilder.maker().create(name, owner, layout));
     }
 
     private Optional<MirrorTable> firstOf(List<Progress> predecessors) throws StoreException {
@@ -172,23 +168,18 @@ public final class TableDirectory implements MirrorCatalog {
         PublicName shown = publicName(history);
         MirrorTable holder = shown.holder();
         if (holder != null
-                && history.isOlderThan(
-                        holder.owner().table(), holder.owner().naming().since())) {
+                && history.isOlderThan(holder.id(), holder.owner().naming().since())) {
             return false;
         }
         Progress current = history.current().orElse(null);
         MirrorTable successor = null;
         if (current != null) {
             forget(current.table());
-            successor = holder != null && history.shows(holder.owner().table())
+            successor = holder != null && history.shows(holder.id())
                     ? remember(holder)
                     : find(current).orElse(null);
-            if (successor == null
-                    || successor
-                            .owner()
-                            .naming()
-                            .since()
-                            .isAfter(current.naming().since())) {
+            Sequence since = current.naming().since();
+            if (successor == null || successor.owner().naming().since().isAfter(since)) {
                 return false;
             }
             if (shown.name().hasHiddenFolder() && !successor.owner().ownFolder()) {
@@ -196,8 +187,8 @@ public final class TableDirectory implements MirrorCatalog {
             }
             hive.ddl().createDatabaseIfAbsent(shown.name().database());
         }
-        if (holder != null && !history.shows(holder.owner().table())) {
-            move(holder, aside(holder.owner().table()));
+        if (holder != null && !history.shows(holder.id())) {
+            move(holder, aside(holder.id()));
         }
         if (current != null && successor != null) {
             MirrorTable moved = move(successor, shown.name());
@@ -222,7 +213,7 @@ public final class TableDirectory implements MirrorCatalog {
 
     private MirrorTable move(MirrorTable table, HiveName to) throws StoreException {
         if (!table.name().equals(to)) {
-            forget(table.owner().table());
+            forget(table.id());
             try {
                 hive.ddl().renameWhenUnread(table.name(), to);
             } finally {
@@ -237,10 +228,10 @@ public final class TableDirectory implements MirrorCatalog {
         Set<String> existing = hive.ddl().tablesIn(settings.housekeeping());
         for (TableId id : tables) {
             forget(id);
-            if (existing.contains(aside(id).table())) {
-                hive.ddl()
-                        .drop(requireOwned(aside(id), MirrorTable.read(hive, aside(id)))
-                                .name());
+            HiveName name = aside(id);
+            if (existing.contains(name.table())) {
+                requireOwned(name, MirrorTable.read(hive, name));
+                hive.ddl().drop(name);
             }
         }
     }

@@ -1,7 +1,5 @@
 package io.hivesync.hive.schema;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.TableNameCache;
@@ -17,18 +15,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Creates mirror tables. */
-public final class TableMaker {
+public record TableMaker(HiveSession hive, TableNameCache tableNames, String housekeeping) {
     private static final Pattern FOLDER = Pattern.compile("LOCATION\\s+'(.*)/[^/]+'");
-
-    private final HiveSession hive;
-    private final TableNameCache tableNames;
-    private final String housekeeping;
-
-    public TableMaker(HiveSession hive, TableNameCache tableNames, String housekeeping) {
-        this.tableNames = tableNames;
-        this.hive = hive;
-        this.housekeeping = housekeeping;
-    }
 
     public MirrorTable create(HiveName name, Ownership owner, MirrorLayout layout) throws StoreException {
         Map<String, String> properties = new TreeMap<>(owner.toProperties());
@@ -47,9 +35,7 @@ public final class TableMaker {
 
     private String housekeepingFolder() throws StoreException {
         HiveName known = new HiveName(housekeeping, TombstoneTable.NAME);
-        String ddl = hive.query("SHOW CREATE TABLE " + known.quoted()).stream()
-                .map(row -> row.get(0))
-                .collect(joining("\n"));
+        String ddl = String.join("\n", hive.firstColumn("SHOW CREATE TABLE " + known.quoted()));
         Matcher location = FOLDER.matcher(ddl);
         if (!location.find()) {
             throw StoreException.permanent(

@@ -11,8 +11,6 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.temporal.ChronoField;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -39,10 +37,6 @@ public final class ValueParser {
     private static final Pattern ISO = Pattern.compile(
             "(?i)(?<date>\\d{4}-\\d\\d-\\d\\d)"
                     + "(?:[T ](?<minute>\\d\\d:\\d\\d)(?<second>:\\d\\d(?:\\.\\d{1,9})?)? ?(?<offset>Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
-    private static final DateTimeFormatter PRINTED = new DateTimeFormatterBuilder()
-            .appendPattern("uuuu-MM-dd HH:mm:ss")
-            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
-            .toFormatter(Locale.ROOT);
 
     private ValueParser() {}
 
@@ -86,6 +80,9 @@ public final class ValueParser {
     }
 
     public static Value bytes(String text, String format) {
+        if (!format.matches("base64|hex|ascii")) {
+            throw new IllegalArgumentException("has a .format other than base64, hex or ascii");
+        }
         try {
             return Value.of(
                     switch (format) {
@@ -162,6 +159,11 @@ public final class ValueParser {
         if (utc.getYear() < 1 || utc.getYear() > LAST_YEAR) {
             throw new IllegalArgumentException("is outside the years 1 to 9999");
         }
-        return PRINTED.format(utc);
+        return print(utc.toLocalDateTime());
+    }
+
+    /** Returns a time as Hive spells it, with no zeros at the end of its fraction. */
+    public static String print(LocalDateTime time) {
+        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
     }
 }

@@ -29,18 +29,15 @@ public record ManualRows(HiveSession hive, MirrorTable table) {
     }
 
     /** Deletes those that have the same values in these columns as a row of the source's. */
-    public void removeReplaced(List<String> key) throws StoreException {
+    public void removeReplaced(List<MirrorLayout.Slot> key) throws StoreException {
         String name = table.name().quoted();
-        List<String> columns = key.stream().map(HiveQl::identifier).toList();
-        table.requireUnchanged(hive);
-        hive.write(
-                "MERGE INTO " + name + " t USING (SELECT DISTINCT "
-                        + columns.stream().map(column -> "o." + column).collect(joining(", "))
-                        + " FROM " + name + " o JOIN " + name + " h ON " + same(columns, "o", "h")
-                        + " WHERE " + isByHand("h") + " AND NOT " + isByHand("o") + ") s ON " + same(columns, "t", "s")
-                        + " WHEN MATCHED AND " + isByHand("t") + " THEN DELETE",
-                table.layout().writeSettings());
-        table.requireWritten(hive);
+        List<String> columns = key.stream().map(MirrorLayout.Slot::quoted).toList();
+        String sql = "MERGE INTO " + name + " t USING (SELECT DISTINCT "
+                + HiveQl.list(columns, column -> "o." + column)
+                + " FROM " + name + " o JOIN " + name + " h ON " + same(columns, "o", "h")
+                + " WHERE " + isByHand("h") + " AND NOT " + isByHand("o") + ") s ON " + same(columns, "t", "s")
+                + " WHEN MATCHED AND " + isByHand("t") + " THEN DELETE";
+        table.write(hive, sql);
     }
 
     private String isByHand(String row) {

@@ -61,11 +61,8 @@ final class MergeStatement {
     /** Takes a subquery of {@link RowPacker#columns()}. */
     String of(String rows) {
         List<String> partitions = PartitionValues.expressions(layout, RowPacker::alias);
-        String placed = partitions.isEmpty()
-                ? rows
-                : IntStream.range(0, partitions.size())
-                        .mapToObj(level -> partitions.get(level) + " part" + level)
-                        .collect(joining(", ", "(SELECT u.*, ", " FROM " + rows + " u)"));
+        String levels = HiveQl.list(partitions.size(), level -> partitions.get(level) + " part" + level);
+        String placed = partitions.isEmpty() ? rows : "(SELECT u.*, " + levels + " FROM " + rows + " u)";
         return layout.table().hasKey() ? keyed(placed) : keyless(placed);
     }
 
@@ -128,12 +125,8 @@ final class MergeStatement {
         layout.slots().stream()
                 .filter(MirrorLayout.Slot::isDropped)
                 .forEach(slot -> selected.add(kept(slot, "o") + " kept" + slot.id()));
-        return new KeyedMerge(
-                        target,
-                        sameKey("t", "s"),
-                        sequenceOf("t"),
-                        assignments,
-                        inserted("s.seq", slot -> "s.kept" + slot.id()))
+        String inserted = inserted("s.seq", slot -> "s.kept" + slot.id());
+        return new KeyedMerge(target, sameKey("t", "s"), sequenceOf("t"), assignments, inserted)
                 .replacing(source, selected.toString(), sameKey("o", "n"), sequenceOf("o"), replaces);
     }
 

@@ -6,6 +6,7 @@ import io.hivesync.hive.acid.DeltaCount;
 import io.hivesync.hive.acid.FoundRow;
 import io.hivesync.hive.acid.KeySearch;
 import io.hivesync.hive.acid.PartitionedTable;
+import io.hivesync.hive.acid.RowSpan;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
@@ -64,15 +65,10 @@ final class PresentRows {
                         .add(new RowEdits.Present<>(hit, written));
         List<FoundRow> unsure = new ArrayList<>();
         for (FoundRow hit : hits) {
+            RowSpan group = hit.group();
             if (!layout.table().hasKey()
-                    || (hit.group().mayReach(sequence, oldestText)
-                            && hit.group()
-                                    .mayReach(
-                                            sequence,
-                                            KeySearch.text(changes.get(hit.key())
-                                                    .change()
-                                                    .sequence()
-                                                    .toString())))) {
+                    || (group.mayReach(sequence, oldestText)
+                            && group.mayReach(sequence, sequenceOf(changes.get(hit.key()))))) {
                 unsure.add(hit);
             } else {
                 add.accept(hit, Sequence.NONE);
@@ -80,14 +76,16 @@ final class PresentRows {
         }
         // A row that was inserted by hand gives way to any change of its key. Without a key, it is none of the source's
         // equal rows.
-        table.read(
-                unsure,
-                List.of(sequence),
-                (hit, columns) -> sequences
-                        .parse(Vectors.key(columns[0], hit.position()))
-                        .or(() -> layout.table().hasKey() ? Optional.of(Sequence.NONE) : Optional.empty())
-                        .ifPresent(written -> add.accept(hit, written)));
+        Optional<Sequence> byHand = layout.table().hasKey() ? Optional.of(Sequence.NONE) : Optional.empty();
+        table.read(unsure, List.of(sequence), (hit, columns) -> {
+            Optional<Sequence> own = sequences.parse(Vectors.key(columns[0], hit.position()));
+            own.or(() -> byHand).ifPresent(written -> add.accept(hit, written));
+        });
         return present;
+    }
+
+    private static Object sequenceOf(MergePlan.Shaped row) {
+        return KeySearch.text(row.change().sequence().toString());
     }
 
     /** Answers from the files what {@link ManualRows#exist} answers by a query. */

@@ -19,7 +19,7 @@ public interface RowPath {
     /**
      * Commits plans that are in the table's own columns. No two of them may have a row with the same identity.
      *
-     * @return whether the table has {@link HandRows}
+     * @return whether the table has {@link ManualRows}
      */
     boolean merge(MirrorTable target, List<MergePlan> plans) throws StoreException;
 

@@ -16,7 +16,6 @@ import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
-import io.hivesync.hive.schema.TableMaker;
 import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
@@ -50,21 +49,12 @@ public final class ShardTable implements SharedTable {
     private static final String SOURCE = "shards";
 
     /** The parts of the store that it works with. */
-    public record Tools(
-            HiveSession hive,
-            SinkSettings settings,
-            TableMaker maker,
-            Rebuilder rebuilder,
-            Reshaper reshaper,
-            RowPath path,
-            Ledger ledger) {}
-
-    private interface Work<T> {
-        T on(MirrorTable table) throws StoreException;
-    }
+    public record Tools(HiveSession hive, SinkSettings settings, Reshaper reshaper, RowPath path, Ledger ledger) {}
 
     private final Tools tools;
     private final HiveSession hive;
+    private final SinkSettings settings;
+    private final Rebuilder rebuilder;
     private final HiveName name;
     private final TableId id;
     private volatile @Nullable MirrorTable known;
@@ -74,6 +64,8 @@ public final class ShardTable implements SharedTable {
     public ShardTable(Tools tools, HiveName name) {
         this.tools = tools;
         this.hive = tools.hive();
+        this.settings = tools.settings();
+        this.rebuilder = tools.reshaper().rebuilder();
         this.name = name;
         TableName spelled = new TableName(name.database(), name.table());
         this.id = new TableId(SOURCE, new Naming(spelled, new Target.Shards(spelled), Sequence.NONE), Sequence.NONE);
@@ -82,21 +74,16 @@ public final class ShardTable implements SharedTable {
     @Override
     public boolean exists() throws StoreException {
         if (known == null) {
-            known = has(name)
+            known = hive.ddl().exists(name)
                     ? requireOwn(MirrorTable.read(hive, name))
-                    : tools.rebuilder().recover(id).orElse(null);
+                    : rebuilder.recover(id).orElse(null);
         }
         return known != null;
     }
 
-    private boolean has(HiveName table) throws StoreException {
-        return hive.ddl().exists(table);
-    }
-
     private MirrorTable requireOwn(Optional<MirrorTable> found) throws StoreException {
-        MirrorTable table =
-                MirrorTable.requireOwned(name, found, tools.settings().flow());
-        if (!table.owner().table().equals(id)) {
+        MirrorTable table = MirrorTable.requireOwned(name, found, settings.flow());
+        if (!table.id().equals(id)) {
             throw StoreException.retryable(
                     "The Hive table " + name + " is the mirror of "
                             + table.owner().naming().name()
@@ -109,14 +96,12 @@ public final class ShardTable implements SharedTable {
     // such a table is created in the housekeeping database and then renamed.
     @Override
     public void create(List<MergePlan> plans) throws StoreException {
-        SinkSettings settings = tools.settings();
+
         HiveName first = name.hasHiddenFolder() ? HiveName.aside(settings.housekeeping(), id) : name;
-        if (first.equals(name) || !has(first)) {
-            tools.maker()
-                    .create(
-                            first,
-                            new Ownership(settings.flow(), id, id.first(), settings.zone(), name.hasHiddenFolder()),
-                            MirrorLayout.of(List.of(ShardColumns.of(shapesOf(plans), settings.zone()))));
+        if (first.equals(name) || !hive.ddl().exists(first)) {
+            Ownership owner = new Ownership(settings.flow(), id, id.first(), settings.zone(), name.hasHiddenFolder());
+            TableDefinition shape = ShardColumns.of(shapesOf(plans), settings.zone());
+            rebuilder.maker().create(first, owner, MirrorLayout.of(List.of(shape)));
         }
         if (!first.equals(name)) {
             hive.ddl().createDatabaseIfAbsent(name.database());
@@ -133,7 +118,8 @@ public final class ShardTable implements SharedTable {
 
     @Override
     public Set<TableId> merge(List<MergePlan> plans) throws StoreException {
-        return onTable(found -> {
+        Map<TableDefinition, ShardRows> converters = new HashMap<>();
+        onTable(found -> {
             MirrorTable table = reshaped(found, shapesOf(plans));
             known = table;
             if (shapesOf(plans).stream().anyMatch(TableDefinition::hasTimestamps)) {
@@ -141,14 +127,12 @@ public final class ShardTable implements SharedTable {
             }
             MirrorTable keyless =
                     table.seenAs(ShardRows.withoutKey(table.layout().table()));
-            Map<TableDefinition, ShardRows> converters = new HashMap<>();
-            shapesOf(plans)
-                    .forEach(shape -> converters.put(
-                            shape,
-                            new ShardRows(
-                                    shape,
-                                    (shape.hasKey() ? table : keyless).layout().table(),
-                                    table.owner().zone())));
+            for (TableDefinition shape : shapesOf(plans)) {
+                MirrorLayout layout = (shape.hasKey() ? table : keyless).layout();
+                converters.put(
+                        shape,
+                        new ShardRows(shape, layout.table(), table.owner().zone()));
+            }
             for (List<MergePlan> wave : waves(plans)) {
                 MirrorTable target = wave.get(0).definitions().get(0).hasKey() ? table : keyless;
                 List<MergePlan> converted = wave.stream()
@@ -156,25 +140,25 @@ public final class ShardTable implements SharedTable {
                         .toList();
                 tools.path().writeAhead(converted);
                 if (tools.path().merge(target, converted)) {
-                    for (List<String> key : keysOf(wave, table.layout())) {
+                    for (List<MirrorLayout.Slot> key : keysOf(wave, table.layout())) {
                         new ManualRows(hive, table).removeReplaced(key);
                     }
                 }
             }
-            return plans.stream()
-                    .filter(plan ->
-                            !plan.definitions().stream().map(converters::get).allMatch(ShardRows::agreesOnAddedColumns))
-                    .map(MergePlan::table)
-                    .collect(Collectors.toSet());
         });
+        return plans.stream()
+                .filter(plan ->
+                        !plan.definitions().stream().map(converters::get).allMatch(ShardRows::agreesOnAddedColumns))
+                .map(MergePlan::table)
+                .collect(Collectors.toSet());
     }
 
-    /** Returns the column names in Hive of each key that these shards have. */
-    private static Set<List<String>> keysOf(List<MergePlan> plans, MirrorLayout layout) {
+    /** Returns the columns of each key that these shards have. */
+    private static Set<List<MirrorLayout.Slot>> keysOf(List<MergePlan> plans, MirrorLayout layout) {
         return shapesOf(plans).stream()
                 .map(shape -> shape.key().stream()
                         .map(ColumnNaming.PLAIN.namesOf(shape)::get)
-                        .map(name -> layout.slotOfShards(name).name())
+                        .map(layout::slotOfShards)
                         .toList())
                 .collect(Collectors.toSet());
     }
@@ -205,15 +189,11 @@ public final class ShardTable implements SharedTable {
         Map<Integer, ShardRows> byVersion = new HashMap<>();
         plan.definitions().forEach(shape -> byVersion.put(shape.version(), requireNonNull(converters.get(shape))));
         String origin = plan.table().origin();
-        return new MergePlan(
-                plan.table(),
-                List.of(target.layout().table()),
-                plan.rows().stream()
-                        .map(row -> requireNonNull(
-                                        byVersion.get(row.definition().version()))
-                                .convert(row, origin))
-                        .toList(),
-                plan.tombstones());
+        List<MergePlan.Shaped> rows = plan.rows().stream()
+                .map(row -> requireNonNull(byVersion.get(row.definition().version()))
+                        .convert(row, origin))
+                .toList();
+        return new MergePlan(plan.table(), List.of(target.layout().table()), rows, plan.tombstones());
     }
 
     @Override
@@ -228,7 +208,6 @@ public final class ShardTable implements SharedTable {
                             + " THEN DELETE",
                     table.layout().writeSettings());
             table.requireWritten(hive);
-            return table;
         });
     }
 
@@ -241,10 +220,10 @@ public final class ShardTable implements SharedTable {
 
     @Override
     public void convert() throws StoreException {
-        known = onTable(table -> {
+        onTable(table -> {
             table.requireUnchanged(hive);
-            return table.setProperties(
-                    hive, table.owner().inZone(tools.settings().zone()).toProperties());
+            known = table.setProperties(
+                    hive, table.owner().inZone(settings.zone()).toProperties());
         });
     }
 
@@ -253,8 +232,8 @@ public final class ShardTable implements SharedTable {
                 .map(purge -> purge.generation().table().key())
                 .sorted()
                 .collect(joining());
-        HiveName aside = HiveName.ofDroppedShards(tools.settings().housekeeping(), name, generations);
-        if (!dropped.isEmpty() && !has(aside)) {
+        HiveName aside = HiveName.ofDroppedShards(settings.housekeeping(), name, generations);
+        if (!dropped.isEmpty() && !hive.ddl().exists(aside)) {
             tools.ledger().append(List.of(), List.of(StatusEntries.kept(aside)));
             hive.write("CREATE TABLE " + aside.quoted() + " STORED AS ORC AS SELECT t.* FROM " + name.quoted()
                     + " t JOIN " + floors(dropped) + " WHERE " + isBelowFloor());
@@ -286,18 +265,7 @@ public final class ShardTable implements SharedTable {
         return RowSequences.ANY.orOldest("t." + HiveQl.identifier(MirrorLayout.SEQUENCE)) + " < s.lowest";
     }
 
-    private <T> T onTable(Work<T> work) throws StoreException {
-        try {
-            return work.on(
-                    Optional.ofNullable(known).orElseThrow(() -> StoreException.retryable("Its Hive table has gone.")));
-        } catch (StoreException e) {
-            // A statement may have been refused only because another writer had changed the table.
-            MirrorTable last = known;
-            known = null;
-            if (e.isPermanent() && last != null) {
-                last.requireUnchanged(hive);
-            }
-            throw e;
-        }
+    private void onTable(MirrorTable.Work work) throws StoreException {
+        MirrorTable.use(hive, () -> Optional.ofNullable(known), () -> known = null, work);
     }
 }

@@ -20,6 +20,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL path: every step is HiveQL, and Hive's own engine does the work. */
@@ -27,10 +28,8 @@ public record SqlPath(
         HiveSession hive,
         TombstoneTable tombstones,
 
-        int longestLiteral,
         @Nullable Stager stager,
-        Compactions compactions)
-        implements RowPath {
+        Compactions compactions) implements RowPath {
     @Override
     public void writeAhead(Collection<MergePlan> plans) throws StoreException {
         List<Tombstone> all = plans.stream()
@@ -64,14 +63,11 @@ public record SqlPath(
             MergeStatement merge =
                     new MergeStatement(target, Generations.of(plans), packer, tombstones, KeyRange.of(layout, rows));
             StagedChanges staged = new StagedChanges(packer.slots(), target, hive.dialect());
-            stager.write(
-                    staged.fields(),
-                    rows.stream().map(staged::row),
-                    table -> merge.of(staged.subquery(table)),
-                    layout.writeSettings());
+            UnaryOperator<String> sql = table -> merge.of(staged.subquery(table));
+            stager.write(staged.fields(), rows.stream().map(staged::row), sql, layout.writeSettings());
             target.requireWritten(hive);
         } else {
-            PackedRows packed = new PackedRows(longestLiteral);
+            PackedRows packed = new PackedRows(tombstones.longestLiteral());
             rows.forEach(row -> packed.add(packer.pack(row)));
             MergeStatement merge = new MergeStatement(target, Generations.of(plans), packer, tombstones, null);
             boolean few = hive.dialect().major() > 3 && merge.areFewUpserts(rows);
@@ -80,13 +76,10 @@ public record SqlPath(
                 // The planner takes half of the compile time, and has nothing to choose here.
                 settings.put("hive.cbo.enable", "false");
             }
-            for (RowSource load :
-                    packed.loads(packer.columns(), tombstones.name().database())) {
+            for (RowSource load : packed.loads(packer.columns(), tombstones.housekeeping())) {
                 String subquery = load.subquery();
-                hive.write(
-                        load,
-                        few ? merge.ofUpserts(subquery, MergePlan.oldestOf(plans)) : merge.of(subquery),
-                        settings);
+                String sql = few ? merge.ofUpserts(subquery, MergePlan.oldestOf(plans)) : merge.of(subquery);
+                hive.write(load, sql, settings);
                 target.requireWritten(hive);
             }
         }
@@ -95,7 +88,7 @@ public record SqlPath(
                 .filter(row -> layout.partitions().isEmpty() || row.change().operation() != Operation.DELETE)
                 .map(partitions::of)
                 .distinct()
-                .forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values))));
+                .forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values)), 1));
         return new ManualRows(hive, target).exist();
     }
 }

@@ -61,9 +61,8 @@ final class ScriptConnection implements AutoCloseable {
     void before(ScriptStatement statement, HiveSession hive) throws StoreException {
         Matcher assignment = ASSIGNMENT.matcher(statement.text());
         if (statement.startsWith("USE")) {
-            undo.push("USE "
-                    + HiveQl.identifier(
-                            hive.query("SELECT current_database()").get(0).get(0)));
+            String database = hive.firstColumn("SELECT current_database()").get(0);
+            undo.push("USE " + HiveQl.identifier(database));
         } else if (assignment.matches()) {
             List<List<String>> shown = show(assignment.group(1), hive);
             String line = shown.size() == 1 ? shown.get(0).get(0) : "";

@@ -9,7 +9,6 @@ import io.hivesync.hiveql.write.RowBatch;
 import io.hivesync.hiveql.write.RowWrite;
 import io.hivesync.hiveql.write.StatementPlan;
 import io.hivesync.hiveql.write.TableCache;
-import io.hivesync.hiveql.write.Truncation;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,19 +124,17 @@ public final class ScriptRound {
             StatementPlan plan = Planner.plan(hive, tables, step.statement(), job.key, job.sequence);
             if (plan instanceof RowWrite write) {
                 join(new Member(step, write), tables.longestLiteral(hive));
-            } else if (plan instanceof Truncation truncation) {
-                flush();
-                if (job.state() == ScriptJob.State.WAITING) {
-                    requireRunning();
-                    truncation.write(hive, tables);
-                    job.finished(step.index());
-                }
-            } else if (plan instanceof StatementPlan.Alone alone) {
-                flush();
-                if (job.state() == ScriptJob.State.WAITING) {
-                    connection.before(step.statement(), hive);
-                    execute(step, alone.sql(), hive);
-                }
+                return;
+            }
+            flush();
+            boolean waits = job.state() == ScriptJob.State.WAITING;
+            if (waits && plan instanceof StatementPlan.Truncation truncation) {
+                requireRunning();
+                truncation.write(hive, tables);
+                job.finished(step.index());
+            } else if (waits && plan instanceof StatementPlan.Alone alone) {
+                connection.before(step.statement(), hive);
+                execute(step, alone.sql(), hive);
             }
         } catch (StoreException e) {
             HiveFault fault = HiveFault.of(e);

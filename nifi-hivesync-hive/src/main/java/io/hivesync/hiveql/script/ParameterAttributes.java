@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.hivesync.hive.types.Value;
 import io.hivesync.hive.types.Value.Kind;
 import io.hivesync.hive.types.ValueParser;
+import io.hivesync.hiveql.script.Operand.Parameter;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Redaction;
 import java.io.IOException;
@@ -14,14 +15,12 @@ import java.sql.JDBCType;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a parameter from {@code hiveql.args.N.type} and {@code .value}, or from {@code .column}. */
 final class ParameterAttributes {
     private static final JsonFactory JSON = new JsonFactory();
     private static final String BASE64 = "base64";
-    private static final Set<String> FORMATS = Set.of(BASE64, "hex", "ascii");
 
     private ParameterAttributes() {}
 
@@ -32,12 +31,9 @@ final class ParameterAttributes {
             Map<String, @Nullable String> fields = fields(name + ".column", column);
             JDBCType type = type("The column_type in " + name + ".column", String.valueOf(fields.get("column_type")));
             String of = " of column " + fields.get("name") + " in " + name + ".column";
-            return new Parameter(
-                    number,
-                    value("The value" + of, type, fields.get("value"), BASE64),
-                    fields.containsKey("last_value")
-                            ? value("The last_value" + of, type, fields.get("last_value"), BASE64)
-                            : null);
+            Value value = value("The value" + of, type, fields.get("value"), BASE64);
+            Value previous = value("The last_value" + of, type, fields.get("last_value"), BASE64);
+            return new Parameter(number, value, fields.containsKey("last_value") ? previous : null);
         }
         String type = attributes.get(name + ".type");
         if (type == null) {
@@ -46,10 +42,8 @@ final class ParameterAttributes {
         }
         String format =
                 attributes.getOrDefault(name + ".format", BASE64).strip().toLowerCase(Locale.ROOT);
-        return new Parameter(
-                number,
-                value(name + ".value", type(name + ".type", type), attributes.get(name + ".value"), format),
-                null);
+        Value value = value(name + ".value", type(name + ".type", type), attributes.get(name + ".value"), format);
+        return new Parameter(number, value, null);
     }
 
     // Numbers are kept as their text, so that none is rounded on the way.
@@ -112,12 +106,7 @@ final class ParameterAttributes {
             case FLOAT, DOUBLE -> ValueParser.floating(Kind.DOUBLE, text);
             case CHAR, VARCHAR, LONGVARCHAR, NCHAR, NVARCHAR, LONGNVARCHAR, CLOB, NCLOB -> text(text);
             case SQLXML, ROWID, DATALINK, OTHER -> text(text);
-            case BINARY, VARBINARY, LONGVARBINARY, BLOB -> {
-                if (!FORMATS.contains(format)) {
-                    throw new IllegalArgumentException("has a .format other than base64, hex or ascii");
-                }
-                yield ValueParser.bytes(text, format);
-            }
+            case BINARY, VARBINARY, LONGVARBINARY, BLOB -> ValueParser.bytes(text, format);
             case DATE -> ValueParser.date(text);
             case TIME -> ValueParser.time(text);
             case TIME_WITH_TIMEZONE -> text(text.strip());

@@ -1,5 +1,6 @@
 package io.hivesync.hiveql.script;
 
+import io.hivesync.hiveql.script.Operand.Parameter;
 import io.hivesync.hiveql.script.RowStatement.Verb;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

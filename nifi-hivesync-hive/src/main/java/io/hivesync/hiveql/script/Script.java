@@ -1,5 +1,6 @@
 package io.hivesync.hiveql.script;
 
+import io.hivesync.hiveql.script.Operand.Parameter;
 import io.hivesync.store.StoreException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -1,6 +1,7 @@
 package io.hivesync.hiveql.script;
 
 import io.hivesync.hive.types.Value;
+import io.hivesync.hiveql.script.Operand.Parameter;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -9,35 +10,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One statement of a script, with its parameters. */
-public final class ScriptStatement {
+public record ScriptStatement(String script, List<Token> tokens, List<Parameter> parameters) {
     private static final Set<String> COMMANDS = Set.of("set", "reset", "add", "dfs");
     private static final Set<String> REPEATABLE =
             Set.of("select", "show", "describe", "desc", "explain", "analyze", "msck", "truncate");
     private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge", "from", "with");
     private static final int SHORTEST_BARE_VALUE = 4;
 
-    private final String script;
-    private final List<Token> tokens;
-    private final List<Parameter> parameters;
-
-    ScriptStatement(String script, List<Token> tokens, List<Parameter> parameters) {
-        this.script = script;
-        this.tokens = tokens;
-        this.parameters = parameters;
-    }
-
     static boolean isCommand(Token first) {
         return first.kind() == Token.Kind.WORD && COMMANDS.contains(first.name());
-    }
-
-    List<Token> tokens() {
-        return tokens;
-    }
-
-    List<Parameter> parameters() {
-        return parameters;
     }
 
     /** Returns the statement as it was written, without the comments around it. */
@@ -64,9 +48,8 @@ public final class ScriptStatement {
 
     private static String expression(Parameter parameter, Map<Integer, Value> replacements) throws StoreException {
         try {
-            return replacements
-                    .getOrDefault(parameter.number(), parameter.value())
-                    .expression();
+            Value value = replacements.getOrDefault(parameter.number(), parameter.value());
+            return value.expression();
         } catch (StoreException e) {
             throw StoreException.permanent("Parameter " + parameter.number() + " " + e.getMessage());
         }
@@ -96,10 +79,7 @@ public final class ScriptStatement {
 
     /** Whether it acts on the session alone, and so must run again on another connection. */
     public boolean isSessionSetup() {
-        return startsWith("SET")
-                || startsWith("RESET")
-                || startsWith("USE")
-                || startsWith("ADD")
+        return Stream.of("SET", "RESET", "USE", "ADD").anyMatch(this::startsWith)
                 || startsWith("CREATE", "TEMPORARY", "FUNCTION")
                 || startsWith("CREATE", "TEMPORARY", "MACRO");
     }

@@ -35,20 +35,13 @@ public record TableUse(Set<String> inputs, Set<String> outputs) {
     }
 
     /** The parser's state inside one pair of parentheses. */
-    private static final class Level {
-        private final boolean isFunction;
-        private boolean inFrom;
-
-        Level(boolean isFunction) {
-            this.isFunction = isFunction;
-        }
-    }
+    private record Level(boolean isFunction, boolean inFrom) {}
 
     private void add(List<Token> tokens) {
         Set<String> read = new LinkedHashSet<>();
         Set<String> subqueries = new HashSet<>();
         Deque<Level> outer = new ArrayDeque<>();
-        Level level = new Level(false);
+        Level level = new Level(false, false);
         String before = "";
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
@@ -58,13 +51,13 @@ public record TableUse(Set<String> inputs, Set<String> outputs) {
                     subqueries.add(tokens.get(i - 2).name());
                 }
                 outer.push(level);
-                level = new Level(TAKES_FROM.contains(before));
+                level = new Level(TAKES_FROM.contains(before), false);
             } else if (word.equals(")") && !outer.isEmpty()) {
                 level = outer.pop();
             } else if (writes(word, before, i, tokens.get(0))) {
                 addName(tokens, i + 1, outputs);
             } else if (word.equals("from") && !level.isFunction && !before.equals("distinct")) {
-                level.inFrom = true;
+                level = new Level(false, true);
                 addName(tokens, i + 1, read);
             } else if (word.equals("join")
                     || word.equals("using")
@@ -72,7 +65,7 @@ public record TableUse(Set<String> inputs, Set<String> outputs) {
                     || (word.equals("like") && tokens.get(0).is("CREATE"))) {
                 addName(tokens, i + 1, read);
             } else if (ENDS_FROM.contains(word)) {
-                level.inFrom = false;
+                level = new Level(level.isFunction, false);
             }
             before = word;
         }

@@ -8,7 +8,7 @@ import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
 import io.hivesync.hiveql.script.Operand;
-import io.hivesync.hiveql.script.Parameter;
+import io.hivesync.hiveql.script.Operand.Parameter;
 import io.hivesync.hiveql.script.RowStatement;
 import io.hivesync.hiveql.script.RowStatement.Verb;
 import io.hivesync.hiveql.script.ScriptStatement;
@@ -37,7 +37,7 @@ public record Planner(ScriptStatement statement, RowStatement parsed, UserTable 
         if (truncated.isPresent() && sequence != null) {
             UserTable table = tables.table(hive, truncated.get());
             table.requireAcid(hive, key);
-            return new Truncation(table, sequence.written());
+            return new StatementPlan.Truncation(table, sequence.written());
         }
         Optional<RowStatement> recognized = statement
                 .asRows()

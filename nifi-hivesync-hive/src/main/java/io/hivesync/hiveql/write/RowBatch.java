@@ -1,5 +1,8 @@
 package io.hivesync.hiveql.write;
 
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.types.TableColumn;
@@ -9,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Collects writes to one table that a single statement can do, with the same result as doing them in order. */
 public final class RowBatch {
@@ -51,9 +56,14 @@ public final class RowBatch {
         }
     }
 
+    /** Writes the batch. Appended rows go in one INSERT, so that all of them arrive or none. */
     public void write(HiveSession hive, TableCache tables) throws StoreException {
         if (first.appends()) {
-            new Append(writes, tables.longestLiteral(hive)).write(hive);
+            String insert = "INSERT INTO " + first.table.name().quoted() + " ("
+                    + HiveQl.list(columns, TableColumn::quoted) + ")";
+            for (String rows : appended(tables.longestLiteral(hive))) {
+                hive.write(insert + " SELECT * FROM " + rows + " b", first.table.writeSettings());
+            }
         } else {
             new Upsert(writes, columns).write(hive, tables);
         }
@@ -61,6 +71,27 @@ public final class RowBatch {
 
     /** Whether the table has each of these appended rows, at least as often as the batch has it. */
     public boolean isInTable(HiveSession hive, TableCache tables) throws StoreException {
-        return new Append(writes, tables.longestLiteral(hive)).isInTable(hive);
+        String values = each(i -> "b.c" + i, ", ");
+        for (String rows : appended(tables.longestLiteral(hive))) {
+            String missing = "SELECT 1 FROM (SELECT " + values + ", COUNT(*) wanted FROM " + rows + " b GROUP BY "
+                    + values + ") b LEFT JOIN (SELECT "
+                    + each(i -> columns.get(i).quoted() + " c" + i, ", ") + ", 1 present FROM "
+                    + first.table.name().quoted() + ") t ON " + each(i -> "t.c" + i + " <=> b.c" + i, " AND ")
+                    + " GROUP BY " + values + ", b.wanted HAVING COUNT(t.present) < b.wanted LIMIT 1";
+            if (!hive.query(missing).isEmpty()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Iterable<String> appended(int longestLiteral) {
+        PackedRows packed = new PackedRows(longestLiteral);
+        writes.forEach(write -> write.rows.forEach(row -> packed.add(RowWrite.pack(columns, row))));
+        return packed.subqueries(each(i -> columns.get(i).type().unpack(i) + " c" + i, ", "));
+    }
+
+    private String each(IntFunction<String> expression, String separator) {
+        return IntStream.range(0, columns.size()).mapToObj(expression).collect(joining(separator));
     }
 }

@@ -27,23 +27,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Folds upserts and deletes by the mirror's rules, and applies them with its MERGE. Every step can be repeated. */
-public final class Upsert {
+record Upsert(List<RowWrite> writes, List<TableColumn> columns) {
     // Statements do not say what they cover, so there is no watermark and nothing is ever settled.
     private static final Coverage UNSETTLED = new Coverage(0, 1, Sequence.NONE, Sequence.NONE, Phase.STREAMING, 0);
 
-    private final List<RowWrite> writes;
-    private final RowWrite first;
-    private final List<TableColumn> columns;
-
     /** @param columns empty where all writes are deletes */
-    Upsert(List<RowWrite> writes, List<TableColumn> columns) {
-        this.writes = writes;
-        this.first = writes.get(0);
-        this.columns = columns.isEmpty() ? first.key : columns;
+    Upsert {
+        columns = columns.isEmpty() ? writes.get(0).key : columns;
     }
 
     /** Keeps the newest change of each key. Changes without a sequence are numbered in the order in which they came. */
     MergePlan fold() {
+        RowWrite first = writes.get(0);
         List<Change> changes = new ArrayList<>();
         for (RowWrite write : writes) {
             write.deletedKeys.forEach(key -> changes.add(change(Operation.DELETE, write, changes.size(), key)));
@@ -69,6 +64,7 @@ public final class Upsert {
     }
 
     void write(HiveSession hive, TableCache tables) throws StoreException {
+        RowWrite first = writes.get(0);
         MergePlan plan = fold();
         PackedRows packed = new PackedRows(tables.longestLiteral(hive));
         plan.rows()

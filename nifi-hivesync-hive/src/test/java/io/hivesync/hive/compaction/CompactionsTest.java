@@ -29,7 +29,7 @@ class CompactionsTest {
     }
 
     private void pileUpAndAttendAfter(Duration time) throws StoreException {
-        compactions.saw(new DeltaCount(TABLE, 20, false));
+        compactions.saw(new DeltaCount(new TablePartition(TABLE, ""), 20, false));
         attendAfter(time);
     }
 

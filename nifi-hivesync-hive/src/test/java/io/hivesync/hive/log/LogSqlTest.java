@@ -13,6 +13,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.status.Zones;
 import io.hivesync.store.LogId;
 import io.hivesync.store.LogRow;
 import java.time.Instant;
@@ -62,7 +63,7 @@ class LogSqlTest {
 
         ExpectedSql.check(name, hive -> {
             hive.describe(serde, properties, columns.toArray(String[]::new));
-            SinkSettings settings = new SinkSettings("flow", "hivesync", ZoneOffset.UTC, null, null);
+            SinkSettings settings = new SinkSettings("flow", "hivesync", new Zones(ZoneOffset.UTC, false), null, null);
             LogTable log = new OwnLogs(hive.session, settings, warning -> {}).create(LogId.of(id), SHAPE);
             new SqlAppend(hive.session).append(log, List.of(row));
         });

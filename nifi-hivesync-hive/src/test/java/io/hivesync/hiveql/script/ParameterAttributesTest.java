@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hivesync.hive.types.Value;
+import io.hivesync.hiveql.script.Operand.Parameter;
 import io.hivesync.store.StoreException;
 import java.util.Map;
 import java.util.TimeZone;

@@ -14,6 +14,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.status.Zones;
 import io.hivesync.store.Destination;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.MirrorStore;
@@ -62,7 +63,11 @@ class HiveDestinationIT {
             Destination writer = new HiveDestination(
                     new HiveSession(Sinks.connections(hive), Mirror.PATIENCE),
                     new SinkSettings(
-                            "flow", "ledger_" + source, ZoneOffset.UTC, Sinks.warehouse(hive, WritePath.DIRECT), null),
+                            "flow",
+                            "ledger_" + source,
+                            new Zones(ZoneOffset.UTC, false),
+                            Sinks.warehouse(hive, WritePath.DIRECT),
+                            null),
                     Assertions::fail,
                     clock);
             List<Batch> batches =

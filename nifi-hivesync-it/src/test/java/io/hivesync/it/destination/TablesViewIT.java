@@ -21,6 +21,7 @@ import io.hivesync.sandbox.flow.TablesView;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.status.StatusEntries;
+import io.hivesync.status.Zones;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.Progress;
 import io.hivesync.util.Clock;
@@ -248,7 +249,7 @@ public class TablesViewIT {
                 new HiveSession(() -> DriverManager.getConnection(url, HiveServer.USER, ""), Mirror.PATIENCE);
         Ledger housekeeping = new HiveDestination(
                         plain,
-                        new SinkSettings("first", table.housekeeping, ZoneOffset.UTC, null, null),
+                        new SinkSettings("first", table.housekeeping, new Zones(ZoneOffset.UTC, false), null, null),
                         Assertions::fail,
                         Clock.SYSTEM)
                 .ledger();

@@ -91,8 +91,7 @@ class DirectWriteIT {
         table.statements.clear();
 
         // An open transaction keeps the cleaner from the folders that are compacted.
-        try (AcidTransaction reader =
-                AcidTransaction.begin(warehouse.metastore(), Map.of(table.name(), TableAccess.READ), () -> false)) {
+        try (AcidTransaction reader = warehouse.begin(table.name(), TableAccess.READ, () -> false)) {
             MadeUpTable.apply(direct, late, table.write(rows("b", 1, 4)), table.delete(Row.of(7, "")));
             assertThat(table.hive(ROWS)).containsExactlyInAnyOrder("1\tb", "2\tmerged", "4\tb", "5\ta", "6\tmerged");
             table.hive("ALTER TABLE t COMPACT 'minor' AND WAIT");
@@ -129,8 +128,7 @@ class DirectWriteIT {
 
     /** A write that deletes the first row, and adds one that is newer than any change. */
     private AcidTransaction beginWriteOfKeyThree(MadeUpTable table) throws IOException {
-        AcidTransaction transaction =
-                AcidTransaction.begin(warehouse.metastore(), Map.of(table.name(), TableAccess.READ), () -> false);
+        AcidTransaction transaction = warehouse.begin(table.name(), TableAccess.READ, () -> false);
         try (Delta delta = Delta.of(transaction, warehouse.table(table.name()))) {
             delta.delete(List.of(new RowId(1, 1 << 29, 0)));
             delta.insert(0, (columns, position) -> {
@@ -307,8 +305,7 @@ class DirectWriteIT {
         MadeUpTable.apply(table.newSink(warehouse), table.write(rows("a", 1, 2)));
         FutureTask<List<String>> update = new FutureTask<>(
                 () -> table.hive("SET hive.lock.sleep.between.retries=2s; UPDATE t SET word = 'by hand'"));
-        try (AcidTransaction slow =
-                AcidTransaction.begin(warehouse.metastore(), Map.of(table.name(), TableAccess.CHANGE), () -> false)) {
+        try (AcidTransaction slow = warehouse.begin(table.name(), TableAccess.CHANGE, () -> false)) {
             new Thread(update).start();
             // Twice the stack's hive.txn.timeout.
             assertThatThrownBy(() -> update.get(40, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);

@@ -3,6 +3,7 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
@@ -43,7 +44,7 @@ class HdfsIT {
         this.stack = stack;
         this.hdfs = stack.hdfs();
         hdfs.start();
-        this.site = HadoopSite.open(hdfs.siteFile().toString(), "");
+        this.site = HadoopSite.open(hdfs.siteFile().toString(), "", Identity.LOCAL);
         this.files = site.fileSystem(new Path(hdfs.address()));
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.hive.acid.DeltaCount;
+import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveSession;
@@ -63,17 +64,17 @@ class HousekeepingIT {
         for (int i = 0; i < 19; i++) {
             compactions.wrote(counted);
         }
-        compactions.saw(new DeltaCount(outgrown, 19, true));
+        compactions.saw(new DeltaCount(new TablePartition(outgrown, ""), 19, true));
         compactions.attend(start);
         assertThat(requests()).isEmpty();
 
         compactions.wrote(counted);
-        compactions.saw(new DeltaCount(outgrown, 20, true));
-        compactions.saw(new DeltaCount(new HiveName("no_" + database, "t"), 100, true));
-        compactions.saw(new DeltaCount(forbidding, 100, true));
-        compactions.saw(new DeltaCount(new HiveName(database, "dropped"), 100, false));
+        compactions.saw(new DeltaCount(new TablePartition(outgrown, ""), 20, true));
+        compactions.saw(new DeltaCount(new TablePartition(new HiveName("no_" + database, "t"), ""), 100, true));
+        compactions.saw(new DeltaCount(new TablePartition(forbidding, ""), 100, true));
+        compactions.saw(new DeltaCount(new TablePartition(new HiveName(database, "dropped"), ""), 100, false));
         compactions.attend(start);
-        compactions.saw(new DeltaCount(counted, 100, false));
+        compactions.saw(new DeltaCount(new TablePartition(counted, ""), 100, false));
         compactions.attend(start.plusSeconds(59));
 
         assertThat(requests())
@@ -90,7 +91,7 @@ class HousekeepingIT {
         try {
             HiveName table = create("t", "v");
             for (int minute : List.of(0, 1, 30, 31, 32)) {
-                compactions.saw(new DeltaCount(table, 100, false));
+                compactions.saw(new DeltaCount(new TablePartition(table, ""), 100, false));
                 compactions.attend(start.plus(Duration.ofMinutes(minute)));
                 assertThat(warnings).hasSize(minute < 31 ? 0 : 1);
             }
@@ -107,7 +108,7 @@ class HousekeepingIT {
         assumeTrue(hive.line() == HiveLine.FOUR, "Only query-based compaction fails on a backtick.");
         HiveName table = create("t", "`a``b`");
         hive.run(("INSERT INTO " + table + " VALUES (1, 1);").repeat(2));
-        compactions.saw(new DeltaCount(table, 20, true));
+        compactions.saw(new DeltaCount(new TablePartition(table, ""), 20, true));
         compactions.attend(start);
         Poll.until(
                 "the compaction to fail",
@@ -115,7 +116,7 @@ class HousekeepingIT {
                 () -> requests().get(0).contains("\tfailed\t"));
 
         compactions.attend(start.plusSeconds(1));
-        compactions.saw(new DeltaCount(table, 20, true));
+        compactions.saw(new DeltaCount(new TablePartition(table, ""), 20, true));
         compactions.attend(start.plus(Duration.ofMinutes(5)));
 
         assertThat(warnings).singleElement().asString().contains(table + " has failed: ", "COMPACT 'major'");
@@ -126,7 +127,7 @@ class HousekeepingIT {
     @LongTest
     void aRequestWithNothingToCompactIsNoFailure() throws Exception {
         assumeTrue(hive.line() == HiveLine.FOUR, "Only Hive 4 refuses requests.");
-        compactions.saw(new DeltaCount(create("t", "v"), 20, false));
+        compactions.saw(new DeltaCount(new TablePartition(create("t", "v"), ""), 20, false));
         compactions.attend(start);
         Poll.until("the refusal", Duration.ofMinutes(3), () -> requests().get(0).contains("\trefused\t"));
 
@@ -179,7 +180,7 @@ class HousekeepingIT {
         try (Warehouse warehouse = Sinks.warehouse(hive.metastoreUri(), 0)) {
             Compactions direct = new Compactions(warehouse.metastore(), warnings::add);
             for (HiveName name : List.of(table, forbidding, new HiveName(database, "dropped"))) {
-                direct.saw(new DeltaCount(name, 20, false));
+                direct.saw(new DeltaCount(new TablePartition(name, ""), 20, false));
             }
             direct.attend(start);
             direct.attend(start.plusSeconds(1));

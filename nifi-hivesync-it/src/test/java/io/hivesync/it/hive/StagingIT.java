@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.model.Batch;
@@ -40,7 +41,10 @@ class StagingIT {
         this.hive = hive;
         this.folder = hive.stagingDirectory().resolve(UUID.randomUUID().toString());
         this.staging = new StagingDirectory(
-                HadoopSite.open("", ""), StagingDirectory.parse(folder.toString()), UUID.randomUUID(), Duration.ZERO);
+                HadoopSite.open("", "", Identity.LOCAL),
+                StagingDirectory.parse(folder.toString()),
+                UUID.randomUUID(),
+                Duration.ZERO);
     }
 
     @AfterEach

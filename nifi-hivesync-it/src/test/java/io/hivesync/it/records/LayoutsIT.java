@@ -253,7 +253,7 @@ class LayoutsIT {
 
     private TableWriter writer(AcidTransaction transaction) throws IOException {
         Warehouse warehouse = put.service.warehouse();
-        return new TableWriter(warehouse.metastore(), transaction, warehouse.table(put.name("t")));
+        return new TableWriter(transaction, warehouse.table(put.name("t")));
     }
 
     private void write(AcidTransaction transaction, int partitions, long n) throws IOException {
@@ -282,7 +282,7 @@ class LayoutsIT {
         try (AcidTransaction transaction = begin();
                 TableWriter writer = writer(transaction)) {
             Warehouse warehouse = put.service.warehouse();
-            Delta.of(warehouse.metastore(), transaction, warehouse.table(put.name("t")), List.of("0"))
+            Delta.of(transaction, warehouse.table(put.name("t")), List.of("0"))
                     .delete(List.of(new RowId(1, 1 << 29, 0)));
             writer.insert(List.of("1"), List.of(1L));
             writer.finish();

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hivesync.hadoop.files.FileFailure;
 import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -211,7 +212,7 @@ class SecurityIT {
             assertThat(services.verify(services.direct(Map.of(FILES, file, KERBEROS, services.login("nifi"))), FAILED))
                     .contains(wrong.getValue());
         }
-        try (HadoopSite anonymous = HadoopSite.open(servers.siteFiles(), "")) {
+        try (HadoopSite anonymous = HadoopSite.open(servers.siteFiles(), "", Identity.LOCAL)) {
             IOException refusal = (IOException) catchThrowable(() -> writeAndRead(anonymous, servers.hdfs));
             assertThat(FileFailure.of(refusal, "")).contains("Set \"Kerberos User Service\"");
         }
@@ -226,7 +227,7 @@ class SecurityIT {
         HadoopSite secured = services.direct(Map.of(KERBEROS, services.login("nifi")))
                 .warehouse()
                 .site();
-        try (HadoopSite open = HadoopSite.open(plain.hdfs().siteFile().toString(), "")) {
+        try (HadoopSite open = HadoopSite.open(plain.hdfs().siteFile().toString(), "", Identity.LOCAL)) {
             assertThat(writeAndRead(secured, servers.hdfs)).isEqualTo("nifi");
             assertThat(writeAndRead(open, plain.hdfs())).isEqualTo(System.getProperty("user.name"));
             // A site that has Kerberos must not come to accept a NameNode without it.

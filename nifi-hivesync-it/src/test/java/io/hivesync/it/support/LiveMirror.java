@@ -16,6 +16,7 @@ import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
+import io.hivesync.status.Zones;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.StoreException;
 import io.hivesync.testing.Appliers;
@@ -65,7 +66,12 @@ public final class LiveMirror implements AutoCloseable {
         this.sink = Appliers.of(
                 Sinks.destination(
                         Sinks.connections(hive),
-                        new SinkSettings("flow", "ledger_" + database, zone, Sinks.warehouse(hive, path), null),
+                        new SinkSettings(
+                                "flow",
+                                "ledger_" + database,
+                                new Zones(zone, false),
+                                Sinks.warehouse(hive, path),
+                                null),
                         probe.troubles::add),
                 (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max));
     }

@@ -18,6 +18,7 @@ import io.hivesync.model.TableName;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.status.Zones;
 import io.hivesync.store.StoreException;
 import io.hivesync.testing.Appliers;
 import java.io.IOException;
@@ -122,7 +123,7 @@ public final class MadeUpTable {
         return Appliers.of(
                 Sinks.destination(
                         this::connect,
-                        new SinkSettings("flow", housekeeping, ZoneOffset.UTC, warehouse, staging),
+                        new SinkSettings("flow", housekeeping, new Zones(ZoneOffset.UTC, false), warehouse, staging),
                         warnings::add),
                 (life, after, reason) -> {
                     throw new AssertionError("A copy was asked for: " + reason);

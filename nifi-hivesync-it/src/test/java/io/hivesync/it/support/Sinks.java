@@ -1,6 +1,7 @@
 package io.hivesync.it.support;
 
 import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.ConnectionSource;
@@ -8,6 +9,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.status.Zones;
 import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Clock;
@@ -26,7 +28,7 @@ public final class Sinks {
     private Sinks() {}
 
     public static Warehouse warehouse(String metastoreUri, long indexBytes) {
-        return Warehouse.of(HadoopSite.open("", ""), metastoreUri, indexBytes);
+        return Warehouse.of(HadoopSite.open("", "", Identity.LOCAL), metastoreUri, indexBytes);
     }
 
     /** What a sink on this path writes through. Sinks share it, as they share a service. */
@@ -50,7 +52,9 @@ public final class Sinks {
             ConnectionSource connections, String housekeeping, Warehouse warehouse, Consumer<String> warnings)
             throws StoreException {
         return destination(
-                connections, new SinkSettings("flow", housekeeping, ZoneOffset.UTC, warehouse, null), warnings);
+                connections,
+                new SinkSettings("flow", housekeeping, new Zones(ZoneOffset.UTC, false), warehouse, null),
+                warnings);
     }
 
     static Destination destination(ConnectionSource connections, SinkSettings settings, Consumer<String> warnings)

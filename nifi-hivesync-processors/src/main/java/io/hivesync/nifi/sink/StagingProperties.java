@@ -2,6 +2,7 @@ package io.hivesync.nifi.sink;
 
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.KerberosProperties;
 import java.io.IOException;
@@ -77,7 +78,7 @@ public final class StagingProperties {
 
     private static void tryOpening(String siteFiles, String jars) {
         try {
-            HadoopSite.open(siteFiles, jars).close();
+            HadoopSite.open(siteFiles, jars, Identity.LOCAL).close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
