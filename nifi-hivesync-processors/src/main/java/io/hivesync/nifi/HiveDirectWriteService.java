@@ -6,7 +6,6 @@ import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hive.acid.Warehouse;
-import io.hivesync.hive.acid.WarehouseChecks;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.KerberosProperties;
 import io.hivesync.nifi.common.Verification;
@@ -99,8 +98,7 @@ public class HiveDirectWriteService extends AbstractControllerService
     public List<ConfigVerificationResult> verify(
             ConfigurationContext context, ComponentLog log, Map<String, String> variables) {
         try (Warehouse trial = newWarehouse(context)) {
-            return Verification.of(
-                    KerberosProperties.verify(trial.site().identity(), () -> WarehouseChecks.run(trial)));
+            return Verification.of(KerberosProperties.verify(trial.site().identity(), trial::verify));
         } catch (IOException | IllegalArgumentException e) {
             return Verification.of(List.of(Check.failed("Read the settings", String.valueOf(e.getMessage()))));
         }

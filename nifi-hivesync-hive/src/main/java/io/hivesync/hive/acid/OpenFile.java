@@ -37,13 +37,12 @@ final class OpenFile implements Closeable {
     private record Cursor(List<Integer> columns, int stripe, TypeDescription events, RecordReader records) {}
 
     OpenFile(AcidTable table, Path path, long length) throws IOException {
-        reader = OrcFile.createReader(
-                path,
-                OrcFile.readerOptions(table.warehouse().site().configuration())
-                        .filesystem(table.fileSystem())
-                        .maxLength(length)
-                        .useUTCTimestamp(true)
-                        .convertToProlepticGregorian(true));
+        var options = OrcFile.readerOptions(table.warehouse().site().configuration());
+        options.filesystem(table.fileSystem())
+                .maxLength(length)
+                .useUTCTimestamp(true)
+                .convertToProlepticGregorian(true);
+        reader = OrcFile.createReader(path, options);
         if (!SchemaEvolution.checkAcidSchema(reader.getSchema())) {
             reader.close();
             throw new UnfitTable("has the loaded file " + path + ", whose rows get their ids from a major compaction");

@@ -72,10 +72,11 @@ public final class UpsertStatement {
         StringJoiner assignments = new StringJoiner(", ");
         StringJoiner inserted = new StringJoiner(", ");
         for (TableColumn column : table.columns()) {
-            String field = isWrittenSequence(column) ? "s.seq" : "s." + alias(column);
-            boolean rescued = named.contains(column) && !column.type().isPlain() && !isWrittenSequence(column);
+            boolean sequence = sequenced && column.isSequence();
+            String field = sequence ? "s.seq" : "s." + alias(column);
+            boolean rescued = named.contains(column) && !column.type().isPlain() && !sequence;
             String value = rescued ? FittedRow.rescuedMap(field) : field;
-            boolean given = named.contains(column) || isWrittenSequence(column);
+            boolean given = named.contains(column) || sequence;
             if (given && !wide && !key.contains(column) && !table.places(column)) {
                 assignments.add(column.quoted() + " = " + value);
             }
@@ -99,10 +100,6 @@ public final class UpsertStatement {
     // Hive 2 has neither column defaults nor the keyword DEFAULT.
     private String defaultOf(TableColumn column) {
         return table.hasDefaults() || !column.type().isPlain() ? "DEFAULT" : "CAST(NULL AS " + column.type() + ")";
-    }
-
-    private boolean isWrittenSequence(TableColumn column) {
-        return sequenced && column.name().equals(TableColumn.SEQUENCE);
     }
 
     // A row without a sequence is older than every change.

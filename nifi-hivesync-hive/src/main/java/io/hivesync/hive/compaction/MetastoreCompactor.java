@@ -42,10 +42,9 @@ record MetastoreCompactor(Metastore metastore) implements Compactor {
     @Override
     public void request(DeltaCount count) throws StoreException {
         TablePartition place = count.place();
-        CompactionRequest request = new CompactionRequest(
-                place.table().database(),
-                place.table().table(),
-                count.outgrewBase() ? CompactionType.MAJOR : CompactionType.MINOR);
+        HiveName table = place.table();
+        CompactionType type = count.outgrewBase() ? CompactionType.MAJOR : CompactionType.MINOR;
+        CompactionRequest request = new CompactionRequest(table.database(), table.table(), type);
         request.setPartitionname(place.partition().isEmpty() ? null : place.partition());
         ask(client -> client.compact2(request));
     }

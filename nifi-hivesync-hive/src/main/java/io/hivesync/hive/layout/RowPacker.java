@@ -15,17 +15,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Packs changes of any shape for some of a mirror table's columns, and gives the expressions that unpack them. */
-public final class RowPacker {
+public record RowPacker(List<MirrorLayout.Slot> slots, MirrorValues values) {
     private static final int FIRST_COLUMN = 2;
-
-    private final List<MirrorLayout.Slot> slots;
-    private final MirrorValues values;
 
     /** Takes slots of the source's columns, and none of HiveSync's own. */
     public RowPacker(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
-        this.slots = slots;
-
-        this.values = new MirrorValues(slots, zone, dialect);
+        this(slots, new MirrorValues(slots, zone, dialect));
     }
 
     /** Packs the layout's present columns, and the dropped ones that any of these shapes still has. */
@@ -34,10 +29,6 @@ public final class RowPacker {
         definitions.forEach(definition -> ids.addAll(definition.places().keySet()));
         return new RowPacker(
                 layout.slots().stream().filter(slot -> ids.contains(slot.id())).toList(), zone, dialect);
-    }
-
-    public List<MirrorLayout.Slot> slots() {
-        return slots;
     }
 
     public PackedRows.Fields pack(MergePlan.Shaped shaped) {

@@ -29,6 +29,10 @@ import java.util.stream.Stream;
 /** Builds the query that gives the source's present rows from a log, under the names and types that a mirror has. */
 record CurrentView(LogTable log, LogHistory history) {
     private static final String PLACE = HiveQl.identifier(Names.OWN_PREFIX + "place");
+    // The subqueries give the log the alias l.
+    private static final String SOURCE = OwnColumn.SOURCE.of("l");
+    private static final String KEY = OwnColumn.KEY.of("l");
+    private static final String SEQ = OwnColumn.SEQ.of("l");
     private static final int SEQUENCE_LENGTH = Sequence.NONE.toString().length();
 
     /** The expressions that give a column's value, and its rescued text, in the rows of one shape. */
@@ -70,17 +74,15 @@ record CurrentView(LogTable log, LogHistory history) {
     }
 
     private String added() {
-        return "(SELECT l.*, ROW_NUMBER() OVER (PARTITION BY " + OwnColumn.SOURCE.of("l") + ", " + OwnColumn.KEY.of("l")
-                + " ORDER BY " + OwnColumn.SEQ.of("l") + " DESC) " + PLACE + uncleared()
-                + isAnyOf(kind -> kind.operation() != Operation.DELETE) + ")";
+        return "(SELECT l.*, ROW_NUMBER() OVER (PARTITION BY " + SOURCE + ", " + KEY + " ORDER BY " + SEQ + " DESC) "
+                + PLACE + uncleared() + isAnyOf(kind -> kind.operation() != Operation.DELETE) + ")";
     }
 
     private String removed() {
-        String key = "COALESCE(" + OwnColumn.OLD_KEY.of("l") + ", " + OwnColumn.KEY.of("l") + ")";
-        return "(SELECT " + OwnColumn.SOURCE.of("l") + " origin, " + key + " row_key, MAX(" + OwnColumn.SEQ.of("l")
-                + ") newest, COUNT(*) times" + uncleared() + "(" + isAnyOf(kind -> kind == LogEntry.Kind.DELETE)
-                + " OR " + OwnColumn.OLD_KEY.of("l") + " IS NOT NULL) GROUP BY " + OwnColumn.SOURCE.of("l") + ", " + key
-                + ")";
+        String key = "COALESCE(" + OwnColumn.OLD_KEY.of("l") + ", " + KEY + ")";
+        return "(SELECT " + SOURCE + " origin, " + key + " row_key, MAX(" + SEQ + ") newest, COUNT(*) times"
+                + uncleared() + "(" + isAnyOf(kind -> kind == LogEntry.Kind.DELETE) + " OR " + OwnColumn.OLD_KEY.of("l")
+                + " IS NOT NULL) GROUP BY " + SOURCE + ", " + key + ")";
     }
 
     /**
@@ -89,13 +91,12 @@ record CurrentView(LogTable log, LogHistory history) {
      */
     private String uncleared() {
         String generation = OwnColumn.LIFE.of("l");
-        String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + generation + ", "
-                + OwnColumn.SEQ.of("l") + "), NULL)), MIN(" + generation + "))";
-        return " FROM " + log.name().quoted() + " l JOIN (SELECT " + OwnColumn.SOURCE.of("l") + " origin, " + start
-                + " since FROM " + log.name().quoted() + " l GROUP BY " + OwnColumn.SOURCE.of("l")
-                + ") f ON f.origin = " + OwnColumn.SOURCE.of("l") + " AND substr(f.since, 1, " + SEQUENCE_LENGTH
-                + ") = " + generation
-                + " WHERE concat(" + generation + ", " + OwnColumn.SEQ.of("l") + ") >= f.since AND ";
+        String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + generation + ", " + SEQ
+                + "), NULL)), MIN(" + generation + "))";
+        return " FROM " + log.name().quoted() + " l JOIN (SELECT " + SOURCE + " origin, " + start + " since FROM "
+                + log.name().quoted() + " l GROUP BY " + SOURCE + ") f ON f.origin = " + SOURCE
+                + " AND substr(f.since, 1, " + SEQUENCE_LENGTH + ") = " + generation + " WHERE concat(" + generation
+                + ", " + SEQ + ") >= f.since AND ";
     }
 
     private static String isAnyOf(Predicate<LogEntry.Kind> kinds) {

@@ -2,7 +2,6 @@ package io.hivesync.hive.log;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hive.acid.DeltaCount;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.acid.Warehouse;
@@ -42,7 +41,7 @@ public final class HiveLogStore implements LogStore {
     private final ExistingLogs existing;
     private final SqlAppend sql;
     private final @Nullable DirectAppend direct;
-    private final @Nullable HadoopSite site;
+    private final PartitionCommit partitions;
     private final Fallback fallback;
     private final Compactions compactions;
     private final Map<LogId, LogTable> prepared = new ConcurrentHashMap<>();
@@ -57,7 +56,7 @@ public final class HiveLogStore implements LogStore {
         this.sql = new SqlAppend(hive);
         this.fallback = new Fallback(warnings, clock);
         this.compactions = compactions;
-        this.site = settings.warehouse() == null ? null : settings.warehouse().site();
+        this.partitions = new PartitionCommit(hive, settings.warehouse());
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
         this.direct = warehouse == null ? null : new DirectAppend(warehouse, hive::isCancelled);
     }
@@ -151,7 +150,7 @@ public final class HiveLogStore implements LogStore {
                 id.target().existing() ? existing.find(id) : own.find(id).map(LogTable::table);
         try {
             Optional<ClosedPartition> closed =
-                    table.isEmpty() ? Optional.empty() : PartitionCommit.commit(hive, site, table.get(), partition);
+                    table.isEmpty() ? Optional.empty() : partitions.commit(table.get(), partition);
             // Its last few deltas are left to Hive's initiator.
             closed.ifPresent(
                     one -> compactions.saw(new DeltaCount(new TablePartition(one.table(), one.name()), 0, false)));

@@ -22,13 +22,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
  * Finds, makes and extends the logs that HiveSync makes. A column is never renamed or dropped, since engines differ in whether
  * they read files by name or by place. The view makes up for that.
  */
-public final class OwnLogs {
+final class OwnLogs {
     private static final int NAME_DIGITS = 8;
 
     private record Known(LogTable log, LogHistory history) {}
@@ -119,12 +120,10 @@ public final class OwnLogs {
         HiveName name = locate(id, hive.ddl().tablesIn(database));
         Target.Mode mode = id.target().mode();
         List<String> clock = CommitTimeColumn.namesOf(CommitTimeColumn.ALL);
-        String sources = HiveQl.list(
-                HiveColumn.of(shape, LogTable.spellingOf(mode)),
-                column -> column.declaration(
-                        clock.contains(column.name())
-                                ? LogTable.nameWithType(column, mode)
-                                : LogTable.nameOf(column, mode)));
+        Function<HiveColumn, String> nameOf = column ->
+                clock.contains(column.name()) ? LogTable.nameWithType(column, mode) : LogTable.nameOf(column, mode);
+        List<HiveColumn> shaped = HiveColumn.of(shape, LogTable.spellingOf(mode));
+        String sources = HiveQl.list(shaped, column -> column.declaration(nameOf.apply(column)));
         String columns = " (" + sources + (sources.isEmpty() ? "" : ", ")
                 + HiveQl.list(List.of(OwnColumn.values()), OwnColumn::declaration) + ") PARTITIONED BY ("
                 + HiveQl.list(clock, column -> column + " STRING") + ")";

@@ -1,7 +1,7 @@
 package io.hivesync.hive.log;
 
-import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.metastore.DirectWriteFailure;
+import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.TableColumn;
@@ -17,20 +17,16 @@ import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Marks a partition of a change log as complete. */
-final class PartitionCommit {
+/**
+ * Marks a partition of a change log as complete.
+ *
+ * @param warehouse null to have HiveServer2 make the file
+ */
+record PartitionCommit(HiveSession hive, @Nullable Warehouse warehouse) {
     private static final String SUCCESS = "_SUCCESS";
 
-    private PartitionCommit() {}
-
-    /**
-     * Puts a _SUCCESS file in it, where the table is external. Empty where Hive has no such partition.
-     *
-     * @param site null to have HiveServer2 make the file
-     */
-    static Optional<ClosedPartition> commit(
-            HiveSession hive, @Nullable HadoopSite site, UserTable table, OpenPartitions.Partition partition)
-            throws StoreException {
+    /** Puts a _SUCCESS file in it, where the table is external. It returns nothing if Hive has no such partition. */
+    Optional<ClosedPartition> commit(UserTable table, OpenPartitions.Partition partition) throws StoreException {
         Map<String, String> values = new LinkedHashMap<>();
         for (CommitTimeColumn clock : CommitTimeColumn.values()) {
             if (table.find(clock.hiveName()).filter(TableColumn::partitions).isPresent()) {
@@ -49,17 +45,16 @@ final class PartitionCommit {
                 .findFirst()
                 .orElseThrow(() -> StoreException.retryable("Hive shows no location for " + named + "."));
         if ("true".equalsIgnoreCase(table.properties().get("EXTERNAL"))) {
-            touch(hive, site, table.name(), location + "/" + SUCCESS);
+            touch(table.name(), location + "/" + SUCCESS);
         }
         return Optional.of(new ClosedPartition(table.name(), values, location, partition.end()));
     }
 
-    private static void touch(HiveSession hive, @Nullable HadoopSite site, HiveName table, String file)
-            throws StoreException {
-        if (site != null) {
+    private void touch(HiveName table, String file) throws StoreException {
+        if (warehouse != null) {
             try {
                 Path path = new Path(file);
-                site.fileSystem(path).create(path, true).close();
+                warehouse.site().fileSystem(path).create(path, true).close();
                 return;
             } catch (IOException e) {
                 throw DirectWriteFailure.of(table, e);

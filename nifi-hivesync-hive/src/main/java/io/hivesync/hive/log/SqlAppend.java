@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TimeZone;
 
 /** Appends rows to a log by HiveQL. Each statement leaves out those that the log has. */
-public final class SqlAppend {
+final class SqlAppend {
     // This stays below any site's limit on the partitions of one statement.
     private static final int HOURS_PER_STATEMENT = 48;
 

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -40,10 +41,9 @@ final class ColumnChanges {
     /** Returns whether ALTERs alone give the source's order of columns, and the right values in old rows. */
     boolean suffice(Dialect dialect) {
         List<Integer> wanted = next.table().columns().stream().map(Column::id).toList();
-        return next.order().stream()
-                        .filter(Set.copyOf(wanted)::contains)
-                        .toList()
-                        .equals(wanted)
+        List<Integer> kept =
+                next.order().stream().filter(Set.copyOf(wanted)::contains).toList();
+        return kept.equals(wanted)
                 && keepsPlaces()
                 && ((dialect.readsByPlace() && next.partitions().isEmpty())
                         || added().stream().noneMatch(ColumnChanges::needsFilling))
@@ -155,14 +155,12 @@ final class ColumnChanges {
 
     /** Returns the CHANGE COLUMN clauses, which come last. */
     List<String> changing(List<String> present) {
+        IntFunction<String> nameNow = place ->
+                place < present.size() ? present.get(place) : atFirst(place).name();
         return IntStream.range(0, after.size())
                 .filter(place ->
                         !atFirst(place).declaration().equals(after.get(place).declaration()))
-                .mapToObj(place -> "CHANGE COLUMN "
-                        + HiveQl.identifier(
-                                place < present.size()
-                                        ? present.get(place)
-                                        : atFirst(place).name()) + " "
+                .mapToObj(place -> "CHANGE COLUMN " + HiveQl.identifier(nameNow.apply(place)) + " "
                         + after.get(place).declaration())
                 .toList();
     }

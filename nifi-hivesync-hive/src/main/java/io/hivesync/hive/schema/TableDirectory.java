@@ -92,7 +92,7 @@ public final class TableDirectory implements MirrorCatalog {
             Optional<MirrorTable> table =
                     tableNames.has(name) ? read(name).filter(one -> one.id().equals(id)) : Optional.empty();
             if (table.isPresent()) {
-                return Optional.of(remember(requireOwned(name, table)));
+                return Optional.of(remember(MirrorTable.requireOwned(name, table, settings.flow())));
             }
         }
         if (!tableNames.hasAny(settings.housekeeping(), Rebuilder.PREFIX)) {
@@ -230,7 +230,7 @@ public final class TableDirectory implements MirrorCatalog {
             forget(id);
             HiveName name = aside(id);
             if (existing.contains(name.table())) {
-                requireOwned(name, MirrorTable.read(hive, name));
+                MirrorTable.requireOwned(name, MirrorTable.read(hive, name), settings.flow());
                 hive.ddl().drop(name);
             }
         }
@@ -255,7 +255,7 @@ public final class TableDirectory implements MirrorCatalog {
             // The name is no longer wanted, so it does not matter who has it.
             return new PublicName(name, null);
         }
-        MirrorTable holder = requireOwned(name, found);
+        MirrorTable holder = MirrorTable.requireOwned(name, found, settings.flow());
         Ownership owner = holder.owner();
         if (history.shows(owner.table())
                 || (owner.naming().route().equals(history.route())
@@ -268,9 +268,5 @@ public final class TableDirectory implements MirrorCatalog {
                             + ", so it is left alone. Rename or drop it, or give the source table another target in Table Rules.");
         }
         return new PublicName(suffixed, null);
-    }
-
-    private MirrorTable requireOwned(HiveName name, Optional<MirrorTable> found) throws StoreException {
-        return MirrorTable.requireOwned(name, found, settings.flow());
     }
 }

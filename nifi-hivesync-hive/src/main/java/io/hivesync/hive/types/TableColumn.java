@@ -11,6 +11,10 @@ public record TableColumn(String name, HiveType type, boolean partitions) {
     /** The name of the column that keeps, as text, the values that their own columns cannot hold. */
     public static final String RESCUED = Names.OWN_PREFIX + "rescued";
 
+    public boolean isSequence() {
+        return name.equals(SEQUENCE);
+    }
+
     public String quoted() {
         return HiveQl.identifier(name);
     }

@@ -81,7 +81,7 @@ public record UserTable(
     /** Returns the user's columns that a statement with these columns leaves out. */
     public List<TableColumn> columnsBesides(List<TableColumn> named) {
         return columns.stream()
-                .filter(column -> !named.contains(column) && !column.name().equals(TableColumn.SEQUENCE))
+                .filter(column -> !named.contains(column) && !column.isSequence())
                 .toList();
     }
 

@@ -2,24 +2,29 @@ package io.hivesync.hive.write;
 
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.compaction.Compactions;
+import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.jdbc.RowSource;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.layout.MirrorValues;
 import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.layout.Stager;
 import io.hivesync.hive.ledger.Generations;
 import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.model.Operation;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -62,9 +67,9 @@ public record SqlPath(
         if (stager != null) {
             MergeStatement merge =
                     new MergeStatement(target, Generations.of(plans), packer, tombstones, KeyRange.of(layout, rows));
-            StagedChanges staged = new StagedChanges(packer.slots(), target, hive.dialect());
+            StagedChanges staged = new StagedChanges(packer, hive.dialect());
             UnaryOperator<String> sql = table -> merge.of(staged.subquery(table));
-            stager.write(staged.fields(), rows.stream().map(staged::row), sql, layout.writeSettings());
+            stager.write(staged.fields, rows.stream().map(staged::row), sql, layout.writeSettings());
             target.requireWritten(hive);
         } else {
             PackedRows packed = new PackedRows(tombstones.longestLiteral());
@@ -90,5 +95,41 @@ public record SqlPath(
                 .distinct()
                 .forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values)), 1));
         return new ManualRows(hive, target).exist();
+    }
+
+    /** Changes as the rows of a staged file, and the subquery that gives them the columns of {@link RowPacker#columns()}. */
+    private static final class StagedChanges {
+        private final List<Stager.Field> fields =
+                new ArrayList<>(List.of(Stager.Field.text("row_key"), Stager.Field.text("seq")));
+        private final StringJoiner selected = new StringJoiner(", ", "row_key, seq, ", ", rescued");
+        private final MirrorValues values;
+
+        StagedChanges(RowPacker packer, Dialect dialect) {
+            values = packer.values();
+            for (MirrorLayout.Slot slot : packer.slots()) {
+                // Older readers shift ORC's times by their zone and calendar. Hive's parsing of text is exact, but
+                // slow.
+                boolean asText = dialect.major() < 4 && slot.type().matches("DATE|TIMESTAMP");
+                String name = "c" + slot.id();
+                fields.add(asText ? Stager.Field.text(name) : new Stager.Field(name, slot.type()));
+                selected.add(
+                        (asText ? "CAST(" + name + " AS " + slot.type() + ")" : name) + " " + RowPacker.alias(slot));
+            }
+            fields.add(Stager.Field.text("rescued"));
+        }
+
+        List<@Nullable Object> row(MergePlan.Shaped shaped) {
+            FittedRow own = values.of(shaped);
+            List<@Nullable Object> row = new ArrayList<>(fields.size());
+            row.add(shaped.key());
+            row.add(shaped.change().sequence());
+            row.addAll(own.values());
+            row.add(own.rescuedText());
+            return row;
+        }
+
+        String subquery(String table) {
+            return "(SELECT " + selected + " FROM " + table + ")";
+        }
     }
 }

@@ -125,7 +125,7 @@ public record Planner(ScriptStatement statement, RowStatement parsed, UserTable 
             }
             rows.add(row);
         }
-        if (sequence != null && columns.stream().anyMatch(Planner::isSequence)) {
+        if (sequence != null && columns.stream().anyMatch(TableColumn::isSequence)) {
             throw StoreException.permanent("The INSERT gives a value for " + TableColumn.SEQUENCE + " of "
                     + table.name() + ", which comes from the attribute hivesync.sequence. Leave that column out.");
         }
@@ -185,7 +185,7 @@ public record Planner(ScriptStatement statement, RowStatement parsed, UserTable 
             columns.addAll(table.columns());
             columns.removeIf(column -> parsed.partition().containsKey(column.name()));
             if (columns.size() != cells.size()) {
-                columns.removeIf(Planner::isSequence);
+                columns.removeIf(TableColumn::isSequence);
             }
         }
         if (columns.size() != cells.size()) {
@@ -214,10 +214,6 @@ public record Planner(ScriptStatement statement, RowStatement parsed, UserTable 
             }
         }
         return named;
-    }
-
-    private static boolean isSequence(TableColumn column) {
-        return column.name().equals(TableColumn.SEQUENCE);
     }
 
     private RowWrite requireRoom(RowWrite write) throws StoreException {
