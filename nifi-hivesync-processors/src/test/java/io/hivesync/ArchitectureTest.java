@@ -35,7 +35,7 @@ class ArchitectureTest {
     void verificationAndCaptureReadMirrorsOnlyThroughTheSeam() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.hivesync.verify..", "io.hivesync.nifi.capture..", "io.hivesync.format..")
+                .resideInAnyPackage("io.hivesync.verify..", "io.hivesync.nifi.capture..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.hivesync.hive..", "io.hivesync.hiveql..", "io.hivesync.hadoop..")

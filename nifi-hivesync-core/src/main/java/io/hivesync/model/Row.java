@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A whole row. Each value is null or of the Java class that its {@link ColumnType} names.
+ * A whole row. Each value is null or of the Java class that {@link ColumnType#parse} gives.
  *
  * @param keyBytes the key's text columns in hex, where their character set maps different bytes to the same text
  */

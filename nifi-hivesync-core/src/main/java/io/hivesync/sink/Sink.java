@@ -166,9 +166,9 @@ public final class Sink implements AutoCloseable {
     public Map<TableId, StoreException> apply(List<Batch> batches, BooleanSupplier othersWait) throws StoreException {
         Map<Applier, List<Batch>> rounds = new LinkedHashMap<>();
         for (Batch batch : batches) {
-            Applier applier = applierOf(batch.table().target());
             destination.require(batch.table().target());
-            rounds.computeIfAbsent(applier, any -> new ArrayList<>()).add(batch);
+            rounds.computeIfAbsent(applierOf(batch.table().target()), any -> new ArrayList<>())
+                    .add(batch);
         }
         nextRound.set(settings.interval());
         Instant start = clock.now();

@@ -62,16 +62,15 @@ public final class HiveDestination implements Destination {
 
     @Override
     public void require(Target target) throws StoreException {
-        if (!target.keepsLog() || (target.mode() == Target.Mode.ORC_LOG && !target.existing())) {
+        // Mirrors need transactions too, which opening their store checks.
+        if (!sawTransactions && target.mode() == Target.Mode.ORC_LOG && !target.existing()) {
             requireTransactions();
         }
     }
 
     private void requireTransactions() throws StoreException {
-        if (!sawTransactions) {
-            HiveChecks.requireTransactions(hive, warnings);
-            sawTransactions = true;
-        }
+        HiveChecks.requireTransactions(hive, warnings);
+        sawTransactions = true;
     }
 
     @Override
@@ -81,7 +80,6 @@ public final class HiveDestination implements Destination {
 
     @Override
     public MirrorStore mirrors() throws StoreException {
-        sawTransactions = false;
         requireTransactions();
         progress.createIfAbsent();
         return new HiveMirrorStore(hive, settings, ledger(), compactions, warnings, clock);
@@ -89,7 +87,11 @@ public final class HiveDestination implements Destination {
 
     @Override
     public LogStore logs() throws StoreException {
-        sawTransactions = false;
+        // Hive may have come back from an outage with other settings.
+        if (sawTransactions && !HiveChecks.hasTransactions(hive)) {
+            sawTransactions = false;
+            throw StoreException.retryable("Hive has just lost its transactions.");
+        }
         progress.createIfAbsent();
         return new HiveLogStore(hive, settings, compactions, warnings, clock);
     }

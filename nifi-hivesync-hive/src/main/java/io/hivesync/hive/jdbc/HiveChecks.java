@@ -38,7 +38,7 @@ public final class HiveChecks {
         }
     }
 
-    static boolean hasTransactions(HiveSession hive) throws StoreException {
+    public static boolean hasTransactions(HiveSession hive) throws StoreException {
         return hive.setting("hive.support.concurrency").equalsIgnoreCase("true")
                 && hive.setting("hive.txn.manager").endsWith("DbTxnManager");
     }
