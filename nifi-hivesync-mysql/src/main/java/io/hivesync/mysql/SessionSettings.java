@@ -97,8 +97,7 @@ public final class SessionSettings {
 
     /** Has the source drop a connection, and with it its locks, once it has neither read nor written for this long. */
     public static void dropIfSilent(Connection connection, Duration silence) throws SQLException {
-        Sql.execute(
-                connection,
-                "SET SESSION wait_timeout = " + silence.toSeconds() + ", net_write_timeout = " + silence.toSeconds());
+        long seconds = silence.toSeconds();
+        Sql.execute(connection, "SET SESSION wait_timeout = " + seconds + ", net_write_timeout = " + seconds);
     }
 }

@@ -77,10 +77,8 @@ public final class SourceServer implements AutoCloseable {
     /** Refuses a further connection that a proxy or a moved address has led elsewhere. */
     public void requireSame(String otherId) throws SQLException {
         if (!otherId.equals(id())) {
-            throw new SQLException(
-                    this + " leads to two servers, " + id() + " and " + otherId
-                            + ". If this lasts, list the servers themselves in MySQL Nodes.",
-                    "08S01");
+            String fault = this + " leads to two servers, " + id() + " and " + otherId;
+            throw new SQLException(fault + ". If this lasts, list the servers themselves in MySQL Nodes.", "08S01");
         }
     }
 

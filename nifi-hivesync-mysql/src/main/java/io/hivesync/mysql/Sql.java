@@ -142,15 +142,11 @@ public final class Sql {
     }
 
     private static boolean mayQuoteValue(SQLException e) {
-        boolean namesOnly = e instanceof UnusableRead
-                || isConnectionLost(e)
-                || isLoginRefused(e)
-                || isDenied(e)
-                || isMissing(e)
-                || OF_NAMES.contains(e.getErrorCode());
-        return !namesOnly
-                && (e.getErrorCode() > 0
-                        || e instanceof SQLDataException
-                        || String.valueOf(e.getSQLState()).startsWith("22"));
+        boolean ofSession = isConnectionLost(e) || isLoginRefused(e) || isDenied(e);
+        boolean namesOnly =
+                ofSession || e instanceof UnusableRead || isMissing(e) || OF_NAMES.contains(e.getErrorCode());
+        boolean ofData =
+                e instanceof SQLDataException || String.valueOf(e.getSQLState()).startsWith("22");
+        return !namesOnly && (e.getErrorCode() > 0 || ofData);
     }
 }

@@ -144,7 +144,7 @@ class FormatsIT {
             while (!stream.position().hasReached(end)) {
                 Event event = stream.next();
                 if (event.kind() == EventKind.QUERY) {
-                    marked.put(new QueryEvent(event).serverText(), event.usesTemporaryTables());
+                    marked.put(QueryEvent.of(event).serverText(), event.usesTemporaryTables());
                 }
             }
         }

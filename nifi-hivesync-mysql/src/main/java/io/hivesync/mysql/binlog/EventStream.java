@@ -10,19 +10,24 @@ import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.client.ReadableByteBuf;
+import org.mariadb.jdbc.client.socket.Reader;
 
 /** A connection that reads the binlog event by event. An idle server sends heartbeats, so a read always returns. */
 public final class EventStream implements AutoCloseable {
     private static final Duration HEARTBEAT = Duration.ofMillis(100);
     private static final int CANNOT_READ_BINLOG = 1236;
     private static final int SAME_SERVER_ID = 4052;
+    private static final int FULL_FRAME = 0xff_ffff;
 
     private final SourceServer server;
     private final Connection connection;
-    private final EventPackets packets;
+    private final Reader frames;
+    private final long largestRow;
     private final EventDecoder decoder;
     private @Nullable LongFile longFile;
 
@@ -47,8 +52,9 @@ public final class EventStream implements AutoCloseable {
         DumpCommand dump = after instanceof MySqlGtids gtids
                 ? DumpCommand.after(gtids, serverId)
                 : DumpCommand.from(after == null ? start : new FilePosition("", DumpCommand.FIRST_OFFSET), serverId);
-        long largestRow = server.settings().largestRow();
-        this.packets = new EventPackets(dump.send(binlog), largestRow);
+        this.largestRow = server.settings().largestRow();
+        this.frames = dump.send(binlog);
+        frames.setMaxAllowedPacket(FULL_FRAME);
         this.decoder = new EventDecoder(this::readPacket, server.toString(), start, checksums, largestRow);
     }
 
@@ -81,9 +87,7 @@ public final class EventStream implements AutoCloseable {
         if (after == null || after.text().isEmpty()) {
             return open(server, start, null, serverId);
         }
-        LongFile longFile = after instanceof MariaDbGtids read
-                ? LongFile.holding(server, read).orElse(null)
-                : null;
+        LongFile longFile = after instanceof MariaDbGtids read ? LongFile.holding(server, read) : null;
         if (longFile == null) {
             return open(server, start, after, serverId);
         }
@@ -122,10 +126,30 @@ public final class EventStream implements AutoCloseable {
         return event;
     }
 
+    /** Returns a status byte followed by an event or an error. Too large a row is cut to its first frame. */
+    private byte[] joinFrames() throws IOException {
+        ReadableByteBuf frame = frames.readReusablePacket(false);
+        int length = frame.readableBytes();
+        if (length < FULL_FRAME) {
+            return Arrays.copyOf(frame.buf(), length);
+        }
+        Event first = new Event(frame.buf(), 1, length);
+        byte[] packet = Arrays.copyOf(
+                frame.buf(), first.exceeds(largestRow) ? length : Math.toIntExact(1 + first.statedLength()));
+        for (int filled = length; length == FULL_FRAME; filled += length) {
+            frame = frames.readReusablePacket(false);
+            length = frame.readableBytes();
+            if (!first.exceeds(largestRow)) {
+                System.arraycopy(frame.buf(), 0, packet, filled, length);
+            }
+        }
+        return packet;
+    }
+
     private byte[] readPacket() throws SQLException {
         byte[] packet;
         try {
-            packet = packets.next();
+            packet = joinFrames();
         } catch (IOException e) {
             throw new SQLException("The binlog connection to " + server + " broke: " + e.getMessage(), "08S01", e);
         }
@@ -155,7 +179,7 @@ public final class EventStream implements AutoCloseable {
     public void close() {
         try {
             // This must come first, or the driver would read on for as long as the server has events to send.
-            packets.close();
+            frames.close();
         } catch (IOException e) {
             // The connection is cut next in any case.
         }

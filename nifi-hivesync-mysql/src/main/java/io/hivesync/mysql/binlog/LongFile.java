@@ -1,13 +1,14 @@
 package io.hivesync.mysql.binlog;
 
+import com.google.common.collect.Lists;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.LostPosition;
 import io.hivesync.mysql.SourceServer;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Resumes by GTID inside a MariaDB binlog file of more than 4 GiB. The server would silently skip what was read, and
@@ -25,22 +26,20 @@ final class LongFile {
         this.domainsBehind = read.domainsThatDifferFrom(atTop);
     }
 
-    /** Returns nothing if reading resumes in a file of ordinary length. */
-    static Optional<LongFile> holding(SourceServer server, MariaDbGtids read) throws SQLException {
+    /** Returns null if reading resumes in a file of ordinary length. */
+    static @Nullable LongFile holding(SourceServer server, MariaDbGtids read) throws SQLException {
         List<FilePosition> ends = server.binlogFileEnds();
         if (ends.stream().noneMatch(LongFile::isLong)) {
-            return Optional.empty();
+            return null;
         }
-        for (int i = ends.size() - 1; i >= 0; i--) {
-            Position top = Position.topOf(server, ends.get(i).file());
+        for (FilePosition end : Lists.reverse(ends)) {
+            Position top = Position.topOf(server, end.file());
             MariaDbGtids atTop = new MariaDbGtids(Objects.toString(top.gtids(), ""));
             if (read.hasReached(atTop)) {
-                return isLong(ends.get(i))
-                        ? Optional.of(new LongFile(top.file(), atTop, new MariaDbGtids(read.text())))
-                        : Optional.empty();
+                return isLong(end) ? new LongFile(top.file(), atTop, new MariaDbGtids(read.text())) : null;
             }
         }
-        return Optional.empty();
+        return null;
     }
 
     private static boolean isLong(FilePosition end) {

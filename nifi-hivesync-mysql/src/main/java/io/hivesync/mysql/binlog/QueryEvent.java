@@ -3,11 +3,29 @@ package io.hivesync.mysql.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
-import java.util.OptionalInt;
-import org.jspecify.annotations.Nullable;
 
-/** A statement in the binlog, with the session settings that decide how it is read. */
-public final class QueryEvent {
+/**
+ * A statement in the binlog, with the session settings that decide how it is read.
+ *
+ * @param thread the connection id of the session
+ * @param database the session's default one; empty if it had none
+ * @param text the statement, in the client's character set
+ * @param timeZone the session's; empty if the statement did not use it
+ * @param microseconds the fraction of the second at which the statement began; -1 if it did not use that
+ * @param explicitTimestamps explicit_defaults_for_timestamp, which MySQL logs only where it matters
+ * @param takesEffect false for the start and the rollback of an ALTER that MariaDB logs in two phases
+ */
+@SuppressWarnings("ArrayRecordComponent") // Events are never compared.
+public record QueryEvent(
+        long thread,
+        String database,
+        byte[] text,
+        long sqlMode,
+        Collations collations,
+        String timeZone,
+        int microseconds,
+        boolean explicitTimestamps,
+        boolean takesEffect) {
     private static final int EXECUTE_LOAD_QUERY = 18;
     private static final int LOAD_FIELDS_LENGTH = 13;
     private static final int COMPRESSED_QUERY = 165;
@@ -15,46 +33,39 @@ public final class QueryEvent {
     private static final int ALTER_STARTS_OR_ROLLS_BACK = 2 | 8;
     private static final int TOO_MANY_DATABASES = 254;
 
-    private final long thread;
-    private final String database;
-    private final byte[] text;
-    private long sqlMode;
-    private int clientCollation;
-    private int connectionCollation;
-    private int serverCollation;
-    private String timeZone = "";
-    private int microseconds = -1;
-    private int flags;
-    private @Nullable Boolean explicitTimestamps;
-    private boolean takesEffect = true;
+    /** The ids of the session's collations. */
+    public record Collations(int client, int connection, int server) {}
 
-    public QueryEvent(Event event) {
+    public static QueryEvent of(Event event) {
         ByteBuffer body = event.body();
-        thread = Integer.toUnsignedLong(body.getInt());
+        long thread = Integer.toUnsignedLong(body.getInt());
         Bytes.skip(body, Integer.BYTES);
         int databaseLength = Bytes.u8(body);
         Bytes.skip(body, Short.BYTES);
         int statusLength = Bytes.u16(body);
         Bytes.skip(body, event.type() == EXECUTE_LOAD_QUERY ? LOAD_FIELDS_LENGTH : 0);
-        readStatus(Bytes.wrap(Bytes.take(body, statusLength), 0, statusLength));
-        database = Bytes.utf8(body, databaseLength);
+        ByteBuffer status = Bytes.wrap(Bytes.take(body, statusLength), 0, statusLength);
+        String database = Bytes.utf8(body, databaseLength);
         Bytes.skip(body, 1);
         ByteBuffer statement = event.type() == COMPRESSED_QUERY ? Bytes.inflate(body) : body;
-        text = Bytes.take(statement, statement.remaining());
+        return withStatus(thread, database, Bytes.take(statement, statement.remaining()), status);
     }
 
     // The codes are those of the servers' Q_ constants. New kinds are written last, so an unknown one ends the reading.
-    private void readStatus(ByteBuffer status) {
+    private static QueryEvent withStatus(long thread, String database, byte[] text, ByteBuffer status) {
+        int flags = 0;
+        long sqlMode = 0;
+        Collations collations = new Collations(0, 0, 0);
+        String timeZone = "";
+        int microseconds = -1;
+        Boolean explicitTimestamps = null;
+        boolean takesEffect = true;
         while (status.hasRemaining()) {
             switch (Bytes.u8(status)) {
                 case 0 -> flags = status.getInt();
                 case 1 -> sqlMode = status.getLong();
                 case 3, 10 -> Bytes.skip(status, Integer.BYTES);
-                case 4 -> {
-                    clientCollation = Bytes.u16(status);
-                    connectionCollation = Bytes.u16(status);
-                    serverCollation = Bytes.u16(status);
-                }
+                case 4 -> collations = new Collations(Bytes.u16(status), Bytes.u16(status), Bytes.u16(status));
                 case 5 -> timeZone = Bytes.utf8(status, Bytes.u8(status));
                 case 6 -> Bytes.skip(status, Bytes.u8(status));
                 case 7, 8, 18 -> Bytes.skip(status, Short.BYTES);
@@ -72,13 +83,14 @@ public final class QueryEvent {
                 case 131 -> Bytes.skip(status, Bytes.u8(status) * 2 * Short.BYTES);
                 case 130 -> {
                     takesEffect = (status.get() & ALTER_STARTS_OR_ROLLS_BACK) == 0;
-                    return;
+                    status.position(status.limit());
                 }
-                default -> {
-                    return;
-                }
+                default -> status.position(status.limit());
             }
         }
+        boolean explicit = explicitTimestamps == null ? (flags & MARIADB_EXPLICIT_TIMESTAMPS) != 0 : explicitTimestamps;
+        return new QueryEvent(
+                thread, database, text, sqlMode, collations, timeZone, microseconds, explicit, takesEffect);
     }
 
     private static void skipDatabaseNames(ByteBuffer status) {
@@ -88,62 +100,8 @@ public final class QueryEvent {
         }
     }
 
-    /** Returns the connection id of the session. */
-    public long thread() {
-        return thread;
-    }
-
-    /** Returns the session's default database, or the empty string if it had none. */
-    public String database() {
-        return database;
-    }
-
-    /** Returns the statement in the client's character set. */
-    public byte[] text() {
-        return text;
-    }
-
-    /**
-     * Returns the statement as UTF-8, which is right for those that the server writes itself, such as COMMIT and
-     * SAVEPOINT.
-     */
+    /** Returns the text as UTF-8, which is right for statements that the server writes itself, such as COMMIT. */
     public String serverText() {
         return new String(text, UTF_8);
-    }
-
-    public long sqlMode() {
-        return sqlMode;
-    }
-
-    public int clientCollation() {
-        return clientCollation;
-    }
-
-    public int connectionCollation() {
-        return connectionCollation;
-    }
-
-    public int serverCollation() {
-        return serverCollation;
-    }
-
-    /** Returns the session's time zone, or the empty string if the statement did not use it. */
-    public String timeZone() {
-        return timeZone;
-    }
-
-    /** Returns the fraction of the second at which the statement began, if the statement used it. */
-    public OptionalInt microseconds() {
-        return microseconds < 0 ? OptionalInt.empty() : OptionalInt.of(microseconds);
-    }
-
-    /** Returns the session's explicit_defaults_for_timestamp. MySQL logs it only where it matters. */
-    public boolean hasExplicitTimestamps() {
-        return explicitTimestamps == null ? (flags & MARIADB_EXPLICIT_TIMESTAMPS) != 0 : explicitTimestamps;
-    }
-
-    /** Returns false for the start and the rollback of an ALTER that MariaDB logs in two phases. */
-    public boolean takesEffect() {
-        return takesEffect;
     }
 }

@@ -1,5 +1,6 @@
 package io.hivesync.mysql.binlog;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.LostPosition;
 import io.hivesync.mysql.SourceServer;
@@ -84,10 +85,8 @@ public record Resumption(SourceServer server, Position position) {
      */
     public static String unlogged(SourceServer server, Position position) throws SQLException {
         String gtids = position.gtids();
-        if (gtids == null
-                || server.isMariaDb()
-                || !position.serverId().equals(server.id())
-                || !wasRead(position.file())) {
+        boolean readHere = position.serverId().equals(server.id()) && wasRead(position.file());
+        if (gtids == null || server.isMariaDb() || !readHere) {
             return "";
         }
         // The files are listed second, so that a purge between the two queries is not mistaken for a loaded dump.
@@ -96,9 +95,8 @@ public record Resumption(SourceServer server, Position position) {
     }
 
     private static String gone(SourceServer server, String gtids) throws SQLException {
-        return new MySqlGtids(server.global("gtid_purged"))
-                .without(new MySqlGtids(gtids))
-                .text();
+        MySqlGtids purged = new MySqlGtids(server.global("gtid_purged"));
+        return purged.without(new MySqlGtids(gtids)).text();
     }
 
     /**
@@ -126,10 +124,8 @@ public record Resumption(SourceServer server, Position position) {
 
     private void requireSameBinlog(Landmarks landmarks) throws SQLException {
         List<FilePosition> ends = server.binlogFileEnds();
-        FilePosition end = ends.stream()
-                .filter(one -> one.file().equals(position.file().file()))
-                .findFirst()
-                .orElse(ends.get(ends.size() - 1));
+        String file = position.file().file();
+        FilePosition end = Iterables.find(ends, one -> one.file().equals(file), Iterables.getLast(ends));
         if (!end.hasReached(position.file())) {
             throw lost("the binlog of " + server + " goes only to " + end + ". It was reset or cut short by a crash,"
                     + " or this is another server.");

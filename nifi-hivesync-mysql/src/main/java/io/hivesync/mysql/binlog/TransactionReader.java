@@ -221,7 +221,7 @@ public final class TransactionReader implements AutoCloseable {
     }
 
     private @Nullable Outcome acceptQuery(Event event) throws IOException {
-        Matcher control = CONTROL.matcher(new QueryEvent(event).serverText());
+        Matcher control = CONTROL.matcher(QueryEvent.of(event).serverText());
         if (!control.matches()) {
             return acceptStatement(event);
         }

@@ -7,6 +7,7 @@ import io.hivesync.model.Target;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.binlog.Landmarks;
+import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.copy.Copier;
 import io.hivesync.mysql.capture.failover.BinlogGaps;
@@ -71,17 +72,13 @@ final class CaptureRun implements AutoCloseable {
 
     private static CaptureState firstState(CaptureSettings settings, SourceReaders source, Clock clock)
             throws SQLException, IOException {
-        return new CaptureState(
-                settings.source().nodes().get(0).toString(),
-                clock.now().toEpochMilli(),
-                0,
-                0,
-                settings.start().on(source.server()),
-                List.of(),
-                CaptureState.Notes.of(source.catalog().databaseCharsets(), Set.of()),
-                new CaptureState.EventCount(
-                        settings.events().map(EventSettings::firstId).orElse(0L), 0),
-                Landmarks.NONE);
+        String name = settings.source().nodes().get(0).toString();
+        long epoch = clock.now().toEpochMilli();
+        Position position = settings.start().on(source.server());
+        var notes = CaptureState.Notes.of(source.catalog().databaseCharsets(), Set.of());
+        long firstId = settings.events().map(EventSettings::firstId).orElse(0L);
+        var events = new CaptureState.EventCount(firstId, 0);
+        return new CaptureState(name, epoch, 0, 0, position, List.of(), notes, events, Landmarks.NONE);
     }
 
     /** Brings the tables up to date with the settings, and stores this run's batch numbers before any batch has one. */

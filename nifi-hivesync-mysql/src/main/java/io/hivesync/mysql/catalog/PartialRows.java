@@ -118,10 +118,8 @@ public final class PartialRows {
             }
         }
         Image row = image(after, patched);
-        return Optional.of(
-                isCurrent(before)
-                        ? new Read(Operation.UPDATE, image(before, Map.of()), row)
-                        : new Read(Operation.INSERT, null, row));
+        Image old = isCurrent(before) ? image(before, Map.of()) : null;
+        return Optional.of(new Read(old == null ? Operation.INSERT : Operation.UPDATE, old, row));
     }
 
     /** One bit follows for each JSON column of the table. */
@@ -182,9 +180,7 @@ public final class PartialRows {
         }
         boolean keyed =
                 codec.table().hasKey() && codec.table().key().stream().allMatch(column -> selected[column] != null);
-        return new Image(
-                new Row(Arrays.asList(values), keyed ? codec.keyBytes(selected) : null),
-                whole,
-                keyed ? codec.at(selected) : null);
+        Row row = new Row(Arrays.asList(values), keyed ? codec.keyBytes(selected) : null);
+        return new Image(row, whole, keyed ? codec.at(selected) : null);
     }
 }

@@ -106,14 +106,11 @@ record ShapeQueries(Connection connection, TableName table) {
         boolean labelled = name.equals("enum") || name.equals("set");
         boolean sized = name.matches("decimal|bit|(var)?(char|binary)")
                 || (name.matches("float|double") && declared.contains("("));
-        return new SourceType(
-                name,
-                !labelled && declared.contains("unsigned"),
-                sized ? row.getInt(4) : declared.startsWith("year(2)") ? 2 : 0,
-                row.getInt(5),
-                CharsetNames.of(Sql.text(row, 6)),
-                Sql.text(row, 7),
-                labelled ? labels(row.getString(1), declared, Sql.text(row, 6)) : List.of());
+        boolean unsigned = !labelled && declared.contains("unsigned");
+        int size = sized ? row.getInt(4) : declared.startsWith("year(2)") ? 2 : 0;
+        String charset = Sql.text(row, 6);
+        List<@Nullable String> labels = labelled ? labels(row.getString(1), declared, charset) : List.of();
+        return new SourceType(name, unsigned, size, row.getInt(5), CharsetNames.of(charset), Sql.text(row, 7), labels);
     }
 
     // The catalog shows a character beyond U+FFFF as '?', so such a label is read from a row that holds it.

@@ -46,11 +46,8 @@ public record SourceCatalog(SourceServer server) {
     /** Returns the default character set of each database that the account can see. */
     public Map<String, String> databaseCharsets() throws SQLException {
         String sql = "SELECT SCHEMA_NAME, DEFAULT_CHARACTER_SET_NAME FROM information_schema.SCHEMATA";
-        return Sql.map(
-                server.connection(),
-                sql,
-                row -> server.fold(row.getString(1)),
-                row -> CharsetNames.of(row.getString(2)));
+        Sql.RowMapper<String> database = row -> server.fold(row.getString(1));
+        return Sql.map(server.connection(), sql, database, row -> CharsetNames.of(row.getString(2)));
     }
 
     /**

@@ -10,6 +10,7 @@ import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
+import io.hivesync.mysql.catalog.TableUnavailable.Reason;
 import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -78,10 +79,8 @@ public final class CopySource implements AutoCloseable {
     }
 
     static TableUnavailable noConnection(SQLException fault) {
-        return new TableUnavailable(
-                TableUnavailable.Reason.BUSY,
-                "its connection failed with \"" + Sql.message(fault)
-                        + "\". If the server allows too few, lower Copy Connections.");
+        String cause = "its connection failed with \"" + Sql.message(fault) + "\".";
+        return new TableUnavailable(Reason.BUSY, cause + " If the server allows too few, lower Copy Connections.");
     }
 
     /** Reads on the source, once that has committed all changes up to the point. */
@@ -117,7 +116,7 @@ public final class CopySource implements AutoCloseable {
         } catch (SQLException e) {
             throw Replica.unreachable(node, e);
         } catch (TableUnavailable e) {
-            throw e.reason() == TableUnavailable.Reason.MISSING ? Replica.lacksTable(node) : e;
+            throw e.reason() == Reason.MISSING ? Replica.lacksTable(node) : e;
         }
     }
 

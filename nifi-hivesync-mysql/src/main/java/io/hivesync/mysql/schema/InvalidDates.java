@@ -62,10 +62,8 @@ public final class InvalidDates {
                     boolean feedsStored = after.columns().stream()
                             .map(SourceColumn::formula)
                             .anyMatch(formula -> formula != null && formula.stored() && formula.reads(column.name()));
-                    return !feedsStored
-                            && (session.isStrict()
-                                    || (!refusesZeros
-                                            && (passesBytesOn || session.has(Session.Mode.ALLOW_INVALID_DATES))));
+                    boolean tolerates = passesBytesOn || session.has(Session.Mode.ALLOW_INVALID_DATES);
+                    return !feedsStored && (session.isStrict() || (!refusesZeros && tolerates));
                 });
     }
 }

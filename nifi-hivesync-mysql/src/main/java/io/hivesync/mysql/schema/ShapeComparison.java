@@ -48,9 +48,7 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
         if (ours.is("enum", "set")) {
             return theirs.is(ours.name())
                     && ours.labels().size() == theirs.labels().size()
-                    && withAllLabels(ours, theirs)
-                            .labels()
-                            .equals(withAllLabels(theirs, ours).labels());
+                    && allLabels(ours, theirs).equals(allLabels(theirs, ours));
         }
         return (theirs.is(ours.name()) || (ours.largeBytes() > 0 && theirs.largeBytes() > 0))
                 && ours.unsigned() == theirs.unsigned()
@@ -69,7 +67,7 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
             columns.add(new SourceColumn(
                     ours.id(),
                     ours.name(),
-                    withAllLabels(ours.type(), theirs.type()),
+                    theirs.type().withLabels(allLabels(ours.type(), theirs.type())),
                     ours.nullable(),
                     theirs.filling(),
                     ours.comment(),
@@ -83,21 +81,17 @@ public record ShapeComparison(SourceTable known, SourceTable described) {
                     unique.columns(), id -> columns.get(described.placeOf(id)).id());
             uniques.add(new UniqueIndex(unique.name(), List.copyOf(ourIds), unique.ordered()));
         }
+        String charset = described.charset();
+        Storage storage = described.storage();
         return new SourceTable(
-                known.version(),
-                known.lastId(),
-                columns,
-                uniques,
-                known.key(),
-                described.charset(),
-                known.comment(),
-                described.storage());
+                known.version(), known.lastId(), columns, uniques, known.key(), charset, known.comment(), storage);
     }
 
-    private static SourceType withAllLabels(SourceType ours, SourceType theirs) {
+    /** Fills in the labels that only the second type knows. */
+    private static List<@Nullable String> allLabels(SourceType ours, SourceType theirs) {
         List<@Nullable String> labels = new ArrayList<>();
         ours.labels()
                 .forEach(label -> labels.add(label == null ? theirs.labels().get(labels.size()) : label));
-        return theirs.withLabels(labels);
+        return labels;
     }
 }

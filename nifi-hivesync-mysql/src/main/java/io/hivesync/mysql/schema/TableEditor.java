@@ -76,10 +76,8 @@ public final class TableEditor {
         require(storage.showsInBinlog());
         keepGeneratedKeyFirst(storage);
         List<UniqueIndex> uniques = new UniqueEditor(old, clauses, columns).edit();
-        Set<Integer> primary = uniques.stream()
-                .filter(UniqueIndex::isPrimary)
-                .flatMap(unique -> unique.columns().stream())
-                .collect(Collectors.toSet());
+        Set<Integer> primary = new HashSet<>();
+        uniques.stream().filter(UniqueIndex::isPrimary).forEach(unique -> primary.addAll(unique.columns()));
         columns.replaceAll(column -> primary.contains(column.id()) || clauses.periodColumns.contains(column.name())
                 ? column.notNull()
                 : column);

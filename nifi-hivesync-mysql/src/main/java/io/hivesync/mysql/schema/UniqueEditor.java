@@ -58,10 +58,9 @@ final class UniqueEditor {
         for (String name : clause.columns()) {
             int place = TableEditor.indexOf(columns, name);
             TableEditor.require(place >= 0);
-            ids.add(columns.get(place).id());
-            bytes += clause.prefixed().contains(name)
-                    ? 0
-                    : longest(columns.get(place).type());
+            SourceColumn column = columns.get(place);
+            ids.add(column.id());
+            bytes += clause.prefixed().contains(name) ? 0 : longest(column.type());
         }
         // An index that is not unique may have had the name. The catalog sets that right once it is asked.
         String name = wanted;

@@ -80,11 +80,8 @@ public final class JsonDiff {
             long index = Math.max(
                     0, Math.min(cell.indexIn(array.values()), array.values().size()));
             array.values().add((int) index, value);
-        } else if (parent instanceof ObjectNode object
-                && step instanceof Member key
-                && !object.byKey().containsKey(key.name())) {
-            object.byKey().put(key.name(), value);
-        } else {
+        } else if (!(parent instanceof ObjectNode object && step instanceof Member key)
+                || object.byKey().putIfAbsent(key.name(), value) != null) {
             throw misfit();
         }
     }
@@ -92,11 +89,8 @@ public final class JsonDiff {
     private static void remove(JsonTree parent, Step step) {
         if (parent instanceof ArrayNode array && step instanceof Cell cell) {
             array.values().remove(existing(array, cell));
-        } else if (parent instanceof ObjectNode object
-                && step instanceof Member key
-                && object.byKey().containsKey(key.name())) {
-            object.byKey().remove(key.name());
-        } else {
+        } else if (!(parent instanceof ObjectNode object && step instanceof Member key)
+                || object.byKey().remove(key.name()) == null) {
             throw misfit();
         }
     }

@@ -35,6 +35,7 @@ final class JsonText {
     private static final List<String> LITERALS = List.of("null", "true", "false");
     private static final int DEEPEST = 128;
     private static final int PLAIN_DIGITS = 15;
+    private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
 
     private final byte[] document;
     private final StringBuilder out = new StringBuilder();
@@ -170,11 +171,7 @@ final class JsonText {
             case 11 -> quote(out, TemporalText.packedTime(in.getLong(), 6));
             case 7, 12 -> quote(out, TemporalText.packedDateTime(in.getLong(), 6));
             case 253 -> quote(out, new String(bytes, UTF_8));
-            default ->
-                quote(
-                        out,
-                        "base64:type" + sqlType + ":"
-                                + Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(bytes));
+            default -> quote(out, "base64:type" + sqlType + ":" + BASE64.encodeToString(bytes));
         }
     }
 

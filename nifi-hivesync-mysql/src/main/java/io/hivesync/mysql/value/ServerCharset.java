@@ -95,11 +95,8 @@ final class ServerCharset implements TextDecoder {
     }
 
     private void appendFourByteForm(StringBuilder text, ByteBuffer form) {
-        int number = (Bytes.u8(form) - 129) * 12_600
-                + (Bytes.u8(form) - 48) * 1260
-                + (Bytes.u8(form) - 129) * 10
-                + Bytes.u8(form)
-                - 48;
+        int high = (Bytes.u8(form) - 129) * 10 + Bytes.u8(form) - 48;
+        int number = high * 1260 + (Bytes.u8(form) - 129) * 10 + Bytes.u8(form) - 48;
         int codePoint = Character.MIN_SUPPLEMENTARY_CODE_POINT + number - FIRST_SUPPLEMENTARY_FORM;
         if (Character.isSupplementaryCodePoint(codePoint)) {
             text.appendCodePoint(codePoint);

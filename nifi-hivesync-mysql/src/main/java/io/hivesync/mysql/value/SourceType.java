@@ -126,13 +126,8 @@ public record SourceType(
         boolean bothText = is("char", "varchar") && other.is("char", "varchar");
         boolean bothBytes = is("binary", "varbinary") && other.is("binary", "varbinary");
 
-        return bothText
-                || bothBytes
-                || (name.equals(other.name)
-                        && size == other.size
-                        && scale == other.scale
-                        && labels.equals(other.labels)
-                        && !hasAmbiguousLabels());
+        boolean sameLayout = name.equals(other.name) && size == other.size && scale == other.scale;
+        return bothText || bothBytes || (sameLayout && labels.equals(other.labels) && !hasAmbiguousLabels());
     }
 
     private static ColumnType signedOf(int bits) {

@@ -58,9 +58,9 @@ class EventDecoderTest {
         String status = "83 02 2d000009 21000008  04 0800 0800 2d00  05 03 555443";
         byte[] body = hex("01000000 00000000 00 0000 1600" + status + "00 78");
 
-        QueryEvent query = new QueryEvent(decoder(4, event(QUERY, 0, body)).next());
+        QueryEvent query = QueryEvent.of(decoder(4, event(QUERY, 0, body)).next());
 
-        assertThat(query.clientCollation()).isEqualTo(8);
+        assertThat(query.collations().client()).isEqualTo(8);
         assertThat(query.timeZone()).isEqualTo("UTC");
         assertThat(query.serverText()).isEqualTo("x");
     }

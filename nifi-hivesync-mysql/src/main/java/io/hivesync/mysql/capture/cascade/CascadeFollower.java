@@ -53,11 +53,8 @@ public record CascadeFollower(
         default void changed(PartialRows.Read read) {
             PartialRows.Image before = read.before();
             LogEntries.Before image = LogEntries.Before.of(read.operation() == Operation.DELETE ? read.row() : before);
-            changed(
-                    read.operation(),
-                    before == null ? null : before.row(),
-                    read.row().row(),
-                    image);
+            Row old = before == null ? null : before.row();
+            changed(read.operation(), old, read.row().row(), image);
         }
     }
 

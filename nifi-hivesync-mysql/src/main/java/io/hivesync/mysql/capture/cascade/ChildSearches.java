@@ -60,15 +60,11 @@ public record ChildSearches(
     private void eachChild(TrackedTable table, Row row, BiConsumer<ForeignKey, List<@Nullable String>> action)
             throws SQLException {
         TableDefinition definition = table.chain().definition();
+        IntFunction<ColumnType> types = place -> definition.columns().get(place).type();
         for (ForeignKey key : foreignKeys.current().referring(table.name())) {
             List<Integer> places = placesOf(key.referenced(), definition);
             if (definition.key().containsAll(places)) {
-                action.accept(
-                        key,
-                        valueOf(
-                                row,
-                                places,
-                                place -> definition.columns().get(place).type()));
+                action.accept(key, valueOf(row, places, types));
             }
         }
     }
@@ -162,7 +158,7 @@ public record ChildSearches(
         boolean searchable = foreignKeys.looksUp()
                 && child != null
                 && (generation == null ? child.wantsCopy() : endOf(child, key.columns()) != null);
-        if (!searchable || !joinsAlike(key)) {
+        if (!searchable || !foreignKeys.joinsAlike(key)) {
             String where = searchable ? " to columns that read it differently" : " to it";
             giveUp(key, "a foreign key may have carried a change of " + key.parent() + where);
             return null;
@@ -179,10 +175,6 @@ public record ChildSearches(
             }
         }
         return lookups.open(key, search, graph().reachOf(key), cause);
-    }
-
-    public boolean joinsAlike(ForeignKey key) {
-        return foreignKeys.joinsAlike(key);
     }
 
     /** Describes one end of a foreign key for a lookup in Hive. It is null unless a keyed mirror has these columns. */

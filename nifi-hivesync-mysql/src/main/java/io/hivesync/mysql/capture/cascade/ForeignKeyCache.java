@@ -71,7 +71,7 @@ public final class ForeignKeyCache {
 
     /** Tells whether a parent's value reads the same in the child. It does not for two ENUMs with different labels. */
     @SuppressWarnings("ReferenceEquality") // Each change of a shape makes a new object, and this runs for every row.
-    boolean joinsAlike(ForeignKey key) {
+    public boolean joinsAlike(ForeignKey key) {
         SourceTable child = shapeOf(key.child());
         SourceTable parent = shapeOf(key.parent());
         if (child == null) {

@@ -70,13 +70,9 @@ final class BackgroundReads implements AutoCloseable {
         this.most = most;
         this.shortWait = new Alarm(clock);
         this.knownEnd = boundary.get();
+        long idle = IDLE_THREAD.toSeconds();
         this.threads = new ThreadPoolExecutor(
-                most,
-                most,
-                IDLE_THREAD.toSeconds(),
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Daemons.named("copy"));
+                most, most, idle, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("copy"));
         threads.allowCoreThreadTimeOut(true);
         this.done = new ExecutorCompletionService<>(threads);
     }
@@ -110,10 +106,8 @@ final class BackgroundReads implements AutoCloseable {
 
     /** Tells whether a result can be released without reading more of the binlog. It waits a moment for a new read. */
     boolean isDue() throws SQLException, InterruptedException {
-        if (held.isEmpty()
-                && running > 0
-                && !shortWait.isDue()
-                && boundary.get().hasReached(knownEnd)) {
+        boolean awaited = held.isEmpty() && running > 0 && !shortWait.isDue();
+        if (awaited && boundary.get().hasReached(knownEnd)) {
             collect(done.poll(shortWait.left().toNanos(), TimeUnit.NANOSECONDS));
         }
         return isFirstReached();

@@ -20,7 +20,6 @@ import io.hivesync.util.Alarm;
 import io.hivesync.util.Backoff;
 import io.hivesync.util.Daemons;
 import io.hivesync.util.Redaction;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,11 +49,6 @@ final class CascadeRepairs implements AutoCloseable {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(300);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
     private static final Duration REMINDER = Duration.ofMinutes(1);
-
-    /** Finds the keys of one lookup, on a background thread. */
-    private interface KeySearch {
-        List<String> run() throws StoreException, IOException, TableUnavailable, InterruptedException;
-    }
 
     /** The lookups on one child table that are run together. Its question has no answer while Hive is behind. */
     private static final class Pass {
@@ -169,13 +163,16 @@ final class CascadeRepairs implements AutoCloseable {
             throws SQLException {
         MirrorReader hive = run.host.link().mirrors().orElse(null);
         List<MirrorReader.End> ends = new ArrayList<>();
-        Map<Lookup, KeySearch> searches = new LinkedHashMap<>();
+        Map<Lookup, Callable<List<String>>> searches = new LinkedHashMap<>();
         for (Lookup lookup : List.copyOf(pass.lookups)) {
             MirrorReader.End child = run.children.endOf(table, lookup.key.columns());
             MirrorReader.End parent = lookup.search == Search.ORPHANS
                     ? run.children.endOf(run.tables.find(lookup.key.parent()), lookup.key.referenced())
                     : child;
-            if (hive == null || child == null || parent == null || !run.children.joinsAlike(lookup.key)) {
+            if (hive == null
+                    || child == null
+                    || parent == null
+                    || !run.children.foreignKeys().joinsAlike(lookup.key)) {
                 pass.lookups.remove(lookup);
                 giveUp(lookup, "Hive cannot tell which rows a cascade from " + lookup.key.parent() + " has changed");
                 continue;
@@ -196,14 +193,14 @@ final class CascadeRepairs implements AutoCloseable {
                 }
             }
             Map<Lookup, List<String>> found = new LinkedHashMap<>();
-            for (Map.Entry<Lookup, KeySearch> search : searches.entrySet()) {
-                found.put(search.getKey(), search.getValue().run());
+            for (Map.Entry<Lookup, Callable<List<String>>> search : searches.entrySet()) {
+                found.put(search.getKey(), search.getValue().call());
             }
             return Optional.of(found);
         };
     }
 
-    private KeySearch arrivals(TrackedTable table, MirrorReader.End child, Set<List<String>> values)
+    private Callable<List<String>> arrivals(TrackedTable table, MirrorReader.End child, Set<List<String>> values)
             throws SQLException {
         KeyedRows rows = run.tables.rowsOf(table);
         CopyPoint point = new CopyPoint(run.cursor.position());

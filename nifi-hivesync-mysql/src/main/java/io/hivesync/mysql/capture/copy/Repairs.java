@@ -103,15 +103,13 @@ final class Repairs {
         // The sequence is stored before any batch has it, so that no later run gives it to other rows.
         run.outbox.flush();
         CopyPoint point = new CopyPoint(run.cursor.position());
+        long budget = run.settings.batchBytes();
         reads.start(
                 () -> source.onSource(
-                        point,
-                        planned.name(),
-                        server -> rows.withKeys(server.connection(), keys, run.settings.batchBytes())),
+                        point, planned.name(), server -> rows.withKeys(server.connection(), keys, budget)),
                 found -> {
-                    if (!planned.isCurrent()
-                            || !chain.isRepairing()
-                            || !chain.equals(job.table().chain())) {
+                    boolean stillWanted = planned.isCurrent() && chain.isRepairing();
+                    if (!stillWanted || !chain.equals(job.table().chain())) {
                         jobs.add(job);
                     } else if (found.isEmpty()) {
                         // The rows outgrew the memory budget.

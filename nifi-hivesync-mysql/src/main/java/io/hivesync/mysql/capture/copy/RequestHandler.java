@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 
 /** Collects the {@link ReadRequest}s of the user, of sinks and of verification, and starts what they ask for. */
@@ -87,12 +88,8 @@ public final class RequestHandler {
                 request.done().complete(null);
             } else if (generation != null) {
                 Cause cause = Cause.of(run.cursor.lastTransaction());
-                repairs.add(
-                        table,
-                        generation,
-                        request.keys(),
-                        cause,
-                        outcome -> request.done().complete(null));
+                CompletableFuture<Void> done = request.done();
+                repairs.add(table, generation, request.keys(), cause, outcome -> done.complete(null));
             } else {
                 scheduleCopy(table, request);
                 copies.add(request);

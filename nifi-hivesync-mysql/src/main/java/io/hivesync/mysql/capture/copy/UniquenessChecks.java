@@ -68,9 +68,8 @@ final class UniquenessChecks {
             return;
         }
         TrackedTable next = run.tables.all().stream()
-                .filter(table -> table.hasUncheckedKeys()
-                        && !table.wantsCopy()
-                        && run.clock.now().isAfter(dueOf(table)))
+                .filter(table -> table.hasUncheckedKeys() && !table.wantsCopy())
+                .filter(table -> run.clock.now().isAfter(dueOf(table)))
                 .min(Comparator.comparing(this::dueOf))
                 .orElse(null);
         if (next != null) {

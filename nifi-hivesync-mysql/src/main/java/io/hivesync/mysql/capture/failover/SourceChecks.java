@@ -3,12 +3,18 @@ package io.hivesync.mysql.capture.failover;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.model.TableName;
+import io.hivesync.mysql.CaptureException;
+import io.hivesync.mysql.LostPosition;
+import io.hivesync.mysql.ReachedNodes;
+import io.hivesync.mysql.ReachedNodes.Reached;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.TableFilter;
 import io.hivesync.mysql.binlog.EventStream;
+import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
+import io.hivesync.mysql.capture.state.OnLostPosition;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.mysql.capture.tables.HelperNames;
 import io.hivesync.mysql.catalog.SourceCatalog;
@@ -16,6 +22,9 @@ import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.KeylessSnapshot;
 import io.hivesync.mysql.copy.Replica;
 import io.hivesync.util.Check;
+import io.hivesync.util.Clock;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the source's settings, grants and tables for Verify and at each start, and names each remedy. */
 public record SourceChecks(SourceServer server) {
@@ -43,7 +53,7 @@ public record SourceChecks(SourceServer server) {
             settings.copies().replica().ifPresent(node -> checks.add(Replica.verify(server, node)));
             if (checks.stream().noneMatch(check -> check.result() == Check.Result.FAILED)) {
                 Optional<CaptureState> stored = StateCodec.decode(state);
-                checks.addAll(NodeChecks.of(settings, stored.orElse(null)));
+                checks.addAll(ofNodes(settings, stored.orElse(null)));
                 StartPreview preview = new StartPreview(settings.on(server), stored);
                 List<Check> ofTables = new ArrayList<>();
                 checks.add(source.tables(settings.on(server).newFilter(), preview, ofTables));
@@ -54,6 +64,48 @@ public record SourceChecks(SourceServer server) {
             checks.add(Check.failed(checks.isEmpty() ? "Connect to MySQL" : "Query MySQL", Sql.message(e)));
         }
         return checks;
+    }
+
+    /** Checks that capture could continue on each node. A single node needs no check before there is a position. */
+    private static List<Check> ofNodes(CaptureSettings settings, @Nullable CaptureState state) throws SQLException {
+        List<Check> checks = new ArrayList<>();
+        boolean several = settings.source().hasSeveralNodes();
+        if (state == null && !several) {
+            return checks;
+        }
+        try (ReachedNodes nodes = ReachedNodes.of(settings.source())) {
+            for (Reached node : nodes.ranked("")) {
+                String step = several ? "Node " + node.server() + ", " + node.role() : "Position";
+                try {
+                    checks.add(Check.passed(step, requireUsable(node, state)));
+                } catch (LostPosition e) {
+                    boolean stops = settings.onLostPosition() == OnLostPosition.STOP;
+                    checks.add(Check.warning(step, stops ? String.valueOf(e.getMessage()) : e.reason()));
+                } catch (CaptureException e) {
+                    checks.add(Check.warning(step, String.valueOf(e.getMessage())));
+                }
+            }
+            nodes.faults().forEach(fault -> checks.add(Check.warning("Node that does not answer", fault)));
+        }
+        return checks;
+    }
+
+    private static String requireUsable(Reached node, @Nullable CaptureState state) throws SQLException {
+        SourceServer server = node.server();
+        new Failover(Clock.SYSTEM).requireAble(node, state);
+        if (!server.hasGtids() && server.settings().hasSeveralNodes()) {
+            throw new CaptureException(server + " has GTIDs off, so capture cannot move between it and another node."
+                    + " Set gtid_mode to ON on every node.");
+        }
+        if (state == null) {
+            return "Capture can read it.";
+        }
+        try {
+            TransactionReader.beside(server, state.position(), table -> false).close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return "Capture can go on there from " + state.position() + ".";
     }
 
     private static String encryption(SourceServer server) throws SQLException {
@@ -72,10 +124,9 @@ public record SourceChecks(SourceServer server) {
         if (!binlog.isOn()) {
             return List.of(binlog.format());
         }
-        return List.of(
-                binlog.format(),
-                grants(),
-                binlog.isAmazon() ? binlog.amazonRetention(amazonRetention()) : binlog.retention());
+        Check grants = grants();
+        Check retention = binlog.isAmazon() ? binlog.amazonRetention(amazonRetention()) : binlog.retention();
+        return List.of(binlog.format(), grants, retention);
     }
 
     private Check grants() throws SQLException {

@@ -129,9 +129,8 @@ public final class RowFollower {
                         table.name(), "it has no key, and the binlog may not hold a deleted row as it was stored");
             }
             RowLayout fields = layout.rows();
-            if (images.areWhole()
-                    && !fields.holdsHistory()
-                    && layout.distrusted().isEmpty()) {
+            boolean trusted = layout.distrusted().isEmpty();
+            if (trusted && images.areWhole() && !fields.holdsHistory()) {
                 addWhole(target, event.operation(), codec, fields.fields(), images.rows());
             } else {
                 addPartial(target, event.operation(), new PartialRows(codec, fields, layout.distrusted(), images));

@@ -16,7 +16,6 @@ import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.schema.TableEditor;
 import io.hivesync.mysql.statement.Effect;
 import java.sql.SQLException;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,10 +100,11 @@ public record SchemaFollower(RunContext run, MergeTables merges, TableChanges ch
                 }
                 return hidden;
             }
+            case ALTERED, TRUNCATED, WRITTEN -> {
+                return hidden;
+            }
             default -> {
-                return hidden
-                        && EnumSet.of(Effect.Kind.ALTERED, Effect.Kind.TRUNCATED, Effect.Kind.WRITTEN)
-                                .contains(effect.kind());
+                return false;
             }
         }
         return true;
@@ -169,7 +169,7 @@ public record SchemaFollower(RunContext run, MergeTables merges, TableChanges ch
     private String charsetOfDatabase(Effect effect, LoggedStatement statement) throws SQLException {
         String given = effect.clauses().charset;
         boolean ofServer = given.isEmpty() || given.equals(CharsetNames.DEFAULT);
-        int collation = statement.query().serverCollation();
+        int collation = statement.query().collations().server();
         return ofServer ? CharsetNames.of(run.source.charsets().ofCollation(collation)) : given;
     }
 

@@ -32,13 +32,13 @@ public final class LoggedStatements {
     }
 
     public LoggedStatement read(Event event) throws SQLException {
-        QueryEvent query = new QueryEvent(event);
-        String client = charsets.ofCollation(query.clientCollation());
+        QueryEvent query = QueryEvent.of(event);
+        String client = charsets.ofCollation(query.collations().client());
         String sql = charsets.decoder(client).decode(query.text(), 0, query.text().length);
-        boolean exactText =
-                !client.equals("binary") && client.equals(charsets.ofCollation(query.connectionCollation()));
+        boolean exactText = !client.equals("binary")
+                && client.equals(charsets.ofCollation(query.collations().connection()));
         Session session = new Session(
-                server.isMariaDb(), query.sqlMode(), query.database(), query.hasExplicitTimestamps(), exactText);
+                server.isMariaDb(), query.sqlMode(), query.database(), query.explicitTimestamps(), exactText);
         List<Effect> effects = query.takesEffect() ? StatementReader.read(sql, session, server::fold) : List.of();
         return new LoggedStatement(event, query, sql, session, effects);
     }

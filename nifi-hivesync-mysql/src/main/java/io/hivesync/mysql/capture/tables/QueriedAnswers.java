@@ -10,7 +10,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 /** Answers the questions about one statement by querying the source, as they come up. */
@@ -64,8 +63,8 @@ public record QueriedAnswers(SourceServer server, LoggedStatement statement) imp
     }
 
     private String fraction() {
-        OptionalInt micros = statement.query().microseconds();
-        return micros.isPresent() ? String.format(Locale.ROOT, ".%06d", micros.getAsInt()) : "";
+        int micros = statement.query().microseconds();
+        return micros >= 0 ? String.format(Locale.ROOT, ".%06d", micros) : "";
     }
 
     private Optional<String> convert(String time, String from, String to) {
