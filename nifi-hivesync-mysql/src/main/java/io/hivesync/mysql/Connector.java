@@ -41,10 +41,7 @@ public final class Connector implements AutoCloseable {
         this.tls = settings.tls().effectiveMode();
     }
 
-    /**
-     * Returns a connector that is closed separately. For the same node, it reuses what was learned about TLS and
-     * variables.
-     */
+    /** Returns a connector that is closed separately. For the same node, it reuses the TLS mode and variables. */
     Connector to(Node other) {
         Connector connector = new Connector(settings, other);
         if (other.equals(node)) {

@@ -50,10 +50,7 @@ public final class DdlWatch implements AutoCloseable {
         this.probes = probes;
     }
 
-    /**
-     * Watches until it is closed. To give way it closes the reader, and {@link #explain} then explains the reader's
-     * failure.
-     */
+    /** Watches until it is closed. To give way it closes the reader, whose failure {@link #explain} explains. */
     public static DdlWatch start(SourceServer reader, TableName table, Yield yields, Probes probes) {
         DdlWatch watch = new DdlWatch(reader, table, yields, probes);
         watch.thread.start();

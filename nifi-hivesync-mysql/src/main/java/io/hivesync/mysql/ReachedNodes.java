@@ -1,6 +1,5 @@
 package io.hivesync.mysql;
 
-import com.google.common.collect.Iterables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +32,10 @@ public final class ReachedNodes implements AutoCloseable {
             }
         }
         if (nodes.reached.isEmpty()) {
-            SQLException telling = Iterables.find(nodes.faults, Sql::isLoginRefused, nodes.faults.get(0));
+            SQLException telling = nodes.faults.stream()
+                    .filter(Sql::isLoginRefused)
+                    .findFirst()
+                    .orElse(nodes.faults.get(0));
             throw new SQLException(String.join(" ", nodes.faults()), telling.getSQLState());
         }
         return nodes;

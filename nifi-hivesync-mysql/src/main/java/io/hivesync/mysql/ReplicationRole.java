@@ -9,10 +9,7 @@ import java.util.Comparator;
  * @param replicates whether it applies another server's transactions, or waits to
  */
 public record ReplicationRole(boolean writable, boolean replicates) {
-    /**
-     * This puts a primary first, then a writable replica, a read-only replica, and last a server that is only
-     * read-only.
-     */
+    /** The order is primary, writable replica, read-only replica, and read-only server that replicates nothing. */
     static final Comparator<ReplicationRole> NEAREST_FIRST = Comparator.comparing(
                     (ReplicationRole role) -> !role.writable)
             .thenComparing(role -> role.writable == role.replicates);

@@ -132,10 +132,7 @@ public final class Sql {
         return e.getErrorCode() == LOCK_WAIT_TIMEOUT;
     }
 
-    /**
-     * Returns the server's message without values, and without the connection number that would make each repeat look
-     * new.
-     */
+    /** Returns the server's message, less its values and the connection number that makes each repeat look new. */
     public static String message(SQLException e) {
         String message = String.valueOf(e.getMessage()).replaceFirst("^\\(conn=-?\\d+\\) ", "");
         return mayQuoteValue(e) ? Redaction.firstLine(message) : message;

@@ -6,10 +6,7 @@ import java.sql.Statement;
 import java.util.Set;
 import java.util.function.IntPredicate;
 
-/**
- * Judges the warnings of a read. With some of them the server sends an empty or a shortened value in place of the true
- * one.
- */
+/** Judges the warnings of a read. With some, the server sends an empty or shortened value in place of the true one. */
 public final class Warnings {
     private static final int BEYOND_PACKET = 1301;
 

@@ -79,10 +79,7 @@ public final class Bytes {
         in.position(in.position() + length);
     }
 
-    /**
-     * Reads past a zero-terminated list of fields, each a number, a length and a value, and returns the wanted one's
-     * value.
-     */
+    /** Reads a zero-terminated list of fields, each a number, a length and a value, and returns the wanted value. */
     static ByteBuffer numberedField(ByteBuffer in, int wanted) {
         byte[] value = {};
         for (int number = packedInt(in); number != 0; number = packedInt(in)) {

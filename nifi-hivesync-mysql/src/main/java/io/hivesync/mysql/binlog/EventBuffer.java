@@ -10,9 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Holds the events of one transaction until its end is known. What outgrows a memory limit goes to a temporary file.
- */
+/** Holds one transaction's events until its end is known. What outgrows a memory limit goes to a temporary file. */
 public final class EventBuffer implements AutoCloseable {
     private static final long MEMORY_LIMIT = 8L << 20;
     private static final int OVERHEAD_PER_EVENT = 64;

@@ -43,10 +43,7 @@ final class EventDecoder implements AutoCloseable {
         this.offset = start.offset();
     }
 
-    /**
-     * Returns the position after the last event. It moves past a compressed transaction only with the last event
-     * inside.
-     */
+    /** Returns the position after the last event. It passes a compressed transaction only with its last event. */
     FilePosition position() {
         return new FilePosition(file, offset);
     }

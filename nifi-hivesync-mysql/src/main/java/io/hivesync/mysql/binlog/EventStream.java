@@ -105,10 +105,7 @@ public final class EventStream implements AutoCloseable {
         return ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31);
     }
 
-    /**
-     * Returns the position after the last event. It moves past a compressed transaction only with the last event
-     * inside.
-     */
+    /** Returns the position after the last event. It passes a compressed transaction only with its last event. */
     public FilePosition position() {
         return decoder.position();
     }

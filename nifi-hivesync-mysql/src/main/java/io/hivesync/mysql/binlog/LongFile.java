@@ -50,9 +50,7 @@ final class LongFile {
         return top;
     }
 
-    /**
-     * Tells whether an event comes before the resume position. It must be given every event from the top of the file.
-     */
+    /** Tells whether an event comes before the resume position. It must see every event from the top of the file. */
     boolean wasRead(Event event) {
         switch (event.kind()) {
             case MARIADB_GTID -> {

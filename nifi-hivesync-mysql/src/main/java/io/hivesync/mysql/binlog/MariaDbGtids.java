@@ -61,9 +61,7 @@ final class MariaDbGtids implements Gtids {
         return earlier.getOrDefault(domain, domains.get(domain));
     }
 
-    /**
-     * Tells whether a last GTID may stand for two transactions, so that only a file and an offset tell which is meant.
-     */
+    /** Tells whether a last GTID may stand for two transactions, so that only a file position tells which is meant. */
     boolean isAmbiguous() {
         return !Collections.disjoint(domains.keySet(), earlier.keySet());
     }
@@ -146,10 +144,7 @@ final class MariaDbGtids implements Gtids {
         });
     }
 
-    /**
-     * Tells whether this has reached the other, and the two do not give one number to transactions of different
-     * servers.
-     */
+    /** Tells whether this has reached the other, and no number stands for transactions of two different servers. */
     boolean descendsFrom(MariaDbGtids other) {
         return hasReached(other)
                 && other.domains.entrySet().stream().allMatch(theirs -> {
@@ -168,9 +163,7 @@ final class MariaDbGtids implements Gtids {
         return GTID.matcher(text).replaceAll("").matches("[\\s,]*(?:;[\\s,]*)?");
     }
 
-    /**
-     * Returns the GTIDs that a list has not reached. Like gtid_binlog_state, the list may have several for one domain.
-     */
+    /** Returns the GTIDs that a list has not reached. Like gtid_binlog_state, it may have several for one domain. */
     MariaDbGtids missingFrom(String list) {
         MariaDbGtids missing = new MariaDbGtids(text(domains));
         GTID.matcher(list)

@@ -75,10 +75,7 @@ public record Position(FilePosition file, @Nullable String gtids, String serverI
         return gtids == null ? null : gtids.split(";", -1)[0];
     }
 
-    /**
-     * Tells whether another server can find this position by its GTIDs. It cannot once a restore has used one of them
-     * again.
-     */
+    /** Tells whether another server can find this position by its GTIDs. It cannot once a restore has reused one. */
     public boolean canBeFoundElsewhere() {
         return gtids == null || !gtids.contains(";") || !new MariaDbGtids(gtids).isAmbiguous();
     }

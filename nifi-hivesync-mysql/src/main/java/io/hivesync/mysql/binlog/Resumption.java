@@ -1,6 +1,5 @@
 package io.hivesync.mysql.binlog;
 
-import com.google.common.collect.Iterables;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.LostPosition;
 import io.hivesync.mysql.SourceServer;
@@ -99,10 +98,7 @@ public record Resumption(SourceServer server, Position position) {
         return purged.without(new MySqlGtids(gtids)).text();
     }
 
-    /**
-     * Throws {@link LostPosition} if the server cannot resume there. MariaDB reports a purge only when it is asked to
-     * read.
-     */
+    /** Throws {@link LostPosition} if the server cannot resume there. MariaDB reports a purge only on a read. */
     public static void require(SourceServer server, Position position, Landmarks landmarks) throws SQLException {
         Resumption resumption = new Resumption(server, position);
         String gtids = server.hasGtids() ? Objects.toString(position.gtids(), "") : "";
@@ -124,8 +120,10 @@ public record Resumption(SourceServer server, Position position) {
 
     private void requireSameBinlog(Landmarks landmarks) throws SQLException {
         List<FilePosition> ends = server.binlogFileEnds();
-        String file = position.file().file();
-        FilePosition end = Iterables.find(ends, one -> one.file().equals(file), Iterables.getLast(ends));
+        FilePosition end = ends.stream()
+                .filter(one -> one.file().equals(position.file().file()))
+                .findFirst()
+                .orElse(ends.get(ends.size() - 1));
         if (!end.hasReached(position.file())) {
             throw lost("the binlog of " + server + " goes only to " + end + ". It was reset or cut short by a crash,"
                     + " or this is another server.");

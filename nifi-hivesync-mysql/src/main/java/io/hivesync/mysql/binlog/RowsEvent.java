@@ -48,9 +48,7 @@ public final class RowsEvent {
         return operation() != Operation.INSERT && (flags & NO_FOREIGN_KEY_CHECKS) == 0;
     }
 
-    /**
-     * Tells whether a row is beyond the limit once unpacked. The event may then have been cut short, and has no images.
-     */
+    /** Tells whether a row is beyond the limit once unpacked. The event may then be cut short, and has no images. */
     public boolean exceeds(long largestRow) {
         if (event.exceeds(largestRow)) {
             return true;

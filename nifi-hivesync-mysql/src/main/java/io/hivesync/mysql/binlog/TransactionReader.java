@@ -94,9 +94,7 @@ public final class TransactionReader implements AutoCloseable {
         return new Position(boundary, gtids == null ? null : gtids.text(), server.id());
     }
 
-    /**
-     * Returns the position after the transaction that {@link #read} returned, or {@link #position} if that is finished.
-     */
+    /** Returns the position after the transaction that {@link #read} returned, or {@link #position} once finished. */
     public Position positionAfter() {
         if (!group.ended) {
             return position();

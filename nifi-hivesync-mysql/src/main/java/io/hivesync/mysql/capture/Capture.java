@@ -119,15 +119,15 @@ public final class Capture implements AutoCloseable {
             }
         } catch (SQLException e) {
             if (Sql.isRowTooLarge(e)) {
-                stopped("A row that the binlog holds only in part "
-                        + settings.source().rowRefusal());
+                String refusal = settings.source().rowRefusal();
+                stopped("A row that the binlog holds only in part " + refusal, host::error);
             } else if (Sql.isConnectionLost(e) && !Sql.isLoginRefused(e)) {
                 report(Sql.message(e) + " Capture goes on from its last position when it can.", host::warn);
             } else {
-                stopped(Sql.message(e));
+                stopped(Sql.message(e), host::error);
             }
         } catch (CaptureException e) {
-            stopped(String.valueOf(e.getMessage()));
+            stopped(String.valueOf(e.getMessage()), host::error);
         } catch (IOException | RuntimeException e) {
             String message =
                     "Capture failed with " + Redaction.describe(e) + ". It tries again from its last position.";
@@ -182,10 +182,6 @@ public final class Capture implements AutoCloseable {
             backoff.succeeded();
         }
         handOver(delivery, advanced ? null : state.error());
-    }
-
-    private void stopped(String message) throws InterruptedException {
-        stopped(message, host::error);
     }
 
     private void stopped(String message, Consumer<String> log) throws InterruptedException {

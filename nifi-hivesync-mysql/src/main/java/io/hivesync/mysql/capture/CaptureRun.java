@@ -125,9 +125,7 @@ final class CaptureRun implements AutoCloseable {
         }
     }
 
-    /**
-     * Handles one event or one chunk, and whatever is due. On an idle server it returns with the next heartbeat event.
-     */
+    /** Handles one event or one chunk, and whatever is due. On an idle server it returns with the next heartbeat. */
     void step() throws SQLException, IOException, InterruptedException {
         BinlogTransaction transaction =
                 copier.isDue() ? null : run.reader.read().orElse(null);

@@ -34,9 +34,7 @@ public final class ForeignKeyGraph {
         readUntil = now;
     }
 
-    /**
-     * Reads the foreign keys that the catalog lists, and those that lead to the captured tables even if it hides them.
-     */
+    /** Reads the foreign keys that the catalog lists, and those that lead to captured tables even if it hides them. */
     public static ForeignKeyGraph load(SourceServer server, Collection<TableName> captured) throws SQLException {
         ForeignKeyGraph cascades = new ForeignKeyGraph(server.binlogEnd());
         // MariaDB would make a temporary table for each table of information_schema itself.

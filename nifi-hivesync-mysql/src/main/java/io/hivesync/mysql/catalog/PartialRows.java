@@ -68,10 +68,7 @@ public final class PartialRows {
         return rows.hasRemaining();
     }
 
-    /**
-     * Reads the next row of an event with this operation. It returns nothing for a row that only the table's history
-     * holds.
-     */
+    /** Reads the event's next row. It returns nothing for a row that only the table's history holds. */
     public Optional<Read> next(Operation operation) {
         int start = rows.position();
         @Nullable ByteBuffer[] first = cells(images.first());

@@ -50,10 +50,7 @@ public record SourceCatalog(SourceServer server) {
         return Sql.map(server.connection(), sql, database, row -> CharsetNames.of(row.getString(2)));
     }
 
-    /**
-     * Lists the members of a MERGE table, and none for any other. It returns nothing if the table is gone, locked or
-     * hidden.
-     */
+    /** Lists the members, if this is a MERGE table. It returns nothing if the table is gone, locked or hidden. */
     public Optional<List<TableName>> membersOf(TableName name) throws SQLException {
         try {
             return ShowCreateTable.of(server.connection(), name).map(declared -> declared.clauses().union);

@@ -4,9 +4,7 @@ import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.Position;
 import java.sql.SQLException;
 
-/**
- * A position whose changes a read must see. Tables that begin together share one, so that only the first waits for it.
- */
+/** A position whose changes a read must see. Tables that begin together share one, so only the first waits for it. */
 public final class CopyPoint {
     private final Position position;
     private volatile boolean visible;

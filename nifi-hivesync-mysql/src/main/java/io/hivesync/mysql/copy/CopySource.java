@@ -34,10 +34,7 @@ public final class CopySource implements AutoCloseable {
      * @param replica null where they were read on the source
      */
     public record Answer<T>(T value, Replica.@Nullable Reach replica) {
-        /**
-         * Returns the value, unless the replica was ahead of this position of the source, which must be from after the
-         * read.
-         */
+        /** Returns the value, unless the replica was ahead of this source position, taken after the read. */
         public T asOf(Position source) throws TableUnavailable {
             if (replica != null) {
                 replica.requireWithin(source);
@@ -62,9 +59,7 @@ public final class CopySource implements AutoCloseable {
         this.throttle = new Throttle(settings, clock);
     }
 
-    /**
-     * Returns how many reads may scan a whole table in one statement. The other connections are left for short reads.
-     */
+    /** Returns how many reads may scan a whole table in one statement. The other connections serve short reads. */
     public int longReads() {
         return Math.max(1, settings.connections() / 2);
     }

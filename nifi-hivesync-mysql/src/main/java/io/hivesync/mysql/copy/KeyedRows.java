@@ -50,10 +50,7 @@ public final class KeyedRows {
         this.keysOnly = new RowCodec(shape, unread, charsets);
     }
 
-    /**
-     * Returns the rows that the source has, by {@link RowKey}, or nothing if several of them together outgrow the
-     * budget.
-     */
+    /** Returns the source's rows by {@link RowKey}, or nothing if several of them together outgrow the budget. */
     public Optional<Map<String, Row>> withKeys(Connection connection, List<String> keys, long budget)
             throws SQLException, TableUnavailable {
         try {
@@ -120,10 +117,7 @@ public final class KeyedRows {
         });
     }
 
-    /**
-     * Hands over the table's first rows in storage order, until the taker refuses one. It returns whether that took
-     * all.
-     */
+    /** Hands over the first rows in storage order, until the taker refuses one. It returns whether it took all. */
     public boolean first(Connection connection, int most, Predicate<Row> taker) throws SQLException {
         return KeyLookup.each(
                 connection, name, codec, List.of("TRUE LIMIT " + most), row -> taker.test(projection.apply(row)));

@@ -36,10 +36,7 @@ public final class Binder {
         this.columns = before.in(shape, name, rules);
     }
 
-    /**
-     * Returns a sentence for each column that a rule leaves out of this very table, although the table has never had
-     * it.
-     */
+    /** Returns a sentence for each column that a rule leaves out of this very table, although it has never had it. */
     public List<String> unknownExclusions() {
         List<String> unknown = new ArrayList<>();
         for (Rule rule : ruling.rules()) {

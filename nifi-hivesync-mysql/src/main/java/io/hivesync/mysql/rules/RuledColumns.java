@@ -71,10 +71,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                 : lower(Stream.concat(changed, renamed).findFirst().orElse(name));
     }
 
-    /**
-     * Merges in the columns of a table that has taken this one's name. If both know a column, the other table's entry
-     * wins.
-     */
+    /** Adds the columns of a table that has taken this one's name. If both know a column, that table's entry wins. */
     public RuledColumns replacedBy(RuledColumns other) {
         List<String> explained = other.mentions.stream().map(Mention::named).toList();
         Stream<Mention> unexplained = mentions.stream().filter(ours -> !explained.contains(ours.named()));
@@ -132,9 +129,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
         return mentions.stream().anyMatch(mention -> Names.areOfOneColumn(mention.named(), named));
     }
 
-    /**
-     * Finds the column that a rule calls by this name. A renamed column comes before one that has taken its old name.
-     */
+    /** Finds the column that a rule calls by this name. A renamed column comes before one that took its old name. */
     Optional<SourceColumn> find(String named, SourceTable shape) {
         return mentions.stream()
                 .filter(mention -> Names.areOfOneColumn(mention.named(), named))

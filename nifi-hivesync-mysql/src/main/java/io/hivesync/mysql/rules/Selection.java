@@ -45,10 +45,7 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
         };
     }
 
-    /**
-     * Tells whether rows that went out under an earlier selection are still right, as far as this shape has their
-     * columns.
-     */
+    /** Tells whether rows sent under an earlier selection are still right, as far as this shape has their columns. */
     public boolean keepsRowsOf(Selection earlier, SourceTable earlierShape, SourceTable shape) {
         return key.equals(earlier.key)
                 && shape.ids().stream()

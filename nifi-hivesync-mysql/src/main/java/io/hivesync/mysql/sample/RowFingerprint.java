@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key as {@link RowKey#inLog} has it
  */
-@SuppressWarnings(
-        "ArrayRecordComponent") // Thousands of tables each keep some, and two prints are equal only if they are one.
+// Thousands of tables each keep some, and two prints are equal only if they are one.
+@SuppressWarnings("ArrayRecordComponent")
 record RowFingerprint(String key, List<Column> columns, int[] hashes) {
     static RowFingerprint of(TableDefinition table, Row row) {
         int[] hashes = new int[table.columns().size()];

@@ -147,9 +147,7 @@ public final class RowSample {
         return Optional.empty();
     }
 
-    /**
-     * Takes the table's first rows from a read, if there is one and the table has not changed since it was asked for.
-     */
+    /** Takes the table's first rows from a read, if there is one and the table has not changed since it was planned. */
     public void endFilling(@Nullable SampleRead read) {
         if (read != null && changes == read.changesBefore) {
             read.first.stream().limit(SIZE - rows.size()).forEach(this::keep);

@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * One read of the source for a {@link RowSample}. It is made on capture's thread, run on another, and then handed back.
- */
+/** One read of the source for a {@link RowSample}. It is made on capture's thread, run on another, and handed back. */
 public final class SampleRead {
     private static final int FIRST_ROWS = 100;
     // A row without a key cannot be asked for, so such a table's sample is found only where the whole table is read.

@@ -11,9 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The clauses of one CREATE TABLE or ALTER TABLE, gathered as they are read. Their order hardly matters to the server.
- */
+/** The clauses of one CREATE TABLE or ALTER TABLE, gathered as read. Their order hardly matters to the server. */
 public final class Alteration {
     /**
      * A column that is added, or declared anew.
@@ -69,10 +67,7 @@ public final class Alteration {
     /** A MERGE table is made of these tables. */
     public final List<TableName> union = new ArrayList<>();
 
-    /**
-     * This is set if the server may write every row anew, as it does for nearly any clause that it cannot apply in
-     * place.
-     */
+    /** This is set if the server may write every row anew, as it does for nearly any clause not applied in place. */
     public boolean mayRebuild;
 
     /** This is set by ALGORITHM = COPY. */

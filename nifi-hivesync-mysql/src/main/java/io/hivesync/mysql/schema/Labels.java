@@ -5,10 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
-/**
- * Decides whether the server, which compares by the column's collation, is sure to tell an ENUM's or SET's labels
- * apart.
- */
+/** Decides whether the server, which compares by collation, is sure to tell an ENUM's or SET's labels apart. */
 final class Labels {
     private Labels() {}
 

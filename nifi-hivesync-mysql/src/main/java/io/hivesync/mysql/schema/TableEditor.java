@@ -16,9 +16,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Applies an {@link Alteration} as the server does: drops and changes go by the old names, and places by the new ones.
- */
+/** Applies an {@link Alteration} as the server does: drops and changes go by the old names, places by the new ones. */
 public final class TableEditor {
     /**
      * The new shape.

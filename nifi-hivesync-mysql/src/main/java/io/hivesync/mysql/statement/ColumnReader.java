@@ -33,10 +33,7 @@ final class ColumnReader {
         this.type = new TypeReader(tokens, session);
     }
 
-    /**
-     * Reads up to FIRST, AFTER or the end of the clause. It returns nothing for a type or attribute that is not
-     * supported.
-     */
+    /** Reads up to FIRST, AFTER or the end of the clause. It returns nothing for an unsupported type or attribute. */
     Optional<ColumnSpec> read(String name) {
         if (tokens.at("SERIAL")) {
             serial();
@@ -59,10 +56,7 @@ final class ColumnReader {
         });
     }
 
-    /**
-     * Returns the names of the unique indexes that the column declares, with an empty name where the server chooses
-     * one.
-     */
+    /** Returns the names of the unique indexes that the column declares, which are empty where the server chooses. */
     List<String> indexes() {
         return indexes;
     }

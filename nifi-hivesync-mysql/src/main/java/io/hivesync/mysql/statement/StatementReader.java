@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 
-/**
- * Tells a statement's effects. Its first words say what it is, and only DDL on tables and databases is read further.
- */
+/** Tells a statement's effects. Its first words say what it is. Only DDL on tables and databases is read further. */
 public final class StatementReader {
     private final Tokens tokens;
     private final Session session;

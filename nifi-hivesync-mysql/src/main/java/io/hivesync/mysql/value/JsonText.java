@@ -175,9 +175,7 @@ final class JsonText {
         }
     }
 
-    /**
-     * Prints the fewest digits that read back as the same double, with an exponent only if it is very large or small.
-     */
+    /** Prints the fewest digits that read back as the same double, with an exponent only if very large or small. */
     private static String number(double value) {
         if (value == 0) {
             return Double.toString(value);

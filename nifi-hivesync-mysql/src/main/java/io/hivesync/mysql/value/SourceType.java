@@ -92,9 +92,7 @@ public record SourceType(
         };
     }
 
-    /**
-     * Tells whether different bytes of this type can read as the same text. In a YEAR(2), 1955 and 2055 both read 55.
-     */
+    /** Tells whether different bytes of this type can read as the same text. In YEAR(2), 1955 and 2055 both read 55. */
     public boolean textCanBeAmbiguous() {
         return hasTwoDigitYears()
                 || hasAmbiguousLabels()

@@ -1,38 +1,15 @@
 package io.hivesync.nifi.capture;
 
-import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.mysql.capture.state.CaptureState;
-import io.hivesync.mysql.capture.state.StateCodec;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.nifi.components.state.Scope;
-import org.apache.nifi.components.state.StateManager;
 
 /** Finds the sinks' requests for copies that one capture has met, so that they can leave the coordinator's state. */
 final class MetCopyRequests {
     private MetCopyRequests() {}
 
-    /**
-     * A request counts only once the stored state shows it met, since a crash would lose a copy that only memory knows
-     * of.
-     */
-    static Map<String, Long> among(Map<String, Long> requests, CaptureLink link, StateManager states)
-            throws IOException {
-        // The stored state can take long to decode, so the one in memory is asked first.
-        CaptureLink.Status now = link.status().orElse(null);
-        if (requests.isEmpty() || now == null || among(requests, now.state()).isEmpty()) {
-            return Map.of();
-        }
-        return StateCodec.decode(states.getState(Scope.CLUSTER).toMap())
-                .map(stored -> among(requests, stored))
-                .orElse(Map.of());
-    }
-
-    /**
-     * Several captures may share a coordinator, so a key that this one does not know is not met for that reason alone.
-     */
+    /** Several captures may share a coordinator, so a key that this one does not know is not met merely for that. */
     static Map<String, Long> among(Map<String, Long> requests, CaptureState state) {
         Map<String, Long> copiedAfter = new HashMap<>();
         state.tables().stream()

@@ -3,7 +3,9 @@ package io.hivesync.nifi.capture;
 import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureHost;
 import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.CopyAgainEntry;
+import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.nifi.common.Coordination;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Pools;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.components.state.StateManager;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.logging.ComponentLog;
@@ -61,9 +64,19 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
             return Map.of();
         }
         Map<String, Long> requests = coordinator.copyRequests();
-        Map<String, Long> met = MetCopyRequests.among(requests, link, states);
-        if (!met.isEmpty()) {
-            coordinator.removeCopyRequests(met);
+        // A request counts as met only once the stored state shows it, since a crash would lose a copy that only memory
+        // knows of. That state can take long to decode, so the one in memory is asked first.
+        CaptureLink.Status now = link.status().orElse(null);
+        if (!requests.isEmpty()
+                && now != null
+                && !MetCopyRequests.among(requests, now.state()).isEmpty()) {
+            Optional<CaptureState> stored =
+                    StateCodec.decode(states.getState(Scope.CLUSTER).toMap());
+            Map<String, Long> met =
+                    stored.map(state -> MetCopyRequests.among(requests, state)).orElse(Map.of());
+            if (!met.isEmpty()) {
+                coordinator.removeCopyRequests(met);
+            }
         }
         return requests;
     }

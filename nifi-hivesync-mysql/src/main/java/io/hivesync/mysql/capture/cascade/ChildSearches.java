@@ -96,9 +96,7 @@ public record ChildSearches(
         left(key, cause, value, child == null ? transaction.nextCopy() : child.chain.next(transaction));
     }
 
-    /**
-     * Searches the source for a parent's new value, if the cascade gives the child rows new keys that Hive cannot know.
-     */
+    /** Searches the source for a parent's new value, if the cascade gives the children keys that Hive cannot know. */
     void arrived(ForeignKey key, Cause cause, List<@Nullable String> value) {
         if (movesKeys(key)) {
             add(key, Search.ARRIVED, cause, value, Sequence.NONE);

@@ -120,10 +120,7 @@ public final class ForeignKeyCache {
         }
     }
 
-    /**
-     * Tells whether the binlog reader must keep a table's rows, because it is captured or its cascades reach one that
-     * is.
-     */
+    /** Tells whether the reader must keep a table's rows, because it or a table that it cascades to is captured. */
     public boolean isWanted(TableName name) {
         try {
             return tables.includes(name) || feedsCaptured(name);

@@ -16,10 +16,7 @@ import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.Predicate;
 
-/**
- * Schedules one kind of check on the tables that need it, in one background read at a time. A locked table waits its
- * turn.
- */
+/** Runs one kind of check on the tables that need it, one background read at a time. A locked table waits its turn. */
 final class CheckQueue {
     private static final Duration PAUSE_WHEN_LOCKED = Duration.ofSeconds(5);
 

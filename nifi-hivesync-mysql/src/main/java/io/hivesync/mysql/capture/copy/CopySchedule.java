@@ -114,10 +114,9 @@ final class CopySchedule {
             return;
         }
         if (!settings.events().map(EventSettings::copyAgain).orElse(true)) {
-            throw TableUnavailable.refused(
-                    "it has changed in a way that no event can tell of, such as by a cascade, by DDL"
-                            + " that could not be read, or by a statement-format write. Set Copy Again As Inserts to have its"
-                            + " rows sent again, and remove those that have gone.");
+            throw TableUnavailable.refused("it has changed in a way that no event can tell of, such as by a cascade,"
+                    + " by DDL that could not be read, or by a statement-format write. Set Copy Again As Inserts to"
+                    + " have its rows sent again, and remove those that have gone.");
         }
         if (bytes > settings.copies().automaticBytes()) {
             throw TableUnavailable.refused(

@@ -182,10 +182,7 @@ final class CopyStarter {
         run.outbox.changed();
     }
 
-    /**
-     * The chain continues if the table still has its known shape. A shard starts afresh, with no column counted as
-     * added.
-     */
+    /** The chain continues if the table has its known shape. A shard starts afresh, with no column counted as added. */
     private void beginCopy(TrackedTable table, Binding described) {
         Sequence transaction = run.cursor.lastTransaction();
         BatchChain old = table.generation() == null ? null : table.chain();

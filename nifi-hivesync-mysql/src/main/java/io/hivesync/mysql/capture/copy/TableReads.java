@@ -22,9 +22,7 @@ record TableReads<T>(Map<TableRevision, T> values, Map<TableRevision, TableUnava
         return server -> new SourceCatalog(server).describe(table);
     }
 
-    /**
-     * Runs the reads in order. It leaves out the last ones if the first are slow, and the caller asks for those again.
-     */
+    /** Runs the reads in order. If the first are slow it leaves out the rest, which the caller asks for again. */
     static <T> TableReads<T> run(CopySource source, Map<TableRevision, CopySource.Read<T>> reads, Clock clock)
             throws IOException, TableUnavailable, InterruptedException {
         TableReads<T> results = new TableReads<>(new LinkedHashMap<>(), new LinkedHashMap<>());

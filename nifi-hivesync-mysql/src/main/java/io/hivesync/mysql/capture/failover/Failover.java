@@ -103,9 +103,7 @@ public final class Failover {
         return best;
     }
 
-    /**
-     * Throws if the node cannot be read from the state's position, and otherwise returns warnings about its settings.
-     */
+    /** Throws if the node cannot be read from the state's position, and else returns warnings about its settings. */
     List<String> requireAble(Reached node, @Nullable CaptureState state) throws SQLException {
         SourceServer server = node.server();
         List<Check> checks = new SourceChecks(server).ofServer();

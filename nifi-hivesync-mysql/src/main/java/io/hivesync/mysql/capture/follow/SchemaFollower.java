@@ -58,9 +58,7 @@ public record SchemaFollower(RunContext run, MergeTables merges, TableChanges ch
         captured.ifPresent(table -> run.events.ddl(table, statement));
     }
 
-    /**
-     * Schedules copies of tables in which any row may have changed with no row event, and of their cascades' children.
-     */
+    /** Schedules copies of tables whose rows may have changed with no row event, and of their cascades' children. */
     void changedWithoutRows(List<TableName> names, String reason) throws SQLException {
         for (TableName name : names) {
             run.tables.copyAgain(name, reason);

@@ -221,9 +221,7 @@ public record TableChanges(RunContext run) {
         }
     }
 
-    /**
-     * Tells whether a column name may now stand for other values. That matters to shards, which share columns by name.
-     */
+    /** Tells whether a column name may now stand for other values. It matters since shards share columns by name. */
     private static boolean reusesNames(SourceTable before, SourceTable after) {
         Map<Integer, SourceColumn> old = Maps.uniqueIndex(before.columns(), SourceColumn::id);
         long kept = after.ids().stream().filter(old::containsKey).count();
@@ -275,9 +273,7 @@ public record TableChanges(RunContext run) {
         }
     }
 
-    /**
-     * Applies the net result of one statement's renames, so that a table that is swapped for another is never missing.
-     */
+    /** Applies the net result of one statement's renames, so that a table swapped for another is never missing. */
     void rename(List<Effect> effects) throws SQLException {
         Map<TableName, TableName> origins = new LinkedHashMap<>();
         for (Effect rename : Iterables.filter(effects, effect -> effect.kind() == Effect.Kind.RENAMED)) {
@@ -359,10 +355,7 @@ public record TableChanges(RunContext run) {
         return described.isPresent();
     }
 
-    /**
-     * Tells whether the catalog shows that a table has had its shape since a position. If not, it is left awaiting a
-     * copy.
-     */
+    /** Tells whether the catalog confirms a table's shape since a position. If not, it is left awaiting a copy. */
     boolean confirmNow(TrackedTable table, FilePosition since) throws SQLException {
         SourceTable described = shapeSince(table, since).orElse(null);
         if (described == null) {

@@ -15,10 +15,7 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Holds the foreign key cascades whose child rows are still to be found and read again. They are stored with the
- * position.
- */
+/** Holds the foreign key cascades whose child rows are still to be read again. They are stored with the position. */
 public final class CascadeLookups {
     /** The origin of a cascade: the transaction that the binlog shows, and how many foreign keys lie in between. */
     public record Cause(long transaction, int depth) {
@@ -136,9 +133,7 @@ public final class CascadeLookups {
         return List.copyOf(lost);
     }
 
-    /**
-     * Returns the tables in which an unfinished cascade may have removed or moved rows, each with its nearest cause.
-     */
+    /** Returns the tables where an unfinished cascade may have removed or moved rows, each with its nearest cause. */
     public Map<TableName, Cause> unsettled() {
         if (unsettled == null) {
             Map<TableName, Cause> nearest = new HashMap<>();
@@ -150,9 +145,7 @@ public final class CascadeLookups {
         return unsettled;
     }
 
-    /**
-     * Values that do not fit the state are left out. That costs a copy only if capture restarts from this very state.
-     */
+    /** Values that do not fit the state are left out. That costs a copy only on a restart from this very state. */
     public List<CaptureState.Cascade> state() {
         List<CaptureState.Cascade> stored = new ArrayList<>();
         long room = storedCharacters;

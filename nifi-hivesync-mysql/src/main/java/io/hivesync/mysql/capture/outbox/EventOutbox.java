@@ -114,9 +114,7 @@ public final class EventOutbox {
         }
     }
 
-    /**
-     * Replaces or removes the changes of waiting events. An update whose row has gone becomes a delete of the old row.
-     */
+    /** Replaces or drops waiting events' changes. An update whose row is gone becomes a delete of the old row. */
     void amend(Function<Change, @Nullable Change> amendment) {
         List<SourceEvent> amended = new ArrayList<>();
         for (SourceEvent event : events) {

@@ -21,7 +21,7 @@ import java.util.function.LongFunction;
  * memory budget holds however many tables there are.
  */
 public final class Outbox {
-    /** Takes each delivery, and blocks while the processor is behind. */
+    /** Takes each delivery with its decoded state, and blocks while the processor is behind. */
     public interface Receiver {
         void accept(Delivery delivery, CaptureState state) throws InterruptedException;
     }

@@ -61,10 +61,7 @@ public final class PartialRowReads {
         return wanted.isEmpty();
     }
 
-    /**
-     * The two positions lie before and after the transaction that is being applied. Between transactions they are
-     * equal.
-     */
+    /** The positions lie before and after the transaction being applied. Between transactions they are equal. */
     void complete(FilePosition before, Position after, EventOutbox events) throws SQLException, InterruptedException {
         source.server().awaitVisible(after.file(), after.gtids());
         IdentityHashMap<Row, Function<Change, @Nullable Change>> completions = new IdentityHashMap<>();

@@ -8,9 +8,7 @@ import java.util.Map;
 
 /** What capture needs from the processor that runs it. It is called on capture's own thread. */
 public interface CaptureHost {
-    /**
-     * Returns the sinks' requests for copies. Each maps a {@link TableId#key()} to the batch that the copy must follow.
-     */
+    /** Returns the sinks' copy requests. Each maps a {@link TableId#key()} to the batch that the copy must follow. */
     Map<String, Long> repairRequests() throws IOException;
 
     /** Returns the entries of the property Copy Again. */

@@ -89,18 +89,13 @@ public record CaptureState(
             int depth,
             @Nullable List<List<String>> values) {}
 
-    /**
-     * A temporary table, which hides any other table of its name from its session. Only statement format logs these.
-     */
+    /** A temporary table, which hides any table of its name from its session. Only statement format logs these. */
     public record Temporary(long session, TableName name) {}
 
     /** Where a prepared XA transaction lies in the binlog. If that part is purged, its tables are copied again. */
     public record Prepared(Position from, FilePosition end, List<TableName> tables) {}
 
-    /**
-     * The number of the next single event, and how many begin and DDL events of the unfinished transaction have gone
-     * out.
-     */
+    /** The number of the next single event, and how many begin and DDL events the unfinished transaction has sent. */
     public record EventCount(long nextId, int markers) {}
 
     /** What is still to be done for a table, or must be remembered about it. These names are stored. */
@@ -112,10 +107,7 @@ public record CaptureState(
         COPY_ALLOWED,
         /** Its shape comes from DDL, and has not been compared with the catalog. */
         UNCONFIRMED,
-        /**
-         * No index guards the key that a rule gives it, and the source has not been asked for duplicates since an
-         * insert.
-         */
+        /** No index guards the key that a rule gives it, and no search for duplicates has run since an insert. */
         KEY_UNCHECKED,
         /** An unchecked key has also been deleted. The keys are not stored, so the next run copies the table. */
         DELETE_UNCHECKED,

@@ -29,10 +29,7 @@ public record CopyAgainEntry(String name, String text) {
         return entries;
     }
 
-    /**
-     * Finds the one table that the entry means. The database may be left out, and letter case counts only to break a
-     * tie.
-     */
+    /** Finds the one table that the entry means. The database may be left out, and letter case only breaks a tie. */
     public TableName among(List<TableName> captured) {
         List<TableName> meant = captured.stream()
                 .filter(table ->

@@ -12,10 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/**
- * Prints a long list as blocks of compressed JSON, and compresses only the blocks that have changed since the last
- * time.
- */
+/** Prints a long list as blocks of compressed JSON, and compresses only those that have changed since last time. */
 final class StateBlocks<T> {
     private static final int PER_BLOCK = 200;
     private static final String SEPARATOR = ",";

@@ -46,9 +46,7 @@ public record RuleApplier(CaptureSettings settings, Consumer<String> notes, Cons
         return binder.begin();
     }
 
-    /**
-     * Binds the rules for a generation that continues in this shape. If they do not fit, the table's copy reports why.
-     */
+    /** Binds the rules for a generation that goes on in this shape. If they do not fit, the table's copy says why. */
     public Optional<Binding> follow(TrackedTable table, SourceTable shape) {
         try {
             return Optional.of(binder(table, shape).follow(table.selection()));
@@ -61,9 +59,7 @@ public record RuleApplier(CaptureSettings settings, Consumer<String> notes, Cons
         return new Binder(settings.rules(), table.name(), shape, table.ruled());
     }
 
-    /**
-     * Warns of a rule that excludes columns and matches no table, since a typo in its patterns lets the columns out.
-     */
+    /** Warns of a rule that excludes columns and matches no table, since a typo in its patterns lets them out. */
     public void warnOfIdleExclusions(List<TableName> tables) {
         settings.rules().rules().stream()
                 .filter(rule -> rule.exclude() != null

@@ -114,9 +114,7 @@ public final class TrackedTables {
                 && rules.of(table.name()).target().keepsLog();
     }
 
-    /**
-     * Only a mirror must equal what SELECT reads on the source. Events and change logs report what the binlog holds.
-     */
+    /** Only a mirror must equal what SELECT reads on the source. Events and change logs tell what the binlog holds. */
     public boolean isMirror(TrackedTable table) {
         return !sendsEvents() && !keepsLog(table);
     }
@@ -217,9 +215,7 @@ public final class TrackedTables {
         return findAny(name);
     }
 
-    /**
-     * Renames a captured table. If its generation cannot continue under that name, it does nothing and returns false.
-     */
+    /** Renames a captured table. If its generation cannot go on under that name, it does nothing and returns false. */
     public boolean rename(TrackedTable table, TableName newName, Sequence transaction) {
         byName.remove(table.name());
         Target target = rules.of(newName).target();
@@ -252,9 +248,7 @@ public final class TrackedTables {
         return difference.isEmpty();
     }
 
-    /**
-     * Confirms a shape that was derived from DDL, and adds the details that only the catalog has, such as the engine.
-     */
+    /** Confirms a shape derived from DDL, and adds the details that only the catalog has, such as the engine. */
     public void confirm(TrackedTable table, SourceTable described) {
         SourceTable known = table.knownShape();
         if (agreesWithCatalog(table, described)) {
@@ -292,9 +286,7 @@ public final class TrackedTables {
         return new TableId(source, new Naming(name, rules.of(name).target(), created), created);
     }
 
-    /**
-     * Starts a generation. An earlier one with another target is dropped, since nothing would ever replace it there.
-     */
+    /** Starts a generation. An earlier one with another target is dropped, since nothing would replace it there. */
     public void follow(TrackedTable table, BatchChain chain, Binding binding) {
         Target target = chain.state().naming().target();
         if (table.generation() != null
