@@ -19,19 +19,18 @@ public final class WatchedConnections {
     }
 
     private static <T> T watch(Class<T> type, T real, Watcher watcher) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("execute") && arguments[0] instanceof String sql) {
-                        watcher.before((Statement) real, sql);
-                    }
-                    try {
-                        Object result = method.invoke(real, arguments);
-                        return result instanceof Statement statement
-                                ? watch(Statement.class, statement, watcher)
-                                : result;
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                }));
+        // PutHiveQL looks for Hive's driver through the class loader of the connection that it is lent.
+        ClassLoader loader = WatchedConnections.class.getClassLoader();
+        return type.cast(Proxy.newProxyInstance(loader, new Class<?>[] {type}, (proxy, method, arguments) -> {
+            if (method.getName().equals("execute") && arguments[0] instanceof String sql) {
+                watcher.before((Statement) real, sql);
+            }
+            try {
+                Object result = method.invoke(real, arguments);
+                return result instanceof Statement statement ? watch(Statement.class, statement, watcher) : result;
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        }));
     }
 }
