@@ -35,18 +35,11 @@ public record Batch(
     }
 
     public Batch(TableId table, Naming naming, TableDefinition definition, Coverage coverage, List<Change> changes) {
-        this(table, naming, definition, coverage, changes, null);
+        this(table, naming, definition, coverage, changes, null, Map.of());
     }
 
-    /** Makes a batch of a mirror. */
-    public Batch(
-            TableId table,
-            Naming naming,
-            TableDefinition definition,
-            Coverage coverage,
-            List<Change> changes,
-            @Nullable Part part) {
-        this(table, naming, definition, coverage, changes, part, Map.of());
+    public Batch withoutChanges() {
+        return new Batch(table, naming, definition, coverage, List.of(), part, lastWith);
     }
 
     public Set<Operation> operations() {
@@ -63,11 +56,10 @@ public record Batch(
             List<Change> some = changes.stream()
                     .filter(change -> change.operation() == operation)
                     .toList();
+            Part part = new Part(operation, all);
             parts.put(
                     operation,
-                    all.size() == 1
-                            ? this
-                            : new Batch(table, naming, definition, coverage, some, new Part(operation, all), lastWith));
+                    all.size() == 1 ? this : new Batch(table, naming, definition, coverage, some, part, lastWith));
         }
         return parts;
     }

@@ -98,7 +98,7 @@ public final class BatchApplier implements Applier {
                             (generation, own) -> gaps.note(own, round.failures().get(generation)));
             round.inTurn("check for gaps", id -> {
                 Progress generation = cache.get(id);
-                if (cache.historyOf(generation).isFed(id)) {
+                if (cache.isFed(generation)) {
                     gaps.observe(generation, now);
                     convertIfWanted(generation);
                 }
@@ -185,7 +185,7 @@ public final class BatchApplier implements Applier {
 
     /** The SETTLED tombstones go first, so that no other writer brings back what a purge removes. */
     private void purge(Round round, Map<TableId, Progress> reached) throws StoreException {
-        Predicate<Progress> ownPurge = progress -> progress.table().target().ownsTable() && progress.needsPurge();
+        Predicate<Progress> ownPurge = progress -> progress.target().ownsTable() && progress.needsPurge();
         store.settle(reached.values().stream()
                 .filter(ownPurge)
                 .map(progress -> Tombstone.settled(
@@ -197,7 +197,7 @@ public final class BatchApplier implements Applier {
         round.write("purge", due, group -> {
             List<Progress> generations = valuesOf(group, reached);
             Progress first = generations.get(0);
-            if (first.table().target().ownsTable()) {
+            if (first.target().ownsTable()) {
                 store.purge(first.table(), first.watermark().floor());
                 purged.add(first.afterPurge());
             } else {
@@ -260,9 +260,8 @@ public final class BatchApplier implements Applier {
 
     /** The watermark of an abandoned generation may never move again, so all of its changes count as settled. */
     private Sequence settledOf(Progress generation) {
-        return generation.table().target().ownsTable()
-                        && cache.historyOf(generation).isAbandoned(generation)
-                ? generation.table().created().endOfEpoch()
+        return generation.target().ownsTable() && cache.historyOf(generation).isAbandoned(generation)
+                ? generation.created().endOfEpoch()
                 : generation.watermark().settled();
     }
 
@@ -272,7 +271,7 @@ public final class BatchApplier implements Applier {
         }
         Progress generation = advance(id, batches);
         long lost = cache.get(id).newestNumber();
-        boolean needsCopy = lost > 0 && cache.historyOf(generation).isFed(id);
+        boolean needsCopy = lost > 0 && cache.isFed(generation);
         // The request names the last batch that was applied, so a table that cannot be created is copied only once.
         if (needsCopy) {
             repairs.request(generation, lost, "its Hive table was missing");

@@ -2,11 +2,10 @@ package io.hivesync.order;
 
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
-import io.hivesync.model.Naming;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Phase;
-import io.hivesync.model.Route;
 import io.hivesync.model.TableId;
+import io.hivesync.store.NameHistory;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Backoff;
@@ -29,13 +28,7 @@ final class GapWatch {
     private final Duration patience;
     private final RepairRequests repairs;
     // Gaps are kept by source table, since a copy may begin a new generation.
-    private final Map<Subject, Gap> gaps = new HashMap<>();
-
-    private record Subject(String source, Route route) {
-        static Subject of(TableId generation, Naming naming) {
-            return new Subject(generation.source(), naming.route());
-        }
-    }
+    private final Map<NameHistory.Name, Gap> gaps = new HashMap<>();
 
     private record Watermark(TableId generation, long number) {}
 
@@ -89,7 +82,8 @@ final class GapWatch {
     /** Notes how a round ended for one generation's batches. Call it before {@link #observe}. */
     void note(List<Batch> batches, @Nullable StoreException failure) {
         Batch last = batches.get(batches.size() - 1);
-        Gap gap = gaps.get(Subject.of(last.table(), last.naming()));
+        Gap gap = gaps.get(
+                new NameHistory.Name(last.table().source(), last.naming().route()));
         if (gap == null || gap.asked == null) {
             return;
         }
@@ -103,7 +97,8 @@ final class GapWatch {
     }
 
     void observe(Progress progress, Instant now) throws StoreException {
-        Subject subject = Subject.of(progress.table(), progress.naming());
+        var subject = new NameHistory.Name(
+                progress.table().source(), progress.naming().route());
         if (!progress.hasGap()) {
             if (progress.watermark().phase() != Phase.COPYING) {
                 gaps.remove(subject);

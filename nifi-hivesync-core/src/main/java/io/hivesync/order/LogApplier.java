@@ -87,7 +87,7 @@ public final class LogApplier implements Applier {
             Function<List<TableId>, LogWrite> writeOf = group -> requireNonNull(writes.get(group.get(0)));
             if (!cacheIsCurrent || round.tables().stream().map(writeOf).anyMatch(LogWrite::leavesGap)) {
                 ledger.progress().stream()
-                        .filter(generation -> generation.table().target().keepsLog())
+                        .filter(generation -> generation.target().keepsLog())
                         .forEach(this::add);
             }
             cacheIsCurrent = false;

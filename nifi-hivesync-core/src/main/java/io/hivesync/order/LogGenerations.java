@@ -33,7 +33,7 @@ final class LogGenerations {
         Map<TableId, Progress> generations = new HashMap<>(byOrigin.getOrDefault(origin, Map.of()));
         generations.putAll(reached);
         return generations.values().stream()
-                .sorted(Comparator.comparing(generation -> generation.table().created()))
+                .sorted(Comparator.comparing(Progress::created))
                 .toList();
     }
 
@@ -43,16 +43,12 @@ final class LogGenerations {
     }
 
     boolean isFed(Progress generation) {
-        return !generation.dropped()
-                && newest(requireNonNull(byOrigin.get(generation.table().origin())))
-                        .table()
-                        .equals(generation.table());
+        Progress newest = newest(requireNonNull(byOrigin.get(generation.table().origin())));
+        return !generation.dropped() && newest.table().equals(generation.table());
     }
 
     private static Progress newest(Map<TableId, Progress> generations) {
-        return Collections.max(
-                generations.values(),
-                Comparator.comparing(generation -> generation.table().created()));
+        return Collections.max(generations.values(), Comparator.comparing(Progress::created));
     }
 
     /**
@@ -77,10 +73,10 @@ final class LogGenerations {
         for (Map<TableId, Progress> generations : byOrigin.values()) {
             Progress newest = newest(generations);
             if (newest.purged().isAfter(Sequence.NONE)) {
-                generations.keySet().stream()
-                        .filter(generation -> !generation.equals(newest.table()))
-                        .forEach(cleared::add);
-                generations.keySet().retainAll(Set.of(newest.table()));
+                generations.remove(newest.table());
+                cleared.addAll(generations.keySet());
+                generations.clear();
+                generations.put(newest.table(), newest);
             }
         }
         return cleared;

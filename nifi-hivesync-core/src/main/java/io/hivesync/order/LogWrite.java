@@ -92,7 +92,7 @@ final class LogWrite {
         Sequence floor = generation.watermark().floor();
         if (!generation.complete()
                 || !generation.needsPurge()
-                || (olderGenerations == 0 && !floor.isAfter(generation.table().created()))) {
+                || (olderGenerations == 0 && !floor.isAfter(generation.created()))) {
             return generation;
         }
         if (scope.isWhole()) {
@@ -102,7 +102,7 @@ final class LogWrite {
     }
 
     private Progress afterDrop(Progress generation) {
-        Sequence end = generation.table().created().endOfEpoch();
+        Sequence end = generation.created().endOfEpoch();
         if (generation.watermark().phase() != Phase.DROPPED
                 || generation.purged().equals(end)) {
             return generation;

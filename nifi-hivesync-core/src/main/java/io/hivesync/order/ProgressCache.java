@@ -1,5 +1,8 @@
 package io.hivesync.order;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import io.hivesync.model.Naming;
 import io.hivesync.model.Route;
 import io.hivesync.model.TableId;
 import io.hivesync.store.Ledger;
@@ -8,7 +11,6 @@ import io.hivesync.store.NameHistory;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,8 +19,7 @@ import java.util.stream.Collectors;
 /** A sink's view of every table's progress. It may lag behind other writers, which only costs repeated work. */
 final class ProgressCache {
     private final Map<TableId, Progress> byTable = new HashMap<>();
-    private final Map<NameHistory.Name, Set<TableId>> byName = new HashMap<>();
-
+    private final SetMultimap<NameHistory.Name, TableId> byName = HashMultimap.create();
     private final Ledger ledger;
     private final MirrorCatalog catalog;
     private final Object loading = new Object();
@@ -33,7 +34,7 @@ final class ProgressCache {
         synchronized (loading) {
             catalog.refresh();
             ledger.progress().stream()
-                    .filter(progress -> !progress.table().target().keepsLog())
+                    .filter(progress -> !progress.target().keepsLog())
                     .forEach(this::add);
         }
     }
@@ -45,30 +46,30 @@ final class ProgressCache {
 
     synchronized void add(Progress progress) {
         byTable.merge(progress.table(), progress, Progress::combine);
-        progress.names()
-                .forEach(naming -> byName.computeIfAbsent(
-                                new NameHistory.Name(progress.table().source(), naming.route()),
-                                name -> new HashSet<>())
-                        .add(progress.table()));
+        String source = progress.table().source();
+        for (Naming naming : progress.names()) {
+            byName.put(new NameHistory.Name(source, naming.route()), progress.table());
+        }
     }
 
     synchronized void remove(Set<TableId> tables) {
         byTable.keySet().removeAll(tables);
-        byName.values().forEach(generations -> generations.removeIf(tables::contains));
+        byName.values().removeIf(tables::contains);
     }
 
     synchronized NameHistory history(String source, Route route) {
+        Set<TableId> generations = byName.get(new NameHistory.Name(source, route));
         return new NameHistory(
-                source,
-                route,
-                byName.getOrDefault(new NameHistory.Name(source, route), Set.of()).stream()
-                        .map(this::get)
-                        .toList());
+                source, route, generations.stream().map(this::get).toList());
     }
 
     /** Returns the history of the generation's newest name, with the given progress in place of the known one. */
     NameHistory historyOf(Progress generation) {
         return history(generation.table().source(), generation.naming().route()).with(generation);
+    }
+
+    boolean isFed(Progress generation) {
+        return historyOf(generation).isFed(generation.table());
     }
 
     synchronized List<Progress> all() {

@@ -10,7 +10,6 @@ import io.hivesync.store.SharedTable;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +32,9 @@ record SharedTables(MirrorStore store, ProgressCache cache, RepairRequests repai
         }
         Set<TableId> misshapen = table.merge(plans);
         for (Progress generation : generations) {
-            if (misshapen.contains(generation.table())
-                    && cache.historyOf(generation).isFed(generation.table())) {
-                repairs.request(
-                        generation,
-                        generation.newestNumber(),
-                        "it has added a column with another default than the other shards");
+            if (misshapen.contains(generation.table()) && cache.isFed(generation)) {
+                String reason = "it has added a column with another default than the other shards";
+                repairs.request(generation, generation.newestNumber(), reason);
             }
         }
     }
@@ -46,8 +42,7 @@ record SharedTables(MirrorStore store, ProgressCache cache, RepairRequests repai
     private List<Progress> fedGenerationsOf(Target target) throws StoreException {
         cache.load();
         return cache.all().stream()
-                .filter(generation -> generation.table().target().equals(target)
-                        && cache.historyOf(generation).isFed(generation.table()))
+                .filter(generation -> generation.target().equals(target) && cache.isFed(generation))
                 .toList();
     }
 
@@ -65,21 +60,14 @@ record SharedTables(MirrorStore store, ProgressCache cache, RepairRequests repai
 
     /** Removes the rows that these generations of one target have made needless, and returns the progress of each generation that lost some. */
     List<Progress> purge(List<Progress> reached) throws StoreException {
-        Map<NameHistory, List<Progress>> histories = new LinkedHashMap<>();
-        reached.forEach(generation -> histories
-                .computeIfAbsent(
-                        cache.history(
-                                generation.table().source(), generation.naming().route()),
-                        any -> new ArrayList<>())
-                .add(generation));
-        List<SharedTable.Purge> purges = new ArrayList<>();
-        histories.forEach((known, newer) -> {
-            NameHistory history = known;
-            for (Progress generation : newer) {
-                history = history.with(generation);
-            }
-            purges.addAll(history.purges());
-        });
+        Map<NameHistory.Name, NameHistory> histories = new LinkedHashMap<>();
+        for (Progress generation : reached) {
+            NameHistory history = cache.historyOf(generation);
+            histories.merge(history.key(), history, (known, again) -> known.with(generation));
+        }
+        List<SharedTable.Purge> purges = histories.values().stream()
+                .flatMap(history -> history.purges().stream())
+                .toList();
         if (purges.isEmpty()) {
             return List.of();
         }

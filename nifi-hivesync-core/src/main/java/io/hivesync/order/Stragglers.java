@@ -120,15 +120,7 @@ public final class Stragglers {
     /** Returns the batches without the rows that are written already. */
     List<Batch> remaining(List<Batch> batches) {
         return batches.stream()
-                .map(batch -> written.contains(new BatchId(batch))
-                        ? new Batch(
-                                batch.table(),
-                                batch.naming(),
-                                batch.definition(),
-                                batch.coverage(),
-                                List.of(),
-                                batch.part())
-                        : batch)
+                .map(batch -> written.contains(new BatchId(batch)) ? batch.withoutChanges() : batch)
                 .toList();
     }
 

@@ -29,7 +29,7 @@ public final class MaintenanceThread implements AutoCloseable {
     }
 
     /** Takes a purpose that follows the word "Cannot". */
-    public void once(String purpose, Destination.Task task) {
+    void once(String purpose, Destination.Task task) {
         thread.execute(() -> attempt(purpose, task));
     }
 
@@ -43,7 +43,7 @@ public final class MaintenanceThread implements AutoCloseable {
     }
 
     /** Gives no more warnings. A stop cuts the running task short, which is nothing to report. */
-    public void silence() {
+    void silence() {
         silent = true;
     }
 

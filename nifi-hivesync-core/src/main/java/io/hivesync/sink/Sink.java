@@ -18,6 +18,7 @@ import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.Destination;
 import io.hivesync.store.Location;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
@@ -60,6 +61,9 @@ public final class Sink implements AutoCloseable {
      */
     public record Settings(
             Duration interval, int concurrentWrites, Duration gapPatience, Zones zones, LogSettings logs) {}
+
+    /** What a sink writes to change logs, and how far the source's time must be past a partition's end for its commit. */
+    public record LogSettings(LogScope scope, Duration commitDelay, OpenPartitions open) {}
 
     private record Logs(LogStore store, LogApplier applier) {}
 

@@ -7,6 +7,7 @@ import io.hivesync.store.Location;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +40,8 @@ public final class ProgressRecorder {
             HiveName listed = location.filter(known -> !known.aside())
                     .map(Location::table)
                     .orElseGet(() -> HiveName.of(generation.naming().target().table()));
-            status.addAll(zones.addTo(StatusEntries.state(generation, listed), location.flatMap(Location::zone)));
+            Optional<ZoneId> zone = location.flatMap(Location::zone);
+            StatusEntries.state(generation, listed).forEach(entry -> status.add(zones.addTo(entry, zone)));
             location.ifPresent(known -> {
                 status.addAll(StatusEntries.made(id, known));
                 tables.put(id, known.table());

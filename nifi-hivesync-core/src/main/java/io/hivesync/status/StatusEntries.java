@@ -25,14 +25,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** Builds the status entries that {@code hivesync.tables} and {@code hivesync.objects} show. */
 public final class StatusEntries {
-    static final String STATE = "state";
-    static final String FAILED = "failed";
-    static final String GONE = "gone";
+    private static final String STATE = "state";
+    private static final String FAILED = "failed";
+    private static final String GONE = "gone";
 
     private static final String SOURCE = "source";
     private static final String DATABASE = "source_database";
@@ -145,45 +143,44 @@ public final class StatusEntries {
     /**
      * Returns the entries to add so that the view shows exactly these stoppages.
      *
-     * @param holding the entries that hold now
+     * @param current the newest entries
      */
-    public static List<StatusEntry> stops(List<Stoppage> stoppages, List<StatusEntry> holding) {
+    public static List<StatusEntry> stops(List<Stoppage> stoppages, List<StatusEntry> current) {
         Map<String, Map<String, String>> wanted = new HashMap<>();
         List<StatusEntry> added = new ArrayList<>();
         for (Stoppage stoppage : stoppages) {
-            List<StatusEntry> states = holding.stream()
+            List<StatusEntry> states = current.stream()
                     .filter(entry -> entry.kind() == StatusEntry.Kind.STATE && concerns(stoppage, entry))
                     .toList();
             if (stoppage.wasAskedFor()) {
-                states.forEach(entry -> added.add(new StatusEntry(
-                        entry.rank().replace(GOES_ON, ENDED),
-                        entry.kind(),
-                        entry.subject(),
-                        entry.generation(),
-                        Map.of(STATE, GONE))));
+                for (StatusEntry entry : states) {
+                    String rank = entry.rank().replace(GOES_ON, ENDED);
+                    added.add(new StatusEntry(
+                            rank, entry.kind(), entry.subject(), entry.generation(), Map.of(STATE, GONE)));
+                }
                 continue;
             }
-            Map<String, Map<String, String>> struck = new HashMap<>();
-            states.forEach(entry -> struck.put(entry.subject(), new TreeMap<>(entry.values())));
+            Map<String, Map<String, String>> stopped = new HashMap<>();
+            states.forEach(entry -> stopped.put(entry.subject(), new TreeMap<>(entry.values())));
             TableName table = stoppage.table();
-            if (struck.isEmpty() && table != null) {
-                struck.put(table.digest(stoppage.source()), identity(stoppage.source(), table));
-            } else if (struck.isEmpty()
+            if (stopped.isEmpty() && table != null) {
+                stopped.put(table.digest(stoppage.source()), identity(stoppage.source(), table));
+            } else if (stopped.isEmpty()
                     && stoppages.stream()
                             .filter(other -> other.source().equals(stoppage.source()))
                             .allMatch(stoppage::equals)) {
                 // Capture has stopped before it could list any table, so the source itself gets the row.
-                struck.put(
+                stopped.put(
                         Digests.hex(stoppage.source(), SUBJECT_DIGITS),
                         new TreeMap<>(Map.of(SOURCE, stoppage.source())));
             }
-            struck.values().forEach(values -> values.putAll(Map.of(STATE, FAILED, REASON, stoppage.reason())));
-            wanted.putAll(struck);
+            stopped.values().forEach(values -> values.putAll(Map.of(STATE, FAILED, REASON, stoppage.reason())));
+            wanted.putAll(stopped);
         }
-        for (StatusEntry told : holding) {
-            if (told.kind() == StatusEntry.Kind.STOP) {
-                wanted.putIfAbsent(told.subject(), Map.of());
-                wanted.remove(told.subject(), told.values());
+        for (StatusEntry shown : current) {
+            if (shown.kind() == StatusEntry.Kind.STOP) {
+                wanted.putIfAbsent(shown.subject(), Map.of());
+                wanted.remove(shown.subject(), shown.values());
             }
         }
         wanted.forEach(
@@ -199,14 +196,13 @@ public final class StatusEntries {
 
     /** Lists what a generation has in Hive, for the view {@code hivesync.objects}. */
     static List<StatusEntry> made(TableId generation, Location location) {
+        List<StatusEntry> entries = new ArrayList<>();
+        String key = generation.key();
         // A generation's own table is listed once, however it is renamed.
-        BiFunction<Thing, HiveName, StatusEntry> entry = (thing, name) ->
-                made(generation.key(), generation.target().ownsTable() ? "" : name.toString(), thing, name);
-        return Stream.concat(
-                        Stream.of(entry.apply(
-                                generation.target().existing() ? Thing.MARKS : Thing.TABLE, location.table())),
-                        location.view().stream().map(view -> entry.apply(Thing.VIEW, view)))
-                .toList();
+        String place = generation.target().ownsTable() ? "" : location.table().toString();
+        entries.add(made(key, place, generation.target().existing() ? Thing.MARKS : Thing.TABLE, location.table()));
+        location.view().ifPresent(view -> entries.add(made(key, view.toString(), Thing.VIEW, view)));
+        return entries;
     }
 
     /** Returns the entry for a table of rows that were set aside. It outlasts the generation that had them. */
@@ -215,18 +211,10 @@ public final class StatusEntries {
     }
 
     private static StatusEntry made(String generation, String place, Thing thing, HiveName name) {
-        return new StatusEntry(
-                now(),
-                StatusEntry.Kind.MADE,
-                Digests.hex(generation + place, SUBJECT_DIGITS),
-                generation,
-                Map.of(
-                        "kind",
-                        thing.name().toLowerCase(Locale.ROOT),
-                        "name",
-                        name.toString(),
-                        "removal",
-                        removal(thing, name)));
+        String kind = thing.name().toLowerCase(Locale.ROOT);
+        Map<String, String> values = Map.of("kind", kind, "name", name.toString(), "removal", removal(thing, name));
+        String subject = Digests.hex(generation + place, SUBJECT_DIGITS);
+        return new StatusEntry(now(), StatusEntry.Kind.MADE, subject, generation, values);
     }
 
     public static String removal(Thing thing, HiveName name) {

@@ -32,23 +32,16 @@ public record Zones(ZoneId wanted, boolean converts) {
         return !zone.getRules().equals(wanted.getRules());
     }
 
-    /**
-     * Adds a table's zone to its state, and gives a disagreement as the reason where the state has none.
-     *
-     * @param zone empty for a table without TIMESTAMP values
-     */
-    public List<StatusEntry> addTo(List<StatusEntry> entries, Optional<ZoneId> zone) {
-        return entries.stream()
-                .map(entry -> isOfTable(entry) ? addTo(entry, zone) : entry)
-                .toList();
-    }
-
     public static boolean isOfTable(StatusEntry entry) {
         return entry.kind() == StatusEntry.Kind.STATE
                 && !entry.value("hive_table").isEmpty();
     }
 
-    private StatusEntry addTo(StatusEntry state, Optional<ZoneId> zone) {
+    /** Adds a table's zone, if it has TIMESTAMP values, to its state. A disagreement is the reason if it has no other. */
+    StatusEntry addTo(StatusEntry state, Optional<ZoneId> zone) {
+        if (!isOfTable(state)) {
+            return state;
+        }
         Map<String, String> values = new TreeMap<>(state.values());
         values.put(ZONE, zone.map(ZoneId::getId).orElse(""));
         if (zone.filter(this::disagreesWith).isPresent()) {

@@ -1,5 +1,6 @@
 package io.hivesync.store;
 
+import com.google.common.collect.Lists;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
 import io.hivesync.model.Operation;
@@ -8,12 +9,14 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The net effect of some batches on one table.
@@ -30,7 +33,7 @@ public record MergePlan(
     public static MergePlan of(Progress progress, List<Batch> batches) {
         String table = progress.table().key();
 
-        String prefix = progress.table().target().shards() ? RowKey.prefixOfShard(progress.table()) : "";
+        String prefix = progress.target().shards() ? RowKey.prefixOfShard(progress.table()) : "";
         List<Shaped> rows = new ArrayList<>();
         Map<String, Integer> places = new HashMap<>(
                 2 * batches.stream().mapToInt(batch -> batch.changes().size()).sum());
@@ -75,12 +78,8 @@ public record MergePlan(
      * Returns the sequence before which no tombstone can affect the plan. For a table without a key, any tombstone can.
      */
     public Sequence oldestThatMatters() {
-        return definitions.get(0).hasKey()
-                ? rows.stream()
-                        .map(row -> row.change().sequence())
-                        .min(Sequence::compareTo)
-                        .orElse(Sequence.NONE)
-                : Sequence.NONE;
+        Stream<Sequence> sequences = rows.stream().map(row -> row.change().sequence());
+        return definitions.get(0).hasKey() ? sequences.min(Sequence::compareTo).orElse(Sequence.NONE) : Sequence.NONE;
     }
 
     /** Returns the rows of several plans, in their order. */
@@ -92,10 +91,7 @@ public record MergePlan(
 
     /** Returns the lowest {@link #oldestThatMatters} of several plans. */
     public static Sequence oldestOf(List<MergePlan> plans) {
-        return plans.stream()
-                .map(MergePlan::oldestThatMatters)
-                .min(Sequence::compareTo)
-                .orElseThrow();
+        return Collections.min(Lists.transform(plans, MergePlan::oldestThatMatters));
     }
 
     public static List<TableDefinition> definitionsOf(List<Batch> batches) {

@@ -4,13 +4,12 @@ import io.hivesync.model.Naming;
 import io.hivesync.model.Route;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
-import io.hivesync.model.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +24,7 @@ public record NameHistory(String source, Route route, List<Progress> generations
     public NameHistory {
         generations = generations.stream()
                 .sorted(Comparator.comparing((Progress generation) -> generation.since(route))
-                        .thenComparing(generation -> generation.table().created()))
+                        .thenComparing(Progress::created))
                 .toList();
     }
 
@@ -50,10 +49,6 @@ public record NameHistory(String source, Route route, List<Progress> generations
         return new Name(source, route);
     }
 
-    public TableName name() {
-        return route.name();
-    }
-
     public boolean shows(TableId table) {
         return current().filter(generation -> generation.table().equals(table)).isPresent();
     }
@@ -63,7 +58,7 @@ public record NameHistory(String source, Route route, List<Progress> generations
         return generations.stream()
                 .allMatch(generation -> since.isAfter(generation.since(route))
                         || (since.equals(generation.since(route))
-                                && table.created().isAfter(generation.table().created())));
+                                && table.created().isAfter(generation.created())));
     }
 
     /** Returns whether capture still feeds this generation, so that copying it again can help. */
@@ -92,11 +87,8 @@ public record NameHistory(String source, Route route, List<Progress> generations
             Progress generation = generations.get(i);
             floor = floor.max(generation.cutoff());
             // A generation has no rows beyond its end, or beyond the start of the next.
-            Sequence end = generation.dropped() && route.target().shards()
-                    ? generation.cutoff()
-                    : i + 1 < generations.size()
-                            ? generations.get(i + 1).table().created()
-                            : floor;
+            Sequence next = i + 1 < generations.size() ? generations.get(i + 1).created() : floor;
+            Sequence end = generation.dropped() && route.target().shards() ? generation.cutoff() : next;
             Sequence bound = floor.isAfter(end) ? end : floor;
             if (bound.isAfter(generation.purged())) {
                 purges.add(new SharedTable.Purge(generation, bound));
@@ -110,27 +102,21 @@ public record NameHistory(String source, Route route, List<Progress> generations
      * visible.
      */
     public Stream<Progress> copiedOver() {
-        Map<Naming, Sequence> newestWhole = new HashMap<>();
-        generations.stream()
+        Map<Naming, Sequence> newestWhole = generations.stream()
                 .filter(Progress::complete)
-                .forEach(generation -> newestWhole.merge(
-                        generation.table().first(), generation.table().created(), Sequence::max));
+                .collect(Collectors.toMap(one -> one.table().first(), Progress::created, Sequence::max));
         return generations.stream()
                 .filter(generation -> newestWhole
                         .getOrDefault(generation.naming(), Sequence.NONE)
-                        .isAfter(generation.table().created()))
+                        .isAfter(generation.created()))
                 .filter(generation -> route.target().ownsTable() || purges().isEmpty());
     }
 
     public NameHistory with(Progress generation) {
+        Stream<Progress> others =
+                generations.stream().filter(other -> !other.table().equals(generation.table()));
         return new NameHistory(
-                source,
-                route,
-                Stream.concat(
-                                generations.stream()
-                                        .filter(other -> !other.table().equals(generation.table())),
-                                Stream.of(generation))
-                        .toList());
+                source, route, Stream.concat(others, Stream.of(generation)).toList());
     }
 
     private boolean holdsName(Progress generation) {

@@ -10,6 +10,7 @@ import io.hivesync.model.Route;
 import io.hivesync.model.RowCounts;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -62,6 +63,14 @@ public record Progress(
                 table, List.of(table.first()), start, List.of(), Set.of(), floor, false, false, RowCounts.NONE);
     }
 
+    public Target target() {
+        return table.target();
+    }
+
+    public Sequence created() {
+        return table.created();
+    }
+
     /** Returns its newest name. */
     public Naming naming() {
         return names.get(0);
@@ -76,7 +85,7 @@ public record Progress(
                 .since();
     }
 
-    public boolean hasPassed(Coverage batch) {
+    boolean hasPassed(Coverage batch) {
         return batch.number() <= watermark.number();
     }
 
@@ -196,14 +205,7 @@ public record Progress(
                 runs.add(run);
                 run = link;
             } else if (link.number() > run.number()) {
-                run = new Coverage(
-                        run.previous(),
-                        link.number(),
-                        link.settled(),
-                        link.floor(),
-                        link.phase(),
-                        link.sourceTime(),
-                        link.copied());
+                run = link.following(run.previous());
             }
         }
         runs.add(run);

@@ -41,7 +41,7 @@ class SinkTest {
     private final Sink sink = new Sink(
             new MemoryDestination(store),
             new Sink.Settings(
-                    INTERVAL, 1, PATIENCE, Appliers.UTC, new LogSettings(LogScope.USUAL, Duration.ZERO, null)),
+                    INTERVAL, 1, PATIENCE, Appliers.UTC, new Sink.LogSettings(LogScope.USUAL, Duration.ZERO, null)),
             Appliers.IGNORED,
             List::of,
             Assertions::fail,

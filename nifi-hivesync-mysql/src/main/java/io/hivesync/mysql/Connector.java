@@ -35,7 +35,7 @@ public final class Connector implements AutoCloseable {
     private volatile @Nullable String sessionSettings;
     private Tls.Mode tls;
 
-    public Connector(SourceSettings settings, Node node) {
+    Connector(SourceSettings settings, Node node) {
         this.settings = settings;
         this.node = node;
         this.tls = settings.tls().effectiveMode();
@@ -51,11 +51,11 @@ public final class Connector implements AutoCloseable {
         return connector;
     }
 
-    public SourceSettings settings() {
+    SourceSettings settings() {
         return settings;
     }
 
-    public Node node() {
+    Node node() {
         return node;
     }
 

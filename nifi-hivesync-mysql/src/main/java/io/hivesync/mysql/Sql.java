@@ -95,7 +95,7 @@ public final class Sql {
     }
 
     /** Returns the rows of a SHOW VARIABLES or SHOW STATUS, by lower-case name. */
-    public static Map<String, String> show(Connection connection, String sql) throws SQLException {
+    static Map<String, String> show(Connection connection, String sql) throws SQLException {
         return map(connection, sql, row -> row.getString(1).toLowerCase(Locale.ROOT), row -> text(row, 2));
     }
 

@@ -86,7 +86,7 @@ public record BatchHeader(
     private static final LoadingCache<TableDefinition, String> DEFINITIONS =
             CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(definition -> Json.print(definition)));
 
-    public static Map<String, String> attributesOf(Batch batch) {
+    static Map<String, String> attributesOf(Batch batch) {
         Coverage coverage = batch.coverage();
         long heapBytes = batch.changes().stream().mapToLong(Change::heapBytes).sum();
         Map<String, String> attributes = new HashMap<>();

@@ -15,7 +15,7 @@ import java.util.function.Function;
 /** HiveSync's properties of a Hive table. They are URL-encoded, since many metastores keep properties in Latin-1. */
 public record TableProperties(HiveName table, Map<String, String> properties) {
     public static final String FLOW = Names.FLOW_PROPERTY;
-    public static final String ZONE = "hivesync.time.zone";
+    static final String ZONE = "hivesync.time.zone";
     public static final String FORMAT = "hivesync.format";
     public static final String CURRENT_FORMAT = "1";
 

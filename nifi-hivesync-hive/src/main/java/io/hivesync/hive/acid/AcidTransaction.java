@@ -161,7 +161,7 @@ public final class AcidTransaction implements Closeable {
     }
 
     /** Announces a write to a table without partitions, and returns its write id. */
-    public long enlist(HiveName table) throws IOException {
+    long enlist(HiveName table) throws IOException {
         enlist(List.of(table));
         return writeId(table);
     }
@@ -182,7 +182,7 @@ public final class AcidTransaction implements Closeable {
     }
 
     /** Announces a write to one partition, and returns the write id, which all partitions of a table share. */
-    public long enlist(HiveName table, String partition) throws IOException {
+    long enlist(HiveName table, String partition) throws IOException {
         long writeId = writeId(table);
         if (partitions.computeIfAbsent(table, any -> new HashSet<>()).add(partition)) {
             LockComponent write = component(table, LockType.SHARED_READ, operationOn(table));

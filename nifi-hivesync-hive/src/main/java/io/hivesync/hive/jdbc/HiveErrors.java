@@ -28,7 +28,7 @@ public final class HiveErrors {
 
     private HiveErrors() {}
 
-    public static String describe(SQLException fault) {
+    static String describe(SQLException fault) {
         String message = Objects.toString(fault.getMessage(), fault.getClass().getName());
         if (isOfConnecting(fault)) {
             return Redaction.withoutSecrets(message.lines().findFirst().orElse(""));

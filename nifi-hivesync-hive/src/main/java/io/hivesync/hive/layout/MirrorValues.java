@@ -30,7 +30,7 @@ public final class MirrorValues {
     private final Map<Integer, int[]> placesByVersion = new HashMap<>();
 
     /** Takes slots of the source's columns, and none of HiveSync's own. */
-    public MirrorValues(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
+    MirrorValues(List<MirrorLayout.Slot> slots, ZoneId zone, Dialect dialect) {
         this.slots = slots;
         this.columns = slots.stream().map(slot -> requireNonNull(slot.column())).toList();
         this.targets = slots.stream().map(MirrorLayout.Slot::asColumn).toList();

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * has no transactions, each entry is a partition, so that it can be removed without DELETE.
  */
 public final class ProgressTable {
-    public static final String NAME = "progress";
+    static final String NAME = "progress";
 
     private static final int ENTRIES_BEFORE_CONDENSING = 20;
     private static final int ENTRIES_PER_DELETE = 2000;
@@ -46,7 +46,7 @@ public final class ProgressTable {
         this.flow = HiveQl.literal(flow);
     }
 
-    public HiveName name() {
+    HiveName name() {
         return name;
     }
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Appends rows to an ACID log as files. Under the table's lock it looks for them in their partitions, and writes the others. */
 public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
-    public boolean holdsAll(LogTable log, List<LogRow> rows) throws IOException, StoreException {
+    boolean holdsAll(LogTable log, List<LogRow> rows) throws IOException, StoreException {
         try (AcidTransaction transaction = warehouse.begin(log.name(), TableAccess.READ, cancelled)) {
             boolean all = missing(transaction, tableOf(log), rows).isEmpty();
             transaction.commit();
@@ -35,7 +35,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
     }
 
     /** Returns true, so that a caller can tell an append from one that was left to SQL. */
-    public boolean append(LogTable log, List<LogRow> rows) throws IOException, StoreException {
+    boolean append(LogTable log, List<LogRow> rows) throws IOException, StoreException {
         for (List<LogRow> some : CommitTimeColumn.byHours(rows, TableWriter.MOST_PARTITIONS)) {
             write(log, some);
         }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Uses tables that users have made as change logs. Their columns are matched by name, and only HiveSync's own are added. */
 public record ExistingLogs(HiveSession hive, SinkSettings settings) {
-    public Optional<UserTable> find(LogId id) throws StoreException {
+    Optional<UserTable> find(LogId id) throws StoreException {
         HiveName name = HiveName.of(id.target().table());
         return hive.ddl().exists(name) ? Optional.of(UserTable.describe(hive, name)) : Optional.empty();
     }
@@ -32,7 +32,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
      *
      * @param known the result of an earlier call, if there was one
      */
-    public LogTable follow(LogId id, @Nullable LogTable known, List<Batch> batches) throws StoreException {
+    LogTable follow(LogId id, @Nullable LogTable known, List<Batch> batches) throws StoreException {
         if (known != null && mismatches(known, shapesOf(batches, known.table())).isEmpty()) {
             return known;
         }

@@ -26,7 +26,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
     private static final Pattern NOT_IN_PARQUET = Pattern.compile("[\\s;{}()=]");
     private static final int NAME_DIGITS = 4;
 
-    public HiveName name() {
+    HiveName name() {
         return table.name();
     }
 
@@ -36,7 +36,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
     }
 
     /** Returns the period that one partition covers, if the log is partitioned by commit time alone. */
-    public Optional<Duration> period() {
+    Optional<Duration> period() {
         List<String> partitions = table.columns().stream()
                 .filter(TableColumn::partitions)
                 .map(TableColumn::name)
@@ -47,7 +47,7 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
     }
 
     /** Returns the partitions that these rows go to, in a log that HiveSync made. */
-    public Stream<TablePartition> placesOf(List<LogRow> rows) {
+    Stream<TablePartition> placesOf(List<LogRow> rows) {
         return rows.stream()
                 .map(row -> row.startOf(CommitTimeColumn.HR.period()))
                 .distinct()

@@ -40,23 +40,23 @@ final class OwnLogs {
     private final Map<LogId, Known> known = new ConcurrentHashMap<>();
     private final Map<LogId, HiveName> views = new ConcurrentHashMap<>();
 
-    public OwnLogs(HiveSession hive, SinkSettings settings, Consumer<String> warnings) {
+    OwnLogs(HiveSession hive, SinkSettings settings, Consumer<String> warnings) {
         this.hive = hive;
         this.settings = settings;
         this.warnings = warnings;
     }
 
-    public void forget(LogId id) {
+    void forget(LogId id) {
         known.remove(id);
     }
 
     /** Returns the view of a log that {@link #follow} has seen, if it has one. */
-    public Optional<HiveName> viewOf(LogId id) {
+    Optional<HiveName> viewOf(LogId id) {
         return Optional.ofNullable(views.get(id));
     }
 
     /** Returns nothing if the log has no table yet. */
-    public Optional<LogTable> find(LogId id) throws StoreException {
+    Optional<LogTable> find(LogId id) throws StoreException {
         Known cached = known.get(id);
         if (cached != null) {
             return Optional.of(cached.log());
@@ -111,7 +111,7 @@ final class OwnLogs {
         return new LogTable(table, false, owner, CommitTimeColumn.ALL);
     }
 
-    public LogTable create(LogId id, TableDefinition shape) throws StoreException {
+    LogTable create(LogId id, TableDefinition shape) throws StoreException {
         String database = nameOf(id, "").database();
         // If two statements create one database at once, Hive fails one of them.
         synchronized (this) {
@@ -141,7 +141,7 @@ final class OwnLogs {
     }
 
     /** Adds to a log from {@link #find} or {@link #create} the columns that the batches need, and updates its view. */
-    public LogTable follow(LogId id, LogTable found, List<Batch> batches, LogScope scope) throws StoreException {
+    LogTable follow(LogId id, LogTable found, List<Batch> batches, LogScope scope) throws StoreException {
         List<HiveColumn> columns = batches.stream()
                 .map(Batch::definition)
                 .distinct()

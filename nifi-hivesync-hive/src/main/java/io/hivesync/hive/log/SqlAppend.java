@@ -23,7 +23,7 @@ final class SqlAppend {
     private final int longestLiteral;
     private final ZoneId serverZone;
 
-    public SqlAppend(HiveSession hive) throws StoreException {
+    SqlAppend(HiveSession hive) throws StoreException {
         this.hive = hive;
         this.longestLiteral = hive.longestLiteral();
         this.serverZone = TimeZone.getTimeZone(hive.setting("system:user.timezone"))
@@ -31,7 +31,7 @@ final class SqlAppend {
                 .normalized();
     }
 
-    public boolean holdsAll(LogTable log, List<LogRow> rows) throws StoreException {
+    boolean holdsAll(LogTable log, List<LogRow> rows) throws StoreException {
         for (PackedChanges changes : packed(log, rows)) {
             for (RowSource source : changes.sources()) {
                 if (!hive.query(source, "SELECT 1" + changes.missing(source.subquery()) + " LIMIT 1")
@@ -43,7 +43,7 @@ final class SqlAppend {
         return true;
     }
 
-    public void append(LogTable log, List<LogRow> rows) throws StoreException {
+    void append(LogTable log, List<LogRow> rows) throws StoreException {
         for (PackedChanges changes : packed(log, rows)) {
             for (RowSource source : changes.sources()) {
                 String sql = log.isOwnAcid() ? changes.merge(source.subquery()) : changes.insert(source.subquery());

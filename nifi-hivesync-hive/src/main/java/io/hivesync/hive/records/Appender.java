@@ -51,7 +51,7 @@ public record Appender(Warehouse warehouse, BooleanSupplier cancelled) {
     }
 
     /** Writes the batches that fit. A permanent failure means that the table takes none of them. */
-    public Outcome append(HiveName name, List<RecordBatch> batches) throws StoreException {
+    Outcome append(HiveName name, List<RecordBatch> batches) throws StoreException {
 
         // A table that is refused costs no transaction.
         requireFit(name);

@@ -82,7 +82,7 @@ public record Resumption(SourceServer server, Position position) {
      * Returns the transactions that a MySQL server has counted as executed since a position, although they were never
      * in its binlog. Loading a dump of another server does that, by SET gtid_purged.
      */
-    public static String unlogged(SourceServer server, Position position) throws SQLException {
+    static String unlogged(SourceServer server, Position position) throws SQLException {
         String gtids = position.gtids();
         boolean readHere = position.serverId().equals(server.id()) && wasRead(position.file());
         if (gtids == null || server.isMariaDb() || !readHere) {

@@ -26,7 +26,7 @@ public record ForeignKey(
                         && next.followsUpdateOf(columns::contains));
     }
 
-    public boolean followsUpdateOf(Predicate<String> column) {
+    boolean followsUpdateOf(Predicate<String> column) {
         return onUpdate != Action.NONE && referenced.stream().anyMatch(column);
     }
 }

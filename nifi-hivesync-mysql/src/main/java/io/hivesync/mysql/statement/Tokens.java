@@ -120,7 +120,7 @@ public final class Tokens {
     }
 
     /** Returns how many parentheses are open before the current token. */
-    public int depth() {
+    int depth() {
         return depth;
     }
 

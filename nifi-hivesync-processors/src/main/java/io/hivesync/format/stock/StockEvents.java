@@ -23,10 +23,10 @@ public final class StockEvents {
     public static final String OLD_KEY_SEQUENCE = "hivesync.sequence.old";
 
     /** It is {@code true} on a TRUNCATE. That event's sequence is above all earlier changes and below all later ones. */
-    public static final String TRUNCATE = "hivesync.truncate";
+    static final String TRUNCATE = "hivesync.truncate";
 
     /** The type of a FlowFile whose events have different types. */
-    public static final String MIXED = "mixed";
+    static final String MIXED = "mixed";
 
     /** How an event names its position in the binlog. */
     public enum Positions {

@@ -2,7 +2,7 @@ package io.hivesync.nifi.sink;
 
 import io.hivesync.model.Operation;
 import io.hivesync.nifi.common.Descriptors;
-import io.hivesync.sink.LogSettings;
+import io.hivesync.sink.Sink.LogSettings;
 import io.hivesync.store.LogScope;
 import java.time.Duration;
 import java.util.Locale;

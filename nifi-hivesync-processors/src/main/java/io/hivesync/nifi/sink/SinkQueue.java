@@ -27,7 +27,7 @@ final class SinkQueue {
     // Stragglers still hold their rows, so each halves the budget, down to a sixteenth.
     private static final int MOST_HALVINGS = 4;
 
-    private record Entry(long id, TableId table, long size, long heapBytes, boolean merged) {
+    private record Entry(long id, TableId table, long size, long heapBytes, boolean written) {
         Object unit() {
             return Stragglers.tableOf(table);
         }
@@ -56,18 +56,12 @@ final class SinkQueue {
     private Entry entryOf(FlowFile flowFile) throws BadBatch {
         Map<String, String> attributes = flowFile.getAttributes();
         BatchHeader header = stragglers.hasWritten() ? BatchHeader.parse(attributes) : null;
-        return new Entry(
-                flowFile.getId(),
-                BatchHeader.tableOf(attributes),
-                flowFile.getSize(),
-                Math.max(flowFile.getSize(), BatchHeader.heapBytesOf(attributes))
-                        + 2L
-                                * attributes
-                                        .getOrDefault(BatchHeader.DEFINITION, "")
-                                        .length(),
-                header != null
-                        && stragglers.isWritten(
-                                header.table(), header.coverage().number(), header.part()));
+        long definitionBytes =
+                2L * attributes.getOrDefault(BatchHeader.DEFINITION, "").length();
+        long heapBytes = Math.max(flowFile.getSize(), BatchHeader.heapBytesOf(attributes)) + definitionBytes;
+        boolean written = header != null
+                && stragglers.isWritten(header.table(), header.coverage().number(), header.part());
+        return new Entry(flowFile.getId(), BatchHeader.tableOf(attributes), flowFile.getSize(), heapBytes, written);
     }
 
     /**
@@ -78,11 +72,11 @@ final class SinkQueue {
         List<Entry> ready =
                 entries.stream().filter(entry -> sink.isReady(entry.table())).toList();
         Set<Object> nearlyDone =
-                ready.stream().filter(Entry::merged).map(Entry::unit).collect(Collectors.toSet());
+                ready.stream().filter(Entry::written).map(Entry::unit).collect(Collectors.toSet());
         Set<Long> chosen = new HashSet<>(unreadable);
         chosen.addAll(FairShare.of(
                 ready.stream()
-                        .filter(entry -> entry.merged() || !nearlyDone.contains(entry.unit()))
+                        .filter(entry -> entry.written() || !nearlyDone.contains(entry.unit()))
                         .map(entry -> new FairShare.Waiting(entry.id(), entry.unit(), entry.heapBytes()))
                         .toList(),
                 heapBytes >> Math.min(stragglers.running(), MOST_HALVINGS)));

@@ -130,10 +130,8 @@ public final class SinkRound {
 
     private void read(FlowFile flowFile) throws IOException {
         Batch batch;
-        try {
-            try (InputStream content = session.read(flowFile)) {
-                batch = reader.read(flowFile.getAttributes(), content, flowFile.getSize());
-            }
+        try (InputStream content = session.read(flowFile)) {
+            batch = reader.read(flowFile.getAttributes(), content, flowFile.getSize());
         } catch (BadBatch e) {
             fail(List.of(flowFile), String.valueOf(e.getMessage()));
             return;
@@ -166,9 +164,10 @@ public final class SinkRound {
     private void fail(List<FlowFile> refused, String reason) {
         log.error(reason + " FlowFiles routed to failure: " + refused.size() + ".");
         Counter.REFUSED.add(session, refused.size());
-        refused.forEach(flowFile -> report(flowFile, reason));
-        refused.forEach(flowFile -> session.transfer(
-                session.penalize(session.putAttribute(flowFile, Relationships.ERROR_ATTRIBUTE, reason)),
-                Relationships.FAILURE));
+        for (FlowFile flowFile : refused) {
+            report(flowFile, reason);
+            FlowFile marked = session.putAttribute(flowFile, Relationships.ERROR_ATTRIBUTE, reason);
+            session.transfer(session.penalize(marked), Relationships.FAILURE);
+        }
     }
 }
