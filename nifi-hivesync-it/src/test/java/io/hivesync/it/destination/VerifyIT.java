@@ -145,6 +145,7 @@ class VerifyIT {
     }
 
     @Test
+    @LongTest
     void honoursRulesShardsAndKeylessTables(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.rules("""

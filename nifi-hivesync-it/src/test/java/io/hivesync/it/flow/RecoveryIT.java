@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.Stack;
@@ -75,6 +76,7 @@ class RecoveryIT {
     }
 
     @Test
+    @LongTest
     void losesNothingInTheMiddleOfALargeTransaction() throws Exception {
         mirror.start();
         mirror.group.stop();

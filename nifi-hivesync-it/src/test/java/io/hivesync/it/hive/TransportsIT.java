@@ -3,6 +3,7 @@ package io.hivesync.it.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Loopback;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Isolated
+@LongTest
 class TransportsIT {
     // With this validation query, the pool lends only a session whose queue is etl.
     private static final String QUEUE_IS_ETL = "SELECT 1 WHERE '${hiveconf:tez.queue.name}' = 'etl'";
