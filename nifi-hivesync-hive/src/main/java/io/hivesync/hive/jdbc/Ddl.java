@@ -113,7 +113,7 @@ public record Ddl(HiveSession hive) {
         if (!TableProperties.CURRENT_FORMAT.equals(properties.get(TableProperties.FORMAT))
                 || properties.containsKey(TableProperties.FLOW)) {
             throw StoreException.permanent(
-                    "The table " + name + " is not one that this version of HiveSync keeps its books in."
+                    "The table " + name + " is not one that this version of HiveSync uses for housekeeping."
                             + " Choose another Housekeeping Database.");
         }
     }

@@ -83,9 +83,14 @@ class HdfsIT {
             startAndChange(mirror);
             assertThat(files.listStatus(staging)).isEmpty();
 
-            mirror.run(CHANGES);
-            Poll.until("a staged file", Mirror.PATIENCE, () -> files.listStatus(staging).length > 0);
-            stack.nifi().kill();
+            // A merge may end between the look and the kill, so this goes on until a kill has caught one.
+            Poll.until("a kill that leaves a staged file", Mirror.PATIENCE.multipliedBy(2), () -> {
+                stack.nifi().start();
+                mirror.run("UPDATE keyed SET v = CONCAT(v, '.')");
+                Poll.until("a staged file", Mirror.PATIENCE, () -> files.listStatus(staging).length > 0);
+                stack.nifi().kill();
+                return files.listStatus(staging).length > 0;
+            });
             assertThat(files.listStatus(staging))
                     .isNotEmpty()
                     .allSatisfy(folder -> assertThat(folder.getPermission()).hasToString("rwxr-x---"));

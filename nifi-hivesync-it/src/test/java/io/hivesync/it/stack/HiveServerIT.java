@@ -3,12 +3,21 @@ package io.hivesync.it.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.MadeUpTable;
+import io.hivesync.it.support.Sinks;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Row;
+import io.hivesync.order.BatchApplier;
+import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -16,6 +25,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class HiveServerIT {
     private static final int ROWS = 20_000;
     private static final int MERGES = 3;
+    private static final int RENAMES = 100;
 
     private final HiveServer hive;
 
@@ -35,6 +45,27 @@ class HiveServerIT {
         } finally {
             threads.shutdown();
         }
+    }
+
+    @Test
+    @LongTest
+    void renamesAndCommitsOfOtherTablesDoNotDeadlock() throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
+        BatchApplier sink = table.newSink(Sinks.warehouse(hive, WritePath.DIRECT));
+        MadeUpTable.apply(sink, table.write(Row.of(0)));
+        // The DELETE leaves a row in the metastore's write set, which each rename then locks.
+        FutureTask<List<String>> renames = new FutureTask<>(
+                () -> table.hive("CREATE TABLE a (id INT) STORED AS ORC TBLPROPERTIES ('transactional'='true');"
+                        + "INSERT INTO a VALUES (1); DELETE FROM a WHERE id = 1;"
+                        + "ALTER TABLE a RENAME TO b; ALTER TABLE b RENAME TO a;".repeat(RENAMES / 2)));
+        new Thread(renames).start();
+
+        do {
+            MadeUpTable.apply(sink, table.write(Row.of(0)));
+        } while (!renames.isDone());
+
+        renames.get();
+        assertThat(table.hive("SELECT id FROM t")).containsExactly("0");
     }
 
     private List<String> mergeAndSum(String table) throws Exception {

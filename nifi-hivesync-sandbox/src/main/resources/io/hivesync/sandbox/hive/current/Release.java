@@ -13,20 +13,23 @@ public final class Release {
     private Release() {}
 
     public static void main(String[] args) throws Throwable {
-        lockBeforeHeartbeat();
+        lockFirst();
         Housekeeper.watchCalls();
         HiveMain.run(args);
     }
 
     /**
      * On Derby the metastore guards its transaction tables with one lock. A writer that waits for a table updates its row
-     * before it takes that lock, and so deadlocks with a commit that holds the lock and reads the row.
+     * before it takes that lock, and so deadlocks with a commit that holds the lock and reads the row. A rename never
+     * takes it, and deadlocks with the commit of any other table.
      */
-    private static void lockBeforeHeartbeat() throws NotFoundException, CannotCompileException {
+    private static void lockFirst() throws NotFoundException, CannotCompileException {
         CtClass handler = ClassPool.getDefault().get(TxnStore.class.getPackageName() + ".TxnHandler");
-        CtMethod checkLock = handler.getDeclaredMethod("checkLock");
-        checkLock.insertBefore("dbProduct.lockInternal();");
-        checkLock.insertAfter("dbProduct.unlockInternal();", true);
+        for (String name : new String[] {"checkLock", "onRename"}) {
+            CtMethod method = handler.getDeclaredMethod(name);
+            method.insertBefore("dbProduct.lockInternal();");
+            method.insertAfter("dbProduct.unlockInternal();", true);
+        }
         handler.toClass(TxnStore.class);
     }
 
