@@ -81,7 +81,7 @@ record InitialValues(Session session, ServerAnswers server) {
         boolean number = kind == Literal.Kind.NUMBER;
         return switch (type.name()) {
             case "tinyint", "smallint", "mediumint", "int", "bigint" ->
-                matches(WHOLE, text) ? new BigInteger(text) : null;
+                matches(WHOLE, text) ? integer(type, new BigInteger(text)) : null;
             case "bit" -> number && matches(WHOLE, text) ? bit(type, new BigInteger(text)) : null;
             case "year" -> !type.hasTwoDigitYears() && (text.matches("[12]\\d{3}") || isZero(literal)) ? text : null;
             case "decimal" ->
@@ -107,7 +107,14 @@ record InitialValues(Session session, ServerAnswers server) {
         return literal.equals(new Literal(Literal.Kind.NUMBER, "0"));
     }
 
-    private static Object bit(SourceType type, BigInteger value) {
+    private static @Nullable BigInteger integer(SourceType type, BigInteger value) {
+        return value.bitLength() <= type.integerBits() - (type.unsigned() ? 0 : 1) ? value : null;
+    }
+
+    private static @Nullable Object bit(SourceType type, BigInteger value) {
+        if (value.bitLength() > Math.max(1, type.size())) {
+            return null;
+        }
         return type.size() == 1 ? Boolean.valueOf(value.signum() != 0) : value;
     }
 
