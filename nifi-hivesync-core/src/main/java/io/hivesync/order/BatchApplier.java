@@ -142,7 +142,7 @@ public final class BatchApplier implements Applier {
         Map<TableId, Progress> healthy = new HashMap<>(reached);
         healthy.keySet().removeAll(round.failures().keySet());
         record(healthy);
-        round.healthy().forEach(generation -> round.logRecorded(generation, cache.get(generation), locate(generation)));
+        round.logRecorded(cache::get, this::locate);
     }
 
     private void commit(Round round, Map<TableId, MergePlan> plans, Map<TableId, Progress> reached)

@@ -103,11 +103,7 @@ public final class LogApplier implements Applier {
             List<LogWrite> written = round.tables().stream().map(writeOf).toList();
             justWritten.addAll(partitionsOf(written));
             record(written, now);
-            round.healthy()
-                    .forEach(generation -> round.logRecorded(
-                            generation,
-                            generationsOf(logOf(generation)).get(scope.idOf(generation)),
-                            locate(generation)));
+            round.logRecorded(id -> generationsOf(logOf(id)).get(scope.idOf(id)), this::locate);
             cacheIsCurrent = true;
             return round.failures();
         }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,7 +59,7 @@ final class Round implements AutoCloseable {
         failures.putAll(context.stragglers().takeBack(batches.keySet()));
     }
 
-    Logger log(TableId generation) {
+    private Logger log(TableId generation) {
         return LoggerFactory.getLogger(
                 "io.hivesync.table." + batchesOf(generation).get(0).naming().name());
     }
@@ -152,13 +153,21 @@ final class Round implements AutoCloseable {
         }
     }
 
-    void logRecorded(TableId generation, Progress progress, Optional<Location> location) {
-        log(generation)
-                .debug(
+    /** Looks up the progress and the table only of those whose debug log is on. */
+    void logRecorded(Function<TableId, Progress> progressOf, Function<TableId, Optional<Location>> locate) {
+        for (TableId generation : healthy()) {
+            Logger log = log(generation);
+            if (log.isDebugEnabled()) {
+                Progress progress = progressOf.apply(generation);
+                log.debug(
                         "Recorded progress in {}: every batch up to {} is applied{}",
-                        location.map(known -> known.table().toString()).orElse("no table"),
+                        locate.apply(generation)
+                                .map(known -> known.table().toString())
+                                .orElse("no table"),
                         progress.watermark().number(),
                         progress.hasGap() ? ", and batch " + progress.newestMissing() + " is missing" : "");
+            }
+        }
     }
 
     @Override
