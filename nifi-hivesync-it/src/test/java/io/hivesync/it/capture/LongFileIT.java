@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.hivesync.it.support.Binlogs;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Probe;
 import io.hivesync.it.support.Sources;
 import io.hivesync.mysql.FilePosition;
@@ -16,6 +17,7 @@ import io.hivesync.mysql.binlog.EventStream;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.sandbox.flow.CaptureView;
+import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -97,8 +99,11 @@ class LongFileIT {
                 return null;
             });
             new Thread(commit).start();
-            // Nothing shows that a commit has joined the queue. The test checks the order that came of it.
-            Thread.sleep(3000);
+            // A commit joins the queue straight after its prepare, and no later prepare can be flushed before it.
+            Poll.until(
+                    "the long transaction's prepare",
+                    Mirror.PATIENCE,
+                    () -> source.run("SHOW ENGINE INNODB STATUS").contains("ACTIVE (PREPARED)"));
             probe.run(
                     "SET gtid_domain_id = 7; INSERT INTO t VALUES (2); SET GLOBAL binlog_commit_wait_count = DEFAULT;");
             commit.get();

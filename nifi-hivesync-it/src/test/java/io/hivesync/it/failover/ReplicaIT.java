@@ -140,12 +140,15 @@ class ReplicaIT {
     @Test
     @LongTest
     void aCopyWaitsAgainForDdlThatTheReplicaHasNotHad() throws Exception {
-        readOn(replica.address(), OptionalLong.of(400));
+        readOn(replica.address(), OptionalLong.of(20));
         probe.takeUntil(() -> !probe.rows("t").isEmpty());
         onReplica("STOP " + role);
         probe.run("ALTER TABLE t CHANGE a b INT, CHANGE b a INT");
         takeFor(Duration.ofSeconds(4));
-        assertThat(probe.rows("t")).hasSizeLessThan(1_000);
+        int copied = probe.rows("t").size();
+        assertThat(copied).isLessThan(900);
+        // This shortens the rest of the slow copy, and keeps every row that it may have read too early.
+        probe.run("DELETE FROM t WHERE id >= " + (copied + 100));
 
         onReplica("START " + role);
 
