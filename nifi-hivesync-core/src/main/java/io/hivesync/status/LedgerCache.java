@@ -1,5 +1,7 @@
 package io.hivesync.status;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import io.hivesync.model.Naming;
 import io.hivesync.model.TableId;
 import io.hivesync.store.Ledger;
@@ -21,7 +23,7 @@ public final class LedgerCache {
     private final Ledger ledger;
     private final Alarm stale;
     private final Map<TableId, Progress> progress = new HashMap<>();
-    private @Nullable List<StatusEntry> status;
+    private @Nullable ListMultimap<String, StatusEntry> status;
 
     public LedgerCache(Ledger ledger, Clock clock) {
         this.ledger = ledger;
@@ -51,10 +53,10 @@ public final class LedgerCache {
         stale.set(FRESH);
     }
 
-    public synchronized List<StatusEntry> status() throws StoreException {
+    public synchronized List<StatusEntry> status(TableId generation) throws StoreException {
         if (status == null) {
-            status = ledger.status();
+            status = Multimaps.index(ledger.status(), StatusEntry::generation);
         }
-        return status;
+        return status.get(generation.key());
     }
 }

@@ -1,6 +1,5 @@
 package io.hivesync.status;
 
-import io.hivesync.model.TableId;
 import io.hivesync.store.StatusEntry;
 import java.time.ZoneId;
 import java.util.List;
@@ -60,13 +59,10 @@ public record Zones(ZoneId wanted, boolean converts) {
         return "log".equals(state.get("kind")) ? NEW_LOG : CONVERT;
     }
 
-    /** Returns the note on a generation whose zone disagreed when the sink last wrote to it. */
-    public static Optional<String> noteOn(TableId generation, List<StatusEntry> status) {
-        String key = generation.key();
+    /** Takes a generation's entries, and returns a note if its zone disagreed when the sink last wrote to it. */
+    public static Optional<String> noteOn(List<StatusEntry> status) {
         return status.stream()
-                .filter(entry -> entry.generation().equals(key)
-                        && isOfTable(entry)
-                        && entry.values().containsKey(WANTED))
+                .filter(entry -> isOfTable(entry) && entry.values().containsKey(WANTED))
                 .findFirst()
                 .map(entry -> noteOn(entry.values()));
     }

@@ -24,8 +24,8 @@ public interface MirrorReader {
     /** Returns whether the sink has applied this batch and all before it, and has purged the rows that they replace. */
     boolean hasApplied(TableId generation, long batch) throws StoreException;
 
-    /** Returns the status entries, as they were at the first call. */
-    List<StatusEntry> status() throws StoreException;
+    /** Returns a generation's status entries. All entries are read at the first call. */
+    List<StatusEntry> status(TableId generation) throws StoreException;
 
     /** Returns empty if no table has this generation's rows and this definition's columns. */
     Optional<MirrorRows> find(TableId generation, TableDefinition definition) throws StoreException;

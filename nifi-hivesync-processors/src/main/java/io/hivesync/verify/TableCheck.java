@@ -113,7 +113,7 @@ final class TableCheck {
             return End.DONE;
         }
         if (compared.definition().hasTimestamps()) {
-            Zones.noteOn(compared.id(), mirrors.status()).ifPresent(findings::remark);
+            Zones.noteOn(mirrors.status(compared.id())).ifPresent(findings::remark);
         }
         return compare(compared, mirror);
     }

@@ -49,8 +49,8 @@ public final class HiveMirrorReader implements MirrorReader {
     }
 
     @Override
-    public List<StatusEntry> status() throws StoreException {
-        return ledger.status();
+    public List<StatusEntry> status(TableId generation) throws StoreException {
+        return ledger.status(generation);
     }
 
     @Override
