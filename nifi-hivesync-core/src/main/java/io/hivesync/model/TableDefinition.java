@@ -22,6 +22,9 @@ public record TableDefinition(
         String comment,
         Placement placement,
         int firstAdded) {
+    /** A batch has this definition if it only repeats that its table was dropped. */
+    public static final TableDefinition NONE = new TableDefinition(0, List.of(), List.of(), false, "");
+
     public TableDefinition {
         columns = List.copyOf(columns);
         key = List.copyOf(key);

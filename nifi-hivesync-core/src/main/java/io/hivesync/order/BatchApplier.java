@@ -129,7 +129,10 @@ public final class BatchApplier implements Applier {
         round.prepare(group -> {
             for (TableId generation : group) {
                 List<Batch> remaining = context.stragglers().remaining(round.batchesOf(generation));
-                if (generation.target().ownsTable()) {
+                if (MergePlan.definitionsOf(remaining).isEmpty()) {
+                    // A repeated drop has nothing to write, and must not bring back a table that someone has removed.
+                    round.written(generation);
+                } else if (generation.target().ownsTable()) {
                     createIfAbsent(generation, remaining, reached.values());
                 }
                 plans.put(generation, MergePlan.of(cache.get(generation), remaining));

@@ -68,7 +68,8 @@ record SharedTables(MirrorStore store, ProgressCache cache, RepairRequests repai
         List<SharedTable.Purge> purges = histories.values().stream()
                 .flatMap(history -> history.purges().stream())
                 .toList();
-        if (purges.isEmpty()) {
+        SharedTable table = store.shared(reached.get(0).table().target());
+        if (purges.isEmpty() || !table.exists()) {
             return List.of();
         }
         // The SETTLED tombstones go first, so that no other writer brings back what the purge removes.
@@ -76,7 +77,7 @@ record SharedTables(MirrorStore store, ProgressCache cache, RepairRequests repai
                 .map(purge -> Tombstone.settled(
                         purge.generation().table(), purge.floor().previous()))
                 .toList());
-        store.shared(reached.get(0).table().target()).purge(purges);
+        table.purge(purges);
         return purges.stream()
                 .map(purge -> purge.generation().purgedTo(purge.floor()))
                 .toList();

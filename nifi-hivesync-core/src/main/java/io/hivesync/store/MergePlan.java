@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /**
  * The net effect of some batches on one table.
  *
- * @param definitions those of the batches, oldest first
+ * @param definitions those of the batches, oldest first. It is empty if they only repeat a drop.
  * @param rows the newest change of each row identity
  */
 public record MergePlan(
@@ -96,7 +96,10 @@ public record MergePlan(
 
     public static List<TableDefinition> definitionsOf(List<Batch> batches) {
         Map<Integer, TableDefinition> byVersion = new TreeMap<>();
-        batches.forEach(batch -> byVersion.putIfAbsent(batch.definition().version(), batch.definition()));
+        batches.stream()
+                .map(Batch::definition)
+                .filter(shape -> !shape.equals(TableDefinition.NONE))
+                .forEach(shape -> byVersion.putIfAbsent(shape.version(), shape));
         return List.copyOf(byVersion.values());
     }
 

@@ -158,4 +158,34 @@ class BatchApplierTest {
         assertThat(store.visible()).isEmpty();
         assertThat(requests).isEmpty();
     }
+
+    @Test
+    void aRepeatedDropEndsATableWhoseLastBatchWasLostAndLetsThatBatchComeLate() throws StoreException {
+        apply(START, insert(1));
+        chain.drop();
+        Batch lost = insert(2);
+
+        apply(START, DropNotice.of(lost).toBatch(++number, 0));
+        assertThat(store.visible()).isEmpty();
+        apply(START.plus(PATIENCE), DropNotice.of(lost).toBatch(++number, 0));
+        assertThat(requests).isEmpty();
+
+        apply(START, lost);
+        assertThat(store.visible()).isEmpty();
+        assertThat(store.rows(chain.id())).containsExactlyInAnyOrder(Row.of(1), Row.of(2));
+    }
+
+    @Test
+    void aRepeatedDropNeitherRemakesItsTableNorTouchesTheNextOfItsName() throws StoreException {
+        chain.drop();
+        Batch last = insert(1);
+        apply(START, last);
+        store.tables.clear();
+        BatchChain newcomer = BatchChain.ofEmpty(id(transaction(6)), KEYED);
+
+        apply(START, next(newcomer), DropNotice.of(last).toBatch(++number, 0));
+
+        assertThat(store.tables).containsOnlyKeys(newcomer.id());
+        assertThat(store.visible()).isEqualTo(Map.of(NAME, newcomer.id()));
+    }
 }

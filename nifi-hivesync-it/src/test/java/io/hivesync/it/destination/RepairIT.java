@@ -9,6 +9,7 @@ import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Processor;
+import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.VerifyOnce;
 import io.hivesync.sandbox.host.Poll;
 import java.io.IOException;
@@ -116,6 +117,33 @@ class RepairIT {
 
             mirror.failures().empty();
             mirror.assertEqual();
+        }
+    }
+
+    @Test
+    void aDropWhoseBatchIsLostStillReachesHive(Stack stack) throws Exception {
+        try (Mirror mirror = new Mirror(stack, "drop")) {
+            mirror.run(
+                    TABLES
+                            + "CREATE TABLE part_1 LIKE a; INSERT INTO part_1 VALUES (1,1); CREATE TABLE part_2 LIKE a; INSERT INTO part_2 VALUES (2,2);");
+            mirror.capture()
+                    .setProperties(Map.of("Table Rules", "- table: part_\\d\n  target-table: parts\n  shards: true"));
+            mirror.start();
+            mirror.sink().stop();
+            mirror.run("DROP TABLE a, part_1");
+            CaptureView capture = new CaptureView(stack, mirror.group);
+            Poll.until(
+                    "the drops",
+                    Mirror.PATIENCE,
+                    () -> capture.state().orElseThrow().tables().size() == 2);
+            mirror.capture().stop();
+            mirror.batches().empty();
+
+            mirror.run("INSERT INTO part_2 VALUES (3,3)");
+            mirror.start();
+
+            assertThat(mirror.hive("SHOW TABLES")).containsExactlyInAnyOrder("b", "parts");
+            assertThat(mirror.hive("SELECT id FROM parts")).containsExactlyInAnyOrder("2", "3");
         }
     }
 }

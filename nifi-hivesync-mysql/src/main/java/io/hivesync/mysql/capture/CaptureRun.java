@@ -75,7 +75,7 @@ final class CaptureRun implements AutoCloseable {
         String name = settings.source().nodes().get(0).toString();
         long epoch = clock.now().toEpochMilli();
         Position position = settings.start().on(source.server());
-        var notes = CaptureState.Notes.of(source.catalog().databaseCharsets(), Set.of());
+        var notes = CaptureState.Notes.of(source.catalog().databaseCharsets(), Set.of(), List.of());
         long firstId = settings.events().map(EventSettings::firstId).orElse(0L);
         var events = new CaptureState.EventCount(firstId, 0);
         return new CaptureState(name, epoch, 0, 0, position, List.of(), notes, events, Landmarks.NONE);

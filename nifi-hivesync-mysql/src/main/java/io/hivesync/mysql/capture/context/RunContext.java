@@ -64,7 +64,8 @@ public final class RunContext {
                 new ForeignKeyCache(source, tables, host.link().mirrors().isPresent());
         reader = new TransactionReader(server, start.position(), foreignKeys::isWanted);
         cursor = new BinlogCursor(server, reader, start, clock);
-        notes = start.notes().copy(List.of());
+        notes = start.notes().copy(List.of(), List.of());
+        tables.drops().restore(start.notes().drops());
         Sequence aboveAllSent = new Sequence(start.epoch(), start.transaction() + 2, 0);
         lookups = new CascadeLookups(start.notes().cascades(), aboveAllSent, settings.stateBytes() / SHARE_OF_CASCADES);
         children = new ChildSearches(foreignKeys, tables, cursor, lookups);
@@ -78,7 +79,7 @@ public final class RunContext {
                 batch,
                 cursor.position(),
                 tables.stored(),
-                notes.copy(lookups.state()),
+                notes.copy(lookups.state(), tables.drops().stored()),
                 events.count(),
                 cursor.landmarks());
         Outbox.Receiver linked = (delivery, state) -> {

@@ -45,7 +45,10 @@ public final class FreshStart {
                 lost.batch(),
                 end,
                 tables.values().stream().map(FreshStart::awaitingCopy).toList(),
-                CaptureState.Notes.of(catalog.databaseCharsets(), lost.notes().copiedAgain()),
+                CaptureState.Notes.of(
+                        catalog.databaseCharsets(),
+                        lost.notes().copiedAgain(),
+                        lost.notes().drops()),
                 new CaptureState.EventCount(lost.events().nextId(), 0),
                 Landmarks.NONE);
     }

@@ -11,10 +11,12 @@ import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.order.BatchChain;
+import io.hivesync.order.DropNotice;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -43,26 +45,37 @@ public record CaptureState(
      * @param charsets the default character set of each database
      * @param prepared the XA transactions that await their commit, by XA id
      * @param copiedAgain the entries of Copy Again that have been acted on
+     * @param drops the drops that heartbeats still repeat, oldest first
      */
     public record Notes(
             Map<String, String> charsets,
             Set<Temporary> temporary,
             Map<String, Prepared> prepared,
             List<Cascade> cascades,
-            Set<String> copiedAgain) {
-        public static Notes of(Map<String, String> charsets, Set<String> copiedAgain) {
-            return new Notes(charsets, Set.of(), Map.of(), List.of(), copiedAgain);
+            Set<String> copiedAgain,
+            List<Drop> drops) {
+        public Notes {
+            // Version 1.0.0 stored none.
+            drops = Objects.requireNonNullElse(drops, List.of());
         }
 
-        public Notes copy(List<Cascade> open) {
+        public static Notes of(Map<String, String> charsets, Set<String> copiedAgain, List<Drop> drops) {
+            return new Notes(charsets, Set.of(), Map.of(), List.of(), copiedAgain, drops);
+        }
+
+        public Notes copy(List<Cascade> open, List<Drop> recent) {
             return new Notes(
                     new TreeMap<>(charsets),
                     new HashSet<>(temporary),
                     new HashMap<>(prepared),
                     open,
-                    new TreeSet<>(copiedAgain));
+                    new TreeSet<>(copiedAgain),
+                    recent);
         }
     }
+
+    /** A drop that is repeated until a time, in epoch milliseconds. */
+    public record Drop(DropNotice notice, long until) {}
 
     /** How to find the rows that a foreign key's cascade has changed. */
     public enum Search {

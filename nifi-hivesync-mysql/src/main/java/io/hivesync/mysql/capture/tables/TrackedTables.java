@@ -45,6 +45,7 @@ public final class TrackedTables {
     private final Map<TableName, TrackedTable> helpers = new LinkedHashMap<>();
     private final List<TableName> forgotten = new ArrayList<>();
     private final List<BatchChain> ended = new ArrayList<>();
+    private final RecentDrops drops;
     private long generationsBegun;
 
     /** A stored table that the patterns now leave out is forgotten, and its Hive table stays as it is. */
@@ -60,6 +61,7 @@ public final class TrackedTables {
         this.settings = settings;
         this.charsets = charsets;
         this.host = host;
+        this.drops = new RecentDrops(host.clock());
         this.rules = new RuleApplier(settings, host::info, host::warn);
         List<TableName> selected = filter.select(onServer);
         stored.stream().map(TrackedTable::restore).forEach(this::restore);
@@ -97,6 +99,10 @@ public final class TrackedTables {
 
     private boolean isHelper(TableName name) {
         return subjectOf(name).isPresent();
+    }
+
+    public RecentDrops drops() {
+        return drops;
     }
 
     public RuleApplier rules() {
@@ -303,8 +309,13 @@ public final class TrackedTables {
 
     /** Takes the next batch of every table that has one. */
     public List<Batch> drain(long number, long sourceTime) {
-        List<Batch> batches = new ArrayList<>();
-        ended.forEach(chain -> chain.drain(number, sourceTime).ifPresent(batches::add));
+        List<Batch> batches = new ArrayList<>(drops.drain(number, sourceTime));
+        ended.forEach(chain -> chain.drain(number, sourceTime).ifPresent(last -> {
+            batches.add(last);
+            if (!sendsEvents()) {
+                drops.sent(last);
+            }
+        }));
         ended.clear();
         for (TrackedTable table : all()) {
             if (table.generation() != null) {
@@ -319,6 +330,7 @@ public final class TrackedTables {
 
     /** Gives every followed table a batch in the next delivery, even an empty one. */
     public void announceAll() {
+        drops.announce();
         all().stream()
                 .filter(table -> table.followed() != null)
                 .forEach(table -> table.chain().announce());

@@ -25,7 +25,7 @@ class CheckpointScheduleTest {
                 1,
                 new Position(new FilePosition("binlog.000001", 4), null, "1"),
                 List.of(),
-                new CaptureState.Notes(Map.of(), Set.of(), Map.of(), List.of(), Set.of()),
+                CaptureState.Notes.of(Map.of(), Set.of(), List.of()),
                 new CaptureState.EventCount(0, 0),
                 Landmarks.NONE);
     }

@@ -110,7 +110,8 @@ class StateCodecTest {
                                 7,
                                 1,
                                 List.of(List.of("5")))),
-                        Set.of("db.t")),
+                        Set.of("db.t"),
+                        List.of()),
                 new CaptureState.EventCount(9, 1),
                 new Landmarks("bin.000002", 1_700_000_000, "0-1-10"));
     }

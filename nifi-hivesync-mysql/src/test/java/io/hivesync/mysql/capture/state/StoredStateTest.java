@@ -30,7 +30,8 @@ class StoredStateTest {
                                "copied":{"rows":9,"estimate":10},"log":{"copyTime":11,"lastWith":{"INSERT":4}}},
                       "rest":"(`id`>9)"},
               "marks":["COPY_WANTED"],"problem":"No key."}]""", StoredJson.NAME, StoredJson.TABLE_ID, StoredJson.PLACEMENT, StoredJson.NAMING, StoredJson.SEQUENCE);
-    private static final String NOTES = StoredJson.compact("""
+    private static final String NOTES =
+            StoredJson.compact("""
             {"notes":{
               "charsets":{"shop":"latin1"},
               "temporary":[{"session":12,"name":%1$s}],
@@ -38,9 +39,11 @@ class StoredStateTest {
                                  "end":{"file":"binlog.000001","offset":90},"tables":[%1$s]}},
               "cascades":[{"key":{"parent":%1$s,"referenced":["id"],"child":%1$s,"columns":["parent"],"onDelete":"CASCADE","onUpdate":"SET_NULL"},
                            "search":"LEFT","reach":[%1$s],"transaction":16,"depth":1,"values":[["7"]]}],
-              "copiedAgain":["shop.orders"]},
+              "copiedAgain":["shop.orders"],
+              "drops":[{"notice":{"table":%2$s,"naming":%3$s,"last":{"previous":5,"number":6,"settled":%4$s,"floor":%4$s,
+                "phase":"DROPPED","sourceTime":18,"copied":{"rows":0,"estimate":0}}},"until":19}]},
              "events":{"nextId":13,"markers":1},
-             "landmarks":{"file":"binlog.000002","began":14,"unfinished":"0-1-9"}}""", StoredJson.NAME);
+             "landmarks":{"file":"binlog.000002","began":14,"unfinished":"0-1-9"}}""", StoredJson.NAME, StoredJson.TABLE_ID, StoredJson.NAMING, StoredJson.SEQUENCE);
     private static final Map<String, String> COMPRESSED =
             Map.of("shapes.0", SHAPES, "tables.0", TABLES, "notes.0", NOTES);
     private static final Map<String, String> PLAIN = Map.of(
@@ -89,6 +92,7 @@ class StoredStateTest {
                         "STEADY UNKNOWN ZONED",
                         "NONE CASCADE SET_NULL",
                         "LEFT ARRIVED ORPHANS",
+                        "COPYING STREAMING DROPPED",
                         "COPY_WANTED DISTRUSTED COPY_ALLOWED UNCONFIRMED KEY_UNCHECKED DELETE_UNCHECKED HELPER ODD_DATES UNSEEN_DATES MERGED STALE_GENERATED");
     }
 }
