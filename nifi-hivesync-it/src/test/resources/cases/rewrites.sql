@@ -23,3 +23,9 @@ ALTER TABLE unkeyed DROP b; DELETE FROM unkeyed LIMIT 1;
 -- @wait
 SET sql_mode='';
 ALTER TABLE cut MODIFY word VARCHAR(1), DROP twice;
+
+-- A repeated UNIQUE makes one index, so the table has no key once that is dropped.
+CREATE TABLE said_twice (id INT NOT NULL UNIQUE UNIQUE, v INT);
+INSERT INTO said_twice VALUES (1, 1);
+ALTER TABLE said_twice DROP INDEX id;
+INSERT INTO said_twice VALUES (1, 2);

@@ -6,10 +6,10 @@ import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.UniqueIndex;
 import io.hivesync.mysql.value.Formula;
 import io.hivesync.mysql.value.SourceColumn.Filling;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column's type and attributes, and skips those that do not bear on its values. */
@@ -17,7 +17,8 @@ final class ColumnReader {
     private final Tokens tokens;
     private final Session session;
     private final TypeReader type;
-    private final List<String> indexes = new ArrayList<>();
+    // A repeated KEY or UNIQUE makes one index.
+    private final Set<String> indexes = new LinkedHashSet<>();
     private @Nullable Boolean nullable;
     private Filling filling = Filling.GIVEN;
     private Literal byDefault = Literal.of(Literal.Kind.ABSENT);
@@ -57,7 +58,7 @@ final class ColumnReader {
     }
 
     /** Returns the names of the unique indexes that the column declares, which are empty where the server chooses. */
-    List<String> indexes() {
+    Set<String> indexes() {
         return indexes;
     }
 
