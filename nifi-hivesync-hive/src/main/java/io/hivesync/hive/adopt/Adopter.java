@@ -47,7 +47,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
                 .forEach(column -> additions.add(column.quoted() + " " + column.type()));
 
         if (!additions.isEmpty()) {
-            hive.write(table.addColumns(String.join(", ", additions)));
+            hive.alter(table.name(), table.addColumns(String.join(", ", additions)));
         }
         Adoption next = new Adoption(settings.flow(), plan.table().origin(), zone, match.columns());
         if (!match.unfilled().isEmpty()) {

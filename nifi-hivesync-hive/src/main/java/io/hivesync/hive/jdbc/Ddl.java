@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Lists, makes, moves and drops databases and tables. */
 public record Ddl(HiveSession hive) {
@@ -20,6 +21,8 @@ public record Ddl(HiveSession hive) {
     // These are positions in a row of SHOW LOCKS.
     private static final int LOCK_ID = 0;
     private static final int LOCK_TABLE = 2;
+    private static final int LOCK_STATE = 4;
+    private static final int LOCK_TYPE = 6;
 
     public boolean hasDatabase(String database) throws StoreException {
         return hive.query("SHOW DATABASES").contains(List.of(database));
@@ -68,21 +71,33 @@ public record Ddl(HiveSession hive) {
         Alarm deadline = hive.newAlarm().set(WAIT_FOR_STALE_WRITERS);
         for (Set<String> earlier = locks(name); !earlier.isEmpty(); earlier.retainAll(locks(name))) {
             if (deadline.isDue()) {
-                throw StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
+                throw lockedByAnother(name);
             }
             Uninterruptibles.sleepUninterruptibly(POLL);
         }
     }
 
+    static StoreException lockedByAnother(HiveName name) {
+        return StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
+    }
+
     private Set<String> locks(HiveName name) throws StoreException {
+        return locksOn(name).map(lock -> lock.get(LOCK_ID)).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    boolean isAwaitedExclusively(HiveName name) throws StoreException {
+        return locksOn(name)
+                .anyMatch(lock -> lock.get(LOCK_STATE).equals("WAITING")
+                        && lock.get(LOCK_TYPE).equals("EXCLUSIVE"));
+    }
+
+    private Stream<List<String>> locksOn(HiveName name) throws StoreException {
         return hive.query("SHOW LOCKS DATABASE " + HiveQl.identifier(name.database())).stream()
-                .filter(lock -> lock.size() > LOCK_TABLE && lock.get(LOCK_TABLE).equals(name.table()))
-                .map(lock -> lock.get(LOCK_ID))
-                .collect(Collectors.toCollection(HashSet::new));
+                .filter(lock -> lock.size() > LOCK_TABLE && lock.get(LOCK_TABLE).equals(name.table()));
     }
 
     public void drop(HiveName table) throws StoreException {
-        hive.write("DROP TABLE IF EXISTS " + table.quoted());
+        hive.alter(table, "DROP TABLE IF EXISTS " + table.quoted());
     }
 
     /**
@@ -123,6 +138,6 @@ public record Ddl(HiveSession hive) {
     }
 
     public void setProperties(HiveName table, Map<String, String> properties) throws StoreException {
-        hive.write("ALTER TABLE " + table.quoted() + " SET " + HiveQl.properties(properties));
+        hive.alter(table, "ALTER TABLE " + table.quoted() + " SET " + HiveQl.properties(properties));
     }
 }

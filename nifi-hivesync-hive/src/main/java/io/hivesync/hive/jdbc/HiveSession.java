@@ -93,8 +93,7 @@ public final class HiveSession {
     }
 
     /**
-     * Runs a statement that writes rows or alters a table, and soon gives up waiting for its lock: a compaction that holds the table
-     * would queue its own queries behind that wait. The connection goes back with its settings as they were.
+     * Runs a statement that writes rows, and asks Hive to soon give up waiting for its lock. The connection goes back with its settings as they were.
      */
     public void write(String sql) throws StoreException {
         write(sql, IMPATIENT);
@@ -103,6 +102,25 @@ public final class HiveSession {
     /** Runs a write with these settings beside, or in place of, the usual ones. */
     public void write(String sql, Map<String, String> settings) throws StoreException {
         run(statement -> write(statement, sql, settings));
+    }
+
+    /** Runs DDL that may need the table to itself, and fails if others keep it from that for some seconds. */
+    public void alter(HiveName table, String sql) throws StoreException {
+        alter(table, sql, IMPATIENT);
+    }
+
+    void alter(HiveName table, String sql, Map<String, String> settings) throws StoreException {
+        run(statement -> with(statement, forWrites(settings), same -> {
+            LockWatch watch = LockWatch.start(ddl(), table, same);
+            try (watch) {
+                return send(() -> same.execute(sql));
+            } catch (SQLException e) {
+                if (watch.hasCancelled()) {
+                    throw Ddl.lockedByAnother(table);
+                }
+                throw e;
+            }
+        }));
     }
 
     /** Runs a write that reads the subquery of a {@link RowSource}. */
@@ -153,13 +171,22 @@ public final class HiveSession {
 
     private boolean write(Statement statement, String sql, Map<String, String> settings)
             throws SQLException, StoreException {
+        return execute(statement, sql, forWrites(settings));
+    }
+
+    private static Map<String, String> forWrites(Map<String, String> settings) {
         Map<String, String> wanted = new HashMap<>(FOR_WRITES);
         wanted.putAll(NO_DIRECT_INSERT);
         wanted.putAll(settings);
-        return execute(statement, sql, wanted);
+        return wanted;
     }
 
     private boolean execute(Statement statement, String sql, Map<String, String> settings)
+            throws SQLException, StoreException {
+        return with(statement, settings, same -> send(() -> same.execute(sql)));
+    }
+
+    private <T> T with(Statement statement, Map<String, String> settings, Work<T> work)
             throws SQLException, StoreException {
         List<String> undo = new ArrayList<>();
         try {
@@ -172,7 +199,7 @@ public final class HiveSession {
                 }
             }
             requireRunning();
-            return send(() -> statement.execute(sql));
+            return work.run(statement);
         } finally {
             undo.forEach(assignment -> tryTo(statement, assignment));
         }

@@ -19,7 +19,7 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
     void run(Map<String, String> settings) throws StoreException {
         List<String> before = describe(from);
         try {
-            hive.write(statement(from, to), settings);
+            hive.alter(from, statement(from, to), settings);
         } catch (StoreException e) {
             if (!HiveFault.of(e).meansFolderIsInTheWay()) {
                 throw e;

@@ -121,7 +121,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
                     + ".");
         }
         try {
-            hive.write(table.addColumns(lacking(table)));
+            hive.alter(table.name(), table.addColumns(lacking(table)));
         } catch (StoreException e) {
             // Another node may have been first.
             if (!lacking(UserTable.describe(hive, table.name())).isEmpty()) {

@@ -187,7 +187,7 @@ final class OwnLogs {
                 ? "CHANGE COLUMN " + namesake.quoted() + " " + column.declaration(name)
                 : "ADD COLUMNS (" + column.declaration(added) + ")";
         try {
-            hive.write("ALTER TABLE " + log.name().quoted() + " " + change + " CASCADE");
+            hive.alter(log.name(), "ALTER TABLE " + log.name().quoted() + " " + change + " CASCADE");
         } catch (StoreException e) {
             // Another node may have been first.
             if (read(id, log.name()).placeOf(column).isEmpty()) {

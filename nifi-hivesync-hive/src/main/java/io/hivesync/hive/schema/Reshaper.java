@@ -73,8 +73,10 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
             throws StoreException {
         for (String clause : clauses) {
             table.requireUnchanged(hive);
-            hive.write("ALTER TABLE " + table.name().quoted() + " " + clause
-                    + (table.layout().partitions().isEmpty() ? "" : " CASCADE"));
+            hive.alter(
+                    table.name(),
+                    "ALTER TABLE " + table.name().quoted() + " " + clause
+                            + (table.layout().partitions().isEmpty() ? "" : " CASCADE"));
         }
         if (!clauses.isEmpty()) {
             hive.ddl().awaitStaleWriters(table.name());

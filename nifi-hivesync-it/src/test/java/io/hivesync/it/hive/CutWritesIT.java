@@ -2,16 +2,21 @@ package io.hivesync.it.hive;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hivesync.hive.jdbc.ConnectionSource;
+import io.hivesync.hive.jdbc.Ddl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.FrozenFolders;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sinks;
+import io.hivesync.it.support.TableLock;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Row;
 import io.hivesync.model.TableName;
 import io.hivesync.order.BatchApplier;
@@ -20,6 +25,8 @@ import io.hivesync.sandbox.host.Poll;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.WatchService;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -97,5 +104,33 @@ class CutWritesIT {
                     .anyMatch(name -> name.startsWith("delete_delta_"))
                     .allMatch(name -> name.matches("(delta_|delete_delta_|[._]).*"));
         }
+    }
+
+    @Test
+    void aRenameOnAUsedSessionGivesWayToTheQueriesBehindIt(HiveServer hive) throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
+        MadeUpTable.apply(table.newSink(), table.write(Row.of(1)));
+        // A pooled session has run statements before, and then ignores a new hive.lock.numretries.
+        ConnectionSource used = () -> {
+            Connection connection = Sinks.connections(hive).get();
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SELECT 1");
+            }
+            return connection;
+        };
+        Ddl ddl = new HiveSession(used, Mirror.PATIENCE).ddl();
+        HiveName renamed = new HiveName(table.database, "u");
+
+        TableLock compaction = TableLock.takeToRead(hive, table.database, "t");
+        try {
+            assertThatThrownBy(() -> ddl.rename(table.name(), renamed))
+                    .hasMessageContaining("holds a lock on " + table.name());
+            assertThat(table.hive("SELECT id FROM t")).containsExactly("1");
+        } finally {
+            compaction.release();
+        }
+
+        ddl.rename(table.name(), renamed);
+        assertThat(table.hive("SELECT id FROM u")).containsExactly("1");
     }
 }
