@@ -1,4 +1,6 @@
 -- A foreign key between ENUMs goes by number, so the child's row gets another label than the parent's.
+-- MySQL 9.6 refuses such a cascade itself, with "Data truncated".
+-- source: mariadb mysql-8.0 mysql-8.4
 CREATE TABLE shelf (size ENUM('s','m','l') PRIMARY KEY);
 CREATE TABLE crate (size ENUM('small','medium','large'), n INT, PRIMARY KEY (size,n),
   FOREIGN KEY (size) REFERENCES shelf (size) ON UPDATE CASCADE ON DELETE CASCADE);

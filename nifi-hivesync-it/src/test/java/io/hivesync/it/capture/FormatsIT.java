@@ -176,7 +176,7 @@ class FormatsIT {
     void mariaDbsCompressedColumns() throws Exception {
         assumeTrue(Sources.isMariaDb(source), "a feature of MariaDB");
         String fill = "INSERT INTO z SELECT n + %d, LEFT(v, 254), LEFT(v, 255), v, LEFT(v, 200), v FROM (SELECT n,"
-                + " IF(n = 1, NULL, REPEAT(IF(n %% 2, 'é', MD5(n)), n * n)) v FROM " + Numbers.below(20)
+                + " IF(n = 1, NULL, REPEAT(IF(n %% 2, 'é', LEFT(SHA2(n, 256), 32)), n * n)) v FROM " + Numbers.below(20)
                 + ") made ORDER BY n;";
         probe.run("CREATE TABLE z (id INT PRIMARY KEY, a VARCHAR(254) COMPRESSED CHARSET latin1,"
                 + " b VARCHAR(255) COMPRESSED CHARSET latin1, c VARCHAR(12000) COMPRESSED CHARSET utf8mb4,"

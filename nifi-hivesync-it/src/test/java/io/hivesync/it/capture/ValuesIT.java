@@ -33,7 +33,7 @@ class ValuesIT {
             "CONCAT(LPAD(CRC32(n) % 10000, 4, '0'), '-', n % 13, '-', n % 32, ' ', n % 24, ':', n % 60, ':', n % 59, '.', CRC32(n) % 1000000)";
     private static final String SPAN = "CONCAT(" + SIGN
             + ", IF(n % 3, CRC32(n) % 838, 0), ':', n % 5, ':', n % 7, '.', IF(n % 4, CRC32(n) % 1000000, 0))";
-    private static final String BITS = "CAST(CONV(LEFT(MD5(n), 16), 16, 10) AS UNSIGNED)";
+    private static final String BITS = "CAST(CONV(LEFT(SHA2(n, 256), 16), 16, 10) AS UNSIGNED)";
 
     private final MySqlServer source;
     private final Probe probe;
@@ -115,12 +115,13 @@ class ValuesIT {
     void mariaDbsAddresses() throws Exception {
         assumeTrue(Sources.isMariaDb(source), "types of MariaDB");
         String sparse = IntStream.range(0, 8)
-                .mapToObj(i -> "IF(n & " + (1 << i) + ", IF(n % 3, LEFT(MD5(n), 4), 'ffff'), '0')")
+                .mapToObj(i -> "IF(n & " + (1 << i) + ", IF(n % 3, LEFT(SHA2(n, 256), 4), 'ffff'), '0')")
                 .collect(joining(", ':', ", "CONCAT(", ")"));
-        assertBothWaysMatchSelect(List.of(
-                "INET6|" + sparse,
-                "INET4|INET_NTOA(CRC32(n) << n % 24 & 0xffffffff)",
-                "UUID|CONCAT(LEFT(MD5(n), 12), 1 + n % 7, 'abc8', IF(n % 2, '000000000000000', RIGHT(MD5(n), 15)))"));
+        assertBothWaysMatchSelect(
+                List.of(
+                        "INET6|" + sparse,
+                        "INET4|INET_NTOA(CRC32(n) << n % 24 & 0xffffffff)",
+                        "UUID|CONCAT(LEFT(SHA2(n, 256), 12), 1 + n % 7, 'abc8', IF(n % 2, '000000000000000', RIGHT(SHA2(n, 256), 15)))"));
     }
 
     @Test
@@ -132,7 +133,7 @@ class ValuesIT {
                         + "TRUE, n - 150, " + BITS + " >> n % 64, -CAST(" + BITS
                         + " >> 1 + n % 63 AS SIGNED), POW(-1.37, n - 150), POW(10, n - 150), n / 7,"
                         + " CONCAT('é😀/', CHAR(n % 128 USING utf8mb4)), JSON_OBJECT(), CAST('2024-02-29' AS DATE), CAST('-12:00:00.5' AS TIME(1)),"
-                        + " CAST('2024-02-29 01:02:03.04' AS DATETIME(2)), UNHEX(REPEAT(MD5(n), n % 6)), REPEAT('x', IF(n % 100, n, 70000)), 70000))"
+                        + " CAST('2024-02-29 01:02:03.04' AS DATETIME(2)), UNHEX(REPEAT(LEFT(SHA2(n, 256), 32), n % 6)), REPEAT('x', IF(n % 100, n, 70000)), 70000))"
                         + " FROM " + Numbers.below(ROWS)
                         + "; INSERT INTO doc VALUES (-1, '1'), (-2, '\"a\"'), (-3, 'null'), (-4, '-0.0');");
         assertBothWays(Map.of("doc", "SELECT id, CAST(j AS CHAR) FROM " + probe.database + ".doc"));
