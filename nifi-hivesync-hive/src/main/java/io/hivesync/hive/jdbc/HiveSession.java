@@ -110,7 +110,7 @@ public final class HiveSession {
     }
 
     void alter(HiveName table, String sql, Map<String, String> settings) throws StoreException {
-        run(statement -> with(statement, forWrites(settings), same -> {
+        run(statement -> with(statement, settings, same -> {
             LockWatch watch = LockWatch.start(ddl(), table, same);
             try (watch) {
                 return send(() -> same.execute(sql));
@@ -171,14 +171,10 @@ public final class HiveSession {
 
     private boolean write(Statement statement, String sql, Map<String, String> settings)
             throws SQLException, StoreException {
-        return execute(statement, sql, forWrites(settings));
-    }
-
-    private static Map<String, String> forWrites(Map<String, String> settings) {
         Map<String, String> wanted = new HashMap<>(FOR_WRITES);
         wanted.putAll(NO_DIRECT_INSERT);
         wanted.putAll(settings);
-        return wanted;
+        return execute(statement, sql, wanted);
     }
 
     private boolean execute(Statement statement, String sql, Map<String, String> settings)
