@@ -103,9 +103,14 @@ class NarrowGrantsIT {
 
         // The running capture's own connection does not get a new global right.
         grant("SELECT ON *.*");
-        assertEqual("a", "b");
+        // MySQL 9.6 writes a cascade's rows to the binlog, so capture has met c and d there, and has been waiting for
+        // them.
+        boolean logsCascades = Sources.select(source, "SHOW VARIABLES LIKE 'innodb_native_foreign_keys'")
+                .contains(List.of("innodb_native_foreign_keys", "OFF"));
+        String[] known = logsCascades ? new String[] {"a", "b", "c", "d"} : new String[] {"a", "b"};
+        assertEqual(known);
         probe.run("INSERT INTO a VALUES (3); INSERT INTO b VALUES (3, 3); DELETE FROM a WHERE id = 2");
-        assertEqual("a", "b");
+        assertEqual(known);
     }
 
     @Test
