@@ -58,6 +58,11 @@ public record HiveName(String database, String table) {
                         "kept_" + table.database + "_" + table.table, Digests.hex(table + " " + floor, ASIDE_DIGITS)));
     }
 
+    /** Returns this name with some digits that stand for the text. */
+    public HiveName suffixed(String text) {
+        return new HiveName(database, withSuffix(table, Digests.hex(text, SUFFIX_DIGITS)));
+    }
+
     private static String spell(String name) {
         String spelled = Names.ascii(name.toLowerCase(Locale.ROOT));
         return spelled.length() <= LONGEST ? spelled : withSuffix(spelled, Digests.hex(name, SUFFIX_DIGITS));

@@ -55,13 +55,16 @@ public record Ddl(HiveSession hive) {
         while (true) {
             try {
                 new TableRename(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
-                return;
+                break;
             } catch (StoreException e) {
                 if (HiveFault.of(e).kind() != HiveFault.Kind.LOCKED || deadline.isDue()) {
                     throw e;
                 }
             }
         }
+        // The locks of statements that queued behind the rename have moved with the table. Those still go by its old
+        // name.
+        awaitStaleWriters(to);
     }
 
     /**

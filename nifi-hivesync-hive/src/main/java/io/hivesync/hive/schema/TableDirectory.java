@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -188,7 +189,7 @@ public final class TableDirectory implements MirrorCatalog {
             hive.ddl().createDatabaseIfAbsent(shown.name().database());
         }
         if (holder != null && !history.shows(holder.id())) {
-            move(holder, aside(holder.id()));
+            move(holder, freeNameAside(holder.id()));
         }
         if (current != null && successor != null) {
             MirrorTable moved = move(successor, shown.name());
@@ -234,6 +235,15 @@ public final class TableDirectory implements MirrorCatalog {
                 hive.ddl().drop(name);
             }
         }
+    }
+
+    /**
+     * A late ANALYZE can store the definition of a generation that is already aside over its successor. Neither generation can use
+     * that table, so it is kept under a name of its own, and the successor is copied again.
+     */
+    private HiveName freeNameAside(TableId id) throws StoreException {
+        HiveName usual = aside(id);
+        return hive.ddl().exists(usual) ? usual.suffixed(UUID.randomUUID().toString()) : usual;
     }
 
     private HiveName aside(TableId id) {

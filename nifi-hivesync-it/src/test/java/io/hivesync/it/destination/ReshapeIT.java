@@ -3,18 +3,25 @@ package io.hivesync.it.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.collect.Maps;
+import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.ProbedMirror;
+import io.hivesync.it.support.Sinks;
 import io.hivesync.it.support.TableLock;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Row;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,9 +31,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -217,6 +226,50 @@ class ReshapeIT {
         MadeUpTable.apply(sink, altered, table.write(Row.of(2, "two", 2)));
 
         assertThat(table.hive("SELECT id, term, n FROM t")).containsExactlyInAnyOrder("1\tone\tNULL", "2\ttwo\t2");
+    }
+
+    @Test
+    void aSwapOutwaitsAnAnalyzeThatQueuedBehindItsFirstRename() throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, ID, WORD);
+        BatchApplier sink = table.newSink();
+        MadeUpTable.apply(sink, table.write(Row.of(1, "one")));
+        FutureTask<?> analyze = new FutureTask<>(() -> table.hive("ANALYZE TABLE t COMPUTE STATISTICS NOSCAN"));
+        AtomicReference<List<String>> locksAtSecondRename = new AtomicReference<>();
+        AtomicBoolean raced = new AtomicBoolean();
+        table.refuse(sql -> {
+            assertThatCode(() -> {
+                        if (sql.contains("`t` RENAME") && !raced.getAndSet(true)) {
+                            queueBehindTheNextStatement(table, analyze);
+                        } else if (sql.endsWith(".`t`") && sql.contains("RENAME")) {
+                            locksAtSecondRename.set(hive.run("SHOW LOCKS DATABASE " + table.housekeeping));
+                        }
+                    })
+                    .doesNotThrowAnyException();
+            return false;
+        });
+
+        MadeUpTable.apply(sink, table.alter(WORD, ID));
+        catchThrowable(analyze::get);
+
+        assertThat(locksAtSecondRename.get()).isEmpty();
+        assertThat(table.hive("SELECT * FROM t")).singleElement().asString().startsWith("one\t1");
+    }
+
+    @Test
+    void aTableThatALateAnalyzeGaveItsPredecessorsDefinitionIsCopiedAgain(MySqlServer source) throws Exception {
+        try (ProbedMirror mirror = new ProbedMirror(source, hive, Mirror.USUAL_PATH)) {
+            HiveName name = new HiveName(mirror.database, "t");
+            HiveSession session = new HiveSession(Sinks.connections(hive), Mirror.PATIENCE);
+            mirror.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
+            Map<String, String> older = Maps.filterKeys(session.properties(name), key -> key.startsWith("hivesync."));
+            mirror.run("DROP TABLE t; CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (2)");
+
+            session.ddl().setProperties(name, older);
+            mirror.switchTo(Mirror.USUAL_PATH);
+            mirror.run("INSERT INTO t VALUES (3)");
+
+            mirror.assertEqual();
+        }
     }
 
     private void queueBehindTheNextStatement(MadeUpTable table, Runnable statement) throws Exception {
