@@ -119,7 +119,11 @@ public record MirrorTable(
 
     /** Fences this writer against another that has moved or reshaped the table. */
     public void requireUnchanged(HiveSession hive) throws StoreException {
-        requireUnchanged(hive.properties(name));
+        try {
+            requireUnchanged(hive.properties(name));
+        } catch (StoreException e) {
+            throw HiveFault.of(e).kind() == HiveFault.Kind.MISSING ? HiveFault.changedByAnotherWriter(name) : e;
+        }
     }
 
     /** Checks properties that were read under the writer's own lock. Such a writer needs no check after it has written. */
