@@ -5,6 +5,7 @@ import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hdfs.HdfsServer;
 import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.hive.Site;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Locks;
@@ -118,7 +119,21 @@ public final class Stack {
     public void choose(HiveLine line) throws IOException {
         // Hive may have been started with no choice made.
         choose("hive", hive.line().toString(), hive);
+        requireFit(line, hive.site());
         choose("hive", line.toString(), hive);
+    }
+
+    /** Chooses how a new stack's Hive is set up. One that has data keeps its site. */
+    public void choose(Site site) throws IOException {
+        choose("site", hive.site().toString(), hive);
+        requireFit(hive.line(), site);
+        choose("site", site.toString(), hive);
+    }
+
+    private static void requireFit(HiveLine line, Site site) throws StackException {
+        if (line == HiveLine.TWO && site == Site.STRICT) {
+            throw new StackException("The strict site has no Hive 2. Choose --hive 4, --hive 3 or --site plain.");
+        }
     }
 
     /** Has Hive and NiFi run in zones, locales and character sets that show up any result which depends on one. */
@@ -167,7 +182,7 @@ public final class Stack {
     public void down() throws IOException {
         // NiFi goes first, while its processors can still finish their work.
         nifi.stop();
-        hive.stop();
+        hive.stopSite();
         hdfs.stop();
         mysql.stop();
     }

@@ -17,7 +17,6 @@ import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.oracle.Oracle;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -62,6 +61,7 @@ final class BusyMirror implements AutoCloseable {
         if (path == WritePath.DIRECT) {
             parameters.put("Metastore URI", "thrift://127.0.0.1:" + toMetastore.port());
         }
+        stack.hive().prepareHousekeeping(housekeeping());
         this.group = MirrorFlow.add(stack, path, database, parameters);
     }
 
@@ -133,7 +133,9 @@ final class BusyMirror implements AutoCloseable {
 
     void awaitHiveDatabases() throws IOException {
         Poll.until(
-                "the Hive databases", Mirror.PATIENCE, () -> folders().stream().allMatch(Files::exists));
+                "the Hive databases",
+                Mirror.PATIENCE,
+                () -> stack.hive().run("SHOW DATABASES").containsAll(List.of(database, housekeeping())));
     }
 
     /** With the workload paused, waits until the flow says that it is done, and then has the oracle look once. */

@@ -5,8 +5,10 @@ import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Relay;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Service;
+import io.hivesync.sandbox.hive.Site;
 import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.host.Server;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -128,7 +130,9 @@ final class Mishaps {
     private void refuseWrites(BusyMirror mirror) throws IOException {
 
         busy(mirror.writeRelay());
-        FrozenFolders frozen = new FrozenFolders(mirror.folders());
+        Closeable frozen = stack.hive().site() == Site.STRICT
+                ? new SafeMode(stack.hive().fileSystems())
+                : new FrozenFolders(mirror.folders());
         try (frozen) {
             pause(4_000);
         }

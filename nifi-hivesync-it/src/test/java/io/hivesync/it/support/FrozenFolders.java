@@ -1,12 +1,13 @@
 package io.hivesync.it.support;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Has folders refuse all writes until it is closed, or this JVM ends. */
-public final class FrozenFolders implements AutoCloseable {
+public final class FrozenFolders implements Closeable {
     // Permissions do not bind root.
     private static final String SCRIPT = """
             if [ "$(id -u)" = 0 ]; then tool=chattr freeze=+i thaw=-i; else tool=chmod freeze=a-w thaw=u+w; fi

@@ -62,6 +62,7 @@ public final class LiveMirror implements AutoCloseable {
         this.probe = new Probe(source, 1 << 20);
         this.database = probe.database;
 
+        hive.prepareHousekeeping("ledger_" + database);
         probe.link = new CaptureLink(Optional.of(reader()));
         this.sink = Appliers.of(
                 Sinks.destination(

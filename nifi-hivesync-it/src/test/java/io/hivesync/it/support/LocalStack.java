@@ -4,6 +4,7 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.download.CondaPackages;
 import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.hive.Site;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.mysql.MySqlServer;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * has to itself, and whose settings it may change if it puts them back.
  *
  * <p>With -Dhivesync.attach the stack is that of ./hivesync, which stays up. Otherwise it is a new one under target/, chosen by
- * -Dhivesync.source, -Dhivesync.nifi and -Dhivesync.hive, which ends with this JVM and leaves its logs behind.
+ * -Dhivesync.source, -Dhivesync.nifi, -Dhivesync.hive and -Dhivesync.site, which ends with this JVM and leaves its logs behind.
  */
 public final class LocalStack implements ParameterResolver, ExecutionCondition {
     /** Whether this is the build's second run, in which the tests tagged "mysql" run on MySQL. */
@@ -130,6 +131,7 @@ public final class LocalStack implements ParameterResolver, ExecutionCondition {
         stack.choose(NifiLine.named(
                 System.getProperty("hivesync.nifi", NifiLine.newestPossible().toString())));
         stack.choose(HiveLine.named(System.getProperty("hivesync.hive", HiveLine.FOUR.toString())));
+        stack.choose(Site.named(System.getProperty("hivesync.site", Site.PLAIN.toString())));
         stack.chooseUnusualJvms();
         return stack;
     }

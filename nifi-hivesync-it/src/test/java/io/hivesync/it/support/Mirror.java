@@ -50,6 +50,7 @@ public final class Mirror implements AutoCloseable {
         all.put("Database Pattern", database + ".*");
         all.put("Flow Name", database);
         all.put("Housekeeping Database", housekeeping());
+        stack.hive().prepareHousekeeping(housekeeping());
         this.group = MirrorFlow.add(stack, path, database, all);
         if (System.getProperty("hivesync.staging") != null) {
             sink().setProperties(Map.of(

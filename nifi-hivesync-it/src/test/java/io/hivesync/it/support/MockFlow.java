@@ -51,6 +51,7 @@ public final class MockFlow implements AutoCloseable {
         this.hive = hive;
         this.name = name;
         this.housekeeping = sharedHousekeeping == null ? "ledger_" + capture.database : sharedHousekeeping;
+        hive.prepareHousekeeping(housekeeping);
         HiveSyncCoordinator coordinator = new HiveSyncCoordinator();
         for (TestRunner runner : List.of(capture.runner, sink)) {
             attach(

@@ -43,6 +43,7 @@ public final class ProbedMirror implements AutoCloseable {
         this.hive = hive;
         this.probe = new Probe(source, 1 << 20);
         this.database = probe.database;
+        hive.prepareHousekeeping(housekeeping());
         switchTo(path);
     }
 

@@ -25,7 +25,7 @@ final class HiveCommand implements Callable<Integer> {
         HiveScript script = new HiveScript(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
         Consumer<String> output = System.out::println;
         try (ScriptSession session =
-                new ScriptSession(Stack.ofCommandLine().hive().connect(), output)) {
+                new ScriptSession(Stack.ofCommandLine().hive().connectAsAdministrator(), output)) {
             while (true) {
                 if (interactive) {
                     System.err.print("hive> ");

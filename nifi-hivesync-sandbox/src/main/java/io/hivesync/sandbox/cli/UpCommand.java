@@ -4,6 +4,7 @@ import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.Flow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveLine;
+import io.hivesync.sandbox.hive.Site;
 import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
@@ -37,6 +38,13 @@ final class UpCommand implements Callable<Integer> {
     String hive;
 
     @Option(
+            names = "--site",
+            paramLabel = "plain|strict",
+            description = "strict is Hive as companies set it up. Default: plain.")
+    @Nullable
+    String site;
+
+    @Option(
             names = "--write-path",
             paramLabel = "direct|sql",
             description =
@@ -56,6 +64,9 @@ final class UpCommand implements Callable<Integer> {
         }
         if (hive != null) {
             stack.choose(HiveLine.named(hive));
+        }
+        if (site != null) {
+            stack.choose(Site.named(site));
         }
         if (writePath != null) {
             stack.remember(WritePath.named(writePath));

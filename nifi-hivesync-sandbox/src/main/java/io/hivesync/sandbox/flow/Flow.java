@@ -111,6 +111,7 @@ public enum Flow {
     }
 
     private Group add(Stack stack) throws IOException {
+        stack.hive().prepareHousekeeping("hivesync");
         return switch (this) {
             case MIRROR -> MirrorFlow.addWhole(stack, stack.writePath(), groupName(), Map.of());
             case CHANGE_LOG ->

@@ -60,6 +60,16 @@ record HiveDistribution(HiveLine line, Path folder) {
         }
     }
 
+    /** Compiles classes against these jars, and against those of a further class path. */
+    void compile(List<Path> sources, Path target, String further) throws IOException {
+        String javac = Path.of(System.getProperty("java.home"), "bin/javac").toString();
+        ProcessBuilder compiler =
+                new ProcessBuilder(javac, "-J-XX:TieredStopAtLevel=1", "--release", "17", "-proc:none", "-d", ".");
+        sources.forEach(source -> compiler.command().add(source.toString()));
+        compiler.environment().put("CLASSPATH", classPath() + ":" + further);
+        Programs.run(compiler.directory(target.toFile()));
+    }
+
     List<String> schemaScripts() {
         return line.schemaScripts().stream()
                 .map(name -> folder.resolve(name).toString())

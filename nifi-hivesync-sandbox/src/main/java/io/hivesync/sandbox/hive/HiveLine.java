@@ -43,6 +43,11 @@ public enum HiveLine {
         };
     }
 
+    /** The script that makes the metastore's schema in MySQL, as the same archive names it. */
+    String mysqlSchema() {
+        return schemaScripts().get(0).replace("derby", "mysql");
+    }
+
     private static List<String> scripts(String archive, String... names) {
         return Arrays.stream(names)
                 .map(name -> "apache-hive-metastore-" + archive + "-bin/scripts/metastore/upgrade/derby/" + name

@@ -1,5 +1,6 @@
 package io.hivesync.sandbox.hive;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.sandbox.download.OldJdk;
 import io.hivesync.sandbox.host.CleanPath;
 import io.hivesync.sandbox.host.Folders;
@@ -7,10 +8,10 @@ import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Jdk;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.host.Poll;
-import io.hivesync.sandbox.host.Programs;
 import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.Server;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +28,10 @@ import java.util.Map;
 
 /** HiveServer2 with its metastore, ACID tables and compaction, running its jobs in local mode. */
 public final class HiveServer extends Server {
-    public static final String USER = "hive";
+    /** The user of the flows. At a strict site it has only the documented grants. */
+    public static final String USER = "etl";
+
+    static final String ADMINISTRATOR = "hive";
 
     private static final List<String> SOURCES = List.of("HiveMain.java", "OneDagAtATime.java", "Patches.java");
     private static final List<String> OPENED_PACKAGES = List.of(
@@ -43,12 +48,28 @@ public final class HiveServer extends Server {
             "sun.nio.ch");
 
     private final ZooKeeperServer zooKeeper;
+    private final StrictSite strict;
     private Map<String, String> extraSettings = Map.of();
     private String urlOptions = "";
 
     public HiveServer(Home home, Lifetime lifetime) {
         super("hive", home, lifetime);
         zooKeeper = new ZooKeeperServer(home, lifetime);
+        strict = new StrictSite(home, lifetime);
+    }
+
+    public Site site() throws IOException {
+        return Site.named(home.setting("site").orElse(Site.PLAIN.toString()));
+    }
+
+    /** The MariaDB of a strict site's metastore. */
+    public MySqlServer metastoreDatabase() {
+        return strict.database();
+    }
+
+    /** The addresses of a strict site's HDFS clusters. The first has the warehouse. */
+    public List<String> fileSystems() throws IOException {
+        return strict.fileSystems();
     }
 
     public HiveLine line() throws IOException {
@@ -92,10 +113,40 @@ public final class HiveServer extends Server {
         return DriverManager.getConnection(address(), USER, "");
     }
 
-    /** Runs a script in one session, and returns its rows with tabs between the values. */
+    public Connection connectAsAdministrator() throws IOException, SQLException {
+        requireRunning();
+        Connection connection = DriverManager.getConnection(address(), ADMINISTRATOR, "");
+        if (site() == Site.STRICT) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET ROLE ADMIN");
+            }
+        }
+        return connection;
+    }
+
+    /** Runs a script in one session of the flows' user, with no strict mode. Returns its rows with tabs between the values. */
     public List<String> run(String script) throws IOException, SQLException {
+        return run(connect(), (site() == Site.STRICT ? "SET hive.mapred.mode=nonstrict;" : "") + script);
+    }
+
+    public List<String> runAsAdministrator(String script) throws IOException, SQLException {
+        return run(connectAsAdministrator(), script);
+    }
+
+    /** Does what a strict site's administrator is asked to: makes a housekeeping database for the flows' user. */
+    public void prepareHousekeeping(String database) throws IOException {
+        try {
+            if (site() == Site.STRICT && !runAsAdministrator("SHOW DATABASES").contains(database)) {
+                runAsAdministrator(strict.housekeepingFor(USER, database, line()));
+            }
+        } catch (SQLException e) {
+            throw new StackException("Cannot create the housekeeping database: " + e.getMessage(), e);
+        }
+    }
+
+    private static List<String> run(Connection connection, String script) throws IOException, SQLException {
         List<String> rows = new ArrayList<>();
-        try (ScriptSession session = new ScriptSession(connect(), rows::add)) {
+        try (ScriptSession session = new ScriptSession(connection, rows::add)) {
             HiveScript statements = new HiveScript(new StringReader(script));
             for (String statement = statements.next(); statement != null; statement = statements.next()) {
                 session.execute(statement);
@@ -108,7 +159,8 @@ public final class HiveServer extends Server {
     public void dropDatabase(String name) throws IOException {
         Poll.until("a moment to drop " + name, Duration.ofMinutes(5), () -> {
             try {
-                run("SET hive.lock.numretries=1; DROP DATABASE IF EXISTS " + name + " CASCADE");
+                String impatient = site() == Site.PLAIN ? "SET hive.lock.numretries=1;" : "";
+                runAsAdministrator(impatient + "DROP DATABASE IF EXISTS " + name + " CASCADE");
                 return true;
             } catch (SQLException e) {
                 if (!String.valueOf(e.getMessage()).contains("lock")) {
@@ -163,13 +215,26 @@ public final class HiveServer extends Server {
         urlOptions = "";
     }
 
+    /** Stops Hive, and the servers of a strict site that {@link #stop} leaves running. */
+    public void stopSite() throws IOException {
+        stop();
+        strict.stop();
+    }
+
     @Override
     protected ProcessBuilder prepare() throws IOException {
         Jdk jdk = OldJdk.obtain();
         HiveDistribution hive = HiveDistribution.obtain(line());
         Path conf = Folders.recreate(folder.resolve("conf"));
         Folders.recreate(folder.resolve("tmp"));
-        Map<String, String> settings = new HashMap<>(extraSettings);
+        Map<String, String> settings = new HashMap<>();
+        String classPath = "conf:" + hive.classPath();
+        if (site() == Site.STRICT) {
+            StrictDistribution additions = StrictDistribution.obtain(hive);
+            settings.putAll(strict.start(additions));
+            classPath += ":" + additions.classPath();
+        }
+        settings.putAll(extraSettings);
         settings.put("hive.server2.thrift.port", String.valueOf(home.claimPort("hive")));
         Path data = CleanPath.create(home).resolve(name());
         HiveSite.write(hive.line(), conf, data, settings);
@@ -192,23 +257,17 @@ public final class HiveServer extends Server {
         server.command().addAll(hive.schemaScripts());
         // These would point the server at the user's real cluster.
         server.environment().keySet().removeIf(name -> name.matches("(HADOOP|HIVE|METASTORE|TEZ)_.*"));
-        server.environment().put("CLASSPATH", "conf:" + hive.classPath());
+        server.environment().put("CLASSPATH", classPath);
         return server;
     }
 
     private static void compileMain(Path conf, HiveDistribution hive) throws IOException {
-        String javac = Path.of(System.getProperty("java.home"), "bin/javac").toString();
-        ProcessBuilder compiler =
-                new ProcessBuilder(javac, "-J-XX:TieredStopAtLevel=1", "--release", "17", "-proc:none");
-        List<String> sources = new ArrayList<>(SOURCES);
-        sources.addAll(hive.line().ownSources());
-        for (String source : sources) {
-            Path copy = conf.resolve(Path.of(source).getFileName());
-            Files.writeString(copy, Resources.read(HiveServer.class, source));
-            compiler.command().add(copy.toString());
+        List<Path> copies = new ArrayList<>();
+        for (String source : Iterables.concat(SOURCES, hive.line().ownSources())) {
+            copies.add(Files.writeString(
+                    conf.resolve(Path.of(source).getFileName()), Resources.read(HiveServer.class, source)));
         }
-        compiler.environment().put("CLASSPATH", hive.classPath());
-        Programs.run(compiler.directory(conf.toFile()));
+        hive.compile(copies, conf, ".");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.hivesync.sandbox.hive;
 
+import com.google.common.collect.Maps;
 import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.SiteXml;
 import java.io.IOException;
@@ -14,14 +15,16 @@ import java.util.TreeMap;
 final class HiveSite {
     private HiveSite() {}
 
+    static Map<String, String> read(String resource) throws IOException {
+        Properties settings = new Properties();
+        settings.load(new StringReader(Resources.read(HiveSite.class, resource)));
+        return new TreeMap<>(Maps.fromProperties(settings));
+    }
+
     static void write(HiveLine line, Path conf, Path data, Map<String, String> overrides) throws IOException {
-        Properties defaults = new Properties();
-        defaults.load(new StringReader(Resources.read(HiveSite.class, "hive-site.properties")));
-        defaults.load(new StringReader(Resources.read(HiveSite.class, line.engineSettings())));
-        Map<String, String> settings = new TreeMap<>();
-        for (String name : defaults.stringPropertyNames()) {
-            settings.put(name, defaults.getProperty(name).replace("@dir@", data.toString()));
-        }
+        Map<String, String> settings = read("hive-site.properties");
+        settings.putAll(read(line.engineSettings()));
+        settings.replaceAll((name, value) -> value.replace("@dir@", data.toString()));
         settings.putAll(overrides);
 
         String xml = SiteXml.of(settings);

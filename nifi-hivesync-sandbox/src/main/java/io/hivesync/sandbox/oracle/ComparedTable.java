@@ -1,5 +1,6 @@
 package io.hivesync.sandbox.oracle;
 
+import io.hivesync.sandbox.hive.Site;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,9 +15,9 @@ record ComparedTable(String database, String name, List<Column> columns) {
     }
 
     /** Returns this table with the Hive names that a Parquet log gives. */
-    ComparedTable uncompacted() {
+    ComparedTable uncompacted(Site site) {
         List<String> names = ExpectedNames.uncompactedColumns(
-                columns.stream().map(Column::name).toList());
+                columns.stream().map(Column::name).toList(), site);
         return new ComparedTable(
                 database,
                 name,

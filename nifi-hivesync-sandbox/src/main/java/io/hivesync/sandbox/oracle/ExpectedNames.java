@@ -1,7 +1,11 @@
 package io.hivesync.sandbox.oracle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import io.hivesync.sandbox.hive.Site;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -45,16 +49,30 @@ final class ExpectedNames {
     }
 
     /** The columns of a mirror, or of an ORC log's view. */
-    static List<String> columns(List<String> sourceNames) {
-        return repaired(plain(sourceNames), name -> name.matches("(?! )[\\p{L}\\p{Nd}_$ ]+"));
+    static List<String> columns(List<String> sourceNames, Site site) {
+        return repaired(
+                plain(sourceNames),
+                name -> name.matches("(?! )[\\p{L}\\p{Nd}_$ ]+")
+                        && held(name, site).equals(name),
+                site);
     }
 
     /** The columns of a table that Hive does not compact. */
-    static List<String> uncompactedColumns(List<String> sourceNames) {
-        return repaired(plain(sourceNames), name -> name.matches(".+") && !name.matches("`(.*`)?"));
+    static List<String> uncompactedColumns(List<String> sourceNames, Site site) {
+        List<String> names = repaired(plain(sourceNames), name -> name.matches(".+") && !name.matches("`(.*`)?"), site);
+        return names.stream().allMatch(name -> held(name, site).equals(name)) ? names : columns(sourceNames, site);
     }
 
-    private static List<String> repaired(List<String> plain, Predicate<String> works) {
+    // The strict site's metastore is in MariaDB's latin1.
+    private static String held(String name, Site site) {
+        CharsetEncoder latin1 = Charset.forName("windows-1252").newEncoder();
+        return name.chars()
+                .mapToObj(c ->
+                        site == Site.PLAIN || latin1.canEncode((char) c) ? Character.toString(c) : "u%04x".formatted(c))
+                .collect(joining());
+    }
+
+    private static List<String> repaired(List<String> plain, Predicate<String> works, Site site) {
         List<String> taken = new ArrayList<>(HIVES_OWN);
         for (String name : plain) {
             if (works.test(name) && taken.stream().noneMatch(name::equalsIgnoreCase) && !name.matches("(?iu)_hs_.*")) {
@@ -70,6 +88,7 @@ final class ExpectedNames {
                         .replaceAll("[^\\p{L}\\p{Nd}]+", "_")
                         .replaceAll("^_|_$", "")
                         .replaceFirst("^$", "column");
+                repaired = held(repaired, site);
                 do {
                     repaired += "_" + digest(name);
                 } while (taken.stream().anyMatch(repaired::equalsIgnoreCase));

@@ -27,7 +27,7 @@ public final class LogOracle {
             throws IOException, SQLException {
         try (Connection mysql = mysqlServer.connect();
                 Connection connection = hiveServer.connect()) {
-            OracleSource source = new OracleSource(mysql);
+            OracleSource source = new OracleSource(mysql, hiveServer.site());
             OracleHive hive = new OracleHive(connection);
             List<String> differences = new ArrayList<>();
             int tables = 0;
@@ -39,7 +39,7 @@ public final class LogOracle {
                     boolean parquet = view != null
                             && property(connection, view.database(), view.name(), "hivesync.log")
                                     .equals("PARQUET_LOG");
-                    ComparedTable table = parquet ? described.uncompacted() : described;
+                    ComparedTable table = parquet ? described.uncompacted(hiveServer.site()) : described;
                     RowTally tally = new RowTally(table);
                     List<String> lines = view == null
                             ? List.of("Hive has no view of its change log")

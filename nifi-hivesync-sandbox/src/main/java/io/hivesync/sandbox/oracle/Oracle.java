@@ -2,6 +2,7 @@ package io.hivesync.sandbox.oracle;
 
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.hive.Site;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.Connection;
@@ -21,8 +22,8 @@ public final class Oracle {
     private int tables;
     private long rows;
 
-    private Oracle(Connection mysql, Connection hive) throws SQLException {
-        this.source = new OracleSource(mysql);
+    private Oracle(Connection mysql, Connection hive, Site site) throws SQLException {
+        this.source = new OracleSource(mysql, site);
         this.hive = new OracleHive(hive);
     }
 
@@ -35,7 +36,7 @@ public final class Oracle {
             throws IOException, SQLException {
         try (Connection mysql = source.connect();
                 Connection hive = server.connect()) {
-            Oracle oracle = new Oracle(mysql, hive);
+            Oracle oracle = new Oracle(mysql, hive, server.site());
             for (String database : databases.length == 0 ? oracle.source.userDatabases() : List.of(databases)) {
                 oracle.compareDatabase(database);
             }
@@ -49,8 +50,8 @@ public final class Oracle {
      */
     public static Verdict compareNamesakes(Stack stack, String... databases) throws IOException, SQLException {
         try (Connection mysql = stack.mysql().connect();
-                Connection hive = stack.hive().connect()) {
-            Oracle oracle = new Oracle(mysql, hive);
+                Connection hive = stack.hive().connectAsAdministrator()) {
+            Oracle oracle = new Oracle(mysql, hive, stack.hive().site());
             for (String database : databases) {
                 oracle.compareNamesakes(database);
             }

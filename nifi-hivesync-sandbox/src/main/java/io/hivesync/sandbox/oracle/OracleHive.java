@@ -35,6 +35,7 @@ final class OracleHive {
         this.hive = hive;
         try (Statement statement = hive.createStatement()) {
             statement.execute("SET hive.variable.substitute=false");
+            statement.execute("SET hive.mapred.mode=nonstrict");
             if (hive.getMetaData().getDatabaseMajorVersion() > 2) {
                 statement.execute("SET hive.query.results.cache.enabled=false");
             }

@@ -1,5 +1,6 @@
 package io.hivesync.sandbox.oracle;
 
+import io.hivesync.sandbox.hive.Site;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -20,8 +21,10 @@ final class OracleSource {
     private static final Set<String> SYSTEM = Set.of("information_schema", "mysql", "performance_schema", "sys");
 
     private final Connection mysql;
+    private final Site site;
 
-    OracleSource(Connection mysql) throws SQLException {
+    OracleSource(Connection mysql, Site site) throws SQLException {
+        this.site = site;
         this.mysql = mysql;
         try (Statement statement = mysql.createStatement()) {
             statement.execute("SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES'");
@@ -90,7 +93,7 @@ final class OracleSource {
                 }
             }
         }
-        List<String> hiveNames = ExpectedNames.columns(names);
+        List<String> hiveNames = ExpectedNames.columns(names, site);
         List<ComparedTable.Column> columns = IntStream.range(0, names.size())
                 .mapToObj(i -> new ComparedTable.Column(
                         names.get(i), hiveNames.get(i), types.get(i), key.contains(names.get(i))))

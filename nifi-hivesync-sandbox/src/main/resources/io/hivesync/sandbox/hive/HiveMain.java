@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import org.apache.derby.tools.ij;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hive.service.server.HiveServer2;
 
 /** Runs HiveServer2 and the metastore, with its compactor, in one JVM. Compiled against the server's own jars. */
@@ -24,8 +25,8 @@ public final class HiveMain {
             cause.printStackTrace();
             Runtime.getRuntime().halt(1);
         });
-        Patches.apply();
-        if (!Files.exists(METASTORE)) {
+
+        if (isOnDerby() && !Files.exists(METASTORE)) {
             createMetastore(List.of(args).subList(1, args.length));
         }
         abortOpenTransactions();
@@ -33,17 +34,28 @@ public final class HiveMain {
         Release.serveMetastore(Integer.parseInt(args[0]));
     }
 
+    static boolean isOnDerby() {
+        return setting("ConnectionURL").startsWith("jdbc:derby:");
+    }
+
+    // This loads none of Hive's own classes, which may still have to be patched.
+    private static String setting(String name) {
+        Configuration site = new Configuration(false);
+        site.addResource("hive-site.xml");
+        return site.get("javax.jdo.option." + name, "APP");
+    }
+
     /** What is open now belonged to a server that was killed, and need not wait for its timeout. */
     private static void abortOpenTransactions() throws SQLException {
-        try (Connection derby = DriverManager.getConnection("jdbc:derby:" + METASTORE);
-                Statement statement = derby.createStatement()) {
+        try (Connection metastore = DriverManager.getConnection(
+                        setting("ConnectionURL"), setting("ConnectionUserName"), setting("ConnectionPassword"));
+                Statement statement = metastore.createStatement()) {
             statement.executeUpdate("UPDATE TXNS SET TXN_STATE = 'a' WHERE TXN_STATE = 'o'");
-            statement.executeUpdate("DELETE FROM HIVE_LOCKS");
-            // Hive 2 has no such table.
-            if (derby.getMetaData()
-                    .getTables(null, null, "MIN_HISTORY_LEVEL", null)
-                    .next()) {
-                statement.executeUpdate("DELETE FROM MIN_HISTORY_LEVEL");
+            // Older releases lack some of these tables.
+            for (String table : List.of("HIVE_LOCKS", "MIN_HISTORY_LEVEL", "MIN_HISTORY_WRITE_ID")) {
+                if (metastore.getMetaData().getTables(null, null, table, null).next()) {
+                    statement.executeUpdate("DELETE FROM " + table);
+                }
             }
         }
     }

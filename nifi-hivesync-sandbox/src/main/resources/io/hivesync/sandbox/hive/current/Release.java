@@ -13,8 +13,11 @@ public final class Release {
     private Release() {}
 
     public static void main(String[] args) throws Throwable {
-        lockFirst();
-        Housekeeper.watchCalls();
+        Patches.apply();
+        if (HiveMain.isOnDerby()) {
+            lockFirst();
+            Housekeeper.watchCalls();
+        }
         HiveMain.run(args);
     }
 
@@ -34,7 +37,9 @@ public final class Release {
     }
 
     static void serveMetastore(int port) throws Throwable {
-        Housekeeper.start();
+        if (HiveMain.isOnDerby()) {
+            Housekeeper.start();
+        }
         HiveMetaStore.startMetaStore(
                 port, HadoopThriftAuthBridge.getBridge(), MetastoreConf.newMetastoreConf(), true, null);
     }

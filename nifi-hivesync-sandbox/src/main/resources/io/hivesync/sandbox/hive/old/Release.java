@@ -20,6 +20,7 @@ public final class Release {
     }
 
     public static void run(String[] args) throws Throwable {
+        Patches.apply();
         OldPatches.apply();
         HiveMain.run(args);
     }
