@@ -220,6 +220,25 @@
                   <type>nar</type>
                   <outputDirectory>${project.build.directory}/nifi-lines/2.3.0</outputDirectory>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.nifi</groupId>
+                  <artifactId>nifi-api</artifactId>
+                  <version>2.8.0</version>
+                  <outputDirectory>${project.build.directory}/nifi-lines/2.8.0</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.nifi</groupId>
+                  <artifactId>nifi-property-utils</artifactId>
+                  <version>2.8.0</version>
+                  <outputDirectory>${project.build.directory}/nifi-lines/2.8.0</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.nifi</groupId>
+                  <artifactId>nifi-standard-services-api-nar</artifactId>
+                  <version>2.8.0</version>
+                  <type>nar</type>
+                  <outputDirectory>${project.build.directory}/nifi-lines/2.8.0</outputDirectory>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

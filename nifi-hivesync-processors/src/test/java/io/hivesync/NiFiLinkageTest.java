@@ -19,7 +19,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** One NAR serves NiFi 1 and 2, so it may use only what both have. */
 class NiFiLinkageTest {
     @ParameterizedTest
-    @ValueSource(strings = {"1.18.0", "2.3.0"})
+    @ValueSource(strings = {"1.18.0", "2.3.0", "2.8.0"})
     void everyReferenceResolves(String version) throws IOException {
         List<ClassNode> product = new ArrayList<>();
         try (Stream<Path> files = Files.walk(Path.of("target", "classes"))) {

@@ -105,15 +105,15 @@ public final class Connector implements AutoCloseable {
 
     private Connection open(Driver driver) throws SQLException {
         String address = "://" + node + "/";
-        try {
+        try (DriverOptions given = new DriverOptions(settings, tls)) {
             if (driver.acceptsURL("jdbc:mariadb" + address)) {
-                Properties options = DriverOptions.mariaDb(settings, tls);
+                Properties options = given.mariaDb();
                 return driver instanceof org.mariadb.jdbc.Driver && UnusualHosts.includes(node)
                         ? UnusualHosts.connect(driver, node, options)
                         : driver.connect("jdbc:mariadb" + address, options);
             }
             if (driver.acceptsURL("jdbc:mysql" + address)) {
-                return driver.connect("jdbc:mysql" + address, DriverOptions.mySql(settings, tls));
+                return driver.connect("jdbc:mysql" + address, given.mySql());
             }
             throw new SQLException(
                     driver.getClass().getName() + " is no driver for MySQL. Correct MySQL Driver Class Name");

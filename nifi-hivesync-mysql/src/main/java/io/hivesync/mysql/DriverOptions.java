@@ -1,14 +1,27 @@
 package io.hivesync.mysql;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 
 /** Translates the connection settings into the options of MariaDB's driver and of MySQL's. */
-final class DriverOptions {
+final class DriverOptions implements AutoCloseable {
+    private final SourceSettings settings;
+    private final Tls.Mode mode;
+    private final List<Path> temporary = new ArrayList<>();
 
-    private DriverOptions() {}
+    /** The options hold until it is closed. */
+    DriverOptions(SourceSettings settings, Tls.Mode mode) {
+        this.settings = settings;
+        this.mode = mode;
+    }
 
-    static Properties mariaDb(SourceSettings settings, Tls.Mode mode) {
-        Properties options = common(settings);
+    Properties mariaDb() throws SQLException {
+        Properties options = common();
         Tls tls = settings.tls();
         options.put(
                 "sslMode",
@@ -26,14 +39,15 @@ final class DriverOptions {
             putStore(options, "trustStore", "", tls.trust());
         }
         if (tls.identity() != null) {
-            putStore(options, "keyStore", "", tls.identity());
-            options.put("keyPassword", tls.identity().keyPassword());
+            options.put(
+                    "keyPassword",
+                    putStore(options, "keyStore", "", tls.identity()).keyPassword());
         }
         return options;
     }
 
-    static Properties mySql(SourceSettings settings, Tls.Mode mode) {
-        Properties options = common(settings);
+    Properties mySql() throws SQLException {
+        Properties options = common();
         Tls tls = settings.tls();
         options.put("sslMode", (mode == Tls.Mode.PREFERRED ? Tls.Mode.REQUIRED : mode).name());
         options.put("disabledAuthenticationPlugins", "mysql_clear_password");
@@ -50,7 +64,7 @@ final class DriverOptions {
         return options;
     }
 
-    private static Properties common(SourceSettings settings) {
+    private Properties common() {
         Properties options = new Properties();
         options.put("user", settings.user());
         options.put("password", settings.password());
@@ -61,9 +75,20 @@ final class DriverOptions {
         return options;
     }
 
-    private static void putStore(Properties options, String prefix, String urlSuffix, Tls.Store store) {
-        options.put(prefix + urlSuffix, store.file().toUri().toString());
-        options.put(prefix + "Type", store.type());
-        options.put(prefix + "Password", store.password());
+    private Tls.Store putStore(Properties options, String prefix, String urlSuffix, Tls.Keys keys) throws SQLException {
+        try {
+            Tls.Store store = keys.stored(temporary);
+            options.put(prefix + urlSuffix, store.file().toUri().toString());
+            options.put(prefix + "Type", store.type());
+            options.put(prefix + "Password", store.password());
+            return store;
+        } catch (IOException | GeneralSecurityException e) {
+            throw new SQLException("Cannot write the keys of the SSL Context Service to a temporary file: " + e, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        temporary.forEach(file -> file.toFile().delete());
     }
 }

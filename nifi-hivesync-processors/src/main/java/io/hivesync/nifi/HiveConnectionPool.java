@@ -10,11 +10,11 @@ import io.hivesync.hive.pool.HiveUrl;
 import io.hivesync.hive.pool.SiteFiles;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.KerberosProperties;
+import io.hivesync.nifi.common.SslServices;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
 import java.net.URL;
-import java.security.cert.X509Certificate;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -39,7 +39,6 @@ import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.exception.ProcessException;
 import org.apache.nifi.processor.util.StandardValidators;
-import org.apache.nifi.ssl.SSLContextService;
 import org.jspecify.annotations.Nullable;
 
 @Tags({"hive", "hivesync", "jdbc", "dbcp", "database", "connection", "pool"})
@@ -62,7 +61,7 @@ public class HiveConnectionPool extends AbstractControllerService implements DBC
             .description("The user's password. It is sent only over TLS, unless the URL has ssl=false.")
             .sensitive(true)
             .build();
-    static final PropertyDescriptor SSL_CONTEXT = Descriptors.service("SSL Context Service", SSLContextService.class)
+    static final PropertyDescriptor SSL_CONTEXT = SslServices.property()
             .description("Turns TLS on. Its truststore must hold the authority of HiveServer2's certificate.")
             .build();
 
@@ -173,10 +172,6 @@ public class HiveConnectionPool extends AbstractControllerService implements DBC
                         Descriptors.text(context, USER),
                         Descriptors.text(context, PASSWORD),
                         identity,
-                        ssl.isSet() ? () -> authorities(ssl.asControllerService(SSLContextService.class)) : null));
-    }
-
-    private static List<X509Certificate> authorities(SSLContextService ssl) {
-        return ssl.isTrustStoreConfigured() ? List.of(ssl.createTrustManager().getAcceptedIssuers()) : List.of();
+                        ssl.isSet() ? () -> SslServices.authorities(ssl.asControllerService()) : null));
     }
 }

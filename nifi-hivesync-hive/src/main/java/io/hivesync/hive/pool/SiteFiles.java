@@ -46,10 +46,12 @@ public record SiteFiles(Configuration site) {
     // Each server publishes its own transport and security in ZooKeeper.
     private HiveUrl discovered(HiveUrl typed) {
         HiveUrl url = typed.withDefaultPort(zooKeeperPort());
-        boolean activePassive = "zooKeeperHA".equalsIgnoreCase(url.parameters().get("serviceDiscoveryMode"));
-        String namespace = activePassive
-                ? value("hive.server2.active.passive.ha.registry.namespace", "")
-                : value("hive.server2.zookeeper.namespace", "");
+        if ("zooKeeperHA".equalsIgnoreCase(url.parameters().get("serviceDiscoveryMode"))) {
+            throw new IllegalArgumentException(
+                    "The built-in driver lacks serviceDiscoveryMode=zooKeeperHA. Name the active HiveServer2 or a"
+                            + " load balancer in the URL, or use NiFi's DBCPConnectionPool with your distribution's driver.");
+        }
+        String namespace = value("hive.server2.zookeeper.namespace", "");
         return namespace.isEmpty() ? url : url.withDefault("zooKeeperNamespace", namespace);
     }
 

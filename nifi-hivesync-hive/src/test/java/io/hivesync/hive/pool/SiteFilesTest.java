@@ -42,6 +42,13 @@ class SiteFilesTest {
     }
 
     @Test
+    void refusesTheDiscoveryThatTheDriverLacks() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> complete("", "jdbc:hive2://a,b/;serviceDiscoveryMode=zookeeperha"))
+                .withMessageContaining("Name the active HiveServer2");
+    }
+
+    @Test
     void laterFilesWinAndValuesStayText() throws IOException {
         String files = file("tez.queue.name=first") + " ,\n" + file("tez.queue.name=a#b?%20") + ",";
 

@@ -6,6 +6,7 @@ import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.SourceCertificates;
 import io.hivesync.nifi.CaptureMySQLChanges;
+import io.hivesync.nifi.HiveConnectionPool;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.canvas.Group;
@@ -52,6 +53,25 @@ class SourceTlsFlowIT {
             assertThat(connect(capture, "localhost:" + stack.mysql().port(), authority))
                     .contains("not for the host localhost");
             assertThat(connect(capture, stack.mysql().address(), authority)).contains("over TLSv1.");
+            if (line == NifiLine.TWO) {
+                Service pem = group.createService(
+                        "org.apache.nifi.ssl.PEMEncodedSSLContextProvider", certificates.pemProperties());
+                pem.enable();
+                stack.mysql().run("ALTER USER " + MySqlServer.FLOW_USER + " REQUIRE X509");
+                assertThat(connect(capture, stack.mysql().address(), authority)).contains("Access denied");
+                assertThat(connect(capture, "localhost:" + stack.mysql().port(), pem.id()))
+                        .contains("not for the host localhost");
+                assertThat(connect(capture, stack.mysql().address(), pem.id())).contains("over TLSv1.");
+                // Only a valid service can be enabled.
+                group.createService(
+                                HiveConnectionPool.class.getName(),
+                                Map.of(
+                                        "Database Connection URL",
+                                        "jdbc:hive2://127.0.0.1:1/",
+                                        "SSL Context Service",
+                                        pem.id()))
+                        .enable();
+            }
             capture.start();
             awaitRows(batches, 1);
             stack.mysql().run("INSERT INTO d.t VALUES (2)");

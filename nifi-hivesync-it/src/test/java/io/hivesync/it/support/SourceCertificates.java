@@ -9,6 +9,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 
 /** An authority, and the certificates that it has issued to a client and to a server at 127.0.0.1 or in shop.test. */
 public final class SourceCertificates {
@@ -52,6 +53,15 @@ public final class SourceCertificates {
                                 "key",
                                 "PRIVATE KEY",
                                 keys.getKey("issued", PASSWORD.toCharArray()).getEncoded()));
+    }
+
+    /** Returns the properties of NiFi 2's service for PEM files. It names the files that {@link #serverOptions} writes. */
+    public Map<String, String> pemProperties() {
+        return Map.of(
+                "Private Key Source", "FILES",
+                "Private Key Location", folder.resolve("key.pem").toString(),
+                "Certificate Chain Location", folder.resolve("cert.pem").toString(),
+                "Certificate Authorities", folder.resolve("ca.pem").toString());
     }
 
     /** Writes a truststore that trusts "authority", or "stranger", who has issued nothing. */

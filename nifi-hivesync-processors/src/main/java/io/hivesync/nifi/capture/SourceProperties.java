@@ -5,7 +5,9 @@ import io.hivesync.mysql.OwnDriver;
 import io.hivesync.mysql.SourceSettings;
 import io.hivesync.mysql.Tls;
 import io.hivesync.nifi.common.Descriptors;
+import io.hivesync.nifi.common.SslServices;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.sql.Driver;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.ssl.SSLContextService;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +45,7 @@ public final class SourceProperties {
                             + " Context Service, both act as VERIFY_IDENTITY, which checks the certificate and its host name."
                             + " VERIFY_CA leaves out the host name.")
             .build();
-    static final PropertyDescriptor SSL_CONTEXT = Descriptors.service("SSL Context Service", SSLContextService.class)
+    static final PropertyDescriptor SSL_CONTEXT = SslServices.property()
             .description(
                     "The truststore for the server's certificate, and a keystore if the account needs one of its own.")
             .build();
@@ -96,9 +99,19 @@ public final class SourceProperties {
 
     private static Tls tls(PropertyContext context) {
         Tls.Mode mode = Tls.Mode.valueOf(Descriptors.text(context, SSL_MODE));
-        SSLContextService ssl = context.getProperty(SSL_CONTEXT).asControllerService(SSLContextService.class);
-        if (ssl == null) {
+        ControllerService service = context.getProperty(SSL_CONTEXT).asControllerService();
+        if (service == null) {
             return new Tls(mode, null, null);
+        }
+        if (!(service instanceof SSLContextService ssl)) {
+            return new Tls(
+                    mode,
+                    new Tls.Entries(SslServices.authorities(service).stream()
+                            .map(KeyStore.TrustedCertificateEntry::new)
+                            .toList()),
+                    SslServices.identity(service)
+                            .map(key -> new Tls.Entries(List.of(key)))
+                            .orElse(null));
         }
         Tls.Store trust = ssl.isTrustStoreConfigured()
                 ? store(ssl.getTrustStoreFile(), ssl.getTrustStoreType(), ssl.getTrustStorePassword(), null)
