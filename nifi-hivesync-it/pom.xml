@@ -16,6 +16,7 @@
     <!-- So many test classes use the one stack at the same time. -->
     <hivesync.classesAtOnce>3</hivesync.classesAtOnce>
     <hivesync.skipMysql>${maven.test.skip}</hivesync.skipMysql>
+    <hivesync.skipStrict>${maven.test.skip}</hivesync.skipStrict>
     <hivesync.mysqlTags>mysql</hivesync.mysqlTags>
   </properties>
 
@@ -241,6 +242,23 @@
               </systemPropertyVariables>
             </configuration>
           </execution>
+          <!-- The tests tagged "strict" run on a Hive that is set up as companies do it. -->
+          <execution>
+            <id>strict</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <skip>${hivesync.skipStrict}</skip>
+              <groups>strict</groups>
+              <reportsDirectory>${project.build.directory}/failsafe-reports-strict</reportsDirectory>
+              <summaryFile>${project.build.directory}/failsafe-reports-strict/failsafe-summary.xml</summaryFile>
+              <systemPropertyVariables>
+                <hivesync.site>strict</hivesync.site>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
@@ -259,7 +277,7 @@
         <hivesync.mysqlTags>mysql | source</hivesync.mysqlTags>
       </properties>
     </profile>
-    <!-- Whoever chooses the tests, the source or the stack gets no second run. -->
+    <!-- Whoever chooses the tests, the source or the stack gets no further run. -->
     <profile>
       <id>chosen-tests</id>
       <activation>
@@ -269,6 +287,7 @@
       </activation>
       <properties>
         <hivesync.skipMysql>true</hivesync.skipMysql>
+        <hivesync.skipStrict>true</hivesync.skipStrict>
       </properties>
     </profile>
     <profile>
@@ -280,6 +299,7 @@
       </activation>
       <properties>
         <hivesync.skipMysql>true</hivesync.skipMysql>
+        <hivesync.skipStrict>true</hivesync.skipStrict>
       </properties>
     </profile>
     <profile>
@@ -292,6 +312,7 @@
       <properties>
         <hivesync.classesAtOnce>1</hivesync.classesAtOnce>
         <hivesync.skipMysql>true</hivesync.skipMysql>
+        <hivesync.skipStrict>true</hivesync.skipStrict>
       </properties>
     </profile>
   </profiles>

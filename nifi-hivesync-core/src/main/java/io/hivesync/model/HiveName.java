@@ -58,6 +58,12 @@ public record HiveName(String database, String table) {
                         "kept_" + table.database + "_" + table.table, Digests.hex(table + " " + floor, ASIDE_DIGITS)));
     }
 
+    /** Reads what {@link #toString} gives. */
+    public static HiveName parse(String text) {
+        String[] parts = text.split("\\.", 2);
+        return new HiveName(parts[0], parts[1]);
+    }
+
     /** Returns this name with some digits that stand for the text. */
     public HiveName suffixed(String text) {
         return new HiveName(database, withSuffix(table, Digests.hex(text, SUFFIX_DIGITS)));

@@ -10,6 +10,7 @@ import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.TableNameCache;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.Stager;
@@ -20,6 +21,7 @@ import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.hive.schema.TableDirectory;
 import io.hivesync.hive.schema.TableMaker;
+import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.write.DirectPath;
 import io.hivesync.hive.write.ManualRows;
 import io.hivesync.hive.write.RowPath;
@@ -53,6 +55,7 @@ final class HiveMirrorStore implements MirrorStore {
     private final Reshaper reshaper;
     private final TombstoneTable tombstones;
     private final RowPath path;
+    private final WriteFence fence;
     private final ExistingMirror.Tools existingTools;
     private final ShardTable.Tools shardTools;
     private final Map<HiveName, SharedTable> existing = new ConcurrentHashMap<>();
@@ -68,11 +71,13 @@ final class HiveMirrorStore implements MirrorStore {
             throws StoreException {
 
         TableNameCache tableNames = new TableNameCache(hive);
-        TableMaker maker = new TableMaker(hive, tableNames, settings.housekeeping());
+        MetastoreCharset charset = new MetastoreCharset(hive, settings.housekeeping(), warnings);
+        TableMaker maker = new TableMaker(hive, tableNames, settings.housekeeping(), charset);
         Rebuilder rebuilder = new Rebuilder(hive, maker, settings.housekeeping());
         StagingDirectory staging = settings.staging();
         Stager stager = staging == null ? null : new Stager(hive, staging, settings.housekeeping());
         this.hive = hive;
+        this.fence = new WriteFence(hive, settings.housekeeping());
         this.directory = new TableDirectory(hive, tableNames, settings, rebuilder);
         this.reshaper = new Reshaper(hive, rebuilder);
         this.tombstones = new TombstoneTable(hive, settings.housekeeping(), hive.longestLiteral(), stager);
@@ -83,7 +88,7 @@ final class HiveMirrorStore implements MirrorStore {
                     "Direct writes need Hive 3 or later, so all tables go by the SQL path. Unset Direct Write Service.");
         }
         this.path = warehouse == null ? sql : new DirectPath(warehouse, sql, warnings, clock);
-        this.existingTools = new ExistingMirror.Tools(hive, settings, tombstones, compactions, ledger);
+        this.existingTools = new ExistingMirror.Tools(hive, settings, tombstones, compactions, ledger, charset);
         this.shardTools = new ShardTable.Tools(hive, settings, reshaper, path, ledger);
         tombstones.createIfAbsent();
     }
@@ -141,6 +146,7 @@ final class HiveMirrorStore implements MirrorStore {
     @Override
     public void purge(TableId generation, Sequence floor) throws StoreException {
         onTable(generation, table -> {
+            fence.drain(table.name(), table.layout().hasPartitions());
             String sequence = RowSequences.of(table).orOldest(HiveQl.identifier(MirrorLayout.SEQUENCE));
             table.write(
                     hive,

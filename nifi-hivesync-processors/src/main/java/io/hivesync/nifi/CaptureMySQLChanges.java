@@ -32,6 +32,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.PrimaryNodeOnly;
+import org.apache.nifi.annotation.behavior.Restricted;
+import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.behavior.TriggerSerially;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
@@ -47,6 +49,7 @@ import org.apache.nifi.annotation.notification.OnPrimaryNodeStateChange;
 import org.apache.nifi.annotation.notification.PrimaryNodeState;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.components.state.Scope;
@@ -103,6 +106,11 @@ import org.jspecify.annotations.Nullable;
     @WritesAttribute(attribute = "avro.schema", description = "With a Record Writer, the records' schema.")
 })
 @SeeAlso({PutHiveChanges.class, HiveSyncCoordinator.class})
+@Restricted(
+        restrictions =
+                @Restriction(
+                        requiredPermission = RequiredPermission.EXECUTE_CODE,
+                        explanation = "Runs the code of the jars that MySQL Driver Locations names."))
 public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor implements VerifiableProcessor {
     static final Relationship SUCCESS = Relationships.success("Batches or events.");
 

@@ -17,6 +17,8 @@ import java.net.URI;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import org.apache.nifi.annotation.behavior.Restricted;
+import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
@@ -24,6 +26,7 @@ import org.apache.nifi.annotation.lifecycle.OnDisabled;
 import org.apache.nifi.annotation.lifecycle.OnEnabled;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
@@ -38,6 +41,11 @@ import org.jspecify.annotations.Nullable;
 @CapabilityDescription("Lets PutHiveChanges write Hive's ACID files itself, in metastore transactions, with no query."
         + " NiFi's user needs rights on the tables' folders, and HiveServer2's authorization does not apply.")
 @SeeAlso(PutHiveChanges.class)
+@Restricted(
+        restrictions =
+                @Restriction(
+                        requiredPermission = RequiredPermission.EXECUTE_CODE,
+                        explanation = "Runs the code of the jars that Extra Jars names."))
 public class HiveDirectWriteService extends AbstractControllerService
         implements DirectWriter, VerifiableControllerService {
     static final PropertyDescriptor URI = Descriptors.anyText("Metastore URI")

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.HiveDestination;
+import io.hivesync.hive.WriteTrial;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.ConnectionSource;
 import io.hivesync.hive.jdbc.HiveChecks;
@@ -50,6 +51,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.ReadsAttribute;
+import org.apache.nifi.annotation.behavior.Restricted;
+import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.behavior.TriggerSerially;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
@@ -62,6 +65,7 @@ import org.apache.nifi.annotation.lifecycle.OnStopped;
 import org.apache.nifi.annotation.lifecycle.OnUnscheduled;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.components.state.Scope;
@@ -106,6 +110,11 @@ import org.jspecify.annotations.Nullable;
             description = "On partition, its dt, hr, location and end.")
 })
 @SeeAlso({CaptureMySQLChanges.class, HiveConnectionPool.class, HiveSyncCoordinator.class})
+@Restricted(
+        restrictions =
+                @Restriction(
+                        requiredPermission = RequiredPermission.EXECUTE_CODE,
+                        explanation = "Runs the code of the jars that Staging Extra Jars names."))
 public class PutHiveChanges extends AbstractProcessor implements VerifiableProcessor {
 
     static final PropertyDescriptor POOL = Descriptors.hivePool()
@@ -214,6 +223,12 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
         List<Check> checks = new ArrayList<>(HiveChecks.verify(hive));
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
         checks.add(ZoneCheck.verify(hive, zones(context), coordinator.housekeepingDatabase(), coordinator.flowName()));
+        if (checks.stream().noneMatch(check -> check.result() == Check.Result.FAILED)) {
+            checks.addAll(WriteTrial.verify(
+                    hive,
+                    coordinator.housekeepingDatabase(),
+                    context.getProperty(DIRECT).isSet() ? warehouse(context) : null));
+        }
         if (StagingProperties.areSet(context)) {
             try (StagingDirectory staging = staging(context, UUID.randomUUID())) {
                 checks.add(Stager.verify(hive, staging, coordinator.housekeepingDatabase()));

@@ -34,7 +34,6 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf.ConfVars;
 import org.apache.hadoop.security.SecurityUtil;
-import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TCompactProtocol;
@@ -66,7 +65,7 @@ public final class Metastore implements AutoCloseable {
     private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
     private final ScheduledExecutorService heartbeats =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("heartbeat"));
-    private volatile @Nullable Boolean hive4;
+    private volatile @Nullable MetastoreFeatures features;
     private volatile boolean closed;
 
     /** Takes the metastore's URIs as the user typed them. If they are blank, the site's files must name the metastore. */
@@ -180,6 +179,8 @@ public final class Metastore implements AutoCloseable {
         } catch (TException e) {
             link.owner().close();
             if (e instanceof TTransportException) {
+                // The metastore may be starting again with other settings.
+                features = null;
                 closeIdle();
             }
             throw new MetastoreException(
@@ -194,22 +195,11 @@ public final class Metastore implements AutoCloseable {
         });
     }
 
-    /** Whether the metastore has Hive 4's locks and statistics. It is probed, because distributions number their versions differently. */
-    public boolean isHive4() throws IOException {
-        Boolean known = hive4;
+    public MetastoreFeatures features() throws IOException {
+        MetastoreFeatures known = features;
         if (known == null) {
-            known = ask(client -> {
-                try {
-                    client.get_latest_txnid_in_conflict(0);
-                    return true;
-                } catch (TApplicationException e) {
-                    if (e.getType() != TApplicationException.UNKNOWN_METHOD) {
-                        throw e;
-                    }
-                    return false;
-                }
-            });
-            hive4 = known;
+            known = ask(MetastoreFeatures::of);
+            features = known;
         }
         return known;
     }

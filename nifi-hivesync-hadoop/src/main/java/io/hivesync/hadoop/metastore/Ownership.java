@@ -13,13 +13,18 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * The table properties that say which flow and which source table a mirror belongs to.
  *
  * @param ownFolder whether the table has an explicit LOCATION, which stays where it is when the table is renamed
+ * @param supersedes whether it has been seen complete after an older generation, which must then never take its name
  */
-public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, boolean ownFolder) {
+public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, boolean ownFolder, boolean supersedes) {
+    /** The one property that makes {@link #supersedes} true. */
+    public static final Map<String, String> SUPERSEDING = Map.of("hivesync.table.supersedes", "true");
+
     private static final String SOURCE = "hivesync.source";
     private static final String DATABASE = "hivesync.source.database";
     private static final String TABLE = "hivesync.source.table";
@@ -33,6 +38,10 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
     private static final String CREATED = "hivesync.table.created";
 
     private static final String OWN_FOLDER = "hivesync.own.folder";
+
+    public Ownership(String flow, TableId table, Naming naming, ZoneId zone, boolean ownFolder) {
+        this(flow, table, naming, zone, ownFolder, false);
+    }
 
     /**
      * Returns nothing for a table that HiveSync did not make.
@@ -58,23 +67,25 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
                         Json.parse(stored.get(TARGET), Target.class),
                         Sequence.parse(stored.get(NAMED))),
                 stored.zone(),
-                Boolean.parseBoolean(stored.get(OWN_FOLDER))));
+                Boolean.parseBoolean(stored.get(OWN_FOLDER)),
+                properties.entrySet().containsAll(SUPERSEDING.entrySet())));
     }
 
     public Ownership named(Naming newNaming) {
-        return new Ownership(flow, table, newNaming, zone, ownFolder);
+        return new Ownership(flow, table, newNaming, zone, ownFolder, supersedes);
     }
 
     public Ownership inZone(ZoneId newZone) {
-        return new Ownership(flow, table, naming, newZone, ownFolder);
+        return new Ownership(flow, table, naming, newZone, ownFolder, supersedes);
     }
 
     public Ownership inOwnFolder() {
-        return new Ownership(flow, table, naming, zone, true);
+        return new Ownership(flow, table, naming, zone, true, supersedes);
     }
 
     public Map<String, String> toProperties() {
-        return TableProperties.of(
+        Map<String, String> properties = new TreeMap<>(supersedes ? SUPERSEDING : Map.of());
+        properties.putAll(TableProperties.of(
                 flow,
                 zone,
                 Map.ofEntries(
@@ -88,6 +99,7 @@ public record Ownership(String flow, TableId table, Naming naming, ZoneId zone, 
                         Map.entry(TARGET, Json.print(naming.target())),
                         Map.entry(FIRST_TARGET, Json.print(table.target())),
                         Map.entry(CREATED, table.created().toString()),
-                        Map.entry(OWN_FOLDER, Boolean.toString(ownFolder))));
+                        Map.entry(OWN_FOLDER, Boolean.toString(ownFolder)))));
+        return properties;
     }
 }

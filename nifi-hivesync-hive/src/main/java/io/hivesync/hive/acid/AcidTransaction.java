@@ -11,15 +11,19 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import org.apache.hadoop.hive.common.ValidReadTxnList;
 import org.apache.hadoop.hive.common.ValidTxnList;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
 import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
@@ -55,6 +59,8 @@ public final class AcidTransaction implements Closeable {
     private final Map<HiveName, Long> writeIds = new HashMap<>();
     private final Map<HiveName, Set<String>> partitions = new HashMap<>();
     private final Map<HiveName, AcidSnapshot> snapshots = new HashMap<>();
+    private final Set<HiveName> registered = new HashSet<>();
+    private final WriteEvents events = new WriteEvents();
     private @Nullable ValidTxnList committed;
     private boolean ended;
 
@@ -84,7 +90,7 @@ public final class AcidTransaction implements Closeable {
     }
 
     private void lock(BooleanSupplier cancelled) throws IOException {
-        boolean hive4 = metastore.isHive4();
+        boolean hive4 = metastore.features().hive4();
         List<LockComponent> locks = new ArrayList<>();
         for (Map.Entry<HiveName, TableAccess> table : tables.entrySet()) {
             TableAccess access = table.getValue();
@@ -138,7 +144,16 @@ public final class AcidTransaction implements Closeable {
         var writes = metastore.ask(client -> client.get_valid_write_ids(request).getTblValidWriteIds());
         snapshot = new AcidSnapshot(committed, TxnCommonUtils.createValidReaderWriteIdList(writes.get(0)));
         snapshots.put(table, snapshot);
+        if (metastore.features().cleansByWriteId() && registered.add(table)) {
+            ValidWriteIdList seen = snapshot.writes();
+            long firstUnseen = Objects.requireNonNullElse(seen.getMinOpenWriteId(), seen.getHighWatermark() + 1);
+            metastore.tell(client -> client.add_write_ids_to_min_history(id, Map.of(table.toString(), firstUnseen)));
+        }
         return snapshot;
+    }
+
+    WriteEvents events() {
+        return events;
     }
 
     /** Whether one of these transactions has committed since. If so, further snapshots include it. */
@@ -211,19 +226,52 @@ public final class AcidTransaction implements Closeable {
 
     /** Withdraws the statistics of what was written, and commits. If this throws, the commit may still have happened. */
     public void commit() throws IOException {
+        events.send(metastore, id);
+        coverWriteIdsOutOfOrder();
         // The statistics go last, so that no ANALYZE can begin after that and end before the commit.
         for (HiveName table : writeIds.keySet()) {
             Set<String> parts = partitions.get(table);
             if (parts == null) {
-                TableStatistics.withdraw(metastore, table, writeId(table), requireNonNull(tables.get(table)));
+                TableStatistics.withdraw(metastore, table, writeId(table));
             } else {
                 TableStatistics.withdraw(metastore, table, List.copyOf(parts), writeId(table));
             }
         }
+        end();
+    }
+
+    private void end() throws IOException {
         CommitTxnRequest request = new CommitTxnRequest(id);
-        request.setExclWriteEnabled(metastore.isHive4());
+        request.setExclWriteEnabled(metastore.features().hive4());
         metastore.tell(client -> client.commit_txn(request));
         ended = true;
+    }
+
+    /**
+     * A reader sees write ids up to the highest that the metastore still lists, and the metastore forgets the oldest transactions
+     * first. If a younger one has taken a lower write id, this write would vanish until the table's next. So an empty transaction
+     * then takes a higher one.
+     */
+    private void coverWriteIdsOutOfOrder() throws IOException {
+        if (writeIds.isEmpty()) {
+            return;
+        }
+        GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(
+                writeIds.keySet().stream().map(HiveName::toString).toList());
+        request.setValidTxnList(new ValidReadTxnList(new long[0], new BitSet(), id, Long.MAX_VALUE).writeToString());
+        List<HiveName> overtaken =
+                metastore.ask(client -> client.get_valid_write_ids(request)).getTblValidWriteIds().stream()
+                        .filter(table -> !table.getInvalidWriteIds().isEmpty())
+                        .map(table -> HiveName.parse(table.getFullTableName()))
+                        .toList();
+        if (!overtaken.isEmpty()) {
+            try (AcidTransaction empty = new AcidTransaction(metastore, Map.of())) {
+                for (HiveName table : overtaken) {
+                    empty.writeId(table);
+                }
+                empty.end();
+            }
+        }
     }
 
     private void beat() {

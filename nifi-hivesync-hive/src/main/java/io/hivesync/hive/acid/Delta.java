@@ -33,11 +33,15 @@ public final class Delta implements Closeable {
 
     private final long writeId;
     private final int statement;
+    private final List<String> partition;
+    private final WriteEvents events;
     private final Map<Integer, EventFile> inserts = new HashMap<>();
 
     private final Set<AcidFolder.Kind> begun = EnumSet.noneOf(AcidFolder.Kind.class);
 
-    private Delta(AcidTable table, long writeId, int statement) {
+    private Delta(AcidTable table, List<String> partition, long writeId, int statement, WriteEvents events) {
+        this.partition = partition;
+        this.events = events;
         this.table = table;
 
         this.writeId = writeId;
@@ -46,7 +50,7 @@ public final class Delta implements Closeable {
 
     /** Announces a write to a table without partitions. */
     public static Delta of(AcidTransaction transaction, AcidTable table) throws IOException {
-        return new Delta(table, transaction.enlist(table.name()), 0);
+        return new Delta(table, List.of(), transaction.enlist(table.name()), 0, transaction.events());
     }
 
     /** Announces a write to one partition, and creates the partition if it is missing. For a table without partitions, the values are empty. */
@@ -67,7 +71,7 @@ public final class Delta implements Closeable {
             throw new UnfitTable("has a partition with other buckets or another format than the table");
         }
         long writeId = transaction.enlist(table.name(), Partitions.name(table, values));
-        return new Delta(table.in(own.getLocation()), writeId, 0);
+        return new Delta(table.in(own.getLocation()), values, writeId, 0, transaction.events());
     }
 
     Path folder() {
@@ -80,7 +84,7 @@ public final class Delta implements Closeable {
 
     /** Returns another statement of the same write. It has files of its own, so another thread may write it. */
     public Delta statement(int number) {
-        return new Delta(table, writeId, number);
+        return new Delta(table, partition, writeId, number, events);
     }
 
     public void insert(int bucket, RowSetter row) throws IOException {
@@ -112,6 +116,7 @@ public final class Delta implements Closeable {
             }
         }
         Path path = new Path(delta, String.format(Locale.ROOT, "bucket_%05d", bucket));
+        events.add(new WriteEvents.Place(table, partition, writeId), path);
         return new EventFile(
                 table, path, kind == AcidFolder.Kind.DELTA ? EventColumns.INSERT : EventColumns.DELETE, writeId);
     }

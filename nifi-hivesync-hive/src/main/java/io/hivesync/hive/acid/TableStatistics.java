@@ -17,7 +17,12 @@ import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 
-/** Withdraws the statistics that a write is about to make wrong. Hive would answer COUNT(*) from them. */
+/**
+ * Withdraws the statistics that a write is about to make wrong. Hive would answer COUNT(*) from them.
+ *
+ * <p>A metastore with transactional statistics distrusts an ANALYZE that cannot see the write id which the table last got. So a table
+ * gets one that lies far ahead. That covers an ANALYZE beside any of the next writes, which then need no ALTER and cause no event.
+ */
 final class TableStatistics {
     // The sizes go too, so that Hive measures the files and takes no large table for a small one.
     private static final Set<String> OUTDATED = Set.of(
@@ -27,29 +32,29 @@ final class TableStatistics {
             StatsSetupConst.TOTAL_SIZE,
             StatsSetupConst.NUM_FILES);
 
+    private static final long AHEAD = 10_000;
+
+    // No more writes than this begin and end while one is open.
+    private static final long LEAST_AHEAD = 1_000;
+
     private TableStatistics() {}
 
-    /**
-     * Hive 4 is told of every write id, for only then does it distrust an ANALYZE that runs at the same time. The housekeeping
-     * tables, which no query counts, are spared that request.
-     */
-    static void withdraw(Metastore metastore, HiveName name, long writeId, TableAccess access) throws IOException {
+    static void withdraw(Metastore metastore, HiveName name, long writeId) throws IOException {
         Table table = metastore.table(name);
         boolean changed = table.getParameters().keySet().removeAll(OUTDATED);
-        if (!changed && access == TableAccess.NOTE) {
-            return;
-        }
-        EnvironmentContext context = withoutNewStatistics();
-        if (metastore.isHive4()) {
-            table.setWriteId(writeId);
-            AlterTableRequest request = new AlterTableRequest(table.getDbName(), table.getTableName(), table);
-            request.setEnvironmentContext(context);
-            request.setWriteId(writeId);
-            request.setValidWriteIdList(upTo(name, writeId));
-            metastore.ask(client -> client.alter_table_req(request));
+        // Hive 4 sends this field, and so does HDP's Hive 3, which refuses the older request.
+        if (table.isSetWriteId()) {
+            if (changed || table.getWriteId() < writeId + LEAST_AHEAD) {
+                table.setWriteId(writeId + AHEAD);
+                AlterTableRequest request = new AlterTableRequest(table.getDbName(), table.getTableName(), table);
+                request.setEnvironmentContext(withoutNewStatistics());
+                request.setWriteId(writeId);
+                request.setValidWriteIdList(upTo(name, writeId));
+                metastore.ask(client -> client.alter_table_req(request));
+            }
         } else if (changed) {
             metastore.tell(client -> client.alter_table_with_environment_context(
-                    table.getDbName(), table.getTableName(), table, context));
+                    table.getDbName(), table.getTableName(), table, withoutNewStatistics()));
         }
     }
 
@@ -58,15 +63,16 @@ final class TableStatistics {
         for (List<String> some : Lists.partition(partitions, Partitions.PER_REQUEST)) {
             List<Partition> altered = new ArrayList<>();
             for (Partition partition : Partitions.named(metastore, name, some)) {
-                if (partition.getParameters().keySet().removeAll(OUTDATED) || metastore.isHive4()) {
+                if (partition.getParameters().keySet().removeAll(OUTDATED)
+                        || (partition.isSetWriteId() && partition.getWriteId() < writeId + LEAST_AHEAD)) {
                     altered.add(partition);
                 }
             }
-            if (metastore.isHive4()) {
-                altered.forEach(partition -> partition.setWriteId(writeId));
+            if (altered.stream().anyMatch(Partition::isSetWriteId)) {
+                altered.forEach(partition -> partition.setWriteId(writeId + AHEAD));
                 AlterPartitionsRequest request = new AlterPartitionsRequest(name.database(), name.table(), altered);
                 request.setEnvironmentContext(withoutNewStatistics());
-                request.setWriteId(writeId);
+                request.setWriteId(writeId + AHEAD);
                 request.setValidWriteIdList(upTo(name, writeId));
                 metastore.ask(client -> client.alter_partitions_req(request));
             } else if (!altered.isEmpty()) {

@@ -47,8 +47,8 @@ public record Warehouse(HadoopSite site, Metastore metastore, FileCache cache) i
             long open = metastore.ask(ThriftHiveMetastore.Iface::get_open_txns).getOpen_txnsSize();
             checks.add(Check.passed(
                     step,
-                    metastore.address() + " has the locks of Hive " + (metastore.isHive4() ? 4 : 3) + ", and " + open
-                            + " unfinished transactions."));
+                    metastore.address() + " has the locks of Hive "
+                            + (metastore.features().hive4() ? 4 : 3) + ", and " + open + " unfinished transactions."));
             step = "Write to the warehouse";
             Path folder = new Path(metastore.setting("hive.metastore.warehouse.dir", ""));
             Path home = new Path(

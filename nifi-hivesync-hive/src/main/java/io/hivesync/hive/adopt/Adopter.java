@@ -3,8 +3,11 @@ package io.hivesync.hive.adopt;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
@@ -14,13 +17,14 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a user's table into a mirror, and follows later changes of the source's shape. It only ever adds columns, and checks
  * everything before it changes anything.
  */
-record Adopter(HiveSession hive, SinkSettings settings) {
+record Adopter(HiveSession hive, SinkSettings settings, MetastoreCharset charset) {
     private static final String SEQUENCE = HiveQl.identifier(TableColumn.SEQUENCE);
     private static final List<TableColumn> OWN = List.of(
             new TableColumn(TableColumn.RESCUED, HiveType.of("map<string,string>"), false),
@@ -33,7 +37,15 @@ record Adopter(HiveSession hive, SinkSettings settings) {
      */
     boolean follow(UserTable table, @Nullable Adoption stored, MergePlan plan) throws StoreException {
         ZoneId zone = stored == null ? settings.zone() : stored.zone();
-        ColumnMatch match = new ColumnMatch(table, stored == null ? null : stored.columns(), plan);
+        Stream<String> lacking = plan.definitions().stream()
+                .flatMap(shape -> HiveColumn.of(shape, table).stream())
+                .map(HiveColumn::name)
+                .filter(name -> !table.has(name));
+        ColumnMatch match = new ColumnMatch(
+                table,
+                stored == null ? null : stored.columns(),
+                plan,
+                charset.naming(ColumnNaming.COMPACTABLE, lacking));
         requireFit(table, match, zone, plan);
         if (stored != null && stored.columns().equals(match.columns())) {
             return false;
@@ -41,7 +53,7 @@ record Adopter(HiveSession hive, SinkSettings settings) {
         if (stored == null || !stored.columns().life().equals(match.columns().life())) {
             requireDistinct(table, match);
         }
-        List<String> additions = new ArrayList<>(match.additions());
+        List<String> additions = new ArrayList<>(match.additions(charset));
         OWN.stream()
                 .filter(column -> !table.has(column.name()))
                 .forEach(column -> additions.add(column.quoted() + " " + column.type()));

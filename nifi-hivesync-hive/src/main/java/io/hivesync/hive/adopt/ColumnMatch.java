@@ -3,7 +3,10 @@ package io.hivesync.hive.adopt;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.Comments;
 import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
@@ -14,6 +17,7 @@ import io.hivesync.model.Placement;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.MergePlan;
+import io.hivesync.store.StoreException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,12 +32,17 @@ import org.jspecify.annotations.Nullable;
 /** Matches a source table's newest shape to a user's table by name, and says what does not fit. It changes nothing. */
 final class ColumnMatch {
     private final UserTable table;
+    private final ColumnNaming naming;
     private final Adoption.@Nullable Columns stored;
     private final Adoption.Columns next;
 
-    /** @param stored null where the table is not yet adopted */
-    ColumnMatch(UserTable table, Adoption.@Nullable Columns stored, MergePlan plan) {
+    /**
+     * @param stored null where the table is not yet adopted
+     * @param naming how to name the columns that the table lacks
+     */
+    ColumnMatch(UserTable table, Adoption.@Nullable Columns stored, MergePlan plan, ColumnNaming naming) {
         this.table = table;
+        this.naming = naming;
         this.stored = stored;
         Sequence generation = plan.table().created();
         // The user may have given a column the name that it has in the source by now.
@@ -50,7 +59,7 @@ final class ColumnMatch {
 
     private Adoption.Columns following(Adoption.@Nullable Columns before, Sequence generation, TableDefinition shape) {
         Map<Integer, String> names = new TreeMap<>();
-        for (HiveColumn column : HiveColumn.of(shape, table)) {
+        for (HiveColumn column : HiveColumn.of(shape, naming, one -> table.has(one.name()))) {
             Optional<String> earlier = Optional.ofNullable(before)
                     .flatMap(old -> nameBefore(old, generation, column.column()))
                     .filter(table::has);
@@ -88,10 +97,13 @@ final class ColumnMatch {
     }
 
     /** Returns the declarations of the columns that must be added. */
-    List<String> additions() {
-        return HiveColumn.of(next.shape(), table).stream()
+    List<String> additions(MetastoreCharset charset) throws StoreException {
+        List<HiveColumn> added = HiveColumn.of(next.shape(), table).stream()
                 .filter(column -> table.find(next.nameOf(column.column())).isEmpty())
-                .map(column -> column.declaration(next.nameOf(column.column())))
+                .toList();
+        Comments comments = charset.comments(added.stream().map(HiveColumn::column), "");
+        return added.stream()
+                .map(column -> column.declaration(next.nameOf(column.column()), comments))
                 .toList();
     }
 

@@ -6,9 +6,11 @@ import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.jdbc.RowSource;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;
@@ -37,7 +39,8 @@ public final class ExistingMirror implements SharedTable {
             TombstoneTable tombstones,
 
             Compactions compactions,
-            Ledger ledger) {}
+            Ledger ledger,
+            MetastoreCharset charset) {}
 
     private record Adopted(UserTable table, Adoption adoption) {}
 
@@ -46,6 +49,7 @@ public final class ExistingMirror implements SharedTable {
     private final HiveName name;
     private final SinkSettings settings;
     private final Adopter adopter;
+    private final WriteFence fence;
     private volatile @Nullable Adoption known;
 
     public ExistingMirror(Tools tools, HiveName name) {
@@ -53,7 +57,8 @@ public final class ExistingMirror implements SharedTable {
         this.hive = tools.hive();
         this.name = name;
         this.settings = tools.settings();
-        this.adopter = new Adopter(hive, settings);
+        this.adopter = new Adopter(hive, settings, tools.charset());
+        this.fence = new WriteFence(hive, settings.housekeeping());
     }
 
     @Override
@@ -126,13 +131,15 @@ public final class ExistingMirror implements SharedTable {
         }
         tools.tombstones().write(plan.tombstones());
         UpsertStatement merge = rows.statement();
-        for (RowSource load : packed.loads(merge.selectList(), settings.housekeeping())) {
-            String sql = merge.of(tools.tombstones().withDeletes(plan.table(), load.subquery()));
-            hive.write(load, sql, UserTable.forAllPartitions(merge.settings()));
-            if (!target.table().isPartitioned()) {
-                tools.compactions().wrote(name);
+        fence.run(name, target.table().isPartitioned(), fenced -> {
+            for (RowSource load : packed.loads(merge.selectList(), settings.housekeeping())) {
+                String sql = merge.of(tools.tombstones().withDeletes(plan.table(), fenced.apply(load.subquery())));
+                hive.write(load, sql, UserTable.forAllPartitions(merge.settings()));
+                if (!target.table().isPartitioned()) {
+                    tools.compactions().wrote(name);
+                }
             }
-        }
+        });
     }
 
     @Override
@@ -141,7 +148,7 @@ public final class ExistingMirror implements SharedTable {
         Sequence floor = Collections.max(purges.stream().map(Purge::floor).toList());
         Sequence since = now.adoption().columns().since();
         keep(floor.isAfter(since) ? since : floor, floor);
-        deleteOlderThan(hive, now.table(), floor);
+        deleteOlderThan(fence, now.table(), floor);
     }
 
     @Override
@@ -179,8 +186,10 @@ public final class ExistingMirror implements SharedTable {
     }
 
     /** Deletes the rows from before a sequence, and those that have none. */
-    public static void deleteOlderThan(HiveSession hive, UserTable table, Sequence floor) throws StoreException {
-        hive.write("DELETE" + olderThan(table.name(), floor), UserTable.forAllPartitions(table.writeSettings()));
+    public static void deleteOlderThan(WriteFence fence, UserTable table, Sequence floor) throws StoreException {
+        fence.drain(table.name(), table.isPartitioned());
+        fence.hive()
+                .write("DELETE" + olderThan(table.name(), floor), UserTable.forAllPartitions(table.writeSettings()));
     }
 
     private static String olderThan(HiveName name, Sequence sequence) {

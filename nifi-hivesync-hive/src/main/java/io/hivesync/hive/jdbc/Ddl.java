@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 public record Ddl(HiveSession hive) {
     private static final Duration WAIT_FOR_READERS = Duration.ofMinutes(1);
     private static final Duration WAIT_FOR_STALE_WRITERS = Duration.ofSeconds(90);
-    private static final Duration POLL = Duration.ofMillis(300);
+    static final Duration POLL = Duration.ofMillis(300);
     // These are positions in a row of SHOW LOCKS.
     private static final int LOCK_ID = 0;
     private static final int LOCK_TABLE = 2;
@@ -42,7 +43,7 @@ public record Ddl(HiveSession hive) {
 
     public void rename(HiveName from, HiveName to) throws StoreException {
         awaitStaleWriters(to);
-        new TableRename(hive, from, to).run(HiveSession.IMPATIENT);
+        new TableRename(hive, from, to).run(SessionSettings.IMPATIENT);
     }
 
     /**
@@ -71,21 +72,36 @@ public record Ddl(HiveSession hive) {
      * Waits until all statements that now hold or await a lock on this name have ended. They were compiled before a change to the table. If one gathers statistics, as Hive's compactor does after each compaction, it stores the definition that it saw over whichever table has the name by then. Readers count too, because such a statement takes only a read lock.
      */
     public void awaitStaleWriters(HiveName name) throws StoreException {
+        awaitLocks(name, lock -> true);
+    }
+
+    /** Waits until the statements that now write this table have ended. It returns whether there were any. */
+    boolean awaitWriters(HiveName name) throws StoreException {
+        return awaitLocks(name, lock -> !lock.get(LOCK_TYPE).equals("SHARED_READ"));
+    }
+
+    private boolean awaitLocks(HiveName name, Predicate<List<String>> which) throws StoreException {
         Alarm deadline = hive.newAlarm().set(WAIT_FOR_STALE_WRITERS);
-        for (Set<String> earlier = locks(name); !earlier.isEmpty(); earlier.retainAll(locks(name))) {
+        Set<String> earlier = locks(name, which);
+        boolean any = !earlier.isEmpty();
+        for (; !earlier.isEmpty(); earlier.retainAll(locks(name, which))) {
             if (deadline.isDue()) {
                 throw lockedByAnother(name);
             }
             Uninterruptibles.sleepUninterruptibly(POLL);
         }
+        return any;
     }
 
     static StoreException lockedByAnother(HiveName name) {
         return StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
     }
 
-    private Set<String> locks(HiveName name) throws StoreException {
-        return locksOn(name).map(lock -> lock.get(LOCK_ID)).collect(Collectors.toCollection(HashSet::new));
+    private Set<String> locks(HiveName name, Predicate<List<String>> which) throws StoreException {
+        return locksOn(name)
+                .filter(which)
+                .map(lock -> lock.get(LOCK_ID))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     boolean isAwaitedExclusively(HiveName name) throws StoreException {
@@ -103,11 +119,37 @@ public record Ddl(HiveSession hive) {
         hive.alter(table, "DROP TABLE IF EXISTS " + table.quoted());
     }
 
+    /** Creates an ACID table, and fails if another writer created it first. */
+    public void createTable(HiveName name, String definition, boolean partitioned) throws StoreException {
+        if (partitioned || hive.canHave(SessionSettings.DIRECT_INSERT, "false")) {
+            create(name, definition);
+        } else {
+            createWithBase(name, definition);
+        }
+    }
+
     /**
-     * Fails if another writer created the table first. Hive's rollback of the losing CREATE can delete the winner's folder, so an
-     * empty INSERT restores it.
+     * A table with a base stays readable while a write's manifest is in its folder. TRUNCATE makes a base. It runs before the
+     * table has its name, because from then on another writer may add rows.
      */
-    public void createTable(HiveName name, String definition) throws StoreException {
+    private void createWithBase(HiveName name, String definition) throws StoreException {
+        HiveName draft = new HiveName(name.database(), name.table() + "_new").suffixed(name.table());
+        drop(draft);
+        try {
+            create(draft, definition);
+            hive.alter(draft, "TRUNCATE TABLE " + draft.quoted());
+            rename(draft, name);
+        } catch (StoreException e) {
+            if (!exists(name)) {
+                throw e;
+            }
+            drop(draft);
+            throw madeByAnother(name);
+        }
+    }
+
+    // Hive's rollback of a losing CREATE can delete the winner's folder, so an empty INSERT restores it.
+    private void create(HiveName name, String definition) throws StoreException {
         try {
             hive.execute("CREATE TABLE " + name.quoted() + " " + definition);
         } catch (StoreException e) {
@@ -115,8 +157,12 @@ public record Ddl(HiveSession hive) {
                 throw e;
             }
             hive.write("INSERT INTO " + name.quoted() + " SELECT * FROM " + name.quoted() + " LIMIT 0");
-            throw StoreException.retryable("Another writer has just made " + name + ".");
+            throw madeByAnother(name);
         }
+    }
+
+    private static StoreException madeByAnother(HiveName name) {
+        return StoreException.retryable("Another writer has just made " + name + ".");
     }
 
     /** Creates a housekeeping table of text columns, or checks that the existing table of that name is HiveSync's. */
@@ -125,7 +171,7 @@ public record Ddl(HiveSession hive) {
             createDatabaseIfAbsent(name.database());
             Map<String, String> format = Map.of(TableProperties.FORMAT, TableProperties.CURRENT_FORMAT);
             String storage = hive.dialect().storage(columns.get(0), "", format);
-            createTable(name, "(" + HiveQl.list(columns, column -> column + " STRING") + ")" + storage);
+            createTable(name, "(" + HiveQl.list(columns, column -> column + " STRING") + ")" + storage, false);
         }
         Map<String, String> properties = hive.properties(name);
         if (!TableProperties.CURRENT_FORMAT.equals(properties.get(TableProperties.FORMAT))
@@ -134,6 +180,13 @@ public record Ddl(HiveSession hive) {
                     "The table " + name + " is not one that this version of HiveSync uses for housekeeping."
                             + " Choose another Housekeeping Database.");
         }
+    }
+
+    public List<HiveName> tablesStartingWith(String database, String prefix) throws StoreException {
+        return tablesIn(database).stream()
+                .filter(table -> table.startsWith(prefix))
+                .map(table -> new HiveName(database, table))
+                .toList();
     }
 
     public boolean exists(HiveName table) throws StoreException {

@@ -1,10 +1,13 @@
 package io.hivesync.hive.jdbc;
 
+import com.google.common.collect.Sets;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Checks the Hive settings that users often get wrong, and gives the remedy. */
@@ -36,6 +39,37 @@ public final class HiveChecks {
         } catch (StoreException e) {
             return List.of(Check.failed("Query Hive", String.valueOf(e.getMessage())));
         }
+    }
+
+    /** Tries each setting that a write may ask for. */
+    public static Check settings(HiveSession hive) throws StoreException {
+        Set<String> needed = refusedOf(hive, SessionSettings.needed());
+        Set<String> wanted = refusedOf(hive, SessionSettings.wanted());
+        if (!needed.isEmpty()) {
+            return Check.warning(
+                    "Settings",
+                    "Hive refuses SET for " + String.join(", ", needed)
+                            + ". Partitioned tables and change logs may need that, and then stop with an error. "
+                            + SessionSettings.requestFor(Sets.union(needed, wanted)));
+        }
+        return Check.passed(
+                "Settings",
+                wanted.isEmpty()
+                        ? "Hive allows each setting that HiveSync changes."
+                        : "Hive refuses SET for " + String.join(", ", wanted)
+                                + ". HiveSync can do without, and works better with them. "
+                                + SessionSettings.requestFor(wanted));
+    }
+
+    private static Set<String> refusedOf(HiveSession hive, List<String> assignments) throws StoreException {
+        Set<String> refused = new TreeSet<>();
+        for (String assignment : assignments) {
+            String[] sides = assignment.split("=", 2);
+            if (!hive.canHave(sides[0], sides[1])) {
+                refused.add(sides[0]);
+            }
+        }
+        return refused;
     }
 
     public static boolean hasTransactions(HiveSession hive) throws StoreException {

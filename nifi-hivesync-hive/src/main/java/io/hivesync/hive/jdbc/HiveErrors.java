@@ -26,12 +26,19 @@ public final class HiveErrors {
                     + "|Cardinality Violation in Merge statement|(too many|number of) dynamic partitions|No space left on device"
                     + "|Permission denied|Too many open files|beyond (the 'PHYSICAL'|physical) memory limit|unknown queue");
 
+    private static final Pattern MANIFEST = Pattern.compile("(?<=Malformed ORC file )\\S+/-tmp\\.\\w+(?=/)");
+
     private HiveErrors() {}
 
     static String describe(SQLException fault) {
         String message = Objects.toString(fault.getMessage(), fault.getClass().getName());
         if (isOfConnecting(fault)) {
             return Redaction.withoutSecrets(message.lines().findFirst().orElse(""));
+        }
+        Matcher manifest = MANIFEST.matcher(message);
+        if (manifest.find()) {
+            return "Hive cannot read the table while the folder " + manifest.group()
+                    + " is in it. If a write that was cut short has left that folder, delete it.";
         }
         Matcher job = FAILED_JOB.matcher(message);
         return job.find() ? job.group() + causeIn(message) : Redaction.firstLine(message);

@@ -9,6 +9,7 @@ import java.sql.SQLTimeoutException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.thrift.transport.TTransportException;
 
@@ -44,6 +45,9 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     private static final Pattern NO_ANSWER = Pattern.compile(
             "(?i)transport|socket|Invalid (Session|Operation)Handle|connection (is closed|reset)|has been closed");
     private static final Pattern DENIED = Pattern.compile("HiveAccessControlException");
+    private static final Pattern SETTING_REFUSED = Pattern.compile("Cannot modify \\S+ at runtime");
+    private static final Pattern STRICT_CHECK =
+            Pattern.compile("disabled for safety reasons\\. .*? set (hive\\.strict\\.checks\\.[\\w.]+) to false");
     private static final Pattern LOCKED = Pattern.compile(
             "LockException|Error in acquiring locks|[Ll]ock acquisition|Locks on the underlying objects|write conflict|TxnAbortedException");
     private static final Pattern MISSING =
@@ -59,6 +63,10 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
             "(Semantic|Parse|AccessControl|AlreadyExists|InvalidOperation|InvalidObject|NoSuchObject)Exception");
     private static final Pattern NOT_COMPILED = Pattern.compile("(Semantic|Parse)Exception");
     private static final Pattern FOLDER_IN_THE_WAY = Pattern.compile("New location for this table");
+    private static final Pattern DATABASES_APART =
+            Pattern.compile("is on a different file system|Alter table not allowed for table|encryption zone");
+    private static final Pattern TEXT_REFUSED =
+            Pattern.compile("Incorrect string value|request failed : INSERT INTO .?(COLUMNS_V2|TABLE_PARAMS)");
     private static final Pattern NEEDLESS_COMPACTION = Pattern.compile("(?i)not found|already (scheduled|enqueued)");
     private static final Pattern LATE = Pattern.compile("from [\\w.]+\\.(StatsTask|MoveTask)");
 
@@ -99,10 +107,33 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
             case BUSY, MISSING, ROWS, LATE, UNCLEAR -> StoreException.unclear(message);
             case REFUSED ->
                 isSureRefusal(full)
-                        ? StoreException.permanent("Hive refuses: " + message + ". Grant the missing right, or undo the"
-                                + " change that was made to the Hive table by hand.")
+                        ? StoreException.permanent("Hive refuses: " + message + ". " + remedyFor(e, full))
                         : StoreException.unclear(message);
         };
+    }
+
+    private static String remedyFor(SQLException e, String message) {
+        if (DENIED.matcher(message).find()) {
+            return "Grant the missing right to the pool's user.";
+        }
+        return strictCheckIn(e)
+                .map(check -> "Hive's strict mode forbids the statement, unless a session may change these settings. "
+                        + SessionSettings.requestFor(List.of(SessionSettings.STRICT_MODE, check)))
+                .orElse("If the Hive table was changed by hand, undo that.");
+    }
+
+    /** Returns the strict check that a statement has failed. */
+    static Optional<String> strictCheckIn(SQLException e) {
+        return STRICT_CHECK
+                .matcher(String.valueOf(e.getMessage()))
+                .results()
+                .findFirst()
+                .map(match -> match.group(1));
+    }
+
+    /** Whether a SET failed because the site does not allow it. */
+    static boolean refusesSetting(SQLException e) {
+        return SETTING_REFUSED.matcher(String.valueOf(e.getMessage())).find();
     }
 
     // The metastore refuses a statement also where another writer has just made or moved its table.
@@ -153,6 +184,17 @@ public record HiveFault(Kind kind, String message, boolean fromHive) {
     /** Whether a rename failed because the folder for the new name exists already. */
     boolean meansFolderIsInTheWay() {
         return FOLDER_IN_THE_WAY.matcher(message).find();
+    }
+
+    /** Whether a rename failed because the two databases differ in their file system, encryption zone or replication. */
+    public boolean meansDatabasesAreApart() {
+        return DATABASES_APART.matcher(message).find();
+    }
+
+    /** Whether the metastore's database refused to store a statement's text. Hive passes on the failed INSERT, and seldom its cause. */
+    public static boolean meansTextDoesNotFit(StoreException e) {
+        return e.getCause() instanceof SQLException cause
+                && TEXT_REFUSED.matcher(String.valueOf(cause.getMessage())).find();
     }
 
     /** Whether a request for compaction failed because the table or partition is gone, or because someone else has just asked. */

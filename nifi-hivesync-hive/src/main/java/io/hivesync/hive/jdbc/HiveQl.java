@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 
 /** Writes names and text into HiveQL so that they stay names and text. */
 public final class HiveQl {
-    private static final int LONGEST_COLUMN_COMMENT = 255;
 
     private HiveQl() {}
 
@@ -28,15 +27,6 @@ public final class HiveQl {
     /** Returns an expression for a value as text. A date is not cast, because Hive 3's vectorized cast shifts dates before 1582 by some days. */
     public static String asText(String value, String type) {
         return type.equalsIgnoreCase("date") ? "CONCAT(" + value + ", '')" : "CAST(" + value + " AS STRING)";
-    }
-
-    /** Cuts a comment to the length that the metastore keeps. */
-    public static String columnComment(String text) {
-        if (text.length() <= LONGEST_COLUMN_COMMENT) {
-            return text;
-        }
-        boolean splitsPair = Character.isLowSurrogate(text.charAt(LONGEST_COLUMN_COMMENT));
-        return text.substring(0, LONGEST_COLUMN_COMMENT - (splitsPair ? 1 : 0));
     }
 
     /** Escapes all but the plainest characters, so that no quote ends the literal and Hive expands no ${variable}. */

@@ -28,38 +28,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs statements on borrowed connections and classifies their errors. It uses plain JDBC, so that any Hive driver works. */
 public final class HiveSession {
-    // A MERGE never has two rows for one key, and column statistics would cost each statement another job.
-    private static final Map<String, String> FOR_WRITES =
-            Map.of("hive.merge.cardinality.check", "false", "hive.stats.column.autogather", "false");
-
-    // Hive 4's direct insert keeps a manifest in the table's folder. One that is cut short leaves it there, and every
-    // later query of the table fails on it.
-    private static final Map<String, String> NO_DIRECT_INSERT = Map.of("hive.acid.direct.insert.enabled", "false");
-
-    // Six retries take a few seconds. By default Hive waits an hour and a half for a lock, and the whole round would
-    // wait with it.
-    public static final Map<String, String> IMPATIENT = Map.of("hive.lock.numretries", "6");
-
     public static final String LENGTH_SETTING = "hive.query.max.length";
     private static final int DEFAULT_STATEMENT_BYTES = 10 << 20;
     private static final int LARGEST_STATEMENT_BYTES = 1 << 30;
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10})\\s*([kmg]?)b?");
-
-    /**
-     * These settings are for a write to a table that is partitioned by text. A vectorized scan encodes a partition's value in the
-     * default character set of Hive's JVM, and then puts the delete of a row in land=中 into land=?.
-     */
-    public static final Map<String, String> UNVECTORIZED = Map.of("hive.vectorized.execution.enabled", "false");
 
     private final ConnectionSource connections;
     private final Duration timeout;
     private final Clock clock;
     private final @Nullable AbandonableCalls calls;
     private final Set<Statement> running = ConcurrentHashMap.newKeySet();
+    private final SettingScope scope = new SettingScope(this::rows);
     private volatile boolean cancelled;
     private volatile @Nullable Dialect dialect;
 
-    private interface Work<T> {
+    interface Work<T> {
         T run(Statement statement) throws SQLException, StoreException;
     }
 
@@ -89,14 +72,14 @@ public final class HiveSession {
 
     /** Runs a user's statement that writes rows, with no setting that changes what it means. */
     public void executeWrite(String sql) throws StoreException {
-        run(statement -> execute(statement, sql, NO_DIRECT_INSERT));
+        run(statement -> execute(statement, sql, SessionSettings.NO_DIRECT_INSERT));
     }
 
     /**
      * Runs a statement that writes rows, and asks Hive to soon give up waiting for its lock. The connection goes back with its settings as they were.
      */
     public void write(String sql) throws StoreException {
-        write(sql, IMPATIENT);
+        write(sql, SessionSettings.IMPATIENT);
     }
 
     /** Runs a write with these settings beside, or in place of, the usual ones. */
@@ -106,11 +89,12 @@ public final class HiveSession {
 
     /** Runs DDL that may need the table to itself, and fails if others keep it from that for some seconds. */
     public void alter(HiveName table, String sql) throws StoreException {
-        alter(table, sql, IMPATIENT);
+        alter(table, sql, SessionSettings.IMPATIENT);
     }
 
     void alter(HiveName table, String sql, Map<String, String> settings) throws StoreException {
-        run(statement -> with(statement, settings, same -> {
+        run(statement -> scope.with(statement, settings, same -> {
+            requireRunning();
             LockWatch watch = LockWatch.start(ddl(), table, same);
             try (watch) {
                 return send(() -> same.execute(sql));
@@ -131,7 +115,7 @@ public final class HiveSession {
     }
 
     public List<List<String>> query(RowSource source, String sql) throws StoreException {
-        return run(source, statement -> rows(statement, sql));
+        return run(source, statement -> select(statement, sql));
     }
 
     private <T> T run(RowSource source, Work<T> work) throws StoreException {
@@ -143,7 +127,7 @@ public final class HiveSession {
                 }
                 return work.run(statement);
             } finally {
-                source.after().forEach(sql -> tryTo(statement, sql));
+                source.after().forEach(sql -> scope.cleanUp(statement, sql));
             }
         });
     }
@@ -164,41 +148,34 @@ public final class HiveSession {
                 write(statement, sql, settings);
                 return !rows(statement, anyRow).isEmpty();
             } finally {
-                tryTo(statement, "DROP TABLE IF EXISTS " + name);
+                scope.cleanUp(statement, "DROP TABLE IF EXISTS " + name);
             }
         });
     }
 
     private boolean write(Statement statement, String sql, Map<String, String> settings)
             throws SQLException, StoreException {
-        Map<String, String> wanted = new HashMap<>(FOR_WRITES);
-        wanted.putAll(NO_DIRECT_INSERT);
+        Map<String, String> wanted = new HashMap<>(SessionSettings.FOR_WRITES);
+        wanted.putAll(SessionSettings.NO_DIRECT_INSERT);
         wanted.putAll(settings);
-        return execute(statement, sql, wanted);
+        return scope.despiteStrictMode(statement, wanted, same -> execute(same, sql));
     }
 
     private boolean execute(Statement statement, String sql, Map<String, String> settings)
             throws SQLException, StoreException {
-        return with(statement, settings, same -> send(() -> same.execute(sql)));
+        return scope.with(statement, settings, same -> execute(same, sql));
     }
 
-    private <T> T with(Statement statement, Map<String, String> settings, Work<T> work)
-            throws SQLException, StoreException {
-        List<String> undo = new ArrayList<>();
-        try {
-            for (Map.Entry<String, String> setting : settings.entrySet()) {
-                String before = setting(statement, setting.getKey());
-                if (!before.isEmpty()
-                        && !before.equals(setting.getValue())
-                        && tryTo(statement, "SET " + setting.getKey() + "=" + setting.getValue())) {
-                    undo.add("SET " + setting.getKey() + "=" + before);
-                }
-            }
-            requireRunning();
-            return work.run(statement);
-        } finally {
-            undo.forEach(assignment -> tryTo(statement, assignment));
-        }
+    private boolean execute(Statement statement, String sql) throws SQLException, StoreException {
+        requireRunning();
+        return send(() -> statement.execute(sql));
+    }
+
+    // Only a SELECT can meet a strict check, so the frequent SHOW and DESCRIBE are spared the settings.
+    private List<List<String>> select(Statement statement, String sql) throws SQLException, StoreException {
+        return sql.startsWith("SELECT")
+                ? scope.despiteStrictMode(statement, Map.of(), same -> rows(same, sql))
+                : rows(statement, sql);
     }
 
     /** Returns how many bytes of packed rows fit into one statement. A tenth is left for the SQL around them. */
@@ -215,19 +192,9 @@ public final class HiveSession {
         return (int) Math.min(Long.parseLong(size.group(1)) * Math.pow(1024, power), LARGEST_STATEMENT_BYTES);
     }
 
-    private boolean tryTo(Statement statement, String sql) {
-        try {
-            send(() -> statement.execute(sql));
-            return true;
-        } catch (SQLException e) {
-            // A site may forbid a SET, which only costs time. A lost connection shows in the next statement.
-            return false;
-        }
-    }
-
     /** Returns the rows as text, with NULL as the empty string. */
     public List<List<String>> query(String sql) throws StoreException {
-        return run(statement -> rows(statement, sql));
+        return run(statement -> select(statement, sql));
     }
 
     public List<String> firstColumn(String sql) throws StoreException {
@@ -236,16 +203,12 @@ public final class HiveSession {
 
     /** Returns a setting of the session, or the empty string if Hive has none of that name. */
     public String setting(String name) throws StoreException {
-        return run(statement -> setting(statement, name));
+        return run(statement -> scope.get(statement, name));
     }
 
-    private String setting(Statement statement, String name) throws SQLException {
-        return rows(statement, "SET " + name).stream()
-                .map(row -> row.get(0))
-                .filter(line -> line.startsWith(name + "="))
-                .map(line -> line.substring(name.length() + 1).strip())
-                .findFirst()
-                .orElse("");
+    /** Returns whether a session has this value of a setting, or may take it. */
+    boolean canHave(String name, String value) throws StoreException {
+        return run(statement -> scope.canHave(statement, name, value));
     }
 
     private List<List<String>> rows(Statement statement, String sql) throws SQLException {
@@ -291,15 +254,18 @@ public final class HiveSession {
 
     /** Returns the names of a table's columns in order. */
     public List<String> columns(HiveName table) throws StoreException {
-        return run(statement -> send(() -> {
-            try (ResultSet none = statement.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
-                List<String> names = new ArrayList<>();
-                for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
-                    names.add(none.getMetaData().getColumnLabel(i).replaceFirst("^t\\.", ""));
-                }
-                return names;
-            }
-        }));
+        return run(statement -> scope.despiteStrictMode(
+                statement,
+                Map.of(),
+                same -> send(() -> {
+                    try (ResultSet none = same.executeQuery("SELECT * FROM " + table.quoted() + " t LIMIT 0")) {
+                        List<String> names = new ArrayList<>();
+                        for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
+                            names.add(none.getMetaData().getColumnLabel(i).replaceFirst("^t\\.", ""));
+                        }
+                        return names;
+                    }
+                })));
     }
 
     /**

@@ -3,6 +3,7 @@ package io.hivesync.hive.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * short alphabet, so no value can end the literal or be expanded as a variable. Compile time does not grow with the rows.
  */
 public final class PackedRows {
+    private static final String AFTER_LITERAL = "', '!')) r";
     // No column of a mirror can have this name, so it needs no qualifier in a join.
     private static final String FIELDS = HiveQl.identifier(Names.OWN_PREFIX + "f");
     private static final String NULL = "~";
@@ -116,7 +118,17 @@ public final class PackedRows {
     }
 
     private static String subquery(CharSequence literal, String columns) {
-        return unpacking("SELECT explode(split('" + literal + "', '!')) r", columns);
+        return unpacking("SELECT explode(split('" + literal + AFTER_LITERAL, columns);
+    }
+
+    /**
+     * Returns a subquery that has the rows of this one once for each row of a table. Packed rows are read from that table in place of
+     * Hive's own dummy. A join would take the largest MERGEs past the 120 counters that Tez allows by default.
+     */
+    static String forEachRowOf(HiveName table, String subquery) {
+        return subquery.contains(AFTER_LITERAL)
+                ? subquery.replace(AFTER_LITERAL, AFTER_LITERAL + " FROM " + table.quoted())
+                : "(SELECT given.* FROM " + subquery + " given CROSS JOIN " + table.quoted() + " once)";
     }
 
     // This explode keeps the optimizer from splitting the row again for every field.

@@ -7,8 +7,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Caches the names of Hive's tables, so that a round with many new tables lists them once. The names are forgotten after two
@@ -18,7 +20,7 @@ public final class TableNameCache {
     private static final Duration FRESH = Duration.ofSeconds(2);
 
     private final HiveSession hive;
-    private final Map<String, Set<String>> tables = new HashMap<>();
+    private final Map<String, NavigableSet<String>> tables = new HashMap<>();
     private final Set<String> databases = new HashSet<>();
     private final Alarm stale;
 
@@ -36,7 +38,8 @@ public final class TableNameCache {
     }
 
     public synchronized boolean hasAny(String database, String prefix) throws StoreException {
-        return tablesIn(database).stream().anyMatch(table -> table.startsWith(prefix));
+        String next = tablesIn(database).ceiling(prefix);
+        return next != null && next.startsWith(prefix);
     }
 
     public synchronized void createDatabaseIfAbsent(String database) throws StoreException {
@@ -50,14 +53,14 @@ public final class TableNameCache {
         Optional.ofNullable(tables.get(table.database())).ifPresent(names -> names.add(table.table()));
     }
 
-    private Set<String> tablesIn(String database) throws StoreException {
+    private NavigableSet<String> tablesIn(String database) throws StoreException {
         if (stale.isDue()) {
             tables.clear();
             databases.clear();
         }
-        Set<String> names = tables.get(database);
+        NavigableSet<String> names = tables.get(database);
         if (names == null) {
-            names = new HashSet<>(hive.ddl().tablesIn(database));
+            names = new TreeSet<>(hive.ddl().tablesIn(database));
             if (tables.isEmpty()) {
                 stale.set(FRESH);
             }

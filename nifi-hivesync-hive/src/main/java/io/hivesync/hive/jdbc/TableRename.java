@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.fs.Path;
 
 /**
  * Renames one table. If the file system refuses to move the folder, Hive renames the table all the same and points it at a folder
@@ -14,10 +17,15 @@ import java.util.Map;
  */
 record TableRename(HiveSession hive, HiveName from, HiveName to) {
     private static final String LOCATION = "location:";
+    // These are positions in the row of DESCRIBE DATABASE.
+    private static final int DATABASE_LOCATION = 2;
+    private static final int MANAGED_LOCATION = 3;
+
     private static final String NO_FOLDER = "totalNumberFiles:unknown";
 
     void run(Map<String, String> settings) throws StoreException {
         List<String> before = describe(from);
+        requireOneFileSystem(before);
         try {
             hive.alter(from, statement(from, to), settings);
         } catch (StoreException e) {
@@ -40,6 +48,32 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
         }
         throw StoreException.retryable(
                 "Hive could not move the folder of " + from + ". Check that the warehouse takes writes.");
+    }
+
+    // The metastore would not refuse. It would look for the other database's folder on the table's own file system.
+    private void requireOneFileSystem(List<String> description) throws StoreException {
+        if (from.database().equals(to.database())
+                || description.stream()
+                        .noneMatch(line -> line.startsWith(LOCATION) && line.endsWith("/" + from.table()))) {
+            return;
+        }
+        if (!fileSystemOf(locationIn(description)).equalsIgnoreCase(fileSystemOf(folderOfNewDatabase()))) {
+            throw StoreException.permanent(
+                    "Hive cannot rename " + from + " to " + to + ", which is on a different file system.");
+        }
+    }
+
+    // From Hive 4 on, a database's own location is for external tables.
+    private String folderOfNewDatabase() throws StoreException {
+        List<String> database = hive.query("DESCRIBE DATABASE " + HiveQl.identifier(to.database()))
+                .get(0);
+        String own = database.get(hive.dialect().major() > 3 ? MANAGED_LOCATION : DATABASE_LOCATION);
+        return own.isEmpty() ? hive.setting("hive.metastore.warehouse.dir") : own;
+    }
+
+    private String fileSystemOf(String folder) throws StoreException {
+        URI uri = new Path(folder.startsWith("/") ? hive.setting("fs.defaultFS") : folder).toUri();
+        return uri.getScheme() + "://" + Objects.toString(uri.getAuthority(), "");
     }
 
     // Hive moves only a folder that has its table's name, and takes a new location only within the table's database.

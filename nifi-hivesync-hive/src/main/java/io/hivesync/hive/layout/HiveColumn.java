@@ -1,8 +1,8 @@
 package io.hivesync.hive.layout;
 
 import com.google.common.collect.Streams;
-import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.Comments;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
@@ -11,8 +11,10 @@ import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveTimes;
 import io.hivesync.model.TableDefinition;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A source's column under the name and the type that a mirror gives it. */
@@ -22,13 +24,21 @@ public record HiveColumn(String name, HiveType type, Column column) {
         return of(shape, ColumnNaming.COMPACTABLE, column -> table.has(column.name()));
     }
 
-    /** Names the columns for a table that matches them by name. A column that the table has only under its plain name keeps that name. */
+    /**
+     * Names the columns for a table that matches them by name. A column that the table has only under another naming keeps that
+     * name.
+     */
     public static List<HiveColumn> of(TableDefinition shape, ColumnNaming spelling, Predicate<HiveColumn> isInTable) {
-        return Streams.zip(
-                        of(shape, spelling).stream(),
-                        of(shape, ColumnNaming.PLAIN).stream(),
-                        (repaired, plain) -> !isInTable.test(repaired) && isInTable.test(plain) ? plain : repaired)
-                .toList();
+        List<HiveColumn> named = new ArrayList<>(of(shape, spelling));
+        for (ColumnNaming other : ColumnNaming.values()) {
+            if (other != spelling && !named.stream().allMatch(isInTable)) {
+                List<HiveColumn> others = of(shape, other);
+                IntStream.range(0, named.size())
+                        .filter(place -> !isInTable.test(named.get(place)) && isInTable.test(others.get(place)))
+                        .forEach(place -> named.set(place, others.get(place)));
+            }
+        }
+        return named;
     }
 
     /** Returns the columns in the source's order. */
@@ -50,8 +60,7 @@ public record HiveColumn(String name, HiveType type, Column column) {
     }
 
     /** Returns the column's declaration for CREATE TABLE, under the given name. */
-    public String declaration(String as) {
-        return new MirrorLayout.Slot(column.id(), as, type.name(), HiveQl.columnComment(column.comment()), column)
-                .declaration();
+    public String declaration(String as, Comments comments) {
+        return new MirrorLayout.Slot(column.id(), as, type.name(), column.comment(), column).declaration(comments);
     }
 }

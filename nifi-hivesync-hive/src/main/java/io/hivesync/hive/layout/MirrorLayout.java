@@ -2,11 +2,13 @@ package io.hivesync.hive.layout;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
-import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.SessionSettings;
 import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.Comments;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.model.Column;
@@ -70,8 +72,8 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
             return HiveQl.identifier(name);
         }
 
-        public String declaration() {
-            return quoted() + " " + type + (comment.isEmpty() ? "" : " COMMENT " + HiveQl.literal(comment));
+        public String declaration(Comments comments) {
+            return quoted() + " " + type + Comments.clause(comments.ofColumn(comment));
         }
     }
 
@@ -98,7 +100,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
                 next,
                 Stream.concat(dropped.stream(), gone).toList(),
                 Stream.concat(order.stream(), kept.stream().sorted()).distinct().toList(),
-                meets(ColumnNaming.COMPACTABLE) ? ColumnNaming.COMPACTABLE : spelling);
+                meets(ColumnNaming.COMPACTABLE) ? Comparators.max(spelling, ColumnNaming.COMPACTABLE) : spelling);
     }
 
     /** Orders the columns as the source does, followed by HiveSync's own and then by the dropped ones. */
@@ -121,6 +123,15 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         dropped.forEach(column -> byId.put(
                 column.id(), slot(column, DROPPED_PREFIX + spelling.partOfName(column.name()) + "_" + column.id())));
         return order.stream().map(id -> requireNonNull(byId.get(id))).toList();
+    }
+
+    /** Returns the source's columns, the dropped ones included. */
+    public Stream<Column> columns() {
+        return Stream.concat(table.columns().stream(), dropped.stream());
+    }
+
+    public Stream<String> names() {
+        return slots().stream().map(Slot::name);
     }
 
     /** Returns this layout with its columns named by other rules. */
@@ -148,6 +159,10 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
         return table.placement().partitions();
     }
 
+    public boolean hasPartitions() {
+        return !partitions().isEmpty();
+    }
+
     public int buckets() {
         return table.placement().buckets();
     }
@@ -168,11 +183,11 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     /** Returns the session settings that a write to this table needs. */
     public Map<String, String> writeSettings() {
-        Map<String, String> settings = new HashMap<>(HiveSession.IMPATIENT);
+        Map<String, String> settings = new HashMap<>(SessionSettings.IMPATIENT);
         if (!partitions().isEmpty()) {
             // Years, months, days and hours are spelled in ASCII.
             if (partitions().stream().anyMatch(partition -> partition.unit() == Placement.Unit.VALUE)) {
-                settings.putAll(HiveSession.UNVECTORIZED);
+                settings.putAll(SessionSettings.UNVECTORIZED);
             }
             String most = Integer.toString(2 * PartitionValues.MOST);
             settings.put("hive.exec.dynamic.partition.mode", "nonstrict");
@@ -195,7 +210,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
     }
 
     private static Slot slot(Column column, String name) {
-        return new Slot(column.id(), name, typeOf(column), HiveQl.columnComment(column.comment()), column);
+        return new Slot(column.id(), name, typeOf(column), column.comment(), column);
     }
 
     /**
@@ -226,9 +241,9 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
     }
 
     /** Returns what follows the table's name in CREATE TABLE. An empty location leaves the folder to Hive. */
-    public String definition(Dialect dialect, String location, Map<String, String> properties) {
-        return "(" + HiveQl.list(slots(), Slot::declaration) + ")"
-                + (table.comment().isEmpty() ? "" : " COMMENT " + HiveQl.literal(table.comment()))
+    public String definition(Dialect dialect, Comments comments, String location, Map<String, String> properties) {
+        return "(" + HiveQl.list(slots(), slot -> slot.declaration(comments)) + ")"
+                + Comments.clause(comments.ofTable(table.comment()))
                 + (partitions().isEmpty() ? "" : " PARTITIONED BY " + partitionList(" STRING"))
                 + dialect.storage(bucketSlots().stream().map(Slot::name).toList(), buckets(), location, properties);
     }

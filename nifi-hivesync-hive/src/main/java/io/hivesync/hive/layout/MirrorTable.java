@@ -95,6 +95,11 @@ public record MirrorTable(
         return Map.of(NEXT, Json.compress(layout));
     }
 
+    /** Returns this table with another goal for the change that is under way. */
+    public MirrorTable headingTo(MirrorLayout goal) {
+        return new MirrorTable(name, owner, layout, goal, ownProperties);
+    }
+
     /** Returns this table with another form of its definition, for a merge that needs that form. */
     public MirrorTable seenAs(TableDefinition definition) {
         MirrorLayout seen = new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling());

@@ -6,6 +6,7 @@ import io.hivesync.hive.acid.Cells;
 import io.hivesync.hive.acid.Vectors;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.SessionSettings;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
@@ -44,7 +45,11 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
         try {
             List<Field> fields = List.of(Field.text("word"));
             new Stager(hive, directory, hive.ddl().hasDatabase(housekeeping) ? housekeeping : "default")
-                    .write(fields, Stream.of(List.of("trial")), table -> "DESCRIBE " + table, HiveSession.IMPATIENT);
+                    .write(
+                            fields,
+                            Stream.of(List.of("trial")),
+                            table -> "DESCRIBE " + table,
+                            SessionSettings.IMPATIENT);
             return Check.passed("Staging", "Hive has read a file from " + directory + ".");
         } catch (StoreException e) {
             return Check.failed("Staging", String.valueOf(e.getMessage()));

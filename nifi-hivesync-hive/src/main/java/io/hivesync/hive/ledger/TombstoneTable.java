@@ -3,6 +3,7 @@ package io.hivesync.hive.ledger;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.jdbc.SessionSettings;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.Stager;
@@ -85,7 +86,7 @@ public record TombstoneTable(
                         one.key(),
                         one.sequence().toString()));
         if (stager != null && tombstones.size() >= WORTH_STAGING) {
-            stager.write(COLUMNS.stream().map(Stager.Field::text).toList(), rows, statement, HiveSession.IMPATIENT);
+            stager.write(COLUMNS.stream().map(Stager.Field::text).toList(), rows, statement, SessionSettings.IMPATIENT);
             return;
         }
         PackedRows packed = new PackedRows(longestLiteral);

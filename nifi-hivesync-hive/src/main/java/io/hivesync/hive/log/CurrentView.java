@@ -93,9 +93,12 @@ record CurrentView(LogTable log, LogHistory history) {
         String generation = OwnColumn.LIFE.of("l");
         String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + generation + ", " + SEQ
                 + "), NULL)), MIN(" + generation + "))";
+        // Hive's strict mode refuses a query with no condition on a partition column.
+        String anyDay = "l." + CommitTimeColumn.DT.hiveName() + " <> ''";
         return " FROM " + log.name().quoted() + " l JOIN (SELECT " + SOURCE + " origin, " + start + " since FROM "
-                + log.name().quoted() + " l GROUP BY " + SOURCE + ") f ON f.origin = " + SOURCE
-                + " AND substr(f.since, 1, " + SEQUENCE_LENGTH + ") = " + generation + " WHERE concat(" + generation
+                + log.name().quoted() + " l WHERE " + anyDay + " GROUP BY " + SOURCE + ") f ON f.origin = " + SOURCE
+                + " AND substr(f.since, 1, " + SEQUENCE_LENGTH + ") = " + generation + " WHERE " + anyDay
+                + " AND concat(" + generation
                 + ", " + SEQ + ") >= f.since AND ";
     }
 

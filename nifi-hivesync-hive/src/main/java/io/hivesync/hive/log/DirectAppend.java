@@ -10,6 +10,7 @@ import io.hivesync.hive.acid.TableWriter;
 import io.hivesync.hive.acid.UnfitTable;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.HiveFault;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.model.HiveTimes;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
@@ -25,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Appends rows to an ACID log as files. Under the table's lock it looks for them in their partitions, and writes the others. */
-public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
+public record DirectAppend(Warehouse warehouse, WriteFence fence, BooleanSupplier cancelled) {
     boolean holdsAll(LogTable log, List<LogRow> rows) throws IOException, StoreException {
         try (AcidTransaction transaction = warehouse.begin(log.name(), TableAccess.READ, cancelled)) {
             boolean all = missing(transaction, tableOf(log), rows).isEmpty();
@@ -44,6 +45,7 @@ public record DirectAppend(Warehouse warehouse, BooleanSupplier cancelled) {
 
     private void write(LogTable log, List<LogRow> rows) throws IOException, StoreException {
         try (AcidTransaction transaction = warehouse.begin(log.name(), TableAccess.CHANGE, cancelled)) {
+            fence.revoke(log.name(), true);
             AcidTable table = tableOf(log);
             LogValues values = new LogValues(log, rows, HiveTimes::fits);
             int stored = table.row().getChildren().size();

@@ -8,6 +8,7 @@ import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.ledger.Fallback;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.types.UserTable;
@@ -53,12 +54,13 @@ public final class HiveLogStore implements LogStore {
         this.hive = hive;
         this.own = new OwnLogs(hive, settings, warnings);
         this.existing = new ExistingLogs(hive, settings);
-        this.sql = new SqlAppend(hive);
+        WriteFence fence = new WriteFence(hive, settings.housekeeping());
+        this.sql = new SqlAppend(hive, fence);
         this.fallback = new Fallback(warnings, clock);
         this.compactions = compactions;
         this.partitions = new PartitionCommit(hive, settings.warehouse());
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
-        this.direct = warehouse == null ? null : new DirectAppend(warehouse, hive::isCancelled);
+        this.direct = warehouse == null ? null : new DirectAppend(warehouse, fence, hive::isCancelled);
     }
 
     @Override

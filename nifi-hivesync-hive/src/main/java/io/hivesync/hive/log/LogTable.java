@@ -61,14 +61,14 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
 
     /** Returns a source's columns under the names that this log and its view have for them. */
     List<HiveColumn> columnsOf(TableDefinition shape) {
-        if (existing) {
-            return HiveColumn.of(shape, table);
-        }
+        return existing ? HiveColumn.of(shape, table) : columnsOf(shape, spellingOf(owner.mode()));
+    }
+
+    /** Returns them for a log that HiveSync made, with this naming for those that it lacks. */
+    List<HiveColumn> columnsOf(TableDefinition shape, ColumnNaming naming) {
         Target.Mode mode = owner.mode();
         return HiveColumn.of(
-                shape,
-                spellingOf(mode),
-                column -> table.has(nameOf(column, mode)) || table.has(nameWithType(column, mode)));
+                shape, naming, column -> table.has(nameOf(column, mode)) || table.has(nameWithType(column, mode)));
     }
 
     // Parquet logs are never compacted.

@@ -4,7 +4,10 @@ import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.Comments;
 import io.hivesync.hive.types.HiveType;
+import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
@@ -24,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds, makes and extends the logs that HiveSync makes. A column is never renamed or dropped, since engines differ in whether
@@ -37,6 +41,7 @@ final class OwnLogs {
     private final HiveSession hive;
     private final SinkSettings settings;
     private final Consumer<String> warnings;
+    private final MetastoreCharset charset;
     private final Map<LogId, Known> known = new ConcurrentHashMap<>();
     private final Map<LogId, HiveName> views = new ConcurrentHashMap<>();
 
@@ -44,6 +49,7 @@ final class OwnLogs {
         this.hive = hive;
         this.settings = settings;
         this.warnings = warnings;
+        this.charset = new MetastoreCharset(hive, settings.housekeeping(), warnings);
     }
 
     void forget(LogId id) {
@@ -122,8 +128,10 @@ final class OwnLogs {
         List<String> clock = CommitTimeColumn.namesOf(CommitTimeColumn.ALL);
         Function<HiveColumn, String> nameOf = column ->
                 clock.contains(column.name()) ? LogTable.nameWithType(column, mode) : LogTable.nameOf(column, mode);
-        List<HiveColumn> shaped = HiveColumn.of(shape, LogTable.spellingOf(mode));
-        String sources = HiveQl.list(shaped, column -> column.declaration(nameOf.apply(column)));
+        ColumnNaming usual = LogTable.spellingOf(mode);
+        List<HiveColumn> shaped = HiveColumn.of(shape, charset.naming(usual, usual.namesOf(shape).stream()));
+        Comments comments = charset.comments(shape.columns().stream(), "");
+        String sources = HiveQl.list(shaped, column -> column.declaration(nameOf.apply(column), comments));
         String columns = " (" + sources + (sources.isEmpty() ? "" : ", ")
                 + HiveQl.list(List.of(OwnColumn.values()), OwnColumn::declaration) + ") PARTITIONED BY ("
                 + HiveQl.list(clock, column -> column + " STRING") + ")";
@@ -142,9 +150,9 @@ final class OwnLogs {
 
     /** Adds to a log from {@link #find} or {@link #create} the columns that the batches need, and updates its view. */
     LogTable follow(LogId id, LogTable found, List<Batch> batches, LogScope scope) throws StoreException {
-        List<HiveColumn> columns = batches.stream()
-                .map(Batch::definition)
-                .distinct()
+        List<TableDefinition> shapes =
+                batches.stream().map(Batch::definition).distinct().toList();
+        List<HiveColumn> columns = shapes.stream()
                 .flatMap(shape -> found.columnsOf(shape).stream())
                 .toList();
         Known cached = known.remove(id);
@@ -155,9 +163,16 @@ final class OwnLogs {
             return found;
         }
         LogTable log = cached == null ? found : read(id, found.name());
-        for (HiveColumn column : columns) {
-            if (log.placeOf(column).isEmpty()) {
-                log = withPlaceFor(id, log, column);
+        ColumnNaming naming = charset.naming(
+                LogTable.spellingOf(log.owner().mode()),
+                columns.stream()
+                        .filter(column -> found.placeOf(column).isEmpty())
+                        .map(HiveColumn::name));
+        for (TableDefinition shape : shapes) {
+            for (HiveColumn column : log.columnsOf(shape, naming)) {
+                if (log.placeOf(column).isEmpty()) {
+                    log = withPlaceFor(id, log, column);
+                }
             }
         }
         LogHistory stored = LogHistory.of(log.table());
@@ -183,9 +198,10 @@ final class OwnLogs {
         String added = namesake == null
                 ? name
                 : LogTable.nameWithType(column, log.owner().mode());
+        Comments comments = charset.comments(Stream.of(column.column()), "");
         String change = namesake != null && namesake.name().equals(name) && canWiden(log, namesake, column.type())
-                ? "CHANGE COLUMN " + namesake.quoted() + " " + column.declaration(name)
-                : "ADD COLUMNS (" + column.declaration(added) + ")";
+                ? "CHANGE COLUMN " + namesake.quoted() + " " + column.declaration(name, comments)
+                : "ADD COLUMNS (" + column.declaration(added, comments) + ")";
         try {
             hive.alter(log.name(), "ALTER TABLE " + log.name().quoted() + " " + change + " CASCADE");
         } catch (StoreException e) {

@@ -3,6 +3,8 @@ package io.hivesync.hive.log;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.RowSource;
+import io.hivesync.hive.jdbc.SessionSettings;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.model.LogEntry;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
@@ -20,10 +22,12 @@ final class SqlAppend {
     private static final int HOURS_PER_STATEMENT = 48;
 
     private final HiveSession hive;
+    private final WriteFence fence;
     private final int longestLiteral;
     private final ZoneId serverZone;
 
-    SqlAppend(HiveSession hive) throws StoreException {
+    SqlAppend(HiveSession hive, WriteFence fence) throws StoreException {
+        this.fence = fence;
         this.hive = hive;
         this.longestLiteral = hive.longestLiteral();
         this.serverZone = TimeZone.getTimeZone(hive.setting("system:user.timezone"))
@@ -44,17 +48,24 @@ final class SqlAppend {
     }
 
     void append(LogTable log, List<LogRow> rows) throws StoreException {
-        for (PackedChanges changes : packed(log, rows)) {
-            for (RowSource source : changes.sources()) {
-                String sql = log.isOwnAcid() ? changes.merge(source.subquery()) : changes.insert(source.subquery());
-                hive.write(source, sql, settings(log, rows));
+        List<PackedChanges> packed = packed(log, rows);
+        fence.run(log.name(), log.isOwnAcid(), fenced -> {
+            for (PackedChanges changes : packed) {
+                for (RowSource source : changes.sources()) {
+                    String subquery = fenced.apply(source.subquery());
+                    hive.write(
+                            source,
+                            log.isOwnAcid() ? changes.merge(subquery) : changes.insert(subquery),
+                            settings(log, rows));
+                }
             }
-        }
+        });
     }
 
     private Map<String, String> settings(LogTable log, List<LogRow> rows) throws StoreException {
         Map<String, String> settings = new HashMap<>(log.table().writeSettings());
-        settings.putAll(HiveSession.IMPATIENT);
+        settings.putAll(SessionSettings.IMPATIENT);
+
         // Hive expects few rows in a range of keys, and would load all those of a copy into memory.
         if (rows.stream().anyMatch(row -> row.entry().kind() == LogEntry.Kind.COPY)) {
             settings.put("hive.auto.convert.join", "false");

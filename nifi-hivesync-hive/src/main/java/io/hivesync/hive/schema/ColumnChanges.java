@@ -7,6 +7,7 @@ import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorValues;
+import io.hivesync.hive.types.Comments;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
@@ -57,7 +58,7 @@ final class ColumnChanges {
     }
 
     private static List<String> declarations(List<MirrorLayout.Slot> slots) {
-        return slots.stream().map(MirrorLayout.Slot::declaration).toList();
+        return slots.stream().map(slot -> slot.declaration(Comments.EXACT)).toList();
     }
 
     private boolean canChange(int place, Dialect dialect) {
@@ -118,11 +119,11 @@ final class ColumnChanges {
     }
 
     /** Returns the ADD COLUMNS clause, if a table with these columns still lacks the new ones. */
-    Optional<String> adding(List<String> present) {
+    Optional<String> adding(List<String> present, Comments comments) {
         return present.size() == after.size()
                 ? Optional.empty()
                 : Optional.of(IntStream.range(before.size(), after.size())
-                        .mapToObj(place -> atFirst(place).declaration())
+                        .mapToObj(place -> atFirst(place).declaration(comments))
                         .collect(joining(", ", "ADD COLUMNS (", ")")));
     }
 
@@ -154,14 +155,15 @@ final class ColumnChanges {
     }
 
     /** Returns the CHANGE COLUMN clauses, which come last. */
-    List<String> changing(List<String> present) {
+    List<String> changing(List<String> present, Comments comments) {
         IntFunction<String> nameNow = place ->
                 place < present.size() ? present.get(place) : atFirst(place).name();
         return IntStream.range(0, after.size())
-                .filter(place ->
-                        !atFirst(place).declaration().equals(after.get(place).declaration()))
+                .filter(place -> !atFirst(place)
+                        .declaration(comments)
+                        .equals(after.get(place).declaration(comments)))
                 .mapToObj(place -> "CHANGE COLUMN " + HiveQl.identifier(nameNow.apply(place)) + " "
-                        + after.get(place).declaration())
+                        + after.get(place).declaration(comments))
                 .toList();
     }
 }

@@ -3,6 +3,7 @@ package io.hivesync.hive.schema;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.metastore.Ownership;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
@@ -10,7 +11,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Digests;
-import java.util.List;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -20,7 +21,7 @@ import java.util.UUID;
  * that try at once, only one can move the old table away.
  */
 public record Rebuilder(HiveSession hive, TableMaker maker, String housekeeping) {
-    /** This begins the name of each table that a rebuild keeps in the housekeeping database while it lasts. */
+    /** This begins the name of each table that a rebuild keeps while it lasts. */
     static final String PREFIX = "rebuild_";
 
     private static final String HOME = "hivesync.rebuilt.as";
@@ -29,51 +30,62 @@ public record Rebuilder(HiveSession hive, TableMaker maker, String housekeeping)
     MirrorTable rebuild(MirrorTable found, Ownership owner) throws StoreException {
         found.requireUnchanged(hive);
         MirrorTable old = found.setProperties(hive, Map.of(HOME, found.name().toString()));
-        TableId id = owner.table();
         MirrorLayout layout = found.next().tidied();
+        try {
+            return rebuildIn(housekeeping, old, owner, layout);
+        } catch (StoreException e) {
+            if (!HiveFault.of(e).meansDatabasesAreApart()) {
+                throw e;
+            }
+            return rebuildIn(old.name().database(), old, owner, layout);
+        }
+    }
+
+    private MirrorTable rebuildIn(String database, MirrorTable old, Ownership owner, MirrorLayout layout)
+            throws StoreException {
+        TableId id = owner.table();
+        // A folder of its own lies in the housekeeping database, and no rename moves it.
         HiveName draft = new HiveName(
-                housekeeping, drafts(id) + Digests.hex(UUID.randomUUID().toString(), 8));
+                owner.ownFolder() ? housekeeping : database,
+                drafts(id) + Digests.hex(UUID.randomUUID().toString(), 8));
         maker.create(draft, owner, layout);
         try {
             String rows = RebuildQuery.of(old, layout, hive.dialect());
             hive.write("INSERT INTO " + draft.quoted() + layout.partitionClause() + " " + rows, layout.writeSettings());
             old.requireUnchanged(hive);
-            hive.ddl().renameWhenUnread(old.name(), new HiveName(housekeeping, retired(id) + old.version()));
+            hive.ddl().renameWhenUnread(old.name(), new HiveName(database, retired(id) + old.version()));
         } catch (StoreException e) {
             hive.ddl().drop(draft);
             throw e;
         }
         hive.ddl().rename(draft, old.name());
         // Drafts are dropped first, because no other writer can put its draft in place while the retired table exists.
-        for (String prefix : List.of(drafts(id), retired(id))) {
-            for (HiveName leftOver : startingWith(prefix)) {
-                hive.ddl().drop(leftOver);
-            }
-        }
+        dropAll(draft.database(), drafts(id));
+        dropAll(database, retired(id));
         return MirrorTable.readBack(hive, old.name(), id);
     }
 
+    private void dropAll(String database, String prefix) throws StoreException {
+        for (HiveName leftOver : hive.ddl().tablesStartingWith(database, prefix)) {
+            hive.ddl().drop(leftOver);
+        }
+    }
+
     /** Puts back a table whose rebuild was cut off between its two renames. */
-    public Optional<MirrorTable> recover(TableId id) throws StoreException {
+    public Optional<MirrorTable> recover(TableId id, Collection<String> databases) throws StoreException {
         MirrorTable newest = null;
-        for (HiveName name : startingWith(retired(id))) {
-            MirrorTable table = MirrorTable.readBack(hive, name, id);
-            newest = newest == null || table.version() > newest.version() ? table : newest;
+        for (String database : databases) {
+            for (HiveName name : hive.ddl().tablesStartingWith(database, retired(id))) {
+                MirrorTable table = MirrorTable.readBack(hive, name, id);
+                newest = newest == null || table.version() > newest.version() ? table : newest;
+            }
         }
         if (newest == null) {
             return Optional.empty();
         }
-        String[] parts = requireNonNull(newest.ownProperties().get(HOME)).split("\\.", 2);
-        HiveName home = new HiveName(parts[0], parts[1]);
+        HiveName home = HiveName.parse(requireNonNull(newest.ownProperties().get(HOME)));
         hive.ddl().rename(newest.name(), home);
         return Optional.of(MirrorTable.readBack(hive, home, id));
-    }
-
-    private List<HiveName> startingWith(String prefix) throws StoreException {
-        return hive.ddl().tablesIn(housekeeping).stream()
-                .filter(table -> table.startsWith(prefix))
-                .map(table -> new HiveName(housekeeping, table))
-                .toList();
     }
 
     private static String drafts(TableId id) {

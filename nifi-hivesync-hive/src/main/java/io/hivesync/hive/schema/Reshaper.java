@@ -2,9 +2,12 @@ package io.hivesync.hive.schema;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.SessionSettings;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.hive.types.Comments;
+import io.hivesync.hive.types.Repertoire;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.StoreException;
 import java.util.List;
@@ -19,7 +22,8 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
     /** Returns the table with the newest of these shapes, or a newer one, and with names that work on this Hive. */
     public MirrorTable follow(MirrorTable found, List<TableDefinition> definitions) throws StoreException {
         MirrorTable table = found.isUnderWay() ? finish(found) : found;
-        MirrorLayout next = withWorkingNames(hive, table.layout().following(definitions));
+        MirrorLayout next =
+                storable(table, withWorkingNames(hive, table.layout().following(definitions)));
         if (next.equals(table.layout())) {
             return table;
         }
@@ -38,15 +42,21 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
         return layout.meets(needed) ? layout : layout.spelled(needed);
     }
 
-    private MirrorTable finish(MirrorTable table) throws StoreException {
+    // A table that has names beyond latin1 shows that the metastore holds such names.
+    private MirrorLayout storable(MirrorTable table, MirrorLayout next) throws StoreException {
+        return table.layout().names().allMatch(Repertoire.LATIN1::holds)
+                ? rebuilder.maker().storable(next)
+                : next;
+    }
+
+    private MirrorTable finish(MirrorTable found) throws StoreException {
+        // Version 1.0.0 may be on its way to names that the metastore refuses.
+        MirrorTable table = found.headingTo(storable(found, found.next()));
         MirrorLayout next = table.next();
         // Version 1.0.0 may have added columns that Hive hides or misnames, or be on its way to some. No ALTER is safe
         // then.
         if (!table.layout().meets(ColumnNaming.READABLE) || !next.meets(ColumnNaming.READABLE)) {
-            MirrorLayout goal = withWorkingNames(hive, next);
-            return rebuilder.rebuild(
-                    new MirrorTable(table.name(), table.owner(), table.layout(), goal, table.ownProperties()),
-                    table.owner());
+            return rebuilder.rebuild(table.headingTo(withWorkingNames(hive, next)), table.owner());
         }
         ColumnChanges changes = new ColumnChanges(table.layout(), next);
         if (!changes.suffice(hive.dialect()) || (changes.renameRescued() && hasRescuedValues(table))) {
@@ -55,15 +65,16 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
         List<String> all = hive.columns(table.name());
         List<String> present = all.subList(0, all.size() - next.partitions().size());
         changes.requireKnown(table.name(), present);
-        alter(table, changes.adding(present).stream().toList(), changes::areAdded);
+        Comments comments = rebuilder.maker().commentsOf(next);
+        alter(table, changes.adding(present, comments).stream().toList(), changes::areAdded);
         Optional<String> unfilled = changes.unfilled(present);
         if (unfilled.isPresent()) {
             fill(table, unfilled.get());
         }
-        alter(table, changes.changing(present), changes::areDone);
+        alter(table, changes.changing(present, comments), changes::areDone);
         Map<String, String> properties = new TreeMap<>(MirrorTable.at(next));
         if (!next.table().comment().equals(table.layout().table().comment())) {
-            properties.put("comment", next.table().comment());
+            properties.put("comment", comments.ofTable(next.table().comment()));
         }
         table.requireUnchanged(hive);
         return table.setProperties(hive, properties);
@@ -94,7 +105,7 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
                 "INSERT OVERWRITE TABLE " + table.name().quoted() + " "
                         + RebuildQuery.of(table, table.next(), hive.dialect()) + " WHERE " + column + " IS NULL OR "
                         + column + " IS NOT NULL",
-                Map.of("hive.txn.xlock.iow", "false"));
+                SessionSettings.READERS_GO_ON);
     }
 
     private boolean hasRescuedValues(MirrorTable table) throws StoreException {

@@ -3,6 +3,7 @@ package io.hivesync.hive.schema;
 import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.acid.Warehouse;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
@@ -20,6 +21,7 @@ import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +40,7 @@ public final class TableDirectory implements MirrorCatalog {
     private final SinkSettings settings;
 
     private final Rebuilder rebuilder;
+    private final TableMover mover;
     private final Map<TableId, MirrorTable> placed = new ConcurrentHashMap<>();
 
     public TableDirectory(HiveSession hive, TableNameCache tableNames, SinkSettings settings, Rebuilder rebuilder) {
@@ -46,6 +49,7 @@ public final class TableDirectory implements MirrorCatalog {
         this.settings = settings;
 
         this.rebuilder = rebuilder;
+        this.mover = new TableMover(hive, rebuilder.maker());
     }
 
     /** Returns the generation's table as it was last seen. */
@@ -96,12 +100,26 @@ public final class TableDirectory implements MirrorCatalog {
                 return Optional.of(remember(MirrorTable.requireOwned(name, table, settings.flow())));
             }
         }
-        if (!tableNames.hasAny(settings.housekeeping(), Rebuilder.PREFIX)) {
-            return Optional.empty();
-        }
-        Optional<MirrorTable> recovered = rebuilder.recover(id);
+        Optional<MirrorTable> recovered = rebuilder.recover(id, databasesWith(Rebuilder.PREFIX, generation));
         recovered.ifPresent(table -> tableNames.created(table.name()));
-        return recovered.map(this::remember);
+        return recovered.isPresent() ? recovered.map(this::remember) : resumeMove(generation);
+    }
+
+    private Optional<MirrorTable> resumeMove(Progress generation) throws StoreException {
+        Optional<MirrorTable> moved = mover.resume(generation.table(), databasesWith(TableMover.PREFIX, generation));
+        moved.ifPresent(table -> tableNames.forget());
+        return moved.map(this::remember);
+    }
+
+    /** Returns those databases in which the generation's table may be that have a table with this prefix. */
+    private Set<String> databasesWith(String prefix, Progress generation) throws StoreException {
+        Set<String> databases = new LinkedHashSet<>();
+        for (HiveName name : HiveName.candidates(generation.table(), generation.names(), settings.housekeeping())) {
+            if (tableNames.hasAny(name.database(), prefix)) {
+                databases.add(name.database());
+            }
+        }
+        return databases;
     }
 
     // The metastore answers in a fraction of the time.
@@ -142,13 +160,13 @@ public final class TableDirectory implements MirrorCatalog {
                 .orElse(settings.zone());
         // A new copy keeps the names that queries of the old one rely on.
         ColumnNaming spelling = replaced.map(MirrorTable::layout)
-                .filter(old -> !old.meets(ColumnNaming.COMPACTABLE))
+                .filter(old -> old.spelling() == ColumnNaming.LATIN1 || !old.meets(ColumnNaming.COMPACTABLE))
                 .map(MirrorLayout::spelling)
                 .orElse(ColumnNaming.COMPACTABLE);
         Ownership owner = new Ownership(settings.flow(), id, generation.naming(), zone, hidden);
         MirrorLayout layout =
                 Reshaper.withWorkingNames(hive, MirrorLayout.of(definitions).spelled(spelling));
-        remember(rebuilder.maker().create(name, owner, layout));
+        remember(rebuilder.maker().create(name, owner, rebuilder.maker().storable(layout)));
     }
 
     private Optional<MirrorTable> firstOf(List<Progress> predecessors) throws StoreException {
@@ -166,10 +184,12 @@ public final class TableDirectory implements MirrorCatalog {
         if (isInPlace(history)) {
             return true;
         }
+        for (Progress generation : history.generations()) {
+            resumeMove(generation);
+        }
         PublicName shown = publicName(history);
         MirrorTable holder = shown.holder();
-        if (holder != null
-                && history.isOlderThan(holder.id(), holder.owner().naming().since())) {
+        if (holder != null && isAhead(holder, history)) {
             return false;
         }
         Progress current = history.current().orElse(null);
@@ -186,6 +206,11 @@ public final class TableDirectory implements MirrorCatalog {
             if (shown.name().hasHiddenFolder() && !successor.owner().ownFolder()) {
                 successor = rebuilder.rebuild(successor, successor.owner().inOwnFolder());
             }
+            if (current.complete()
+                    && !history.generations().get(0).equals(current)
+                    && !successor.owner().supersedes()) {
+                successor = successor.setProperties(hive, Ownership.SUPERSEDING);
+            }
             hive.ddl().createDatabaseIfAbsent(shown.name().database());
         }
         if (holder != null && !history.shows(holder.id())) {
@@ -201,6 +226,17 @@ public final class TableDirectory implements MirrorCatalog {
         return true;
     }
 
+    /** Whether the table that has the name is further on than the ledger knows, as after the ledger was lost. */
+    private static boolean isAhead(MirrorTable holder, NameHistory history) {
+        List<TableId> order =
+                history.generations().stream().map(Progress::table).toList();
+        boolean olderWouldShow = history.current()
+                .filter(current -> order.indexOf(current.table()) < order.indexOf(holder.id()))
+                .isPresent();
+        return (olderWouldShow && holder.owner().supersedes())
+                || history.isOlderThan(holder.id(), holder.owner().naming().since());
+    }
+
     // In the usual case the name has had one generation, whose table was found or created under it.
     private boolean isInPlace(NameHistory history) {
         HiveName name = HiveName.of(history.route().target().table());
@@ -213,15 +249,19 @@ public final class TableDirectory implements MirrorCatalog {
     }
 
     private MirrorTable move(MirrorTable table, HiveName to) throws StoreException {
-        if (!table.name().equals(to)) {
-            forget(table.id());
-            try {
-                hive.ddl().renameWhenUnread(table.name(), to);
-            } finally {
-                tableNames.forget();
-            }
+        if (table.name().equals(to)) {
+            return remember(table);
         }
-        return remember(new MirrorTable(to, table.owner(), table.layout(), table.next(), table.ownProperties()));
+        forget(table.id());
+        try {
+            MirrorTable moved = mover.move(table, to);
+            if (!moved.name().equals(to)) {
+                throw HiveFault.changedByAnotherWriter(to);
+            }
+            return remember(moved);
+        } finally {
+            tableNames.forget();
+        }
     }
 
     @Override

@@ -6,6 +6,8 @@ import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.types.Comments;
+import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.util.Map;
@@ -15,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Creates mirror tables. */
-public record TableMaker(HiveSession hive, TableNameCache tableNames, String housekeeping) {
+public record TableMaker(HiveSession hive, TableNameCache tableNames, String housekeeping, MetastoreCharset charset) {
     private static final Pattern FOLDER = Pattern.compile("LOCATION\\s+'(.*)/[^/]+'");
 
     public MirrorTable create(HiveName name, Ownership owner, MirrorLayout layout) throws StoreException {
@@ -24,13 +26,26 @@ public record TableMaker(HiveSession hive, TableNameCache tableNames, String hou
         String location = owner.ownFolder() ? housekeepingFolder() + "/files_" + UUID.randomUUID() : "";
         try {
             tableNames.createDatabaseIfAbsent(name.database());
-            hive.ddl().createTable(name, layout.definition(hive.dialect(), location, properties));
+            hive.ddl()
+                    .createTable(
+                            name,
+                            layout.definition(hive.dialect(), commentsOf(layout), location, properties),
+                            layout.hasPartitions());
         } catch (StoreException e) {
             tableNames.forget();
             throw e;
         }
         tableNames.created(name);
         return MirrorTable.of(name, properties).orElseThrow();
+    }
+
+    Comments commentsOf(MirrorLayout layout) throws StoreException {
+        return charset.comments(layout.columns(), layout.table().comment());
+    }
+
+    /** Returns a layout whose names the metastore holds. */
+    public MirrorLayout storable(MirrorLayout layout) throws StoreException {
+        return layout.spelled(charset.naming(layout.spelling(), layout.names()));
     }
 
     private String housekeepingFolder() throws StoreException {

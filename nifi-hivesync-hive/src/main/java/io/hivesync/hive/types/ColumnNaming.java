@@ -23,7 +23,10 @@ public enum ColumnNaming {
     /** Every column can be created and written, and shows in SELECT *. */
     READABLE,
     /** Query-based compaction works too. It writes the names into a STRUCT type, whose parser takes few characters. */
-    COMPACTABLE;
+    COMPACTABLE,
+
+    /** A metastore in latin1 holds them. Other letters are spelled as in the names of tables. */
+    LATIN1;
 
     private static final int SUFFIX_DIGITS = 4;
     private static final Set<String> VIRTUAL_COLUMNS = Set.of(
@@ -96,6 +99,7 @@ public enum ColumnNaming {
             // Hive strips a pair of backticks from a name twice.
             case READABLE -> LINE_END.matchesNoneOf(name) && !(name.startsWith("`") && name.endsWith("`"));
             case COMPACTABLE -> IN_STRUCT.matchesAllOf(name) && !name.startsWith(" ");
+            case LATIN1 -> COMPACTABLE.allows(name) && Repertoire.LATIN1.holds(name);
         };
     }
 
@@ -107,10 +111,11 @@ public enum ColumnNaming {
         return sourceName.toLowerCase(Locale.ROOT).replaceAll("[.:,]", "_");
     }
 
-    private static String stem(String name) {
+    private String stem(String name) {
         String words = LETTER_OR_DIGIT
                 .negate()
                 .trimAndCollapseFrom(ACCENTS.matcher(name).replaceAll(""), '_');
-        return words.isEmpty() ? "column" : words;
+        String held = this == LATIN1 ? Repertoire.LATIN1.escape(words, "u", Integer.MAX_VALUE) : words;
+        return held.isEmpty() ? "column" : held;
     }
 }

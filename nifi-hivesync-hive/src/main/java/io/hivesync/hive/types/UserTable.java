@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.SessionSettings;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
@@ -99,7 +100,7 @@ public record UserTable(
         if (!isPartitioned()) {
             return Map.of();
         }
-        Map<String, String> settings = new HashMap<>(HiveSession.UNVECTORIZED);
+        Map<String, String> settings = new HashMap<>(SessionSettings.UNVECTORIZED);
         settings.put(PARTITION_MODE, "nonstrict");
         return settings;
     }
@@ -107,7 +108,7 @@ public record UserTable(
     /** Extends a write's settings for a statement that may touch every partition. Hive's own limit is a hundred for each task. */
     public static Map<String, String> forAllPartitions(Map<String, String> settings) {
         Map<String, String> all = new HashMap<>(settings);
-        all.putAll(HiveSession.IMPATIENT);
+        all.putAll(SessionSettings.IMPATIENT);
         if (settings.containsKey(PARTITION_MODE)) {
             all.put("hive.exec.max.dynamic.partitions", MOST_PARTITIONS);
             all.put("hive.exec.max.dynamic.partitions.pernode", MOST_PARTITIONS);

@@ -91,6 +91,7 @@ public final class DirectPath implements RowPath {
         new PartitionValues(target, dialect).requireFew(target.name(), MergePlan.rowsOf(plans));
         try (AcidTransaction transaction =
                 AcidTransaction.begin(warehouse.metastore(), locks(List.of(target), plans), sql.hive()::isCancelled)) {
+            sql.fence().revoke(target.name(), target.layout().hasPartitions());
             StoredTombstones tombstones = new StoredTombstones(transaction, warehouse.table(tombstoneTable));
             Sequence oldest = MergePlan.oldestOf(plans);
             Edited edited = edit(transaction, target, plans, oldest, tombstones.find(plans, oldest, deltaCounts));

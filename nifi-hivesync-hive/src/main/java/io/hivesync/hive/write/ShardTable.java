@@ -8,6 +8,7 @@ import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.ShardColumns;
@@ -76,7 +77,9 @@ public final class ShardTable implements SharedTable {
         if (known == null) {
             known = hive.ddl().exists(name)
                     ? requireOwn(MirrorTable.read(hive, name))
-                    : rebuilder.recover(id).orElse(null);
+                    : rebuilder
+                            .recover(id, List.of(settings.housekeeping(), name.database()))
+                            .orElse(null);
         }
         return known != null;
     }
@@ -101,7 +104,7 @@ public final class ShardTable implements SharedTable {
         if (first.equals(name) || !hive.ddl().exists(first)) {
             Ownership owner = new Ownership(settings.flow(), id, id.first(), settings.zone(), name.hasHiddenFolder());
             TableDefinition shape = ShardColumns.of(shapesOf(plans), settings.zone());
-            rebuilder.maker().create(first, owner, MirrorLayout.of(List.of(shape)));
+            rebuilder.maker().create(first, owner, rebuilder.maker().storable(MirrorLayout.of(List.of(shape))));
         }
         if (!first.equals(name)) {
             hive.ddl().createDatabaseIfAbsent(name.database());
@@ -199,6 +202,8 @@ public final class ShardTable implements SharedTable {
     @Override
     public void purge(List<Purge> purges) throws StoreException {
         onTable(table -> {
+            new WriteFence(hive, settings.housekeeping())
+                    .drain(name, table.layout().hasPartitions());
             table.requireUnchanged(hive);
             keepAside(purges.stream()
                     .filter(purge -> purge.generation().dropped())

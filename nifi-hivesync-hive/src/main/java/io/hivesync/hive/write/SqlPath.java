@@ -6,6 +6,7 @@ import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.jdbc.RowSource;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.MirrorValues;
@@ -62,32 +63,7 @@ public record SqlPath(
             tombstones.writeRemovals(target, removals);
             compactions.wrote(tombstones.name());
         }
-        RowPacker packer =
-                RowPacker.of(layout, plans.get(0).definitions(), target.owner().zone(), hive.dialect());
-        if (stager != null) {
-            MergeStatement merge =
-                    new MergeStatement(target, Generations.of(plans), packer, tombstones, KeyRange.of(layout, rows));
-            StagedChanges staged = new StagedChanges(packer, hive.dialect());
-            UnaryOperator<String> sql = table -> merge.of(staged.subquery(table));
-            stager.write(staged.fields, rows.stream().map(staged::row), sql, layout.writeSettings());
-            target.requireWritten(hive);
-        } else {
-            PackedRows packed = new PackedRows(tombstones.longestLiteral());
-            rows.forEach(row -> packed.add(packer.pack(row)));
-            MergeStatement merge = new MergeStatement(target, Generations.of(plans), packer, tombstones, null);
-            boolean few = hive.dialect().major() > 3 && merge.areFewUpserts(rows);
-            Map<String, String> settings = new HashMap<>(layout.writeSettings());
-            if (few) {
-                // The planner takes half of the compile time, and has nothing to choose here.
-                settings.put("hive.cbo.enable", "false");
-            }
-            for (RowSource load : packed.loads(packer.columns(), tombstones.housekeeping())) {
-                String subquery = load.subquery();
-                String sql = few ? merge.ofUpserts(subquery, MergePlan.oldestOf(plans)) : merge.of(subquery);
-                hive.write(load, sql, settings);
-                target.requireWritten(hive);
-            }
-        }
+        fence().run(target.name(), layout.hasPartitions(), fenced -> write(target, plans, rows, fenced));
         // A keyed delete does not say where its row was. Hive's own initiator sees to those partitions.
         rows.stream()
                 .filter(row -> layout.partitions().isEmpty() || row.change().operation() != Operation.DELETE)
@@ -95,6 +71,42 @@ public record SqlPath(
                 .distinct()
                 .forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values)), 1));
         return new ManualRows(hive, target).exist();
+    }
+
+    WriteFence fence() {
+        return new WriteFence(hive, tombstones.housekeeping());
+    }
+
+    private void write(
+            MirrorTable target, List<MergePlan> plans, List<MergePlan.Shaped> rows, UnaryOperator<String> fenced)
+            throws StoreException {
+        MirrorLayout layout = target.layout();
+        RowPacker packer =
+                RowPacker.of(layout, plans.get(0).definitions(), target.owner().zone(), hive.dialect());
+        if (stager != null) {
+            MergeStatement merge =
+                    new MergeStatement(target, Generations.of(plans), packer, tombstones, KeyRange.of(layout, rows));
+            StagedChanges staged = new StagedChanges(packer, hive.dialect());
+            UnaryOperator<String> sql = table -> merge.of(fenced.apply(staged.subquery(table)));
+            stager.write(staged.fields, rows.stream().map(staged::row), sql, layout.writeSettings());
+            target.requireWritten(hive);
+            return;
+        }
+        PackedRows packed = new PackedRows(tombstones.longestLiteral());
+        rows.forEach(row -> packed.add(packer.pack(row)));
+        MergeStatement merge = new MergeStatement(target, Generations.of(plans), packer, tombstones, null);
+        boolean few = hive.dialect().major() > 3 && merge.areFewUpserts(rows);
+        Map<String, String> settings = new HashMap<>(layout.writeSettings());
+        if (few) {
+            // The planner takes half of the compile time, and has nothing to choose here.
+            settings.put("hive.cbo.enable", "false");
+        }
+        for (RowSource load : packed.loads(packer.columns(), tombstones.housekeeping())) {
+            String subquery = fenced.apply(load.subquery());
+            String sql = few ? merge.ofUpserts(subquery, MergePlan.oldestOf(plans)) : merge.of(subquery);
+            hive.write(load, sql, settings);
+            target.requireWritten(hive);
+        }
     }
 
     /** Changes as the rows of a staged file, and the subquery that gives them the columns of {@link RowPacker#columns()}. */

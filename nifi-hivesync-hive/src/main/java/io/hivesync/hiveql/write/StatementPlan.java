@@ -22,7 +22,7 @@ public sealed interface StatementPlan permits RowWrite, StatementPlan.Truncation
             UserTable sequenced = tables.withSequence(hive, tables.current(hive, table));
             // The tombstone goes first, so that no other node writes an old row after the DELETE.
             tables.tombstones(hive).write(List.of(Tombstone.settled(sequenced.id(), sequence)));
-            ExistingMirror.deleteOlderThan(hive, sequenced, sequence);
+            ExistingMirror.deleteOlderThan(tables.fence(hive), sequenced, sequence);
         }
     }
 }

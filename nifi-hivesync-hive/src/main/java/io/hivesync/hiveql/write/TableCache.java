@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.types.DescribeParser;
 import io.hivesync.hive.types.TableColumn;
@@ -81,6 +82,10 @@ public final class TableCache {
             longestLiteral = hive.longestLiteral();
         }
         return longestLiteral;
+    }
+
+    WriteFence fence(HiveSession hive) {
+        return new WriteFence(hive, housekeeping);
     }
 
     TombstoneTable tombstones(HiveSession hive) throws StoreException {

@@ -73,18 +73,23 @@ record Upsert(List<RowWrite> writes, List<TableColumn> columns) {
         UserTable table = tables.current(hive, first.table);
         if (first.sequence == null) {
             UpsertStatement merge = new UpsertStatement(table, first.key, columns, false).withDefaults();
-            for (String rows : packed.subqueries(merge.selectList() + ", IF(" + PackedRows.field(2) + " = 'delete', "
-                    + PackedRows.field(1) + ", '') deleted")) {
-                hive.write(merge.of(rows), merge.settings());
-            }
+            String selected = merge.selectList() + ", IF(" + PackedRows.field(2) + " = 'delete', " + PackedRows.field(1)
+                    + ", '') deleted";
+            tables.fence(hive).run(table.name(), table.isPartitioned(), fenced -> {
+                for (String rows : packed.subqueries(selected)) {
+                    hive.write(merge.of(fenced.apply(rows)), merge.settings());
+                }
+            });
             return;
         }
         UpsertStatement merge =
                 new UpsertStatement(tables.withSequence(hive, table), first.key, columns, true).withDefaults();
         TombstoneTable tombstones = tables.tombstones(hive);
         tombstones.write(plan.tombstones());
-        for (String rows : packed.subqueries(merge.selectList())) {
-            hive.write(merge.of(tombstones.withDeletes(plan.table(), rows)), merge.settings());
-        }
+        tables.fence(hive).run(table.name(), table.isPartitioned(), fenced -> {
+            for (String rows : packed.subqueries(merge.selectList())) {
+                hive.write(merge.of(tombstones.withDeletes(plan.table(), fenced.apply(rows))), merge.settings());
+            }
+        });
     }
 }

@@ -9,6 +9,7 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
@@ -31,9 +32,13 @@ public final class ExpectedSql {
         Map<String, StringJoiner> versionsByText = new LinkedHashMap<>();
         for (int major = 2; major <= 4; major++) {
             RecordingHive hive = new RecordingHive(major);
+            // A writer looks for its fencing token afterwards.
+            hive.answer("SHOW DATABASES", () -> tokensIn(hive).isEmpty() ? List.of() : List.of(List.of("hivesync")));
+            hive.answer("SHOW TABLES IN `hivesync`", () -> tokensIn(hive));
             work.on(hive);
             String text = hive.statements.stream()
                     .filter(sql -> !sql.matches("(?s)(SET|SHOW|DESCRIBE) .*"))
+                    .map(sql -> sql.replaceAll("(`fence_\\w+_)\\w+", "$1random"))
                     .map(sql -> sql.replaceAll(
                                     " (?=(WHEN|USING|FROM|ON|LEFT|LATERAL|WHERE|TBLPROPERTIES|PARTITIONED|CLUSTERED) )",
                                     "\n  ")
@@ -55,5 +60,12 @@ public final class ExpectedSql {
                     Files.createDirectories(Path.of("target/expected-sql")).resolve(name + ".sql"), actual);
         }
         assertThat(actual).isEqualTo(expected);
+    }
+
+    private static List<List<String>> tokensIn(RecordingHive hive) {
+        return hive.statements.stream()
+                .filter(sql -> sql.startsWith("CREATE EXTERNAL TABLE `hivesync`.`fence_"))
+                .map(sql -> List.of(sql.split("`", -1)[3]))
+                .toList();
     }
 }

@@ -105,4 +105,50 @@ class HiveSessionTest {
                 .hasMessageContaining("acquiring locks");
         assertThat(count("ALTER TABLE")).isEqualTo(3);
     }
+
+    private void refuse(String name, String value) {
+        hive.answer("SET " + name, () -> {
+            if (hive.statements.get(hive.statements.size() - 1).contains("=")) {
+                throw new SQLException(
+                        "Error while processing statement: Cannot modify " + name + " at runtime.", "42000");
+            }
+            return List.of(List.of(name + "=" + value));
+        });
+    }
+
+    @Test
+    void aWriteDoesNotRunWithoutASettingThatKeepsItRight() {
+        refuse("hive.vectorized.execution.enabled", "true");
+
+        assertThatThrownBy(() -> hive.session.write("DELETE FROM t", SessionSettings.UNVECTORIZED))
+                .hasMessageEndingWith("confwhitelist.append=hive\\.vectorized\\.execution\\.enabled");
+        assertThat(hive.statements).doesNotContain("DELETE FROM t");
+    }
+
+    @Test
+    void aRefusedSettingThatOnlySavesTimeIsAskedForOnce() throws StoreException {
+        refuse("hive.lock.numretries", "100");
+
+        hive.session.write("DELETE FROM t");
+        hive.session.write("DELETE FROM t");
+
+        assertThat(count("DELETE")).isEqualTo(2);
+        assertThat(count("SET hive.lock.numretries=")).isEqualTo(1);
+    }
+
+    @Test
+    void aStrictModeThatMayNotBeLeftNamesTheLineForTheAdministrator() {
+        refuse("hive.mapred.mode", "strict");
+        hive.answer("DELETE", () -> {
+            throw new SQLException(
+                    "Error while compiling statement: FAILED: SemanticException Queries against partitioned tables without a partition"
+                            + " filter are disabled for safety reasons. If you know what you are doing, please set"
+                            + " hive.strict.checks.no.partition.filter to false",
+                    "42000");
+        });
+
+        assertThatThrownBy(() -> hive.session.write("DELETE FROM t"))
+                .hasMessageContaining("confwhitelist.append=hive\\.mapred\\.mode")
+                .hasMessageNotContaining("Grant");
+    }
 }

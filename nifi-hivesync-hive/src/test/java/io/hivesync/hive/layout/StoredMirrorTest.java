@@ -55,6 +55,6 @@ class StoredMirrorTest {
         assertThat(MirrorTable.headingFor(layout)).isEqualTo(Map.of("hivesync.layout.next", Compressed.of(LAYOUT)));
         assertThat(StoredJson.enumsIn(layout))
                 .containsExactlyInAnyOrder(
-                        StoredJson.COLUMN_TYPES, StoredJson.PARTITION_UNITS, "PLAIN READABLE COMPACTABLE");
+                        StoredJson.COLUMN_TYPES, StoredJson.PARTITION_UNITS, "PLAIN READABLE COMPACTABLE LATIN1");
     }
 }

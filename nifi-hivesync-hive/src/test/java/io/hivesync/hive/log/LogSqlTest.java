@@ -1,6 +1,7 @@
 package io.hivesync.hive.log;
 
 import io.hivesync.hive.jdbc.ExpectedSql;
+import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.Column;
@@ -65,7 +66,7 @@ class LogSqlTest {
             hive.describe(serde, properties, columns.toArray(String[]::new));
             SinkSettings settings = new SinkSettings("flow", "hivesync", new Zones(ZoneOffset.UTC, false), null, null);
             LogTable log = new OwnLogs(hive.session, settings, warning -> {}).create(LogId.of(id), SHAPE);
-            new SqlAppend(hive.session).append(log, List.of(row));
+            new SqlAppend(hive.session, new WriteFence(hive.session, "hivesync")).append(log, List.of(row));
         });
     }
 

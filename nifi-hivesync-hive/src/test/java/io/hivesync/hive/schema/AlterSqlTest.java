@@ -2,6 +2,7 @@ package io.hivesync.hive.schema;
 
 import io.hivesync.hive.jdbc.ExpectedSql;
 import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.types.Comments;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.TableDefinition;
@@ -23,7 +24,9 @@ class AlterSqlTest {
                 BEFORE.slots().stream().map(MirrorLayout.Slot::name).toList();
         ExpectedSql.check(name, hive -> {
             if (changes.suffice(hive.session.dialect())) {
-                for (String clause : Stream.concat(changes.adding(present).stream(), changes.changing(present).stream())
+                for (String clause : Stream.concat(
+                                changes.adding(present, Comments.EXACT).stream(),
+                                changes.changing(present, Comments.EXACT).stream())
                         .toList()) {
                     hive.session.write("ALTER TABLE t " + clause);
                 }

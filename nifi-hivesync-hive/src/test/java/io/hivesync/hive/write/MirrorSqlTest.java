@@ -9,6 +9,7 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.ledger.Generations;
 import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.types.Comments;
 import io.hivesync.model.Change;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -44,7 +45,12 @@ class MirrorSqlTest {
                     layout,
                     layout,
                     Map.of());
-            hive.session.ddl().createTable(table.name(), layout.definition(dialect, "", Map.of()));
+            hive.session
+                    .ddl()
+                    .createTable(
+                            table.name(),
+                            layout.definition(dialect, Comments.EXACT, "", Map.of()),
+                            layout.hasPartitions());
 
             RowPacker packer = RowPacker.of(layout, List.of(shape), ZoneOffset.ofHours(8), dialect);
             PackedRows packed = new PackedRows(Integer.MAX_VALUE);

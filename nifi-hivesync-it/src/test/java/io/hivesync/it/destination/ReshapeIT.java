@@ -272,6 +272,23 @@ class ReshapeIT {
         }
     }
 
+    @Test
+    void anOlderCopyDoesNotComeBackAfterTheLedgerWasLost(MySqlServer source) throws Exception {
+        try (ProbedMirror mirror = new ProbedMirror(source, hive, Mirror.USUAL_PATH)) {
+            mirror.run("CREATE TABLE bag (v TEXT); INSERT INTO bag VALUES ('1')");
+            List<Batch> replayed = new ArrayList<>(mirror.probe.batches);
+            mirror.run("ALTER TABLE bag MODIFY v INT");
+            mirror.run("INSERT INTO bag VALUES (2)");
+            replayed.add(mirror.probe.batches.get(mirror.probe.batches.size() - 1));
+            hive.run("TRUNCATE TABLE " + mirror.housekeeping() + ".progress");
+
+            mirror.switchTo(Mirror.USUAL_PATH);
+            assertThat(mirror.apply(replayed)).isEmpty();
+
+            mirror.assertEqual();
+        }
+    }
+
     private void queueBehindTheNextStatement(MadeUpTable table, Runnable statement) throws Exception {
         TableLock lock = TableLock.take(hive, table.database, "t");
         new Thread(new FutureTask<>(() -> {

@@ -143,7 +143,7 @@ class SecurityIT {
                 assertThat(writeAndRead(site, servers.hdfs)).isEqualTo("nifi");
                 Thread.sleep(1200);
             } while (Instant.now().isBefore(end));
-            assertThat(direct.warehouse().metastore().isHive4()).isTrue();
+            assertThat(direct.warehouse().metastore().features().hive4()).isTrue();
             try (Connection old = binary.getConnection();
                     Connection added = binary.getConnection()) {
                 assertThat(List.of(userOf(old), userOf(added))).containsOnly("nifi");

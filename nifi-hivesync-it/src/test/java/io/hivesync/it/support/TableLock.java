@@ -3,6 +3,7 @@ package io.hivesync.it.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -35,6 +36,11 @@ public final class TableLock extends TServiceClient {
     /** Takes an exclusive lock. */
     public static TableLock take(HiveServer hive, String database, String table) throws Exception {
         return take(hive, database, table, LockType.EXCLUSIVE);
+    }
+
+    /** Takes the lock that keeps out writers and lets readers in. Hive 3 has it under another name. */
+    public static TableLock takeToWrite(HiveServer hive, String database, String table) throws Exception {
+        return take(hive, database, table, hive.line() == HiveLine.FOUR ? LockType.EXCL_WRITE : LockType.SHARED_WRITE);
     }
 
     /** Takes the shared lock that a running query holds. */
