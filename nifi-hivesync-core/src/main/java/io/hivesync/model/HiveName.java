@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.UUID;
 
 /** A Hive table's name, in lower case. */
 public record HiveName(String database, String table) {
@@ -67,6 +68,11 @@ public record HiveName(String database, String table) {
     /** Returns this name with some digits that stand for the text. */
     public HiveName suffixed(String text) {
         return new HiveName(database, withSuffix(table, Digests.hex(text, SUFFIX_DIGITS)));
+    }
+
+    /** Returns this name with random digits, for a table that only this writer knows. */
+    public HiveName unique() {
+        return suffixed(UUID.randomUUID().toString());
     }
 
     private static String spell(String name) {

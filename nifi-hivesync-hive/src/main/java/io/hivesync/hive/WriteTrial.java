@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Does to a scratch table in the housekeeping database what a flow does to its mirrors, for a Verify button. */
@@ -33,7 +32,7 @@ public final class WriteTrial {
 
     private WriteTrial(HiveSession hive, String database) {
         this.hive = hive;
-        this.table = new HiveName(database, "trial").suffixed(UUID.randomUUID().toString());
+        this.table = new HiveName(database, "trial").unique();
         this.renamed = table.suffixed("");
     }
 

@@ -119,6 +119,12 @@ public record Ddl(HiveSession hive) {
         hive.alter(table, "DROP TABLE IF EXISTS " + table.quoted());
     }
 
+    public void dropAll(String database, String prefix) throws StoreException {
+        for (HiveName table : tablesStartingWith(database, prefix)) {
+            drop(table);
+        }
+    }
+
     /** Creates an ACID table, and fails if another writer created it first. */
     public void createTable(HiveName name, String definition, boolean partitioned) throws StoreException {
         if (partitioned || hive.canHave(SessionSettings.DIRECT_INSERT, "false")) {

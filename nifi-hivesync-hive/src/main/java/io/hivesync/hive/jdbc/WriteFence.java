@@ -7,8 +7,6 @@ import io.hivesync.util.Alarm;
 import io.hivesync.util.Digests;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /**
@@ -39,12 +37,11 @@ public record WriteFence(HiveSession hive, String database) {
         }
         hive.ddl().createDatabaseIfAbsent(database);
         awaitHolder(table);
-        HiveName token = new HiveName(database, prefixOf(table))
-                .suffixed(UUID.randomUUID().toString());
+        HiveName token = new HiveName(database, prefixOf(table)).unique();
         hive.write("CREATE EXTERNAL TABLE " + token.quoted()
                 + " STORED AS TEXTFILE TBLPROPERTIES ('external.table.purge'='true') AS SELECT 1 one");
         try {
-            revokeAllBut(table, Set.of(token));
+            revokeAllBut(table, token);
             hive.ddl().awaitWriters(table);
             write.run(rows -> PackedRows.forEachRowOf(token, rows));
         } catch (StoreException e) {
@@ -73,7 +70,7 @@ public record WriteFence(HiveSession hive, String database) {
      */
     public void revoke(HiveName table, boolean partitioned) throws StoreException {
         if (partitioned && sharesWriteLocks()) {
-            revokeAllBut(table, Set.of());
+            hive.ddl().dropAll(database, prefixOf(table));
         }
     }
 
@@ -81,7 +78,7 @@ public record WriteFence(HiveSession hive, String database) {
     public void drain(HiveName table, boolean partitioned) throws StoreException {
         if (isNeeded(partitioned)) {
             awaitHolder(table);
-            revokeAllBut(table, Set.of());
+            hive.ddl().dropAll(database, prefixOf(table));
             hive.ddl().awaitWriters(table);
         }
     }
@@ -108,9 +105,9 @@ public record WriteFence(HiveSession hive, String database) {
         }
     }
 
-    private void revokeAllBut(HiveName table, Set<HiveName> kept) throws StoreException {
+    private void revokeAllBut(HiveName table, HiveName kept) throws StoreException {
         for (HiveName token : tokensOf(table)) {
-            if (!kept.contains(token)) {
+            if (!token.equals(kept)) {
                 hive.ddl().drop(token);
             }
         }

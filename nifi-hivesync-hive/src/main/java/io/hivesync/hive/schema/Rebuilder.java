@@ -60,15 +60,9 @@ public record Rebuilder(HiveSession hive, TableMaker maker, String housekeeping)
         }
         hive.ddl().rename(draft, old.name());
         // Drafts are dropped first, because no other writer can put its draft in place while the retired table exists.
-        dropAll(draft.database(), drafts(id));
-        dropAll(database, retired(id));
+        hive.ddl().dropAll(draft.database(), drafts(id));
+        hive.ddl().dropAll(database, retired(id));
         return MirrorTable.readBack(hive, old.name(), id);
-    }
-
-    private void dropAll(String database, String prefix) throws StoreException {
-        for (HiveName leftOver : hive.ddl().tablesStartingWith(database, prefix)) {
-            hive.ddl().drop(leftOver);
-        }
     }
 
     /** Puts back a table whose rebuild was cut off between its two renames. */

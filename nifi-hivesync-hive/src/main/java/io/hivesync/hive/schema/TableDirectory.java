@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -283,7 +282,7 @@ public final class TableDirectory implements MirrorCatalog {
      */
     private HiveName freeNameAside(TableId id) throws StoreException {
         HiveName usual = aside(id);
-        return hive.ddl().exists(usual) ? usual.suffixed(UUID.randomUUID().toString()) : usual;
+        return hive.ddl().exists(usual) ? usual.unique() : usual;
     }
 
     private HiveName aside(TableId id) {

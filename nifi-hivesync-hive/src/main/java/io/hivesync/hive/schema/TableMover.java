@@ -16,7 +16,6 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -44,8 +43,7 @@ record TableMover(HiveSession hive, TableMaker maker) {
             }
         }
         String from = table.name().database();
-        HiveName transit = new HiveName(from, prefixOf(table.id()))
-                .suffixed(UUID.randomUUID().toString());
+        HiveName transit = new HiveName(from, prefixOf(table.id())).unique();
         table.setProperties(hive, Map.of(FROM, from, TO, to.toString()));
         hive.ddl().renameWhenUnread(table.name(), transit);
         return finish(MirrorTable.readBack(hive, transit, table.id()));
@@ -74,9 +72,7 @@ record TableMover(HiveSession hive, TableMaker maker) {
         // A draft that was filled exists by the time that its source is gone. So no late writer can bring a second
         // copy.
         hive.ddl().drop(source);
-        for (HiveName draft : hive.ddl().tablesStartingWith(to.database(), source.table() + DRAFT)) {
-            hive.ddl().drop(draft);
-        }
+        hive.ddl().dropAll(to.database(), source.table() + DRAFT);
         // Another generation may have got the name while the move was cut off.
         HiveName name = hive.ddl().exists(to) ? arrived : to;
         if (!name.equals(arrived)) {
@@ -87,8 +83,7 @@ record TableMover(HiveSession hive, TableMaker maker) {
 
     // It copies the columns as they are, since a change to them may be half done.
     private void copy(MirrorTable table, HiveName to) throws StoreException {
-        HiveName draft = new HiveName(to.database(), to.table() + DRAFT)
-                .suffixed(UUID.randomUUID().toString());
+        HiveName draft = new HiveName(to.database(), to.table() + DRAFT).unique();
         MirrorLayout layout = table.layout();
         Map<String, String> properties = new TreeMap<>(Maps.filterKeys(
                 hive.properties(table.name()), key -> KEPT_PROPERTY.matcher(key).matches()));

@@ -9,7 +9,6 @@ import io.hivesync.store.StoreException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -76,8 +75,7 @@ public final class MetastoreCharset {
 
     private boolean run(Trial trial) throws StoreException {
         String sample = trial.repertoire().sample();
-        HiveName table =
-                new HiveName(database, "charset").suffixed(UUID.randomUUID().toString());
+        HiveName table = new HiveName(database, "charset").unique();
         String definition =
                 switch (trial.text()) {
                     case COLUMN_NAMES -> "(" + HiveQl.identifier(sample) + " INT)";
