@@ -17,12 +17,18 @@ public final class HiveChecks {
                     + " hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager in hive-site.xml, and restart HiveServer2."
                     + " Change logs with format: parquet or existing: true work without them.";
 
+    private static final Set<String> FAULTY_CLEANERS = Set.of("4.0.0", "4.0.1");
+    private static final String LOSES_ROWS =
+            "With metastore.txn.use.minhistorywriteid=true, this release of Hive deletes committed rows and shows aborted"
+                    + " ones. Set that to false in hive-site.xml of the metastore and of HiveServer2, and restart both.";
+
     private HiveChecks() {}
 
-    /** Refuses a Hive without transactions, and warns if it does not compact. */
+    /** Refuses a Hive without sound transactions, and warns if it does not compact. */
     public static void requireTransactions(HiveSession hive, Consumer<String> warnings) throws StoreException {
-        if (!hasTransactions(hive)) {
-            throw StoreException.permanent(NO_TRANSACTIONS);
+        Check acid = acid(hive);
+        if (acid.result() != Check.Result.PASSED) {
+            throw StoreException.permanent(acid.explanation());
         }
         Check compaction = compaction(hive);
         if (compaction.result() != Check.Result.PASSED) {
@@ -33,9 +39,7 @@ public final class HiveChecks {
     /** Runs the checks for a Verify button. A lost connection is reported as a failed check. */
     public static List<Check> verify(HiveSession hive) {
         try {
-            boolean on = hasTransactions(hive);
-            Check acid = on ? Check.passed("ACID", "Transactions are on.") : Check.failed("ACID", NO_TRANSACTIONS);
-            return List.of(acid, compaction(hive));
+            return List.of(acid(hive), compaction(hive));
         } catch (StoreException e) {
             return List.of(Check.failed("Query Hive", String.valueOf(e.getMessage())));
         }
@@ -70,6 +74,16 @@ public final class HiveChecks {
             }
         }
         return refused;
+    }
+
+    private static Check acid(HiveSession hive) throws StoreException {
+        if (!hasTransactions(hive)) {
+            return Check.failed("ACID", NO_TRANSACTIONS);
+        }
+        boolean losesRows = (hive.setting("metastore.txn.use.minhistorywriteid").equalsIgnoreCase("true")
+                        || hive.setting("hive.txn.use.minhistorywriteid").equalsIgnoreCase("true"))
+                && FAULTY_CLEANERS.contains(hive.version());
+        return losesRows ? Check.failed("ACID", LOSES_ROWS) : Check.passed("ACID", "Transactions are on.");
     }
 
     public static boolean hasTransactions(HiveSession hive) throws StoreException {

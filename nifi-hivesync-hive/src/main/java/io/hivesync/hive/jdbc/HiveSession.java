@@ -238,6 +238,11 @@ public final class HiveSession {
         return new Ddl(this);
     }
 
+    String version() throws StoreException {
+        return run(
+                statement -> send(() -> statement.getConnection().getMetaData().getDatabaseProductVersion()));
+    }
+
     public Dialect dialect() throws StoreException {
         Dialect known = dialect;
         if (known == null) {

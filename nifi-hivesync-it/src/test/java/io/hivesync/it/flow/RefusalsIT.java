@@ -173,7 +173,12 @@ class RefusalsIT {
     }
 
     @Test
-    void hiveWithoutAcidOrCompactionIsNamedAndLosesNoFlowFile() throws Exception {
+    void hiveWithoutSoundTransactionsOrCompactionIsNamedAndLosesNoFlowFile() throws Exception {
+        if (stack.hive().run("SELECT version()").get(0).startsWith("4.0.1 ")) {
+            mirror.group.setParameters(
+                    Map.of("Hive URL", stack.hive().address() + "?metastore.txn.use.minhistorywriteid=true"));
+            assertThat(failures(mirror.sink().verify())).contains("minhistorywriteid=true", "Set that to false");
+        }
         mirror.group.setParameters(Map.of(
                 "Hive URL",
                 stack.hive().address() + "?hive.support.concurrency=false;hive.compactor.initiator.on=false;"

@@ -12,6 +12,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.LiveMirror;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LogFlow;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.OnStrictSite;
@@ -27,16 +28,21 @@ import io.hivesync.model.TableName;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.util.Check;
 import io.hivesync.util.Digests;
 import io.hivesync.verify.TableResult;
 import io.hivesync.verify.Verifier;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -355,5 +361,54 @@ class StrictSiteIT {
         assertThatThrownBy(() -> session.execute("SELECT * FROM advice.days"))
                 .hasMessageContaining("strict mode")
                 .hasMessageNotContaining("Grant");
+    }
+
+    @Test
+    void appendsBesideCompactionsAllStayVisible() throws Exception {
+        hive.run("CREATE DATABASE compacted WITH DBPROPERTIES ('no_auto_compaction'='true')");
+        HiveName name = new HiveName("compacted", "t");
+        hive.run("CREATE TABLE " + name + " (id INT) STORED AS ORC TBLPROPERTIES ('transactional'='true')");
+        Warehouse warehouse = Sinks.warehouse(hive, WritePath.DIRECT);
+        Random random = new Random(1);
+        AtomicInteger rows = new AtomicInteger();
+        Poll.Condition append = () -> {
+            try (AcidTransaction transaction = warehouse.begin(name, TableAccess.NOTE, () -> false);
+                    TableWriter writer = new TableWriter(transaction, warehouse.table(name))) {
+                writer.insert(List.of(), List.of(rows.get()));
+                writer.finish();
+                if (random.nextInt(8) > 0) {
+                    transaction.commit();
+                    rows.incrementAndGet();
+                }
+            }
+            return true;
+        };
+
+        try (AcidTransaction older =
+                warehouse.begin(new HiveName("compacted", "other"), TableAccess.READ, () -> false)) {
+            for (int round = 0; round < (LongTest.ENABLED ? 9 : 1); round++) {
+                hive.run("INSERT INTO " + name + " VALUES (" + rows.getAndIncrement() + ")");
+                append.holds();
+                hive.run("ALTER TABLE " + name + " COMPACT '" + (round % 3 == 2 ? "minor" : "major") + "'");
+                Poll.until("the worker", Mirror.PATIENCE, () -> append.holds() && !isCompactionIn("i", name));
+                for (int more = random.nextInt(3); more > 0; more--) {
+                    append.holds();
+                }
+                Poll.until("the cleaner", Mirror.PATIENCE, () -> !isCompactionIn("wr", name));
+
+                assertThat(hive.run("SELECT id FROM " + name))
+                        .as("round " + round)
+                        .hasSize(rows.get());
+            }
+            older.commit();
+        }
+    }
+
+    private boolean isCompactionIn(String states, HiveName table) throws IOException, SQLException {
+        return !Sources.select(
+                        hive.metastoreDatabase(),
+                        "SELECT 1 FROM metastore.COMPACTION_QUEUE WHERE CQ_TABLE = '" + table.table() + "' AND INSTR('"
+                                + states + "', CQ_STATE)")
+                .isEmpty();
     }
 }
