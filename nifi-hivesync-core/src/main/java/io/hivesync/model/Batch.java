@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param part null unless these are only the changes of one operation, and the others travel apart
  * @param lastWith for a change log, the number of the last earlier batch that had each operation
  * @param tally of its changes
+ * @param cut null if the batch applies as soon as it arrives
  */
 public record Batch(
         TableId table,
@@ -22,7 +23,9 @@ public record Batch(
         List<Change> changes,
         @Nullable Part part,
         Map<Operation, Long> lastWith,
-        RowCounts tally) {
+        RowCounts tally,
+        @Nullable Cut cut) {
+
     public Batch(
             TableId table,
             Naming naming,
@@ -31,7 +34,7 @@ public record Batch(
             List<Change> changes,
             @Nullable Part part,
             Map<Operation, Long> lastWith) {
-        this(table, naming, definition, coverage, changes, part, lastWith, RowCounts.of(definition, changes));
+        this(table, naming, definition, coverage, changes, part, lastWith, RowCounts.of(definition, changes), null);
     }
 
     public Batch(TableId table, Naming naming, TableDefinition definition, Coverage coverage, List<Change> changes) {
@@ -39,7 +42,11 @@ public record Batch(
     }
 
     public Batch withoutChanges() {
-        return new Batch(table, naming, definition, coverage, List.of(), part, lastWith);
+        return new Batch(table, naming, definition, coverage, List.of(), part, lastWith).at(cut);
+    }
+
+    public Batch at(@Nullable Cut place) {
+        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, place);
     }
 
     public Set<Operation> operations() {
@@ -59,7 +66,9 @@ public record Batch(
             Part part = new Part(operation, all);
             parts.put(
                     operation,
-                    all.size() == 1 ? this : new Batch(table, naming, definition, coverage, some, part, lastWith));
+                    all.size() == 1
+                            ? this
+                            : new Batch(table, naming, definition, coverage, some, part, lastWith).at(cut));
         }
         return parts;
     }

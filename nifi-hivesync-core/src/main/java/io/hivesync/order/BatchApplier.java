@@ -3,6 +3,7 @@ package io.hivesync.order;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.hivesync.model.Batch;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
@@ -36,12 +37,12 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * The ordering rules for mirrors. A round holds the changes, commits them, and then records progress, so it can stop anywhere
- * and be run again. Tables commit in parallel, and share one write to the ledger.
+ * The ordering rules for mirrors. A round commits each table up to its newest cut, and then records progress, so it can stop
+ * anywhere and be run again. The tables share one write to the ledger.
  */
 public final class BatchApplier implements Applier {
-    private static final int SMALL_PLAN = 1_000;
-    private static final int PLANS_TOGETHER = 25;
+    // Under steady load the next round takes over, so a writer need not go on committing the batches of others.
+    private static final int MOST_PASSES = 4;
 
     private final RoundContext context;
     private final RepairRequests repairs;
@@ -53,11 +54,15 @@ public final class BatchApplier implements Applier {
     private final NameReconciler names;
     private final SharedTables shared;
 
-    /** A purge may end after its round, so its progress waits here for the next write to the ledger. */
-    private final Queue<Progress> purged = new ConcurrentLinkedQueue<>();
+    private final CutGate gate;
+    private final CommitSteps commits;
+
+    /** Progress waits here for the next write to the ledger, as that of a purge which ends after its round. */
+    private final Queue<Progress> unrecorded = new ConcurrentLinkedQueue<>();
 
     private final Set<TableId> converting = new HashSet<>();
     private boolean cacheIsCurrent;
+    private boolean othersMayWrite;
 
     public BatchApplier(Destination destination, RoundContext context) throws StoreException {
         Ledger ledger = destination.ledger();
@@ -70,11 +75,14 @@ public final class BatchApplier implements Applier {
         this.names = new NameReconciler(catalog, cache, recorder);
         this.shared = new SharedTables(store, cache, repairs);
         this.gaps = new GapWatch(context.gapPatience(), repairs);
+        this.gate = new CutGate(store.held(), cache, context, unrecorded::add);
+        this.commits = new CommitSteps(store, shared, cache, destination.commitsTogether());
     }
 
     @Override
     public void expectOtherWriters() {
         cacheIsCurrent = false;
+        othersMayWrite = true;
     }
 
     @Override
@@ -91,13 +99,17 @@ public final class BatchApplier implements Applier {
             throws StoreException {
         try (Round round = new Round(batches, context, othersWait)) {
             refresh(round);
-            write(round);
+            Map<TableId, List<Batch>> arrived = Maps.toMap(round.healthy(), round::batchesOf);
+            for (int pass = 0; pass < MOST_PASSES && (pass == 0 || !arrived.isEmpty()); pass++) {
+                arrived = Maps.toMap(completedByOthers(write(round, arrived)), any -> List.of());
+            }
+            round.logRecorded(cache::get, this::locate);
             names.reconcile(round);
             round.batches()
                     .forEach(
                             (generation, own) -> gaps.note(own, round.failures().get(generation)));
             round.inTurn("check for gaps", id -> {
-                Progress generation = cache.get(id);
+                Progress generation = cache.get(id).withHeld();
                 if (cache.isFed(generation)) {
                     gaps.observe(generation, now);
                     convertIfWanted(generation);
@@ -111,79 +123,89 @@ public final class BatchApplier implements Applier {
 
     /** Reads the ledger if another writer may have filled a gap, or may know a generation that decides where a new one is made. */
     private void refresh(Round round) throws StoreException {
+        boolean gapless = round.batches().entrySet().stream()
+                .noneMatch(own ->
+                        cache.after(own.getKey(), own.getValue()).withHeld().hasGap());
         boolean routine = cacheIsCurrent
-                && round.batches().entrySet().stream()
-                        .allMatch(own -> cache.get(own.getKey()).watermark().number() > 0
-                                && !advance(own.getKey(), own.getValue()).hasGap());
+                && gapless
+                && round.batches().keySet().stream()
+                        .allMatch(table -> cache.get(table).watermark().number() > 0);
+
         cacheIsCurrent = false;
         if (!routine) {
             cache.load();
         }
     }
 
-    private void write(Round round) throws StoreException {
+    /**
+     * Returns the tables for which another writer has meanwhile applied or held what was missing. Each writer records before it
+     * looks, so of two that complete a cut between them, at least one sees it.
+     *
+     * @param seen how far this writer knew each table's batches to have arrived
+     */
+    private List<TableId> completedByOthers(Map<TableId, Long> seen) throws StoreException {
+        if (seen.isEmpty()
+                || !(othersMayWrite
+                        || seen.keySet().stream()
+                                .anyMatch(table -> cache.get(table).withHeld().hasGap()))) {
+            return List.of();
+        }
+        cache.load();
+        return seen.entrySet().stream()
+                .filter(table -> {
+                    Progress now = cache.get(table.getKey());
+                    return now.withHeld().watermark().number()
+                            > Math.max(table.getValue(), now.watermark().number());
+                })
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Returns how far the batches of each healthy plain mirror had arrived when it chose those to commit. */
+    private Map<TableId, Long> write(Round round, Map<TableId, List<Batch>> arrived) throws StoreException {
+        Map<TableId, Long> seen = new HashMap<>();
+        arrived.forEach((table, own) ->
+                seen.put(table, cache.after(table, own).withHeld().watermark().number()));
+        Map<TableId, DueBatches> due = gate.pass(arrived);
         record(new HashMap<>());
+
         Map<TableId, Progress> reached = new ConcurrentHashMap<>();
-        round.batches().forEach((generation, own) -> reached.put(generation, advance(generation, own)));
+        due.forEach((generation, own) -> reached.put(generation, cache.after(generation, own.batches())));
         Map<TableId, MergePlan> plans = new ConcurrentHashMap<>();
         round.prepare(group -> {
             for (TableId generation : group) {
-                List<Batch> remaining = context.stragglers().remaining(round.batchesOf(generation));
-                if (MergePlan.definitionsOf(remaining).isEmpty()) {
-                    // A repeated drop has nothing to write, and must not bring back a table that someone has removed.
-                    round.written(generation);
-                } else if (generation.target().ownsTable()) {
-                    createIfAbsent(generation, remaining, reached.values());
+                DueBatches own = due.get(generation);
+                if (own == null) {
+                    continue;
                 }
-                plans.put(generation, MergePlan.of(cache.get(generation), remaining));
+                if (MergePlan.definitionsOf(own.batches()).isEmpty()) {
+                    // A repeated drop has nothing to write, and must not bring back a table that someone has removed.
+                    round.written(own.batches());
+                } else if (generation.target().ownsTable()) {
+                    createIfAbsent(generation, own.batches(), reached.values());
+                }
+                plans.put(generation, gate.planOf(generation, own));
             }
         });
-        commit(round, plans, reached);
-        reached.replaceAll((generation, progress) -> progress.combine(cache.get(generation)));
+        for (TableId overtaken : commits.run(round, due, plans, reached)) {
+            gate.hold(requireNonNull(arrived.get(overtaken)).stream()
+                    .filter(batch -> batch.cut() != null)
+                    .toList());
+            reached.remove(overtaken);
+        }
+        reached.keySet().removeAll(round.failures().keySet());
+        reached.replaceAll((generation, progress) -> {
+            boolean truncated = requireNonNull(plans.get(generation)).truncated() != null;
+            return (truncated ? progress.afterPurge() : progress).combine(cache.get(generation));
+        });
         purge(round, Map.copyOf(reached));
         repairWronglyWritten();
-        Map<TableId, Progress> healthy = new HashMap<>(reached);
-        healthy.keySet().removeAll(round.failures().keySet());
-        record(healthy);
-        round.logRecorded(cache::get, this::locate);
-    }
-
-    private void commit(Round round, Map<TableId, MergePlan> plans, Map<TableId, Progress> reached)
-            throws StoreException {
-        List<MergePlan> own = valuesOf(round.healthy(), plans).stream()
-                .filter(plan -> plan.table().target().ownsTable())
-                .toList();
-        MirrorStore.HeldChanges held = store.hold(own);
-        List<TableId> small = own.stream()
-                .filter(plan -> !plan.rows().isEmpty() && plan.rows().size() <= SMALL_PLAN)
-                .map(MergePlan::table)
-                .toList();
-
-        round.write(
-                "commit together",
-                Lists.partition(small, PLANS_TOGETHER).stream()
-                        .filter(group -> group.size() > 1)
-                        .toList(),
-                group -> held.commitTogether(group).forEach(round::written));
-        round.write(
-                "commit",
-                round.tables().stream()
-                        .filter(group -> !group.stream().allMatch(round::isWritten))
-                        .toList(),
-                group -> {
-                    if (group.get(0).target().ownsTable()) {
-                        held.commit(group.get(0));
-                    } else {
-                        shared.merge(valuesOf(group, reached), valuesOf(group, plans));
-                    }
-                    group.forEach(round::written);
-                });
-    }
-
-    private static <T> List<T> valuesOf(List<TableId> generations, Map<TableId, T> values) {
-        return generations.stream()
-                .map(generation -> requireNonNull(values.get(generation)))
-                .toList();
+        reached.keySet().removeAll(round.failures().keySet());
+        record(reached);
+        seen.keySet()
+                .removeIf(table ->
+                        round.failures().containsKey(table) || !table.target().ownsTable());
+        return seen;
     }
 
     /** The SETTLED tombstones go first, so that no other writer brings back what a purge removes. */
@@ -195,16 +217,17 @@ public final class BatchApplier implements Applier {
                         progress.table(), progress.watermark().floor().previous()))
                 .toList());
         List<List<TableId>> due = round.tables().stream()
+                .filter(reached.keySet()::containsAll)
                 .filter(group -> !group.get(0).target().ownsTable() || ownPurge.test(reached.get(group.get(0))))
                 .toList();
         round.write("purge", due, group -> {
-            List<Progress> generations = valuesOf(group, reached);
+            List<Progress> generations = CommitSteps.valuesOf(group, reached);
             Progress first = generations.get(0);
             if (first.target().ownsTable()) {
                 store.purge(first.table(), first.watermark().floor());
-                purged.add(first.afterPurge());
+                unrecorded.add(first.afterPurge());
             } else {
-                purged.addAll(shared.purge(generations));
+                unrecorded.addAll(shared.purge(generations));
             }
         });
     }
@@ -221,7 +244,7 @@ public final class BatchApplier implements Applier {
     }
 
     private void record(Map<TableId, Progress> reached) throws StoreException {
-        for (Progress generation = purged.poll(); generation != null; generation = purged.poll()) {
+        for (Progress generation = unrecorded.poll(); generation != null; generation = unrecorded.poll()) {
             reached.merge(generation.table(), generation, Progress::combine);
         }
         if (!reached.isEmpty()) {
@@ -247,18 +270,28 @@ public final class BatchApplier implements Applier {
             // The tombstones in a shared table must still stop late rows.
             store.discard(
                     needless.stream().filter(id -> id.target().ownsTable()).collect(Collectors.toSet()));
+            store.held().discard(Maps.toMap(needless, any -> Long.MAX_VALUE));
             recorder.condense(needless);
             cache.remove(needless);
         }
         List<Tombstone> settled = cache.all().stream()
                 .map(progress -> Tombstone.settled(progress.table(), settledOf(progress)))
                 .toList();
+        Map<TableId, Long> passed = cache.all().stream().collect(Collectors.toMap(Progress::table, this::lastNeedless));
         return () -> {
             recorder.condense(Set.of());
+            store.held().discard(passed);
             Set<String> tables = store.sweep();
             store.settle(
                     settled.stream().filter(one -> tables.contains(one.table())).toList());
         };
+    }
+
+    /** Returns the number up to which a generation's held batches will never be committed. */
+    private long lastNeedless(Progress generation) {
+        return generation.received() != null && cache.historyOf(generation).isAbandoned(generation)
+                ? Long.MAX_VALUE
+                : generation.watermark().number();
     }
 
     /** The watermark of an abandoned generation may never move again, so all of its changes count as settled. */
@@ -269,10 +302,10 @@ public final class BatchApplier implements Applier {
     }
 
     private void createIfAbsent(TableId id, List<Batch> batches, Collection<Progress> round) throws StoreException {
-        if (catalog.exists(advance(id, batches)) || existsUnderANewerName(id, batches)) {
+        if (catalog.exists(cache.after(id, batches)) || existsUnderANewerName(id, batches)) {
             return;
         }
-        Progress generation = advance(id, batches);
+        Progress generation = cache.after(id, batches);
         long lost = cache.get(id).newestNumber();
         boolean needsCopy = lost > 0 && cache.isFed(generation);
         // The request names the last batch that was applied, so a table that cannot be created is copied only once.
@@ -297,7 +330,7 @@ public final class BatchApplier implements Applier {
             return false;
         }
         cache.load();
-        return catalog.exists(advance(generation, batches));
+        return catalog.exists(cache.after(generation, batches));
     }
 
     /** Takes the round's progress too, since a predecessor may have got the name in this very round. */
@@ -330,13 +363,5 @@ public final class BatchApplier implements Applier {
             repairs.request(generation, RepairRequests.ANEW, SharedTables.OTHER_ZONE);
             converting.add(id);
         }
-    }
-
-    private Progress advance(TableId generation, List<Batch> batches) {
-        Progress progress = cache.get(generation);
-        for (Batch batch : batches) {
-            progress = progress.with(batch);
-        }
-        return progress;
     }
 }

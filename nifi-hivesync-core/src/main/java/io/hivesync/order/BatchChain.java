@@ -161,6 +161,10 @@ public sealed class BatchChain permits LogChain {
         return copy != null;
     }
 
+    boolean hasReached(Sequence transaction) {
+        return !transaction.isAfter(last);
+    }
+
     public long pendingBytes() {
         return pendingBytes;
     }

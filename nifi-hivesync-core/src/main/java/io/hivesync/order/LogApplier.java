@@ -96,7 +96,7 @@ public final class LogApplier implements Applier {
             open.add(partitionsOf(round.tables().stream().map(writeOf).toList()));
             round.write("append", round.tables(), group -> {
                 append(writeOf.apply(group));
-                group.forEach(round::written);
+                group.stream().map(round::batchesOf).forEach(round::written);
             });
             writes.forEach((generation, write) ->
                     gaps.note(write.batches, round.failures().get(generation)));

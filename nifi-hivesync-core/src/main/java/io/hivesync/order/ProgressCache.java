@@ -2,6 +2,7 @@ package io.hivesync.order;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
+import io.hivesync.model.Batch;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Route;
 import io.hivesync.model.TableId;
@@ -42,6 +43,15 @@ final class ProgressCache {
     synchronized Progress get(TableId table) {
         Progress known = byTable.get(table);
         return known == null ? Progress.none(table) : known;
+    }
+
+    /** Returns what the progress will be once these batches are applied. */
+    Progress after(TableId table, List<Batch> batches) {
+        Progress progress = get(table);
+        for (Batch batch : batches) {
+            progress = progress.with(batch);
+        }
+        return progress;
     }
 
     synchronized void add(Progress progress) {

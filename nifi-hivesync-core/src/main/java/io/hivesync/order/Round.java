@@ -15,8 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -38,6 +40,7 @@ final class Round implements AutoCloseable {
     private final RoundContext context;
     private final BooleanSupplier othersWait;
     private final Map<TableId, StoreException> failures = new ConcurrentHashMap<>();
+    private final Queue<Batch> written = new ConcurrentLinkedQueue<>();
 
     Round(List<Batch> all, RoundContext context, BooleanSupplier othersWait) {
         this.batches =
@@ -120,15 +123,14 @@ final class Round implements AutoCloseable {
                 .forEach(this::fail);
     }
 
-    /** Notes that a generation's batches are written, so that they are not written again if the round has gone on without them. */
-    void written(TableId generation) {
-        context.stragglers().written(batchesOf(generation));
+    /** Notes that batches are written, so that they are not written again if the round has gone on without their table. */
+    void written(List<Batch> some) {
+        context.stragglers().written(some);
+        written.addAll(some);
     }
 
-    boolean isWritten(TableId generation) {
-        return batchesOf(generation).stream()
-                .allMatch(batch -> context.stragglers()
-                        .isWritten(generation, batch.coverage().number(), batch.part()));
+    boolean isWritten(List<Batch> some) {
+        return some.stream().allMatch(context.stragglers()::isWritten);
     }
 
     private void fail(List<TableId> group, Optional<StoreException> failure) {
@@ -173,6 +175,7 @@ final class Round implements AutoCloseable {
     @Override
     public void close() {
         batches.forEach(context.stragglers()::ended);
+        written.forEach(batch -> context.stragglers().ended(batch.table(), List.of(batch)));
         failures.forEach((generation, failure) -> log(generation).debug("Left the round as {}", failure.kind()));
     }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.Executor;
  * What the rounds of a sink share. It outlasts an outage, after which the stores and the appliers are made anew.
  *
  * @param gapPatience how long a missing batch may take before its table is copied again
+ * @param pieceBytes the heap that held batches may take while they are committed
  * @param wronglyWritten the generations that may have received another's rows, until their new copy has been asked for
  */
 public record RoundContext(
@@ -19,9 +20,13 @@ public record RoundContext(
         RepairRequests repairs,
         Duration gapPatience,
         Zones zones,
+        long pieceBytes,
         Set<TableId> wronglyWritten) {
+
+    private static final long USUAL_PIECE = 32 << 20;
+
     public RoundContext(
             Executor writers, Stragglers stragglers, RepairRequests repairs, Duration gapPatience, Zones zones) {
-        this(writers, stragglers, repairs, gapPatience, zones, ConcurrentHashMap.newKeySet());
+        this(writers, stragglers, repairs, gapPatience, zones, USUAL_PIECE, ConcurrentHashMap.newKeySet());
     }
 }

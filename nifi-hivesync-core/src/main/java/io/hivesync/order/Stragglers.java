@@ -91,16 +91,16 @@ public final class Stragglers {
                 .count();
     }
 
-    public boolean hasWritten() {
-        return !written.isEmpty();
-    }
-
     /**
      * Returns whether only a batch's progress is still to be recorded. It should then come without newer batches, which would
      * be slow again.
      */
     public boolean isWritten(TableId generation, long number, @Nullable Part part) {
         return written.contains(new BatchId(generation, number, part));
+    }
+
+    boolean isWritten(Batch batch) {
+        return written.contains(new BatchId(batch));
     }
 
     boolean isLeft(TableId generation) {
@@ -120,7 +120,7 @@ public final class Stragglers {
     /** Returns the batches without the rows that are written already. */
     List<Batch> remaining(List<Batch> batches) {
         return batches.stream()
-                .map(batch -> written.contains(new BatchId(batch)) ? batch.withoutChanges() : batch)
+                .map(batch -> isWritten(batch) ? batch.withoutChanges() : batch)
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import io.hivesync.order.Applier;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.order.LogApplier;
 import io.hivesync.order.RepairRequests;
+import io.hivesync.order.RoundChoice;
 import io.hivesync.order.RoundContext;
 import io.hivesync.order.Stragglers;
 import io.hivesync.status.StatusEntries;
@@ -78,9 +79,11 @@ public final class Sink implements AutoCloseable {
     private final Backoff outage = Backoff.ofWrites();
     private final TableBackoffs<TableId> backoffs;
     private final TableBackoffs<LogId> partitionBackoffs;
+    private final RoundChoice choice;
     private final Alarm nextRound;
     private final Alarm nextSweep;
     private volatile boolean sweeping;
+    private volatile boolean othersWrite;
     private @Nullable BatchApplier mirrors;
     private @Nullable Logs logs;
 
@@ -101,6 +104,7 @@ public final class Sink implements AutoCloseable {
                 writers, new Stragglers(SLOW_STEP, clock), repairs, settings.gapPatience(), settings.zones());
         this.backoffs = new TableBackoffs<>(clock);
         this.partitionBackoffs = new TableBackoffs<>(clock);
+        this.choice = new RoundChoice(destination.commitsTogether(), clock);
         this.nextRound = new Alarm(clock);
         this.nextSweep = new Alarm(clock).set(SWEEP_INTERVAL);
         this.maintenance = new MaintenanceThread(warnings);
@@ -132,13 +136,17 @@ public final class Sink implements AutoCloseable {
         return backoffs.isHopeless(table, settings.gapPatience());
     }
 
+    public RoundChoice choice() {
+        return choice;
+    }
+
     public Stragglers stragglers() {
         return context.stragglers();
     }
 
-    /** Makes the next round allow for what other nodes have written. */
+    /** Makes each round from now on allow for what other sinks or nodes have written. */
     public void expectOtherWriters() {
-        appliers().forEach(Applier::expectOtherWriters);
+        othersWrite = true;
     }
 
     private List<Applier> appliers() {
@@ -173,6 +181,9 @@ public final class Sink implements AutoCloseable {
             destination.require(batch.table().target());
             rounds.computeIfAbsent(applierOf(batch.table().target()), any -> new ArrayList<>())
                     .add(batch);
+        }
+        if (othersWrite) {
+            rounds.keySet().forEach(Applier::expectOtherWriters);
         }
         nextRound.set(settings.interval());
         Instant start = clock.now();

@@ -80,11 +80,11 @@ public final class StatusEntries {
             values.put(columnOf(kind), Long.toString(generation.tally().count(kind)));
         }
         Coverage watermark = generation.watermark();
-        if (generation.hasGap()) {
+        if (generation.withHeld().hasGap()) {
             values.put(STATE, "stale");
             values.put(
                     REASON,
-                    "Batch " + generation.newestMissing()
+                    "Batch " + generation.withHeld().newestMissing()
                             + " has not arrived. The table is copied again unless it comes"
                             + " within Missing Batch Timeout.");
         } else if (watermark.phase() == Phase.COPYING) {

@@ -33,6 +33,9 @@ public interface Destination extends AutoCloseable {
     /** Throws a permanent exception, with the remedy, if tables of this kind cannot be kept here. It comes before each batch. */
     void require(Target target) throws StoreException;
 
+    /** Returns whether one commit can hold several tables. It asks no server. */
+    boolean commitsTogether();
+
     /** Returns a ledger that has given out nothing yet. It connects only when it is used. */
     Ledger ledger();
 

@@ -76,6 +76,7 @@ public record LogScope(Set<Operation> operations, String suffix) {
                 changes,
                 part,
                 batch.lastWith(),
-                isWhole() ? batch.tally() : RowCounts.of(batch.definition(), changes)));
+                isWhole() ? batch.tally() : RowCounts.of(batch.definition(), changes),
+                null));
     }
 }

@@ -3,6 +3,7 @@ package io.hivesync.store;
 import com.google.common.collect.Lists;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
+import io.hivesync.model.Cut;
 import io.hivesync.model.Operation;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
@@ -17,15 +18,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The net effect of some batches on one table.
  *
  * @param definitions those of the batches, oldest first. It is empty if they only repeat a drop.
  * @param rows the newest change of each row identity
+ * @param next the first transaction after the batches' cut, or null if they reach none
+ * @param truncated the sequence of a TRUNCATE among the batches, or null. The commit deletes the rows that are older.
+ * @param pieces further changes of the same commit, which are too many to be in memory together. A row may be in several.
  */
 public record MergePlan(
-        TableId table, List<TableDefinition> definitions, List<Shaped> rows, List<Tombstone> tombstones) {
+        TableId table,
+        List<TableDefinition> definitions,
+        List<Shaped> rows,
+        List<Tombstone> tombstones,
+        @Nullable Sequence next,
+        @Nullable Sequence truncated,
+        List<Piece> pieces) {
+
+    /** Reads a plan that has only rows and tombstones. */
+    public interface Piece {
+        MergePlan read() throws StoreException;
+    }
+
+    public MergePlan(TableId table, List<TableDefinition> definitions, List<Shaped> rows, List<Tombstone> tombstones) {
+        this(table, definitions, rows, tombstones, null, null, List.of());
+    }
     /** A change, with its row's identity and shape. */
     public record Shaped(String key, TableDefinition definition, Change change) {}
 
@@ -72,6 +92,26 @@ public record MergePlan(
             }
         });
         return new MergePlan(progress.table(), definitionsOf(batches), rows, List.copyOf(tombstones));
+    }
+
+    public MergePlan upTo(@Nullable Cut cut, List<Piece> more) {
+        return new MergePlan(table, definitions, rows, tombstones, cut == null ? null : cut.next(), truncated, more);
+    }
+
+    /** Adds a TRUNCATE, with the tombstone that stops another writer from bringing back what it removes. */
+    public MergePlan after(Sequence truncate) {
+        List<Tombstone> all = new ArrayList<>(tombstones);
+        all.add(Tombstone.settled(table, truncate.previous()));
+        return new MergePlan(table, definitions, rows, all, next, truncate, pieces);
+    }
+
+    /** Returns whether the rows are all that there is to commit. */
+    public boolean hasOnlyRows() {
+        return truncated == null && pieces.isEmpty();
+    }
+
+    public boolean changesNothing() {
+        return rows.isEmpty() && hasOnlyRows();
     }
 
     /**

@@ -10,8 +10,8 @@ import java.util.Set;
 /**
  * The rows of a flow's mirrors, and their tombstones. {@link Destination} says what holds on a failure and on a conflict.
  *
- * <p>Changes become visible in two steps, {@link #hold} and a commit. A new copy of a table is held in the same sense:
- * its generation takes commits, and readers see it only once {@link MirrorCatalog#show} gives it the table's name.
+ * <p>Changes become visible in two steps, {@link #prepare} and a commit. The generation of a new copy takes commits too,
+ * but readers see it only once {@link MirrorCatalog#show} gives it the table's name.
  */
 public interface MirrorStore {
     /**
@@ -23,19 +23,30 @@ public interface MirrorStore {
      * equal rows that were ever added. {@link RowEdits} works this out for a store that reads rows itself. Whoever stores a
      * REMOVED tombstone stores with it an ADDED one for the row that it cancels, so that no repeat cancels a second row.
      */
-    interface HeldChanges {
-        /** Commits one table's rows. Their tombstones are stored before them or with them, and never after them. */
+    interface Commits {
+        /** Gives the table its plan's newest shape ahead of the rows, so that it can be committed with others. */
+        void reshape(TableId generation) throws StoreException;
+
+        /**
+         * Commits one table's rows, with all their pieces, so that a reader sees all or none. Only the empty table of a
+         * TRUNCATE may show before. The tombstones are stored before the rows or with them, and never after them.
+         * Stored tombstones of a later cut would remove rows too early, so a store that writes them ahead then commits
+         * nothing, and throws {@link StoreException#overtaken}.
+         */
         void commit(TableId generation) throws StoreException;
 
         /**
          * Commits as many of these tables as it can in one commit, and returns them. A reader sees the changes of all of
          * those or of none. It leaves out a table that it would have to wait for or that fails, and the caller then
-         * commits that one alone. A format with no commit across tables returns none.
+         * commits that one alone. A format with no commit across tables returns none. It throws if it cannot tell
+         * which table is at fault.
          */
-        Set<TableId> commitTogether(List<TableId> generations);
+        Set<TableId> commitTogether(List<TableId> generations) throws StoreException;
     }
 
     MirrorCatalog catalog();
+
+    HeldBatches held();
 
     /** Returns the table of a {@link Target.Shards} or a {@link Target.Adopted}. */
     SharedTable shared(Target target);
@@ -44,7 +55,7 @@ public interface MirrorStore {
      * Takes one plan for each of some tables that exist. It may store ahead whatever readers cannot see, such as tombstones
      * or data files. Changes that are never committed come again in a later round.
      */
-    HeldChanges hold(Collection<MergePlan> plans) throws StoreException;
+    Commits prepare(Collection<MergePlan> plans) throws StoreException;
 
     /** Deletes the rows that are older than the floor, as after a TRUNCATE or a new copy. */
     void purge(TableId generation, Sequence floor) throws StoreException;

@@ -1,5 +1,6 @@
 package io.hivesync.store;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Coverage;
 import io.hivesync.model.Naming;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param purged the floor below which rows have been removed
  * @param complete whether the table has ever held a whole copy
  * @param tally the rows of the batches that were applied. It is only for people to read, and writers that overlap undercount.
+ * @param received what the progress would be if the held batches were applied too. It is null while none is held.
  */
 public record Progress(
         TableId table,
@@ -42,7 +44,8 @@ public record Progress(
         Sequence purged,
         boolean complete,
         boolean dropped,
-        RowCounts tally) {
+        RowCounts tally,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Progress received) {
     public record AppliedPart(Coverage batch, Part part) {}
 
     public Progress {
@@ -60,7 +63,7 @@ public record Progress(
         Sequence floor = table.target().existing() || table.target().keepsLog() ? Sequence.NONE : table.created();
         Coverage start = new Coverage(0, 0, Sequence.NONE, floor, Phase.COPYING, 0);
         return new Progress(
-                table, List.of(table.first()), start, List.of(), Set.of(), floor, false, false, RowCounts.NONE);
+                table, List.of(table.first()), start, List.of(), Set.of(), floor, false, false, RowCounts.NONE, null);
     }
 
     public Target target() {
@@ -119,7 +122,7 @@ public record Progress(
     }
 
     public Progress purgedTo(Sequence floor) {
-        return new Progress(table, names, watermark, ahead, parts, floor, complete, dropped, tally);
+        return new Progress(table, names, watermark, ahead, parts, floor, complete, dropped, tally, received);
     }
 
     /**
@@ -146,7 +149,37 @@ public record Progress(
                 purged,
                 complete,
                 link.phase() == Phase.DROPPED,
-                has(link, part) ? tally : tally.plus(batch.tally())));
+                has(link, part) ? tally : tally.plus(batch.tally()),
+                null));
+    }
+
+    /**
+     * Notes that a batch is among the {@link HeldBatches}. Its name counts at once, since a new generation may replace this one
+     * before the batch is ever committed.
+     */
+    public Progress holding(Batch batch) {
+        Progress all = withHeld().with(batch);
+        return new Progress(table, all.names, watermark, ahead, parts, purged, complete, dropped, tally, null)
+                .receiving(all);
+    }
+
+    /** Returns the progress as if the held batches were applied. Its gaps are the batches that have not arrived. */
+    public Progress withHeld() {
+        return received == null ? this : received;
+    }
+
+    private Progress receiving(Progress all) {
+        return new Progress(
+                table,
+                names,
+                watermark,
+                ahead,
+                parts,
+                purged,
+                complete,
+                dropped,
+                tally,
+                all.newestNumber() > watermark.number() ? all : null);
     }
 
     private boolean has(Coverage link, @Nullable Part part) {
@@ -156,6 +189,13 @@ public record Progress(
     }
 
     public Progress combine(Progress other) {
+        Progress applied = combineApplied(other);
+        return received == null && other.received == null
+                ? applied
+                : applied.receiving(withHeld().combineApplied(other.withHeld()));
+    }
+
+    private Progress combineApplied(Progress other) {
         List<Coverage> all = new ArrayList<>(List.of(watermark, other.watermark));
         all.addAll(ahead);
         all.addAll(other.ahead);
@@ -193,7 +233,8 @@ public record Progress(
                 purged.max(other.purged),
                 complete || other.complete || reached.phase() == Phase.STREAMING,
                 dropped || other.dropped,
-                tally.max(other.tally));
+                tally.max(other.tally),
+                null);
     }
 
     private static List<Coverage> join(List<Coverage> links) {

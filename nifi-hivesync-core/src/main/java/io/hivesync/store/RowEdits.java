@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The edits that a commit of {@link MirrorStore.HeldChanges} must make, for a store that reads rows itself and commits
+ * The edits that a commit of {@link MirrorStore.Commits} must make, for a store that reads rows itself and commits
  * them with their tombstones.
  *
  * @param <R> how the store knows a row that is present

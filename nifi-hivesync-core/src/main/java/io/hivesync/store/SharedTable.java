@@ -26,7 +26,7 @@ public interface SharedTable {
     void create(List<MergePlan> plans) throws StoreException;
 
     /**
-     * Takes on the plans' shapes, and commits their rows and tombstones by the rules of {@link MirrorStore.HeldChanges}.
+     * Takes on the plans' shapes, and commits their rows and tombstones by the rules of {@link MirrorStore.Commits}.
      *
      * @return the generations whose older rows cannot be brought into their new shape, and so must be copied again
      */

@@ -17,7 +17,9 @@ public final class StoreException extends Exception {
         /** Every try will fail until a person acts. The FlowFiles go to failure. */
         PERMANENT,
         /** The step is slow and still running. Its FlowFiles go back to the queue, and this does not count as a failure. */
-        UNFINISHED
+        UNFINISHED,
+        /** Another writer has stored the tombstones of a later cut. The batches are held until that cut is committed. */
+        OVERTAKEN
     }
 
     private final Kind kind;
@@ -39,6 +41,10 @@ public final class StoreException extends Exception {
 
     public static StoreException permanent(String message) {
         return new StoreException(message, Kind.PERMANENT, null);
+    }
+
+    public static StoreException overtaken() {
+        return new StoreException("Another writer is committing a later cut.", Kind.OVERTAKEN, null);
     }
 
     public static StoreException unfinished() {

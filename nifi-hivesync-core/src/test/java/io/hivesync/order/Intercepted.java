@@ -30,7 +30,7 @@ final class Intercepted {
                 try {
                     Object result = method.invoke(target, arguments);
                     Class<?> returned = method.getReturnType();
-                    return Set.of(MirrorStore.class, MirrorCatalog.class, MirrorStore.HeldChanges.class)
+                    return Set.of(MirrorStore.class, MirrorCatalog.class, MirrorStore.Commits.class)
                                     .contains(returned)
                             ? wrap(returned, result)
                             : result;

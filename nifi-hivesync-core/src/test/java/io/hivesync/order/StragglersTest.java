@@ -93,7 +93,7 @@ class StragglersTest {
         assertThat(slowSteps).hasValue(1);
         assertThat(store.rows(slow.id())).containsExactly(Row.of(7));
         assertThat(store.progressOf(slow.id()).watermark().number()).isEqualTo(1);
-        assertThat(stragglers.hasWritten()).isFalse();
+        assertThat(stragglers.isWritten(batch)).isFalse();
     }
 
     @Test

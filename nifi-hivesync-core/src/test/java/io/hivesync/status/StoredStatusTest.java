@@ -40,7 +40,8 @@ class StoredStatusTest {
                         id.created(),
                         true,
                         false,
-                        new RowCounts(1, 2, 3, 4, 5, 6)),
+                        new RowCounts(1, 2, 3, 4, 5, 6),
+                        null),
                 TABLE);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivesync.model.TableId;
 import io.hivesync.testing.StoredJson;
 import io.hivesync.util.Json;
+import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,6 +28,16 @@ class StoredProgressTest {
         assertThat(Json.print(progress)).isEqualTo(PROGRESS);
         assertThat(StoredJson.enumsIn(progress))
                 .containsExactlyInAnyOrder("COPYING STREAMING DROPPED", StoredJson.OPERATIONS);
+    }
+
+    @Test
+    void progressWithHeldBatches() {
+        String json = PROGRESS.replaceFirst("}$", Matcher.quoteReplacement(",\"received\":" + PROGRESS + "}"));
+
+        Progress progress = StoredJson.read(json, Progress.class);
+
+        assertThat(progress.received()).isEqualTo(StoredJson.read(PROGRESS, Progress.class));
+        assertThat(Json.print(progress)).isEqualTo(json);
     }
 
     @Test

@@ -56,7 +56,8 @@ public final class HiveDestination implements Destination {
 
     /** Returns a reader of a flow's mirrors, which uses only HiveServer2. */
     public static MirrorReader reader(HiveSession hive, String flow, String housekeeping) {
-        SinkSettings settings = new SinkSettings(flow, housekeeping, new Zones(ZoneOffset.UTC, false), null, null);
+        SinkSettings settings =
+                new SinkSettings(flow, housekeeping, new Zones(ZoneOffset.UTC, false), null, null, null);
         return new HiveDestination(hive, settings, warning -> {}, Clock.SYSTEM).reader();
     }
 
@@ -71,6 +72,11 @@ public final class HiveDestination implements Destination {
     private void requireTransactions() throws StoreException {
         HiveChecks.requireTransactions(hive, warnings);
         sawTransactions = true;
+    }
+
+    @Override
+    public boolean commitsTogether() {
+        return settings.warehouse() != null;
     }
 
     @Override

@@ -7,14 +7,12 @@ import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.adopt.ExistingMirror;
 import io.hivesync.hive.compaction.Compactions;
-import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.TableNameCache;
-import io.hivesync.hive.jdbc.WriteFence;
-import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.Stager;
-import io.hivesync.hive.ledger.RowSequences;
+import io.hivesync.hive.ledger.Fallback;
+import io.hivesync.hive.ledger.HeldTable;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.schema.Rebuilder;
@@ -29,8 +27,10 @@ import io.hivesync.hive.write.ShardTable;
 import io.hivesync.hive.write.SqlPath;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
+import io.hivesync.store.HeldBatches;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.MirrorCatalog;
@@ -55,7 +55,8 @@ final class HiveMirrorStore implements MirrorStore {
     private final Reshaper reshaper;
     private final TombstoneTable tombstones;
     private final RowPath path;
-    private final WriteFence fence;
+    private final SqlPath sql;
+    private final HeldBatches held;
     private final ExistingMirror.Tools existingTools;
     private final ShardTable.Tools shardTools;
     private final Map<HiveName, SharedTable> existing = new ConcurrentHashMap<>();
@@ -77,11 +78,11 @@ final class HiveMirrorStore implements MirrorStore {
         StagingDirectory staging = settings.staging();
         Stager stager = staging == null ? null : new Stager(hive, staging, settings.housekeeping());
         this.hive = hive;
-        this.fence = new WriteFence(hive, settings.housekeeping());
+        this.held = new HeldTable(hive, settings, compactions, new Fallback(warnings, clock));
         this.directory = new TableDirectory(hive, tableNames, settings, rebuilder);
         this.reshaper = new Reshaper(hive, rebuilder);
         this.tombstones = new TombstoneTable(hive, settings.housekeeping(), hive.longestLiteral(), stager);
-        SqlPath sql = new SqlPath(hive, tombstones, stager, compactions);
+        this.sql = new SqlPath(hive, tombstones, stager, compactions);
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
         if (warehouse == null && settings.warehouse() != null) {
             warnings.accept(
@@ -99,6 +100,11 @@ final class HiveMirrorStore implements MirrorStore {
     }
 
     @Override
+    public HeldBatches held() {
+        return held;
+    }
+
+    @Override
     public SharedTable shared(Target target) {
         return target instanceof Target.Shards
                 ? shards.computeIfAbsent(HiveName.of(target.table()), name -> new ShardTable(shardTools, name))
@@ -107,31 +113,37 @@ final class HiveMirrorStore implements MirrorStore {
     }
 
     @Override
-    public HeldChanges hold(Collection<MergePlan> plans) throws StoreException {
+    public Commits prepare(Collection<MergePlan> plans) throws StoreException {
         path.writeAhead(plans);
-        return new Held(Maps.uniqueIndex(plans, MergePlan::table));
+        return new Prepared(Maps.uniqueIndex(plans, MergePlan::table));
     }
 
-    private final class Held implements HeldChanges {
+    private final class Prepared implements Commits {
         private final Map<TableId, MergePlan> plans;
 
-        Held(Map<TableId, MergePlan> plans) {
+        Prepared(Map<TableId, MergePlan> plans) {
             this.plans = plans;
+        }
+
+        @Override
+        public void reshape(TableId generation) throws StoreException {
+            List<TableDefinition> shapes = requireNonNull(plans.get(generation)).definitions();
+            onTable(generation, table -> directory.remember(reshaper.follow(table, shapes)));
         }
 
         @Override
         public void commit(TableId generation) throws StoreException {
             MergePlan plan = requireNonNull(plans.get(generation));
-            onTable(generation, table -> directory.remember(reshaper.follow(table, plan.definitions())));
+            reshape(generation);
             onTable(generation, table -> {
-                if (!plan.rows().isEmpty() && path.merge(table, List.of(plan))) {
+                if (!plan.changesNothing() && path.merge(table, List.of(plan))) {
                     new ManualRows(hive, table).removeReplaced(table.layout().key());
                 }
             });
         }
 
         @Override
-        public Set<TableId> commitTogether(List<TableId> generations) {
+        public Set<TableId> commitTogether(List<TableId> generations) throws StoreException {
             List<RowPath.Merge> merges = new ArrayList<>();
             for (TableId generation : generations) {
                 MergePlan plan = requireNonNull(plans.get(generation));
@@ -145,14 +157,7 @@ final class HiveMirrorStore implements MirrorStore {
 
     @Override
     public void purge(TableId generation, Sequence floor) throws StoreException {
-        onTable(generation, table -> {
-            fence.drain(table.name(), table.layout().hasPartitions());
-            String sequence = RowSequences.of(table).orOldest(HiveQl.identifier(MirrorLayout.SEQUENCE));
-            table.write(
-                    hive,
-                    "DELETE FROM " + table.name().quoted() + " WHERE " + sequence + " < "
-                            + HiveQl.literal(floor.toString()));
-        });
+        onTable(generation, table -> sql.purge(table, floor));
     }
 
     @Override

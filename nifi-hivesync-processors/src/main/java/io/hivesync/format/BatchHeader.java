@@ -10,6 +10,7 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
 import io.hivesync.model.Copied;
 import io.hivesync.model.Coverage;
+import io.hivesync.model.Cut;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Part;
@@ -49,7 +50,9 @@ public record BatchHeader(
         Set<Operation> operations,
         @Nullable Part part,
         Map<Operation, Long> lastWith,
-        RowCounts tally) {
+        RowCounts tally,
+        @Nullable Cut cut) {
+
     public static final String DATABASE = "hivesync.database";
     public static final String TABLE = "hivesync.table";
     public static final String DEFINITION = "hivesync.table.definition";
@@ -77,6 +80,10 @@ public record BatchHeader(
     private static final String PART = "hivesync.batch.part";
     private static final String HEAP_BYTES = "hivesync.batch.bytes";
 
+    private static final String CUT_PREVIOUS = "hivesync.cut.previous";
+    private static final String CUT_SIZE = "hivesync.cut.size";
+    private static final String CUT_NEXT = "hivesync.cut.next";
+    private static final String CUT_OPEN = "hivesync.cut.open";
     private static final String CURRENT_FORMAT = "1";
     // MySQL's widest table, with the longest comment on each column, takes less than a third of this.
     private static final int LONGEST_ATTRIBUTE = 16_000_000;
@@ -122,6 +129,13 @@ public record BatchHeader(
         if (part != null) {
             attributes.put(PART, part.operation().label());
         }
+        Cut cut = batch.cut();
+        if (cut != null) {
+            attributes.put(CUT_PREVIOUS, Long.toString(cut.previous()));
+            attributes.put(CUT_SIZE, Integer.toString(cut.size()));
+            attributes.put(CUT_NEXT, cut.next().toString());
+            attributes.put(CUT_OPEN, Boolean.toString(cut.open()));
+        }
         attributes.put(HEAP_BYTES, Long.toString(heapBytes));
         for (RowCounts.Kind kind : RowCounts.Kind.values()) {
             attributes.put(nameOf(kind), Long.toString(batch.tally().count(kind)));
@@ -144,13 +158,7 @@ public record BatchHeader(
         Copied copied = phase == Phase.COPYING
                 ? new Copied(read(attributes, COPIED, Long::parseLong), read(attributes, ESTIMATE, Long::parseLong))
                 : Copied.NOTHING;
-        Set<Operation> operations = read(
-                attributes,
-                OPERATIONS,
-                text -> Stream.of(text.split(",", -1))
-                        .filter(label -> !label.isEmpty())
-                        .map(Operation::ofLabel)
-                        .collect(Collectors.toSet()));
+        Set<Operation> operations = operationsOf(attributes);
         return new BatchHeader(
                 tableOf(attributes),
                 readNaming(attributes, DATABASE, TABLE, WHOLE_TARGET, NAMED),
@@ -161,11 +169,42 @@ public record BatchHeader(
                         text -> new Coverage(previous, Long.parseLong(text), settled, floor, phase, time, copied)),
                 read(attributes, ROWS, Integer::parseInt),
                 operations,
-                attributes.containsKey(PART)
-                        ? read(attributes, PART, text -> new Part(Operation.ofLabel(text), operations))
-                        : null,
+                partOf(attributes),
                 readLastWith(attributes, previous),
-                readTally(attributes));
+                readTally(attributes),
+                cutOf(attributes));
+    }
+
+    private static Set<Operation> operationsOf(Map<String, String> attributes) throws BadBatch {
+        return read(
+                attributes,
+                OPERATIONS,
+                text -> Stream.of(text.split(",", -1))
+                        .filter(label -> !label.isEmpty())
+                        .map(Operation::ofLabel)
+                        .collect(Collectors.toSet()));
+    }
+
+    public static long numberOf(Map<String, String> attributes) throws BadBatch {
+        return read(attributes, NUMBER, Long::parseLong);
+    }
+
+    public static @Nullable Part partOf(Map<String, String> attributes) throws BadBatch {
+        if (!attributes.containsKey(PART)) {
+            return null;
+        }
+        Set<Operation> operations = operationsOf(attributes);
+        return read(attributes, PART, text -> new Part(Operation.ofLabel(text), operations));
+    }
+
+    public static @Nullable Cut cutOf(Map<String, String> attributes) throws BadBatch {
+        return attributes.containsKey(CUT_OPEN)
+                ? new Cut(
+                        read(attributes, CUT_PREVIOUS, Long::parseLong),
+                        read(attributes, CUT_SIZE, Integer::parseInt),
+                        read(attributes, CUT_OPEN, Boolean::parseBoolean),
+                        read(attributes, CUT_NEXT, Sequence::parse))
+                : null;
     }
 
     // The name is interned because every queued FlowFile holds it in the heap.
@@ -228,7 +267,11 @@ public record BatchHeader(
                             + (changes.size() > rows ? "more" : Integer.toString(changes.size()))
                             + ". Only RouteChangeEvents may split a batch; other processors must not split, filter or merge its records.");
         }
-        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally);
+        return with(changes);
+    }
+
+    Batch with(List<Change> changes) {
+        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, cut);
     }
 
     private static <T> T readJson(Map<String, String> attributes, String name, Class<T> type) throws BadBatch {

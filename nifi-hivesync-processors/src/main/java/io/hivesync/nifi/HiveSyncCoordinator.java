@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.nifi.annotation.behavior.Stateful;
@@ -57,6 +58,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
     private static final String STOPPED = "stopped.";
 
     private final Map<String, CaptureLink> captures = new ConcurrentHashMap<>();
+    private final Set<String> sinks = ConcurrentHashMap.newKeySet();
     private volatile String flowName = "";
     private volatile String housekeepingDatabase = "";
 
@@ -117,6 +119,12 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
     public List<CaptureLink> captures() {
         captures.values().removeIf(CaptureLink::isClosed);
         return List.copyOf(captures.values());
+    }
+
+    @Override
+    public boolean sharesTables(String sink) {
+        sinks.add(sink);
+        return sinks.size() > 1;
     }
 
     @Override

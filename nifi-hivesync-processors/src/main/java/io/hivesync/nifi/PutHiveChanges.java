@@ -2,6 +2,7 @@ package io.hivesync.nifi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hivesync.format.AvroCodec;
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.WriteTrial;
@@ -257,7 +258,8 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                 direct == null ? null : direct.warehouse(),
                 StagingProperties.areSet(context)
                         ? staging(context, StagingProperties.writer(context.getStateManager()))
-                        : null);
+                        : null,
+                new AvroCodec());
         sink = new Sink(
                 new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM),
                 new Sink.Settings(
@@ -307,7 +309,9 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             return;
         }
         try {
-            if (getNodeTypeProvider().isClustered()) {
+            Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
+            if (coordinator.sharesTables(getIdentifier())
+                    || getNodeTypeProvider().isClustered()) {
                 hive.expectOtherWriters();
             }
             calls.run(hive::sweepIfDue);

@@ -9,6 +9,7 @@ import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Copied;
 import io.hivesync.model.Coverage;
+import io.hivesync.model.Cut;
 import io.hivesync.model.LogEntry;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Part;
@@ -47,7 +48,8 @@ class StoredBatchTest {
                 List.of(change),
                 new Part(Operation.UPDATE, Set.of(Operation.UPDATE, Operation.DELETE)),
                 Map.of(Operation.INSERT, 3L, Operation.UPDATE, 4L, Operation.DELETE, 5L),
-                new RowCounts(1, 2, 3, 4, 5, 6));
+                new RowCounts(1, 2, 3, 4, 5, 6),
+                null);
     }
 
     private static GenericRecord recordOf(Batch batch) throws IOException {
@@ -101,6 +103,22 @@ class StoredBatchTest {
                 entry("record.count", "1"));
 
         assertThat(BatchHeader.attributesOf(batch)).isEqualTo(attributes);
+        assertThat(BatchHeader.parse(attributes).toBatch(batch.changes())).isEqualTo(batch);
+    }
+
+    @Test
+    void theAttributesOfItsCut() throws Exception {
+        Batch batch = batchOf(StoredJson.TARGET, new Change(Operation.UPDATE, SEQUENCE, ROW))
+                .at(new Cut(5, 2, true, SEQUENCE));
+
+        Map<String, String> attributes = BatchHeader.attributesOf(batch);
+
+        assertThat(attributes)
+                .contains(
+                        entry("hivesync.cut.previous", "5"),
+                        entry("hivesync.cut.size", "2"),
+                        entry("hivesync.cut.open", "true"),
+                        entry("hivesync.cut.next", StoredJson.SEQUENCE_TEXT));
         assertThat(BatchHeader.parse(attributes).toBatch(batch.changes())).isEqualTo(batch);
     }
 

@@ -5,7 +5,7 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a failure of the metastore from one of a file system. */
-public final class MetastoreException extends IOException {
+public sealed class MetastoreException extends IOException permits TablesLocked {
     private static final long serialVersionUID = 1;
 
     public MetastoreException(String message, @Nullable TException cause) {

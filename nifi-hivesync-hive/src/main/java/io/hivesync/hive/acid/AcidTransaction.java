@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivesync.hadoop.metastore.Metastore;
-import io.hivesync.hadoop.metastore.MetastoreException;
+import io.hivesync.hadoop.metastore.TablesLocked;
 import io.hivesync.model.HiveName;
 import io.hivesync.util.Alarm;
 import java.io.Closeable;
@@ -60,6 +60,7 @@ public final class AcidTransaction implements Closeable {
     private final Map<HiveName, Set<String>> partitions = new HashMap<>();
     private final Map<HiveName, AcidSnapshot> snapshots = new HashMap<>();
     private final Set<HiveName> registered = new HashSet<>();
+    private final Map<HiveName, Integer> statements = new HashMap<>();
     private final WriteEvents events = new WriteEvents();
     private @Nullable ValidTxnList committed;
     private boolean ended;
@@ -107,8 +108,7 @@ public final class AcidTransaction implements Closeable {
         Alarm deadline = new Alarm(metastore.clock()).set(LOCK_TIMEOUT);
         while (lock.getState() != LockState.ACQUIRED) {
             if (cancelled.getAsBoolean() || deadline.isDue()) {
-                throw new MetastoreException(
-                        "Another writer holds a lock on " + tables.keySet() + ". SHOW LOCKS names it.", null);
+                throw TablesLocked.before(lock.getLockid(), tables.keySet(), metastore);
             }
             Uninterruptibles.sleepUninterruptibly(LOCK_POLL);
             lock = metastore.ask(client -> client.check_lock(check));
@@ -130,7 +130,10 @@ public final class AcidTransaction implements Closeable {
         return metastore.askOnce(client -> client.lock(request));
     }
 
-    /** Returns the table as of the transaction's first snapshot, or as of its last {@link #catchUpWith}. */
+    /**
+     * Returns the table as of the transaction's first snapshot, or as of its last {@link #catchUpWith}. It includes the
+     * transaction's own statements that have ended.
+     */
     public AcidSnapshot snapshot(HiveName table) throws IOException {
         AcidSnapshot snapshot = snapshots.get(table);
         if (snapshot != null) {
@@ -143,13 +146,28 @@ public final class AcidTransaction implements Closeable {
         request.setValidTxnList(committed.writeToString());
         var writes = metastore.ask(client -> client.get_valid_write_ids(request).getTblValidWriteIds());
         snapshot = new AcidSnapshot(committed, TxnCommonUtils.createValidReaderWriteIdList(writes.get(0)));
-        snapshots.put(table, snapshot);
         if (metastore.features().cleansByWriteId() && registered.add(table)) {
             ValidWriteIdList seen = snapshot.writes();
             long firstUnseen = Objects.requireNonNullElse(seen.getMinOpenWriteId(), seen.getHighWatermark() + 1);
             metastore.tell(client -> client.add_write_ids_to_min_history(id, Map.of(table.toString(), firstUnseen)));
         }
+        snapshot = statements.containsKey(table) ? snapshot.including(writeId(table)) : snapshot;
+        snapshots.put(table, snapshot);
         return snapshot;
+    }
+
+    /** Returns the number of the first statement that has not ended. */
+    int statement(HiveName table) {
+        return statements.getOrDefault(table, 0);
+    }
+
+    /** Ends so many statements on a table, whose files must be closed. Later reads see their rows, and can delete them. */
+    public void endStatements(HiveName table, int count) {
+        Long writeId = writeIds.get(table);
+        if (writeId != null) {
+            statements.merge(table, count, Integer::sum);
+            snapshots.computeIfPresent(table, (name, seen) -> seen.including(writeId));
+        }
     }
 
     WriteEvents events() {

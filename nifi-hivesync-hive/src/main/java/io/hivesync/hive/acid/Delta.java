@@ -23,6 +23,8 @@ import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 /** Writes the files of one statement of a transaction, in a table or in one partition. It must be closed before the commit. */
 public final class Delta implements Closeable {
     private static final String VERSION_FILE = "_orc_acid_version";
+    // A ROW__ID has twelve bits for the statement.
+    private static final int MOST_STATEMENTS = 4096;
 
     /** Sets every column of one row. */
     public interface RowSetter {
@@ -50,7 +52,12 @@ public final class Delta implements Closeable {
 
     /** Announces a write to a table without partitions. */
     public static Delta of(AcidTransaction transaction, AcidTable table) throws IOException {
-        return new Delta(table, List.of(), transaction.enlist(table.name()), 0, transaction.events());
+        return new Delta(
+                table,
+                List.of(),
+                transaction.enlist(table.name()),
+                transaction.statement(table.name()),
+                transaction.events());
     }
 
     /** Announces a write to one partition, and creates the partition if it is missing. For a table without partitions, the values are empty. */
@@ -71,7 +78,12 @@ public final class Delta implements Closeable {
             throw new UnfitTable("has a partition with other buckets or another format than the table");
         }
         long writeId = transaction.enlist(table.name(), Partitions.name(table, values));
-        return new Delta(table.in(own.getLocation()), values, writeId, 0, transaction.events());
+        return new Delta(
+                table.in(own.getLocation()),
+                values,
+                writeId,
+                transaction.statement(table.name()),
+                transaction.events());
     }
 
     Path folder() {
@@ -82,9 +94,12 @@ public final class Delta implements Closeable {
         return writeId;
     }
 
-    /** Returns another statement of the same write. It has files of its own, so another thread may write it. */
-    public Delta statement(int number) {
-        return new Delta(table, partition, writeId, number, events);
+    /** Returns the statement that comes so many after this one. It has files of its own, so another thread may write it. */
+    public Delta statement(int later) throws UnfitTable {
+        if (statement + later >= MOST_STATEMENTS) {
+            throw new UnfitTable("would get more than " + MOST_STATEMENTS + " deltas from one transaction");
+        }
+        return new Delta(table, partition, writeId, statement + later, events);
     }
 
     public void insert(int bucket, RowSetter row) throws IOException {
@@ -96,7 +111,7 @@ public final class Delta implements Closeable {
         row.set(file.columns(), file.add(writeId, RowId.bucketProperty(bucket, statement), file.count()));
     }
 
-    /** Writes the delete delta. Call it once, with every row that the transaction deletes in this folder. */
+    /** Writes the delete delta. Call it once, with every row that the statement deletes in this folder. */
     public void delete(Collection<RowId> rows) throws IOException {
         Map<Integer, List<RowId>> byBucket = rows.stream().sorted().collect(Collectors.groupingBy(RowId::bucketNumber));
         for (Map.Entry<Integer, List<RowId>> bucket : byBucket.entrySet()) {

@@ -11,14 +11,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a locked table partition by partition, in one transaction. A table without partitions counts as one that has no values. */
 public final class PartitionedTable {
+    private static final int DELETES_PER_STATEMENT = 500_000;
+
     private record Part(List<String> values, TableReader reader) {}
 
     private final AcidTransaction transaction;
@@ -127,7 +131,36 @@ public final class PartitionedTable {
         return requireNonNull(byFile.get(hit.group().file()));
     }
 
-    /** Announces all of the transaction's writes, which may be none, and creates the partitions that are missing. */
+    /** Deletes the rows whose value in this column passes the test, in statements that it then ends. */
+    public void deleteWhere(int column, Predicate<@Nullable Object> test) throws IOException {
+        int most = 0;
+        for (Map.Entry<List<String>, PartitionIndex.Entry> partition : entries.entrySet()) {
+            List<RowId> waiting = new ArrayList<>();
+            AtomicInteger statements = new AtomicInteger();
+            IORunnable flush = () -> {
+                if (!waiting.isEmpty()) {
+                    Delta.of(transaction, table, partition.getKey())
+                            .statement(statements.getAndIncrement())
+                            .delete(waiting);
+                    waiting.clear();
+                }
+            };
+            try (TableReader reader =
+                    new TableReader(transaction, table.in(partition.getValue().location()), generation, watched)) {
+                reader.select(column, test, rows -> {
+                    rows.forEach(row -> waiting.add(row.id()));
+                    if (waiting.size() >= DELETES_PER_STATEMENT) {
+                        flush.run();
+                    }
+                });
+            }
+            flush.run();
+            most = Math.max(most, statements.get());
+        }
+        transaction.endStatements(table.name(), most);
+    }
+
+    /** Announces all of a statement's writes, which may be none, and creates the partitions that are missing. */
     public Map<List<String>, Delta> write(Set<List<String>> partitions) throws IOException {
         Partitions.createSome(table, List.copyOf(Sets.difference(partitions, entries.keySet())));
         Map<List<String>, Delta> deltas = new HashMap<>();

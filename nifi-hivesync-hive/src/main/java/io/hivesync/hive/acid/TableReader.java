@@ -120,6 +120,22 @@ public final class TableReader implements Closeable {
         listing.rows().forEach(folder -> folders.add(scope + folder.name()));
     }
 
+    /** Receives some of a table's rows. */
+    interface Rows {
+        void take(List<FoundRow> rows) throws IOException;
+    }
+
+    /** Hands over the live rows whose value in this column passes the test, a row group at a time. */
+    void select(int column, Predicate<@Nullable Object> test, Rows receiver) throws IOException {
+        for (AcidFolder folder : listing.rows()) {
+            for (RowSpan group : files.groups(folder, any -> true)) {
+                VectorizedRowBatch events = files.read(group, List.of(column));
+                ColumnVector values = EventColumns.columns(events)[0];
+                receiver.take(present(group, events, position -> test.test(Vectors.key(values, position))));
+            }
+        }
+    }
+
     private List<FoundRow> present(RowSpan group, VectorizedRowBatch events, IntPredicate wanted) throws IOException {
         List<FoundRow> rows = IntStream.range(0, events.size)
                 .filter(wanted)

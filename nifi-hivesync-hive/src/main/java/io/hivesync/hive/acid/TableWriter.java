@@ -24,8 +24,6 @@ public final class TableWriter implements Closeable {
 
     private static final long BUFFER_BYTES = 32 << 20;
     private static final int BYTES_PER_BUCKET = 200;
-    // A ROW__ID has twelve bits for the statement.
-    private static final int MOST_STATEMENTS = 4096;
 
     private record Target(Part part, int bucket) {}
 
@@ -117,9 +115,7 @@ public final class TableWriter implements Closeable {
     private void begin(Target target) throws UnfitTable {
         Part part = target.part();
         if (part.statements.isEmpty() || part.bucketsInLastStatement.get(target.bucket())) {
-            if (part.statements.size() == MOST_STATEMENTS) {
-                throw new UnfitTable("would get more than " + MOST_STATEMENTS + " deltas from one transaction");
-            }
+
             part.statements.add(part.first.statement(part.statements.size()));
             part.bucketsInLastStatement.clear();
         }

@@ -67,6 +67,11 @@ public final class Compactions {
                 (old, more) -> new DeltaCount(place, old.deltas() + deltas, old.outgrewBase()));
     }
 
+    /** Has a table compacted soon, because most of its rows have been deleted. */
+    public void emptied(HiveName table) {
+        saw(new DeltaCount(new TablePartition(table, ""), DELTAS_WORTH_COMPACTING, true));
+    }
+
     /** Replaces the count with what a direct writer has found in the folder. */
     public void saw(DeltaCount count) {
         counts.compute(count.place(), (place, old) -> count.deltas() < DELTAS_WORTH_COMPACTING ? null : count);

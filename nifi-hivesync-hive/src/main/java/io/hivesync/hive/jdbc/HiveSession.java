@@ -119,17 +119,22 @@ public final class HiveSession {
     }
 
     private <T> T run(RowSource source, Work<T> work) throws StoreException {
-        return run(statement -> {
-            try {
-                for (String sql : source.before()) {
+        return run(statement -> using(source, statement, work));
+    }
 
-                    write(statement, sql, Map.of());
+    private <T> T using(RowSource source, Statement statement, Work<T> work) throws SQLException, StoreException {
+        try {
+            source.before().run((inner, sql) -> {
+                try {
+                    using(inner, statement, same -> write(same, sql, inner.settings()));
+                } catch (SQLException e) {
+                    throw HiveFault.toStoreException(e);
                 }
-                return work.run(statement);
-            } finally {
-                source.after().forEach(sql -> scope.cleanUp(statement, sql));
-            }
-        });
+            });
+            return work.run(statement);
+        } finally {
+            source.after().forEach(sql -> scope.cleanUp(statement, sql));
+        }
     }
 
     /**

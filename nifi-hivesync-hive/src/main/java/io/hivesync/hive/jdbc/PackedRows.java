@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class PackedRows {
     private static final String AFTER_LITERAL = "', '!')) r";
     // No column of a mirror can have this name, so it needs no qualifier in a join.
-    private static final String FIELDS = HiveQl.identifier(Names.OWN_PREFIX + "f");
+    static final String FIELDS = HiveQl.identifier(Names.OWN_PREFIX + "f");
     private static final String NULL = "~";
 
     // The length is a multiple of three, so that Base64 adds no padding between slices.
@@ -105,20 +106,29 @@ public final class PackedRows {
      * @param columns a select list of this class's expressions for fields
      */
     public Iterable<String> subqueries(String columns) {
-        return Iterables.transform(literals, literal -> subquery(literal, columns));
+        return Iterables.transform(literals, literal -> unpacking(rowsOf(literal), columns));
     }
 
     /** Returns sources for rows of any length. A row that is too long for a statement goes through a temporary table in this database. */
     public Iterable<RowSource> loads(String columns, String database) {
-        return () -> literals.stream()
-                .map(literal -> literal.length() <= longestLiteral
-                        ? RowSource.of(subquery(literal, columns))
-                        : RowSource.inPieces(literal, literalLength, database, row -> unpacking(row, columns)))
-                .iterator();
+        return loads(database, rows -> unpacking(rows, columns));
     }
 
-    private static String subquery(CharSequence literal, String columns) {
-        return unpacking("SELECT explode(split('" + literal + AFTER_LITERAL, columns);
+    /** @param subquery takes a query whose one column {@code r} has the packed rows */
+    Iterable<RowSource> loads(String database, UnaryOperator<String> subquery) {
+        return Iterables.transform(
+                literals,
+                literal -> literal.length() <= longestLiteral
+                        ? RowSource.of(subquery.apply(rowsOf(literal)))
+                        : RowSource.inPieces(literal, literalLength, database, subquery));
+    }
+
+    public boolean fitOneStatement() {
+        return literals.size() == 1 && literals.get(0).length() <= longestLiteral;
+    }
+
+    private static String rowsOf(CharSequence literal) {
+        return "SELECT explode(split('" + literal + AFTER_LITERAL;
     }
 
     /**

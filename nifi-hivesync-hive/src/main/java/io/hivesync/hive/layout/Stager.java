@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -40,6 +41,15 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
         }
     }
 
+    /** Gives the rows of a file, some at a time. */
+    public interface Feed {
+        void into(Receiver file) throws IOException, StoreException;
+    }
+
+    public interface Receiver {
+        void add(Stream<? extends List<? extends @Nullable Object>> rows) throws IOException;
+    }
+
     /** Checks for a Verify button that Hive can read a row from the directory. */
     public static Check verify(HiveSession hive, StagingDirectory directory, String housekeeping) {
         try {
@@ -47,7 +57,7 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
             new Stager(hive, directory, hive.ddl().hasDatabase(housekeeping) ? housekeeping : "default")
                     .write(
                             fields,
-                            Stream.of(List.of("trial")),
+                            file -> file.add(Stream.of(List.of("trial"))),
                             table -> "DESCRIBE " + table,
                             SessionSettings.IMPATIENT);
             return Check.passed("Staging", "Hive has read a file from " + directory + ".");
@@ -57,22 +67,20 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
     }
 
     /**
-     * Runs a statement over at least one row.
+     * Runs a statement over the rows, unless there are none.
      *
      * @param statement takes the name of the table that holds the rows
      */
-    public void write(
-            List<Field> fields,
-            Stream<? extends List<? extends @Nullable Object>> rows,
-            UnaryOperator<String> statement,
-            Map<String, String> settings)
+    public void write(List<Field> fields, Feed rows, UnaryOperator<String> statement, Map<String, String> settings)
             throws StoreException {
         HiveName table =
                 new HiveName(database, "staged_" + UUID.randomUUID().toString().replace("-", ""));
         try {
             requireShared();
             try (StagingDirectory.Folder folder = directory.newFolder(Clock.SYSTEM.now())) {
-                writeFile(new Path(folder.path(), "rows.orc"), fields, rows.iterator());
+                if (writeFile(new Path(folder.path(), "rows.orc"), fields, rows) == 0) {
+                    return;
+                }
                 String definition =
                         "(" + HiveQl.list(fields, field -> HiveQl.identifier(field.name()) + " " + field.type())
                                 + ") STORED AS ORC LOCATION "
@@ -105,8 +113,7 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
     }
 
     // Hive sizes its joins by the file's length, which compression would understate.
-    private void writeFile(Path file, List<Field> fields, Iterator<? extends List<? extends @Nullable Object>> rows)
-            throws IOException {
+    private long writeFile(Path file, List<Field> fields, Feed feed) throws IOException, StoreException {
         TypeDescription schema = TypeDescription.createStruct();
         fields.forEach(field -> schema.addField(
                 field.name(), TypeDescription.fromString(field.type().toLowerCase(Locale.ROOT))));
@@ -120,17 +127,22 @@ public record Stager(HiveSession hive, StagingDirectory directory, String databa
                 .stripeSize(STRIPE_BYTES)
                 .useUTCTimestamp(true)
                 .setProlepticGregorian(true);
+        AtomicLong count = new AtomicLong();
         try (Writer writer = OrcFile.createWriter(file, options)) {
-            while (rows.hasNext()) {
-                List<? extends @Nullable Object> row = rows.next();
-                for (int i = 0; i < row.size(); i++) {
-                    Cells.set(batch.cols[i], batch.size, row.get(i));
+            feed.into(some -> {
+                for (Iterator<? extends List<? extends @Nullable Object>> rows = some.iterator(); rows.hasNext(); ) {
+                    List<? extends @Nullable Object> row = rows.next();
+                    for (int i = 0; i < row.size(); i++) {
+                        Cells.set(batch.cols[i], batch.size, row.get(i));
+                    }
+                    if (++batch.size == batch.getMaxSize() || !rows.hasNext()) {
+                        count.addAndGet(batch.size);
+                        writer.addRowBatch(batch);
+                        batch.reset();
+                    }
                 }
-                if (++batch.size == batch.getMaxSize() || !rows.hasNext()) {
-                    writer.addRowBatch(batch);
-                    batch.reset();
-                }
-            }
+            });
+            return count.get();
         }
     }
 }

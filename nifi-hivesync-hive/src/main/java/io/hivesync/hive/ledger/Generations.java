@@ -4,18 +4,36 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.RowKey;
+import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
 import io.hivesync.store.MergePlan;
-import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The generations whose tombstones one statement reads: a table's own, or those of several shards, one of each. */
-public record Generations(List<TableId> all) {
+/**
+ * The generations whose tombstones one statement reads: a table's own, or those of several shards, one of each.
+ *
+ * @param next the first transaction after the cut that the statement commits, or null if it has no cut
+ */
+public record Generations(List<TableId> all, @Nullable Sequence next) {
     // Sequences of one generation share their epoch.
     private static final int EPOCH_LENGTH = 12;
 
-    public static Generations of(Collection<MergePlan> plans) {
-        return new Generations(plans.stream().map(MergePlan::table).toList());
+    public Generations(List<TableId> all) {
+        this(all, null);
+    }
+
+    public static Generations of(List<MergePlan> plans) {
+        return new Generations(
+                plans.stream().map(MergePlan::table).toList(), plans.get(0).next());
+    }
+
+    /** Returns the condition that a tombstone with this sequence belongs to a later cut, if the rows have a cut. */
+    Optional<String> isLater(String sequence) {
+        return Optional.ofNullable(next)
+                .map(first -> sequence + " BETWEEN " + HiveQl.literal(first.toString()) + " AND "
+                        + HiveQl.literal(first.endOfEpoch().toString()));
     }
 
     String condition() {

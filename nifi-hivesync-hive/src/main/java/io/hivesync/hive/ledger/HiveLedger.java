@@ -1,7 +1,7 @@
 package io.hivesync.hive.ledger;
 
+import com.google.common.collect.Lists;
 import io.hivesync.hive.acid.AcidTransaction;
-import io.hivesync.hive.acid.Delta;
 import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.hive.acid.TableReader;
 import io.hivesync.hive.acid.Vectors;
@@ -114,19 +114,10 @@ public final class HiveLedger implements Ledger {
 
     private boolean appendFiles(Warehouse warehouse, List<List<String>> rows) throws IOException {
         String id = UUID.randomUUID().toString();
-        try (AcidTransaction transaction = warehouse.begin(name, TableAccess.NOTE, hive::isCancelled)) {
-            try (Delta delta = Delta.of(transaction, warehouse.table(name))) {
-                for (List<String> row : rows) {
-                    delta.insert(0, (columns, position) -> {
-                        Vectors.setText(columns[0], position, settings.flow());
-                        Vectors.setText(columns[1], position, id);
-                        Vectors.setText(columns[2], position, row.get(0));
-                        Vectors.setText(columns[3], position, row.get(1));
-                    });
-                }
-            }
-            transaction.commit();
-        }
-        return true;
+        return TextRows.append(
+                warehouse,
+                name,
+                Lists.transform(rows, row -> List.of(settings.flow(), id, row.get(0), row.get(1))),
+                hive::isCancelled);
     }
 }

@@ -4,6 +4,7 @@ import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.status.Zones;
+import io.hivesync.store.BatchCodec;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param warehouse null for the SQL path
  * @param staging null where the SQL path puts its rows inside the statements
+ * @param codec null for a reader, which holds no batch
  */
 public record SinkSettings(
         String flow,
         String housekeeping,
         Zones zones,
         @Nullable Warehouse warehouse,
-        @Nullable StagingDirectory staging) {
+        @Nullable StagingDirectory staging,
+        @Nullable BatchCodec codec) {
 
     /** Returns the zone of TIMESTAMP columns in tables that replace no other. */
     public ZoneId zone() {

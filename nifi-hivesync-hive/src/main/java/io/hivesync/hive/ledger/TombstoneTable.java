@@ -15,6 +15,7 @@ import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -31,6 +32,8 @@ public record TombstoneTable(
     static final List<String> COLUMNS = List.of("table_id", "kind", "row_key", "seq");
 
     private static final int WORTH_STAGING = 5000;
+    // It sorts after every sequence, so no row counts as unsettled.
+    private static final String OVERTAKEN = "'z'";
 
     public HiveName name() {
         return new HiveName(housekeeping, NAME);
@@ -86,7 +89,11 @@ public record TombstoneTable(
                         one.key(),
                         one.sequence().toString()));
         if (stager != null && tombstones.size() >= WORTH_STAGING) {
-            stager.write(COLUMNS.stream().map(Stager.Field::text).toList(), rows, statement, SessionSettings.IMPATIENT);
+            stager.write(
+                    COLUMNS.stream().map(Stager.Field::text).toList(),
+                    file -> file.add(rows),
+                    statement,
+                    SessionSettings.IMPATIENT);
             return;
         }
         PackedRows packed = new PackedRows(longestLiteral);
@@ -122,7 +129,8 @@ public record TombstoneTable(
                 + " link, kind, row_key, seq"
                 + of(generations) + " AND seq >= " + HiveQl.literal(oldest.toString()) + ") d ON d.link = "
                 + generations.linkOfRow("b")
-                + " AND d.seq >= b.seq AND (d.row_key = b.row_key OR d.kind = 'SETTLED') WHERE d.seq IS NULL)";
+                + " AND d.seq >= b.seq AND (d.row_key = b.row_key OR d.kind = 'SETTLED'"
+                + generations.isLater("d.seq").map(" OR "::concat).orElse("") + ") WHERE d.seq IS NULL)";
     }
 
     private String newestDeletes(Generations generations) {
@@ -145,11 +153,33 @@ public record TombstoneTable(
                 + " AND kind = 'REMOVED' GROUP BY row_key)";
     }
 
-    /** Joins to the rows of an alias their generation's SETTLED tombstone, for {@link #isUnsettled}. */
+    /**
+     * Joins to the rows of an alias their generation's SETTLED tombstone, for {@link #isUnsettled}. If there is a tombstone of a
+     * later cut, all rows count as settled.
+     */
     public String joinSettled(Generations generations, String alias) {
-        return " LEFT JOIN (SELECT " + generations.linkOfTombstone() + " link, MAX(seq) seq" + of(generations)
-                + " AND kind = 'SETTLED' GROUP BY " + generations.linkOfTombstone() + ") h ON h.link = "
-                + generations.linkOfRow(alias);
+        Optional<String> later = generations.isLater("seq");
+        return " LEFT JOIN (SELECT " + generations.linkOfTombstone() + " link, MAX("
+                + later.map(test -> "IF(" + test + ", " + OVERTAKEN + ", seq)").orElse("seq") + ") seq"
+                + of(generations)
+                + " AND "
+                + later.map(test -> "(kind = 'SETTLED' OR " + test + ")").orElse("kind = 'SETTLED'")
+                + " GROUP BY " + generations.linkOfTombstone() + ") h ON h.link = " + generations.linkOfRow(alias);
+    }
+
+    /** Returns a WHERE clause for {@link #joinSettled} that gives no row if there is a tombstone of a later cut. */
+    public static String unlessOvertaken(Generations generations) {
+        return generations.next() == null ? "" : " WHERE COALESCE(h.seq, '') <> " + OVERTAKEN;
+    }
+
+    /** Comes after a merge. A tombstone of a later cut may have kept that from changing anything. */
+    public void requireNotOvertaken(Generations generations) throws StoreException {
+        Optional<String> later = generations.isLater("seq");
+        if (later.isPresent()
+                && !hive.query("SELECT 1" + of(generations) + " AND " + later.get() + " LIMIT 1")
+                        .isEmpty()) {
+            throw StoreException.overtaken();
+        }
     }
 
     public static String isUnsettled(String sequence) {

@@ -34,7 +34,7 @@ import org.apache.commons.io.function.Uncheck;
 /** Writes one merge's edits to a mirror table's files, each row in its partition and its bucket. */
 final class DirectRows {
     private static final int ROWS_WORTH_A_THREAD = 20_000;
-    private static final int MOST_THREADS = 4;
+    static final int MOST_THREADS = 4;
 
     private record Part(List<RowId> removed, List<RowEdits.Added<FoundRow>> added) {}
 

@@ -159,7 +159,7 @@ final class MergeStatement {
                 + TombstoneTable.isUnsettled("a.seq") + " unsettled FROM " + rows + " b"
                 + " JOIN " + tombstones.addedRows(generations) + " a ON a.row_key = b.row_key"
                 + " LEFT JOIN " + tombstones.removedCounts(generations) + " r ON r.row_key = b.row_key"
-                + tombstones.joinSettled(generations, "a")
+                + tombstones.joinSettled(generations, "a") + TombstoneTable.unlessOvertaken(generations)
                 + ") s ON " + ROW_KEY + " = s.row_key AND t." + SEQUENCE + " = s.added"
                 + " WHEN MATCHED AND NOT s.alive THEN DELETE"
                 + " WHEN NOT MATCHED AND s.alive AND s.unsettled THEN INSERT VALUES ("

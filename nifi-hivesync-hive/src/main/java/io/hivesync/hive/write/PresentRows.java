@@ -88,6 +88,12 @@ final class PresentRows {
         return KeySearch.text(row.change().sequence().toString());
     }
 
+    /** Deletes the rows from before a TRUNCATE, and those that were inserted by hand. */
+    void deleteBefore(Sequence truncate, PartitionedTable table) throws IOException {
+        table.deleteWhere(
+                sequence, value -> truncate.isAfter(sequences.parse(value).orElse(Sequence.NONE)));
+    }
+
     /** Answers from the files what {@link ManualRows#exist} answers by a query. */
     boolean hasManualRows(PartitionedTable table) throws IOException {
         return ManualRows.canBeMissedIn(layout)

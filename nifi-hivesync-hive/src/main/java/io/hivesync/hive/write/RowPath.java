@@ -17,14 +17,15 @@ public interface RowPath {
     default void writeAhead(Collection<MergePlan> plans) throws StoreException {}
 
     /**
-     * Commits plans that are in the table's own columns. No two of them may have a row with the same identity.
+     * Commits plans that are in the table's own columns. No two of them may have a row with the same identity. A plan
+     * with a TRUNCATE or with pieces comes alone.
      *
      * @return whether the table has {@link ManualRows}
      */
     boolean merge(MirrorTable target, List<MergePlan> plans) throws StoreException;
 
     /** Commits as many of these as it can in one transaction, and returns their generations. */
-    default Set<TableId> mergeTogether(List<Merge> merges) {
+    default Set<TableId> mergeTogether(List<Merge> merges) throws StoreException {
         return Set.of();
     }
 }

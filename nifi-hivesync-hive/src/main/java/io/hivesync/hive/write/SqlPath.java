@@ -1,8 +1,10 @@
 package io.hivesync.hive.write;
 
+import com.google.common.collect.Lists;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.Dialect;
+import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.PackedRows;
 import io.hivesync.hive.jdbc.RowSource;
@@ -14,17 +16,21 @@ import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.layout.Stager;
 import io.hivesync.hive.ledger.Generations;
+import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.types.FittedRow;
 import io.hivesync.model.Operation;
+import io.hivesync.model.Sequence;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +56,42 @@ public record SqlPath(
 
     @Override
     public boolean merge(MirrorTable target, List<MergePlan> plans) throws StoreException {
-        MirrorLayout layout = target.layout();
+        MergePlan first = plans.get(0);
+        Sequence truncated = first.truncated();
+        // TRUNCATE is a transaction of its own, so the source has had the empty table too.
+        if (truncated != null) {
+            purge(target, truncated);
+        }
+        List<MergePlan.Shaped> rows = MergePlan.rowsOf(plans);
+        if (rows.isEmpty() && first.pieces().isEmpty()) {
+            return false;
+        }
+        Set<List<String>> written = new HashSet<>();
+        prepare(target, plans, written);
+        List<MergePlan.Piece> pieces = Lists.transform(first.pieces(), piece -> () -> {
+            MergePlan read = piece.read();
+            writeAhead(List.of(read));
+            prepare(target, List.of(read), written);
+            return read;
+        });
+        fence().run(target.name(), target.layout().hasPartitions(), fenced -> {
+            RowPacker packer = RowPacker.of(
+                    target.layout(), first.definitions(), target.owner().zone(), hive.dialect());
+            if (stager == null) {
+                writePacked(target, plans, pieces, packer, fenced);
+            } else {
+                writeStaged(stager, target, plans, pieces, packer, fenced);
+            }
+            target.requireWritten(hive);
+        });
+        tombstones.requireNotOvertaken(Generations.of(plans));
+        PartitionValues partitions = new PartitionValues(target, hive.dialect());
+        written.forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values)), 1));
+        return new ManualRows(hive, target).exist();
+    }
+
+    /** Checks the table, stores the tombstones that must name its rows, and adds the partitions that get rows to the set. */
+    private void prepare(MirrorTable target, List<MergePlan> plans, Set<List<String>> written) throws StoreException {
         List<MergePlan.Shaped> rows = MergePlan.rowsOf(plans);
         PartitionValues partitions = new PartitionValues(target, hive.dialect());
         partitions.requireFew(target.name(), rows);
@@ -63,50 +104,87 @@ public record SqlPath(
             tombstones.writeRemovals(target, removals);
             compactions.wrote(tombstones.name());
         }
-        fence().run(target.name(), layout.hasPartitions(), fenced -> write(target, plans, rows, fenced));
         // A keyed delete does not say where its row was. Hive's own initiator sees to those partitions.
         rows.stream()
-                .filter(row -> layout.partitions().isEmpty() || row.change().operation() != Operation.DELETE)
+                .filter(row -> !target.layout().hasPartitions() || row.change().operation() != Operation.DELETE)
                 .map(partitions::of)
-                .distinct()
-                .forEach(values -> compactions.wrote(new TablePartition(target.name(), partitions.nameOf(values)), 1));
-        return new ManualRows(hive, target).exist();
+                .forEach(written::add);
+    }
+
+    /** Deletes the rows that are older than the floor. */
+    public void purge(MirrorTable table, Sequence floor) throws StoreException {
+        fence().drain(table.name(), table.layout().hasPartitions());
+        String sequence = RowSequences.of(table).orOldest(HiveQl.identifier(MirrorLayout.SEQUENCE));
+        table.write(
+                hive,
+                "DELETE FROM " + table.name().quoted() + " WHERE " + sequence + " < "
+                        + HiveQl.literal(floor.toString()));
     }
 
     WriteFence fence() {
         return new WriteFence(hive, tombstones.housekeeping());
     }
 
-    private void write(
-            MirrorTable target, List<MergePlan> plans, List<MergePlan.Shaped> rows, UnaryOperator<String> fenced)
+    private void writeStaged(
+            Stager files,
+            MirrorTable target,
+            List<MergePlan> plans,
+            List<MergePlan.Piece> pieces,
+            RowPacker packer,
+            UnaryOperator<String> fenced)
             throws StoreException {
-        MirrorLayout layout = target.layout();
-        RowPacker packer =
-                RowPacker.of(layout, plans.get(0).definitions(), target.owner().zone(), hive.dialect());
-        if (stager != null) {
-            MergeStatement merge =
-                    new MergeStatement(target, Generations.of(plans), packer, tombstones, KeyRange.of(layout, rows));
-            StagedChanges staged = new StagedChanges(packer, hive.dialect());
-            UnaryOperator<String> sql = table -> merge.of(fenced.apply(staged.subquery(table)));
-            stager.write(staged.fields, rows.stream().map(staged::row), sql, layout.writeSettings());
-            target.requireWritten(hive);
-            return;
-        }
-        PackedRows packed = new PackedRows(tombstones.longestLiteral());
-        rows.forEach(row -> packed.add(packer.pack(row)));
+        List<MergePlan.Shaped> rows = MergePlan.rowsOf(plans);
+        KeyRange range = pieces.isEmpty() ? KeyRange.of(target.layout(), rows) : null;
+        MergeStatement merge = new MergeStatement(target, Generations.of(plans), packer, tombstones, range);
+        StagedChanges staged = new StagedChanges(packer, hive.dialect());
+        files.write(
+                staged.fields,
+                file -> {
+                    file.add(rows.stream().map(staged::row));
+                    for (MergePlan.Piece piece : pieces) {
+                        file.add(piece.read().rows().stream().map(staged::row));
+                    }
+                },
+                table -> merge.of(fenced.apply(staged.subquery(table, !pieces.isEmpty()))),
+                target.layout().writeSettings());
+    }
+
+    private void writePacked(
+            MirrorTable target,
+            List<MergePlan> plans,
+            List<MergePlan.Piece> pieces,
+            RowPacker packer,
+            UnaryOperator<String> fenced)
+            throws StoreException {
+        List<MergePlan.Shaped> rows = MergePlan.rowsOf(plans);
+        PackedRows packed = pack(packer, rows);
+        boolean gathers = !packed.fitOneStatement() || !pieces.isEmpty();
+        RowSource.Feed all = receiver -> {
+            receiver.take(packed);
+            for (MergePlan.Piece piece : pieces) {
+                receiver.take(pack(packer, piece.read().rows()));
+            }
+        };
+        RowSource load = gathers
+                ? RowSource.gathering(all, !pieces.isEmpty(), packer.columns(), tombstones.housekeeping())
+                : packed.loads(packer.columns(), tombstones.housekeeping())
+                        .iterator()
+                        .next();
         MergeStatement merge = new MergeStatement(target, Generations.of(plans), packer, tombstones, null);
-        boolean few = hive.dialect().major() > 3 && merge.areFewUpserts(rows);
-        Map<String, String> settings = new HashMap<>(layout.writeSettings());
+        boolean few = !gathers && hive.dialect().major() > 3 && merge.areFewUpserts(rows);
+        Map<String, String> settings = new HashMap<>(target.layout().writeSettings());
         if (few) {
             // The planner takes half of the compile time, and has nothing to choose here.
             settings.put("hive.cbo.enable", "false");
         }
-        for (RowSource load : packed.loads(packer.columns(), tombstones.housekeeping())) {
-            String subquery = fenced.apply(load.subquery());
-            String sql = few ? merge.ofUpserts(subquery, MergePlan.oldestOf(plans)) : merge.of(subquery);
-            hive.write(load, sql, settings);
-            target.requireWritten(hive);
-        }
+        String subquery = fenced.apply(load.subquery());
+        hive.write(load, few ? merge.ofUpserts(subquery, MergePlan.oldestOf(plans)) : merge.of(subquery), settings);
+    }
+
+    private PackedRows pack(RowPacker packer, List<MergePlan.Shaped> rows) {
+        PackedRows packed = new PackedRows(tombstones.longestLiteral());
+        rows.forEach(row -> packed.add(packer.pack(row)));
+        return packed;
     }
 
     /** Changes as the rows of a staged file, and the subquery that gives them the columns of {@link RowPacker#columns()}. */
@@ -140,8 +218,11 @@ public record SqlPath(
             return row;
         }
 
-        String subquery(String table) {
-            return "(SELECT " + selected + " FROM " + table + ")";
+        /** @param repeats whether a row may have several changes, of which only the newest counts */
+        String subquery(String table, boolean repeats) {
+            String newest = "(SELECT *, ROW_NUMBER() OVER (PARTITION BY row_key ORDER BY seq DESC) place FROM " + table
+                    + ") ranked WHERE place = 1";
+            return "(SELECT " + selected + " FROM " + (repeats ? newest : table) + ")";
         }
     }
 }

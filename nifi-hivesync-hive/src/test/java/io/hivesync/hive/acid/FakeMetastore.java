@@ -19,7 +19,10 @@ import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.LockResponse;
 import org.apache.hadoop.hive.metastore.api.LockState;
+import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.OpenTxnsResponse;
+import org.apache.hadoop.hive.metastore.api.ShowLocksResponse;
+import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
@@ -95,6 +98,7 @@ final class FakeMetastore implements AutoCloseable {
             case "get_latest_txnid_in_conflict" -> 0L;
             case "open_txns" -> new OpenTxnsResponse(List.of(7L));
             case "lock", "check_lock" -> new LockResponse(1, lockState);
+            case "show_locks" -> earlierLock();
             default -> null;
         };
     }
@@ -103,5 +107,16 @@ final class FakeMetastore implements AutoCloseable {
     public void close() throws IOException {
         server.close();
         hangUp();
+    }
+
+    private static ShowLocksResponse earlierLock() {
+        ShowLocksResponseElement lock =
+                new ShowLocksResponseElement(0, "shop", LockState.ACQUIRED, LockType.EXCL_WRITE, 0, "ann", "etl1");
+        lock.setTablename("orders");
+        lock.setTxnid(7);
+        lock.setAgentInfo("hive_query_1");
+        ShowLocksResponse response = new ShowLocksResponse();
+        response.addToLocks(lock);
+        return response;
     }
 }

@@ -92,10 +92,11 @@ class MetastoreConnectionsTest {
     }
 
     @Test
-    void aLockIsGivenUpAfterThirtySeconds() {
+    void aLockIsGivenUpAfterThirtySecondsAndItsHolderIsNamed() {
         server.lockState = LockState.WAITING;
         server.during("check_lock", () -> server.clock.advance(Duration.ofSeconds(30)));
-        assertThatThrownBy(() -> begin().close()).hasMessageContaining("Another writer holds a lock on [shop.orders]");
+        assertThatThrownBy(() -> begin().close())
+                .hasMessageContaining("Transaction 7 of ann on etl1 (hive_query_1) holds a lock on shop.orders");
         assertThat(server.calls).containsOnlyOnce("check_lock").endsWith("abort_txn");
     }
 }

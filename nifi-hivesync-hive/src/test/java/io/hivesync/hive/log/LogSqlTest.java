@@ -64,7 +64,8 @@ class LogSqlTest {
 
         ExpectedSql.check(name, hive -> {
             hive.describe(serde, properties, columns.toArray(String[]::new));
-            SinkSettings settings = new SinkSettings("flow", "hivesync", new Zones(ZoneOffset.UTC, false), null, null);
+            SinkSettings settings =
+                    new SinkSettings("flow", "hivesync", new Zones(ZoneOffset.UTC, false), null, null, null);
             LogTable log = new OwnLogs(hive.session, settings, warning -> {}).create(LogId.of(id), SHAPE);
             new SqlAppend(hive.session, new WriteFence(hive.session, "hivesync")).append(log, List.of(row));
         });

@@ -12,9 +12,11 @@ import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -76,6 +78,29 @@ class CascadesIT {
                     .containsExactly("21\t20", "22\t20", "31\t2", "32\t2", "51\t5", "52\t5");
             assertThat(mirror.takeCopies()).isEmpty();
             assertThat(mirror.probe.troubles).isEmpty();
+        }
+    }
+
+    @Test
+    void aChildIsNotCurrentBeyondAChangeThatHasYetToReachIt(MySqlServer source, HiveServer hive) throws Exception {
+        try (LiveMirror mirror = new LiveMirror(source, hive)) {
+            mirror.probe.run(SHOP
+                    + "INSERT INTO customer VALUES (1,'a'),(2,'b'); INSERT INTO orders VALUES (1,1,'x'),(2,1,'x')");
+            mirror.await();
+            mirror.holdBack(true);
+            Map<String, Long> times = new ConcurrentHashMap<>();
+            mirror.probe.link.watch(batch ->
+                    times.put(batch.naming().name().table(), batch.coverage().sourceTime()));
+
+            mirror.probe.run("""
+                    UPDATE orders SET note = 'y'; DELETE FROM customer WHERE id = 1; DO SLEEP(1);
+                    BEGIN; INSERT INTO line VALUES (1,2,1); INSERT INTO reply VALUES (1,NULL); COMMIT""");
+            Poll.until(
+                    "the last batches", Mirror.PATIENCE, () -> times.containsKey("line") && times.containsKey("reply"));
+
+            assertThat(times.get("line")).isLessThan(times.get("reply"));
+            mirror.holdBack(false);
+            mirror.assertEqual();
         }
     }
 

@@ -2,6 +2,10 @@ package io.hivesync.it.destination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.format.AvroCodec;
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
@@ -9,7 +13,9 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sinks;
 import io.hivesync.model.Batch;
+import io.hivesync.model.Placement;
 import io.hivesync.model.Row;
+import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.flow.WritePath;
@@ -43,6 +49,20 @@ class HiveDestinationIT {
         }
 
         @Test
+        void rowsThatATransactionHasWrittenAndDeletedStayGoneAfterCompaction() throws Exception {
+            String source = newDatabase();
+            BatchChain bag = BatchChain.ofEmpty(
+                    chain(source, "t").id(),
+                    TableDefinition.of(chain(source, "t").definition().columns(), List.of()));
+            commitInPieces(List.of(bag));
+
+            for (String kind : List.of("minor", "major")) {
+                hive.run("ALTER TABLE " + source + ".t COMPACT '" + kind + "' AND WAIT");
+                assertRows(bag, Row.of(1, "c"), Row.of(2, "a"), Row.of(4, "c"));
+            }
+        }
+
+        @Test
         void aTableThatWasSlowToReadOnceSharesCommitsAgain() throws Exception {
             String source = newDatabase();
             List<BatchChain> chains = List.of(chain(source, "a"), chain(source, "b"));
@@ -67,7 +87,8 @@ class HiveDestinationIT {
                             "ledger_" + source,
                             new Zones(ZoneOffset.UTC, false),
                             Sinks.warehouse(hive, WritePath.DIRECT),
-                            null),
+                            null,
+                            new AvroCodec()),
                     Assertions::fail,
                     clock);
             List<Batch> batches =
@@ -78,17 +99,17 @@ class HiveDestinationIT {
             for (TableId table : both) {
                 assertThat(store.catalog().exists(Progress.none(table))).isTrue();
             }
-            MirrorStore.HeldChanges held = store.hold(batches.stream()
+            MirrorStore.Commits commits = store.prepare(batches.stream()
                     .map(batch -> MergePlan.of(Progress.none(batch.table()), List.of(batch)))
                     .toList());
 
-            step.set(Duration.ofSeconds(2).toNanos());
-            assertThat(held.commitTogether(both)).containsExactly(both.get(0));
+            step.set(Duration.ofSeconds(20).toNanos());
+            commits.commit(both.get(0));
             step.set(0);
-            assertThat(held.commitTogether(both)).isEmpty();
-            held.commit(both.get(0));
+            assertThat(commits.commitTogether(both)).isEmpty();
+            commits.commit(both.get(0));
 
-            assertThat(held.commitTogether(both)).containsExactlyInAnyOrderElementsOf(both);
+            assertThat(commits.commitTogether(both)).containsExactlyInAnyOrderElementsOf(both);
         }
     }
 
@@ -97,12 +118,27 @@ class HiveDestinationIT {
         Sql(HiveServer hive) {
             super(hive, WritePath.SQL);
         }
+
+        @Test
+        void aTransactionInPiecesIsOneMergeFromAStagedFile() throws Exception {
+            try (StagingDirectory directory = new StagingDirectory(
+                    HadoopSite.open("", "", Identity.LOCAL),
+                    StagingDirectory.parse(hive.stagingDirectory()
+                            .resolve(UUID.randomUUID().toString())
+                            .toString()),
+                    UUID.randomUUID(),
+                    Duration.ZERO)) {
+                staging = directory;
+                commitInPieces(List.of(partitioned(newDatabase())));
+            }
+        }
     }
 
     abstract static class OnHive extends DestinationContract {
         final HiveServer hive;
         private final WritePath path;
         private String database;
+        StagingDirectory staging;
 
         OnHive(HiveServer hive, WritePath path) {
             this.hive = hive;
@@ -111,8 +147,30 @@ class HiveDestinationIT {
 
         @Override
         protected Destination newWriter() throws Exception {
+            hive.prepareHousekeeping("ledger_" + database);
             return Sinks.destination(
-                    Sinks.connections(hive), "ledger_" + database, Sinks.warehouse(hive, path), Assertions::fail);
+                    Sinks.connections(hive),
+                    new SinkSettings(
+                            "flow",
+                            "ledger_" + database,
+                            Appliers.UTC,
+                            Sinks.warehouse(hive, path),
+                            staging,
+                            new AvroCodec()),
+                    Assertions::fail);
+        }
+
+        BatchChain partitioned(String source) {
+            BatchChain plain = chain(source, "t");
+            Placement byLabel = new Placement(List.of(new Placement.Partition("p", 2, Placement.Unit.VALUE)), 0, 0);
+            return BatchChain.ofEmpty(
+                    plain.id(),
+                    new TableDefinition(1, plain.definition().columns(), List.of(0), false, "", byLabel, 0));
+        }
+
+        @Test
+        void aTransactionInPiecesMovesRowsBetweenPartitions() throws Exception {
+            commitInPieces(List.of(partitioned(newDatabase())));
         }
 
         @Override

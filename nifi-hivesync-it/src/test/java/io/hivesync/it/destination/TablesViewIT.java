@@ -2,6 +2,7 @@ package io.hivesync.it.destination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.format.AvroCodec;
 import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
@@ -249,7 +250,13 @@ public class TablesViewIT {
                 new HiveSession(() -> DriverManager.getConnection(url, HiveServer.USER, ""), Mirror.PATIENCE);
         Ledger housekeeping = new HiveDestination(
                         plain,
-                        new SinkSettings("first", table.housekeeping, new Zones(ZoneOffset.UTC, false), null, null),
+                        new SinkSettings(
+                                "first",
+                                table.housekeeping,
+                                new Zones(ZoneOffset.UTC, false),
+                                null,
+                                null,
+                                new AvroCodec()),
                         Assertions::fail,
                         Clock.SYSTEM)
                 .ledger();

@@ -80,7 +80,7 @@ final class BusyMirror implements AutoCloseable {
         return waiting;
     }
 
-    private String housekeeping() {
+    String housekeeping() {
         return "ledger_" + database;
     }
 

@@ -61,7 +61,16 @@ class ClusterIT {
         }
         assertEqual();
 
-        bringBack(killPrimary());
+        Stack dead = killPrimary();
+        for (BusyMirror mirror : mirrors) {
+            String note = writeNote(dead.mysql(), mirror);
+            Poll.until("the new primary node to hold its batches", Mirror.PATIENCE, () -> {
+                Timeline.pass(Duration.ofSeconds(2));
+                return mirror.hive("SELECT state FROM " + mirror.housekeeping() + ".tables WHERE source_table = 'ledger'").contains("stale");
+            });
+            assertThat(mirror.hive("SELECT note FROM ledger")).as("a table that lacks earlier changes").doesNotContain(note);
+        }
+        bringBack(dead);
         assertEqual();
         for (BusyMirror mirror : mirrors) {
             assertThat(mirror.copiedTables())
@@ -86,6 +95,13 @@ class ClusterIT {
         }
 
         Stack dead = killPrimary();
+        for (BusyMirror mirror : mirrors) {
+            String note = writeNote(dead.mysql(), mirror);
+            Poll.until("a row from the new primary node", Mirror.PATIENCE, () -> {
+                Timeline.pass(Duration.ofSeconds(2));
+                return mirror.hive("SELECT note FROM ledger").contains(note);
+            });
+        }
         assertEqual();
         for (BusyMirror mirror : mirrors) {
             assertThat(mirror.copiedTables())
@@ -97,7 +113,7 @@ class ClusterIT {
         assertEqual();
     }
 
-    /** Kills it with its sinks in the middle of a round, and returns when the other node has written newer changes. */
+    /** Kills it with its sinks in the middle of a round, and returns when the other node has taken over. */
     private Stack killPrimary() throws IOException, SQLException {
         Stack primary = cluster.primary();
         mirrors.forEach(mirror -> mirror.workload.resume());
@@ -119,20 +135,15 @@ class ClusterIT {
             mirror.writeRelay().cut();
             mirror.writeRelay().resume();
         }
-        for (BusyMirror mirror : mirrors) {
-            awaitNewRow(primary.mysql(), mirror);
-        }
+        
         return primary;
     }
 
-    private static void awaitNewRow(MySqlServer source, BusyMirror mirror) throws IOException {
+    private static String writeNote(MySqlServer source, BusyMirror mirror) throws IOException {
         String note = UUID.randomUUID().toString();
         source.run("REPLACE INTO ledger VALUES (-100, 0, '" + note + "')", mirror.database);
-        Poll.until("a row from the new primary node", Mirror.PATIENCE, () -> {
-            Timeline.pass(Duration.ofSeconds(2));
-            return mirror.hive("SELECT note FROM ledger").contains(note);
-        });
-    }
+return note;
+}
 
     // The sinks stand still only so that the queue can be counted.
     private void bringBack(Stack node) throws IOException {

@@ -152,7 +152,7 @@ class ProcessorsIT {
             emptyTheQueue();
             HiveSession hive = new HiveSession(new RecordingPool()::getConnection, Mirror.PATIENCE);
             List<Progress> progress = new ProgressTable(hive, "ledger_" + capture.database, "mirror").progress();
-            assertThat(progress.stream().anyMatch(Progress::hasGap))
+            assertThat(progress.stream().map(Progress::withHeld).anyMatch(Progress::hasGap))
                     .as("a gap after " + route)
                     .isEqualTo(!route.equals("insert"));
         }

@@ -2,6 +2,7 @@ package io.hivesync.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.format.AvroCodec;
 import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
@@ -72,7 +73,8 @@ public final class LiveMirror implements AutoCloseable {
                                 "ledger_" + database,
                                 new Zones(zone, false),
                                 Sinks.warehouse(hive, path),
-                                null),
+                                null,
+                                new AvroCodec()),
                         probe.troubles::add),
                 (life, after, reason) -> probe.repairs.merge(life.table().key(), after, Math::max));
     }

@@ -2,6 +2,7 @@ package io.hivesync.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.format.AvroCodec;
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.ledger.SinkSettings;
@@ -123,7 +124,13 @@ public final class MadeUpTable {
         return Appliers.of(
                 Sinks.destination(
                         this::connect,
-                        new SinkSettings("flow", housekeeping, new Zones(ZoneOffset.UTC, false), warehouse, staging),
+                        new SinkSettings(
+                                "flow",
+                                housekeeping,
+                                new Zones(ZoneOffset.UTC, false),
+                                warehouse,
+                                staging,
+                                new AvroCodec()),
                         warnings::add),
                 (life, after, reason) -> {
                     throw new AssertionError("A copy was asked for: " + reason);

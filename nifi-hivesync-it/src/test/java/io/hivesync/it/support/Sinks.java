@@ -1,5 +1,6 @@
 package io.hivesync.it.support;
 
+import io.hivesync.format.AvroCodec;
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hive.HiveDestination;
@@ -53,12 +54,13 @@ public final class Sinks {
             throws StoreException {
         return destination(
                 connections,
-                new SinkSettings("flow", housekeeping, new Zones(ZoneOffset.UTC, false), warehouse, null),
+                new SinkSettings(
+                        "flow", housekeeping, new Zones(ZoneOffset.UTC, false), warehouse, null, new AvroCodec()),
                 warnings);
     }
 
-    static Destination destination(ConnectionSource connections, SinkSettings settings, Consumer<String> warnings)
-            throws StoreException {
+    public static Destination destination(
+            ConnectionSource connections, SinkSettings settings, Consumer<String> warnings) throws StoreException {
         return new HiveDestination(new HiveSession(connections, Mirror.PATIENCE), settings, warnings, Clock.SYSTEM);
     }
 }

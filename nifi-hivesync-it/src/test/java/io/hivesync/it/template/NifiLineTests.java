@@ -100,8 +100,9 @@ abstract class NifiLineTests {
         try (Browser browser = new Browser()) {
             List<Group> before = stack.nifi().canvas().groups();
             upload(browser, flow);
+            // Other classes import their flows meanwhile, under names of their own.
             Group group = removeLater(stack.nifi().canvas().groups().stream()
-                    .filter(one -> !before.contains(one))
+                    .filter(one -> !before.contains(one) && List.of(flow.toString(), flow.groupName()).contains(one.name()))
                     .findFirst()
                     .orElseThrow());
             assertThat(group.processor("CaptureMySQLChanges").validationErrors())

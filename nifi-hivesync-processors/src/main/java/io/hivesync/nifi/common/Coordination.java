@@ -32,4 +32,7 @@ public interface Coordination {
 
     /** Returns what any of the flow's captures has stopped following. */
     List<Stoppage> stoppages() throws IOException;
+
+    /** Notes that a sink writes the flow's tables, and returns whether any other on this node has done so. */
+    boolean sharesTables(String sink);
 }

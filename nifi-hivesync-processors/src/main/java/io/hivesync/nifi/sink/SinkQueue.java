@@ -2,8 +2,10 @@ package io.hivesync.nifi.sink;
 
 import io.hivesync.format.BadBatch;
 import io.hivesync.format.BatchHeader;
+import io.hivesync.model.Cut;
+import io.hivesync.model.Part;
 import io.hivesync.model.TableId;
-import io.hivesync.order.FairShare;
+import io.hivesync.order.RoundChoice;
 import io.hivesync.order.Stragglers;
 import io.hivesync.sink.Sink;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.stream.Collectors;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.FlowFileFilter.FlowFileFilterResult;
 import org.apache.nifi.processor.ProcessSession;
+import org.jspecify.annotations.Nullable;
 
 /** The FlowFiles that wait for PutHiveChanges, looked over once and then taken by choice. */
 final class SinkQueue {
@@ -27,7 +30,14 @@ final class SinkQueue {
     // Stragglers still hold their rows, so each halves the budget, down to a sixteenth.
     private static final int MOST_HALVINGS = 4;
 
-    private record Entry(long id, TableId table, long size, long heapBytes, boolean written) {
+    private record Entry(
+            long id,
+            TableId table,
+            long number,
+            @Nullable Part part,
+            @Nullable Cut cut,
+            long size,
+            long heapBytes) {
         Object unit() {
             return Stragglers.tableOf(table);
         }
@@ -55,13 +65,22 @@ final class SinkQueue {
 
     private Entry entryOf(FlowFile flowFile) throws BadBatch {
         Map<String, String> attributes = flowFile.getAttributes();
-        BatchHeader header = stragglers.hasWritten() ? BatchHeader.parse(attributes) : null;
+
         long definitionBytes =
                 2L * attributes.getOrDefault(BatchHeader.DEFINITION, "").length();
         long heapBytes = Math.max(flowFile.getSize(), BatchHeader.heapBytesOf(attributes)) + definitionBytes;
-        boolean written = header != null
-                && stragglers.isWritten(header.table(), header.coverage().number(), header.part());
-        return new Entry(flowFile.getId(), BatchHeader.tableOf(attributes), flowFile.getSize(), heapBytes, written);
+        return new Entry(
+                flowFile.getId(),
+                BatchHeader.tableOf(attributes),
+                BatchHeader.numberOf(attributes),
+                BatchHeader.partOf(attributes),
+                BatchHeader.cutOf(attributes),
+                flowFile.getSize(),
+                heapBytes);
+    }
+
+    private boolean isWritten(Entry entry) {
+        return stragglers.isWritten(entry.table(), entry.number(), entry.part());
     }
 
     /**
@@ -69,17 +88,20 @@ final class SinkQueue {
      * batch.
      */
     List<FlowFile> takeRound(long heapBytes) {
-        List<Entry> ready =
-                entries.stream().filter(entry -> sink.isReady(entry.table())).toList();
         Set<Object> nearlyDone =
-                ready.stream().filter(Entry::written).map(Entry::unit).collect(Collectors.toSet());
+                entries.stream().filter(this::isWritten).map(Entry::unit).collect(Collectors.toSet());
+        List<RoundChoice.Queued> queue = entries.stream()
+                .map(entry -> new RoundChoice.Queued(
+                        entry.id(),
+                        entry.table(),
+                        entry.number(),
+                        entry.part(),
+                        entry.cut(),
+                        entry.heapBytes(),
+                        sink.isReady(entry.table()) && (isWritten(entry) || !nearlyDone.contains(entry.unit()))))
+                .toList();
         Set<Long> chosen = new HashSet<>(unreadable);
-        chosen.addAll(FairShare.of(
-                ready.stream()
-                        .filter(entry -> entry.written() || !nearlyDone.contains(entry.unit()))
-                        .map(entry -> new FairShare.Waiting(entry.id(), entry.unit(), entry.heapBytes()))
-                        .toList(),
-                heapBytes >> Math.min(stragglers.running(), MOST_HALVINGS)));
+        chosen.addAll(sink.choice().choose(queue, heapBytes >> Math.min(stragglers.running(), MOST_HALVINGS)));
         return take(chosen);
     }
 

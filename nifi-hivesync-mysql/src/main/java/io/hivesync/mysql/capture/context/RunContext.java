@@ -87,6 +87,6 @@ public final class RunContext {
             host.link().delivered(new CaptureLink.Status(settings, state, server), delivery.batches());
         };
         outbox = new Outbox(
-                settings, start.batch(), tables, cursor, events, partialRows, stateAfterBatch, linked, clock);
+                settings, start.batch(), tables, cursor, events, partialRows, lookups, stateAfterBatch, linked, clock);
     }
 }

@@ -145,6 +145,14 @@ public final class CascadeLookups {
         return unsettled;
     }
 
+    /** Returns the tables that an unfinished cascade may have changed, each with the oldest such transaction. */
+    Map<TableName, Long> oldestCauses() {
+        Map<TableName, Long> oldest = new HashMap<>();
+        all.forEach(
+                lookup -> lookup.reach.forEach(table -> oldest.merge(table, lookup.cause.transaction(), Math::min)));
+        return oldest;
+    }
+
     /** Values that do not fit the state are left out. That costs a copy only on a restart from this very state. */
     public List<CaptureState.Cascade> state() {
         List<CaptureState.Cascade> stored = new ArrayList<>();

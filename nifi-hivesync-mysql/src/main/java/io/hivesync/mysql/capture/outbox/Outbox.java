@@ -7,7 +7,9 @@ import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.Checkpoint;
 import io.hivesync.mysql.capture.state.CheckpointSchedule;
 import io.hivesync.mysql.capture.state.Delivery;
+import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
+import io.hivesync.order.Cutter;
 import io.hivesync.util.Alarm;
 import io.hivesync.util.Clock;
 import java.sql.SQLException;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
 
 /**
  * Decides when waiting changes go out. All tables go out together, so that one stored state describes them all, and one
@@ -38,6 +41,8 @@ public final class Outbox {
     private final PartialRowReads partialRows;
     private final LongFunction<CaptureState> stateAfterBatch;
     private final Receiver receiver;
+    private final Cutter cutter = new Cutter();
+    private final Freshness freshness;
     private final Alarm latency;
     private final Alarm pause;
     private final CheckpointSchedule checkpoints;
@@ -55,6 +60,7 @@ public final class Outbox {
             BinlogCursor cursor,
             EventOutbox events,
             PartialRowReads partialRows,
+            CascadeLookups lookups,
             LongFunction<CaptureState> stateAfterBatch,
             Receiver receiver,
             Clock clock) {
@@ -65,6 +71,7 @@ public final class Outbox {
         this.partialRows = partialRows;
         this.stateAfterBatch = stateAfterBatch;
         this.receiver = receiver;
+        this.freshness = new Freshness(lookups);
         this.latency = new Alarm(clock);
         this.pause = new Alarm(clock);
         this.checkpoints = new CheckpointSchedule(settings.stateBytes(), clock);
@@ -103,6 +110,9 @@ public final class Outbox {
         // If part of the transaction has gone out, the processor may be holding a FlowFile open for the rest.
         if (splitTransaction) {
             flush();
+        } else if (!tables.sendsEvents() && (cutter.isOpen() || waitingBytes >= settings.batchBytes() / 4 * 3)) {
+            // A delivery that is nearly full goes now, so that only a large transaction is ever split.
+            send();
         }
     }
 
@@ -130,7 +140,10 @@ public final class Outbox {
         if (!partialRows.isEmpty()) {
             partialRows.complete(cursor.boundary(), cursor.positionAfter(), events);
         }
-        List<Batch> batches = tables.drain(++number, cursor.sourceTime());
+        long time = cursor.sourceTime();
+        ToLongFunction<TrackedTable> currentAsOf = freshness.at(cursor.lastTransaction(), time);
+        List<Batch> batches =
+                cutter.cut(tables.chains(), cursor.nextTransaction(), () -> tables.drain(++number, time, currentAsOf));
         Delivery.Events drained = events.drain();
         splitTransaction = drained.continued();
         CaptureState state = stateAfterBatch.apply(number);

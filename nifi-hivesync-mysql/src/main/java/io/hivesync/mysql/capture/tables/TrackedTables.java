@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -307,8 +308,19 @@ public final class TrackedTables {
         return generationsBegun;
     }
 
-    /** Takes the next batch of every table that has one. */
-    public List<Batch> drain(long number, long sourceTime) {
+    public List<BatchChain> chains() {
+        return all().stream()
+                .filter(table -> table.generation() != null)
+                .map(TrackedTable::chain)
+                .toList();
+    }
+
+    /**
+     * Takes the next batch of every table that has one.
+     *
+     * @param currentAsOf gives the time for a mirror, which may lack changes that the binlog does not spell out
+     */
+    public List<Batch> drain(long number, long sourceTime, ToLongFunction<TrackedTable> currentAsOf) {
         List<Batch> batches = new ArrayList<>(drops.drain(number, sourceTime));
         ended.forEach(chain -> chain.drain(number, sourceTime).ifPresent(last -> {
             batches.add(last);
@@ -319,10 +331,12 @@ public final class TrackedTables {
         ended.clear();
         for (TrackedTable table : all()) {
             if (table.generation() != null) {
-                table.chain().drain(number, sourceTime).ifPresent(batch -> {
-                    table.observe(batch);
-                    batches.add(batch);
-                });
+                table.chain()
+                        .drain(number, isMirror(table) ? currentAsOf.applyAsLong(table) : sourceTime)
+                        .ifPresent(batch -> {
+                            table.observe(batch);
+                            batches.add(batch);
+                        });
             }
         }
         return batches;

@@ -1,0 +1,158 @@
+package io.hivesync.order;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.hivesync.model.Batch;
+import io.hivesync.model.TableId;
+import io.hivesync.store.MergePlan;
+import io.hivesync.store.MirrorStore;
+import io.hivesync.store.Progress;
+import io.hivesync.store.StoreException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of a round's tables share a commit, and runs the commits. */
+final class CommitSteps {
+    private static final int SMALL_PLAN = 1_000;
+    private static final int PLANS_TOGETHER = 25;
+
+    private final MirrorStore store;
+    private final SharedTables shared;
+    private final ProgressCache cache;
+    private final boolean commitsTogether;
+
+    CommitSteps(MirrorStore store, SharedTables shared, ProgressCache cache, boolean commitsTogether) {
+        this.store = store;
+        this.shared = shared;
+        this.cache = cache;
+        this.commitsTogether = commitsTogether;
+    }
+
+    /** Returns the tables that were not committed because another writer has overtaken them. */
+    Set<TableId> run(
+            Round round, Map<TableId, DueBatches> due, Map<TableId, MergePlan> plans, Map<TableId, Progress> reached)
+            throws StoreException {
+        Function<TableId, List<Batch>> batches =
+                table -> requireNonNull(due.get(table)).batches();
+        List<MergePlan> own = round.healthy().stream()
+                .filter(table -> table.target().ownsTable() && due.containsKey(table))
+                .map(table -> requireNonNull(plans.get(table)))
+                .toList();
+        MirrorStore.Commits commits = store.prepare(own);
+        if (commitsTogether) {
+            Map<Boolean, List<MergePlan>> atCut = own.stream()
+                    .filter(plan -> !plan.changesNothing() && !round.isWritten(batches.apply(plan.table())))
+                    .collect(Collectors.partitioningBy(plan -> plan.next() != null && !endsFirstCopy(plan.table())));
+            Consumer<TableId> written = table -> round.written(batches.apply(table));
+            commitCut(round, commits, requireNonNull(atCut.get(true)), written);
+            commitSmall(round, commits, requireNonNull(atCut.get(false)), written);
+        }
+        List<List<TableId>> remaining = round.tables().stream()
+                .filter(group -> due.keySet().containsAll(group)
+                        && !group.stream().map(batches).allMatch(round::isWritten))
+                .toList();
+        Set<TableId> overtaken = ConcurrentHashMap.newKeySet();
+        round.write("commit", remaining, group -> {
+            if (group.get(0).target().ownsTable()) {
+                if (!tryAlone(commits, group.get(0))) {
+                    overtaken.addAll(group);
+                    return;
+                }
+            } else {
+                shared.merge(valuesOf(group, reached), valuesOf(group, plans));
+            }
+            group.stream().map(batches).forEach(round::written);
+        });
+        return Set.copyOf(overtaken);
+    }
+
+    private static boolean tryAlone(MirrorStore.Commits commits, TableId table) throws StoreException {
+        try {
+            commits.commit(table);
+            return true;
+        } catch (StoreException e) {
+            if (e.kind() != StoreException.Kind.OVERTAKEN) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private boolean endsFirstCopy(TableId table) {
+        return table.created().belongsToCopy() && !cache.get(table).complete();
+    }
+
+    /** An outage fails the whole round, since tables that were tried again one by one would part. */
+    private void commitCut(Round round, MirrorStore.Commits commits, List<MergePlan> plans, Consumer<TableId> written)
+            throws StoreException {
+        if (plans.size() < 2) {
+            return;
+        }
+        round.write(
+                "reshape",
+                plans.stream().map(plan -> List.of(plan.table())).toList(),
+                one -> commits.reshape(one.get(0)));
+        List<TableId> healthy = plans.stream()
+                .map(MergePlan::table)
+                .filter(table -> !round.failures().containsKey(table))
+                .toList();
+        AtomicReference<@Nullable StoreException> outage = new AtomicReference<>();
+        round.write("commit the cut", healthy.size() < 2 ? List.of() : List.of(healthy), group -> {
+            try {
+                if (!tryTogether(commits, group, written)) {
+                    // Reading the ledger tells an outage from the fault of one table, which each table's own commit
+                    // then finds.
+                    cache.load();
+                    if (!tryTogether(commits, group, written)) {
+                        cache.load();
+                    }
+                }
+            } catch (StoreException e) {
+                outage.set(e);
+                throw e;
+            }
+        });
+        StoreException failure = outage.get();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    // These share commits only because that is faster.
+    private static void commitSmall(
+            Round round, MirrorStore.Commits commits, List<MergePlan> plans, Consumer<TableId> written) {
+        List<TableId> small = plans.stream()
+                .filter(plan -> plan.hasOnlyRows() && plan.rows().size() <= SMALL_PLAN)
+                .map(MergePlan::table)
+                .toList();
+        round.write(
+                "commit together",
+                Lists.partition(small, PLANS_TOGETHER).stream()
+                        .filter(group -> group.size() > 1)
+                        .toList(),
+                group -> tryTogether(commits, group, written));
+    }
+
+    private static boolean tryTogether(MirrorStore.Commits commits, List<TableId> group, Consumer<TableId> written) {
+        try {
+            commits.commitTogether(group).forEach(written);
+            return true;
+        } catch (StoreException e) {
+            return false;
+        }
+    }
+
+    static <T> List<T> valuesOf(List<TableId> generations, Map<TableId, T> values) {
+        return generations.stream()
+                .map(generation -> requireNonNull(values.get(generation)))
+                .toList();
+    }
+}

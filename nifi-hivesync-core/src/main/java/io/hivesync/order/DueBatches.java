@@ -1,0 +1,75 @@
+package io.hivesync.order;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.hivesync.model.Batch;
+import io.hivesync.model.Coverage;
+import io.hivesync.model.Cut;
+import io.hivesync.model.Part;
+import io.hivesync.store.HeldBatches;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The batches of one table that are committed now.
+ *
+ * @param batches all of them. Those that are in the pieces have no changes here.
+ * @param pieces the held batches that are read only during the commit, a list at a time
+ */
+record DueBatches(List<Batch> batches, List<List<HeldBatches.Entry>> pieces) {
+    /** Returns the cut that the new batches end at. It is empty if any of them has none, as those of a copy. */
+    Optional<Cut> cutAfter(long watermark) {
+        List<Batch> fresh = batches.stream()
+                .filter(batch -> batch.coverage().number() > watermark)
+                .toList();
+        return fresh.stream().anyMatch(batch -> batch.cut() == null)
+                ? Optional.empty()
+                : fresh.stream()
+                        .max(Comparator.comparingLong(batch -> batch.coverage().number()))
+                        .map(Batch::cut);
+    }
+
+    /**
+     * Returns the batches that lead from the watermark to the newest cut that can be reached, or none. It follows their links,
+     * and so leaves out those that a crash of capture has left over, which may hold half a transaction.
+     *
+     * @param candidates of equal ones, it takes the first
+     */
+    static List<Batch> upToCut(long watermark, List<Batch> candidates) {
+        SortedMap<Long, Map<@Nullable Part, Batch>> byNumber = new TreeMap<>();
+        for (Batch batch : candidates) {
+            if (batch.coverage().number() > watermark) {
+                byNumber.computeIfAbsent(batch.coverage().number(), any -> new LinkedHashMap<>())
+                        .putIfAbsent(batch.part(), batch);
+            }
+        }
+        Map<Long, List<Batch>> reachable = new HashMap<>();
+        long newestCut = watermark;
+        for (Map<@Nullable Part, Batch> parts : byNumber.values()) {
+            Batch any = parts.values().iterator().next();
+            Coverage link = any.coverage();
+            if (Part.areWhole(parts.keySet())
+                    && (link.previous() <= watermark || reachable.containsKey(link.previous()))) {
+                Batch unsplit = parts.get(null);
+                reachable.put(link.number(), unsplit == null ? List.copyOf(parts.values()) : List.of(unsplit));
+                newestCut = requireNonNull(any.cut()).open() ? newestCut : link.number();
+            }
+        }
+        List<Batch> path = new ArrayList<>();
+        for (List<Batch> step = reachable.get(newestCut);
+                step != null;
+                step = reachable.get(step.get(0).coverage().previous())) {
+            path.addAll(step);
+        }
+        return Lists.reverse(path);
+    }
+}
