@@ -35,6 +35,7 @@ public final class StatusEntries {
     private static final String SOURCE = "source";
     private static final String DATABASE = "source_database";
     private static final String TABLE = "source_table";
+    private static final String SECOND = "second";
     private static final String REASON = "reason";
     private static final String GOES_ON = " 0 ";
     private static final String ENDED = " 1 ";
@@ -69,9 +70,36 @@ public final class StatusEntries {
                     StatusEntry.Kind.FRESH,
                     subject(id, generation.naming()),
                     id.key(),
-                    Map.of("time", SECONDS.format(time), "second", Long.toString(time.getEpochSecond()))));
+                    Map.of("time", SECONDS.format(time), SECOND, Long.toString(time.getEpochSecond()))));
         }
         return entries;
+    }
+
+    /** Takes the newest entries. */
+    public static Currency currencyOf(List<StatusEntry> entries) {
+        Map<String, Instant> bySubject = new HashMap<>();
+        Map<String, Instant> byGeneration = new HashMap<>();
+        for (StatusEntry entry : entries) {
+            if (entry.kind() == StatusEntry.Kind.FRESH) {
+                Instant time = Instant.ofEpochSecond(Long.parseLong(entry.value(SECOND)));
+                bySubject.put(entry.subject(), time);
+                byGeneration.put(entry.generation(), time);
+            }
+        }
+        List<StatusEntry> listed = entries.stream()
+                .filter(entry -> entry.kind() == StatusEntry.Kind.STATE
+                        && !entry.value(STATE).equals(GONE))
+                .toList();
+        return new Currency(
+                listed.stream()
+                        .map(entry -> List.of(entry.value(SOURCE), entry.value(DATABASE), entry.value(TABLE)))
+                        .distinct()
+                        .count(),
+                listed.stream()
+                        .map(entry -> bySubject.getOrDefault(entry.subject(), Instant.MIN))
+                        .min(Instant::compareTo)
+                        .orElse(Instant.MIN),
+                byGeneration);
     }
 
     private static Map<String, String> valuesOf(Progress generation, HiveName table) {

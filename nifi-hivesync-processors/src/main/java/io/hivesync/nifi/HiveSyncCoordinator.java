@@ -34,7 +34,8 @@ import org.apache.nifi.processor.util.StandardValidators;
         + " from PutHiveChanges back to CaptureMySQLChanges. Give every processor of a flow the same one.")
 @Stateful(
         scopes = Scope.CLUSTER,
-        description = "The tables that a sink has asked to have copied again, and those that capture has stopped.")
+        description =
+                "The tables that a sink has asked to have copied again, those that capture has stopped, and how many it follows.")
 public class HiveSyncCoordinator extends AbstractControllerService implements Coordinator, VerifiableControllerService {
     static final PropertyDescriptor FLOW_NAME = Descriptors.withDefault("Flow Name", "mirror")
             .description(
@@ -56,6 +57,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
 
     // Each other key of the state is that of a table for which a sink has requested a copy.
     private static final String STOPPED = "stopped.";
+    private static final String TABLES = "tables.";
 
     private final Map<String, CaptureLink> captures = new ConcurrentHashMap<>();
     private final Set<String> sinks = ConcurrentHashMap.newKeySet();
@@ -98,7 +100,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
     public Map<String, Long> copyRequests() throws IOException {
         Map<String, Long> requests = new HashMap<>();
         state().forEach((key, batch) -> {
-            if (!key.startsWith(STOPPED)) {
+            if (!key.startsWith(STOPPED) && !key.startsWith(TABLES)) {
                 requests.put(key, Long.valueOf(batch));
             }
         });
@@ -142,6 +144,19 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
             }
         }
         return all;
+    }
+
+    @Override
+    public void setTableCount(String capture, long tables) throws IOException {
+        update(state -> state.put(TABLES + capture, Long.toString(tables)));
+    }
+
+    @Override
+    public long tableCount() throws IOException {
+        return state().entrySet().stream()
+                .filter(entry -> entry.getKey().startsWith(TABLES))
+                .mapToLong(entry -> Long.parseLong(entry.getValue()))
+                .sum();
     }
 
     private Map<String, String> state() throws IOException {

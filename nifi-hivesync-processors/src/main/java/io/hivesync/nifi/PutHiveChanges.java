@@ -23,6 +23,7 @@ import io.hivesync.nifi.common.Verification;
 import io.hivesync.nifi.hiveql.ScriptRouter;
 import io.hivesync.nifi.sink.LogProperties;
 import io.hivesync.nifi.sink.PartitionAnnouncer;
+import io.hivesync.nifi.sink.PeriodSignals;
 import io.hivesync.nifi.sink.Provenance;
 import io.hivesync.nifi.sink.RecordProperties;
 import io.hivesync.nifi.sink.RecordRound;
@@ -30,19 +31,17 @@ import io.hivesync.nifi.sink.SinkRound;
 import io.hivesync.nifi.sink.StagingProperties;
 import io.hivesync.sink.Sink;
 import io.hivesync.status.Zones;
+import io.hivesync.store.Destination;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
 import io.hivesync.util.Clock;
 import java.io.IOException;
-import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -93,7 +92,7 @@ import org.jspecify.annotations.Nullable;
 @Stateful(
         scopes = {Scope.LOCAL, Scope.CLUSTER},
         description =
-                "The partitions of change logs that are still to be announced. With a Staging Directory, also the id by which this node knows its own files there.")
+                "The partitions of change logs that are still to be announced, and the last period that was signalled. With a Staging Directory, also the id by which this node knows its own files there.")
 @ReadsAttribute(attribute = "hivesync.*", description = "The table and the batch, as CaptureMySQLChanges wrote them.")
 @WritesAttributes({
     @WritesAttribute(attribute = Relationships.ERROR_ATTRIBUTE, description = "On failure, the cause and the remedy."),
@@ -108,7 +107,11 @@ import org.jspecify.annotations.Nullable;
             description = "On partition, its name, such as dt=2024-12-31/hr=09."),
     @WritesAttribute(
             attribute = PartitionAnnouncer.PARTITION + ".*",
-            description = "On partition, its dt, hr, location and end.")
+            description = "On partition, its dt, hr, location and end."),
+    @WritesAttribute(
+            attribute = PeriodSignals.START,
+            description = "On period, its start, such as 2024-12-31T09:00:00+01:00."),
+    @WritesAttribute(attribute = PeriodSignals.END, description = "On period, its end, which is the start of the next.")
 })
 @SeeAlso({CaptureMySQLChanges.class, HiveConnectionPool.class, HiveSyncCoordinator.class})
 @Restricted(
@@ -156,10 +159,9 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                     "How long to wait for a batch that later ones have overtaken, before its table is copied again."
                             + " It is also how long a statement that fails for no clear reason is tried, while Hive takes other writes.")
             .build();
-    static final PropertyDescriptor ZONE = Descriptors.withDefault("Timestamp Zone", "UTC")
+    static final PropertyDescriptor ZONE = Descriptors.zone("Timestamp Zone")
             .description("The zone in which MySQL TIMESTAMP values are written, such as Europe/Berlin or +08:00. A Hive"
                     + " table keeps the zone that it was created with, also when it is copied again.")
-            .addValidator(Descriptors.parsedBy(PutHiveChanges::zone))
             .build();
 
     private static final String CONVERT = "Convert";
@@ -177,6 +179,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     private volatile @Nullable Provenance provenance;
     private volatile @Nullable RecordSink records;
+    private volatile @Nullable PeriodSignals signals;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -201,7 +204,9 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                 OTHER_ZONES,
                 LogProperties.OPERATIONS,
                 LogProperties.SUFFIX,
-                LogProperties.DELAY);
+                LogProperties.DELAY,
+                PeriodSignals.PERIOD,
+                PeriodSignals.ZONE);
     }
 
     @Override
@@ -211,7 +216,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     @Override
     public Set<Relationship> getRelationships() {
-        return new TreeSet<>(Set.of(SUCCESS, FAILURE, PartitionAnnouncer.RELATIONSHIP));
+        return new TreeSet<>(Set.of(SUCCESS, FAILURE, PartitionAnnouncer.RELATIONSHIP, PeriodSignals.RELATIONSHIP));
     }
 
     @Override
@@ -260,8 +265,10 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                         ? staging(context, StagingProperties.writer(context.getStateManager()))
                         : null,
                 new AvroCodec());
+        Destination destination = new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM);
+        signals = PeriodSignals.of(context, destination.ledger(), coordinator, getLogger());
         sink = new Sink(
-                new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM),
+                destination,
                 new Sink.Settings(
                         Descriptors.duration(context, INTERVAL),
                         context.getProperty(CONCURRENT_MERGES).asInteger(),
@@ -317,7 +324,9 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             calls.run(hive::sweepIfDue);
             round.apply(taken);
             Counter.COPIES_ASKED_FOR.add(session, uncountedCopies.getAndSet(0));
-            new PartitionAnnouncer(session, calls, hive, getLogger()).announceAndCommit();
+            PeriodSignals periods = signals;
+            Runnable signalled = periods == null ? () -> {} : periods.send(round.batches(), session, calls);
+            new PartitionAnnouncer(session, calls, hive, getLogger()).announceAndCommit(signalled);
         } catch (StoreException e) {
             session.rollback();
             report(e, hive.failed());
@@ -380,21 +389,8 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     private static Zones zones(ProcessContext context) {
         return new Zones(
-                zone(Descriptors.text(context, ZONE)),
+                Descriptors.zone(context, ZONE),
                 Descriptors.text(context, OTHER_ZONES).equals(CONVERT));
-    }
-
-    private static ZoneId zone(String text) {
-        String typed = text.strip();
-        try {
-            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(typed::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(typed.toUpperCase(Locale.ROOT)));
-        } catch (DateTimeException e) {
-            throw new IllegalArgumentException(
-                    "it is not a zone. Write a region such as Europe/Berlin, or an offset such as +08:00.", e);
-        }
     }
 
     private static Warehouse warehouse(ProcessContext context) {

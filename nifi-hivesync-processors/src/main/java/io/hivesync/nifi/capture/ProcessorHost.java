@@ -31,6 +31,7 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     private final List<CopyAgainEntry> copyAgain;
     private final CaptureLink link;
     private final StateManager states;
+    private long toldTables = -1;
 
     public ProcessorHost(String id, ProcessContext context, @Nullable Coordination coordinator, ComponentLog log) {
         this.id = id;
@@ -85,6 +86,19 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     public void stoppages(List<Stoppage> stoppages) throws IOException {
         if (coordinator != null) {
             coordinator.setStoppages(id, stoppages);
+        }
+    }
+
+    @Override
+    public void follows(long tables) {
+        try {
+            if (coordinator != null && tables != toldTables) {
+                coordinator.setTableCount(id, tables);
+                toldTables = tables;
+            }
+        } catch (IOException e) {
+            log.warn("Cannot tell the coordinator how many tables there are, which will be tried again: "
+                    + e.getMessage());
         }
     }
 

@@ -35,4 +35,9 @@ public interface Coordination {
 
     /** Notes that a sink writes the flow's tables, and returns whether any other on this node has done so. */
     boolean sharesTables(String sink);
+
+    void setTableCount(String capture, long tables) throws IOException;
+
+    /** Returns how many tables all of the flow's captures follow. */
+    long tableCount() throws IOException;
 }

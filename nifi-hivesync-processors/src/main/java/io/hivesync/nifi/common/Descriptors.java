@@ -4,8 +4,11 @@ import io.hivesync.format.AvroContent;
 import io.hivesync.format.BatchReader;
 import io.hivesync.format.BatchWriter;
 import io.hivesync.format.RecordContent;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -127,5 +130,27 @@ public final class Descriptors {
 
     public static long bytes(PropertyContext context, PropertyDescriptor property) {
         return context.getProperty(property).asDataSize(DataUnit.B).longValue();
+    }
+
+    /** Returns a property for a time zone, which is UTC by default. */
+    public static PropertyDescriptor.Builder zone(String name) {
+        return withDefault(name, "UTC").addValidator(parsedBy(Descriptors::parseZone));
+    }
+
+    public static ZoneId zone(PropertyContext context, PropertyDescriptor property) {
+        return parseZone(text(context, property));
+    }
+
+    private static ZoneId parseZone(String text) {
+        String typed = text.strip();
+        try {
+            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                    .filter(typed::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(typed.toUpperCase(Locale.ROOT)));
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    "it is not a zone. Write a region such as Europe/Berlin, or an offset such as +08:00.", e);
+        }
     }
 }

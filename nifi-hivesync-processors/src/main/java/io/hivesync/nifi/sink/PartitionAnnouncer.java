@@ -27,11 +27,12 @@ public record PartitionAnnouncer(ProcessSession session, AbandonableCalls calls,
     public static final String PARTITION = "hivesync.partition";
 
     /** Commits the session. A partition stays open until its FlowFile is safe, so a crash announces it twice and never not at all. */
-    public void announceAndCommit() throws StoreException {
+    public void announceAndCommit(Runnable afterCommit) throws StoreException {
         List<ClosedPartition> closed = new ArrayList<>();
         Set<OpenPartitions.Partition> done = calls.call(() -> sink.commitPartitions(closed::add));
         closed.forEach(this::announce);
         session.commitAsync(() -> {
+            afterCommit.run();
             try {
                 sink.announced(done);
             } catch (StoreException e) {

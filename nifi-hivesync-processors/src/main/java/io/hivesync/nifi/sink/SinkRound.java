@@ -16,6 +16,7 @@ import io.hivesync.util.AbandonableCalls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +102,10 @@ public final class SinkRound {
                 retryOrFail(table.getKey(), table.getValue(), failure);
             }
         }
+    }
+
+    public Collection<Batch> batches() {
+        return batches.values();
     }
 
     private void retryOrFail(TableId table, List<FlowFile> own, StoreException failure) {

@@ -1,0 +1,115 @@
+package io.hivesync.sink;
+
+import com.google.common.collect.Iterables;
+import io.hivesync.model.Batch;
+import io.hivesync.model.Phase;
+import io.hivesync.model.TableId;
+import io.hivesync.status.Currency;
+import io.hivesync.status.Periods;
+import io.hivesync.status.StatusEntries;
+import io.hivesync.store.Ledger;
+import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
+import io.hivesync.util.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the periods that all of a flow's tables have everything of. Reading the status takes a query, so it does that only once
+ * the source's time has passed the awaited end, and then only after rounds of tables that were still behind.
+ */
+public final class PeriodWatch {
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
+
+    /** Remembers, for all nodes, up to when periods have been signalled. */
+    public interface Signalled {
+        /** Returns the end of the last period that was signalled. If there is none, it stores and returns the given time. */
+        Instant upTo(Instant first) throws StoreException;
+
+        /** Returns whether this node may signal the periods after that end. No other node may then, for a while. */
+        boolean claim(Instant upTo) throws StoreException;
+    }
+
+    /** Gives the number of tables that the flow's captures follow, those that have sent nothing yet included. */
+    public interface TableCount {
+        long get() throws StoreException;
+    }
+
+    public record Period(Instant start, Instant end) {}
+
+    private final Periods periods;
+    private final Ledger ledger;
+    private final Signalled signalled;
+    private final TableCount tables;
+    private final Alarm nextLook;
+    private final Set<TableId> crossed = new HashSet<>();
+    private Map<String, Instant> currentAsOf = Map.of();
+    private @Nullable Instant awaited;
+    private long newestMillis;
+    private boolean due;
+
+    public PeriodWatch(Periods periods, Ledger ledger, Signalled signalled, TableCount tables, Clock clock) {
+        this.periods = periods;
+        this.ledger = ledger;
+        this.signalled = signalled;
+        this.tables = tables;
+        this.nextLook = new Alarm(clock);
+    }
+
+    /** Takes the batches of a round that has ended, and returns the periods that this node must now signal, oldest first. */
+    public List<Period> after(Collection<Batch> round) throws StoreException {
+        LongSummaryStatistics times = round.stream()
+                .mapToLong(batch -> batch.coverage().sourceTime())
+                .filter(time -> time > 0)
+                .summaryStatistics();
+        newestMillis = Math.max(newestMillis, times.getMax());
+        if (awaited == null && times.getCount() > 0) {
+            awaited = periods.endOf(signalled.upTo(periods.startOf(Instant.ofEpochMilli(times.getMin()))));
+        }
+        Instant end = awaited;
+        if (end == null || (!due && newestMillis < end.toEpochMilli())) {
+            return List.of();
+        }
+        List<Batch> behind = round.stream()
+                .filter(batch -> batch.coverage().phase() == Phase.DROPPED
+                        || currentAsOf
+                                .getOrDefault(batch.table().key(), Instant.MIN)
+                                .isBefore(end))
+                .toList();
+        due |= !behind.isEmpty();
+        // No further round may come soon, so a table's first batch past the end is never kept waiting for a look.
+        boolean crossing = crossed.addAll(behind.stream()
+                .filter(batch -> batch.coverage().sourceTime() >= end.toEpochMilli())
+                .map(Batch::table)
+                .toList());
+        return due && (crossing || nextLook.isDue()) ? look(end) : List.of();
+    }
+
+    private List<Period> look(Instant end) throws StoreException {
+        nextLook.set(BETWEEN_LOOKS);
+        Currency currency = StatusEntries.currencyOf(ledger.status());
+        currentAsOf = currency.byGeneration();
+        Instant reached = currency.tables() < tables.get() ? Instant.MIN : currency.ofAll();
+        Instant last = signalled.upTo(periods.startOf(end.minusMillis(1)));
+        List<Period> complete = new ArrayList<>();
+        for (Instant start = last; !periods.endOf(start).isAfter(reached); start = periods.endOf(start)) {
+            complete.add(new Period(start, periods.endOf(start)));
+        }
+        awaited = periods.endOf(
+                complete.isEmpty() ? last : Iterables.getLast(complete).end());
+        // It looks once more after a claim, since the node that has it may fail to signal.
+        due = !complete.isEmpty();
+        if (!end.equals(awaited)) {
+            crossed.clear();
+        }
+        return due && signalled.claim(last) ? complete : List.of();
+    }
+}
