@@ -42,7 +42,7 @@ final class CutGate {
 
     /** Takes the batches that have just arrived, which may be none for a table. It leaves out the tables that have nothing due. */
     Map<TableId, DueBatches> pass(Map<TableId, List<Batch>> arrived) throws StoreException {
-        Map<Batch, HeldBatches.Entry> entries = new IdentityHashMap<>();
+        IdentityHashMap<Batch, HeldBatches.Entry> entries = new IdentityHashMap<>();
         ListMultimap<TableId, Batch> headers = ArrayListMultimap.create();
         for (HeldBatches.Entry entry : listReachable(arrived)) {
             entries.put(entry.header(), entry);
@@ -108,8 +108,8 @@ final class CutGate {
     }
 
     /** Reads the held batches of as many tables as fit into one piece. The others are read during their commits. */
-    private Map<TableId, DueBatches> withChanges(Map<TableId, List<Batch>> due, Map<Batch, HeldBatches.Entry> entries)
-            throws StoreException {
+    private Map<TableId, DueBatches> withChanges(
+            Map<TableId, List<Batch>> due, IdentityHashMap<Batch, HeldBatches.Entry> entries) throws StoreException {
         Map<TableId, DueBatches> result = new LinkedHashMap<>();
         List<HeldBatches.Entry> few = new ArrayList<>();
         long room = context.pieceBytes();
@@ -130,7 +130,7 @@ final class CutGate {
                     new DueBatches(new ArrayList<>(table.getValue()), fits ? List.of() : piecesOf(unread)));
         }
         if (!few.isEmpty()) {
-            Map<Batch, Batch> read = new IdentityHashMap<>();
+            IdentityHashMap<Batch, Batch> read = new IdentityHashMap<>();
             Streams.forEachPair(
                     few.stream(), held.read(few).stream(), (entry, batch) -> read.put(entry.header(), batch));
             result.values().forEach(table -> table.batches().replaceAll(batch -> read.getOrDefault(batch, batch)));

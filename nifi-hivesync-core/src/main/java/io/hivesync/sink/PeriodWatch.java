@@ -1,6 +1,5 @@
 package io.hivesync.sink;
 
-import com.google.common.collect.Iterables;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Phase;
 import io.hivesync.model.TableId;
@@ -104,7 +103,7 @@ public final class PeriodWatch {
             complete.add(new Period(start, periods.endOf(start)));
         }
         awaited = periods.endOf(
-                complete.isEmpty() ? last : Iterables.getLast(complete).end());
+                complete.isEmpty() ? last : complete.get(complete.size() - 1).end());
         // It looks once more after a claim, since the node that has it may fail to signal.
         due = !complete.isEmpty();
         if (!end.equals(awaited)) {

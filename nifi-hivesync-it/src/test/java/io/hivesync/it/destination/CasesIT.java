@@ -19,11 +19,13 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -49,6 +51,7 @@ class CasesIT {
 
     /** The cases run side by side, so that they share each wait and each restart of NiFi. */
     @BeforeAll
+    @Timeout(value = 30, unit = TimeUnit.MINUTES)
     void streamAll() throws Exception {
         mirror.start();
         Map<String, Deque<Case.Part>> remaining = new LinkedHashMap<>();

@@ -20,6 +20,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.hive.Site;
 import io.hivesync.status.Zones;
 import io.hivesync.store.Destination;
 import io.hivesync.store.MergePlan;
@@ -28,12 +29,15 @@ import io.hivesync.store.Progress;
 import io.hivesync.testing.Appliers;
 import io.hivesync.testing.DestinationContract;
 import io.hivesync.util.Clock;
+import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -57,7 +61,9 @@ class HiveDestinationIT {
             commitInPieces(List.of(bag));
 
             for (String kind : List.of("minor", "major")) {
-                hive.run("ALTER TABLE " + source + ".t COMPACT '" + kind + "' AND WAIT");
+                // Hive refuses a compaction while the last is being cleaned, unless the table has been written since.
+                hive.run("USE " + source + "; DELETE FROM t WHERE id = 0; ALTER TABLE t COMPACT '" + kind
+                        + "' AND WAIT");
                 assertRows(bag, Row.of(1, "c"), Row.of(2, "a"), Row.of(4, "c"));
             }
         }
@@ -121,15 +127,21 @@ class HiveDestinationIT {
 
         @Test
         void aTransactionInPiecesIsOneMergeFromAStagedFile() throws Exception {
+            String source = newDatabase();
+            hive.prepareHousekeeping("ledger_" + source);
+            String place = hive.site() == Site.STRICT
+                    ? hive.fileSystems().get(1) + "/warehouse/ledger_" + source + ".db/staging"
+                    : hive.stagingDirectory().resolve(source).toString();
             try (StagingDirectory directory = new StagingDirectory(
                     HadoopSite.open("", "", Identity.LOCAL),
-                    StagingDirectory.parse(hive.stagingDirectory()
-                            .resolve(UUID.randomUUID().toString())
-                            .toString()),
+                    StagingDirectory.parse(place),
                     UUID.randomUUID(),
                     Duration.ZERO)) {
+                // Authorization lets the pool's user name only a folder that is its own.
+                UserGroupInformation.createRemoteUser(HiveServer.USER)
+                        .doAs((PrivilegedExceptionAction<FileSystem>) directory::fileSystem);
                 staging = directory;
-                commitInPieces(List.of(partitioned(newDatabase())));
+                commitInPieces(List.of(partitioned(source)));
             }
         }
     }

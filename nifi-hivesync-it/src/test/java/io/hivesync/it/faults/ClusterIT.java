@@ -66,9 +66,13 @@ class ClusterIT {
             String note = writeNote(dead.mysql(), mirror);
             Poll.until("the new primary node to hold its batches", Mirror.PATIENCE, () -> {
                 Timeline.pass(Duration.ofSeconds(2));
-                return mirror.hive("SELECT state FROM " + mirror.housekeeping() + ".tables WHERE source_table = 'ledger'").contains("stale");
+                return mirror.hive(
+                                "SELECT state FROM " + mirror.housekeeping() + ".tables WHERE source_table = 'ledger'")
+                        .contains("stale");
             });
-            assertThat(mirror.hive("SELECT note FROM ledger")).as("a table that lacks earlier changes").doesNotContain(note);
+            assertThat(mirror.hive("SELECT note FROM ledger"))
+                    .as("a table that lacks earlier changes")
+                    .doesNotContain(note);
         }
         bringBack(dead);
         assertEqual();
@@ -135,15 +139,15 @@ class ClusterIT {
             mirror.writeRelay().cut();
             mirror.writeRelay().resume();
         }
-        
+
         return primary;
     }
 
     private static String writeNote(MySqlServer source, BusyMirror mirror) throws IOException {
         String note = UUID.randomUUID().toString();
         source.run("REPLACE INTO ledger VALUES (-100, 0, '" + note + "')", mirror.database);
-return note;
-}
+        return note;
+    }
 
     // The sinks stand still only so that the queue can be counted.
     private void bringBack(Stack node) throws IOException {

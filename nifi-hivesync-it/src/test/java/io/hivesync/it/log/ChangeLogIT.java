@@ -1,5 +1,6 @@
 package io.hivesync.it.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
@@ -11,6 +12,7 @@ import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.Map;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Change logs from the real source into the real Hive: what they hold, and when their partitions are announced. */
@@ -83,6 +86,10 @@ class ChangeLogIT {
     }
 
     @Test
+    @DisabledIfSystemProperty(
+            named = "hivesync.site",
+            matches = "strict",
+            disabledReason = "No session there can turn ACID off")
     void aParquetLogNeedsNoAcidAndAnnouncesItsPartitions() throws Exception {
         try (LogFlow flow = new LogFlow(source, hive, WritePath.SQL, LOG + "  format: parquet\n  copy: false")) {
             flow.connectWith(
@@ -178,10 +185,8 @@ class ChangeLogIT {
             flow.deliver(all);
             flow.forgetProgress();
             flow.deliver(all);
-            assertThat(
-                            flow.rows(
-                                    "t",
-                                    "id, name, dt, reflect('java.net.URLDecoder', 'decode', COALESCE(`_hs_old`, '-'), 'UTF-8')"))
+            assertThat(flow.rows("t", "id, name, dt, COALESCE(`_hs_old`, '-')"))
+                    .map(row -> URLDecoder.decode(row, UTF_8))
                     .containsExactly("insert 1 a 2024-03-10 -", "update 2 b 2024-03-10 {\"id\":1,\"name\":\"a\"}");
             assertThat(flow.announced).contains("t dt=2024-03-10");
         }

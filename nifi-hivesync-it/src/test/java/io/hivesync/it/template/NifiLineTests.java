@@ -102,7 +102,8 @@ abstract class NifiLineTests {
             upload(browser, flow);
             // Other classes import their flows meanwhile, under names of their own.
             Group group = removeLater(stack.nifi().canvas().groups().stream()
-                    .filter(one -> !before.contains(one) && List.of(flow.toString(), flow.groupName()).contains(one.name()))
+                    .filter(one -> !before.contains(one)
+                            && List.of(flow.toString(), flow.groupName()).contains(one.name()))
                     .findFirst()
                     .orElseThrow());
             assertThat(group.processor("CaptureMySQLChanges").validationErrors())

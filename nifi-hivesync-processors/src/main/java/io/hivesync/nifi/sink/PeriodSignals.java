@@ -1,6 +1,5 @@
 package io.hivesync.nifi.sink;
 
-import com.google.common.collect.Iterables;
 import io.hivesync.model.Batch;
 import io.hivesync.nifi.common.Coordination;
 import io.hivesync.nifi.common.Descriptors;
@@ -94,7 +93,7 @@ public final class PeriodSignals {
         return () -> {
             try {
                 if (!complete.isEmpty()) {
-                    stored.sent(Iterables.getLast(complete).end());
+                    stored.sent(complete.get(complete.size() - 1).end());
                 }
             } catch (StoreException e) {
                 log.warn(e.getMessage() + " They will be signalled again.");

@@ -1,6 +1,5 @@
 package io.hivesync.nifi.sink;
 
-import com.google.common.collect.Iterables;
 import io.hivesync.nifi.common.ClusterState;
 import io.hivesync.sink.PeriodWatch;
 import io.hivesync.store.StoreException;
@@ -52,7 +51,7 @@ record StoredSignals(StateManager states, Clock clock) implements PeriodWatch.Si
         try {
             List<T> results = new ArrayList<>();
             new ClusterState(states).update(state -> results.add(change.apply(state)));
-            return Iterables.getLast(results);
+            return results.get(results.size() - 1);
         } catch (IOException e) {
             throw StoreException.retryable(
                     "Cannot keep the signalled periods in NiFi's state: " + e.getMessage() + ".");
