@@ -1,5 +1,6 @@
 package io.hivesync.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,8 @@ import java.util.stream.IntStream;
  * @param key indexes into {@code columns}; empty where the table has no key and so is a multiset
  * @param keyBytes whether rows carry {@link Row#keyBytes()}
  * @param firstAdded the id from which columns were added during this generation; 0 where its target {@link Target#ownsTable}
+ * @param excluded the lower-case names of the source columns that Table Rules excluded when this version began, also of those
+ *     that the source does not have
  */
 public record TableDefinition(
         int version,
@@ -21,16 +24,31 @@ public record TableDefinition(
         boolean keyBytes,
         String comment,
         Placement placement,
-        int firstAdded) {
+        int firstAdded,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> excluded) {
     /** A batch has this definition if it only repeats that its table was dropped. */
     public static final TableDefinition NONE = new TableDefinition(0, List.of(), List.of(), false, "");
 
     public TableDefinition {
         columns = List.copyOf(columns);
         key = List.copyOf(key);
+        // An empty list is not stored.
+        excluded = List.copyOf(Objects.requireNonNullElse(excluded, List.of()));
         for (int column : key) {
             Objects.checkIndex(column, columns.size());
         }
+    }
+
+    /** Makes the definition of a table of which no rule excludes a column. */
+    public TableDefinition(
+            int version,
+            List<Column> columns,
+            List<Integer> key,
+            boolean keyBytes,
+            String comment,
+            Placement placement,
+            int firstAdded) {
+        this(version, columns, key, keyBytes, comment, placement, firstAdded, List.of());
     }
 
     /** Makes the definition of a table that no rule applies to. */
@@ -45,6 +63,11 @@ public record TableDefinition(
 
     public boolean hasKey() {
         return !key.isEmpty();
+    }
+
+    /** Returns whether Table Rules exclude the source column of this name, so that its values must be kept nowhere. */
+    public boolean excludes(String columnName) {
+        return excluded.stream().anyMatch(name -> Names.areOfOneColumn(name, columnName));
     }
 
     public boolean hasTimestamps() {

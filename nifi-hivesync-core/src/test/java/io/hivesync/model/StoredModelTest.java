@@ -34,6 +34,16 @@ class StoredModelTest {
                 .containsExactlyInAnyOrder(StoredJson.COLUMN_TYPES, StoredJson.PARTITION_UNITS);
     }
 
+    @Test
+    void aDefinitionWithExcludedColumns() {
+        String json = StoredJson.DEFINITION.replaceFirst("}$", ",\"excluded\":[\"ssn\"]}");
+        TableDefinition definition = StoredJson.read(json, TableDefinition.class);
+
+        assertThat(Json.print(definition)).isEqualTo(json);
+        assertThat(List.of("SSN", "price")).filteredOn(definition::excludes).containsExactly("SSN");
+        assertThat(StoredJson.definition().excluded()).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({
         "MIRROR, false, false, false, true, false",

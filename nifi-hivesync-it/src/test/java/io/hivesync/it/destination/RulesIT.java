@@ -2,10 +2,12 @@ package io.hivesync.it.destination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Probe;
 import io.hivesync.model.Change;
 import io.hivesync.model.Operation;
+import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.capture.failover.SourceChecks;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.sandbox.mysql.MySqlServer;
@@ -72,6 +74,25 @@ class RulesIT {
         assertThat(probe.rows("people")).containsExactly(List.of("1", "Dee"));
         assertThat(probe.rows("backup")).containsExactly(List.of("1", "Dee"));
         assertThat(probe.troubles).isEmpty();
+    }
+
+    @Test
+    void aDefinitionNamesWhatIsExcludedAndOnlyACopyOrDdlChangesIt() throws Exception {
+        probe.rules("- {exclude: [SSN, gone]}");
+        run(USERS);
+        run("ALTER TABLE users RENAME COLUMN ssn TO Tax_Id");
+        TableDefinition renamed = Iterables.getLast(probe.batches).definition();
+        assertThat(renamed.excluded()).containsExactly("gone", "ssn", "tax_id");
+
+        probe.rules("- {exclude: [SSN, other]}");
+        run("UPDATE users SET name = 'Bea'");
+        probe.close();
+        run("UPDATE users SET name = 'Cat'");
+        assertThat(Iterables.getLast(probe.batches).definition()).isEqualTo(renamed);
+
+        probe.rules("- {exclude: [SSN, name]}");
+        run("UPDATE users SET name = 'Dee'");
+        assertThat(Iterables.getLast(probe.batches).definition().excluded()).containsExactly("name", "ssn", "tax_id");
     }
 
     @Test

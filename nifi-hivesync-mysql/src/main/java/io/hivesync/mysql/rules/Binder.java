@@ -84,7 +84,12 @@ public final class Binder {
         List<SourceColumn> scrubbed = shape.columns().stream()
                 .map(column -> leftOut.contains(column.id()) ? column.startingAs(null) : column)
                 .toList();
-        Selection selection = new Selection(leftOut, key(), placement(earlier.placement()), earlier.firstAdded());
+        Selection selection = new Selection(
+                leftOut,
+                key(),
+                placement(earlier.placement()),
+                earlier.firstAdded(),
+                columns.excludedNames(ruling, rules));
         return new Binding(scrubbed.equals(shape.columns()) ? shape : shape.withColumns(scrubbed), columns, selection);
     }
 

@@ -124,6 +124,19 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                 .anyMatch(mention -> mention.now().equals(lower(column.name())) && mention.isLeftOut(rules));
     }
 
+    /** Returns the names that the rules exclude, and those that such columns have been renamed to. */
+    List<String> excludedNames(Ruling ruling, TableRules rules) {
+        Stream<String> followed = mentions.stream()
+                .filter(mention -> mention.isLeftOut(rules))
+                .flatMap(mention -> Stream.of(mention.named(), mention.now()));
+        return Stream.concat(ruling.exclusions().stream().flatMap(List::stream), followed)
+                .filter(name -> !name.isEmpty())
+                .map(RuledColumns::lower)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     /** Tells whether the table has, or has had, the column that a rule calls by this name. */
     boolean hasHad(String named) {
         return mentions.stream().anyMatch(mention -> Names.areOfOneColumn(mention.named(), named));

@@ -1,5 +1,6 @@
 package io.hivesync.mysql.rules;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.hivesync.model.Column;
 import io.hivesync.model.Placement;
 import io.hivesync.model.Row;
@@ -7,6 +8,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.schema.SourceTable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +18,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key empty for the source's own
  * @param firstAdded as in {@link TableDefinition}
+ * @param excluded as in {@link TableDefinition}
  */
-public record Selection(List<Integer> leftOut, List<Integer> key, Placement placement, int firstAdded) {
+public record Selection(
+        List<Integer> leftOut,
+        List<Integer> key,
+        Placement placement,
+        int firstAdded,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> excluded) {
+    public Selection {
+        // An empty list is not stored.
+        excluded = Objects.requireNonNullElse(excluded, List.of());
+    }
+
+    public Selection(List<Integer> leftOut, List<Integer> key, Placement placement, int firstAdded) {
+        this(leftOut, key, placement, firstAdded, List.of());
+    }
+
+    public Selection excluding(List<String> names) {
+        return new Selection(leftOut, key, placement, firstAdded, names);
+    }
+
     public TableDefinition definitionOf(SourceTable shape) {
         TableDefinition whole = shape.toDefinition();
         List<Column> columns = whole.columns().stream()
@@ -27,7 +48,8 @@ public record Selection(List<Integer> leftOut, List<Integer> key, Placement plac
         List<Integer> places = (key.isEmpty() ? shape.keyIds() : key)
                 .stream().map(ids::indexOf).toList();
         boolean keyBytes = key.isEmpty() && whole.keyBytes();
-        return new TableDefinition(whole.version(), columns, places, keyBytes, whole.comment(), placement, firstAdded);
+        return new TableDefinition(
+                whole.version(), columns, places, keyBytes, whole.comment(), placement, firstAdded, excluded);
     }
 
     /** Returns the function that turns rows of this shape into those of {@link #definitionOf}. */

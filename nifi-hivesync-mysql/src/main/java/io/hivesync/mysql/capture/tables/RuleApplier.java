@@ -91,8 +91,10 @@ public record RuleApplier(CaptureSettings settings, Consumer<String> notes, Cons
             copyAgain(table);
             return;
         }
+        // A name that is excluded in every table must not give each of them a new version, which Hive would have to
+        // store.
         table.bind(
-                next.selection().equals(earlier)
+                next.selection().excluding(earlier.excluded()).equals(earlier)
                         ? next
                         : new Binding(next.shape().inVersion(shape.version() + 1), next.columns(), next.selection()));
         warnOfUnknownExclusions(table, shape);

@@ -230,10 +230,12 @@ public final class TrackedTable {
     public void bind(Binding binding) {
         setShape(binding.shape());
         ruled = binding.columns();
-        requireNonNull(generation).selection = binding.selection();
         if (binding.shape().version() != chain().definition().version()) {
             chain().reshape(binding.definition());
         }
+        // A version keeps the definition that it was sent with, also when that is restored from the selection.
+        requireNonNull(generation).selection =
+                binding.selection().excluding(chain().definition().excluded());
     }
 
     void follow(BatchChain chain, Binding binding) {
