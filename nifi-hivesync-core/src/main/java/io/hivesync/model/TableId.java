@@ -31,4 +31,9 @@ public record TableId(String source, Naming first, Sequence created) {
     public String key() {
         return firstName().digest(source) + '-' + created;
     }
+
+    /** Returns the sequence from which the generation with this {@link #key} exists. */
+    public static Sequence createdOf(String key) {
+        return Sequence.parse(key.substring(key.indexOf('-') + 1));
+    }
 }

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the periods that all of a flow's tables have everything of. Reading the status takes a query, so it does that only once
- * the source's time has passed the awaited end, and then only after rounds of tables that were still behind.
+ * the source's time has passed the awaited end, and then only after rounds of tables that were still behind, or when
+ * the captures have changed.
  */
 public final class PeriodWatch {
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
@@ -37,9 +38,16 @@ public final class PeriodWatch {
         boolean claim(Instant upTo) throws StoreException;
     }
 
-    /** Gives the number of tables that the flow's captures follow, those that have sent nothing yet included. */
-    public interface TableCount {
-        long get() throws StoreException;
+    /**
+     * What the flow's captures follow.
+     *
+     * @param tables how many, those that have sent nothing yet included
+     * @param endedEpochs those of deleted captures, whose tables will never move again
+     */
+    public record Followed(long tables, Set<Long> endedEpochs) {}
+
+    public interface Captures {
+        Followed get() throws StoreException;
     }
 
     public record Period(Instant start, Instant end) {}
@@ -47,19 +55,20 @@ public final class PeriodWatch {
     private final Periods periods;
     private final Ledger ledger;
     private final Signalled signalled;
-    private final TableCount tables;
+    private final Captures captures;
     private final Alarm nextLook;
     private final Set<TableId> crossed = new HashSet<>();
     private Map<String, Instant> currentAsOf = Map.of();
+    private Followed followed = new Followed(0, Set.of());
     private @Nullable Instant awaited;
     private long newestMillis;
     private boolean due;
 
-    public PeriodWatch(Periods periods, Ledger ledger, Signalled signalled, TableCount tables, Clock clock) {
+    public PeriodWatch(Periods periods, Ledger ledger, Signalled signalled, Captures captures, Clock clock) {
         this.periods = periods;
         this.ledger = ledger;
         this.signalled = signalled;
-        this.tables = tables;
+        this.captures = captures;
         this.nextLook = new Alarm(clock);
     }
 
@@ -83,7 +92,7 @@ public final class PeriodWatch {
                                 .getOrDefault(batch.table().key(), Instant.MIN)
                                 .isBefore(end))
                 .toList();
-        due |= !behind.isEmpty();
+        due = due || !behind.isEmpty() || !captures.get().equals(followed);
         // No further round may come soon, so a table's first batch past the end is never kept waiting for a look.
         boolean crossing = crossed.addAll(behind.stream()
                 .filter(batch -> batch.coverage().sourceTime() >= end.toEpochMilli())
@@ -94,9 +103,14 @@ public final class PeriodWatch {
 
     private List<Period> look(Instant end) throws StoreException {
         nextLook.set(BETWEEN_LOOKS);
-        Currency currency = StatusEntries.currencyOf(ledger.status());
+        followed = captures.get();
+        Currency currency = StatusEntries.currencyOf(ledger.status().stream()
+                .filter(entry -> entry.generation().isEmpty()
+                        || !followed.endedEpochs()
+                                .contains(TableId.createdOf(entry.generation()).epoch()))
+                .toList());
         currentAsOf = currency.byGeneration();
-        Instant reached = currency.tables() < tables.get() ? Instant.MIN : currency.ofAll();
+        Instant reached = currency.tables() < followed.tables() ? Instant.MIN : currency.ofAll();
         Instant last = signalled.upTo(periods.startOf(end.minusMillis(1)));
         List<Period> complete = new ArrayList<>();
         for (Instant start = last; !periods.endOf(start).isAfter(reached); start = periods.endOf(start)) {

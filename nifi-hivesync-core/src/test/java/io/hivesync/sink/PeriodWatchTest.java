@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PeriodWatchTest {
@@ -35,6 +36,7 @@ class PeriodWatchTest {
     private PeriodWatch watch = watch(Periods.Unit.HOUR, BERLIN);
     private Instant signalledUpTo;
     private long tables = 2;
+    private Set<Long> endedEpochs = Set.of();
     private long number;
 
     private static BatchChain chain(String table) {
@@ -55,7 +57,12 @@ class PeriodWatchTest {
                 return upTo.equals(signalledUpTo);
             }
         };
-        return new PeriodWatch(new Periods(unit, zone), store.ledger, signalled, () -> tables, clock);
+        return new PeriodWatch(
+                new Periods(unit, zone),
+                store.ledger,
+                signalled,
+                () -> new PeriodWatch.Followed(tables, endedEpochs),
+                clock);
     }
 
     private Batch heartbeat(BatchChain chain, String time) {
@@ -105,6 +112,20 @@ class PeriodWatchTest {
         assertThat(endsAfter(heartbeat(orders, "2024-01-01T10:01:00Z"))).isEmpty();
         assertThat(endsAfter(heartbeat(chain("third"), "2024-01-01T10:02:00Z")))
                 .containsExactly("2024-01-01T10:00:00Z");
+    }
+
+    @Test
+    void theTablesOfADeletedCaptureHoldNothingBack() throws StoreException {
+        BatchChain other = BatchChain.ofEmpty(
+                new TableId("other", new TableName("shop", "orders"), new Sequence(2, 1, 0)), DEFINITION);
+        tables = 3;
+        endsAfter(heartbeat(other, "2024-01-01T09:10:00Z"));
+        assertThat(endsAt("2024-01-01T10:01:00Z")).isEmpty();
+
+        tables = 2;
+        endedEpochs = Set.of(2L);
+        clock.advance(Duration.ofMinutes(1));
+        assertThat(endsAt("2024-01-01T10:02:00Z")).containsExactly("2024-01-01T10:00:00Z");
     }
 
     @Test

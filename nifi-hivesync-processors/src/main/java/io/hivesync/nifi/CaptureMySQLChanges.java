@@ -14,6 +14,7 @@ import io.hivesync.nifi.capture.ProcessorHost;
 import io.hivesync.nifi.capture.RunningCapture;
 import io.hivesync.nifi.capture.SourceProperties;
 import io.hivesync.nifi.capture.StartProperties;
+import io.hivesync.nifi.common.CanvasCaptures;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
@@ -42,6 +43,7 @@ import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.annotation.lifecycle.OnConfigurationRestored;
+import org.apache.nifi.annotation.lifecycle.OnRemoved;
 import org.apache.nifi.annotation.lifecycle.OnScheduled;
 import org.apache.nifi.annotation.lifecycle.OnShutdown;
 import org.apache.nifi.annotation.lifecycle.OnStopped;
@@ -59,6 +61,7 @@ import org.apache.nifi.processor.AbstractSessionFactoryProcessor;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.ProcessSessionFactory;
+import org.apache.nifi.processor.ProcessorInitializationContext;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.processor.VerifiableProcessor;
 import org.apache.nifi.processor.exception.ProcessException;
@@ -126,6 +129,16 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
     private final AtomicReference<@Nullable RunningCapture> running = new AtomicReference<>();
     private volatile @Nullable StateManager states;
     private volatile boolean demoted;
+
+    @Override
+    protected void init(ProcessorInitializationContext context) {
+        CanvasCaptures.add(this);
+    }
+
+    @OnRemoved
+    public void removed() {
+        CanvasCaptures.remove(this);
+    }
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {

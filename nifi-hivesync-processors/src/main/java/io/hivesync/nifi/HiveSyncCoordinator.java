@@ -2,20 +2,25 @@ package io.hivesync.nifi;
 
 import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.nifi.common.CanvasCaptures;
 import io.hivesync.nifi.common.ClusterState;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Verification;
+import io.hivesync.sink.PeriodWatch;
 import io.hivesync.util.Check;
 import io.hivesync.util.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
@@ -138,25 +143,41 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
     @Override
     public List<Stoppage> stoppages() throws IOException {
         List<Stoppage> all = new ArrayList<>();
-        for (Map.Entry<String, String> entry : state().entrySet()) {
-            if (entry.getKey().startsWith(STOPPED)) {
-                all.addAll(List.of(Json.decompress(entry.getValue(), Stoppage[].class)));
-            }
+        for (String stored : entries(STOPPED).values()) {
+            all.addAll(List.of(Json.decompress(stored, Stoppage[].class)));
         }
         return all;
     }
 
     @Override
-    public void setTableCount(String capture, long tables) throws IOException {
-        update(state -> state.put(TABLES + capture, Long.toString(tables)));
+    public void setTableCount(String capture, long epoch, long tables) throws IOException {
+        update(state -> state.put(TABLES + capture, tables + " " + epoch));
     }
 
     @Override
-    public long tableCount() throws IOException {
+    public PeriodWatch.Followed followed() throws IOException {
+        long tables = 0;
+        Set<Long> present = new HashSet<>();
+        Set<Long> deleted = new HashSet<>();
+        for (Map.Entry<String, String> entry : entries(TABLES).entrySet()) {
+            String[] numbers = entry.getValue().split(" ", 2);
+            boolean exists = CanvasCaptures.has(entry.getKey());
+            tables += exists ? Long.parseLong(numbers[0]) : 0;
+            (exists ? present : deleted).add(Long.valueOf(numbers[1]));
+        }
+        deleted.removeAll(present);
+        return new PeriodWatch.Followed(tables, deleted);
+    }
+
+    /** Returns the entries of one kind, by the id of their capture. */
+    private Map<String, String> entries(String prefix) throws IOException {
         return state().entrySet().stream()
-                .filter(entry -> entry.getKey().startsWith(TABLES))
-                .mapToLong(entry -> Long.parseLong(entry.getValue()))
-                .sum();
+                .filter(entry -> entry.getKey().startsWith(prefix))
+                .collect(Collectors.toMap(
+                        entry -> entry.getKey().substring(prefix.length()),
+                        Map.Entry::getValue,
+                        (one, other) -> one,
+                        TreeMap::new));
     }
 
     private Map<String, String> state() throws IOException {

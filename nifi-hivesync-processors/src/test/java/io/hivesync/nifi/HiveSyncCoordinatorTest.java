@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hivesync.model.Stoppage;
+import io.hivesync.sink.PeriodWatch;
 import io.hivesync.testing.StoredJson;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.components.state.StateManager;
 import org.apache.nifi.components.state.StateMap;
 import org.apache.nifi.state.MockStateManager;
+import org.apache.nifi.util.TestRunners;
 import org.junit.jupiter.api.Test;
 
 class HiveSyncCoordinatorTest {
@@ -98,6 +101,22 @@ class HiveSyncCoordinatorTest {
                 })
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("other nodes");
+    }
+
+    @Test
+    void aCaptureCountsUntilItIsDeleted() throws IOException {
+        CaptureMySQLChanges kept = new CaptureMySQLChanges();
+        CaptureMySQLChanges deleted = new CaptureMySQLChanges();
+        List.of(kept, deleted).forEach(TestRunners::newTestRunner);
+        coordinator.setTableCount(kept.getIdentifier(), 1, 3);
+        coordinator.setTableCount(deleted.getIdentifier(), 2, 4);
+        assertThat(coordinator.followed()).isEqualTo(new PeriodWatch.Followed(7, Set.of()));
+
+        deleted.removed();
+        coordinator.setTableCount("deleted before this NiFi started", 3, 5);
+
+        assertThat(coordinator.followed()).isEqualTo(new PeriodWatch.Followed(3, Set.of(2L, 3L)));
+        assertThat(state.stored()).containsEntry("tables." + kept.getIdentifier(), "3 1");
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.canvas.FlowQueue;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
@@ -13,6 +14,10 @@ import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -115,6 +120,40 @@ class ClusterIT {
         mirrors.forEach(mirror -> mirror.workload.resume());
         bringBack(dead);
         assertEqual();
+    }
+
+    /** Each node gets some of the heartbeats, and so both find that the same hours are complete. */
+    @Test
+    @LongTest
+    void aClusterSendsEachSignalOnce() throws Exception {
+        cluster.start();
+        Stack primary = cluster.primary();
+        BusyMirror mirror = new BusyMirror(primary, WritePath.DIRECT, 0);
+        mirrors.add(mirror);
+        // A zone may have any offset, so this one's hour ends three minutes from now.
+        Instant end = Instant.now().plus(Duration.ofMinutes(3)).truncatedTo(ChronoUnit.SECONDS);
+        ZoneOffset zone = ZoneOffset.ofTotalSeconds((int) -(end.getEpochSecond() % 3600));
+        mirror.sink().setProperties(Map.of("Signal Period", "Hour", "Signal Zone", zone.getId()));
+        mirror.capture().setProperties(Map.of("Heartbeat Interval", "2 sec"));
+        mirror.sink().autoTerminate("success", "partition");
+        FlowQueue signals = mirror.group().collect(mirror.sink(), "period");
+        for (FlowQueue queue : mirror.group().queues()) {
+            if (queue.destinationId().equals(mirror.sink().id())) {
+                queue.balanceRoundRobin();
+            }
+        }
+        mirror.begin();
+        Poll.until("the signal", Mirror.PATIENCE, () -> signals.size() > 0);
+
+        // A node's claim lasts a minute, and a second signal would come at its end.
+        Instant later = Instant.now().plus(Duration.ofSeconds(90));
+        Poll.until("the claim to run out", Mirror.PATIENCE, () -> Instant.now().isAfter(later));
+        assertEqual();
+
+        assertThat(signals.flowFiles())
+                .extracting(signal ->
+                        OffsetDateTime.parse(signal.get("hivesync.period.end")).toInstant())
+                .containsExactly(end);
     }
 
     /** Kills it with its sinks in the middle of a round, and returns when the other node has taken over. */

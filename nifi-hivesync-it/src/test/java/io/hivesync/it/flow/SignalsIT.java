@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.format.BatchHeader;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.MockFlow;
+import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.MySqlServer;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -24,6 +29,34 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(LocalStack.class)
 class SignalsIT {
     private static final ZoneId NEPAL = ZoneId.of("Asia/Kathmandu");
+
+    @Test
+    void aCaptureThatWasDeletedHoldsNoSignalBack(MySqlServer source, HiveServer hive) throws Exception {
+        try (MockFlow flow = new MockFlow(source, hive, WritePath.DIRECT);
+                MockCapture second = new MockCapture(source)) {
+            Instant start = Instant.now().minus(2, ChronoUnit.HOURS).truncatedTo(ChronoUnit.HOURS);
+            flow.sink.setProperty("Signal Period", "Hour");
+            flow.sink.getStateManager().setState(Map.of("signalled", start.toString()), Scope.CLUSTER);
+            flow.join(second);
+            second.run("CREATE TABLE unsent (id INT PRIMARY KEY)");
+            second.catchUp();
+            second.close();
+            flow.capture.run("CREATE TABLE a (id INT PRIMARY KEY)");
+            flow.sync();
+            assertThat(flow.sink.getFlowFilesForRelationship("period")).isEmpty();
+
+            ((CaptureMySQLChanges) second.runner.getProcessor()).removed();
+
+            Poll.until("a signal", Mirror.PATIENCE, () -> {
+                flow.deliver(flow.capturedAfterRestart());
+                return !flow.sink.getFlowFilesForRelationship("period").isEmpty();
+            });
+            flow.sink
+                    .getFlowFilesForRelationship("period")
+                    .get(0)
+                    .assertAttributeEquals("hivesync.period.start", start.toString());
+        }
+    }
 
     @Test
     void eachHourIsSignalledOnceWhenAllTablesHavePassedIt(MySqlServer source, HiveServer hive) throws Exception {

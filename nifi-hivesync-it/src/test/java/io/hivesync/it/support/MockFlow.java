@@ -87,6 +87,16 @@ public final class MockFlow implements AutoCloseable {
         runner.setProperty(property, property);
     }
 
+    /** Gives another capture this flow's coordinator, whose state starts afresh. */
+    public void join(MockCapture other) throws InitializationException {
+        ControllerService coordinator = sink.getControllerService("Coordinator");
+        attach(
+                other.runner,
+                "Coordinator",
+                coordinator,
+                Map.of("Flow Name", name, "Housekeeping Database", housekeeping));
+    }
+
     public String housekeeping() {
         return housekeeping;
     }

@@ -32,6 +32,7 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     private final CaptureLink link;
     private final StateManager states;
     private long toldTables = -1;
+    private long toldEpoch;
 
     public ProcessorHost(String id, ProcessContext context, @Nullable Coordination coordinator, ComponentLog log) {
         this.id = id;
@@ -90,10 +91,11 @@ public final class ProcessorHost implements CaptureHost, AutoCloseable {
     }
 
     @Override
-    public void follows(long tables) {
+    public void follows(long epoch, long tables) {
         try {
-            if (coordinator != null && tables != toldTables) {
-                coordinator.setTableCount(id, tables);
+            if (coordinator != null && (tables != toldTables || epoch != toldEpoch)) {
+                coordinator.setTableCount(id, epoch, tables);
+                toldEpoch = epoch;
                 toldTables = tables;
             }
         } catch (IOException e) {

@@ -2,6 +2,7 @@ package io.hivesync.nifi.common;
 
 import io.hivesync.model.Stoppage;
 import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.sink.PeriodWatch;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,9 @@ public interface Coordination {
     /** Notes that a sink writes the flow's tables, and returns whether any other on this node has done so. */
     boolean sharesTables(String sink);
 
-    void setTableCount(String capture, long tables) throws IOException;
+    /** Notes how many tables the capture with this id follows, and the epoch of their generations. */
+    void setTableCount(String capture, long epoch, long tables) throws IOException;
 
-    /** Returns how many tables all of the flow's captures follow. */
-    long tableCount() throws IOException;
+    /** Returns what the flow's captures follow now. */
+    PeriodWatch.Followed followed() throws IOException;
 }

@@ -53,7 +53,7 @@ public final class PeriodSignals {
         this.zone = Descriptors.zone(context, ZONE);
         this.stored = new StoredSignals(context.getStateManager(), Clock.SYSTEM);
         this.watch =
-                new PeriodWatch(new Periods(unit, zone), ledger, stored, () -> tableCount(coordinator), Clock.SYSTEM);
+                new PeriodWatch(new Periods(unit, zone), ledger, stored, () -> followed(coordinator), Clock.SYSTEM);
         this.log = log;
     }
 
@@ -67,9 +67,9 @@ public final class PeriodSignals {
                         context, Periods.Unit.valueOf(period.toUpperCase(Locale.ROOT)), ledger, coordinator, log);
     }
 
-    private static long tableCount(Coordination coordinator) throws StoreException {
+    private static PeriodWatch.Followed followed(Coordination coordinator) throws StoreException {
         try {
-            return coordinator.tableCount();
+            return coordinator.followed();
         } catch (IOException e) {
             throw StoreException.retryable("Cannot read the coordinator's state: " + e.getMessage() + ".");
         }

@@ -54,6 +54,11 @@ public record FlowQueue(Rest rest, String id, String sourceId, String destinatio
         rest.update("/connections/" + id, Map.of("backPressureObjectThreshold", flowFiles));
     }
 
+    /** Spreads the FlowFiles over the nodes of a cluster. */
+    public void balanceRoundRobin() throws IOException {
+        rest.update("/connections/" + id, Map.of("loadBalanceStrategy", "ROUND_ROBIN"));
+    }
+
     public void takeNewestFirst() throws IOException {
         rest.update(
                 "/connections/" + id,

@@ -83,9 +83,11 @@ public final class RunContext {
                 events.count(),
                 cursor.landmarks());
         Outbox.Receiver linked = (delivery, state) -> {
-            host.follows(tables.all().stream()
-                    .filter(table -> table.generation() != null || table.wantsCopy())
-                    .count());
+            host.follows(
+                    state.epoch(),
+                    tables.all().stream()
+                            .filter(table -> table.generation() != null || table.wantsCopy())
+                            .count());
             receiver.accept(delivery);
             host.link().delivered(new CaptureLink.Status(settings, state, server), delivery.batches());
         };

@@ -19,8 +19,8 @@ public interface CaptureHost {
     /** Receives the whole list of stopped tables whenever it changes. */
     default void stoppages(List<Stoppage> stoppages) throws IOException {}
 
-    /** Receives the number of tables that have or will get batches, before any delivery for which it has changed. */
-    default void follows(long tables) {}
+    /** Receives, before each delivery, the epoch and the number of tables that have or will get batches. */
+    default void follows(long epoch, long tables) {}
 
     /** Must return the same link on every call. */
     CaptureLink link();
