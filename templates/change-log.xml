@@ -106,6 +106,13 @@
                 </value>
               </entry>
               <entry>
+                <key>Hive Database Connection Pooling Service</key>
+                <value>
+                  <name>Hive Database Connection Pooling Service</name>
+                  <identifiesControllerService>org.apache.nifi.dbcp.DBCPService</identifiesControllerService>
+                </value>
+              </entry>
+              <entry>
                 <key>Heartbeat Interval</key>
                 <value>
                   <name>Heartbeat Interval</name>
@@ -128,6 +135,10 @@
               <entry>
                 <key>Coordinator</key>
                 <value>0ac1449e-3246-5a34-9b36-563a4285ee96</value>
+              </entry>
+              <entry>
+                <key>Hive Database Connection Pooling Service</key>
+                <value>10448b47-d13a-5e6d-b16f-5447fa76b292</value>
               </entry>
               <entry>
                 <key>Heartbeat Interval</key>

@@ -245,6 +245,14 @@ public final class StatusEntries {
         return new StatusEntry(now(), StatusEntry.Kind.MADE, subject, generation, values);
     }
 
+    /** Returns the entry that records what has been cleared from a table. */
+    public static StatusEntry cleared(HiveName name, Map<String, String> what) {
+        Map<String, String> values = new TreeMap<>(what);
+        values.put("name", name.toString());
+        return new StatusEntry(
+                now(), StatusEntry.Kind.CLEARED, Digests.hex("cleared " + name, SUBJECT_DIGITS), "", values);
+    }
+
     public static String removal(Thing thing, HiveName name) {
         return thing == Thing.MARKS
                 ? "ALTER TABLE " + name.quoted() + " UNSET TBLPROPERTIES IF EXISTS ('" + Names.FLOW_PROPERTY + "')"

@@ -31,7 +31,9 @@ public record StatusEntry(
         /** Says whether capture has stopped a source table. */
         STOP,
         /** Names an object that the flow has created. */
-        MADE
+        MADE,
+        /** Says which excluded columns have been cleared from a Hive table. */
+        CLEARED
     }
 
     /** Returns the entries that no other outranks. */

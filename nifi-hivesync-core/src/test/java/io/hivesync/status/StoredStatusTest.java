@@ -52,7 +52,7 @@ class StoredStatusTest {
         StatusEntry row = StoredJson.read(json, StatusEntry.class);
 
         assertThat(Json.print(row)).isEqualTo(json);
-        assertThat(StoredJson.enumsIn(row)).containsExactly("STATE FRESH STOP MADE");
+        assertThat(StoredJson.enumsIn(row)).containsExactly("STATE FRESH STOP MADE CLEARED");
     }
 
     @ParameterizedTest

@@ -4,12 +4,16 @@ import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveChecks;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.Fallback;
+import io.hivesync.hive.ledger.HeldTable;
 import io.hivesync.hive.ledger.HiveLedger;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.leftover.Cleanup;
+import io.hivesync.hive.leftover.LeftoverChecks;
 import io.hivesync.hive.log.HiveLogStore;
 import io.hivesync.hive.read.HiveMirrorReader;
 import io.hivesync.model.Target;
+import io.hivesync.model.rules.Exclusions;
 import io.hivesync.status.LedgerCache;
 import io.hivesync.status.Zones;
 import io.hivesync.store.Destination;
@@ -18,6 +22,7 @@ import io.hivesync.store.LogStore;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.MirrorStore;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Check;
 import io.hivesync.util.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -56,9 +61,25 @@ public final class HiveDestination implements Destination {
 
     /** Returns a reader of a flow's mirrors, which uses only HiveServer2. */
     public static MirrorReader reader(HiveSession hive, String flow, String housekeeping) {
+        return toRead(hive, flow, housekeeping).reader();
+    }
+
+    /** Lists what a flow's tables have of the columns that its captures exclude. */
+    public static List<Check> verify(HiveSession hive, String flow, String housekeeping, List<Exclusions> captures) {
+        HiveDestination destination = toRead(hive, flow, housekeeping);
+        return new LeftoverChecks(hive, destination.settings, destination::ledger).of(captures);
+    }
+
+    private static HiveDestination toRead(HiveSession hive, String flow, String housekeeping) {
         SinkSettings settings =
                 new SinkSettings(flow, housekeeping, new Zones(ZoneOffset.UTC, false), null, null, null);
-        return new HiveDestination(hive, settings, warning -> {}, Clock.SYSTEM).reader();
+        return new HiveDestination(hive, settings, warning -> {}, Clock.SYSTEM);
+    }
+
+    /** Returns the work of {@link Cleanup}, which ends with this destination's other steps. */
+    public Upkeep cleanup(Optional<Duration> retention, Cleanup.Host host) {
+        HeldTable held = new HeldTable(hive, settings, compactions, new Fallback(warnings, clock));
+        return new Cleanup(hive, settings, this::ledger, held, retention, host, clock).upkeep();
     }
 
     @Override

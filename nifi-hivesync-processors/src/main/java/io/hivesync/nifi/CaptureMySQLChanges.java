@@ -9,6 +9,7 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.Delivery;
 import io.hivesync.nifi.capture.CaptureOutput;
 import io.hivesync.nifi.capture.CaptureProperties;
+import io.hivesync.nifi.capture.ExclusionNotice;
 import io.hivesync.nifi.capture.OutputProperties;
 import io.hivesync.nifi.capture.ProcessorHost;
 import io.hivesync.nifi.capture.RunningCapture;
@@ -119,7 +120,7 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
 
     static final PropertyDescriptor COORDINATOR = Descriptors.service("Coordinator", Coordinator.class)
             .description(
-                    "The flow's coordinator. Through it, PutHiveChanges has a table copied again when a batch is lost.")
+                    "The flow's coordinator. Through it, PutHiveChanges has a table copied again when a batch is lost, and learns which columns to clear.")
             .build();
 
     private static final List<PropertyDescriptor> PROPERTIES = CaptureProperties.all(COORDINATOR);
@@ -163,9 +164,13 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
             ProcessContext context, ComponentLog log, Map<String, String> attributes) {
         StateManager known = states;
         try {
-            return Verification.of(SourceChecks.verify(
-                    CaptureProperties.read(context),
-                    known == null ? Map.of() : known.getState(Scope.CLUSTER).toMap()));
+            CaptureSettings settings = CaptureProperties.read(context);
+            Map<String, String> state =
+                    known == null ? Map.of() : known.getState(Scope.CLUSTER).toMap();
+            List<Check> checks = new ArrayList<>(SourceChecks.verify(settings, state));
+            checks.addAll(
+                    new ExclusionNotice(getIdentifier(), context, settings, state, coordinator(context)).verify());
+            return Verification.of(checks);
         } catch (IOException | CaptureException e) {
             return Verification.of(List.of(Check.failed("Read the state", String.valueOf(e.getMessage()))));
         }
@@ -219,7 +224,8 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
             Map<String, String> state =
                     context.getStateManager().getState(Scope.CLUSTER).toMap();
             CaptureSettings settings = CaptureProperties.read(context);
-            Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
+            Coordinator coordinator = coordinator(context);
+            new ExclusionNotice(getIdentifier(), context, settings, state, coordinator).send();
             ProcessorHost host = new ProcessorHost(getIdentifier(), context, coordinator, getLogger());
             run = new RunningCapture(
                     Capture.start(settings, state, host), host, context.getStateManager(), getLogger());
@@ -230,6 +236,10 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
             }
         }
         return run;
+    }
+
+    private static @Nullable Coordinator coordinator(ProcessContext context) {
+        return context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
     }
 
     private boolean isCurrent(RunningCapture run) {

@@ -1,6 +1,7 @@
 package io.hivesync.nifi;
 
 import io.hivesync.model.Stoppage;
+import io.hivesync.model.rules.Exclusions;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.nifi.common.CanvasCaptures;
 import io.hivesync.nifi.common.ClusterState;
@@ -21,6 +22,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.Stateful;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
@@ -40,7 +42,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 @Stateful(
         scopes = Scope.CLUSTER,
         description =
-                "The tables that a sink has asked to have copied again, those that capture has stopped, and how many it follows.")
+                "The tables that a sink has asked to have copied again, those that capture has stopped, how many it follows, and which columns it excludes.")
 public class HiveSyncCoordinator extends AbstractControllerService implements Coordinator, VerifiableControllerService {
     static final PropertyDescriptor FLOW_NAME = Descriptors.withDefault("Flow Name", "mirror")
             .description(
@@ -63,6 +65,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
     // Each other key of the state is that of a table for which a sink has requested a copy.
     private static final String STOPPED = "stopped.";
     private static final String TABLES = "tables.";
+    private static final String EXCLUDED = "excluded.";
 
     private final Map<String, CaptureLink> captures = new ConcurrentHashMap<>();
     private final Set<String> sinks = ConcurrentHashMap.newKeySet();
@@ -105,7 +108,7 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
     public Map<String, Long> copyRequests() throws IOException {
         Map<String, Long> requests = new HashMap<>();
         state().forEach((key, batch) -> {
-            if (!key.startsWith(STOPPED) && !key.startsWith(TABLES)) {
+            if (Stream.of(STOPPED, TABLES, EXCLUDED).noneMatch(key::startsWith)) {
                 requests.put(key, Long.valueOf(batch));
             }
         });
@@ -167,6 +170,22 @@ public class HiveSyncCoordinator extends AbstractControllerService implements Co
         }
         deleted.removeAll(present);
         return new PeriodWatch.Followed(tables, deleted);
+    }
+
+    @Override
+    public void setExclusions(String capture, Exclusions exclusions) throws IOException {
+        update(state -> state.put(EXCLUDED + capture, Json.compress(exclusions)));
+    }
+
+    @Override
+    public Map<String, Exclusions> exclusions() throws IOException {
+        Map<String, Exclusions> all = new TreeMap<>();
+        for (Map.Entry<String, String> entry : entries(EXCLUDED).entrySet()) {
+            if (CanvasCaptures.has(entry.getKey())) {
+                all.put(entry.getKey(), Json.decompress(entry.getValue(), Exclusions.class));
+            }
+        }
+        return all;
     }
 
     /** Returns the entries of one kind, by the id of their capture. */

@@ -21,6 +21,7 @@ import io.hivesync.nifi.common.Relationships;
 import io.hivesync.nifi.common.Triggers;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.nifi.hiveql.ScriptRouter;
+import io.hivesync.nifi.sink.CleanupThread;
 import io.hivesync.nifi.sink.LogProperties;
 import io.hivesync.nifi.sink.PartitionAnnouncer;
 import io.hivesync.nifi.sink.PeriodSignals;
@@ -31,7 +32,6 @@ import io.hivesync.nifi.sink.SinkRound;
 import io.hivesync.nifi.sink.StagingProperties;
 import io.hivesync.sink.Sink;
 import io.hivesync.status.Zones;
-import io.hivesync.store.Destination;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.AbandonableCalls;
@@ -142,7 +142,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             .build();
     static final PropertyDescriptor CONCURRENT_MERGES = Descriptors.withDefault("Max Concurrent Merges", "4")
             .description(
-                    "How many tables each NiFi node merges at once. The pool needs as many connections, and two more.")
+                    "How many tables each NiFi node merges at once. The pool needs as many connections, and three more.")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
             .build();
     static final PropertyDescriptor ROUND_SIZE = Descriptors.withDefault("Max Round Size", "128 MB")
@@ -180,6 +180,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
     private volatile @Nullable Provenance provenance;
     private volatile @Nullable RecordSink records;
     private volatile @Nullable PeriodSignals signals;
+    private volatile @Nullable CleanupThread cleanup;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -205,6 +206,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                 LogProperties.OPERATIONS,
                 LogProperties.SUFFIX,
                 LogProperties.DELAY,
+                CleanupThread.RETENTION,
                 PeriodSignals.PERIOD,
                 PeriodSignals.ZONE);
     }
@@ -265,7 +267,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                         ? staging(context, StagingProperties.writer(context.getStateManager()))
                         : null,
                 new AvroCodec());
-        Destination destination = new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM);
+        HiveDestination destination = new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM);
         signals = PeriodSignals.of(context, destination.ledger(), coordinator, getLogger());
         sink = new Sink(
                 destination,
@@ -280,6 +282,9 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                 getLogger()::warn,
                 Clock.SYSTEM);
         provenance = new Provenance(connections(context));
+        CleanupThread started = new CleanupThread(coordinator, getNodeTypeProvider(), getLogger());
+        started.start(context, destination);
+        cleanup = started;
     }
 
     @Override
@@ -347,13 +352,15 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
 
     @OnUnscheduled
     public void cancel() {
+        Optional.ofNullable(cleanup).ifPresent(CleanupThread::silence);
         Optional.ofNullable(sink).ifPresent(Sink::cancel);
         Optional.ofNullable(records).ifPresent(RecordSink::cancel);
     }
 
     @OnStopped
     public void stop() {
-        AbandonableCalls.closeAll(getLogger()::warn, sink, records);
+        AbandonableCalls.closeAll(getLogger()::warn, sink, records, cleanup);
+        cleanup = null;
         sink = null;
         records = null;
     }

@@ -16,10 +16,12 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Decides when to ask Hive to compact a table or partition, and warns if a compaction stalls or fails. Any thread may report a
@@ -28,6 +30,8 @@ import java.util.function.Consumer;
 public final class Compactions {
     private static final int DELTAS_WORTH_COMPACTING = 20;
     private static final int MOST_COUNTED = 100_000;
+    private static final int MOST_DEMANDS_AT_ONCE = 20;
+    private static final long UNASKED = Long.MAX_VALUE;
     private static final Duration BETWEEN_REQUESTS = Duration.ofMinutes(1);
     private static final Duration STALL_TIME = Duration.ofMinutes(30);
     private static final String HARM = " Until then, each write makes the table slower to read and to write.";
@@ -41,6 +45,8 @@ public final class Compactions {
     private final Map<TablePartition, Instant> notBefore = new HashMap<>();
     private final Set<TablePartition> watched = new HashSet<>();
     private final Map<Compactor.Entry, Instant> unchangedSince = new HashMap<>();
+    /** For each demand, the order of the newest compaction that Hive listed before it was asked. */
+    private final Map<TablePartition, Long> demanded = new LinkedHashMap<>();
 
     public Compactions(HiveSession hive, Consumer<String> warnings) {
         this(new SqlCompactor(hive), warnings);
@@ -77,6 +83,19 @@ public final class Compactions {
         counts.compute(count.place(), (place, old) -> count.deltas() < DELTAS_WORTH_COMPACTING ? null : count);
     }
 
+    /**
+     * Insists on a major compaction that begins from now on, so that no file keeps a value which was overwritten. It is asked for
+     * until one succeeds, even where automatic compaction is off. Only the thread that attends may call this.
+     */
+    public void demand(TablePartition place) {
+        demanded.put(place, UNASKED);
+    }
+
+    /** Returns the tables with a {@link #demand} that Hive has yet to meet. */
+    public Set<HiveName> owed() {
+        return demanded.keySet().stream().map(TablePartition::table).collect(Collectors.toSet());
+    }
+
     /** Returns the task that calls {@link #attend} regularly. */
     public Destination.Upkeep upkeep(Clock clock) {
         return new Destination.Upkeep("look after compaction", Duration.ofSeconds(15), () -> attend(clock.now()));
@@ -85,7 +104,9 @@ public final class Compactions {
     /** Follows the requests that were made, and makes those that are due. */
     public void attend(Instant now) throws StoreException {
         notBefore.values().removeIf(time -> !time.isAfter(now));
-        if (watched.isEmpty() && counts.values().stream().noneMatch(this::isDue)) {
+        if (watched.isEmpty()
+                && notBefore.keySet().containsAll(demanded.keySet())
+                && counts.values().stream().noneMatch(this::isDue)) {
             return;
         }
         List<Compactor.Entry> entries = compactor.list();
@@ -97,6 +118,41 @@ public final class Compactions {
             if (isDue(count)) {
                 counts.remove(count.place());
                 request(count, of(count.place(), entries), now);
+            }
+        }
+        // A log can have thousands of partitions, which must not fill the queue that all of Hive's tables share.
+        for (TablePartition place : demanded.keySet().stream()
+                .filter(one -> !notBefore.containsKey(one))
+                .limit(MOST_DEMANDS_AT_ONCE)
+                .toList()) {
+            insist(place, of(place, entries), now);
+        }
+    }
+
+    private void insist(TablePartition place, List<Compactor.Entry> entries, Instant now) {
+        long before = demanded.getOrDefault(place, UNASKED);
+        if (entries.stream().anyMatch(entry -> entry.order() > before && entry.major() && entry.hasSucceeded())) {
+            demanded.remove(place);
+            return;
+        }
+        watched.add(place);
+        if (entries.stream().anyMatch(Compactor.Entry::isOutstanding)) {
+            return;
+        }
+        try {
+            compactor.request(new DeltaCount(place, 0, true));
+            demanded.put(
+                    place,
+                    entries.stream().mapToLong(Compactor.Entry::order).max().orElse(-1));
+        } catch (StoreException e) {
+            HiveFault fault = HiveFault.of(e);
+            if (fault.kind() == HiveFault.Kind.MISSING) {
+                demanded.remove(place);
+            } else if (!fault.meansCompactionIsNeedless() && !fault.isRetryable()) {
+                notBefore.put(place, now.plus(STALL_TIME));
+                warnings.accept(
+                        "Cannot ask Hive to compact " + place + ": " + e.getMessage()
+                                + " Let the Hive user alter the table. Until then, its files keep the values of excluded columns.");
             }
         }
     }

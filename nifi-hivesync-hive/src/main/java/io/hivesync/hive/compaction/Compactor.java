@@ -24,7 +24,7 @@ interface Compactor {
      * @param order a number that is greater for a later request
      * @param error the cause of a failure, which Hive shows only from version 4 on
      */
-    record Entry(TablePartition place, long order, String state, String error) {
+    record Entry(TablePartition place, long order, boolean major, String state, String error) {
         static final String WAITING = "initiated";
         static final String UNCLEANED = "ready for cleaning";
 
@@ -37,9 +37,16 @@ interface Compactor {
         }
 
         boolean hasFailed() {
-            // Hive 4 also refuses where it finds nothing to do.
-            return state.equals("failed")
-                    || (state.equals("refused") && !error.contains("None of the compaction thresholds"));
+            return state.equals("failed") || (state.equals("refused") && !wasNeedless());
+        }
+
+        boolean hasSucceeded() {
+            return state.equals("succeeded") || state.equals(UNCLEANED) || wasNeedless();
+        }
+
+        // Hive 4 also refuses where it finds nothing to do.
+        private boolean wasNeedless() {
+            return state.equals("refused") && error.contains("None of the compaction thresholds");
         }
     }
 }

@@ -25,6 +25,7 @@ record MetastoreCompactor(Metastore metastore) implements Compactor {
                                 new HiveName(row.getDbname(), row.getTablename()),
                                 Objects.toString(row.getPartitionname(), "")),
                         row.getId(),
+                        row.getType() == CompactionType.MAJOR,
                         row.getState(),
                         Objects.toString(row.getErrorMessage(), "")))
                 .toList();

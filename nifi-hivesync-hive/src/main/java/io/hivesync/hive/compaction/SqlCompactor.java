@@ -31,6 +31,7 @@ record SqlCompactor(HiveSession hive) implements Compactor {
                 .map(row -> new Entry(
                         new TablePartition(new HiveName(row.get(first), row.get(first + 1)), row.get(first + 2)),
                         NumberUtils.toLong(row.get(first == 1 ? 0 : 6)),
+                        row.get(first + 3).equals("MAJOR"),
                         row.get(first + 4).toLowerCase(Locale.ROOT),
                         row.size() > ERROR_COLUMN ? row.get(ERROR_COLUMN) : ""))
                 .toList();

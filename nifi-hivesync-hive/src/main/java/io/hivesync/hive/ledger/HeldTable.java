@@ -69,9 +69,13 @@ public final class HeldTable implements HeldBatches {
     public HeldTable(HiveSession hive, SinkSettings settings, Compactions compactions, Fallback fallback) {
         this.hive = hive;
         this.settings = settings;
-        this.name = new HiveName(settings.housekeeping(), "held");
+        this.name = nameIn(settings.housekeeping());
         this.compactions = compactions;
         this.fallback = fallback;
+    }
+
+    public static HiveName nameIn(String housekeeping) {
+        return new HiveName(housekeeping, "held");
     }
 
     private BatchCodec codec() {

@@ -3,6 +3,7 @@ package io.hivesync.hive.ledger;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.jdbc.HiveQl;
@@ -15,6 +16,7 @@ import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Json;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,6 +148,14 @@ public final class ProgressTable {
                             ? "ALTER TABLE " + name.quoted() + " DROP IF EXISTS "
                                     + some.stream().map(this::partition).collect(joining(", ")) + " PURGE"
                             : "DELETE FROM " + name.quoted() + " WHERE entry IN (" + String.join(", ", some) + ")");
+        }
+    }
+
+    /** Takes objects out of the view of them. Their older entries go too, since those may name a table that is still in use. */
+    public void unlist(Collection<String> subjects) throws StoreException {
+        for (List<String> some : Iterables.partition(subjects, ENTRIES_PER_DELETE)) {
+            hive.write("DELETE FROM " + name.quoted() + " WHERE flow = " + flow
+                    + " AND get_json_object(fact, '$.subject') IN (" + HiveQl.list(some, HiveQl::literal) + ")");
         }
     }
 

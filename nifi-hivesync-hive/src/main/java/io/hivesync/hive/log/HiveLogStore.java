@@ -111,7 +111,8 @@ public final class HiveLogStore implements LogStore {
     }
 
     @Override
-    public void append(LogId id, List<LogRow> rows) throws StoreException {
+    public void append(LogId id, List<LogRow> arrived) throws StoreException {
+        List<LogRow> rows = own.storable(id, arrived);
         LogTable log = tableOf(id);
         try {
             if (tryDirectly(log, files -> () -> files.append(log, rows)).isEmpty()) {

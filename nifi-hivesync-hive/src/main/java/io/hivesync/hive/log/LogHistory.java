@@ -16,10 +16,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Records the shapes that each source table of a log has had in its newest generation. The view reads old rows by them. */
-record LogHistory(Map<String, Generation> byOrigin) {
-    static final LogHistory NONE = new LogHistory(Map.of());
+record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
+    static final LogHistory NONE = new LogHistory(Map.of(), PastColumns.NONE);
 
     private static final String PROPERTY = "hivesync.log.shapes";
+    private static final String PAST = "hivesync.log.past";
 
     /**
      * The source tables that have had the same shapes.
@@ -33,7 +34,7 @@ record LogHistory(Map<String, Generation> byOrigin) {
         }
     }
 
-    private record Generation(Sequence created, List<TableDefinition> shapes) {}
+    record Generation(Sequence created, List<TableDefinition> shapes) {}
 
     static LogHistory of(UserTable table) throws StoreException {
         String stored = table.properties().get(PROPERTY);
@@ -46,14 +47,20 @@ record LogHistory(Map<String, Generation> byOrigin) {
                 group.lives()
                         .forEach((origin, created) -> generations.put(origin, new Generation(created, group.shapes())));
             }
+            String past = table.properties().get(PAST);
+            return new LogHistory(
+                    generations, past == null ? PastColumns.NONE : Json.decompress(past, PastColumns.class));
         } catch (IOException | IllegalArgumentException e) {
             throw LogOwnership.changedByHand(table.name());
         }
-        return new LogHistory(generations);
     }
 
     Map<String, String> toProperties() {
-        return Map.of(PROPERTY, Json.compress(groups()));
+        Map<String, String> properties = new TreeMap<>(Map.of(PROPERTY, Json.compress(groups())));
+        if (!past.equals(PastColumns.NONE)) {
+            properties.put(PAST, Json.compress(past));
+        }
+        return properties;
     }
 
     /** Whether the batch's shape is recorded already, or belongs to an older generation. */
@@ -72,10 +79,14 @@ record LogHistory(Map<String, Generation> byOrigin) {
 
     LogHistory with(List<Batch> batches) {
         Map<String, Generation> generations = new TreeMap<>(byOrigin);
+        PastColumns ended = past;
         for (Batch batch : batches) {
             Generation generation = generations.get(batch.table().origin());
             if (!knows(generation, batch)) {
                 Sequence created = batch.table().created();
+                if (generation != null && !generation.created().equals(created)) {
+                    ended = ended.with(generation.shapes(), batch.definition());
+                }
                 List<TableDefinition> shapes = new ArrayList<>(
                         generation != null && generation.created().equals(created) ? generation.shapes() : List.of());
                 shapes.add(batch.definition());
@@ -83,7 +94,7 @@ record LogHistory(Map<String, Generation> byOrigin) {
                 generations.put(batch.table().origin(), new Generation(created, shapes));
             }
         }
-        return new LogHistory(generations);
+        return new LogHistory(generations, ended);
     }
 
     /** Groups the source tables by their shapes, with the largest group first. */

@@ -16,6 +16,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Digests;
@@ -59,6 +60,16 @@ final class OwnLogs {
     /** Returns the view of a log that {@link #follow} has seen, if it has one. */
     Optional<HiveName> viewOf(LogId id) {
         return Optional.ofNullable(views.get(id));
+    }
+
+    /** Returns the rows as a log that {@link #follow} has seen may store them. */
+    List<LogRow> storable(LogId id, List<LogRow> rows) {
+        Known cached = known.get(id);
+        return cached == null
+                ? rows
+                : rows.stream()
+                        .map(new LateRows(cached.history())::withoutExcluded)
+                        .toList();
     }
 
     /** Returns nothing if the log has no table yet. */

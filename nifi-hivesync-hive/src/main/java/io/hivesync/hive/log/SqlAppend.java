@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TimeZone;
 
 /** Appends rows to a log by HiveQL. Each statement leaves out those that the log has. */
 final class SqlAppend {
@@ -30,9 +29,7 @@ final class SqlAppend {
         this.fence = fence;
         this.hive = hive;
         this.longestLiteral = hive.longestLiteral();
-        this.serverZone = TimeZone.getTimeZone(hive.setting("system:user.timezone"))
-                .toZoneId()
-                .normalized();
+        this.serverZone = ParquetFiles.serverZone(hive);
     }
 
     boolean holdsAll(LogTable log, List<LogRow> rows) throws StoreException {
@@ -48,6 +45,14 @@ final class SqlAppend {
     }
 
     void append(LogTable log, List<LogRow> rows) throws StoreException {
+        if (log.isParquet() && !log.existing()) {
+            ParquetFiles.append(log.placesOf(rows).toList(), () -> write(log, rows));
+        } else {
+            write(log, rows);
+        }
+    }
+
+    private void write(LogTable log, List<LogRow> rows) throws StoreException {
         List<PackedChanges> packed = packed(log, rows);
         fence.run(log.name(), log.isOwnAcid(), fenced -> {
             for (PackedChanges changes : packed) {
@@ -71,18 +76,13 @@ final class SqlAppend {
             settings.put("hive.auto.convert.join", "false");
         }
         if (log.isParquet() && !log.existing()) {
-            settings.put("hive.parquet.date.proleptic.gregorian", "true");
-            settings.put("hive.parquet.write.int64.timestamp", Boolean.toString(writesPlainTimes(log)));
+            settings.putAll(ParquetFiles.settings(writesPlainTimes(log)));
         }
         return settings;
     }
 
-    // INT96 is what every engine reads, but Hive moves such a time from its own zone to UTC. Hive 4 has a form that it
-    // does not move.
     private boolean writesPlainTimes(LogTable log) throws StoreException {
-        return !log.existing()
-                && !serverZone.equals(ZoneOffset.UTC)
-                && hive.dialect().major() > 3;
+        return !log.existing() && ParquetFiles.writesPlainTimes(hive, serverZone);
     }
 
     /** Packs all rows first, so that every value is checked before the first statement runs. */

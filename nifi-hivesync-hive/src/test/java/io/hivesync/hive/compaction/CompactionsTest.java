@@ -106,6 +106,39 @@ class CompactionsTest {
     }
 
     @Test
+    void onlyAMajorCompactionThatBeganLaterMeetsADemand() throws StoreException {
+        List<List<String>> shown = new ArrayList<>(List.of(compaction(5, "MAJOR", "working")));
+        hive.answer("SHOW COMPACTIONS", () -> shown);
+        hive.answer("SHOW TBLPROPERTIES", () -> List.of(List.of("no_auto_compaction", "true")));
+        compactions.demand(new TablePartition(TABLE, ""));
+        attendAfter(Duration.ZERO);
+        assertThat(requests()).isEmpty();
+
+        shown.set(0, compaction(5, "MAJOR", "succeeded"));
+        attendAfter(Duration.ZERO);
+        shown.add(compaction(6, "MINOR", "succeeded"));
+        attendAfter(Duration.ZERO);
+        assertThat(requests()).hasSize(2).allMatch(sql -> sql.endsWith("'major'"));
+
+        shown.add(compaction(7, "MAJOR", "failed"));
+        attendAfter(Duration.ZERO);
+        attendAfter(Duration.ofMinutes(29));
+        assertThat(requests()).hasSize(2);
+        attendAfter(Duration.ofMinutes(1));
+        assertThat(requests()).hasSize(3);
+        assertThat(warnings).singleElement().asString().contains("has failed");
+        assertThat(compactions.owed()).containsExactly(TABLE);
+
+        shown.add(compaction(8, "MAJOR", "ready for cleaning"));
+        attendAfter(Duration.ZERO);
+        assertThat(compactions.owed()).isEmpty();
+    }
+
+    private static List<String> compaction(int id, String type, String state) {
+        return List.of(Integer.toString(id), "shop", "orders", " --- ", type, state, "", "", "", "", "", "", "");
+    }
+
+    @Test
     void noRequestIsMadeWhileOneIsRunning() throws StoreException {
         hiveShows("working", "");
         pileUpAndAttendAfter(Duration.ZERO);

@@ -101,6 +101,15 @@ public final class MockFlow implements AutoCloseable {
         return housekeeping;
     }
 
+    /** Gives capture a pool, as the templates do. */
+    public void connectCaptureToHive() throws IOException, InitializationException {
+        attach(
+                capture.runner,
+                "Hive Database Connection Pooling Service",
+                new HiveConnectionPool(),
+                Map.of("Database Connection URL", hive.address(), "Database User", HiveServer.USER));
+    }
+
     /** Restarts capture with another value. */
     public void set(String property, String value) {
         capture.close();

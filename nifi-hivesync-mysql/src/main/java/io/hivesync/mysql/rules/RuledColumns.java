@@ -125,7 +125,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
     }
 
     /** Returns the names that the rules exclude, and those that such columns have been renamed to. */
-    List<String> excludedNames(Ruling ruling, TableRules rules) {
+    public List<String> excludedNames(Ruling ruling, TableRules rules) {
         Stream<String> followed = mentions.stream()
                 .filter(mention -> mention.isLeftOut(rules))
                 .flatMap(mention -> Stream.of(mention.named(), mention.now()));

@@ -44,7 +44,8 @@ public final class CaptureProperties {
 
     static final PropertyDescriptor POOL = Descriptors.hivePool()
             .description(
-                    "Connections to HiveServer2, for looking up the rows that a foreign key's cascade has changed. Without it and a Coordinator, each cascade costs a copy of the child.")
+                    "Connections to HiveServer2, for looking up the rows that a foreign key's cascade has changed. Without it and a Coordinator, each cascade costs a copy of the child."
+                            + " Verify uses it to list the tables that have excluded columns.")
             .build();
     static final PropertyDescriptor BATCH_SIZE = Descriptors.withDefault("Batch Size", "8 MB")
             .description("The heap that waiting changes may hold, over all tables, before they go out. Capture holds a"
@@ -74,7 +75,15 @@ public final class CaptureProperties {
     public static List<PropertyDescriptor> all(PropertyDescriptor coordinator) {
         return Stream.of(
                         SourceProperties.ACCOUNT,
-                        List.of(DATABASES, TABLES, RULES, TARGET_DATABASE, PREFIX, coordinator, POOL),
+                        List.of(
+                                DATABASES,
+                                TABLES,
+                                RULES,
+                                ExclusionNotice.OLDER,
+                                TARGET_DATABASE,
+                                PREFIX,
+                                coordinator,
+                                POOL),
                         OutputProperties.ALL,
                         List.of(BATCH_SIZE, BATCH_LATENCY, HEARTBEAT, STATE_SIZE),
                         CopyProperties.ALL,

@@ -1,6 +1,7 @@
 package io.hivesync.nifi.common;
 
 import io.hivesync.model.Stoppage;
+import io.hivesync.model.rules.Exclusions;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import io.hivesync.sink.PeriodWatch;
 import java.io.IOException;
@@ -33,6 +34,12 @@ public interface Coordination {
 
     /** Returns what any of the flow's captures has stopped following. */
     List<Stoppage> stoppages() throws IOException;
+
+    /** Replaces the record of what the capture with this id excludes. */
+    void setExclusions(String capture, Exclusions exclusions) throws IOException;
+
+    /** Returns those records by the id of their capture. A deleted capture has none. */
+    Map<String, Exclusions> exclusions() throws IOException;
 
     /** Notes that a sink writes the flow's tables, and returns whether any other on this node has done so. */
     boolean sharesTables(String sink);

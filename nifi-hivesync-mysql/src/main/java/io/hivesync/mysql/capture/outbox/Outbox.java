@@ -75,7 +75,7 @@ public final class Outbox {
         this.latency = new Alarm(clock);
         this.pause = new Alarm(clock);
         this.checkpoints = new CheckpointSchedule(settings.stateBytes(), clock);
-        this.number = (storedNumber / NUMBERS_PER_RUN + 1) * NUMBERS_PER_RUN;
+        this.number = numberOfRunAfter(storedNumber);
 
         this.deliveredBoundary = cursor.boundary();
     }
@@ -155,5 +155,10 @@ public final class Outbox {
                 sent.stream().filter(batch -> !batch.changes().isEmpty()).count();
         pause.set(PAUSE_PER_BATCH.multipliedBy(withRows));
         receiver.accept(new Delivery(sent, drained, checkpoint.apply(state)), state);
+    }
+
+    /** Returns the number above which a run that starts from a state with this number counts its batches. */
+    public static long numberOfRunAfter(long storedNumber) {
+        return (storedNumber / NUMBERS_PER_RUN + 1) * NUMBERS_PER_RUN;
     }
 }

@@ -1,0 +1,156 @@
+package io.hivesync.model.rules;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import io.hivesync.model.Names;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one capture's rules exclude, and what they have always excluded. The sink clears from Hive the columns that are excluded now
+ * and once were not. The others are <em>older</em>: their rules were there before the first record of them, as at an upgrade.
+ *
+ * @param earlier what each set of rules so far has excluded, as far as all of them name the column
+ * @param sent the excluded columns that capture was sending when their rule came, by {@link #keyOf} their table
+ * @param firstBatch no batch from this number on has a value of an excluded column
+ */
+public record Exclusions(Rules rules, Set<List<Entry>> earlier, Map<String, Sent> sent, long firstBatch) {
+    private static final Set<List<Entry>> NONE_OLDER = Set.of(List.of());
+    private static final LoadingCache<String, Pattern> PATTERNS = CacheBuilder.newBuilder()
+            .softValues()
+            .build(CacheLoader.from(
+                    text -> Pattern.compile(text, Pattern.DOTALL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)));
+
+    /** Two regular expressions, for the names of a database and of a table. */
+    public record Tables(String database, String table) {
+        public static Tables of(Pattern database, Pattern table) {
+            return new Tables(database.pattern(), table.pattern());
+        }
+
+        boolean include(TableName name) {
+            return PATTERNS.getUnchecked(database).matcher(name.database()).matches()
+                    && PATTERNS.getUnchecked(table).matcher(name.table()).matches();
+        }
+    }
+
+    public record Entry(Tables tables, List<String> columns) {}
+
+    /** The settings of a capture that decide what it excludes. */
+    public record Rules(String source, Tables captured, List<Entry> entries) {
+        public static Rules of(String source, Tables captured, TableRules rules) {
+            return new Rules(
+                    source,
+                    captured,
+                    rules.rules().stream()
+                            .map(rule -> new Entry(
+                                    Tables.of(rule.database(), rule.table()),
+                                    Objects.requireNonNullElse(rule.exclude(), List.of())))
+                            .filter(entry -> !entry.columns().isEmpty())
+                            .toList());
+        }
+    }
+
+    /**
+     * The excluded columns that one table was sending.
+     *
+     * @param generation the sequence from which the generation that had them exists
+     */
+    public record Sent(Sequence generation, List<String> columns) {}
+
+    /**
+     * An excluded column of one table.
+     *
+     * @param sentBy the generation that a new copy must replace, or null if none had the column when its rule came
+     */
+    public record Excluded(
+            String name, boolean older, @Nullable Sequence sentBy, long firstBatch) {}
+
+    /** Returns the record for a capture that has none yet. All that its rules exclude counts as older, unless it is being sent. */
+    public static Exclusions first(Rules rules, Map<String, Sent> sent, long firstBatch) {
+        return new Exclusions(rules, Set.of(rules.entries()), sent, firstBatch);
+    }
+
+    /** Returns the record after a change of the rules. */
+    public Exclusions changedTo(Rules next, Map<String, Sent> nowSent, long nextBatch) {
+        Set<List<Entry>> all = new HashSet<>(earlier);
+        all.add(next.entries());
+        return new Exclusions(next, inCommon(all), nowSent, nextBatch);
+    }
+
+    private static Set<List<Entry>> inCommon(Set<List<Entry>> all) {
+        Set<String> common = new HashSet<>(columnsOf(all.iterator().next().stream()));
+        all.forEach(entries -> common.retainAll(columnsOf(entries.stream())));
+        return all.stream()
+                .map(entries -> entries.stream()
+                        .map(entry -> new Entry(
+                                entry.tables(),
+                                entry.columns().stream()
+                                        .filter(common::contains)
+                                        .toList()))
+                        .filter(entry -> !entry.columns().isEmpty())
+                        .toList())
+                .collect(Collectors.toSet());
+    }
+
+    /** Returns this record with every exclusion counting as new. */
+    public Exclusions withNoneOlder() {
+        return new Exclusions(rules, NONE_OLDER, sent, firstBatch);
+    }
+
+    /** Returns false if no table has anything to clear, without a look at any. */
+    public boolean mayHaveNew() {
+        return !sent.isEmpty() || !(rules.entries().isEmpty() || earlier.equals(Set.of(rules.entries())));
+    }
+
+    public static String keyOf(TableName table) {
+        return table.digest("");
+    }
+
+    /** Returns the columns that are excluded from a table by every one of these captures that would capture it. */
+    public static List<Excluded> of(Collection<Exclusions> captures, String source, TableName table) {
+        List<List<Excluded>> each = captures.stream()
+                .filter(one -> one.rules.source().equals(source)
+                        && one.rules.captured().include(table))
+                .map(one -> one.of(table))
+                .toList();
+        return each.stream()
+                .flatMap(List::stream)
+                .filter(column -> each.stream()
+                        .allMatch(other -> other.stream().map(Excluded::name).anyMatch(column.name()::equals)))
+                .toList();
+    }
+
+    private List<Excluded> of(TableName table) {
+        Sent had = sent.getOrDefault(keyOf(table), new Sent(Sequence.NONE, List.of()));
+        List<Excluded> columns = new ArrayList<>();
+        had.columns().forEach(name -> columns.add(new Excluded(name, false, had.generation(), firstBatch)));
+        for (String name : columnsOf(rules.entries(), table)) {
+            if (had.columns().stream().noneMatch(other -> Names.areOfOneColumn(name, other))) {
+                boolean older = earlier.stream()
+                        .allMatch(entries -> columnsOf(entries, table).contains(name));
+                columns.add(new Excluded(name, older, null, firstBatch));
+            }
+        }
+        return columns;
+    }
+
+    private static List<String> columnsOf(List<Entry> entries, TableName table) {
+        return columnsOf(entries.stream().filter(entry -> entry.tables().include(table)));
+    }
+
+    private static List<String> columnsOf(Stream<Entry> entries) {
+        return entries.flatMap(entry -> entry.columns().stream()).distinct().toList();
+    }
+}

@@ -1,0 +1,74 @@
+package io.hivesync.hive.leftover;
+
+import com.google.common.collect.Maps;
+import io.hivesync.model.rules.Exclusions;
+import io.hivesync.store.Progress;
+import io.hivesync.util.Digests;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The excluded columns that concern one table, for each of its source tables. */
+record Demand(MadeTable table, Map<MadeTable.Origin, List<Exclusions.Excluded>> columns, SourceTables sources) {
+    private static final int DIGITS = 16;
+
+    static Demand of(
+            MadeTable table, List<Exclusions> captures, Predicate<Exclusions.Excluded> wanted, SourceTables sources) {
+        return new Demand(
+                table,
+                Maps.toMap(
+                        table.origins(),
+                        origin -> Exclusions.of(captures, origin.source(), origin.table()).stream()
+                                .filter(wanted)
+                                .toList()),
+                sources);
+    }
+
+    boolean isEmpty() {
+        return columns.values().stream().allMatch(List::isEmpty);
+    }
+
+    Map<MadeTable.Origin, List<String>> names() {
+        return Maps.transformValues(
+                columns,
+                own -> own.stream().map(Exclusions.Excluded::name).distinct().toList());
+    }
+
+    /** Returns the columns that capture was still sending when their rule came. */
+    Stream<Exclusions.Excluded> sent() {
+        return columns.values().stream().flatMap(List::stream).filter(column -> column.sentBy() != null);
+    }
+
+    boolean awaitsCopy() {
+        return columns.entrySet().stream()
+                .anyMatch(own ->
+                        !own.getValue().stream().allMatch(column -> sources.hasCopyWithout(own.getKey(), column)));
+    }
+
+    /** Returns the generations whose batches may still bring a value. */
+    Stream<Progress> behind() {
+        return columns.entrySet().stream()
+                .flatMap(own ->
+                        own.getValue().stream().flatMap(column -> sources.behind(own.getKey(), column.firstBatch())))
+                .distinct();
+    }
+
+    /** Returns a digest that changes with the columns, and when one is excluded a second time. */
+    String identity() {
+        return digest(columns.entrySet().stream()
+                .flatMap(own -> own.getValue().stream()
+                        .map(column -> own.getKey().label() + " " + column.name() + " " + column.sentBy())));
+    }
+
+    /** Returns a digest that changes whenever the sink has applied or held a batch that may have had a value. */
+    String arrivals() {
+        return digest(behind().map(generation -> generation.table().key() + " "
+                + generation.watermark().number() + " " + generation.withHeld().newestNumber() + " "
+                + generation.withHeld().newestMissing() + " " + generation.tally()));
+    }
+
+    static String digest(Stream<String> parts) {
+        return Digests.hex(parts.sorted().toList().toString(), DIGITS);
+    }
+}

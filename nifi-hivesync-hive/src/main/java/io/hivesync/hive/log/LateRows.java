@@ -1,0 +1,49 @@
+package io.hivesync.hive.log;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.hivesync.model.Column;
+import io.hivesync.model.LogEntry;
+import io.hivesync.model.Row;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.store.LogRow;
+import io.hivesync.util.Json;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/** Takes excluded columns out of rows that were sent before their rule came, and arrive after the log may have been cleared. */
+record LateRows(LogHistory history) {
+    LogRow withoutExcluded(LogRow row) {
+        LogHistory.Generation newest = history.byOrigin().get(row.generation().origin());
+        if (newest == null || !newest.created().isAfter(row.generation().created())) {
+            return row;
+        }
+        TableDefinition present = newest.shapes().get(newest.shapes().size() - 1);
+        List<Column> columns = row.shape().columns();
+        List<String> hidden =
+                columns.stream().map(Column::name).filter(present::excludes).toList();
+        if (hidden.isEmpty()) {
+            return row;
+        }
+        @Nullable Object[] values = new Object[columns.size()];
+        Arrays.setAll(
+                values,
+                place -> hidden.contains(columns.get(place).name())
+                        ? null
+                        : row.row().get(place));
+        LogEntry entry = row.entry();
+        String old = entry.old().isEmpty()
+                ? ""
+                : Uncheck.get(() -> Json.parse(entry.old(), ObjectNode.class))
+                        .remove(hidden)
+                        .toString();
+        return new LogRow(
+                row.generation(),
+                row.shape(),
+                row.sequence(),
+                row.key(),
+                new Row(Arrays.asList(values), row.row().keyBytes()),
+                new LogEntry(entry.kind(), entry.time(), old, entry.oldKey()));
+    }
+}

@@ -1,0 +1,138 @@
+package io.hivesync.hive.log;
+
+import static java.util.stream.Collectors.joining;
+
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.layout.Erasure;
+import io.hivesync.hive.layout.HiveColumn;
+import io.hivesync.hive.types.TableColumn;
+import io.hivesync.hive.types.UserTable;
+import io.hivesync.model.Names;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.store.StoreException;
+import io.hivesync.util.Json;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the values of source columns in a log that HiveSync made. */
+public final class LogColumns {
+    private static final String TYPE_SUFFIX =
+            "(__(boolean|(tiny|small|big)?int|float|double|decimal_\\d+_\\d+|string|binary|date|timestamp))?";
+    private static final String JSON_VALUE = "(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|[^,}]*+)";
+
+    private final LogTable log;
+    private final LogHistory history;
+    private final Set<String> fed;
+
+    private LogColumns(LogTable log, LogHistory history, Set<String> fed) {
+        this.log = log;
+        this.history = history;
+        this.fed = fed;
+    }
+
+    /**
+     * Refuses a log of another flow, and returns nothing for a table that is no log.
+     *
+     * @param fed the source tables that still write to it
+     */
+    public static Optional<LogColumns> of(UserTable table, String flow, Set<String> fed) throws StoreException {
+        Optional<LogOwnership> owner = LogOwnership.of(table, flow);
+        return owner.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new LogColumns(
+                        new LogTable(table, false, owner.get(), CommitTimeColumn.ALL), LogHistory.of(table), fed));
+    }
+
+    /** Returns whether the newest shape that the log has of a source table still has the column. */
+    public boolean stillGets(String origin, String column) {
+        return presentOf(origin).columns().stream().anyMatch(one -> Names.areOfOneColumn(one.name(), column));
+    }
+
+    /** Returns where a source table's rows have these columns, under any of their names. What the view still reads is left out. */
+    public Erasure find(String origin, Collection<String> columns) {
+        Set<String> viewedNames = new HashSet<>();
+        Set<TableColumn> viewed = new HashSet<>();
+        Set<Integer> present = presentOf(origin).places().keySet();
+        for (TableDefinition shape : shapesOf(origin)) {
+            for (HiveColumn column : log.columnsOf(shape)) {
+                if (present.contains(column.column().id())) {
+                    viewedNames.add(PastColumns.nameOf(column.column()));
+                    log.placeOf(column).ifPresent(viewed::add);
+                }
+            }
+        }
+        PastColumns past = history.past().with(shapesOf(origin), presentOf(origin));
+        Set<String> names = new TreeSet<>();
+        columns.forEach(column -> names.addAll(past.namesOf(column)));
+        names.removeAll(viewedNames);
+        Set<TableColumn> found = names.stream()
+                .flatMap(this::placesOf)
+                .filter(place -> !viewed.contains(place))
+                .collect(Collectors.toSet());
+        Map<String, String> rewritten = new TreeMap<>();
+        if (!found.isEmpty()) {
+            rewritten.put(OwnColumn.OLD.hiveName(), oldWithout(names));
+        }
+        if (!found.isEmpty() && names.stream().anyMatch(past.keys()::contains)) {
+            Stream.of(OwnColumn.KEY, OwnColumn.OLD_KEY)
+                    .forEach(key -> rewritten.put(key.hiveName(), onlyWhereViewed(key, origin)));
+        }
+        return new Erasure(found, found.stream().map(TableColumn::name).collect(Collectors.toSet()), rewritten);
+    }
+
+    private Stream<TableColumn> placesOf(String name) {
+        Pattern spellings = Pattern.compile(Erasure.spellingsOf(name)
+                        .map(column -> Pattern.quote(
+                                LogTable.nameOf(column, log.owner().mode())))
+                        .collect(joining("|", "(", ")"))
+                + TYPE_SUFFIX);
+        return log.table().columns().stream()
+                .filter(own ->
+                        !own.partitions() && spellings.matcher(own.name()).matches());
+    }
+
+    // A comma after the opening brace makes the first member look like the others. The JSON has no white space and no
+    // nesting.
+    private static String oldWithout(Set<String> names) {
+        String member =
+                names.stream().map(name -> Pattern.quote(Json.print(name))).collect(joining("|", ",(?iu:", "):"))
+                        + JSON_VALUE;
+        return replace(replace(replace(OwnColumn.OLD.quoted(), "^[{]", "{,"), member, ""), "^[{],", "{");
+    }
+
+    private static String replace(String text, String pattern, String replacement) {
+        return "regexp_replace(" + text + ", " + HiveQl.literal(pattern) + ", " + HiveQl.literal(replacement) + ")";
+    }
+
+    // The view reads only the newest generation, whose key has no excluded column.
+    private String onlyWhereViewed(OwnColumn key, String origin) {
+        LogHistory.Generation newest = history.byOrigin().get(origin);
+        return newest == null || !fed.contains(origin)
+                ? "''"
+                : "IF(" + OwnColumn.LIFE.quoted() + " >= "
+                        + HiveQl.literal(newest.created().toString()) + ", " + key.quoted() + ", '')";
+    }
+
+    private List<TableDefinition> shapesOf(String origin) {
+        LogHistory.Generation newest = history.byOrigin().get(origin);
+        return newest == null
+                ? List.of()
+                : newest.shapes().stream()
+                        .filter(shape -> !shape.columns().isEmpty())
+                        .toList();
+    }
+
+    private TableDefinition presentOf(String origin) {
+        List<TableDefinition> shapes = shapesOf(origin);
+        return shapes.isEmpty() || !fed.contains(origin) ? TableDefinition.NONE : shapes.get(shapes.size() - 1);
+    }
+}
