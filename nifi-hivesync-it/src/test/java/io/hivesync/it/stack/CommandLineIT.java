@@ -2,12 +2,26 @@ package io.hivesync.it.stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.hive.leftover.LeftoverChecks;
 import io.hivesync.it.stack.Launcher.Outcome;
 import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.Sources;
+import io.hivesync.it.support.WarehouseFiles;
 import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.canvas.Component;
+import io.hivesync.sandbox.canvas.Group;
+import io.hivesync.sandbox.canvas.Processor;
+import io.hivesync.sandbox.flow.Flow;
+import io.hivesync.sandbox.flow.MirrorFlow;
+import io.hivesync.sandbox.host.Poll;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +99,78 @@ class CommandLineIT {
 
         assertThat(outcome.status()).isEqualTo(1);
         assertThat(outcome.err()).contains(remedy);
+    }
+
+    @Test
+    void upRefusesRulesThatItCannotSet() throws IOException {
+        Path file = scratch.resolve("rules.yaml");
+        assertThat(run("", "up", "--rules", file.toString()))
+                .isEqualTo(new Outcome(
+                        1, "", "hivesync: There is no file " + file + ". Give --rules the path of a YAML file.\n"));
+        Files.writeString(file, "- exlude: ssn");
+        assertThat(run("", "up", "--rules", file.toString()).err()).contains("line 1", "exlude");
+        assertThat(run("", "up", "--no-flow", "--rules", file.toString()).err()).contains("Leave out --no-flow");
+        assertThat(Flow.MIRROR.find(stack)).isEmpty();
+    }
+
+    /** The flow is imported first, since the one that up imports would mirror every other test's database too. */
+    @Test
+    @LongTest
+    void upSetsTheRulesOfAStoppedFlowAndOfARunningOne() throws Exception {
+        String database = Sources.freshDatabase(stack.mysql(), "cli");
+        stack.mysql()
+                .run(
+                        "CREATE TABLE t (id INT PRIMARY KEY, a TEXT, b TEXT); INSERT INTO t VALUES (1, 'zqnever', 'zqsecret'); CREATE TABLE old AS SELECT b FROM t",
+                        database);
+        stack.hive().prepareHousekeeping("ledger_" + database);
+        Group group = MirrorFlow.add(
+                stack,
+                stack.writePath(),
+                Flow.MIRROR.groupName(),
+                Map.of(
+                        "Database Pattern",
+                        database,
+                        "Flow Name",
+                        database,
+                        "Housekeeping Database",
+                        "ledger_" + database));
+        try {
+            Path file = Files.writeString(scratch.resolve("rules.yaml"), "\ufeff- table: t\r\n  exclude: [a]\r\n");
+            assertThat(run("", "up", "--rules", file.toString()).status()).isZero();
+            assertThat(run("", "wait").status()).isZero();
+            assertThat(stack.hive().run("SELECT * FROM " + database + ".t"))
+                    .singleElement()
+                    .asString()
+                    .contains("zqsecret")
+                    .doesNotContain("zqnever");
+            stack.mysql().run("DROP TABLE old", database);
+            assertThat(run("", "wait").status()).isZero();
+
+            Files.writeString(file, "- exclude: [a, b]");
+            assertThat(run("", "up", "--rules", file.toString()).status()).isZero();
+            assertThat(run("", "wait").status()).isZero();
+            assertThat(stack.hive().run("SELECT * FROM " + database + ".t"))
+                    .singleElement()
+                    .asString()
+                    .doesNotContain("zqsecret");
+
+            WarehouseFiles files = new WarehouseFiles(stack.hive(), List.of(database, "ledger_" + database));
+            Poll.until(
+                    "the column to leave all files",
+                    Mirror.PATIENCE,
+                    () -> files.tablesWith("zqsecret").isEmpty());
+
+            assertThat(run("", "up").status()).isZero();
+            assertThat(group.resolve("#{Table Rules}")).isEqualTo("- exclude: [a, b]");
+            Processor capture = group.processor("CaptureMySQLChanges");
+            capture.stop();
+            assertThat(capture.verify())
+                    .filteredOn(check -> check.step().equals(LeftoverChecks.OLDER))
+                    .extracting(Component.Check::outcome)
+                    .containsExactly("SUCCESSFUL");
+        } finally {
+            group.remove();
+        }
     }
 
     private Outcome run(String input, String... arguments) throws IOException {

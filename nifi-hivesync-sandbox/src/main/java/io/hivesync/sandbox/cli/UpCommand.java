@@ -2,12 +2,16 @@ package io.hivesync.sandbox.cli;
 
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.flow.Flow;
+import io.hivesync.sandbox.flow.RulesFile;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.Site;
+import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.mysql.SourceKind;
 import io.hivesync.sandbox.nifi.NifiLine;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -52,10 +56,23 @@ final class UpCommand implements Callable<Integer> {
     @Nullable
     String writePath;
 
+    @Option(
+            names = "--rules",
+            paramLabel = "FILE",
+            description = "Sets Table Rules, also on a running flow. Default: the flow's rules.")
+    @Nullable
+    Path rules;
+
     @Override
     public Integer call() throws IOException {
         Stack stack = Stack.ofCommandLine();
         Flow chosen = flow == null ? stack.flow() : Flow.named(flow);
+        if (rules != null && noFlow) {
+            throw new StackException("Table Rules belong to a flow. Leave out --no-flow or --rules.");
+        }
+        Optional<String> tableRules = rules == null
+                ? Optional.empty()
+                : Optional.of(RulesFile.read(rules).valueFor(chosen));
         if (source != null) {
             stack.choose(SourceKind.named(source));
         }
@@ -73,7 +90,7 @@ final class UpCommand implements Callable<Integer> {
         }
         stack.up();
         if (!noFlow) {
-            chosen.ensureRunning(stack);
+            chosen.ensureRunning(stack, tableRules);
         }
         StatusCommand.printServers(stack);
         return 0;

@@ -1,9 +1,11 @@
 package io.hivesync.sandbox.flow;
 
+import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Choices;
+import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.host.Terminal;
 import io.hivesync.sandbox.mysql.MySqlServer;
@@ -24,6 +26,8 @@ public enum Flow {
     MIRROR,
     CLASSIC,
     CHANGE_LOG;
+
+    private static final String RULES = "Table Rules";
 
     public static Flow named(String label) throws StackException {
         return Choices.named("flow", label, values());
@@ -73,6 +77,11 @@ public enum Flow {
 
     /** Adds the flow unless it is there, and starts it on the stack's write path. */
     public void ensureRunning(Stack stack) throws IOException {
+        ensureRunning(stack, Optional.empty());
+    }
+
+    /** Sets the Table Rules before the flow starts, or restarts a running capture with them. */
+    public void ensureRunning(Stack stack, Optional<String> rules) throws IOException {
         stack.exclusively(() -> {
             requireNoOther(stack);
             Optional<Group> existing = find(stack);
@@ -81,9 +90,28 @@ public enum Flow {
                 MirrorFlow.switchTo(stack, group, stack.writePath());
             }
             stack.remember(this);
-            group.start();
+            boolean changed = rules.isPresent() && !rules.get().equals(group.resolve("#{" + RULES + "}"));
+            if (changed) {
+                startWith(stack, group, rules.get());
+            } else {
+                group.start();
+            }
             stack.nifi().awaitFlowWritten();
         });
+    }
+
+    /** Returns once capture has stored a state under the new rules, so that a wait which follows goes by them. */
+    private static void startWith(Stack stack, Group group, String rules) throws IOException {
+        group.processor("CaptureMySQLChanges").stop();
+        group.setParameters(Map.of(RULES, rules));
+        CaptureView capture = new CaptureView(stack, group);
+        Optional<Long> before = capture.state().map(CaptureState::batch);
+        group.start();
+        if (!Poll.within(
+                Duration.ofMinutes(1),
+                () -> !capture.state().map(CaptureState::batch).equals(before))) {
+            Terminal.say("Capture has the rules, and has not started yet. ./hivesync status shows why.");
+        }
     }
 
     /** Returns once Hive shows all that the source has committed. */
