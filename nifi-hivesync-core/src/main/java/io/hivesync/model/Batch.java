@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastWith for a change log, the number of the last earlier batch that had each operation
  * @param tally of its changes
  * @param cut null if the batch applies as soon as it arrives
+ * @param cascades what foreign keys have done between its changes. Each part has all of them.
  */
 public record Batch(
         TableId table,
@@ -24,7 +25,8 @@ public record Batch(
         @Nullable Part part,
         Map<Operation, Long> lastWith,
         RowCounts tally,
-        @Nullable Cut cut) {
+        @Nullable Cut cut,
+        List<Cascade> cascades) {
 
     public Batch(
             TableId table,
@@ -34,7 +36,17 @@ public record Batch(
             List<Change> changes,
             @Nullable Part part,
             Map<Operation, Long> lastWith) {
-        this(table, naming, definition, coverage, changes, part, lastWith, RowCounts.of(definition, changes), null);
+        this(
+                table,
+                naming,
+                definition,
+                coverage,
+                changes,
+                part,
+                lastWith,
+                RowCounts.of(definition, changes),
+                null,
+                List.of());
     }
 
     public Batch(TableId table, Naming naming, TableDefinition definition, Coverage coverage, List<Change> changes) {
@@ -42,11 +54,17 @@ public record Batch(
     }
 
     public Batch withoutChanges() {
-        return new Batch(table, naming, definition, coverage, List.of(), part, lastWith).at(cut);
+        return new Batch(table, naming, definition, coverage, List.of(), part, lastWith)
+                .at(cut)
+                .with(cascades);
     }
 
     public Batch at(@Nullable Cut place) {
-        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, place);
+        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, place, cascades);
+    }
+
+    public Batch with(List<Cascade> others) {
+        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, cut, others);
     }
 
     public Set<Operation> operations() {
@@ -68,7 +86,9 @@ public record Batch(
                     operation,
                     all.size() == 1
                             ? this
-                            : new Batch(table, naming, definition, coverage, some, part, lastWith).at(cut));
+                            : new Batch(table, naming, definition, coverage, some, part, lastWith)
+                                    .at(cut)
+                                    .with(cascades));
         }
         return parts;
     }

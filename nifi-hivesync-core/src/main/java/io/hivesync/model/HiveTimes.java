@@ -28,6 +28,15 @@ public final class HiveTimes {
         return SECONDS.format(time.atOffset(ZoneOffset.UTC).atZoneSameInstant(zone)) + utc.substring(SECONDS_LENGTH);
     }
 
+    /** Returns a time for which {@link #inZone} gives this text. Where the clocks went back, it is the earlier of two. */
+    public static String inUtc(String local, ZoneId zone) {
+        if (!isDate(local.getBytes(ISO_8859_1), 0)) {
+            return local;
+        }
+        LocalDateTime time = LocalDateTime.parse(local.substring(0, SECONDS_LENGTH), SECONDS);
+        return SECONDS.format(time.atZone(zone).withZoneSameInstant(ZoneOffset.UTC)) + local.substring(SECONDS_LENGTH);
+    }
+
     /** Takes {@code yyyy-MM-dd}, with or without {@code HH:mm:ss} and a fraction. */
     public static boolean fits(String text) {
         return fits(text.getBytes(ISO_8859_1), 0, text.length());

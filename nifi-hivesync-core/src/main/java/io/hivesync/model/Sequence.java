@@ -55,6 +55,11 @@ public record Sequence(long epoch, long transaction, long row) implements Compar
         return new Sequence(epoch, transaction, row < FIRST_COPY ? FIRST_COPY : (row | (ROWS_PER_COPY - 1)) + 1);
     }
 
+    /** Returns the sequence of the rows that this transaction's cascades leave. It follows all of its logged changes. */
+    public Sequence ofCascades() {
+        return new Sequence(epoch, transaction, FIRST_COPY - 1);
+    }
+
     /** Returns the last sequence that belongs to the copy which starts here. */
     public Sequence endOfCopy() {
         return plus(ROWS_PER_COPY - 1);

@@ -2,6 +2,7 @@ package io.hivesync.order;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.hivesync.model.Batch;
@@ -55,6 +56,7 @@ public final class BatchApplier implements Applier {
     private final SharedTables shared;
 
     private final CutGate gate;
+    private final CascadeSteps cascades;
     private final CommitSteps commits;
 
     /** Progress waits here for the next write to the ledger, as that of a purge which ends after its round. */
@@ -76,6 +78,7 @@ public final class BatchApplier implements Applier {
         this.shared = new SharedTables(store, cache, repairs);
         this.gaps = new GapWatch(context.gapPatience(), repairs);
         this.gate = new CutGate(store.held(), cache, context, unrecorded::add);
+        this.cascades = new CascadeSteps(store, cache, context);
         this.commits = new CommitSteps(store, shared, cache, destination.commitsTogether());
     }
 
@@ -101,7 +104,7 @@ public final class BatchApplier implements Applier {
             refresh(round);
             Map<TableId, List<Batch>> arrived = Maps.toMap(round.healthy(), round::batchesOf);
             for (int pass = 0; pass < MOST_PASSES && (pass == 0 || !arrived.isEmpty()); pass++) {
-                arrived = Maps.toMap(completedByOthers(write(round, arrived)), any -> List.of());
+                arrived = Maps.toMap(completedByOthers(write(round, arrived, now)), any -> List.of());
             }
             round.logRecorded(cache::get, this::locate);
             names.reconcile(round);
@@ -116,6 +119,9 @@ public final class BatchApplier implements Applier {
                 }
             });
             round.failures().keySet().forEach(names::forget);
+            round.healthy().stream()
+                    .filter(table -> cascades.wantsRound(table, now))
+                    .forEach(table -> round.failures().put(table, StoreException.unfinished()));
             cacheIsCurrent = round.failures().isEmpty();
             return round.failures();
         }
@@ -162,7 +168,8 @@ public final class BatchApplier implements Applier {
     }
 
     /** Returns how far the batches of each healthy plain mirror had arrived when it chose those to commit. */
-    private Map<TableId, Long> write(Round round, Map<TableId, List<Batch>> arrived) throws StoreException {
+    private Map<TableId, Long> write(Round round, Map<TableId, List<Batch>> arrived, Instant now)
+            throws StoreException {
         Map<TableId, Long> seen = new HashMap<>();
         arrived.forEach((table, own) ->
                 seen.put(table, cache.after(table, own).withHeld().watermark().number()));
@@ -187,10 +194,23 @@ public final class BatchApplier implements Applier {
                 plans.put(generation, gate.planOf(generation, own));
             }
         });
+        for (Map.Entry<TableId, DueBatches> derived :
+                cascades.run(round, due, now).entrySet()) {
+            TableId table = derived.getKey();
+            List<Batch> left = derived.getValue().batches();
+            Progress progress = cache.after(table, left);
+            holdBeyond(progress, requireNonNull(arrived.get(table)));
+            if (left.isEmpty()) {
+                due.remove(table);
+                reached.remove(table);
+            } else {
+                due.put(table, derived.getValue());
+                reached.put(table, progress);
+                plans.put(table, gate.planOf(table, derived.getValue()));
+            }
+        }
         for (TableId overtaken : commits.run(round, due, plans, reached)) {
-            gate.hold(requireNonNull(arrived.get(overtaken)).stream()
-                    .filter(batch -> batch.cut() != null)
-                    .toList());
+            holdBeyond(Progress.none(overtaken), requireNonNull(arrived.get(overtaken)));
             reached.remove(overtaken);
         }
         reached.keySet().removeAll(round.failures().keySet());
@@ -206,6 +226,13 @@ public final class BatchApplier implements Applier {
                 .removeIf(table ->
                         round.failures().containsKey(table) || !table.target().ownsTable());
         return seen;
+    }
+
+    private void holdBeyond(Progress reached, List<Batch> arrived) throws StoreException {
+        gate.hold(arrived.stream()
+                .filter(batch -> batch.cut() != null
+                        && batch.coverage().number() > reached.watermark().number())
+                .toList());
     }
 
     /** The SETTLED tombstones go first, so that no other writer brings back what a purge removes. */
@@ -270,14 +297,22 @@ public final class BatchApplier implements Applier {
             // The tombstones in a shared table must still stop late rows.
             store.discard(
                     needless.stream().filter(id -> id.target().ownsTable()).collect(Collectors.toSet()));
-            store.held().discard(Maps.toMap(needless, any -> Long.MAX_VALUE));
+            store.held()
+                    .discard(Maps.toMap(
+                            Iterables.concat(needless, Iterables.transform(needless, HeldCascades::idOf)),
+                            any -> Long.MAX_VALUE));
             recorder.condense(needless);
             cache.remove(needless);
         }
         List<Tombstone> settled = cache.all().stream()
                 .map(progress -> Tombstone.settled(progress.table(), settledOf(progress)))
                 .toList();
-        Map<TableId, Long> passed = cache.all().stream().collect(Collectors.toMap(Progress::table, this::lastNeedless));
+        Map<TableId, Long> passed = new HashMap<>();
+        for (Progress generation : cache.all()) {
+            passed.put(generation.table(), lastNeedless(generation));
+            passed.put(
+                    HeldCascades.idOf(generation.table()), settledOf(generation).transaction());
+        }
         return () -> {
             recorder.condense(Set.of());
             store.held().discard(passed);

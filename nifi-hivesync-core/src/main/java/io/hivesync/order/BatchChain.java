@@ -3,6 +3,7 @@ package io.hivesync.order;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.model.Batch;
+import io.hivesync.model.Cascade;
 import io.hivesync.model.Change;
 import io.hivesync.model.Copied;
 import io.hivesync.model.Coverage;
@@ -16,6 +17,7 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,12 +90,14 @@ public sealed class BatchChain permits LogChain {
     private @Nullable Sequence repair;
     private long copiedAfter;
     private List<Change> pending = new ArrayList<>();
+    private final Map<Cascade, List<Cascade.Value>> cascades = new LinkedHashMap<>();
     private long pendingBytes;
     private boolean due;
     private boolean dropped;
     private long copiedRows;
     private long estimatedRows;
     private Sequence counted = Sequence.NONE;
+    private Sequence cascaded = Sequence.NONE;
 
     /** Resumes the chain of a mirror, or the {@link LogChain} of a change log. */
     public static BatchChain of(TableId id, TableDefinition definition, State state) {
@@ -209,6 +213,32 @@ public sealed class BatchChain permits LogChain {
         return isNew ? append(change.apply(counted)) : null;
     }
 
+    /** Returns a sequence above those of all rows so far, including those that the transaction's cascades have left. */
+    public Sequence aboveAll(Sequence transaction) {
+        return transaction.equals(cascaded) ? transaction.nextCopy() : next(transaction);
+    }
+
+    /** Returns the sequence of the rows that are being read again, or null. */
+    @Nullable
+    Sequence repair() {
+        return repair;
+    }
+
+    /**
+     * Adds values to a cascade that takes place now, and returns the heap that this takes. It uses up no sequence, so those of the
+     * rows do not depend on it. A run that reads a transaction again sends its cascades again, which does no harm.
+     */
+    long cascade(Sequence transaction, Cascade cascade, List<Cascade.Value> values) {
+        long bytes = (cascades.containsKey(cascade) ? 0 : cascade.heapBytes())
+                + values.stream().mapToLong(Cascade.Value::heapBytes).sum();
+        cascades.computeIfAbsent(cascade, any -> new ArrayList<>()).addAll(values);
+        pendingBytes += bytes;
+        cascaded = transaction;
+        last = last.max(transaction);
+        due = true;
+        return bytes;
+    }
+
     /** Returns the sequence that a copy would take, if the binlog has been read to the end of this transaction. */
     public Sequence nextCopy(Sequence transaction) {
         return last.max(transaction).nextCopy();
@@ -316,7 +346,7 @@ public sealed class BatchChain permits LogChain {
     }
 
     private void requireDrained() {
-        if (!pending.isEmpty()) {
+        if (!pending.isEmpty() || !cascades.isEmpty()) {
             throw new IllegalStateException(
                     "Changes of " + naming.name() + " would go out under the wrong floor or shape");
         }
@@ -364,13 +394,17 @@ public sealed class BatchChain permits LogChain {
         Phase phase = dropped ? Phase.DROPPED : copy == null ? Phase.STREAMING : Phase.COPYING;
         Sequence settled = copy != null ? copy.previous() : repair != null ? repair.previous() : last;
         Batch batch = new Batch(
-                id,
-                naming,
-                definition,
-                new Coverage(previous, number, settled, floor, phase, sourceTime, copied()),
-                pending,
-                null,
-                lastWith());
+                        id,
+                        naming,
+                        definition,
+                        new Coverage(previous, number, settled, floor, phase, sourceTime, copied()),
+                        pending,
+                        null,
+                        lastWith())
+                .with(cascades.entrySet().stream()
+                        .map(one -> one.getKey().with(one.getValue()))
+                        .toList());
+        cascades.clear();
         previous = number;
         pending = new ArrayList<>();
         pendingBytes = 0;

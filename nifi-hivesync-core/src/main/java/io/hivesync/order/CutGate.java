@@ -3,18 +3,22 @@ package io.hivesync.order;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Cut;
 import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.store.HeldBatches;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -93,7 +97,10 @@ final class CutGate {
         return after.isEmpty() ? List.of() : held.list(after);
     }
 
-    void hold(List<Batch> early) throws StoreException {
+    void hold(List<Batch> batches) throws StoreException {
+        List<Batch> early = batches.stream()
+                .filter(batch -> !cache.get(batch.table()).holds(batch))
+                .toList();
         if (!early.isEmpty()) {
             held.add(early);
             Map<TableId, Progress> holding = new HashMap<>();
@@ -127,7 +134,7 @@ final class CutGate {
             }
             result.put(
                     table.getKey(),
-                    new DueBatches(new ArrayList<>(table.getValue()), fits ? List.of() : piecesOf(unread)));
+                    new DueBatches(new ArrayList<>(table.getValue()), fits ? List.of() : piecesOf(unread), List.of()));
         }
         if (!few.isEmpty()) {
             IdentityHashMap<Batch, Batch> read = new IdentityHashMap<>();
@@ -155,7 +162,14 @@ final class CutGate {
     /** Returns the plan of a table's due batches, but for those that a slow step of an earlier round has written. */
     MergePlan planOf(TableId table, DueBatches due) {
         Progress before = cache.get(table);
-        MergePlan rows = MergePlan.of(before, context.stragglers().remaining(due.batches()));
+        List<Batch> batches = new ArrayList<>(context.stragglers().remaining(due.batches()));
+        if (!due.derived().isEmpty()) {
+            Batch newest = Collections.max(
+                    batches, Comparator.comparingLong(batch -> batch.coverage().number()));
+            TableDefinition shape = Iterables.getLast(MergePlan.definitionsOf(batches));
+            batches.add(new Batch(table, newest.naming(), shape, newest.coverage(), due.derived()));
+        }
+        MergePlan rows = MergePlan.of(before, batches);
         List<MergePlan.Piece> pieces =
                 Lists.transform(due.pieces(), piece -> () -> MergePlan.of(before, held.read(piece)));
         Optional<Cut> cut = due.cutAfter(before.watermark().number());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
 import io.hivesync.model.Coverage;
 import io.hivesync.model.Cut;
 import io.hivesync.model.Part;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +26,39 @@ import org.jspecify.annotations.Nullable;
  *
  * @param batches all of them. Those that are in the pieces have no changes here.
  * @param pieces the held batches that are read only during the commit, a list at a time
+ * @param derived what the batches' cascades have done, in the newest shape
  */
-record DueBatches(List<Batch> batches, List<List<HeldBatches.Entry>> pieces) {
+record DueBatches(List<Batch> batches, List<List<HeldBatches.Entry>> pieces, List<Change> derived) {
+    DueBatches with(List<Change> changes) {
+        return new DueBatches(batches, pieces, changes);
+    }
+
+    /** Leaves out the batches beyond an earlier cut. Those without a cut never wait. */
+    DueBatches upTo(long number) {
+        Predicate<Batch> stays =
+                batch -> batch.cut() == null || batch.coverage().number() <= number;
+        return new DueBatches(
+                batches.stream().filter(stays).toList(),
+                pieces.stream()
+                        .map(piece -> piece.stream()
+                                .filter(entry -> stays.test(entry.header()))
+                                .toList())
+                        .filter(piece -> !piece.isEmpty())
+                        .toList(),
+                derived);
+    }
+
+    /** Returns the numbers of the cuts between these two, in their order. */
+    List<Long> cutsBetween(long after, long before) {
+        return batches.stream()
+                .filter(batch -> batch.cut() != null && !batch.cut().open())
+                .map(batch -> batch.coverage().number())
+                .filter(number -> after < number && number < before)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     /** Returns the cut that the new batches end at. It is empty if any of them has none, as those of a copy. */
     Optional<Cut> cutAfter(long watermark) {
         List<Batch> fresh = batches.stream()

@@ -77,6 +77,7 @@ public record LogScope(Set<Operation> operations, String suffix) {
                 part,
                 batch.lastWith(),
                 isWhole() ? batch.tally() : RowCounts.of(batch.definition(), changes),
-                null));
+                null,
+                List.of()));
     }
 }

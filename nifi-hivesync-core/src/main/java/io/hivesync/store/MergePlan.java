@@ -65,8 +65,7 @@ public record MergePlan(
                 continue;
             }
             for (Change change : batch.changes()) {
-                if (!change.sequence().isAfter(progress.watermark().settled())
-                        || progress.purged().isAfter(change.sequence())) {
+                if (progress.hasSettled(change.sequence())) {
                     continue;
                 }
                 String own = definition.hasKey()

@@ -1,10 +1,12 @@
 package io.hivesync.store;
 
 import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -56,6 +58,16 @@ public interface MirrorStore {
      * or data files. Changes that are never committed come again in a later round.
      */
     Commits prepare(Collection<MergePlan> plans) throws StoreException;
+
+    /**
+     * Reads the committed rows that a cascade may change, from one state of a table that exists. It first gives the table the
+     * newest of these shapes, as a commit would. Each row comes as an insert with its sequence, and rows that hold other values
+     * may come too.
+     *
+     * @return empty if the table lacks one of the columns, or if the rows exceed a limit of {@link ChildSearch}
+     */
+    Optional<List<MergePlan.Shaped>> children(TableId generation, List<TableDefinition> shapes, ChildSearch search)
+            throws StoreException;
 
     /** Deletes the rows that are older than the floor, as after a TRUNCATE or a new copy. */
     void purge(TableId generation, Sequence floor) throws StoreException;

@@ -92,6 +92,11 @@ public record Progress(
         return batch.number() <= watermark.number();
     }
 
+    /** Returns whether a change with this sequence has been applied, or has become needless. */
+    public boolean hasSettled(Sequence change) {
+        return !change.isAfter(watermark.settled()) || purged.isAfter(change);
+    }
+
     public boolean hasGap() {
         return !ahead.isEmpty() || !parts.isEmpty();
     }
@@ -161,6 +166,11 @@ public record Progress(
         Progress all = withHeld().with(batch);
         return new Progress(table, all.names, watermark, ahead, parts, purged, complete, dropped, tally, null)
                 .receiving(all);
+    }
+
+    /** Returns whether a batch need not be held, because it is so already or has become needless. */
+    public boolean holds(Batch batch) {
+        return received != null && received.has(batch.coverage(), batch.part());
     }
 
     /** Returns the progress as if the held batches were applied. Its gaps are the batches that have not arrived. */

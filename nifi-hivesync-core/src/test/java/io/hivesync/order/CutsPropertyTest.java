@@ -3,6 +3,7 @@ package io.hivesync.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import io.hivesync.model.Batch;
@@ -13,6 +14,8 @@ import io.hivesync.testing.Answers;
 import io.hivesync.testing.Appliers;
 import io.hivesync.testing.ManualClock;
 import io.hivesync.testing.MemoryStore;
+import io.hivesync.testing.RandomCascades;
+import io.hivesync.testing.RandomEdits;
 import io.hivesync.testing.RandomTransactions;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,14 +28,33 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Checks what a reader sees after every step of the sink. Run more seeds with -Dhivesync.seeds=100000. */
 class CutsPropertyTest {
-    private static final int SEEDS = Integer.getInteger("hivesync.seeds", 600);
-    private static final List<List<Integer>> EACH_TABLE = List.of(List.of(0), List.of(1), List.of(2));
+    private static final int SEEDS = Integer.getInteger("hivesync.seeds", 800);
+    private static final int MOST_ROUNDS = 5_000;
+
+    private enum Workload {
+        PLAIN,
+        CASCADES;
+
+        RandomTransactions.Source source(Random random) {
+            return this == PLAIN ? new RandomEdits(random) : new RandomCascades(random);
+        }
+    }
+
+    private enum Queries {
+        EACH_TABLE,
+        ALL_TABLES;
+
+        List<List<Integer>> of(List<Integer> tables) {
+            return this == ALL_TABLES ? List.of(tables) : Lists.partition(tables, 1);
+        }
+    }
 
     private interface Scenario {
         void run(Trial trial) throws StoreException;
@@ -40,31 +62,37 @@ class CutsPropertyTest {
 
     @Test
     void onTheDirectPathEachTableShowsWholeTransactionsWhateverTheOrderTheWritersAndTheFaults() {
-        tryEach(true, EACH_TABLE, trial -> trial.inAnyOrder(true));
+        tryEach(true, Queries.EACH_TABLE, trial -> trial.inAnyOrder(true));
     }
 
     @Test
     void onTheSqlPathEachTableShowsWholeTransactionsWhateverTheOrderTheWritersAndTheFaults() {
-        tryEach(false, EACH_TABLE, trial -> trial.inAnyOrder(true));
+        tryEach(false, Queries.EACH_TABLE, trial -> trial.inAnyOrder(true));
     }
 
     @Test
     void twoWritersLeaveNoCutBehindThoughNoHeartbeatFollows() {
-        tryEach(true, EACH_TABLE, trial -> trial.inAnyOrder(false));
+        tryEach(true, Queries.EACH_TABLE, trial -> trial.inAnyOrder(false));
     }
 
     @Test
     void theTablesOfOneSinkMoveTogetherThoughTheirBatchesArriveOutOfOrder() {
-        tryEach(true, List.of(List.of(0, 1, 2)), Trial::throughOneQueue);
+        tryEach(true, Queries.ALL_TABLES, Trial::throughOneQueue);
     }
 
-    private static void tryEach(boolean direct, List<List<Integer>> queries, Scenario scenario) {
+    @Test
+    void aSinkForEachTableFollowsCascadesThoughNoHeartbeatFollows() {
+        tryEach(true, Queries.EACH_TABLE, Trial::throughASinkForEachTable);
+    }
+
+    private static void tryEach(boolean direct, Queries queries, Scenario scenario) {
         IntStream.range(0, SEEDS).parallel().forEach(seed -> {
+            Workload workload = seed % 4 == 0 ? Workload.CASCADES : Workload.PLAIN;
             try {
-                Trial trial = new Trial(seed, direct, queries);
+                Trial trial = new Trial(seed, workload, direct, queries);
                 scenario.run(trial);
                 trial.assertEnd();
-            } catch (StoreException | AssertionError e) {
+            } catch (StoreException | AssertionError | RuntimeException e) {
                 throw new AssertionError("seed " + seed + ": " + e.getMessage(), e);
             }
         });
@@ -76,17 +104,20 @@ class CutsPropertyTest {
         private final MemoryStore store = new MemoryStore();
         private final Map<List<Integer>, Answers<List<Multiset<Row>>>> readers = new HashMap<>();
         private final List<Batch> queue = new ArrayList<>();
-        private final BatchApplier[] writers = new BatchApplier[2];
+        private final BatchApplier[] writers;
         private final long pieceBytes;
+        private final List<Integer> all;
         private boolean faulty;
+        private int rounds;
 
-        Trial(int seed, boolean direct, List<List<Integer>> queries) {
+        Trial(int seed, Workload workload, boolean direct, Queries queries) {
             random = new Random(seed * 0x9e3779b97f4a7c15L);
-            source = new RandomTransactions(random, "shop", 1 + random.nextInt(25));
+            source = new RandomTransactions(random, "shop", 1 + random.nextInt(25), workload.source(random));
+            all = IntStream.range(0, source.chains().size()).boxed().toList();
             pieceBytes = random.nextBoolean() ? 300 : 1 << 20;
             store.isDirect = () -> direct;
             store.between = this::read;
-            for (List<Integer> tables : queries) {
+            for (List<Integer> tables : queries.of(all)) {
                 readers.put(
                         tables,
                         new Answers<>(
@@ -95,6 +126,7 @@ class CutsPropertyTest {
                                         .map(state -> answer(tables, state::get))
                                         .toList()));
             }
+            writers = new BatchApplier[all.size()];
             Arrays.setAll(writers, any -> newWriter());
         }
 
@@ -127,15 +159,15 @@ class CutsPropertyTest {
 
         void inAnyOrder(boolean withFaults) throws StoreException {
             faulty = withFaults;
-            List<Batch> all = source.deliveries.stream().flatMap(List::stream).toList();
-            queue.addAll(routed(all));
+            List<Batch> sent = source.deliveries.stream().flatMap(List::stream).toList();
+            queue.addAll(routed(sent));
             int reach = random.nextBoolean() ? 4 : queue.size();
             for (int i = 0; i < queue.size(); i++) {
                 Collections.swap(queue, i, Math.min(queue.size() - 1, i + random.nextInt(reach)));
             }
-            all.stream().filter(any -> withFaults && random.nextInt(4) == 0).forEach(this::requeue);
+            sent.stream().filter(any -> withFaults && random.nextInt(4) == 0).forEach(this::requeue);
             while (!queue.isEmpty()) {
-                int writer = random.nextInt(writers.length);
+                int writer = random.nextInt(2);
                 store.between = () -> interfere(1 - writer);
                 round(writer);
             }
@@ -154,7 +186,7 @@ class CutsPropertyTest {
             if (choice < 4) {
                 MemoryStore.Interruption outer = store.between;
                 store.between = this::read;
-                for (int rounds = 1 + random.nextInt(3); rounds > 0; rounds--) {
+                for (int left = 1 + random.nextInt(3); left > 0; left--) {
                     round(otherWriter);
                 }
                 store.between = outer;
@@ -173,9 +205,12 @@ class CutsPropertyTest {
 
         /** Returns the batches that must come again. */
         private List<Batch> apply(int writer, List<Batch> taken) {
+            assertThat(++rounds).as("rounds").isLessThan(MOST_ROUNDS);
             try {
-                Set<TableId> failed =
-                        writers[writer].apply(taken, Instant.EPOCH).keySet();
+                // After a fault, a parent's batches may wait for the last heartbeat, so its children must lose
+                // patience.
+                Instant now = Instant.EPOCH.plusSeconds(faulty ? 5L * rounds : 0);
+                Set<TableId> failed = writers[writer].apply(taken, now).keySet();
                 if (random.nextInt(4) == 0) {
                     writers[writer].beginSweep().run();
                 }
@@ -192,6 +227,19 @@ class CutsPropertyTest {
 
         private void requeue(Batch batch) {
             queue.add(random.nextInt(queue.size() + 1), batch);
+        }
+
+        void throughASinkForEachTable() {
+            Map<TableId, List<Batch>> queues =
+                    source.deliveries.stream().flatMap(List::stream).collect(Collectors.groupingBy(Batch::table));
+            while (!queues.values().stream().allMatch(List::isEmpty)) {
+                int table = random.nextInt(all.size());
+                List<Batch> own = queues.get(source.chains().get(table).id());
+                List<Batch> front = own.subList(0, Math.min(own.size(), 1 + random.nextInt(6)));
+                List<Batch> taken = List.copyOf(front);
+                front.clear();
+                own.addAll(apply(table, taken));
+            }
         }
 
         /** Batches overtake each other on the way, but none takes as long as the sink's patience. */
@@ -227,7 +275,7 @@ class CutsPropertyTest {
         }
 
         void assertEnd() throws StoreException {
-            List<Integer> all = List.of(0, 1, 2);
+
             assertThat(answer(all, this::rowsOf))
                     .isEqualTo(answer(all, source.states.get(source.states.size() - 1)::get));
             BatchApplier last = newWriter();

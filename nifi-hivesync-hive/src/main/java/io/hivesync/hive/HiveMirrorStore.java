@@ -15,6 +15,7 @@ import io.hivesync.hive.ledger.Fallback;
 import io.hivesync.hive.ledger.HeldTable;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
+import io.hivesync.hive.read.ChildRows;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.hive.schema.TableDirectory;
@@ -30,6 +31,7 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
+import io.hivesync.store.ChildSearch;
 import io.hivesync.store.HeldBatches;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
@@ -46,6 +48,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** A flow's mirrors in Hive. They are created, altered and renamed by HiveQL, whichever path their rows take. */
@@ -57,6 +60,7 @@ final class HiveMirrorStore implements MirrorStore {
     private final RowPath path;
     private final SqlPath sql;
     private final HeldBatches held;
+    private final ChildRows children;
     private final ExistingMirror.Tools existingTools;
     private final ShardTable.Tools shardTools;
     private final Map<HiveName, SharedTable> existing = new ConcurrentHashMap<>();
@@ -89,6 +93,7 @@ final class HiveMirrorStore implements MirrorStore {
                     "Direct writes need Hive 3 or later, so all tables go by the SQL path. Unset Direct Write Service.");
         }
         this.path = warehouse == null ? sql : new DirectPath(warehouse, sql, warnings, clock);
+        this.children = new ChildRows(hive, warehouse, new Fallback(warning -> {}, clock));
         this.existingTools = new ExistingMirror.Tools(hive, settings, tombstones, compactions, ledger, charset);
         this.shardTools = new ShardTable.Tools(hive, settings, reshaper, path, ledger);
         tombstones.createIfAbsent();
@@ -153,6 +158,15 @@ final class HiveMirrorStore implements MirrorStore {
             }
             return path.mergeTogether(merges);
         }
+    }
+
+    @Override
+    public Optional<List<MergePlan.Shaped>> children(
+            TableId generation, List<TableDefinition> shapes, ChildSearch search) throws StoreException {
+        onTable(generation, table -> directory.remember(reshaper.follow(table, shapes)));
+        AtomicReference<Optional<List<MergePlan.Shaped>>> found = new AtomicReference<>(Optional.empty());
+        onTable(generation, table -> found.set(children.find(table, search)));
+        return found.get();
     }
 
     @Override

@@ -7,6 +7,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import io.hivesync.model.Batch;
+import io.hivesync.model.Cascade;
 import io.hivesync.model.Change;
 import io.hivesync.model.Copied;
 import io.hivesync.model.Coverage;
@@ -51,7 +52,8 @@ public record BatchHeader(
         @Nullable Part part,
         Map<Operation, Long> lastWith,
         RowCounts tally,
-        @Nullable Cut cut) {
+        @Nullable Cut cut,
+        List<Cascade> cascades) {
 
     public static final String DATABASE = "hivesync.database";
     public static final String TABLE = "hivesync.table";
@@ -84,7 +86,11 @@ public record BatchHeader(
     private static final String CUT_SIZE = "hivesync.cut.size";
     private static final String CUT_NEXT = "hivesync.cut.next";
     private static final String CUT_OPEN = "hivesync.cut.open";
+    private static final String CASCADES = "hivesync.batch.cascades";
     private static final String CURRENT_FORMAT = "1";
+
+    // An older sink would pass over the cascades, and so must refuse such a batch.
+    private static final String FORMAT_WITH_CASCADES = "2";
     // MySQL's widest table, with the longest comment on each column, takes less than a third of this.
     private static final int LONGEST_ATTRIBUTE = 16_000_000;
 
@@ -95,9 +101,13 @@ public record BatchHeader(
 
     static Map<String, String> attributesOf(Batch batch) {
         Coverage coverage = batch.coverage();
-        long heapBytes = batch.changes().stream().mapToLong(Change::heapBytes).sum();
+        long heapBytes = batch.changes().stream().mapToLong(Change::heapBytes).sum()
+                + batch.cascades().stream().mapToLong(Cascade::heapBytes).sum();
         Map<String, String> attributes = new HashMap<>();
-        attributes.put(FORMAT, CURRENT_FORMAT);
+        attributes.put(FORMAT, batch.cascades().isEmpty() ? CURRENT_FORMAT : FORMAT_WITH_CASCADES);
+        if (!batch.cascades().isEmpty()) {
+            attributes.put(CASCADES, Json.compress(batch.cascades()));
+        }
         attributes.put(SOURCE, batch.table().source());
         attributes.put(SOURCE_TIME, Long.toString(coverage.sourceTime()));
         attributes.put(DATABASE, batch.naming().name().database());
@@ -146,7 +156,7 @@ public record BatchHeader(
 
     public static BatchHeader parse(Map<String, String> attributes) throws BadBatch {
         String format = read(attributes, FORMAT, text -> text);
-        if (!format.equals(CURRENT_FORMAT)) {
+        if (!format.equals(CURRENT_FORMAT) && !format.equals(FORMAT_WITH_CASCADES)) {
             throw new BadBatch(
                     "The FlowFile has format " + format + ", which a newer HiveSync wrote. Install that version here.");
         }
@@ -172,7 +182,10 @@ public record BatchHeader(
                 partOf(attributes),
                 readLastWith(attributes, previous),
                 readTally(attributes),
-                cutOf(attributes));
+                cutOf(attributes),
+                format.equals(FORMAT_WITH_CASCADES)
+                        ? read(attributes, CASCADES, text -> List.of(Json.decompress(text, Cascade[].class)))
+                        : List.of());
     }
 
     private static Set<Operation> operationsOf(Map<String, String> attributes) throws BadBatch {
@@ -271,7 +284,7 @@ public record BatchHeader(
     }
 
     Batch with(List<Change> changes) {
-        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, cut);
+        return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, cut, cascades);
     }
 
     private static <T> T readJson(Map<String, String> attributes, String name, Class<T> type) throws BadBatch {

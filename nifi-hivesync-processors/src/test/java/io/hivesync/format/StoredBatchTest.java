@@ -49,7 +49,8 @@ class StoredBatchTest {
                 new Part(Operation.UPDATE, Set.of(Operation.UPDATE, Operation.DELETE)),
                 Map.of(Operation.INSERT, 3L, Operation.UPDATE, 4L, Operation.DELETE, 5L),
                 new RowCounts(1, 2, 3, 4, 5, 6),
-                null);
+                null,
+                List.of());
     }
 
     private static GenericRecord recordOf(Batch batch) throws IOException {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,11 @@ public final class KeySearch {
     /** Converts text to a form that sorts as ORC's statistics do. */
     public static Object text(String text) {
         return new Text(text.getBytes(UTF_8));
+    }
+
+    /** Converts the value of a BINARY column. */
+    public static Object bytes(byte[] bytes) {
+        return new Text(bytes);
     }
 
     List<Integer> columns() {

@@ -65,6 +65,7 @@ public final class HeldTable implements HeldBatches {
     private final Compactions compactions;
     private final Fallback fallback;
     private volatile int longestLiteral;
+    private volatile boolean exists;
 
     public HeldTable(HiveSession hive, SinkSettings settings, Compactions compactions, Fallback fallback) {
         this.hive = hive;
@@ -151,6 +152,10 @@ public final class HeldTable implements HeldBatches {
     @Override
     public List<Entry> list(Map<TableId, Long> after) throws StoreException {
         List<Entry> entries = new ArrayList<>();
+        exists = exists || longestLiteral > 0 || hive.ddl().exists(name);
+        if (!exists) {
+            return entries;
+        }
         List<String> tables = after.keySet().stream().map(TableId::key).toList();
         try {
             for (byte[] value :

@@ -41,7 +41,11 @@ record MirrorFinder(HiveSession hive, String flow, String housekeeping, LedgerCa
         }
         Optional<MirrorTable> own = under(List.of(generation.first()), generation);
         return (own.isPresent() ? own : under(ledger.namesOf(generation), generation))
-                .flatMap(found -> rowsOf(found, generation, definition, slot -> slot.id(), Column::id));
+                .flatMap(found -> ofPlain(found, definition));
+    }
+
+    static Optional<MirrorQueries> ofPlain(MirrorTable table, TableDefinition definition) {
+        return rowsOf(table, table.id(), definition, slot -> slot.id(), Column::id);
     }
 
     private Optional<MirrorTable> under(List<Naming> names, TableId generation) throws StoreException {

@@ -65,6 +65,10 @@ record MirrorQueries(
         return own(alias, "seq");
     }
 
+    String rescued(String alias, int place) {
+        return own(alias, "rescued") + "[" + HiveQl.literal(columns.get(place).name()) + "]";
+    }
+
     /** Returns the {@link ValueText}s of some columns, between commas. */
     String texts(String alias, List<Integer> places) {
         // concat_ws passes over NULL. With a COALESCE for each value, the query takes a quarter longer.
@@ -80,8 +84,7 @@ record MirrorQueries(
         String type = columns.get(place).type().name();
         String column = column(alias, place);
         String printed = HiveQl.asText(column, type);
-        String rescued =
-                own(alias, "rescued") + "[" + HiveQl.literal(columns.get(place).name()) + "]";
+        String rescued = rescued(alias, place);
         return switch (source.type()) {
             case BOOLEAN ->
                 "IF(" + column + " IS NULL, NULL, IF(lower(" + printed + ") IN ('true', '1', '1.0'), '1', '0'))";
