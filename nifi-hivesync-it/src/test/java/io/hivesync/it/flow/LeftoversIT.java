@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.state.Scope;
@@ -190,6 +191,42 @@ class LeftoversIT {
                         "{}",
                         "{\"name\":\"Ann\"}");
         assertThat(flow.hive("SELECT id, name FROM people_current")).containsExactlyInAnyOrder("1\tDee", "2\tCat");
+    }
+
+    @LongTest
+    @ParameterizedTest
+    @EnumSource(WritePath.class)
+    void rowsThatArriveDuringTheClearingAreAllKept(WritePath path) throws Exception {
+        String rules =
+                "- {table: 'p|o', mode: change-log}\n- {table: p, format: parquet}\n- {table: s, shards: true}\n";
+        List<String> tables = List.of("m", "o", "p", "s");
+        open(path, rules);
+        for (String table : tables) {
+            flow.capture.run(
+                    "CREATE TABLE %1$s (id INT PRIMARY KEY, n INT, ssn TEXT); INSERT INTO %1$s VALUES (0, 0, 'zqsecret')"
+                            .formatted(table));
+        }
+        flow.sync();
+        run(tables.stream().map("ALTER TABLE %s DROP ssn"::formatted).collect(Collectors.joining(";")));
+        assertThat(files.tablesWith(SECRET)).contains("o_changes", "p_changes", "s");
+
+        flow.set("Table Rules", rules + "- exclude: ssn");
+        AtomicInteger rounds = new AtomicInteger();
+        Poll.until("the values to go", Mirror.PATIENCE.multipliedBy(2), () -> {
+            int id = rounds.incrementAndGet();
+            run(tables.stream()
+                    .map(table -> "INSERT INTO %1$s VALUES (%2$d, 0); UPDATE %1$s SET n = n + 1 WHERE id = 0"
+                            .formatted(table, id))
+                    .collect(Collectors.joining(";")));
+            return files.tablesWith(SECRET).isEmpty();
+        });
+
+        awaitGone(SECRET);
+        for (String table : List.of("m", "o_current", "p_current", "s")) {
+            assertThat(flow.hive("SELECT COUNT(*), SUM(n) FROM " + table))
+                    .as(table)
+                    .containsExactly((rounds.get() + 1) + "\t" + rounds);
+        }
     }
 
     @LongTest
