@@ -213,11 +213,6 @@ public sealed class BatchChain permits LogChain {
         return isNew ? append(change.apply(counted)) : null;
     }
 
-    /** Returns a sequence above those of all rows so far, including those that the transaction's cascades have left. */
-    public Sequence aboveAll(Sequence transaction) {
-        return transaction.equals(cascaded) ? transaction.nextCopy() : next(transaction);
-    }
-
     /** Returns the sequence of the rows that are being read again, or null. */
     @Nullable
     Sequence repair() {
@@ -320,6 +315,10 @@ public sealed class BatchChain permits LogChain {
     /** Returns false also once a TRUNCATE or a new copy has made the repair needless. */
     public boolean isRepairing() {
         return repair != null;
+    }
+
+    public boolean hasCascadedSinceRepair() {
+        return repair != null && cascaded.isAfter(repair);
     }
 
     /** Adds a row that was read again, or the delete of one that has gone. */

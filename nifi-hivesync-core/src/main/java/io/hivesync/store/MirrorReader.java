@@ -1,5 +1,7 @@
 package io.hivesync.store;
 
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
@@ -31,9 +33,9 @@ public interface MirrorReader {
     Optional<MirrorRows> find(TableId generation, TableDefinition definition) throws StoreException;
 
     /**
-     * Returns the {@link RowKey}s of the rows that hold one of these values and are older than that value's sequence. The
-     * values are as {@link ColumnType#print} gives them. Text also matches if it differs only in the case of ASCII letters
-     * or in trailing spaces. A missing table is a permanent failure.
+     * Returns the {@link RowKey}s of the rows that hold one of these values and are older than that value's sequence, or
+     * were rewritten by a cascade of its transaction. The values are as {@link ColumnType#print} gives them. Text also
+     * matches if it differs only in the case of ASCII letters or in trailing spaces. A missing table is a permanent failure.
      */
     List<String> referring(End child, Map<List<String>, Sequence> values, int most) throws StoreException;
 

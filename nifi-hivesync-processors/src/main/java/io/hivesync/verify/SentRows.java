@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 final class SentRows implements AutoCloseable {
     private final BloomFilter<CharSequence> sent = BloomFilter.create(Funnels.unencodedCharsFunnel(), 1_000_000, 1e-4);
     private final CaptureLink link;
+    private volatile boolean cascaded;
     private final Consumer<Batch> watcher;
 
     SentRows(CaptureLink link, VerifiedTable table, ZoneId zone) {
@@ -22,6 +23,9 @@ final class SentRows implements AutoCloseable {
             if (batch.table().equals(table.id())
                     && batch.definition().version() == table.definition().version()) {
                 batch.changes().forEach(change -> sent.put(table.identityOf(change.row(), zone)));
+                if (!batch.cascades().isEmpty()) {
+                    cascaded = true;
+                }
             }
         };
         link.watch(watcher);
@@ -29,6 +33,11 @@ final class SentRows implements AutoCloseable {
 
     boolean contains(String identity) {
         return sent.mightContain(identity);
+    }
+
+    /** Tells whether a cascade has been sent, whose rows only the sink knows. */
+    boolean sawCascade() {
+        return cascaded;
     }
 
     @Override

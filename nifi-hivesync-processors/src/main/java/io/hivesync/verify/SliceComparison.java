@@ -12,6 +12,7 @@ import io.hivesync.util.AbandonableCalls;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -147,20 +148,36 @@ final class SliceComparison {
         }
         capture.awaitRead(table.name());
         try (SentRows sent = new SentRows(capture.link(), table, mirror.zone())) {
-            capture.awaitApplied(table);
             RowDiff diff = new RowDiff();
-            int read = 0;
-            for (; read < most && diff.size() <= rowsPerGroup; read++) {
-                source.read(groups.get(read).scope(), diff);
-                mirror.read(groups.get(read).scope()).forEach(diff::inMirror);
-            }
-            mirror.requireUnchanged();
-            capture.awaitRead(table.name());
-            capture.requireOnlyRowChanges(table);
+            int read = readInto(diff, groups.subList(0, most));
             List<Difference> all = diff.differences(table.definition());
             List<Difference> certain =
                     all.stream().filter(row -> !sent.contains(row.identity())).toList();
+            // A row that a cascade has changed in between is the same on both sides by now.
+            if (!certain.isEmpty() && sent.sawCascade()) {
+                RowDiff later = new RowDiff();
+                readInto(later, groups.subList(0, read));
+                Set<Difference> still = new HashSet<>(later.differences(table.definition()));
+                certain = certain.stream()
+                        .filter(row -> still.contains(row) && !sent.contains(row.identity()))
+                        .toList();
+            }
             return new Verdict(certain, all.size() - certain.size(), groups.subList(0, read), read == groups.size());
         }
+    }
+
+    /** Returns how many of the groups it has read. It stops once the differences fill their share of the heap. */
+    private int readInto(RowDiff diff, List<BucketGroup> groups)
+            throws SQLException, StoreException, CannotCompare, InterruptedException {
+        capture.awaitApplied(table);
+        int read = 0;
+        for (; read < groups.size() && diff.size() <= rowsPerGroup; read++) {
+            source.read(groups.get(read).scope(), diff);
+            mirror.read(groups.get(read).scope()).forEach(diff::inMirror);
+        }
+        mirror.requireUnchanged();
+        capture.awaitRead(table.name());
+        capture.requireOnlyRowChanges(table);
+        return read;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.model.Batch;
+import io.hivesync.model.Cascade;
 import io.hivesync.model.Change;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -20,6 +21,8 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.testing.StoredJson;
+import io.hivesync.util.Compressed;
+import io.hivesync.util.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -120,6 +123,34 @@ class StoredBatchTest {
                         entry("hivesync.cut.size", "2"),
                         entry("hivesync.cut.open", "true"),
                         entry("hivesync.cut.next", StoredJson.SEQUENCE_TEXT));
+        assertThat(BatchHeader.parse(attributes).toBatch(batch.changes())).isEqualTo(batch);
+    }
+
+    @Test
+    void itsCascades() throws Exception {
+        Cascade below = new Cascade(
+                Cascade.Action.SET_NULL, List.of(4), SEQUENCE, 3, null, StoredJson.tableId(), List.of(), List.of());
+        Cascade cascade = new Cascade(
+                Cascade.Action.UPDATE,
+                List.of(1),
+                SEQUENCE,
+                3,
+                SEQUENCE,
+                null,
+                List.of(new Cascade.Link(List.of(2), StoredJson.tableId(), below)),
+                List.of(new Cascade.Value(List.of("7"), List.of("8"))));
+        Batch batch = batchOf(StoredJson.TARGET, new Change(Operation.UPDATE, SEQUENCE, ROW))
+                .with(List.of(cascade));
+        Map<String, String> attributes = BatchHeader.attributesOf(batch);
+
+        assertThat(attributes).containsEntry("hivesync.format", "2");
+        assertThat(Compressed.open(attributes.get("hivesync.batch.cascades")))
+                .hasContent(StoredJson.compact("""
+                [{"action":"UPDATE","columns":[1],"before":%1$s,"order":3,"repair":%1$s,"above":null,
+                  "below":[{"referenced":[2],"child":%2$s,"cascade":
+                    {"action":"SET_NULL","columns":[4],"before":%1$s,"order":3,"repair":null,"above":%2$s,"below":[],"values":[]}}],
+                  "values":[{"old":["7"],"now":["8"]}]}]""", Json.print(SEQUENCE), StoredJson.TABLE_ID));
+        assertThat(Cascade.Action.values()).extracting(Enum::name).containsExactly("DELETE", "SET_NULL", "UPDATE");
         assertThat(BatchHeader.parse(attributes).toBatch(batch.changes())).isEqualTo(batch);
     }
 

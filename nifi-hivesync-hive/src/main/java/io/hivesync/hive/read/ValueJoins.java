@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Sequence;
 import io.hivesync.store.ValueText;
@@ -49,10 +50,18 @@ record ValueJoins(MirrorQueries rows, List<Integer> places) {
                             .collect(joining("/")) + "', '/', '=') wanted)";
             joins.add(" c JOIN (SELECT held, bound FROM " + wanted
                     + " m LATERAL VIEW explode(wanted) e AS held, bound) w ON " + held
-                    + " = w.held WHERE COALESCE(" + rows.sequence("c") + ", '') < w.bound"
+                    + " = w.held WHERE " + isOlder(rows.sequence("c"))
                     + range(values.keySet()));
         }
         return joins;
+    }
+
+    // A row that a cascade has rewritten sorts after all changes of its transaction, though it may be older than some.
+    private static String isOlder(String sequence) {
+        String ofCascades = Sequence.NONE.ofCascades().toString();
+        int row = ofCascades.lastIndexOf('-');
+        return "(COALESCE(" + sequence + ", '') < w.bound OR " + sequence + " = CONCAT(SUBSTR(w.bound, 1, " + row
+                + "), " + HiveQl.literal(ofCascades.substring(row)) + "))";
     }
 
     boolean beginWithInteger() {

@@ -34,10 +34,14 @@ class CascadesIT {
             CREATE TABLE reply (id INT PRIMARY KEY, answers INT, FOREIGN KEY (answers) REFERENCES reply (id) ON DELETE CASCADE);
             """;
 
+    /** With this cycle, the sink cannot derive a cascade through the orders. */
+    private static final String CYCLE =
+            "ALTER TABLE orders ADD first_line INT INVISIBLE, ADD FOREIGN KEY (first_line) REFERENCES line (id) ON DELETE SET NULL;";
+
     @Test
     void everyKindOfCascadeIsFollowedByKey(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
-            mirror.probe.run(SHOP + """
+            mirror.probe.run(SHOP + CYCLE + """
                     CREATE TABLE tag (name VARCHAR(20) COLLATE utf8mb4_general_ci PRIMARY KEY);
                     CREATE TABLE tagged (at DATETIME(3), tag VARCHAR(20) COLLATE utf8mb4_general_ci, PRIMARY KEY (at, tag),
                         FOREIGN KEY (tag) REFERENCES tag (name) ON DELETE CASCADE ON UPDATE CASCADE);
@@ -84,7 +88,7 @@ class CascadesIT {
     @Test
     void aChildIsNotCurrentBeyondAChangeThatHasYetToReachIt(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
-            mirror.probe.run(SHOP
+            mirror.probe.run(SHOP + CYCLE
                     + "INSERT INTO customer VALUES (1,'a'),(2,'b'); INSERT INTO orders VALUES (1,1,'x'),(2,1,'x')");
             mirror.await();
             mirror.holdBack(true);
@@ -108,7 +112,7 @@ class CascadesIT {
     @LongTest
     void aBusyParentCostsALargeChildOnlyTheRowsThatChange(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
-            mirror.probe.run(SHOP + "INSERT INTO customer SELECT n, 'a' FROM " + Numbers.upTo(2_000)
+            mirror.probe.run(SHOP + CYCLE + "INSERT INTO customer SELECT n, 'a' FROM " + Numbers.upTo(2_000)
                     + "; INSERT INTO orders SELECT id, n, 'x' FROM customer, " + Numbers.upTo(100));
             mirror.await();
             mirror.takeCopies();
@@ -165,6 +169,35 @@ class CascadesIT {
     }
 
     @Test
+    void aRowThatAMinimalImageFindsGoneStillLosesItsChildren(MySqlServer source, HiveServer hive) throws Exception {
+        try (LiveMirror mirror = new LiveMirror(source, hive)) {
+            mirror.run(SHOP + """
+                    INSERT INTO customer VALUES (1,'a'),(2,'b'); INSERT INTO orders VALUES (1,1,'x'),(2,1,'x');
+                    INSERT INTO line VALUES (1,1,1),(2,2,1); ALTER TABLE orders ADD unlogged INT""");
+            mirror.takeCopies();
+            mirror.run("""
+                    SET SESSION binlog_row_image = MINIMAL;
+                    BEGIN; UPDATE orders SET note = 'y' WHERE customer = 1; DELETE FROM customer WHERE id = 1; COMMIT""");
+
+            assertThat(mirror.hive("SELECT id FROM line")).containsExactly("2");
+            assertThat(mirror.takeCopies()).isEmpty();
+        }
+    }
+
+    @Test
+    void aForeignKeyThatIsAddedLaterRemovesNoRow(MySqlServer source, HiveServer hive) throws Exception {
+        try (LiveMirror mirror = new LiveMirror(source, hive)) {
+            mirror.run("""
+                    CREATE TABLE p (id INT PRIMARY KEY); CREATE TABLE c (id INT PRIMARY KEY, p INT);
+                    INSERT INTO p VALUES (1); INSERT INTO c VALUES (1,1)""");
+            mirror.stop();
+            mirror.probe.run("""
+                    DELETE FROM p; INSERT INTO p VALUES (1); ALTER TABLE c ADD FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE""");
+            mirror.assertEqual();
+        }
+    }
+
+    @Test
     void whatHiveCannotTellIsCopied(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""
@@ -204,7 +237,7 @@ class CascadesIT {
                             + " UPDATE orders SET n = %3$d, note = 'y' WHERE customer = %1$d AND @taken = 0 ORDER BY n LIMIT 1",
                     "DELETE FROM reply WHERE id = %1$d");
             try (LiveMirror mirror = new LiveMirror(source, hive)) {
-                mirror.run(SHOP);
+                mirror.run(SHOP + (seed % 2 == 0 ? "" : CYCLE));
                 mirror.takeCopies();
                 for (int step = 1; step <= 450; step++) {
                     mirror.probe.run(statements

@@ -9,8 +9,11 @@ import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.Batch;
 import io.hivesync.model.RowCounts;
 import io.hivesync.model.TableId;
+import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.capture.state.CaptureLink;
+import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.order.BatchApplier;
+import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
@@ -119,13 +122,23 @@ public final class LiveMirror implements AutoCloseable {
         }
     }
 
+    /** Applies all that the source has committed in a single round. It is for a test that never calls {@link #start}. */
+    public void round() throws Exception {
+        FilePosition end = CaptureView.endOf(source).file();
+        probe.takeUntil(() -> StateCodec.decode(probe.state())
+                .filter(state -> CaptureView.hasReadAll(state, end))
+                .isPresent());
+        applyAll();
+        assertThat(probe.batches).isEmpty();
+    }
+
     /** Ends capture and the sink. They start again from capture's state. */
     public void stop() throws InterruptedException, ExecutionException {
         if (running) {
             running = false;
             flow.get();
-            probe.close();
         }
+        probe.close();
     }
 
     /** Keeps batches from the sink, or lets them through again. */

@@ -22,6 +22,8 @@ import java.util.stream.Collectors;
 /** The foreign keys that carry a parent's change on to its children, of which the binlog holds no rows. */
 public final class ForeignKeyGraph {
     private final Map<TableName, List<ForeignKey>> byParent = new HashMap<>();
+    private final Map<TableName, List<ForeignKey>> byChild = new HashMap<>();
+    private final Map<TableName, Boolean> onCycle = new HashMap<>();
     private final Map<ForeignKey, Set<TableName>> reaches = new HashMap<>();
     private final Set<TableName> hidden = new LinkedHashSet<>();
     private final Set<TableName> versioned = new HashSet<>();
@@ -72,6 +74,7 @@ public final class ForeignKeyGraph {
             for (ForeignKey key : read(server, unread.removeFirst())) {
                 byParent.computeIfAbsent(key.parent(), table -> new ArrayList<>())
                         .add(key);
+                byChild.computeIfAbsent(key.child(), table -> new ArrayList<>()).add(key);
                 if (met.add(key.parent())) {
                     unread.add(key.parent());
                 }
@@ -134,6 +137,28 @@ public final class ForeignKeyGraph {
 
     public List<ForeignKey> referring(TableName parent) {
         return byParent.getOrDefault(parent, List.of());
+    }
+
+    /** Returns the foreign keys that the table itself declares. */
+    public List<ForeignKey> declaredBy(TableName child) {
+        return byChild.getOrDefault(child, List.of());
+    }
+
+    /** Tells whether foreign keys lead from the table back to itself, whether or not one cascade can take them all. */
+    public boolean isOnCycle(TableName table) {
+        return onCycle.computeIfAbsent(table, start -> {
+            Set<TableName> below = new HashSet<>();
+            addBelow(start, below);
+            return below.contains(start);
+        });
+    }
+
+    private void addBelow(TableName table, Set<TableName> below) {
+        for (ForeignKey key : referring(table)) {
+            if (below.add(key.child())) {
+                addBelow(key.child(), below);
+            }
+        }
     }
 
     /** Returns the foreign keys of which the table is the parent or the child. */

@@ -77,6 +77,7 @@ public final class Alteration {
     public boolean changesRows;
 
     public boolean mayDropForeignKey;
+    public boolean addsForeignKey;
 
     /** This is set by ALTER IGNORE, which drops rows and changes values where another ALTER would fail. */
     public boolean ignoresErrors;

@@ -26,6 +26,7 @@ final class ColumnReader {
     private @Nullable Formula formula;
     private boolean versioned;
     private boolean invisible;
+    private boolean refers;
     private boolean understood = true;
 
     ColumnReader(Tokens tokens, Session session) {
@@ -62,6 +63,10 @@ final class ColumnReader {
         return indexes;
     }
 
+    boolean hasReference() {
+        return refers;
+    }
+
     /** Tells whether it has WITH SYSTEM VERSIONING, which makes a new table versioned. */
     boolean asksForVersioning() {
         return versioned;
@@ -93,7 +98,10 @@ final class ColumnReader {
             case "STORED", "PERSISTENT" ->
                 formula = formula == null ? null : new Formula(formula.names(), true, formula.calls());
             case "WITH" -> versioned |= tokens.acceptVersioning();
-            case "REFERENCES" -> tokens.takeTable("");
+            case "REFERENCES" -> {
+                tokens.takeTable("");
+                refers = true;
+            }
             // The word after these is no attribute of the column, as in a foreign key's SET NULL.
             case "SET", "COLUMN_FORMAT", "STORAGE" -> tokens.take();
             case "CONSTRAINT" -> {

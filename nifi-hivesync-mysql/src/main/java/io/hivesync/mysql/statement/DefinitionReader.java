@@ -61,6 +61,7 @@ record DefinitionReader(Tokens tokens, Session session, Alteration alteration) {
         column.ifPresent(
                 spec -> alteration.columns.add(new Alteration.ColumnClause(oldName, spec, after, conditional)));
         alteration.understood &= column.isPresent();
+        alteration.addsForeignKey |= reader.hasReference();
         if (reader.asksForVersioning()) {
             alteration.versioned = true;
         }
@@ -76,6 +77,7 @@ record DefinitionReader(Tokens tokens, Session session, Alteration alteration) {
             tokens.acceptCondition();
             name = tokens.at("PRIMARY", "UNIQUE", "FOREIGN", "CHECK") ? "" : tokens.take();
         }
+        alteration.addsForeignKey |= tokens.at("FOREIGN");
         if (tokens.at("PRIMARY", "UNIQUE")) {
             boolean primary = tokens.take().equalsIgnoreCase("PRIMARY");
             tokens.accept("KEY", "INDEX");

@@ -30,8 +30,8 @@ public final class CaptureView {
     private static final Duration QUERY_TIMEOUT = Duration.ofMinutes(1);
 
     /** These flags only describe a table, and call for no work. */
-    private static final Set<Flag> MERE_NOTES =
-            Set.of(Flag.ODD_DATES, Flag.UNSEEN_DATES, Flag.MERGED, Flag.STALE_GENERATED);
+    private static final Set<Flag> MERE_NOTES = Set.of(
+            Flag.ODD_DATES, Flag.UNSEEN_DATES, Flag.MERGED, Flag.STALE_GENERATED, Flag.READ_AHEAD, Flag.EARLY_CASCADE);
 
     private final Stack stack;
     private final Processor processor;
@@ -46,7 +46,7 @@ public final class CaptureView {
     }
 
     /** Tells whether capture has reached the target and copied every table. It ignores cascades, since a busy source always has some under way. */
-    static boolean hasReadAll(CaptureState state, FilePosition target) {
+    public static boolean hasReadAll(CaptureState state, FilePosition target) {
         return state.position().file().hasReached(target)
                 && state.tables().stream().allMatch(CaptureView::isCaughtUp);
     }

@@ -26,16 +26,16 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Watches the changes of foreign keys' parent tables. The binlog has no rows for what a cascade does to the children,
- * so each delete or key change of a parent opens a search for those.
+ * so each delete or key change of a parent is sent on for the sink to follow, or else opens a search for those.
  */
 public record CascadeFollower(
         ForeignKeyCache foreignKeys,
+        CascadeSender sender,
         ChildSearches searches,
         TrackedTables tables,
         BinlogCursor cursor,
@@ -62,7 +62,7 @@ public record CascadeFollower(
     public @Nullable Parent parentOf(TableName name, SourceTable shape, RowsEvent event) throws SQLException {
         // While a cascade into this table is unfinished, a new row may take the key of a removed one and so hide the
         // removal. Its children are therefore searched for every key that it gains.
-        Cause upstream = lookups.unsettled().get(name);
+        Cause upstream = lookups.mayHaveLeftOrphansBelow(name);
         boolean hides = upstream != null && !upstream.isDeepest();
         List<ForeignKey> keys =
                 event.mayCascade() || hides ? foreignKeys.current().referring(name) : List.of();
@@ -71,9 +71,7 @@ public record CascadeFollower(
         }
         Map<ForeignKey, List<Integer>> places =
                 Maps.toMap(keys, key -> ChildSearches.placesOf(key.referenced(), shape));
-        Cause own = Cause.of(cursor.nextTransaction());
-        Sequence afterTransaction = cursor.nextTransaction().nextCopy();
-        Set<ForeignKey> sought = new HashSet<>();
+
         IntFunction<ColumnType> types =
                 place -> shape.columns().get(place).type().columnType();
         return (before, after, image) -> places.forEach((key, referenced) -> {
@@ -91,16 +89,35 @@ public record CascadeFollower(
             if (cascaded && image == LogEntries.Before.PARTIAL && old.contains(null)) {
                 searches.giveUp(key, "the binlog holds too little of a row of " + name);
             } else if (cascaded && !old.contains(null)) {
-                searches.left(key, own, old, afterTransaction);
-                searches.arrived(key, own, now);
-                if (sought.add(key)) {
-                    searches.seekOrphansBelow(key, own, new HashSet<>());
-                }
+                follow(key, shape, old, after == null ? null : now);
             }
             if (upstream != null && hides) {
                 searches.leftByNow(key, upstream.deeper(), now);
             }
         });
+    }
+
+    /** @param now null for a delete */
+    private void follow(
+            ForeignKey key, SourceTable parent, List<@Nullable String> old, @Nullable List<@Nullable String> now) {
+        CascadeSender.Outcome outcome = sender.send(key, parent, old, now);
+        if (outcome == CascadeSender.Outcome.SENT) {
+            return;
+        }
+        Sequence transaction = cursor.nextTransaction();
+        Cause cause =
+                now == null ? Cause.of(transaction) : Cause.of(transaction).ofUpdate();
+        searches.left(key, cause, old, transaction.nextCopy());
+        if (now != null) {
+            searches.arrived(key, cause, now);
+        }
+        // The sink may have removed the rows in between, for this run or for an earlier one.
+        boolean derived = outcome == CascadeSender.Outcome.SENT_IN_DOUBT || cursor.mayRepeatEarlierRun();
+        searches.seekOrphansBelow(
+                key,
+                cause,
+                next -> (derived && searches.canJoin(next)) || sender.readsAhead(next.parent()),
+                new HashSet<>());
     }
 
     /** Handles a delete or an update of a table whose own rows are not being sent. */
@@ -146,10 +163,11 @@ public record CascadeFollower(
     }
 
     /** Handles a statement that has just been applied to the tables. */
-    public void after(List<Effect> effects) {
+    public void after(List<Effect> effects) throws SQLException {
         ForeignKeyGraph known = foreignKeys.inUse().orElse(null);
         FilePosition statement = cursor.boundary();
         for (Effect effect : effects) {
+            sender.after(effect);
             TableName newName = effect.kind() == Effect.Kind.RENAMED ? effect.other() : null;
             if (newName != null && lookups.unsettled().containsKey(effect.table())) {
                 tables.copyAgain(newName, "it was renamed before a foreign key's cascade had been followed");

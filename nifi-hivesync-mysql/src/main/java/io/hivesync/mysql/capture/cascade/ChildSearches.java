@@ -31,6 +31,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -113,16 +114,24 @@ public record ChildSearches(
     /**
      * Searches for orphans below each table whose keys the cascade can move. If one cascade moves a row and the next
      * removes it, Hive never has the key in between, which is the one that the row's children refer to.
+     *
+     * @param hidden tells the further foreign keys whose parent rows may have left Hive before a lookup can find them
      */
-    void seekOrphansBelow(ForeignKey key, Cause cause, Set<ForeignKey> visited) {
+    void seekOrphansBelow(ForeignKey key, Cause cause, Predicate<ForeignKey> hidden, Set<ForeignKey> visited) {
         for (ForeignKey next : graph().referring(key.child())) {
             if (key.leadsTo(next) && visited.add(next)) {
-                if (movesKeys(key)) {
+                if (movesKeys(key) || hidden.test(next)) {
                     open(next, Search.ORPHANS, cause);
                 }
-                seekOrphansBelow(next, cause, visited);
+                seekOrphansBelow(next, cause, hidden, visited);
             }
         }
+    }
+
+    /** Tells whether both ends of a foreign key are mirrors that can be searched. */
+    boolean canJoin(ForeignKey key) {
+        return endOf(tables.find(key.child()), key.columns()) != null
+                && endOf(tables.find(key.parent()), key.referenced()) != null;
     }
 
     private void add(ForeignKey key, Search search, Cause cause, List<@Nullable String> value, Sequence before) {
@@ -191,7 +200,7 @@ public record ChildSearches(
         graph().reachOf(key).forEach(table -> tables.copyAgain(table, reason));
     }
 
-    private static List<Integer> placesOf(List<String> names, TableDefinition table) {
+    static List<Integer> placesOf(List<String> names, TableDefinition table) {
         return placesAmong(names, table.columns().stream().map(Column::name));
     }
 

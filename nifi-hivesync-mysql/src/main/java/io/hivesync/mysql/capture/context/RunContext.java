@@ -4,6 +4,7 @@ import io.hivesync.model.Sequence;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.TransactionReader;
 import io.hivesync.mysql.capture.cascade.CascadeFollower;
+import io.hivesync.mysql.capture.cascade.CascadeSender;
 import io.hivesync.mysql.capture.cascade.ChildSearches;
 import io.hivesync.mysql.capture.cascade.ForeignKeyCache;
 import io.hivesync.mysql.capture.outbox.BinlogCursor;
@@ -69,9 +70,11 @@ public final class RunContext {
         Sequence aboveAllSent = new Sequence(start.epoch(), start.transaction() + 2, 0);
         lookups = new CascadeLookups(start.notes().cascades(), aboveAllSent, settings.stateBytes() / SHARE_OF_CASCADES);
         children = new ChildSearches(foreignKeys, tables, cursor, lookups);
-        cascades = new CascadeFollower(foreignKeys, children, tables, cursor, lookups);
+
         events = new EventOutbox(settings.events().orElse(null), start.events(), clock);
-        partialRows = new PartialRowReads(source, tables, host, settings.batchBytes());
+        partialRows = new PartialRowReads(source, tables, cursor, host, settings.batchBytes());
+        CascadeSender sender = new CascadeSender(foreignKeys, tables, cursor, lookups, partialRows);
+        cascades = new CascadeFollower(foreignKeys, sender, children, tables, cursor, lookups);
         LongFunction<CaptureState> stateAfterBatch = batch -> new CaptureState(
                 start.source(),
                 start.epoch(),

@@ -89,6 +89,7 @@ final class CascadeRepairs implements AutoCloseable {
     }
 
     void advance() throws SQLException, InterruptedException {
+        run.cascades.sender().expireFlags();
         if (run.lookups.isEmpty()) {
             passes.clear();
             return;

@@ -4,7 +4,6 @@ import io.hivesync.model.Operation;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
-import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.tables.TrackedTable;
@@ -20,7 +19,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads rows again by their keys, beside the binlog reader. Like a copy, each read takes its sequence before it starts,
@@ -55,7 +53,6 @@ final class Repairs {
     private final CopySource source;
     private final BackgroundReads reads;
     private final Deque<Job> jobs = new ArrayDeque<>();
-    private @Nullable FilePosition firstEnd;
 
     Repairs(RunContext run, CopySource source, BackgroundReads reads) {
         this.run = run;
@@ -73,7 +70,8 @@ final class Repairs {
 
     /** Starts as many of the due repairs as there is room for. */
     void startAll() throws SQLException, InterruptedException {
-        for (int left = jobs.size(); left > 0 && reads.hasRoom() && hasPassedEarlierRuns(); left--) {
+        // The sink would take a repair for a repeat if an earlier run has sent later sequences.
+        for (int left = jobs.size(); left > 0 && reads.hasRoom() && !run.cursor.mayRepeatEarlierRun(); left--) {
             Job job = jobs.removeFirst();
             if (job.table().followed() == null || !job.table().chain().id().equals(job.generation())) {
                 job.ended().accept(Outcome.SUPERSEDED);
@@ -83,15 +81,6 @@ final class Repairs {
                 start(job);
             }
         }
-    }
-
-    // A run that crashed may have sent more than its state shows, and the sink would ignore a repair with an earlier
-    // sequence as a repeat.
-    private boolean hasPassedEarlierRuns() throws SQLException {
-        if (firstEnd == null) {
-            firstEnd = run.server.binlogEnd();
-        }
-        return run.cursor.boundary().hasReached(firstEnd);
     }
 
     private void start(Job job) throws SQLException, InterruptedException {
@@ -133,6 +122,10 @@ final class Repairs {
 
     private void accept(Job job, BatchChain chain, List<String> keys, Map<String, Row> found)
             throws SQLException, InterruptedException {
+        // These rows are newer than their sequence. No later run may send them the cascades that came during the read.
+        if (chain.hasCascadedSinceRepair()) {
+            run.outbox.flush();
+        }
         long before = chain.pendingBytes();
         found.values().forEach(row -> chain.repaired(Operation.UPDATE, row));
         for (String key : keys) {

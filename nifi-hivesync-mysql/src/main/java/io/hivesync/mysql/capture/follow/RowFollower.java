@@ -91,6 +91,7 @@ public final class RowFollower {
         if (!read && event.mayCascade()) {
             run.cascades.skipped(map, event);
         }
+        run.outbox.cascaded(run.cascades.sender().takeBytes());
         if (event.endsStatement()) {
             statementMaps.clear();
             statementStart = null;

@@ -26,6 +26,7 @@ public final class BinlogCursor {
     private final TransactionReader reader;
     private final Alarm nextClockReading;
     private final long epoch;
+    private final FilePosition firstEnd;
     private long transaction;
     private String unfinished;
     private long commitTime;
@@ -33,11 +34,13 @@ public final class BinlogCursor {
     private boolean quiet = true;
     private @Nullable ClockReading awaited;
 
-    public BinlogCursor(SourceServer server, TransactionReader reader, CaptureState start, Clock clock) {
+    public BinlogCursor(SourceServer server, TransactionReader reader, CaptureState start, Clock clock)
+            throws SQLException {
         this.server = server;
         this.reader = reader;
         this.nextClockReading = new Alarm(clock);
         this.epoch = start.epoch();
+        this.firstEnd = server.binlogEnd();
         this.transaction = start.transaction();
         this.unfinished = start.landmarks().unfinished();
     }
@@ -50,6 +53,16 @@ public final class BinlogCursor {
     /** Returns the file and offset of {@link #position}, without the cost of printing its GTIDs. */
     public FilePosition boundary() {
         return reader.boundary();
+    }
+
+    /** Returns where the binlog ended when this run began. */
+    FilePosition firstEnd() {
+        return firstEnd;
+    }
+
+    /** Tells whether an earlier run may have got further than this. One that crashed can have sent more than its state shows. */
+    public boolean mayRepeatEarlierRun() {
+        return !boundary().hasReached(firstEnd);
     }
 
     Position positionAfter() {

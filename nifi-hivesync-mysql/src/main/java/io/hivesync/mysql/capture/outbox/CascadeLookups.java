@@ -12,26 +12,40 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the foreign key cascades whose child rows are still to be read again. They are stored with the position. */
 public final class CascadeLookups {
-    /** The origin of a cascade: the transaction that the binlog shows, and how many foreign keys lie in between. */
-    public record Cause(long transaction, int depth) {
+    /**
+     * The origin of a cascade: the transaction that the binlog shows, and how many foreign keys lie in between.
+     *
+     * @param updates whether it may be an update, after which a row can hold the value of another parent
+     */
+    public record Cause(long transaction, int depth, boolean updates) {
         // InnoDB refuses a longer cascade.
         private static final int DEEPEST = 15;
 
         public static Cause of(Sequence transaction) {
-            return new Cause(transaction.transaction(), 0);
+            return new Cause(transaction.transaction(), 0, false);
+        }
+
+        public Cause ofUpdate() {
+            return new Cause(transaction, depth, true);
         }
 
         public Cause atTop() {
-            return new Cause(transaction, 0);
+            return new Cause(transaction, 0, updates);
         }
 
         public Cause deeper() {
-            return new Cause(transaction, Math.min(depth + 1, DEEPEST));
+            return new Cause(transaction, Math.min(depth + 1, DEEPEST), updates);
+        }
+
+        /** Returns the nearer of two causes, or else the older. It is an update if either is. */
+        private Cause nearer(Cause other) {
+            boolean own = depth == other.depth ? transaction <= other.transaction : depth < other.depth;
+            Cause nearer = own ? this : other;
+            return updates || other.updates ? nearer.ofUpdate() : nearer;
         }
 
         public boolean isDeepest() {
@@ -81,7 +95,8 @@ public final class CascadeLookups {
     public CascadeLookups(List<CaptureState.Cascade> stored, Sequence next, long storedCharacters) {
         this.storedCharacters = storedCharacters;
         for (CaptureState.Cascade cascade : stored) {
-            Cause cause = new Cause(cascade.transaction(), cascade.depth());
+            boolean updates = cascade.key().onUpdate() != ForeignKey.Action.NONE;
+            Cause cause = new Cause(cascade.transaction(), cascade.depth(), updates);
             Lookup lookup = open(cascade.key(), cascade.search(), cascade.reach(), cause);
             List<List<String>> values = cascade.values();
             if (values == null) {
@@ -96,8 +111,9 @@ public final class CascadeLookups {
     public Lookup open(ForeignKey key, CaptureState.Search search, Set<TableName> reach, Cause cause) {
         Lookup lookup = waiting.computeIfAbsent(
                 new Subject(key, search, cause.depth()), any -> new Lookup(key, search, reach, cause));
-        if (all.add(lookup) || cause.transaction() < lookup.cause.transaction()) {
-            lookup.cause = cause;
+        Cause joint = lookup.cause.nearer(cause);
+        if (all.add(lookup) || !joint.equals(lookup.cause)) {
+            lookup.cause = joint;
             unsettled = null;
         }
         return lookup;
@@ -137,12 +153,31 @@ public final class CascadeLookups {
     public Map<TableName, Cause> unsettled() {
         if (unsettled == null) {
             Map<TableName, Cause> nearest = new HashMap<>();
-            BinaryOperator<Cause> nearer =
-                    BinaryOperator.minBy(Comparator.comparingInt(Cause::depth).thenComparingLong(Cause::transaction));
-            all.forEach(lookup -> lookup.reach.forEach(table -> nearest.merge(table, lookup.cause, nearer)));
+
+            all.forEach(lookup -> lookup.reach.forEach(table -> nearest.merge(table, lookup.cause, Cause::nearer)));
             unsettled = nearest;
         }
         return unsettled;
+    }
+
+    /**
+     * Returns the nearest cause for which rows below this table may still refer to a key that has gone, or null. A new row that takes
+     * the key would hide that.
+     */
+    public @Nullable Cause mayHaveLeftOrphansBelow(TableName table) {
+        Cause nearest = unsettled().get(table);
+        for (Lookup lookup : all) {
+            if (lookup.search == CaptureState.Search.ORPHANS
+                    && lookup.key.parent().equals(table)) {
+                nearest = nearest == null ? lookup.cause : nearest.nearer(lookup.cause);
+            }
+        }
+        return nearest;
+    }
+
+    /** Tells whether a cascade through this foreign key may be unfinished. */
+    public boolean mayPassThrough(ForeignKey key) {
+        return unsettled().containsKey(key.parent()) || all.stream().anyMatch(lookup -> lookup.key.equals(key));
     }
 
     /** Returns the tables that an unfinished cascade may have changed, each with the oldest such transaction. */

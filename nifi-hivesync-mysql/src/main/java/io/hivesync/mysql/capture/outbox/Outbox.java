@@ -34,6 +34,9 @@ public final class Outbox {
     // Without this pause, a thousand busy tables would fill a NiFi queue with tiny FlowFiles in a second.
     private static final Duration PAUSE_PER_BATCH = Duration.ofMillis(5);
 
+    // A batch's cascades travel in one attribute, which must stay small whatever Batch Size is.
+    private static final long MOST_CASCADE_BYTES = 8 << 20;
+
     private final CaptureSettings settings;
     private final TrackedTables tables;
     private final BinlogCursor cursor;
@@ -48,6 +51,7 @@ public final class Outbox {
     private final CheckpointSchedule checkpoints;
     private long number;
     private long waitingBytes;
+    private long cascadeBytes;
     private boolean changed;
     private boolean splitTransaction;
 
@@ -105,6 +109,16 @@ public final class Outbox {
         }
     }
 
+    /** Counts cascades that tables have taken, which may be none. */
+    public void cascaded(long heapBytes) throws SQLException, InterruptedException {
+        cascadeBytes += heapBytes;
+        if (cascadeBytes >= MOST_CASCADE_BYTES) {
+            send();
+        } else if (heapBytes > 0) {
+            added(heapBytes);
+        }
+    }
+
     public void transactionEnded() throws SQLException, InterruptedException {
         changed();
         // If part of the transaction has gone out, the processor may be holding a FlowFile open for the rest.
@@ -148,6 +162,7 @@ public final class Outbox {
         splitTransaction = drained.continued();
         CaptureState state = stateAfterBatch.apply(number);
         waitingBytes = 0;
+        cascadeBytes = 0;
         changed = false;
         deliveredBoundary = cursor.boundary();
         List<Batch> sent = tables.sendsEvents() ? List.of() : batches;

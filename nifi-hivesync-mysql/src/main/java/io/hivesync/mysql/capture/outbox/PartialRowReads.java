@@ -10,6 +10,7 @@ import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.binlog.Position;
 import io.hivesync.mysql.capture.state.CaptureHost;
+import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.tables.SourceReaders;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
@@ -41,14 +42,17 @@ public final class PartialRowReads {
     private final TrackedTables tables;
     private final CaptureHost host;
     private final long batchBytes;
+    private final ExpiringFlag ahead;
     private final Map<TrackedTable, List<Wanted>> wanted = new LinkedHashMap<>();
     private final Map<TrackedTable, Long> rowBytes = new WeakHashMap<>();
 
-    public PartialRowReads(SourceReaders source, TrackedTables tables, CaptureHost host, long batchBytes) {
+    public PartialRowReads(
+            SourceReaders source, TrackedTables tables, BinlogCursor cursor, CaptureHost host, long batchBytes) {
         this.source = source;
         this.tables = tables;
         this.host = host;
         this.batchBytes = batchBytes;
+        this.ahead = new ExpiringFlag(CaptureState.Flag.READ_AHEAD, tables, cursor);
     }
 
     /** Notes a partial row that waits in its table's chain, and returns the heap that it may take once it is whole. */
@@ -59,6 +63,15 @@ public final class PartialRowReads {
 
     public boolean isEmpty() {
         return wanted.isEmpty();
+    }
+
+    /** Tells whether some of a table's rows are, or will be, sent as the source had them at a later position. */
+    public boolean readsAhead(@Nullable TrackedTable table) {
+        return wanted.containsKey(table) || ahead.isSet(table);
+    }
+
+    public void expireFlags() {
+        ahead.expire();
     }
 
     /** The positions lie before and after the transaction being applied. Between transactions they are equal. */
@@ -90,6 +103,8 @@ public final class PartialRowReads {
             table.chain().amend(amendment);
         }
         events.amend(amendment);
+        FilePosition end = source.server().binlogEnd();
+        wanted.keySet().forEach(table -> ahead.set(table, end));
         wanted.clear();
     }
 

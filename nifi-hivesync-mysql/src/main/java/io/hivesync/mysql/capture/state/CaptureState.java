@@ -133,7 +133,11 @@ public record CaptureState(
         /** A statement has named it as a member of a MERGE table. */
         MERGED,
         /** After an ALTER, its stored generated columns may differ from what their expressions now give. */
-        STALE_GENERATED
+        STALE_GENERATED,
+        /** Some of its rows were read from the source, and may be newer than the position. */
+        READ_AHEAD,
+        /** It was sent a cascade by foreign keys that the catalog showed at a later position. */
+        EARLY_CASCADE
     }
 
     /**

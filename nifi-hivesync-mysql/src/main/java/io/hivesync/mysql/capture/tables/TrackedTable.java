@@ -203,6 +203,10 @@ public final class TrackedTable {
         flags.add(flag);
     }
 
+    public void clear(Flag flag) {
+        flags.remove(flag);
+    }
+
     public boolean isHelper() {
         return has(Flag.HELPER);
     }
