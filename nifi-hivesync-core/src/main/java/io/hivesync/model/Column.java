@@ -27,6 +27,10 @@ public record Column(
         return new Column(id, name, type, 0, 0, "", null);
     }
 
+    public Column withId(int other) {
+        return new Column(other, name, type, precision, scale, comment, initial);
+    }
+
     public @Nullable Object initialValue() {
         return initial == null ? null : type.parse(initial);
     }

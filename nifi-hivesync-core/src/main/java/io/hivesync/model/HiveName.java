@@ -34,6 +34,20 @@ public record HiveName(String database, String table) {
                 housekeeping, withSuffix(plain.database + "_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
     }
 
+    /** Returns the name of a table during its first copy. It is in the mirror's own database, from where a rename always works. */
+    public static HiveName ofFirstCopy(TableId id) {
+        HiveName plain = of(id.target().table());
+        return new HiveName(plain.database, withSuffix("hivesync_copying_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
+    }
+
+    /** Returns the name of the table that keeps the last values of some dropped columns of a generation. */
+    public static HiveName ofDroppedColumns(String housekeeping, TableId id, List<Integer> columns) {
+        HiveName plain = of(id.firstName());
+        return new HiveName(
+                housekeeping,
+                withSuffix("dropped_" + plain.database + "_" + plain.table, Digests.hex(id.key() + columns, ASIDE_DIGITS)));
+    }
+
     /** Returns every name that the table of a generation with these namings may have. */
     public static Set<HiveName> candidates(TableId id, List<Naming> names, String housekeeping) {
         Set<HiveName> candidates = new LinkedHashSet<>();
@@ -41,6 +55,7 @@ public record HiveName(String database, String table) {
                 .map(Naming::route)
                 .forEach(route -> candidates.addAll(List.of(of(route.target().table()), suffixed(id.source(), route))));
         candidates.add(aside(housekeeping, id));
+        candidates.add(ofFirstCopy(id));
         return candidates;
     }
 

@@ -1,5 +1,11 @@
 package io.hivesync.order;
 
+import java.util.HashMap;
+import io.hivesync.model.HiveName;
+import java.util.stream.Collectors;
+import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
+
 import io.hivesync.model.Naming;
 import io.hivesync.model.TableId;
 import io.hivesync.status.ProgressRecorder;
@@ -12,6 +18,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
 
 /** Renames tables when the claims to a name change, and asks nothing of the catalog while none does. */
 final class NameReconciler {
@@ -45,8 +55,35 @@ final class NameReconciler {
                     .map(NameReconciler::claimsOf)
                     .toList());
             if (again) {
-                round.inTurn("check the name", this::show);
+                round.write("check the name", lanesOf(round), this::showAll);
             }
+        }
+    }
+
+    /** Returns the generations that are due, in groups that share no Hive name, so that a slow one holds up only its own. */
+    private List<List<TableId>> lanesOf(Round round) {
+        List<TableId> due = round.healthy().stream().filter(generation -> !dueFor(generation).isEmpty()).toList();
+        MutableGraph<Object> names = GraphBuilder.undirected().build();
+        for (TableId generation : due) {
+            historiesOf(generation)
+                    .flatMap(history -> history.generations().stream())
+                    .flatMap(other -> other.names().stream())
+                    .forEach(naming -> names.putEdge(generation, HiveName.of(naming.target().table())));
+        }
+        Map<Object, Object> firsts = new HashMap<>();
+        for (TableId generation : due) {
+            if (!firsts.containsKey(generation)) {
+                Graphs.reachableNodes(names, generation).forEach(node -> firsts.put(node, generation));
+            }
+        }
+        return List.copyOf(due.stream()
+                .collect(Collectors.groupingBy(generation -> requireNonNull(firsts.get(generation)), LinkedHashMap::new, Collectors.toList()))
+                .values());
+    }
+
+    private void showAll(List<TableId> lane) throws StoreException {
+        for (TableId generation : lane) {
+            show(generation);
         }
     }
 

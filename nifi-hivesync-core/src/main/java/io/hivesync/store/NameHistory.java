@@ -53,6 +53,18 @@ public record NameHistory(String source, Route route, List<Progress> generations
         return current().filter(generation -> generation.table().equals(table)).isPresent();
     }
 
+    /** Returns whether this generation, or one after it, has been dropped or renamed. A later one is then of another table. */
+    public boolean hasEnded(TableId table) {
+        return generations.stream()
+                .dropWhile(generation -> !generation.table().equals(table))
+                .anyMatch(generation -> !holdsName(generation));
+    }
+
+    /** Returns whether the current generation began with a copy that is not yet whole. Its table then stays out of sight. */
+    public boolean awaitsFirstCopy() {
+        return current().filter(generation -> !generation.complete() && generation.created().belongsToCopy()).isPresent();
+    }
+
     /** Returns whether a generation got the name after all that are known here. */
     public boolean isOlderThan(TableId table, Sequence since) {
         return generations.stream()

@@ -1,5 +1,10 @@
 package io.hivesync.hive;
 
+import io.hivesync.hive.schema.Inheritance;
+import io.hivesync.hive.schema.Refill;
+import io.hivesync.hive.schema.MaterializedViews;
+import io.hivesync.hive.schema.Archive;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -78,13 +83,14 @@ final class HiveMirrorStore implements MirrorStore {
         TableNameCache tableNames = new TableNameCache(hive);
         MetastoreCharset charset = new MetastoreCharset(hive, settings.housekeeping(), warnings);
         TableMaker maker = new TableMaker(hive, tableNames, settings.housekeeping(), charset);
-        Rebuilder rebuilder = new Rebuilder(hive, maker, settings.housekeeping());
+        Rebuilder rebuilder = new Rebuilder(hive, maker, new MaterializedViews(hive), new Inheritance(hive, settings, warnings));
         StagingDirectory staging = settings.staging();
         Stager stager = staging == null ? null : new Stager(hive, staging, settings.housekeeping());
         this.hive = hive;
         this.held = new HeldTable(hive, settings, compactions, new Fallback(warnings, clock));
-        this.directory = new TableDirectory(hive, tableNames, settings, rebuilder);
-        this.reshaper = new Reshaper(hive, rebuilder);
+        this.reshaper = new Reshaper(
+                hive, rebuilder, new Refill(hive, settings.housekeeping(), compactions), new Archive(hive, maker, ledger));
+        this.directory = new TableDirectory(hive, tableNames, settings, reshaper);
         this.tombstones = new TombstoneTable(hive, settings.housekeeping(), hive.longestLiteral(), stager);
         this.sql = new SqlPath(hive, tombstones, stager, compactions);
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
@@ -133,7 +139,7 @@ final class HiveMirrorStore implements MirrorStore {
         @Override
         public void reshape(TableId generation) throws StoreException {
             List<TableDefinition> shapes = requireNonNull(plans.get(generation)).definitions();
-            onTable(generation, table -> directory.remember(reshaper.follow(table, shapes)));
+            onTable(generation, table -> directory.remember(reshaper.follow(directory.writable(table), shapes)));
         }
 
         @Override
@@ -143,6 +149,9 @@ final class HiveMirrorStore implements MirrorStore {
             onTable(generation, table -> {
                 if (!plan.changesNothing() && path.merge(table, List.of(plan))) {
                     new ManualRows(hive, table).removeReplaced(table.layout().key());
+                }
+                if (!table.layout().lingering(List.of()).isEmpty()) {
+                    directory.remember(reshaper.follow(table, List.of()));
                 }
             });
         }
@@ -171,7 +180,7 @@ final class HiveMirrorStore implements MirrorStore {
 
     @Override
     public void purge(TableId generation, Sequence floor) throws StoreException {
-        onTable(generation, table -> sql.purge(table, floor));
+        onTable(generation, table -> sql.purge(directory.writable(table), floor));
     }
 
     @Override

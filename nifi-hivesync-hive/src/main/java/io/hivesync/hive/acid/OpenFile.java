@@ -1,5 +1,7 @@
 package io.hivesync.hive.acid;
 
+import com.google.common.collect.Iterables;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ final class OpenFile implements Closeable {
     private final Reader reader;
     private final AcidFile file;
     private final TypeDescription row;
+    private final TypeDescription tableRow;
     private @Nullable Cursor cursor;
 
     private record Cursor(List<Integer> columns, int stripe, TypeDescription events, RecordReader records) {}
@@ -48,6 +51,7 @@ final class OpenFile implements Closeable {
             throw new UnfitTable("has the loaded file " + path + ", whose rows get their ids from a major compaction");
         }
         row = reader.getSchema().getChildren().get(EventColumns.ROW);
+        tableRow = table.row();
         file = new AcidFile(path, length, reader.getRowIndexStride() > 0 ? reader.getRowIndexStride() : USUAL_GROUP);
     }
 
@@ -99,7 +103,7 @@ final class OpenFile implements Closeable {
             List<Integer> watched, Function<TypeDescription, ColumnStatistics> statistics) {
         Map<Integer, ColumnRange> ranges = new HashMap<>();
         for (int column : watched) {
-            if (column < row.getChildren().size()) {
+            if (column < row.getChildren().size() && typeOf(column).equals(row.getChildren().get(column))) {
                 TypeDescription type = row.getChildren().get(column);
                 ranges.compute(column, (any, none) -> ColumnRange.of(type, statistics.apply(type)));
             }
@@ -135,7 +139,7 @@ final class OpenFile implements Closeable {
                 boolean present = column < row.getChildren().size();
                 projection.addField(
                         present ? row.getFieldNames().get(column) : "absent:" + column,
-                        present ? row.getChildren().get(column).clone() : TypeDescription.createLong());
+                        present ? typeOf(column).clone() : TypeDescription.createLong());
             }
             // Hive's query-based compaction spells the event columns in lower case.
             TypeDescription events = TypeDescription.createStruct();
@@ -155,6 +159,16 @@ final class OpenFile implements Closeable {
             cursor = new Cursor(columns, span.stripe(), events, records);
         }
         return cursor;
+    }
+
+    /** Returns the type to read a column as. ORC converts the values of a file from before the column was widened. */
+    private TypeDescription typeOf(int column) {
+        TypeDescription stored = row.getChildren().get(column);
+        TypeDescription wanted = Iterables.get(tableRow.getChildren(), column, stored);
+        return switch (wanted.getCategory()) {
+            case DECIMAL, DOUBLE, STRING -> wanted;
+            default -> stored;
+        };
     }
 
     private void closeCursor() throws IOException {

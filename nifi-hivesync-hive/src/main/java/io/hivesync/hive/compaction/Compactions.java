@@ -75,7 +75,11 @@ public final class Compactions {
 
     /** Has a table compacted soon, because most of its rows have been deleted. */
     public void emptied(HiveName table) {
-        saw(new DeltaCount(new TablePartition(table, ""), DELTAS_WORTH_COMPACTING, true));
+        emptied(new TablePartition(table, ""));
+    }
+
+    public void emptied(TablePartition place) {
+        saw(new DeltaCount(place, DELTAS_WORTH_COMPACTING, true));
     }
 
     /** Replaces the count with what a direct writer has found in the folder. */

@@ -16,14 +16,7 @@ import java.util.stream.Stream;
 
 /** Lists, makes, moves and drops databases and tables. */
 public record Ddl(HiveSession hive) {
-    private static final Duration WAIT_FOR_READERS = Duration.ofMinutes(1);
-    private static final Duration WAIT_FOR_STALE_WRITERS = Duration.ofSeconds(90);
-    static final Duration POLL = Duration.ofMillis(300);
-    // These are positions in a row of SHOW LOCKS.
-    private static final int LOCK_ID = 0;
-    private static final int LOCK_TABLE = 2;
-    private static final int LOCK_STATE = 4;
-    private static final int LOCK_TYPE = 6;
+    
 
     public boolean hasDatabase(String database) throws StoreException {
         return hive.query("SHOW DATABASES").contains(List.of(database));
@@ -41,78 +34,10 @@ public record Ddl(HiveSession hive) {
         }
     }
 
+    /** Renames a table that nobody queries. {@link TableClosure} renames the others. */
     public void rename(HiveName from, HiveName to) throws StoreException {
-        awaitStaleWriters(to);
-        new TableRename(hive, from, to).run(SessionSettings.IMPATIENT);
-    }
-
-    /**
-     * Renames a table at a moment when no query reads it. A rename that waited for its lock would have new queries wait behind it,
-     * and they would then find the files gone.
-     */
-    public void renameWhenUnread(HiveName from, HiveName to) throws StoreException {
-        awaitStaleWriters(to);
-        Alarm deadline = hive.newAlarm().set(WAIT_FOR_READERS);
-        while (true) {
-            try {
-                new TableRename(hive, from, to).run(Map.of("hive.lock.numretries", "1"));
-                break;
-            } catch (StoreException e) {
-                if (HiveFault.of(e).kind() != HiveFault.Kind.LOCKED || deadline.isDue()) {
-                    throw e;
-                }
-            }
-        }
-        // The locks of statements that queued behind the rename have moved with the table. Those still go by its old
-        // name.
-        awaitStaleWriters(to);
-    }
-
-    /**
-     * Waits until all statements that now hold or await a lock on this name have ended. They were compiled before a change to the table. If one gathers statistics, as Hive's compactor does after each compaction, it stores the definition that it saw over whichever table has the name by then. Readers count too, because such a statement takes only a read lock.
-     */
-    public void awaitStaleWriters(HiveName name) throws StoreException {
-        awaitLocks(name, lock -> true);
-    }
-
-    /** Waits until the statements that now write this table have ended. It returns whether there were any. */
-    boolean awaitWriters(HiveName name) throws StoreException {
-        return awaitLocks(name, lock -> !lock.get(LOCK_TYPE).equals("SHARED_READ"));
-    }
-
-    private boolean awaitLocks(HiveName name, Predicate<List<String>> which) throws StoreException {
-        Alarm deadline = hive.newAlarm().set(WAIT_FOR_STALE_WRITERS);
-        Set<String> earlier = locks(name, which);
-        boolean any = !earlier.isEmpty();
-        for (; !earlier.isEmpty(); earlier.retainAll(locks(name, which))) {
-            if (deadline.isDue()) {
-                throw lockedByAnother(name);
-            }
-            Uninterruptibles.sleepUninterruptibly(POLL);
-        }
-        return any;
-    }
-
-    static StoreException lockedByAnother(HiveName name) {
-        return StoreException.retryable("Another statement holds a lock on " + name + ". SHOW LOCKS names it.");
-    }
-
-    private Set<String> locks(HiveName name, Predicate<List<String>> which) throws StoreException {
-        return locksOn(name)
-                .filter(which)
-                .map(lock -> lock.get(LOCK_ID))
-                .collect(Collectors.toCollection(HashSet::new));
-    }
-
-    boolean isAwaitedExclusively(HiveName name) throws StoreException {
-        return locksOn(name)
-                .anyMatch(lock -> lock.get(LOCK_STATE).equals("WAITING")
-                        && lock.get(LOCK_TYPE).equals("EXCLUSIVE"));
-    }
-
-    private Stream<List<String>> locksOn(HiveName name) throws StoreException {
-        return hive.query("SHOW LOCKS DATABASE " + HiveQl.identifier(name.database())).stream()
-                .filter(lock -> lock.size() > LOCK_TABLE && lock.get(LOCK_TABLE).equals(name.table()));
+        hive.locks().awaitEarlier(to);
+        new TableRename(hive, from, to).run();
     }
 
     public void drop(HiveName table) throws StoreException {
@@ -200,6 +125,6 @@ public record Ddl(HiveSession hive) {
     }
 
     public void setProperties(HiveName table, Map<String, String> properties) throws StoreException {
-        hive.alter(table, "ALTER TABLE " + table.quoted() + " SET " + HiveQl.properties(properties));
+        hive.changeProperties("ALTER TABLE " + table.quoted() + " SET " + HiveQl.properties(properties));
     }
 }

@@ -39,6 +39,7 @@ public final class HiveSession {
     private final @Nullable AbandonableCalls calls;
     private final Set<Statement> running = ConcurrentHashMap.newKeySet();
     private final SettingScope scope = new SettingScope(this::rows);
+    private final TableLocks locks = new TableLocks(this);
     private volatile boolean cancelled;
     private volatile @Nullable Dialect dialect;
 
@@ -87,20 +88,46 @@ public final class HiveSession {
         run(statement -> write(statement, sql, settings));
     }
 
-    /** Runs DDL that may need the table to itself, and fails if others keep it from that for some seconds. */
+    /** Runs DDL that needs the table to itself, once the statements that now use the table have ended. */
     public void alter(HiveName table, String sql) throws StoreException {
+        locks.awaitEarlier(table);
         alter(table, sql, SessionSettings.IMPATIENT);
     }
 
-    void alter(HiveName table, String sql, Map<String, String> settings) throws StoreException {
+    /** Runs DDL that does a running query no harm. Where the site allows that, it neither waits for queries nor holds them up. */
+    public void alterBesideReaders(HiveName table, String sql) throws StoreException {
+        makeWayFor(table);
+        alterNow(table, sql);
+    }
+
+    /** Waits until {@link #alterNow} is likely to get its lock. */
+    public void makeWayFor(HiveName table) throws StoreException {
+        if (dialect().major() > 3 && canHave(SessionSettings.LOCKLESS_READS, "true")) {
+            locks.awaitWriters(table);
+        } else {
+            locks.awaitEarlier(table);
+        }
+    }
+
+    /** Runs the second half of {@link #alterBesideReaders}, for a caller that checks the table after the wait. */
+    public void alterNow(HiveName table, String sql) throws StoreException {
+        alter(table, sql, SessionSettings.BESIDE_READERS);
+    }
+
+    // Setting a property takes only a shared lock.
+    void changeProperties(String sql) throws StoreException {
+        run(statement -> execute(statement, sql, SessionSettings.IMPATIENT));
+    }
+
+    private void alter(HiveName table, String sql, Map<String, String> settings) throws StoreException {
         run(statement -> scope.with(statement, settings, same -> {
             requireRunning();
-            LockWatch watch = LockWatch.start(ddl(), table, same);
+            LockWatch watch = LockWatch.start(locks, table, same);
             try (watch) {
                 return send(() -> same.execute(sql));
             } catch (SQLException e) {
-                if (watch.hasCancelled()) {
-                    throw Ddl.lockedByAnother(table);
+                if (!watch.gaveWayTo().isEmpty()) {
+                    throw TableLocks.heldBy(table, watch.gaveWayTo());
                 }
                 throw e;
             }
@@ -233,6 +260,10 @@ public final class HiveSession {
             }
         }
         return rows;
+    }
+
+    public TableLocks locks() {
+        return locks;
     }
 
     Alarm newAlarm() {

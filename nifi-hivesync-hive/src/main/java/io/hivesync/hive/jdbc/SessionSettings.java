@@ -1,5 +1,7 @@
 package io.hivesync.hive.jdbc;
 
+import com.google.common.collect.ImmutableMap;
+
 import io.hivesync.store.StoreException;
 import java.util.Collection;
 import java.util.List;
@@ -22,8 +24,15 @@ public final class SessionSettings {
     // wait with it.
     public static final Map<String, String> IMPATIENT = Map.of("hive.lock.numretries", "6");
 
-    /** With these, queries go on during an INSERT OVERWRITE. */
-    public static final Map<String, String> READERS_GO_ON = Map.of("hive.txn.xlock.iow", "false");
+    static final String LOCKLESS_READS = "hive.acid.lockless.reads.enabled";
+
+    // With these, Hive 4 changes columns and properties while queries run.
+    static final Map<String, String> BESIDE_READERS = ImmutableMap.<String, String>builder()
+            .putAll(IMPATIENT)
+            .put(LOCKLESS_READS, "true")
+            .buildOrThrow();
+
+    
 
     /**
      * These settings are for a write to a table that is partitioned by text. A vectorized scan encodes a partition's value in the
@@ -55,7 +64,7 @@ public final class SessionSettings {
 
     /** Returns the assignments that writes can do without. */
     static List<String> wanted() {
-        return Stream.of(FOR_WRITES, NO_DIRECT_INSERT, IMPATIENT, READERS_GO_ON)
+        return Stream.of(FOR_WRITES, NO_DIRECT_INSERT, BESIDE_READERS)
                 .flatMap(settings -> settings.entrySet().stream())
                 .map(setting -> setting.getKey() + "=" + setting.getValue())
                 .sorted()

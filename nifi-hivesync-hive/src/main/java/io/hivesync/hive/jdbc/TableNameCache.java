@@ -53,6 +53,11 @@ public final class TableNameCache {
         Optional.ofNullable(tables.get(table.database())).ifPresent(names -> names.add(table.table()));
     }
 
+    public synchronized void renamed(HiveName from, HiveName to) {
+        Optional.ofNullable(tables.get(from.database())).ifPresent(names -> names.remove(from.table()));
+        created(to);
+    }
+
     private NavigableSet<String> tablesIn(String database) throws StoreException {
         if (stale.isDue()) {
             tables.clear();

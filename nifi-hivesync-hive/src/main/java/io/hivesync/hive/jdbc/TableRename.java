@@ -23,11 +23,11 @@ record TableRename(HiveSession hive, HiveName from, HiveName to) {
 
     private static final String NO_FOLDER = "totalNumberFiles:unknown";
 
-    void run(Map<String, String> settings) throws StoreException {
+    void run() throws StoreException {
         List<String> before = describe(from);
         requireOneFileSystem(before);
         try {
-            hive.alter(from, statement(from, to), settings);
+            hive.alter(from, statement(from, to));
         } catch (StoreException e) {
             if (!HiveFault.of(e).meansFolderIsInTheWay()) {
                 throw e;

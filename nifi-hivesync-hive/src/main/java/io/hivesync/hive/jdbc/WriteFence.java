@@ -42,7 +42,7 @@ public record WriteFence(HiveSession hive, String database) {
                 + " STORED AS TEXTFILE TBLPROPERTIES ('external.table.purge'='true') AS SELECT 1 one");
         try {
             revokeAllBut(table, token);
-            hive.ddl().awaitWriters(table);
+            hive.locks().awaitWriters(table);
             write.run(rows -> PackedRows.forEachRowOf(token, rows));
         } catch (StoreException e) {
             try {
@@ -79,7 +79,7 @@ public record WriteFence(HiveSession hive, String database) {
         if (isNeeded(partitioned)) {
             awaitHolder(table);
             hive.ddl().dropAll(database, prefixOf(table));
-            hive.ddl().awaitWriters(table);
+            hive.locks().awaitWriters(table);
         }
     }
 
@@ -98,10 +98,10 @@ public record WriteFence(HiveSession hive, String database) {
         Alarm dead = hive.newAlarm().set(PATIENCE);
         Alarm overdue = hive.newAlarm().set(LONGEST_TURN);
         while (!tokensOf(table).isEmpty() && !dead.isDue() && !overdue.isDue()) {
-            if (hive.ddl().awaitWriters(table)) {
+            if (hive.locks().awaitWriters(table)) {
                 dead.set(PATIENCE);
             }
-            Uninterruptibles.sleepUninterruptibly(Ddl.POLL);
+            Uninterruptibles.sleepUninterruptibly(TableLocks.POLL);
         }
     }
 

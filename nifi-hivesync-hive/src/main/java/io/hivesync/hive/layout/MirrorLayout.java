@@ -1,5 +1,9 @@
 package io.hivesync.hive.layout;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Maps;
+
+import com.google.common.collect.ImmutableSortedMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -32,13 +36,31 @@ import org.jspecify.annotations.Nullable;
  * @param dropped the columns that the source no longer has
  * @param order the column id at each position, HiveSync's own columns included
  * @param spelling how the columns are named, which is stricter for a new table than for one that version 1.0.0 made
+ * @param remains what is to become of each dropped column's values, by its id. Version 1.0.0 stored none, and the values of the
+ *     columns that it dropped stay.
  */
-public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Integer> order, ColumnNaming spelling) {
+public record MirrorLayout(
+        TableDefinition table,
+        List<Column> dropped,
+        List<Integer> order,
+        ColumnNaming spelling,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Integer, Remains> remains) {
+    /** What a dropped column holds. Table properties store the constants' names. */
+    public enum Remains {
+        /** It has its last values, which are to move to the housekeeping database. */
+        TO_MOVE,
+        /** It has values that are kept elsewhere. */
+        TO_CLEAR,
+        /** It is empty, and takes no values. */
+        NONE
+    }
+
     public static final String RESCUED = TableColumn.RESCUED;
     public static final String SEQUENCE = TableColumn.SEQUENCE;
     public static final String KEY = Names.OWN_PREFIX + "key";
 
     private static final String DROPPED_PREFIX = Names.OWN_PREFIX + "dropped_";
+    private static final int NO_ID = Integer.MIN_VALUE;
     private static final List<Slot> OWN = List.of(
             new Slot(-1, RESCUED, "MAP<STRING,STRING>", "Values that their column cannot hold", null),
             new Slot(-2, SEQUENCE, "STRING", "The change that wrote this row", null),
@@ -47,6 +69,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
     public MirrorLayout {
         // Version 1.0.0 stored none.
         spelling = Objects.requireNonNullElse(spelling, ColumnNaming.PLAIN);
+        remains = ImmutableSortedMap.copyOf(Objects.requireNonNullElse(remains, Map.of()));
     }
 
     /**
@@ -60,6 +83,10 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
             String type,
             String comment,
             @Nullable Column column) {
+        public Slot named(String other) {
+            return new Slot(id, other, type, comment, column);
+        }
+
         public boolean isDropped() {
             return name.startsWith(DROPPED_PREFIX);
         }
@@ -79,7 +106,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     /** Returns the layout of a new table whose source has had these shapes, oldest first. */
     public static MirrorLayout of(List<TableDefinition> definitions) {
-        return new MirrorLayout(definitions.get(0), List.of(), List.of(), ColumnNaming.COMPACTABLE)
+        return new MirrorLayout(definitions.get(0), List.of(), List.of(), ColumnNaming.COMPACTABLE, Map.of())
                 .following(definitions)
                 .tidied();
     }
@@ -95,21 +122,43 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     private MirrorLayout following(TableDefinition next) {
         Set<Integer> kept = next.places().keySet();
-        Stream<Column> gone = table.columns().stream().filter(column -> !kept.contains(column.id()));
+        List<Column> gone = table.columns().stream().filter(column -> !kept.contains(column.id())).toList();
+        Map<Integer, Remains> all = new HashMap<>(remains);
+        gone.forEach(column -> all.put(column.id(), Remains.TO_MOVE));
         return new MirrorLayout(
                 next,
-                Stream.concat(dropped.stream(), gone).toList(),
+                Stream.concat(dropped.stream(), gone.stream()).toList(),
                 Stream.concat(order.stream(), kept.stream().sorted()).distinct().toList(),
-                meets(ColumnNaming.COMPACTABLE) ? Comparators.max(spelling, ColumnNaming.COMPACTABLE) : spelling);
+                meets(ColumnNaming.COMPACTABLE) ? Comparators.max(spelling, ColumnNaming.COMPACTABLE) : spelling, all);
     }
 
-    /** Orders the columns as the source does, followed by HiveSync's own and then by the dropped ones. */
+    /** Orders the columns as the source does, followed by HiveSync's own and then by the dropped ones that have values. */
     public MirrorLayout tidied() {
         List<Integer> tidy = new ArrayList<>();
         table.columns().forEach(column -> tidy.add(column.id()));
         OWN.subList(0, hasKeyColumn() ? 3 : 2).forEach(slot -> tidy.add(slot.id()));
-        dropped.forEach(column -> tidy.add(column.id()));
-        return new MirrorLayout(table, dropped, tidy, spelling);
+        List<Column> filled = dropped.stream().filter(column -> !isEmptied(column.id())).toList();
+        filled.forEach(column -> tidy.add(column.id()));
+        return new MirrorLayout(table, filled, tidy, spelling, Maps.filterValues(remains, what -> what != Remains.NONE));
+    }
+
+    public boolean isEmptied(int id) {
+        return remains.get(id) == Remains.NONE;
+    }
+
+    /** Returns the dropped columns that are still to be emptied, but for those to which rows of these shapes bring values. */
+    public List<Slot> lingering(List<TableDefinition> coming) {
+        return remains.keySet().stream()
+                .filter(id -> !isEmptied(id) && coming.stream().noneMatch(shape -> shape.places().containsKey(id)))
+                .map(this::slot)
+                .toList();
+    }
+
+    /** Returns the layout once these dropped columns are empty. */
+    public MirrorLayout emptied(List<Slot> slots) {
+        Map<Integer, Remains> all = new HashMap<>(remains);
+        slots.forEach(slot -> all.put(slot.id(), Remains.NONE));
+        return new MirrorLayout(table, dropped, order, spelling, all);
     }
 
     public List<Slot> slots() {
@@ -120,8 +169,12 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
             String name = names.next();
             byId.put(column.id(), slot(column, column.equals(ShardColumns.SOURCE) ? column.name() : name));
         });
-        dropped.forEach(column -> byId.put(
-                column.id(), slot(column, DROPPED_PREFIX + spelling.partOfName(column.name()) + "_" + column.id())));
+        for (Column column : dropped) {
+            String name = DROPPED_PREFIX + spelling.partOfName(column.name()) + "_" + column.id();
+            // No shape has a column with this id, so a late row brings no value for an emptied column.
+            Column taken = isEmptied(column.id()) ? column.withId(NO_ID) : column;
+            byId.put(column.id(), new Slot(column.id(), name, typeOf(column), column.comment(), taken));
+        }
         return order.stream().map(id -> requireNonNull(byId.get(id))).toList();
     }
 
@@ -136,7 +189,7 @@ public record MirrorLayout(TableDefinition table, List<Column> dropped, List<Int
 
     /** Returns this layout with its columns named by other rules. */
     public MirrorLayout spelled(ColumnNaming other) {
-        return new MirrorLayout(table, dropped, order, other);
+        return new MirrorLayout(table, dropped, order, other, remains);
     }
 
     /** Whether the columns' names follow these rules or stricter ones. */

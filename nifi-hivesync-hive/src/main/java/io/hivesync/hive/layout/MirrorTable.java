@@ -1,5 +1,8 @@
 package io.hivesync.hive.layout;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 import com.google.common.collect.Maps;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hadoop.metastore.TableProperties;
@@ -28,7 +31,8 @@ public record MirrorTable(
         HiveName name, Ownership owner, MirrorLayout layout, MirrorLayout next, Map<String, String> ownProperties) {
     private static final String LAYOUT = "hivesync.layout";
     private static final String NEXT = "hivesync.layout.next";
-    private static final String NO_NEXT = "none";
+    private static final String NONE = "none";
+    private static final String PARTNER = "hivesync.install.with";
 
     /** Returns nothing for a table that HiveSync did not make. */
     public static Optional<MirrorTable> read(HiveSession hive, HiveName name) throws StoreException {
@@ -43,8 +47,8 @@ public record MirrorTable(
                 return Optional.empty();
             }
             MirrorLayout layout = Json.decompress(ownProperties.getOrDefault(LAYOUT, ""), MirrorLayout.class);
-            String next = ownProperties.getOrDefault(NEXT, NO_NEXT);
-            MirrorLayout goal = next.equals(NO_NEXT) ? layout : Json.decompress(next, MirrorLayout.class);
+            String next = ownProperties.getOrDefault(NEXT, NONE);
+            MirrorLayout goal = next.equals(NONE) ? layout : Json.decompress(next, MirrorLayout.class);
             return Optional.of(new MirrorTable(name, owner, layout, goal, ownProperties));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             throw StoreException.permanent("The hivesync.* properties of " + name
@@ -87,7 +91,7 @@ public record MirrorTable(
 
     /** Returns the properties that record this layout as the present one. */
     public static Map<String, String> at(MirrorLayout layout) {
-        return Map.of(LAYOUT, Json.compress(layout), NEXT, NO_NEXT);
+        return Map.of(LAYOUT, Json.compress(layout), NEXT, NONE);
     }
 
     /** Returns the property that records a change to this layout as begun. */
@@ -102,15 +106,24 @@ public record MirrorTable(
 
     /** Returns this table with another form of its definition, for a merge that needs that form. */
     public MirrorTable seenAs(TableDefinition definition) {
-        MirrorLayout seen = new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling());
+        MirrorLayout seen = new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling(), layout.remains());
         return new MirrorTable(name, owner, seen, seen, ownProperties);
     }
 
     /** Whether rows of these shapes surely need no change to the table. A table with the column names of version 1.0.0 may need one. */
     public boolean hasAll(List<TableDefinition> definitions) {
-        return !isUnderWay()
-                && layout.meets(ColumnNaming.COMPACTABLE)
+        return !isUnderWay() && partner().isEmpty() && layout.lingering(definitions).isEmpty() && layout.meets(ColumnNaming.COMPACTABLE)
                 && definitions.stream().allMatch(shape -> shape.version() <= version());
+    }
+
+    /** While a new copy is put into a mirror, each of the two names the other, and no rows are written to either. */
+    public Optional<HiveName> partner() {
+        return Optional.ofNullable(ownProperties.get(PARTNER)).filter(name -> !name.equals(NONE)).map(HiveName::parse);
+    }
+
+    /** Returns the property that records this partner, or that there is none. */
+    public static Map<String, String> pairedWith(@Nullable HiveName partner) {
+        return Map.of(PARTNER, Objects.toString(partner, NONE));
     }
 
     public boolean isUnderWay() {
@@ -162,7 +175,7 @@ public record MirrorTable(
             if (e.isPermanent() && last.isPresent()) {
                 last.get().requireUnchanged(hive);
             }
-            throw e;
+            throw last.isPresent() ? hive.locks().explain(last.get().name(), e) : e;
         }
     }
 

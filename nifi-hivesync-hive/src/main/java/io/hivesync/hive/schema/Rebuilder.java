@@ -1,5 +1,7 @@
 package io.hivesync.hive.schema;
 
+import io.hivesync.hive.jdbc.TableClosure;
+
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.metastore.Ownership;
@@ -17,45 +19,52 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Writes a mirror table anew from its own rows, beside the old one, and then gives it the old one's name. Of two writers
- * that try at once, only one can move the old table away.
+ * Writes a mirror table anew from its own rows, beside the old one, and then gives it the old one's name. It is the last resort,
+ * for changes that Hive cannot make in place. Of two writers that try at once, only one can move the old table away.
  */
-public record Rebuilder(HiveSession hive, TableMaker maker, String housekeeping) {
+public record Rebuilder(HiveSession hive, TableMaker maker, MaterializedViews views, Inheritance inheritance) {
     /** This begins the name of each table that a rebuild keeps while it lasts. */
     static final String PREFIX = "rebuild_";
 
     private static final String HOME = "hivesync.rebuilt.as";
+    private static final String DRAFT = "hivesync.rebuilt.in";
 
     /** Gives the table its next layout and this owner. */
     MirrorTable rebuild(MirrorTable found, Ownership owner) throws StoreException {
-        found.requireUnchanged(hive);
-        MirrorTable old = found.setProperties(hive, Map.of(HOME, found.name().toString()));
+        views.forget();
+        views.requireNoneOn(found.name(), "rebuilt");
         MirrorLayout layout = found.next().tidied();
         try {
-            return rebuildIn(housekeeping, old, owner, layout);
+            return rebuildIn(maker.housekeeping(), found, owner, layout);
         } catch (StoreException e) {
             if (!HiveFault.of(e).meansDatabasesAreApart()) {
                 throw e;
             }
-            return rebuildIn(old.name().database(), old, owner, layout);
+            return rebuildIn(found.name().database(), MirrorTable.readBack(hive, found.name(), found.id()), owner, layout);
         }
     }
 
-    private MirrorTable rebuildIn(String database, MirrorTable old, Ownership owner, MirrorLayout layout)
+    private MirrorTable rebuildIn(String database, MirrorTable found, Ownership owner, MirrorLayout layout)
             throws StoreException {
         TableId id = owner.table();
         // A folder of its own lies in the housekeeping database, and no rename moves it.
         HiveName draft = new HiveName(
-                owner.ownFolder() ? housekeeping : database,
+                owner.ownFolder() ? maker.housekeeping() : database,
                 drafts(id) + Digests.hex(UUID.randomUUID().toString(), 8));
+        found.requireUnchanged(hive);
+        MirrorTable old = found.setProperties(hive, Map.of(HOME, found.name().toString(), DRAFT, draft.toString()));
         maker.create(draft, owner, layout);
         try {
-            String rows = RebuildQuery.of(old, layout, hive.dialect());
+            String rows = RowQuery.of(old, layout).sql(hive.dialect());
             hive.write("INSERT INTO " + draft.quoted() + layout.partitionClause() + " " + rows, layout.writeSettings());
+            inheritance.pass(old.name(), draft);
             old.requireUnchanged(hive);
-            hive.ddl().renameWhenUnread(old.name(), new HiveName(database, retired(id) + old.version()));
+            new TableClosure(hive).rename(old.name(), new HiveName(database, retired(id) + old.version()));
         } catch (StoreException e) {
-            hive.ddl().drop(draft);
+            // Once the old table has lost its name, only the draft tells that it is to be put back.
+            if (hive.ddl().exists(old.name())) {
+                hive.ddl().drop(draft);
+            }
             throw e;
         }
         hive.ddl().rename(draft, old.name());
@@ -65,21 +74,41 @@ public record Rebuilder(HiveSession hive, TableMaker maker, String housekeeping)
         return MirrorTable.readBack(hive, old.name(), id);
     }
 
-    /** Puts back a table whose rebuild was cut off between its two renames. */
+    /**
+     * Puts back a table whose rebuild was cut off between its two renames. If its draft has gone, that took its place and may have
+     * had newer rows, so the old table stays away.
+     */
     public Optional<MirrorTable> recover(TableId id, Collection<String> databases) throws StoreException {
         MirrorTable newest = null;
         for (String database : databases) {
             for (HiveName name : hive.ddl().tablesStartingWith(database, retired(id))) {
                 MirrorTable table = MirrorTable.readBack(hive, name, id);
-                newest = newest == null || table.version() > newest.version() ? table : newest;
+                if (awaitsItsDraft(table, databases) && (newest == null || table.version() > newest.version())) {
+                    newest = table;
+                }
             }
         }
         if (newest == null) {
             return Optional.empty();
         }
         HiveName home = HiveName.parse(requireNonNull(newest.ownProperties().get(HOME)));
+        new TableClosure(hive).open(newest.name());
         hive.ddl().rename(newest.name(), home);
         return Optional.of(MirrorTable.readBack(hive, home, id));
+    }
+
+    private boolean awaitsItsDraft(MirrorTable old, Collection<String> databases) throws StoreException {
+        String draft = old.ownProperties().get(DRAFT);
+        if (draft != null) {
+            return hive.ddl().exists(HiveName.parse(draft));
+        }
+        // Version 1.0.0 did not note the draft's name.
+        for (String database : databases) {
+            if (!hive.ddl().tablesStartingWith(database, drafts(old.id())).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static String drafts(TableId id) {

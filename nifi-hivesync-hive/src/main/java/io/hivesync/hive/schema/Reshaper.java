@@ -1,5 +1,10 @@
 package io.hivesync.hive.schema;
 
+import java.util.function.UnaryOperator;
+import com.google.common.collect.Iterables;
+import io.hivesync.hive.types.FittedRow;
+
+import com.google.common.collect.ImmutableBiMap;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.SessionSettings;
@@ -17,15 +22,18 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Takes a mirror table to a newer shape. It first notes the goal in the table's properties, so that any writer can finish. */
-public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
+public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Archive archive) {
 
-    /** Returns the table with the newest of these shapes, or a newer one, and with names that work on this Hive. */
+    /**
+     * Returns the table with the newest of these shapes, or a newer one, and with names that work on this Hive. It empties the
+     * dropped columns that none of the shapes has.
+     */
     public MirrorTable follow(MirrorTable found, List<TableDefinition> definitions) throws StoreException {
         MirrorTable table = found.isUnderWay() ? finish(found) : found;
         MirrorLayout next =
                 storable(table, withWorkingNames(hive, table.layout().following(definitions)));
         if (next.equals(table.layout())) {
-            return table;
+            return clear(table, next.lingering(definitions));
         }
         table.requireUnchanged(hive);
         return follow(table.setProperties(hive, MirrorTable.headingFor(next)), definitions);
@@ -49,7 +57,7 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
                 : next;
     }
 
-    private MirrorTable finish(MirrorTable found) throws StoreException {
+    MirrorTable finish(MirrorTable found) throws StoreException {
         // Version 1.0.0 may be on its way to names that the metastore refuses.
         MirrorTable table = found.headingTo(storable(found, found.next()));
         MirrorLayout next = table.next();
@@ -59,19 +67,11 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
             return rebuilder.rebuild(table.headingTo(withWorkingNames(hive, next)), table.owner());
         }
         ColumnChanges changes = new ColumnChanges(table.layout(), next);
-        if (!changes.suffice(hive.dialect()) || (changes.renameRescued() && hasRescuedValues(table))) {
+        if (!changes.workIn(hive.dialect()) || (changes.mixRescued() && (changes.needsFilling() || hasRescuedValues(table)))) {
             return rebuilder.rebuild(table, table.owner());
         }
-        List<String> all = hive.columns(table.name());
-        List<String> present = all.subList(0, all.size() - next.partitions().size());
-        changes.requireKnown(table.name(), present);
         Comments comments = rebuilder.maker().commentsOf(next);
-        alter(table, changes.adding(present, comments).stream().toList(), changes::areAdded);
-        Optional<String> unfilled = changes.unfilled(present);
-        if (unfilled.isPresent()) {
-            fill(table, unfilled.get());
-        }
-        alter(table, changes.changing(present, comments), changes::areDone);
+        alter(table, changes, new ColumnEditor(hive, table, comments));
         Map<String, String> properties = new TreeMap<>(MirrorTable.at(next));
         if (!next.table().comment().equals(table.layout().table().comment())) {
             properties.put("comment", comments.ofTable(next.table().comment()));
@@ -80,32 +80,70 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder) {
         return table.setProperties(hive, properties);
     }
 
-    private void alter(MirrorTable table, List<String> clauses, Predicate<List<Map.Entry<String, String>>> hold)
-            throws StoreException {
-        for (String clause : clauses) {
-            table.requireUnchanged(hive);
-            hive.alter(
-                    table.name(),
-                    "ALTER TABLE " + table.name().quoted() + " " + clause
-                            + (table.layout().partitions().isEmpty() ? "" : " CASCADE"));
+    private void alter(MirrorTable table, ColumnChanges changes, ColumnEditor editor) throws StoreException {
+        List<MirrorLayout.Slot> after = table.next().slots();
+        if (after.equals(table.layout().slots())) {
+            return;
         }
-        if (!clauses.isEmpty()) {
-            hive.ddl().awaitStaleWriters(table.name());
-            if (!hold.test(hive.columnsWithTypes(table.name()))) {
-                throw StoreException.retryable("Another statement has just undone a change to " + table.name() + ".");
+        List<MirrorLayout.Slot> present = editor.present(changes.steps());
+        Map<String, String> renamed = changes.renamedRescuers();
+        boolean rescues = !renamed.isEmpty() && hasRescuedValues(table);
+        // Once any column has its new name, all have been filled.
+        if (present.equals(table.layout().slots()) || present.equals(changes.filling())) {
+            if (changes.needsFilling()) {
+                editor.change(present, changes.filling());
+                present = changes.filling();
+                editor.requireLasting(present);
+                refill.rewrite(table, present, changes.filled(table), Iterables.getLast(present).name());
             }
+            if (rescues) {
+                Map<String, String> oldNames = ImmutableBiMap.copyOf(renamed).inverse();
+                setRescued(table, changes.rescuers(), name -> oldNames.getOrDefault(name, name));
+            }
+            editor.change(present, changes.parting());
+            present = changes.parting();
+        }
+        if (!present.equals(after)) {
+            // A compaction finds columns by the names that they had when it began.
+            hive.locks().awaitEarlier(table.name());
+        }
+        editor.change(present, after);
+        editor.requireLasting(after);
+        if (rescues) {
+            setRescued(table, changes.rescuers().stream().filter(name -> !renamed.containsKey(name)).toList(), name -> name);
         }
     }
 
-    // The condition always holds. It names the column so that Hive refuses the statement once another writer has
-    // finished.
-    private void fill(MirrorTable table, String unfilled) throws StoreException {
-        String column = "o." + HiveQl.identifier(unfilled);
-        hive.write(
-                "INSERT OVERWRITE TABLE " + table.name().quoted() + " "
-                        + RebuildQuery.of(table, table.next(), hive.dialect()) + " WHERE " + column + " IS NULL OR "
-                        + column + " IS NOT NULL",
-                SessionSettings.READERS_GO_ON);
+    /** Leaves {@link MirrorLayout#RESCUED} with entries of these names, each taken from its former name if that has one. */
+    private void setRescued(MirrorTable table, List<String> names, UnaryOperator<String> former) throws StoreException {
+        String column = HiveQl.identifier(MirrorLayout.RESCUED);
+        UnaryOperator<String> entry = name -> column + "[" + HiveQl.literal(name) + "]";
+        List<String> entries = names.stream()
+                .map(name -> FittedRow.rescuedEntry(
+                        name, "COALESCE(" + entry.apply(former.apply(name)) + ", " + entry.apply(name) + ")"))
+                .toList();
+        table.write(
+                hive,
+                "UPDATE " + table.name().quoted() + " SET " + column + " = " + FittedRow.rescuedMapOf(entries)
+                        + " WHERE size(" + column + ") > 0");
+    }
+
+    /** Moves the values of these dropped columns to the housekeeping database. */
+    private MirrorTable clear(MirrorTable table, List<MirrorLayout.Slot> lingering) throws StoreException {
+        if (lingering.isEmpty()) {
+            return table;
+        }
+        MirrorLayout layout = table.layout();
+        MirrorLayout emptied = layout.emptied(lingering);
+        if (archive.hasValues(table, lingering)) {
+            archive.keepColumns(
+                    table,
+                    lingering.stream().filter(slot -> layout.remains().get(slot.id()) == MirrorLayout.Remains.TO_MOVE).toList(),
+                    layout.table());
+            refill.rewrite(table, layout.slots(), RowQuery.of(table, emptied), lingering.get(0).name());
+        }
+        table.requireUnchanged(hive);
+        return table.setProperties(hive, MirrorTable.at(emptied));
     }
 
     private boolean hasRescuedValues(MirrorTable table) throws StoreException {

@@ -1,5 +1,7 @@
 package io.hivesync.hive.schema;
 
+import io.hivesync.hive.jdbc.TableClosure;
+
 import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.acid.Warehouse;
@@ -40,15 +42,18 @@ public final class TableDirectory implements MirrorCatalog {
 
     private final Rebuilder rebuilder;
     private final TableMover mover;
+    private final Installer installer;
+    private final Set<TableId> replaced = ConcurrentHashMap.newKeySet();
     private final Map<TableId, MirrorTable> placed = new ConcurrentHashMap<>();
 
-    public TableDirectory(HiveSession hive, TableNameCache tableNames, SinkSettings settings, Rebuilder rebuilder) {
+    public TableDirectory(HiveSession hive, TableNameCache tableNames, SinkSettings settings, Reshaper reshaper) {
         this.tableNames = tableNames;
         this.hive = hive;
         this.settings = settings;
 
-        this.rebuilder = rebuilder;
-        this.mover = new TableMover(hive, rebuilder.maker());
+        this.rebuilder = reshaper.rebuilder();
+        this.mover = new TableMover(hive, rebuilder.maker(), rebuilder.inheritance());
+        this.installer = new Installer(hive, reshaper);
     }
 
     /** Returns the generation's table as it was last seen. */
@@ -66,8 +71,42 @@ public final class TableDirectory implements MirrorCatalog {
         placed.remove(table);
     }
 
+    /** Returns the generation's table once it takes rows, which it does not while a new copy is put into a mirror. */
+    public MirrorTable writable(MirrorTable table) throws StoreException {
+        HiveName partner = table.partner().orElse(null);
+        if (partner == null) {
+            return table;
+        }
+        finishInstalling(table);
+        for (HiveName name : List.of(table.name(), partner)) {
+            Optional<MirrorTable> found = tableNames.has(name) ? read(name) : Optional.empty();
+            if (found.filter(one -> one.id().equals(table.id()) && one.partner().isEmpty()).isPresent()) {
+                return remember(found.get());
+            }
+        }
+        throw StoreException.retryable("A new copy has just replaced its rows.");
+    }
+
+    private void finishInstalling(MirrorTable table) throws StoreException {
+        forget(table.id());
+        try {
+            if (isHidden(table)) {
+                installer.resumeFromCopy(table);
+            } else {
+                installer.finish(table);
+            }
+        } finally {
+            tableNames.forget();
+        }
+    }
+
+    private boolean isHidden(MirrorTable table) {
+        return table.name().equals(aside(table.id())) || table.name().equals(HiveName.ofFirstCopy(table.id()));
+    }
+
     @Override
     public void refresh() {
+        rebuilder.views().forget();
         tableNames.forget();
     }
 
@@ -78,10 +117,13 @@ public final class TableDirectory implements MirrorCatalog {
 
     @Override
     public Optional<Location> locate(TableId generation) {
+        if (replaced.contains(generation)) {
+            return Optional.of(new Location(aside(generation), true, Optional.empty(), Optional.empty()));
+        }
         return known(generation)
                 .map(table -> new Location(
                         table.name(),
-                        table.name().equals(aside(generation)),
+                        isHidden(table),
                         Optional.of(table.owner().zone())
                                 .filter(zone -> table.layout().table().hasTimestamps()),
                         Optional.empty()));
@@ -121,14 +163,21 @@ public final class TableDirectory implements MirrorCatalog {
         return databases;
     }
 
-    // The metastore answers in a fraction of the time.
     private Optional<MirrorTable> read(HiveName name) throws StoreException {
-        Warehouse warehouse = settings.directWarehouse(hive.dialect());
-        if (warehouse == null) {
-            return MirrorTable.read(hive, name);
+        Map<String, String> properties = propertiesOf(name);
+        Optional<MirrorTable> table = MirrorTable.of(name, properties);
+        if (TableClosure.isClosed(properties) && table.filter(one -> one.owner().flow().equals(settings.flow())).isPresent()) {
+            // The writer that was renaming it may have died.
+            new TableClosure(hive).open(name);
         }
+        return table;
+    }
+
+    // The metastore answers in a fraction of the time.
+    private Map<String, String> propertiesOf(HiveName name) throws StoreException {
+        Warehouse warehouse = settings.directWarehouse(hive.dialect());
         try {
-            return MirrorTable.of(name, warehouse.metastore().table(name).getParameters());
+            return warehouse == null ? hive.properties(name) : warehouse.metastore().table(name).getParameters();
         } catch (IOException e) {
             throw DirectWriteFailure.of(name, e);
         }
@@ -143,34 +192,41 @@ public final class TableDirectory implements MirrorCatalog {
         HiveName name = aside(id);
         boolean hidden = name.hasHiddenFolder()
                 || HiveName.of(history.route().target().table()).hasHiddenFolder();
-        Optional<MirrorTable> replaced = firstOf(predecessors);
+        Optional<MirrorTable> earlier = firstOf(predecessors);
         if (history.shows(id)) {
             PublicName shown = publicName(history);
             // Its progress is missing where the housekeeping database was lost.
-            replaced = replaced.or(() -> Optional.ofNullable(shown.holder()));
+            earlier = earlier.or(() -> Optional.ofNullable(shown.holder()));
             boolean free = shown.holder() == null && !hidden;
-            name = free && history.route().equals(id.first().route()) ? shown.name() : name;
+            if (free && history.route().equals(id.first().route())) {
+                name = id.created().belongsToCopy() ? HiveName.ofFirstCopy(id) : shown.name();
+            }
         }
         if (history.generations().size() > 1 && !name.equals(aside(id))) {
-            hive.ddl().awaitStaleWriters(name);
+            hive.locks().awaitEarlier(name);
         }
-        ZoneId zone = replaced.map(
+        ZoneId zone = earlier.map(
                         table -> settings.zones().following(table.owner().zone()))
                 .orElse(settings.zone());
         // A new copy keeps the names that queries of the old one rely on.
-        ColumnNaming spelling = replaced.map(MirrorTable::layout)
+        ColumnNaming spelling = earlier.map(MirrorTable::layout)
                 .filter(old -> old.spelling() == ColumnNaming.LATIN1 || !old.meets(ColumnNaming.COMPACTABLE))
                 .map(MirrorLayout::spelling)
                 .orElse(ColumnNaming.COMPACTABLE);
         Ownership owner = new Ownership(settings.flow(), id, generation.naming(), zone, hidden);
         MirrorLayout layout =
                 Reshaper.withWorkingNames(hive, MirrorLayout.of(definitions).spelled(spelling));
-        remember(rebuilder.maker().create(name, owner, rebuilder.maker().storable(layout)));
+        MirrorTable made = rebuilder.maker().create(name, owner, rebuilder.maker().storable(layout));
+        // A table that was dropped and made again is the same one to those who read it.
+        if (!name.equals(aside(id)) && earlier.filter(this::isHidden).isPresent()) {
+            rebuilder.inheritance().pass(earlier.get().name(), name);
+        }
+        remember(made);
     }
 
     private Optional<MirrorTable> firstOf(List<Progress> predecessors) throws StoreException {
-        for (Progress earlier : predecessors) {
-            Optional<MirrorTable> table = find(earlier);
+        for (Progress predecessor : predecessors) {
+            Optional<MirrorTable> table = find(predecessor);
             if (table.isPresent()) {
                 return table;
             }
@@ -185,44 +241,90 @@ public final class TableDirectory implements MirrorCatalog {
         }
         for (Progress generation : history.generations()) {
             resumeMove(generation);
+            setAsideIfBrokenOff(generation, history);
         }
         PublicName shown = publicName(history);
+        if (shown.holder() != null && shown.holder().partner().isPresent()) {
+            finishInstalling(shown.holder());
+            shown = publicName(history);
+        }
         MirrorTable holder = shown.holder();
         if (holder != null && isAhead(holder, history)) {
             return false;
         }
         Progress current = history.current().orElse(null);
-        MirrorTable successor = null;
-        if (current != null) {
-            forget(current.table());
-            successor = holder != null && history.shows(holder.id())
-                    ? remember(holder)
-                    : find(current).orElse(null);
-            Sequence since = current.naming().since();
-            if (successor == null || successor.owner().naming().since().isAfter(since)) {
-                return false;
+        if (current == null || (history.awaitsFirstCopy() && (holder == null || !history.shows(holder.id())))) {
+            if (holder != null && (current == null || history.hasEnded(holder.id()))) {
+                move(holder, freeNameAside(holder.id()));
             }
-            if (shown.name().hasHiddenFolder() && !successor.owner().ownFolder()) {
-                successor = rebuilder.rebuild(successor, successor.owner().inOwnFolder());
-            }
-            if (current.complete()
-                    && !history.generations().get(0).equals(current)
-                    && !successor.owner().supersedes()) {
-                successor = successor.setProperties(hive, Ownership.SUPERSEDING);
-            }
-            hive.ddl().createDatabaseIfAbsent(shown.name().database());
+            return true;
         }
-        if (holder != null && !history.shows(holder.id())) {
-            move(holder, freeNameAside(holder.id()));
+        forget(current.table());
+        MirrorTable successor = holder != null && history.shows(holder.id()) ? remember(holder) : find(current).orElse(null);
+        if (successor == null || successor.owner().naming().since().isAfter(current.naming().since())) {
+            return false;
         }
-        if (current != null && successor != null) {
-            MirrorTable moved = move(successor, shown.name());
-            if (!moved.owner().naming().equals(current.naming())) {
-                remember(moved.setProperties(
-                        hive, moved.owner().named(current.naming()).toProperties()));
-            }
+        MirrorTable placed = place(writable(successor), shown, history);
+        if (!placed.owner().naming().equals(current.naming())) {
+            remember(placed.setProperties(hive, placed.owner().named(current.naming()).toProperties()));
         }
         return true;
+    }
+
+    private void setAsideIfBrokenOff(Progress generation, NameHistory history) throws StoreException {
+        if ((generation.dropped() || history.isAbandoned(generation)) && tableNames.has(HiveName.ofFirstCopy(generation.table()))) {
+            MirrorTable table = MirrorTable.readBack(hive, HiveName.ofFirstCopy(generation.table()), generation.table());
+            if (table.partner().isEmpty()) {
+                move(table, freeNameAside(table.id()));
+            }
+        }
+    }
+
+    /** Shows the current generation's rows under the name, in the table that has the name wherever that can be done. */
+    private MirrorTable place(MirrorTable found, PublicName shown, NameHistory history) throws StoreException {
+        MirrorTable holder = shown.holder() == null || history.shows(shown.holder().id()) ? null : shown.holder();
+        boolean copiedOver = holder != null && history.copiedOver().anyMatch(old -> old.table().equals(holder.id()));
+        MirrorTable successor = found;
+        if (holder != null && isHidden(successor) && !history.hasEnded(holder.id())) {
+            Optional<MirrorTable> installed = install(holder, successor, copiedOver);
+            if (installed.isPresent()) {
+                return installed.get();
+            }
+            successor = MirrorTable.readBack(hive, successor.name(), successor.id());
+        }
+        if (shown.name().hasHiddenFolder() && !successor.owner().ownFolder()) {
+            successor = rebuilder.rebuild(successor, successor.owner().inOwnFolder());
+        }
+        Progress current = history.current().orElseThrow();
+        if (current.complete() && !history.generations().get(0).equals(current) && !successor.owner().supersedes()) {
+            successor = successor.setProperties(hive, Ownership.SUPERSEDING);
+        }
+        tableNames.createDatabaseIfAbsent(shown.name().database());
+        if (holder == null) {
+            return move(successor, shown.name());
+        }
+        if (isHidden(successor)) {
+            rebuilder.inheritance().pass(holder.name(), successor.name());
+        }
+        move(holder, freeNameAside(holder.id()));
+        MirrorTable moved = move(successor, shown.name());
+        if (copiedOver) {
+            drop(Set.of(holder.id()));
+            replaced.add(holder.id());
+        }
+        return moved;
+    }
+
+    private Optional<MirrorTable> install(MirrorTable mirror, MirrorTable copy, boolean sameTable) throws StoreException {
+        forget(mirror.id());
+        forget(copy.id());
+        try {
+            Optional<MirrorTable> installed = installer.install(mirror, copy, sameTable);
+            installed.ifPresent(any -> replaced.add(mirror.id()));
+            return installed.map(this::remember);
+        } finally {
+            tableNames.forget();
+        }
     }
 
     /** Whether the table that has the name is further on than the ledger knows, as after the ledger was lost. */
@@ -251,15 +353,20 @@ public final class TableDirectory implements MirrorCatalog {
         if (table.name().equals(to)) {
             return remember(table);
         }
+        if (!isHidden(table)) {
+            rebuilder.views().requireNoneOn(table.name(), to.database().equals(settings.housekeeping()) ? "set aside" : "renamed");
+        }
         forget(table.id());
         try {
-            MirrorTable moved = mover.move(table, to);
+            MirrorTable moved = mover.move(table, to, !isHidden(table));
             if (!moved.name().equals(to)) {
                 throw HiveFault.changedByAnotherWriter(to);
             }
+            tableNames.renamed(table.name(), to);
             return remember(moved);
-        } finally {
+        } catch (StoreException e) {
             tableNames.forget();
+            throw e;
         }
     }
 
@@ -268,9 +375,10 @@ public final class TableDirectory implements MirrorCatalog {
         Set<String> existing = hive.ddl().tablesIn(settings.housekeeping());
         for (TableId id : tables) {
             forget(id);
+            replaced.remove(id);
             HiveName name = aside(id);
-            if (existing.contains(name.table())) {
-                MirrorTable.requireOwned(name, MirrorTable.read(hive, name), settings.flow());
+            if (existing.contains(name.table())
+                    && MirrorTable.requireOwned(name, MirrorTable.read(hive, name), settings.flow()).partner().isEmpty()) {
                 hive.ddl().drop(name);
             }
         }

@@ -1,5 +1,7 @@
 package io.hivesync.hive.schema;
 
+import io.hivesync.hive.jdbc.TableClosure;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -23,7 +25,7 @@ import java.util.regex.Pattern;
  * a transit name, which stops all writes, and keeps that name in both databases until it has arrived. So no writer finds two tables
  * of one generation, and any writer can finish the move.
  */
-record TableMover(HiveSession hive, TableMaker maker) {
+record TableMover(HiveSession hive, TableMaker maker, Inheritance inheritance) {
     /** This begins the name of each table in transit. */
     static final String PREFIX = "moving_";
 
@@ -33,9 +35,10 @@ record TableMover(HiveSession hive, TableMaker maker) {
     private static final Pattern KEPT_PROPERTY = Pattern.compile("hivesync\\..*|transactional.*|bucketing_version");
     private static final Pattern TRANSIT = Pattern.compile(PREFIX + "\\p{XDigit}{16}_\\p{XDigit}{8}");
 
-    MirrorTable move(MirrorTable table, HiveName to) throws StoreException {
+    /** @param queried whether people know the table under its present name */
+    MirrorTable move(MirrorTable table, HiveName to, boolean queried) throws StoreException {
         try {
-            hive.ddl().renameWhenUnread(table.name(), to);
+            rename(table.name(), to, queried);
             return new MirrorTable(to, table.owner(), table.layout(), table.next(), table.ownProperties());
         } catch (StoreException e) {
             if (!HiveFault.of(e).meansDatabasesAreApart()) {
@@ -45,8 +48,16 @@ record TableMover(HiveSession hive, TableMaker maker) {
         String from = table.name().database();
         HiveName transit = new HiveName(from, prefixOf(table.id())).unique();
         table.setProperties(hive, Map.of(FROM, from, TO, to.toString()));
-        hive.ddl().renameWhenUnread(table.name(), transit);
+        rename(table.name(), transit, queried);
         return finish(MirrorTable.readBack(hive, transit, table.id()));
+    }
+
+    private void rename(HiveName from, HiveName to, boolean queried) throws StoreException {
+        if (queried) {
+            new TableClosure(hive).rename(from, to);
+        } else {
+            hive.ddl().rename(from, to);
+        }
     }
 
     /** Finishes a generation's move if it was cut off in one of these databases, and returns the table. */
@@ -54,6 +65,7 @@ record TableMover(HiveSession hive, TableMaker maker) {
         for (String database : databases) {
             for (HiveName name : hive.ddl().tablesStartingWith(database, prefixOf(id))) {
                 if (TRANSIT.matcher(name.table()).matches()) {
+                    new TableClosure(hive).open(name);
                     return Optional.of(finish(MirrorTable.readBack(hive, name, id)));
                 }
             }
@@ -100,6 +112,7 @@ record TableMover(HiveSession hive, TableMaker maker) {
                 "INSERT INTO " + draft.quoted() + layout.partitionClause() + " SELECT * FROM "
                         + table.name().quoted(),
                 layout.writeSettings());
+        inheritance.pass(table.name(), draft);
         // Hive takes the folder of a table that was dropped meanwhile for an empty one.
         table.requireUnchanged(hive);
         hive.ddl().rename(draft, to);

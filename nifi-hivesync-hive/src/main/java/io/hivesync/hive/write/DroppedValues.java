@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.jspecify.annotations.Nullable;
 
-/** Carries the last values of dropped columns over to the rows that replace theirs. */
+/** Carries the values that dropped columns still hold over to the rows that replace theirs. */
 final class DroppedValues {
     private final List<Integer> places;
     private final IdentityHashMap<FoundRow, Integer> positions = new IdentityHashMap<>();
@@ -29,7 +29,7 @@ final class DroppedValues {
             throws IOException {
         List<MirrorLayout.Slot> slots = layout.slots();
         places = IntStream.range(0, slots.size())
-                .filter(place -> slots.get(place).isDropped())
+                .filter(place -> slots.get(place).isDropped() && !layout.isEmptied(slots.get(place).id()))
                 .boxed()
                 .toList();
         if (places.isEmpty()) {

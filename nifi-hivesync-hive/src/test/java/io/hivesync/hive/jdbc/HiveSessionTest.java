@@ -85,25 +85,18 @@ class HiveSessionTest {
     }
 
     @Test
-    void aRenameWaitsNinetySecondsForAnOlderLock() {
+    void aWaitOfAMinuteNamesTheHolderAndIsNotRepeatedForTheSameLock() {
         hive.answer("SHOW LOCKS", () -> {
-            hive.clock.advance(Duration.ofSeconds(45));
-            return List.of(List.of("7.1", "shop", "orders"));
+            hive.clock.advance(Duration.ofSeconds(30));
+            return List.of(List.of(
+                    "7.1", "shop", "orders", "", "ACQUIRED", "", "SHARED_READ", "41", "0", "0", "ann", "desk", "query_9"));
         });
-        assertThatThrownBy(() -> hive.session.ddl().rename(new HiveName("shop", "next"), TABLE))
-                .hasMessageContaining("holds a lock on shop.orders");
-        assertThat(count("SHOW LOCKS")).isEqualTo(2);
-    }
-
-    @Test
-    void aRenameBesideReadersIsTriedForAMinute() {
-        hive.answer("ALTER TABLE", () -> {
-            hive.clock.advance(Duration.ofSeconds(20));
-            throw new SQLException("Error while compiling statement: FAILED: Error in acquiring locks");
-        });
-        assertThatThrownBy(() -> hive.session.ddl().renameWhenUnread(TABLE, new HiveName("shop", "old")))
-                .hasMessageContaining("acquiring locks");
-        assertThat(count("ALTER TABLE")).isEqualTo(3);
+        for (int looks : List.of(2, 3)) {
+            assertThatThrownBy(() -> hive.session.ddl().drop(TABLE))
+                    .hasMessageContaining("Transaction 41 of ann on desk (query_9) holds a lock on shop.orders");
+            assertThat(count("SHOW LOCKS")).isEqualTo(looks);
+        }
+        assertThat(count("DROP")).isZero();
     }
 
     private void refuse(String name, String value) {

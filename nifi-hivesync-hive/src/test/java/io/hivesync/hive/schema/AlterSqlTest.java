@@ -1,5 +1,8 @@
 package io.hivesync.hive.schema;
 
+import java.util.ArrayList;
+import java.util.Optional;
+
 import io.hivesync.hive.jdbc.ExpectedSql;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.types.Comments;
@@ -20,15 +23,17 @@ class AlterSqlTest {
         TableDefinition next =
                 new TableDefinition(BEFORE.table().version() + 1, List.of(columns), List.of(0), false, "");
         ColumnChanges changes = new ColumnChanges(BEFORE, BEFORE.following(List.of(next)));
-        List<String> present =
-                BEFORE.slots().stream().map(MirrorLayout.Slot::name).toList();
         ExpectedSql.check(name, hive -> {
-            if (changes.suffice(hive.session.dialect())) {
-                for (String clause : Stream.concat(
-                                changes.adding(present, Comments.EXACT).stream(),
-                                changes.changing(present, Comments.EXACT).stream())
-                        .toList()) {
-                    hive.session.write("ALTER TABLE t " + clause);
+            if (changes.workIn(hive.session.dialect())) {
+                List<List<MirrorLayout.Slot>> steps = new ArrayList<>(changes.steps());
+                if (!changes.needsFilling()) {
+                    steps.remove(changes.filling());
+                }
+                for (int step = 1; step < steps.size(); step++) {
+                    Optional<String> clause = ColumnEditor.clause(steps.get(step - 1), steps.get(step), Comments.EXACT);
+                    if (clause.isPresent()) {
+                        hive.session.write("ALTER TABLE t " + clause.get());
+                    }
                 }
             }
         });

@@ -56,14 +56,14 @@ class ReshapeIT {
     }
 
     @Test
-    void aDroppedColumnKeepsItsValuesAndOneOfItsNameStartsClean() throws Exception {
+    void aDroppedColumnsValuesMoveAsideAndOneOfItsNameStartsClean() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         BatchApplier sink = table.newSink();
         MadeUpTable.apply(sink, table.write(Row.of(1, "one"), Row.of(2, "two")));
         Batch late = table.write(Row.of(3, "three"));
-
         MadeUpTable.apply(
                 sink,
+                table.write(Row.of(1, "last")),
                 table.alter(Column.of(1, "key", ColumnType.BIGINT), Column.of(3, "word", ColumnType.INT)),
                 table.write(Row.of(2L, 20), Row.of(5_000_000_000L, 50)));
         MadeUpTable.apply(table.newSink(), late);
@@ -76,17 +76,17 @@ class ReshapeIT {
                         "_hs_seq string",
                         "word int");
         String select = "SELECT key, `_hs_dropped_word_2`, word FROM t";
-        List<String> rows = List.of("1\tone\tNULL", "2\ttwo\t20", "3\tthree\tNULL", "5000000000\tNULL\t50");
+        List<String> rows = List.of("1\tNULL\tNULL", "2\tNULL\t20", "3\tNULL\tNULL", "5000000000\tNULL\t50");
         assertThat(table.hive(select)).containsExactlyInAnyOrderElementsOf(rows);
-        assertThat(table.hive("SELECT key FROM t WHERE word = 20 OR `_hs_dropped_word_2` = 'one'"))
-                .containsExactlyInAnyOrder("1", "2");
+        assertThat(table.hive("SELECT key FROM t WHERE word = 20")).containsExactly("2");
+        assertThat(table.archived("key, word")).containsExactlyInAnyOrder("1\tlast", "2\ttwo");
         assertThat(table.wasRebuilt()).isFalse();
         table.hive("ALTER TABLE t COMPACT 'major' AND WAIT");
         assertThat(table.hive(select)).containsExactlyInAnyOrderElementsOf(rows);
     }
 
     @Test
-    void columnsNamedLikeAStatementsOwnAliasesSurviveARebuild() throws Exception {
+    void columnsNamedLikeAStatementsOwnAliasesSurviveAFill() throws Exception {
         List<Column> columns = new ArrayList<>(List.of(ID));
         for (String name : List.of("f", "o", "y", "r", "s", "t", "seq", "row_key")) {
             columns.add(Column.of(10 + columns.size(), name, ColumnType.INT));
@@ -100,7 +100,7 @@ class ReshapeIT {
     }
 
     @Test
-    void aWideTableKeepsItsDroppedValuesToo() throws Exception {
+    void aWideTableMovesItsDroppedValuesToo() throws Exception {
         Column[] columns = IntStream.rangeClosed(1, 40)
                 .mapToObj(id -> Column.of(id, "c" + id, ColumnType.INT))
                 .toArray(Column[]::new);
@@ -111,7 +111,8 @@ class ReshapeIT {
 
         MadeUpTable.apply(sink, table.alter(Arrays.copyOf(columns, 39)), table.write(Row.of(next)));
 
-        assertThat(table.hive("SELECT c39, `_hs_dropped_c40_40` FROM t")).containsExactly("39\t1");
+        assertThat(table.hive("SELECT c39, `_hs_dropped_c40_40` FROM t")).containsExactly("39\tNULL");
+        assertThat(table.archived("c1, c40")).containsExactly("1\t1");
     }
 
     @Test
@@ -119,17 +120,16 @@ class ReshapeIT {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one")));
         Batch late = table.write(Row.of(2, "two"));
-        Batch altered = table.alter(SEVEN, ID, WORD);
-
+        Batch added = table.alter(SEVEN, ID, WORD);
+        Batch altered = table.bucket(2);
+        table.hive("ALTER TABLE t SET TBLPROPERTIES ('team'='sales')");
         for (String step : List.of(
                 "INSERT INTO .*_draft_.*",
                 "ALTER TABLE .* RENAME TO .*_old_.*",
                 "ALTER TABLE .*_draft_.* RENAME TO .*")) {
             // A writer that has died cleans nothing up.
             table.refuse(sql -> sql.matches(step) || sql.startsWith("DROP"));
-            assertThat(table.newSink().apply(List.of(altered), Instant.now()))
-                    .as(step)
-                    .isNotEmpty();
+            assertThat(table.newSink().apply(List.of(added, altered), Instant.now())).as(step).isNotEmpty();
             if (!step.contains("_draft_.* RENAME")) {
                 assertThat(table.hive("SELECT id, word FROM t")).containsExactly("1\tone");
             }
@@ -139,8 +139,49 @@ class ReshapeIT {
 
         assertThat(table.hive("SELECT seven, id, word FROM t")).containsExactlyInAnyOrder("7\t1\tone", "7\t2\ttwo");
         assertThat(table.columns("t")).startsWith("seven int", "id int", "word string");
+        assertThat(table.hive("SHOW TBLPROPERTIES t")).contains("team\tsales");
         assertThat(hive.run("SHOW TABLES IN " + table.housekeeping))
                 .containsExactlyInAnyOrder("progress", "tombstones", "tables", "objects");
+    }
+
+    @Test
+    void aTableThatARebuildLeftBehindDoesNotComeBack() throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, ID, WORD);
+        MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one")));
+        Batch bucketed = table.bucket(2);
+        table.refuse(sql -> sql.matches("DROP TABLE .*_old_.*"));
+        assertThat(table.newSink().apply(List.of(bucketed), Instant.now())).isNotEmpty();
+        MadeUpTable.apply(table.newSink(), bucketed, table.write(Row.of(2, "two")));
+        table.refuse(sql -> false);
+        table.hive("DROP TABLE t");
+        assertThatThrownBy(() -> MadeUpTable.apply(table.newSink(), table.write(Row.of(3, "three"))))
+                .hasMessageContaining("A copy was asked for: its Hive table was missing");
+    }
+
+    @Test
+    void renamedColumnsKeepTheirRescuedValuesAndNotEachOthersStatistics() throws Exception {
+        MadeUpTable table = new MadeUpTable(
+                hive, ID, Column.of(2, "a", ColumnType.INT), Column.of(3, "b", ColumnType.INT), Column.of(4, "day", ColumnType.DATE));
+        BatchApplier sink = table.newSink();
+        MadeUpTable.apply(sink, table.write(Row.of(1, 10, 20, "0000-00-00")));
+        Column due = Column.of(4, "due", ColumnType.DATE);
+        MadeUpTable.apply(sink, table.alter(ID, Column.of(2, "a", ColumnType.INT), Column.of(3, "b", ColumnType.INT), due));
+        table.hive("ANALYZE TABLE t COMPUTE STATISTICS FOR COLUMNS a, b");
+        MadeUpTable.apply(sink, table.alter(ID, Column.of(2, "b", ColumnType.INT), Column.of(3, "a", ColumnType.INT), due));
+        assertThat(table.hive("SELECT MAX(a), MAX(b) FROM t")).containsExactly("20\t10");
+        assertThat(table.hive("SELECT `_hs_rescued` FROM t")).containsExactly("{\"due\":\"0000-00-00\"}");
+        assertThat(table.wasRebuilt()).isFalse();
+    }
+
+    @Test
+    void aKeyThatBecomesADecimalStillFindsItsRows() throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, ID, WORD);
+        BatchApplier sink = table.newSink();
+        MadeUpTable.apply(sink, table.write(Row.of(1, "one"), Row.of(2, "two")));
+        MadeUpTable.apply(sink, table.alter(new Column(1, "id", ColumnType.DECIMAL, 20, 0, "", null), WORD));
+        MadeUpTable.apply(sink, table.write(Row.of("2", "deux")));
+        assertThat(table.hive("SELECT id, word FROM t")).containsExactlyInAnyOrder("1\tone", "2\tdeux");
+        assertThat(table.wasRebuilt()).isFalse();
     }
 
     @Test
@@ -150,9 +191,8 @@ class ReshapeIT {
         Batch altered = table.alter(ID, SEVEN, MadeUpTable.added(4, "word", ColumnType.DATE, "0000-00-00"));
 
         for (String step : List.of(
-                "INSERT OVERWRITE .*",
-                "ALTER TABLE .* CHANGE COLUMN `word`.*",
-                "ALTER TABLE .* CHANGE COLUMN `_hs_new_3`.*")) {
+                "MERGE INTO .* row_group .*",
+                "ALTER TABLE .* REPLACE COLUMNS .*")) {
             table.refuse(sql -> sql.matches(step));
             assertThat(table.newSink().apply(List.of(altered), Instant.now()))
                     .as(step)
@@ -164,7 +204,7 @@ class ReshapeIT {
         MadeUpTable.apply(table.newSink(), altered);
 
         assertThat(table.hive("SELECT id, seven, word, `_hs_rescued`['word'], `_hs_dropped_word_2` FROM t"))
-                .containsExactly("1\t7\tNULL\t0000-00-00\tone");
+                .containsExactly("1\t7\tNULL\t0000-00-00\tNULL");
         assertThat(table.wasRebuilt()).isFalse();
     }
 
@@ -174,7 +214,7 @@ class ReshapeIT {
         BatchApplier sink = table.newSink();
         MadeUpTable.apply(sink, table.write(Row.of(1, "one")));
         FutureTask<Void> rebuild = new FutureTask<>(() -> {
-            MadeUpTable.apply(sink, table.alter(WORD, ID));
+            MadeUpTable.apply(sink, table.bucket(2));
             return null;
         });
         CompletableFuture<TableLock> slowQuery = new CompletableFuture<>();
@@ -186,24 +226,21 @@ class ReshapeIT {
             return false;
         });
         new Thread(rebuild).start();
-        Poll.until(
-                "a second try at the rename",
-                Mirror.PATIENCE,
-                () -> table.statements.stream()
-                                .filter(sql -> sql.contains("_old_"))
-                                .count()
-                        > 1);
+        Poll.until("a third look at the locks", Mirror.PATIENCE, () -> table.statements.stream()
+                        .dropWhile(sql -> !sql.matches("INSERT INTO .*_draft_.*"))
+                        .filter(sql -> sql.startsWith("SHOW LOCKS"))
+                        .count() > 3);
+        assertThat(table.hive("SHOW LOCKS t")).noneMatch(lock -> lock.contains("WAITING"));
 
         assertThat(table.hive("SELECT * FROM t")).singleElement().asString().startsWith("1\tone");
 
         slowQuery.get().release();
         rebuild.get();
-
-        assertThat(table.hive("SELECT * FROM t")).singleElement().asString().startsWith("one\t1");
+        assertThat(table.hive("SELECT id, word FROM t")).containsExactly("1\tone");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ADD COLUMNS", "CHANGE COLUMN"})
+    @ValueSource(strings = {"ADD COLUMNS", "REPLACE COLUMNS"})
     void aChangeThatAWaitingAnalyzeUndoesIsMadeAgain(String clause) throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         BatchApplier sink = table.newSink();
@@ -217,7 +254,7 @@ class ReshapeIT {
             }
             return false;
         });
-        Batch altered = table.alter(ID, Column.of(2, "term", ColumnType.TEXT), Column.of(3, "n", ColumnType.INT));
+        Batch altered = table.alter(ID, Column.of(2, "term", ColumnType.TEXT), MadeUpTable.added(3, "n", ColumnType.INT, "1"));
 
         assertThat(sink.apply(List.of(altered), Instant.now()).values())
                 .singleElement()
@@ -225,7 +262,7 @@ class ReshapeIT {
         analyze.get();
         MadeUpTable.apply(sink, altered, table.write(Row.of(2, "two", 2)));
 
-        assertThat(table.hive("SELECT id, term, n FROM t")).containsExactlyInAnyOrder("1\tone\tNULL", "2\ttwo\t2");
+        assertThat(table.hive("SELECT id, term, n FROM t")).containsExactlyInAnyOrder("1\tone\t1", "2\ttwo\t2");
     }
 
     @Test
@@ -248,11 +285,10 @@ class ReshapeIT {
             return false;
         });
 
-        MadeUpTable.apply(sink, table.alter(WORD, ID));
+        MadeUpTable.apply(sink, table.bucket(2));
         catchThrowable(analyze::get);
-
         assertThat(locksAtSecondRename.get()).isEmpty();
-        assertThat(table.hive("SELECT * FROM t")).singleElement().asString().startsWith("one\t1");
+        assertThat(table.hive("SELECT id, word FROM t")).containsExactly("1\tone");
     }
 
     @Test
@@ -361,7 +397,7 @@ class ReshapeIT {
         AtomicBoolean raced = new AtomicBoolean();
         table.refuse(sql -> {
             if (sql.startsWith("MERGE") && !raced.getAndSet(true)) {
-                assertThatCode(() -> MadeUpTable.apply(table.newSink(), table.alter(ID, other, WORD)))
+                assertThatCode(() -> MadeUpTable.apply(table.newSink(), table.alter(ID, other, WORD), table.bucket(2)))
                         .doesNotThrowAnyException();
             }
             return false;

@@ -1,5 +1,8 @@
 package io.hivesync.it.support;
 
+import com.google.common.collect.Iterables;
+import io.hivesync.model.Placement;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.format.AvroCodec;
@@ -46,7 +49,7 @@ public final class MadeUpTable {
     public final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private final HiveServer hive;
-    private final BatchChain chain;
+    private BatchChain chain;
     private Predicate<String> refused = sql -> false;
     private long transaction;
     private long number;
@@ -89,6 +92,23 @@ public final class MadeUpTable {
     public Batch alter(Column... columns) {
         int key = Stream.of(columns).map(Column::id).toList().indexOf(1);
         chain.reshape(new TableDefinition(chain.definition().version() + 1, List.of(columns), List.of(key), false, ""));
+        return drain();
+    }
+
+    /** Spreads the rows over so many buckets, which takes a rebuild. */
+    public Batch bucket(int buckets) {
+        TableDefinition old = chain.definition();
+        chain.reshape(new TableDefinition(
+                old.version() + 1, old.columns(), old.key(), false, "", new Placement(List.of(), buckets, 0), 0));
+        return drain();
+    }
+
+    /** Returns the whole of a new copy of the table, whose first column is the key. */
+    public Batch copy(List<Column> columns, Row... rows) {
+        TableId id = new TableId("source", chain.state().naming(), chain.nextCopy(nextTransaction()));
+        chain = BatchChain.ofCopied(id, TableDefinition.of(columns, List.of(0)));
+        Stream.of(rows).forEach(chain::copied);
+        chain.endCopy();
         return drain();
     }
 
@@ -163,5 +183,11 @@ public final class MadeUpTable {
 
     public boolean wasRebuilt() {
         return statements.stream().anyMatch(sql -> sql.contains("_draft_"));
+    }
+
+    /** Selects from the one table that keeps dropped columns. */
+    public List<String> archived(String columns) throws IOException, SQLException {
+        String archive = Iterables.getOnlyElement(hive.run("SHOW TABLES IN " + housekeeping + " LIKE 'dropped%'"));
+        return hive.run("SELECT " + columns + " FROM " + housekeeping + "." + archive);
     }
 }

@@ -1,5 +1,7 @@
 package io.hivesync.sandbox.oracle;
 
+import java.util.Set;
+
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.hive.Site;
@@ -14,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Compares source tables with their mirrors: names, column order, types and every value. */
+/** Compares source tables with their mirrors: names, types and every value. A mirror's columns stay in their places, so their order may differ. */
 public final class Oracle {
     private final OracleSource source;
     private final OracleHive hive;
@@ -119,12 +121,12 @@ public final class Oracle {
         Map<String, String> expected = new LinkedHashMap<>();
         table.columns()
                 .forEach(column -> expected.put(column.hiveName(), column.type().name()));
-        List<String> expectedOrder = List.copyOf(expected.keySet());
-        List<String> actualOrder = actual.keySet().stream()
+        List<String> expectedNames = List.copyOf(expected.keySet());
+        List<String> actualNames = actual.keySet().stream()
                 .filter(name -> expected.containsKey(name) || !name.startsWith(ExpectedNames.OWN_PREFIX))
                 .toList();
-        if (!actualOrder.equals(expectedOrder)) {
-            return List.of("the columns are " + actualOrder + " in Hive, and should be " + expectedOrder);
+        if (!Set.copyOf(actualNames).equals(expected.keySet())) {
+            return List.of("the columns are " + actualNames + " in Hive, and should be " + expectedNames);
         }
         if (mirror.rescues()) {
             expected.put(ExpectedNames.RESCUED, "map<string,string>");

@@ -182,7 +182,10 @@ final class CopyStarter {
         run.outbox.changed();
     }
 
-    /** The chain continues if the table has its known shape. A shard starts afresh, with no column counted as added. */
+    /**
+     * The chain of a table that is not the flow's own continues if the table has its known shape. A shard starts afresh, with no
+     * column counted as added.
+     */
     private void beginCopy(TrackedTable table, Binding described) {
         Sequence transaction = run.cursor.lastTransaction();
         BatchChain old = table.generation() == null ? null : table.chain();
@@ -195,8 +198,7 @@ final class CopyStarter {
             if (comparison.difference().isEmpty()) {
                 table.confirm(comparison.merged());
                 BatchChain chain =
-                        table.has(Flag.DISTRUSTED) && old.id().target().ownsTable()
-                                ? old.copyAnew(transaction)
+                        old.id().target().ownsTable() ? old.copyAnew(transaction)
                                 : old.copyAgain(transaction, run.outbox.lastNumber());
                 run.tables.follow(table, chain, new Binding(comparison.merged(), table.ruled(), table.selection()));
                 return;
@@ -204,11 +206,10 @@ final class CopyStarter {
         }
         table.confirm(described.shape());
         TableId id = run.tables.newId(table.name(), old == null ? transaction.nextCopy() : old.nextCopy(transaction));
-        // Keeping the old naming makes the sink discard the predecessor. That of a replaced table would be kept aside,
-        // with any column that is now left out.
+        // Keeping the old naming makes the sink discard the predecessor, which would otherwise be kept aside.
         if (old != null
                 && id.first().route().equals(old.state().naming().route())
-                && (id.target() instanceof Target.Shards || described.leavesOutOf(old.definition()))) {
+                && (id.target().ownsTable() || id.target() instanceof Target.Shards || described.leavesOutOf(old.definition()))) {
             id = new TableId(id.source(), old.state().naming(), id.created());
         }
         run.tables.follow(table, BatchChain.ofCopied(id, described.definition()), described);

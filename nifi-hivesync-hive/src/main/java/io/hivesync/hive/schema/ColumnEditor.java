@@ -1,0 +1,83 @@
+package io.hivesync.hive.schema;
+
+import io.hivesync.hive.jdbc.HiveSession;
+import java.util.List;
+import java.util.Optional;
+import io.hivesync.hive.types.Comments;
+import io.hivesync.hive.layout.MirrorLayout;
+import java.util.Map;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.store.StoreException;
+import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
+import java.util.Locale;
+
+/** Gives a mirror table other columns, in one statement, so that no query finds some of them changed. */
+record ColumnEditor(HiveSession hive, MirrorTable table, Comments comments) {
+    /** Returns which of these lists of columns the table has, taking the first of those with equal names. It refuses any other. */
+    List<MirrorLayout.Slot> present(List<List<MirrorLayout.Slot>> steps) throws StoreException {
+        List<String> all = hive.columns(table.name());
+        List<String> names = all.subList(0, all.size() - table.layout().partitions().size());
+        for (List<MirrorLayout.Slot> step : steps) {
+            if (Lists.transform(step, MirrorLayout.Slot::name).equals(names)) {
+                return step;
+            }
+        }
+        // Version 1.0.0 changed one column at a time.
+        List<MirrorLayout.Slot> mixed = Streams.mapWithIndex(names.stream(), (name, place) -> steps.stream()
+                        .filter(step -> place < step.size())
+                        .map(step -> step.get((int) place))
+                        .filter(slot -> slot.name().equals(name))
+                        .limit(1))
+                .flatMap(slot -> slot)
+                .toList();
+        if (mixed.size() < names.size() || steps.stream().noneMatch(step -> step.size() == names.size())) {
+            throw StoreException.permanent("The columns of " + table.name()
+                    + " were changed by hand. Undo that, or drop the table to have it copied again.");
+        }
+        return mixed;
+    }
+
+    /** Returns whether there was anything to change. */
+    boolean change(List<MirrorLayout.Slot> from, List<MirrorLayout.Slot> to) throws StoreException {
+        Optional<String> clause = clause(from, to, comments);
+        if (clause.isPresent()) {
+            hive.makeWayFor(table.name());
+            table.requireUnchanged(hive);
+            hive.alterNow(
+                    table.name(),
+                    "ALTER TABLE " + table.name().quoted() + " " + clause.get()
+                            + (table.layout().hasPartitions() ? " CASCADE" : ""));
+        }
+        return clause.isPresent();
+    }
+
+    static Optional<String> clause(List<MirrorLayout.Slot> from, List<MirrorLayout.Slot> to, Comments comments) {
+        List<String> old = Lists.transform(from, slot -> slot.declaration(comments));
+        List<String> wanted = Lists.transform(to, slot -> slot.declaration(comments));
+        if (old.equals(wanted)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                wanted.subList(0, old.size()).equals(old)
+                        ? "ADD COLUMNS (" + String.join(", ", wanted.subList(old.size(), wanted.size())) + ")"
+                        : "REPLACE COLUMNS (" + String.join(", ", wanted) + ")");
+    }
+
+    /** Waits for the statements that could still store an older definition, and checks that none has. */
+    void requireLasting(List<MirrorLayout.Slot> columns) throws StoreException {
+        hive.locks().awaitEarlier(table.name());
+        List<Map.Entry<String, String>> present = hive.columnsWithTypes(table.name());
+        boolean lasted = present.size() >= columns.size()
+                && Streams.zip(
+                                columns.stream(),
+                                present.stream(),
+                                (slot, found) -> found.getKey().equals(slot.name())
+                                        && slot.type().toLowerCase(Locale.ROOT).startsWith(found.getValue()))
+                        .allMatch(same -> same);
+        if (!lasted) {
+            throw StoreException.retryable("Another statement has just undone a change to " + table.name() + ".");
+        }
+        table.requireUnchanged(hive);
+    }
+}
