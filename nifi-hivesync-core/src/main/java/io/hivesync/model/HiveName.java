@@ -37,7 +37,8 @@ public record HiveName(String database, String table) {
     /** Returns the name of a table during its first copy. It is in the mirror's own database, from where a rename always works. */
     public static HiveName ofFirstCopy(TableId id) {
         HiveName plain = of(id.target().table());
-        return new HiveName(plain.database, withSuffix("hivesync_copying_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
+        return new HiveName(
+                plain.database, withSuffix("hivesync_copying_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
     }
 
     /** Returns the name of the table that keeps the last values of some dropped columns of a generation. */
@@ -45,7 +46,9 @@ public record HiveName(String database, String table) {
         HiveName plain = of(id.firstName());
         return new HiveName(
                 housekeeping,
-                withSuffix("dropped_" + plain.database + "_" + plain.table, Digests.hex(id.key() + columns, ASIDE_DIGITS)));
+                withSuffix(
+                        "dropped_" + plain.database + "_" + plain.table,
+                        Digests.hex(id.key() + columns, ASIDE_DIGITS)));
     }
 
     /** Returns every name that the table of a generation with these namings may have. */

@@ -4,5 +4,7 @@ package io.hivesync.model;
 public enum Phase {
     COPYING,
     STREAMING,
+    /** A plain mirror lacks a change that the binlog did not spell out, and stands still until a new copy replaces it. */
+    STALE,
     DROPPED
 }

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,10 +103,24 @@ public final class BatchApplier implements Applier {
             throws StoreException {
         try (Round round = new Round(batches, context, othersWait)) {
             refresh(round);
-            Map<TableId, List<Batch>> arrived = Maps.toMap(round.healthy(), round::batchesOf);
-            for (int pass = 0; pass < MOST_PASSES && (pass == 0 || !arrived.isEmpty()); pass++) {
-                arrived = Maps.toMap(completedByOthers(write(round, arrived, now)), any -> List.of());
+            Map<TableId, List<Batch>> wanted = new LinkedHashMap<>();
+            for (TableId table : round.healthy()) {
+                if (isCopiedOver(table, round.batchesOf(table))) {
+                    // A round that failed may have left its table or tombstones, and only the ledger leads the sweep to
+                    // those.
+                    unrecorded.add(cache.get(table));
+                } else {
+                    wanted.put(table, round.batchesOf(table));
+                }
             }
+            for (Map<TableId, List<Batch>> stage : Stages.of(wanted, cache)) {
+                Map<TableId, List<Batch>> arrived = new LinkedHashMap<>(stage);
+                arrived.keySet().removeAll(round.failures().keySet());
+                for (int pass = 0; pass < MOST_PASSES && !arrived.isEmpty(); pass++) {
+                    arrived = Maps.toMap(completedByOthers(write(round, arrived, now)), any -> List.of());
+                }
+            }
+            record(new HashMap<>());
             round.logRecorded(cache::get, this::locate);
             names.reconcile(round);
             round.batches()
@@ -125,6 +140,23 @@ public final class BatchApplier implements Applier {
             cacheIsCurrent = round.failures().isEmpty();
             return round.failures();
         }
+    }
+
+    /** Returns whether a whole new copy has made these batches needless. One that brings a new name is still needed for that. */
+    private boolean isCopiedOver(TableId table, List<Batch> batches) {
+        Progress known = cache.get(table);
+        return table.target().ownsTable()
+                && batches.stream()
+                        .noneMatch(batch ->
+                                batch.naming().since().isAfter(known.naming().since()))
+                && cache.historyOf(known).copiedOver().anyMatch(known::equals);
+    }
+
+    /** Keeps batches with cuts for the next round of their table, so that they can leave the queue while that table waits. */
+    public void hold(List<Batch> batches) throws StoreException {
+        cache.load();
+        gate.hold(batches);
+        record(new HashMap<>());
     }
 
     /** Reads the ledger if another writer may have filled a gap, or may know a generation that decides where a new one is made. */

@@ -51,8 +51,12 @@ public final class Cutter {
                 unclosed.add(member.table());
             }
         }
+        // A stale table's batch is never committed, since part of a transaction may have gone before it.
+        Cut never = new Cut(cut.previous(), members.size(), true, next);
         return batches.stream()
-                .map(batch -> hasCut(batch) ? batch.at(cut) : batch)
+                .map(batch -> hasCut(batch)
+                        ? batch.at(cut)
+                        : batch.coverage().phase() == Phase.STALE ? batch.at(never) : batch)
                 .toList();
     }
 

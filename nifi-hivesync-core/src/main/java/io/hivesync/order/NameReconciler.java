@@ -1,27 +1,26 @@
 package io.hivesync.order;
 
-import java.util.HashMap;
-import io.hivesync.model.HiveName;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
 import io.hivesync.model.TableId;
 import io.hivesync.status.ProgressRecorder;
 import io.hivesync.store.MirrorCatalog;
 import io.hivesync.store.NameHistory;
 import io.hivesync.store.StoreException;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.Graphs;
-import com.google.common.graph.MutableGraph;
 
 /** Renames tables when the claims to a name change, and asks nothing of the catalog while none does. */
 final class NameReconciler {
@@ -55,20 +54,23 @@ final class NameReconciler {
                     .map(NameReconciler::claimsOf)
                     .toList());
             if (again) {
-                round.write("check the name", lanesOf(round), this::showAll);
+                round.install("check the name", lanesOf(round), this::showAll);
             }
         }
     }
 
     /** Returns the generations that are due, in groups that share no Hive name, so that a slow one holds up only its own. */
     private List<List<TableId>> lanesOf(Round round) {
-        List<TableId> due = round.healthy().stream().filter(generation -> !dueFor(generation).isEmpty()).toList();
+        List<TableId> due = round.healthy().stream()
+                .filter(generation -> !dueFor(generation).isEmpty())
+                .toList();
         MutableGraph<Object> names = GraphBuilder.undirected().build();
         for (TableId generation : due) {
             historiesOf(generation)
                     .flatMap(history -> history.generations().stream())
                     .flatMap(other -> other.names().stream())
-                    .forEach(naming -> names.putEdge(generation, HiveName.of(naming.target().table())));
+                    .forEach(naming -> names.putEdge(
+                            generation, HiveName.of(naming.target().table())));
         }
         Map<Object, Object> firsts = new HashMap<>();
         for (TableId generation : due) {
@@ -77,7 +79,8 @@ final class NameReconciler {
             }
         }
         return List.copyOf(due.stream()
-                .collect(Collectors.groupingBy(generation -> requireNonNull(firsts.get(generation)), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        generation -> requireNonNull(firsts.get(generation)), LinkedHashMap::new, Collectors.toList()))
                 .values());
     }
 

@@ -19,6 +19,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -113,12 +114,27 @@ final class Round implements AutoCloseable {
 
     /** Runs a step for each group at once. A slow group that holds up others goes on by itself, and counts as unfinished. */
     void write(String name, Collection<List<TableId>> groups, Step<List<TableId>> step) {
+        run(name, groups, step, context.writers(), false);
+    }
+
+    /** Runs a step like {@link #write}, on other threads. It counts as slow also while it waits for one of those. */
+    void install(String name, Collection<List<TableId>> groups, Step<List<TableId>> step) {
+        run(name, groups, step, context.installers(), true);
+    }
+
+    private void run(
+            String name,
+            Collection<List<TableId>> groups,
+            Step<List<TableId>> step,
+            Executor threads,
+            boolean waitCounts) {
         int healthy = healthy().size();
         context.stragglers()
                 .run(
                         groups,
                         group -> attempt(name, group, step),
-                        context.writers(),
+                        threads,
+                        waitCounts,
                         slow -> slow < healthy || othersWait.getAsBoolean())
                 .forEach(this::fail);
     }

@@ -10,12 +10,14 @@ import java.util.concurrent.Executor;
 /**
  * What the rounds of a sink share. It outlasts an outage, after which the stores and the appliers are made anew.
  *
+ * @param installers the threads that put new copies in place, which can take long and must not keep rows from a writer
  * @param gapPatience how long a missing batch may take before its table is copied again
  * @param pieceBytes the heap that held batches may take while they are committed
  * @param wronglyWritten the generations that may have received another's rows, until their new copy has been asked for
  */
 public record RoundContext(
         Executor writers,
+        Executor installers,
         Stragglers stragglers,
         RepairRequests repairs,
         Duration gapPatience,
@@ -27,6 +29,10 @@ public record RoundContext(
 
     public RoundContext(
             Executor writers, Stragglers stragglers, RepairRequests repairs, Duration gapPatience, Zones zones) {
-        this(writers, stragglers, repairs, gapPatience, zones, USUAL_PIECE, ConcurrentHashMap.newKeySet());
+        this(writers, writers, stragglers, repairs, gapPatience, zones, USUAL_PIECE, ConcurrentHashMap.newKeySet());
+    }
+
+    public RoundContext installingOn(Executor threads) {
+        return new RoundContext(writers, threads, stragglers, repairs, gapPatience, zones, pieceBytes, wronglyWritten);
     }
 }

@@ -139,22 +139,29 @@ public final class Stragglers {
     /**
      * Runs a step for each group, and returns how each has ended. Once only slow ones remain, it may leave them running.
      *
+     * @param waitCounts whether a step's time counts from now, and not only from when it gets a thread
      * @param holdsUpOthers takes the number of generations that are slow
      */
     Map<List<TableId>, Optional<StoreException>> run(
             Collection<List<TableId>> groups,
             Function<List<TableId>, Optional<StoreException>> step,
             Executor executor,
+            boolean waitCounts,
             IntPredicate holdsUpOthers) {
         List<Task> tasks = groups.stream()
                 .map(group -> new Task(
                         group,
                         task -> {
-                            task.slow = new Alarm(clock).set(patience);
+                            if (!waitCounts) {
+                                task.slow = new Alarm(clock).set(patience);
+                            }
                             return step.apply(group);
                         },
                         executor))
                 .toList();
+        if (waitCounts) {
+            tasks.forEach(task -> task.slow = new Alarm(clock).set(patience));
+        }
         Set<Task> slow = await(tasks, holdsUpOthers);
         slow.forEach(task -> task.group.forEach(generation -> left.put(tableOf(generation), task)));
         return tasks.stream()

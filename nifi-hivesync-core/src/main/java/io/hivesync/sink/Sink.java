@@ -73,6 +73,7 @@ public final class Sink implements AutoCloseable {
     private final Clock clock;
     private final Consumer<String> warnings;
     private final ExecutorService writers;
+    private final ExecutorService installers;
     private final RoundContext context;
     private final MaintenanceThread maintenance;
     private final TableReports reports;
@@ -100,8 +101,10 @@ public final class Sink implements AutoCloseable {
         this.clock = clock;
         this.warnings = warnings;
         this.writers = Executors.newFixedThreadPool(settings.concurrentWrites(), Daemons.named("merge"));
+        this.installers = Executors.newFixedThreadPool(settings.concurrentWrites(), Daemons.named("install"));
         this.context = new RoundContext(
-                writers, new Stragglers(SLOW_STEP, clock), repairs, settings.gapPatience(), settings.zones());
+                        writers, new Stragglers(SLOW_STEP, clock), repairs, settings.gapPatience(), settings.zones())
+                .installingOn(installers);
         this.backoffs = new TableBackoffs<>(clock);
         this.partitionBackoffs = new TableBackoffs<>(clock);
         this.choice = new RoundChoice(destination.commitsTogether(), clock);
@@ -155,10 +158,19 @@ public final class Sink implements AutoCloseable {
                 .toList();
     }
 
+    private BatchApplier mirrors() throws StoreException {
+        mirrors = mirrors == null ? new BatchApplier(destination, context) : mirrors;
+        return mirrors;
+    }
+
+    /** Stores batches with cuts until their tables are ready. After an exception, call {@link #failed}. */
+    public void hold(List<Batch> batches) throws StoreException {
+        mirrors().hold(batches);
+    }
+
     private Applier applierOf(Target target) throws StoreException {
         if (!target.keepsLog()) {
-            mirrors = mirrors == null ? new BatchApplier(destination, context) : mirrors;
-            return mirrors;
+            return mirrors();
         }
         if (logs == null) {
             LogStore store = destination.logs();
@@ -291,6 +303,7 @@ public final class Sink implements AutoCloseable {
     public void close() {
         cancel();
         writers.shutdown();
+        installers.shutdown();
         reports.close();
         maintenance.close();
         destination.close();

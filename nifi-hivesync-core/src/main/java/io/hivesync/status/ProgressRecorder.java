@@ -41,10 +41,8 @@ public final class ProgressRecorder {
                     .map(Location::table)
                     .orElseGet(() -> HiveName.of(generation.naming().target().table()));
             Optional<ZoneId> zone = location.flatMap(Location::zone);
-            // Readers have none of its rows yet, so it does not make the mirror any more current.
-            boolean unseen = location.filter(Location::aside).isPresent();
-            StatusEntries.state(generation, listed).stream()
-                    .filter(entry -> !unseen || entry.kind() != StatusEntry.Kind.FRESH)
+            StatusEntries.state(
+                            generation, listed, location.filter(Location::aside).isEmpty())
                     .forEach(entry -> status.add(zones.addTo(entry, zone)));
             location.ifPresent(known -> {
                 status.addAll(StatusEntries.made(id, known));

@@ -55,15 +55,20 @@ public final class StatusEntries {
 
     /** Returns the state and the freshness of a generation whose progress is being recorded. */
     public static List<StatusEntry> state(Progress generation, HiveName table) {
+        return state(generation, table, true);
+    }
+
+    /** @param seen whether readers have its rows. A copy that is whole but not yet in place makes the mirror no more current. */
+    static List<StatusEntry> state(Progress generation, HiveName table, boolean seen) {
         TableId id = generation.table();
         Coverage watermark = generation.watermark();
         List<StatusEntry> entries = new ArrayList<>();
         for (Naming naming : generation.names()) {
             boolean gone = generation.dropped() || !naming.equals(generation.naming());
-            entries.add(
-                    state(id, naming, watermark.number(), gone ? Map.of(STATE, GONE) : valuesOf(generation, table)));
+            entries.add(state(
+                    id, naming, watermark.number(), gone ? Map.of(STATE, GONE) : valuesOf(generation, table, seen)));
         }
-        if (watermark.phase() == Phase.STREAMING && watermark.sourceTime() > 0) {
+        if (seen && watermark.phase() == Phase.STREAMING && watermark.sourceTime() > 0) {
             Instant time = Instant.ofEpochMilli(watermark.sourceTime());
             entries.add(new StatusEntry(
                     sortable(watermark.sourceTime()),
@@ -102,7 +107,7 @@ public final class StatusEntries {
                 byGeneration);
     }
 
-    private static Map<String, String> valuesOf(Progress generation, HiveName table) {
+    private static Map<String, String> valuesOf(Progress generation, HiveName table, boolean seen) {
         Map<String, String> values = identity(generation.table(), generation.naming(), table);
         for (RowCounts.Kind kind : RowCounts.Kind.values()) {
             values.put(columnOf(kind), Long.toString(generation.tally().count(kind)));
@@ -115,12 +120,15 @@ public final class StatusEntries {
                     "Batch " + generation.withHeld().newestMissing()
                             + " has not arrived. The table is copied again unless it comes"
                             + " within Missing Batch Timeout.");
+        } else if (generation.withHeld().watermark().phase() == Phase.STALE) {
+            values.put(STATE, "stale");
+            values.put(REASON, "It needs a new copy, and stands still until that is whole.");
         } else if (watermark.phase() == Phase.COPYING) {
             values.put(STATE, "copying");
             values.put("rows_copied", Long.toString(watermark.copied().rows()));
             values.put("rows_estimated", Long.toString(watermark.copied().estimate()));
         } else {
-            values.put(STATE, "streaming");
+            values.put(STATE, seen ? "streaming" : "copying");
         }
         return values;
     }

@@ -62,7 +62,10 @@ public record NameHistory(String source, Route route, List<Progress> generations
 
     /** Returns whether the current generation began with a copy that is not yet whole. Its table then stays out of sight. */
     public boolean awaitsFirstCopy() {
-        return current().filter(generation -> !generation.complete() && generation.created().belongsToCopy()).isPresent();
+        return current()
+                .filter(generation ->
+                        !generation.complete() && generation.created().belongsToCopy())
+                .isPresent();
     }
 
     /** Returns whether a generation got the name after all that are known here. */

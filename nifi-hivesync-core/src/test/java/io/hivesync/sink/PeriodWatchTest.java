@@ -117,7 +117,7 @@ class PeriodWatchTest {
     @Test
     void theTablesOfADeletedCaptureHoldNothingBack() throws StoreException {
         BatchChain other = BatchChain.ofEmpty(
-                new TableId("other", new TableName("shop", "orders"), new Sequence(2, 1, 0)), DEFINITION);
+                new TableId("other", new TableName("shop", "returns"), new Sequence(2, 1, 0)), DEFINITION);
         tables = 3;
         endsAfter(heartbeat(other, "2024-01-01T09:10:00Z"));
         assertThat(endsAt("2024-01-01T10:01:00Z")).isEmpty();

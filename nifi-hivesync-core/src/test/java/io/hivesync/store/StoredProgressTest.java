@@ -27,7 +27,7 @@ class StoredProgressTest {
 
         assertThat(Json.print(progress)).isEqualTo(PROGRESS);
         assertThat(StoredJson.enumsIn(progress))
-                .containsExactlyInAnyOrder("COPYING STREAMING DROPPED", StoredJson.OPERATIONS);
+                .containsExactlyInAnyOrder("COPYING STREAMING STALE DROPPED", StoredJson.OPERATIONS);
     }
 
     @Test

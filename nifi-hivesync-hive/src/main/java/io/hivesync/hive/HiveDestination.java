@@ -12,6 +12,7 @@ import io.hivesync.hive.leftover.Cleanup;
 import io.hivesync.hive.leftover.LeftoverChecks;
 import io.hivesync.hive.log.HiveLogStore;
 import io.hivesync.hive.read.HiveMirrorReader;
+import io.hivesync.hive.schema.MaterializedViews;
 import io.hivesync.model.Target;
 import io.hivesync.model.rules.Exclusions;
 import io.hivesync.status.LedgerCache;
@@ -22,6 +23,7 @@ import io.hivesync.store.LogStore;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.MirrorStore;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
 import io.hivesync.util.Check;
 import io.hivesync.util.Clock;
 import java.time.Duration;
@@ -34,6 +36,7 @@ import org.apache.commons.io.function.Uncheck;
 
 /** Hive ACID tables, written by HiveQL or, with a warehouse in the settings, directly as files. */
 public final class HiveDestination implements Destination {
+    private static final Duration VIEW_CHECKS = Duration.ofHours(1);
     private static final Duration STAGING_CHECKS = Duration.ofMinutes(10);
 
     private final HiveSession hive;
@@ -135,7 +138,18 @@ public final class HiveDestination implements Destination {
                         "remove old files from " + directory,
                         STAGING_CHECKS,
                         () -> directory.removeLeftovers(clock.now())));
-        return Stream.concat(Stream.of(compactions.upkeep(clock)), staging).toList();
+        Alarm nextViewCheck = new Alarm(clock);
+        Upkeep views =
+                new Upkeep("look for materialized views of tables that were set aside", Duration.ofMinutes(1), () -> {
+                    // The rounds report a Hive that cannot be reached.
+                    if (sawTransactions && nextViewCheck.every(VIEW_CHECKS)) {
+                        new MaterializedViews(hive)
+                                .misbound(settings.housekeeping())
+                                .forEach(warnings);
+                    }
+                });
+        return Stream.concat(Stream.of(compactions.upkeep(clock), views), staging)
+                .toList();
     }
 
     @Override

@@ -1,10 +1,5 @@
 package io.hivesync.hive;
 
-import io.hivesync.hive.schema.Inheritance;
-import io.hivesync.hive.schema.Refill;
-import io.hivesync.hive.schema.MaterializedViews;
-import io.hivesync.hive.schema.Archive;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -21,7 +16,11 @@ import io.hivesync.hive.ledger.HeldTable;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.read.ChildRows;
+import io.hivesync.hive.schema.Archive;
+import io.hivesync.hive.schema.Inheritance;
+import io.hivesync.hive.schema.MaterializedViews;
 import io.hivesync.hive.schema.Rebuilder;
+import io.hivesync.hive.schema.Refill;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.hive.schema.TableDirectory;
 import io.hivesync.hive.schema.TableMaker;
@@ -83,13 +82,17 @@ final class HiveMirrorStore implements MirrorStore {
         TableNameCache tableNames = new TableNameCache(hive);
         MetastoreCharset charset = new MetastoreCharset(hive, settings.housekeeping(), warnings);
         TableMaker maker = new TableMaker(hive, tableNames, settings.housekeeping(), charset);
-        Rebuilder rebuilder = new Rebuilder(hive, maker, new MaterializedViews(hive), new Inheritance(hive, settings, warnings));
+        Rebuilder rebuilder =
+                new Rebuilder(hive, maker, new MaterializedViews(hive), new Inheritance(hive, settings, warnings));
         StagingDirectory staging = settings.staging();
         Stager stager = staging == null ? null : new Stager(hive, staging, settings.housekeeping());
         this.hive = hive;
         this.held = new HeldTable(hive, settings, compactions, new Fallback(warnings, clock));
         this.reshaper = new Reshaper(
-                hive, rebuilder, new Refill(hive, settings.housekeeping(), compactions), new Archive(hive, maker, ledger));
+                hive,
+                rebuilder,
+                new Refill(hive, settings.housekeeping(), compactions),
+                new Archive(hive, maker, ledger));
         this.directory = new TableDirectory(hive, tableNames, settings, reshaper);
         this.tombstones = new TombstoneTable(hive, settings.housekeeping(), hive.longestLiteral(), stager);
         this.sql = new SqlPath(hive, tombstones, stager, compactions);
@@ -172,7 +175,7 @@ final class HiveMirrorStore implements MirrorStore {
     @Override
     public Optional<List<MergePlan.Shaped>> children(
             TableId generation, List<TableDefinition> shapes, ChildSearch search) throws StoreException {
-        onTable(generation, table -> directory.remember(reshaper.follow(table, shapes)));
+        onTable(generation, table -> directory.remember(reshaper.follow(directory.writable(table), shapes)));
         AtomicReference<Optional<List<MergePlan.Shaped>>> found = new AtomicReference<>(Optional.empty());
         onTable(generation, table -> found.set(children.find(table, search)));
         return found.get();

@@ -1,12 +1,11 @@
 package io.hivesync.hadoop.metastore;
 
 import io.hivesync.model.HiveName;
-import java.util.List;
-import java.util.Set;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
-
 import org.apache.hadoop.hive.metastore.api.GrantRevokePrivilegeRequest;
 import org.apache.hadoop.hive.metastore.api.GrantRevokeType;
 import org.apache.hadoop.hive.metastore.api.HiveObjectPrivilege;
@@ -20,8 +19,9 @@ public final class TableGrants {
 
     /** Gives the second table each grant of the first that it lacks. */
     public static void copy(Metastore metastore, HiveName from, HiveName to) throws IOException {
-        Set<List<Object>> present =
-                list(metastore, to).stream().map(TableGrants::identityOf).collect(Collectors.toCollection(HashSet::new));
+        Set<List<Object>> present = list(metastore, to).stream()
+                .map(TableGrants::identityOf)
+                .collect(Collectors.toCollection(HashSet::new));
         List<HiveObjectPrivilege> lacking = list(metastore, from).stream()
                 .filter(grant -> present.add(identityOf(grant)))
                 .toList();
@@ -38,7 +38,10 @@ public final class TableGrants {
     }
 
     private static List<Object> identityOf(HiveObjectPrivilege grant) {
-        return List.of(grant.getPrincipalName(), grant.getPrincipalType(), grant.getGrantInfo().getPrivilege());
+        return List.of(
+                grant.getPrincipalName(),
+                grant.getPrincipalType(),
+                grant.getGrantInfo().getPrivilege());
     }
 
     private static HiveObjectRef referenceTo(HiveName table) {

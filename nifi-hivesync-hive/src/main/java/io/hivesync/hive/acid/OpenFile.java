@@ -1,7 +1,6 @@
 package io.hivesync.hive.acid;
 
 import com.google.common.collect.Iterables;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -103,7 +102,8 @@ final class OpenFile implements Closeable {
             List<Integer> watched, Function<TypeDescription, ColumnStatistics> statistics) {
         Map<Integer, ColumnRange> ranges = new HashMap<>();
         for (int column : watched) {
-            if (column < row.getChildren().size() && typeOf(column).equals(row.getChildren().get(column))) {
+            if (column < row.getChildren().size()
+                    && typeOf(column).equals(row.getChildren().get(column))) {
                 TypeDescription type = row.getChildren().get(column);
                 ranges.compute(column, (any, none) -> ColumnRange.of(type, statistics.apply(type)));
             }

@@ -1,22 +1,15 @@
 package io.hivesync.hive.jdbc;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
-import io.hivesync.util.Alarm;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Lists, makes, moves and drops databases and tables. */
 public record Ddl(HiveSession hive) {
-    
 
     public boolean hasDatabase(String database) throws StoreException {
         return hive.query("SHOW DATABASES").contains(List.of(database));

@@ -1,17 +1,18 @@
 package io.hivesync.hive.jdbc;
 
-import io.hivesync.model.HiveName;
-import java.util.List;
-import java.time.Duration;
-import io.hivesync.util.Daemons;
-import java.util.Map;
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.hivesync.store.StoreException;
-import java.sql.SQLException;
-import java.util.concurrent.CountDownLatch;
-import java.sql.Statement;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.hivesync.model.HiveName;
+import io.hivesync.store.StoreException;
+import io.hivesync.util.Daemons;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
 
 /**
  * Cancels DDL that waits to have a table to itself, since later queries queue behind it. A compaction that holds the table even

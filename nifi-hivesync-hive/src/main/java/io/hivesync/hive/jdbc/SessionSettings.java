@@ -1,7 +1,6 @@
 package io.hivesync.hive.jdbc;
 
 import com.google.common.collect.ImmutableMap;
-
 import io.hivesync.store.StoreException;
 import java.util.Collection;
 import java.util.List;
@@ -31,8 +30,6 @@ public final class SessionSettings {
             .putAll(IMPATIENT)
             .put(LOCKLESS_READS, "true")
             .buildOrThrow();
-
-    
 
     /**
      * These settings are for a write to a table that is partitioned by text. A vectorized scan encodes a partition's value in the

@@ -1,11 +1,11 @@
 package io.hivesync.hive.jdbc;
 
+import com.google.common.collect.ImmutableMap;
 import io.hivesync.model.HiveName;
+import io.hivesync.store.StoreException;
 import java.time.Duration;
 import java.util.Map;
-import com.google.common.collect.ImmutableMap;
 import java.util.Set;
-import io.hivesync.store.StoreException;
 
 /**
  * Makes queries of a table fail while it is renamed. Hive compiles a query before it takes the lock, so one that meets a rename
@@ -45,7 +45,8 @@ public record TableClosure(HiveSession hive) {
             }
             throw e;
         }
-        // The locks of statements that queued behind the rename have moved with the table. Those still go by its old name.
+        // The locks of statements that queued behind the rename have moved with the table. Those still go by its old
+        // name.
         locks.awaitEarlier(to);
         open(to);
     }

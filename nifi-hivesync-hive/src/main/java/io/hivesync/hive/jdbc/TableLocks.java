@@ -1,19 +1,18 @@
 package io.hivesync.hive.jdbc;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.hivesync.model.HiveName;
-import java.util.List;
-import java.time.Duration;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.Set;
-import io.hivesync.store.StoreException;
-import java.util.HashSet;
-import io.hivesync.util.Alarm;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.function.IntFunction;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.hivesync.model.HiveName;
+import io.hivesync.store.StoreException;
+import io.hivesync.util.Alarm;
+import java.time.Duration;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -23,6 +22,7 @@ import java.util.stream.Collectors;
 public final class TableLocks {
     static final Duration POLL = Duration.ofMillis(300);
     static final Duration LONG_WAIT = Duration.ofMinutes(1);
+    private static final int MOST_REMEMBERED = 1_000;
     private static final Duration WAIT_FOR_COMPILING = Duration.ofSeconds(5);
 
     /** A row of SHOW LOCKS. */
@@ -38,6 +38,11 @@ public final class TableLocks {
                     field.apply(10) + " on " + field.apply(11) + " (" + field.apply(12) + ")");
         }
 
+        /** Returns the part of the id that all locks of one statement share. */
+        String request() {
+            return id.replaceFirst("\\..*", "");
+        }
+
         boolean writes() {
             return !type.equals("SHARED_READ");
         }
@@ -45,8 +50,11 @@ public final class TableLocks {
 
     private final HiveSession hive;
 
-    /** These have outlasted a wait. Waiting for them again would only keep a round from the other tables. */
-    private final Map<HiveName, Set<String>> longHeld = new ConcurrentHashMap<>();
+    /** These holders have outlasted a wait. Waiting for them again would only keep a thread from the other tables. */
+    private final Set<String> slowHolders = Collections.newSetFromMap(CacheBuilder.newBuilder()
+            .maximumSize(MOST_REMEMBERED)
+            .<String, Boolean>build()
+            .asMap());
 
     TableLocks(HiveSession hive) {
         this.hive = hive;
@@ -74,14 +82,16 @@ public final class TableLocks {
         Alarm deadline = hive.newAlarm().set(patience);
         List<Lock> left = on(name).stream().filter(which).toList();
         Set<String> earlier = idsOf(left);
-        Set<String> known = longHeld.getOrDefault(name, Set.of());
+
         while (!left.isEmpty()) {
-            List<Lock> old = left.stream().filter(lock -> known.contains(lock.id())).toList();
+            List<Lock> old = left.stream()
+                    .filter(lock -> slowHolders.contains(lock.request()))
+                    .toList();
             if (!old.isEmpty()) {
                 throw heldBy(name, old);
             }
             if (deadline.isDue()) {
-                longHeld.put(name, idsOf(left));
+                left.forEach(lock -> slowHolders.add(lock.request()));
                 throw heldBy(name, left);
             }
             Uninterruptibles.sleepUninterruptibly(POLL);
@@ -112,25 +122,25 @@ public final class TableLocks {
     }
 
     List<Lock> on(HiveName name) throws StoreException {
-        List<Lock> locks = hive.query("SHOW LOCKS DATABASE " + HiveQl.identifier(name.database())).stream()
+        return hive.query("SHOW LOCKS DATABASE " + HiveQl.identifier(name.database())).stream()
                 .map(Lock::of)
                 .filter(lock -> lock.table().equals(name.table()))
                 .toList();
-        longHeld.computeIfPresent(name, (any, ids) -> Collections.disjoint(ids, idsOf(locks)) ? null : ids);
-        return locks;
     }
 
     /** Adds the holder to a failure that came of waiting for this table's lock. */
     public StoreException explain(HiveName name, StoreException failure) throws StoreException {
         List<Lock> writers = HiveFault.of(failure).kind() == HiveFault.Kind.LOCKED
-                ? on(name).stream().filter(lock -> lock.granted() && lock.writes()).toList()
+                ? on(name).stream()
+                        .filter(lock -> lock.granted() && lock.writes())
+                        .toList()
                 : List.of();
         return writers.isEmpty() ? failure : heldBy(name, writers);
     }
 
     static StoreException heldBy(HiveName name, List<Lock> locks) {
         Lock first = locks.stream().filter(Lock::granted).findFirst().orElse(locks.get(0));
-        return StoreException.retryable("Transaction " + first.transaction() + " of " + first.holder() + " holds a lock on "
-                + name + ". This table waits until that has ended, and the others go on.");
+        return StoreException.retryable("Transaction " + first.transaction() + " of " + first.holder()
+                + " holds a lock on " + name + ". This table waits until that has ended, and the others go on.");
     }
 }

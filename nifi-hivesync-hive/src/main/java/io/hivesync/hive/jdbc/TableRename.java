@@ -7,7 +7,6 @@ import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
 

@@ -1,13 +1,12 @@
 package io.hivesync.hive.layout;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.google.common.collect.Maps;
-
-import com.google.common.collect.ImmutableSortedMap;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.SessionSettings;
@@ -122,14 +121,17 @@ public record MirrorLayout(
 
     private MirrorLayout following(TableDefinition next) {
         Set<Integer> kept = next.places().keySet();
-        List<Column> gone = table.columns().stream().filter(column -> !kept.contains(column.id())).toList();
+        List<Column> gone = table.columns().stream()
+                .filter(column -> !kept.contains(column.id()))
+                .toList();
         Map<Integer, Remains> all = new HashMap<>(remains);
         gone.forEach(column -> all.put(column.id(), Remains.TO_MOVE));
         return new MirrorLayout(
                 next,
                 Stream.concat(dropped.stream(), gone.stream()).toList(),
                 Stream.concat(order.stream(), kept.stream().sorted()).distinct().toList(),
-                meets(ColumnNaming.COMPACTABLE) ? Comparators.max(spelling, ColumnNaming.COMPACTABLE) : spelling, all);
+                meets(ColumnNaming.COMPACTABLE) ? Comparators.max(spelling, ColumnNaming.COMPACTABLE) : spelling,
+                all);
     }
 
     /** Orders the columns as the source does, followed by HiveSync's own and then by the dropped ones that have values. */
@@ -137,9 +139,11 @@ public record MirrorLayout(
         List<Integer> tidy = new ArrayList<>();
         table.columns().forEach(column -> tidy.add(column.id()));
         OWN.subList(0, hasKeyColumn() ? 3 : 2).forEach(slot -> tidy.add(slot.id()));
-        List<Column> filled = dropped.stream().filter(column -> !isEmptied(column.id())).toList();
+        List<Column> filled =
+                dropped.stream().filter(column -> !isEmptied(column.id())).toList();
         filled.forEach(column -> tidy.add(column.id()));
-        return new MirrorLayout(table, filled, tidy, spelling, Maps.filterValues(remains, what -> what != Remains.NONE));
+        return new MirrorLayout(
+                table, filled, tidy, spelling, Maps.filterValues(remains, what -> what != Remains.NONE));
     }
 
     public boolean isEmptied(int id) {
@@ -149,7 +153,8 @@ public record MirrorLayout(
     /** Returns the dropped columns that are still to be emptied, but for those to which rows of these shapes bring values. */
     public List<Slot> lingering(List<TableDefinition> coming) {
         return remains.keySet().stream()
-                .filter(id -> !isEmptied(id) && coming.stream().noneMatch(shape -> shape.places().containsKey(id)))
+                .filter(id -> !isEmptied(id)
+                        && coming.stream().noneMatch(shape -> shape.places().containsKey(id)))
                 .map(this::slot)
                 .toList();
     }

@@ -1,8 +1,5 @@
 package io.hivesync.hive.layout;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 import com.google.common.collect.Maps;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hadoop.metastore.TableProperties;
@@ -19,8 +16,10 @@ import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mirror table as its properties showed it when they were read.
@@ -106,19 +105,25 @@ public record MirrorTable(
 
     /** Returns this table with another form of its definition, for a merge that needs that form. */
     public MirrorTable seenAs(TableDefinition definition) {
-        MirrorLayout seen = new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling(), layout.remains());
+        MirrorLayout seen =
+                new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling(), layout.remains());
         return new MirrorTable(name, owner, seen, seen, ownProperties);
     }
 
     /** Whether rows of these shapes surely need no change to the table. A table with the column names of version 1.0.0 may need one. */
     public boolean hasAll(List<TableDefinition> definitions) {
-        return !isUnderWay() && partner().isEmpty() && layout.lingering(definitions).isEmpty() && layout.meets(ColumnNaming.COMPACTABLE)
+        return !isUnderWay()
+                && partner().isEmpty()
+                && layout.lingering(definitions).isEmpty()
+                && layout.meets(ColumnNaming.COMPACTABLE)
                 && definitions.stream().allMatch(shape -> shape.version() <= version());
     }
 
     /** While a new copy is put into a mirror, each of the two names the other, and no rows are written to either. */
     public Optional<HiveName> partner() {
-        return Optional.ofNullable(ownProperties.get(PARTNER)).filter(name -> !name.equals(NONE)).map(HiveName::parse);
+        return Optional.ofNullable(ownProperties.get(PARTNER))
+                .filter(name -> !name.equals(NONE))
+                .map(HiveName::parse);
     }
 
     /** Returns the property that records this partner, or that there is none. */

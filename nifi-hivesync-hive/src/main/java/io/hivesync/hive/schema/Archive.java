@@ -1,25 +1,26 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.layout.MirrorLayout;
-import io.hivesync.hive.jdbc.HiveQl;
-import io.hivesync.model.HiveName;
-import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.hadoop.metastore.Ownership;
-import io.hivesync.store.StoreException;
-import io.hivesync.model.TableDefinition;
-import com.google.common.collect.Lists;
-import io.hivesync.store.Ledger;
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.model.Column;
-import io.hivesync.status.StatusEntries;
-import com.google.common.collect.Comparators;
-import io.hivesync.hive.types.ColumnNaming;
-import java.util.List;
-import java.util.function.Predicate;
-import com.google.common.collect.Maps;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import io.hivesync.hadoop.metastore.Ownership;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.model.Column;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.status.StatusEntries;
+import io.hivesync.store.Ledger;
+import io.hivesync.store.StoreException;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Keeps in the housekeeping database what is about to leave a mirror. Each such table has a mirror's properties, and appears whole. */
 public record Archive(HiveSession hive, TableMaker maker, Ledger ledger) {
@@ -54,9 +55,15 @@ public record Archive(HiveSession hive, TableMaker maker, Ledger ledger) {
             return;
         }
         TableDefinition shape = table.layout().table();
-        List<Integer> identity = shape.identityColumns().stream().map(place -> shape.columns().get(place).id()).toList();
+        List<Integer> identity = shape.identityColumns().stream()
+                .map(place -> shape.columns().get(place).id())
+                .toList();
         ledger.append(List.of(), List.of(StatusEntries.kept(name)));
-        write(table, name, layoutOf(table, column -> ids.contains(column.id()) || identity.contains(column.id()), ruled), " WHERE " + hasAny(kept));
+        write(
+                table,
+                name,
+                layoutOf(table, column -> ids.contains(column.id()) || identity.contains(column.id()), ruled),
+                " WHERE " + hasAny(kept));
     }
 
     /** Keeps all rows under the name that the generation's table has once it is set aside. */
@@ -66,17 +73,26 @@ public record Archive(HiveSession hive, TableMaker maker, Ledger ledger) {
             MirrorLayout layout = table.layout();
             Predicate<Column> allowed = column -> !ruled.excludes(column.name());
             boolean whole = layout.columns().allMatch(allowed);
-            write(table, name, whole ? layout.tidied() : layoutOf(table, column -> !layout.isEmptied(column.id()), ruled), "");
+            write(
+                    table,
+                    name,
+                    whole ? layout.tidied() : layoutOf(table, column -> !layout.isEmptied(column.id()), ruled),
+                    "");
         }
     }
 
     private static MirrorLayout layoutOf(MirrorTable table, Predicate<Column> wanted, TableDefinition ruled) {
         TableDefinition shape = table.layout().table();
-        List<Column> columns = table.layout().columns().filter(wanted).filter(column -> !ruled.excludes(column.name())).toList();
+        List<Column> columns = table.layout()
+                .columns()
+                .filter(wanted)
+                .filter(column -> !ruled.excludes(column.name()))
+                .toList();
         List<Integer> key = columns.containsAll(shape.keyColumns())
                 ? Lists.transform(shape.keyColumns(), columns::indexOf)
                 : List.of();
-        return MirrorLayout.of(List.of(new TableDefinition(shape.version(), columns, key, shape.keyBytes(), shape.comment())))
+        return MirrorLayout.of(
+                        List.of(new TableDefinition(shape.version(), columns, key, shape.keyBytes(), shape.comment())))
                 .spelled(Comparators.max(table.layout().spelling(), ColumnNaming.COMPACTABLE));
     }
 
@@ -88,11 +104,19 @@ public record Archive(HiveSession hive, TableMaker maker, Ledger ledger) {
         maker.create(draft, new Ownership(owner.flow(), owner.table(), owner.naming(), owner.zone(), false), layout);
         // A row's identity may spell out the value of an excluded column.
         RowQuery all = RowQuery.of(table, layout);
-        boolean sameIdentity = layout.table().keyColumns().equals(table.layout().table().keyColumns())
-                && (layout.table().hasKey() || layout.table().columns().equals(table.layout().table().columns()));
+        boolean sameIdentity =
+                layout.table().keyColumns().equals(table.layout().table().keyColumns())
+                        && (layout.table().hasKey()
+                                || layout.table()
+                                        .columns()
+                                        .equals(table.layout().table().columns()));
         RowQuery rows = sameIdentity
                 ? all
-                : new RowQuery(table, all.columns(), layout, Maps.filterValues(all.sources(), slot -> !slot.name().equals(MirrorLayout.KEY)));
+                : new RowQuery(
+                        table,
+                        all.columns(),
+                        layout,
+                        Maps.filterValues(all.sources(), slot -> !slot.name().equals(MirrorLayout.KEY)));
         hive.write(
                 "INSERT INTO " + draft.quoted() + layout.partitionClause() + " " + rows.sql(hive.dialect()) + where,
                 layout.writeSettings());

@@ -1,19 +1,20 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.layout.MirrorValues;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.hivesync.hive.layout.MirrorLayout;
-import java.util.Map;
-import io.hivesync.hive.layout.MirrorTable;
-import java.util.TreeMap;
-import io.hivesync.model.Column;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import java.util.stream.Stream;
 import io.hivesync.hive.jdbc.Dialect;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.layout.MirrorValues;
+import io.hivesync.model.Column;
 import io.hivesync.model.Names;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The steps that take a table from one layout to the next under its own name. Every column keeps its place. A new column whose old
@@ -69,7 +70,8 @@ final class ColumnChanges {
     }
 
     static boolean areAlike(List<MirrorLayout.Slot> some, List<MirrorLayout.Slot> others) {
-        return Lists.transform(some, MirrorLayout.Slot::asColumn).equals(Lists.transform(others, MirrorLayout.Slot::asColumn));
+        return Lists.transform(some, MirrorLayout.Slot::asColumn)
+                .equals(Lists.transform(others, MirrorLayout.Slot::asColumn));
     }
 
     static MirrorLayout.Slot hidden(MirrorLayout.Slot slot) {
@@ -77,7 +79,9 @@ final class ColumnChanges {
     }
 
     boolean needsFilling() {
-        return added().stream().anyMatch(slot -> !slot.isDropped() && requireNonNull(slot.column()).initial() != null);
+        return added().stream()
+                .anyMatch(slot ->
+                        !slot.isDropped() && requireNonNull(slot.column()).initial() != null);
     }
 
     private List<MirrorLayout.Slot> added() {
@@ -86,12 +90,14 @@ final class ColumnChanges {
 
     /** Returns the columns while the new ones are filled. */
     List<MirrorLayout.Slot> filling() {
-        return Stream.concat(before.stream(), added().stream().map(ColumnChanges::hidden)).toList();
+        return Stream.concat(before.stream(), added().stream().map(ColumnChanges::hidden))
+                .toList();
     }
 
     /** Returns the values to fill them with. */
     RowQuery filled(MirrorTable table) {
-        return RowQuery.of(table, Stream.concat(before.stream(), added().stream()).toList(), next);
+        return RowQuery.of(
+                table, Stream.concat(before.stream(), added().stream()).toList(), next);
     }
 
     /**
@@ -99,7 +105,9 @@ final class ColumnChanges {
      * would answer from those of the name's last holder.
      */
     List<MirrorLayout.Slot> parting() {
-        return after.stream().map(slot -> takesAName(slot, before.stream()) ? hidden(slot) : slot).toList();
+        return after.stream()
+                .map(slot -> takesAName(slot, before.stream()) ? hidden(slot) : slot)
+                .toList();
     }
 
     private static boolean takesAName(MirrorLayout.Slot slot, Stream<MirrorLayout.Slot> earlier) {
@@ -115,7 +123,9 @@ final class ColumnChanges {
     Map<String, String> renamedRescuers() {
         Map<String, String> names = new TreeMap<>();
         Streams.forEachPair(before.stream(), after.stream(), (from, to) -> {
-            if (MirrorValues.mayRescue(from) && MirrorValues.mayRescue(to) && !from.name().equals(to.name())) {
+            if (MirrorValues.mayRescue(from)
+                    && MirrorValues.mayRescue(to)
+                    && !from.name().equals(to.name())) {
                 names.put(from.name(), to.name());
             }
         });

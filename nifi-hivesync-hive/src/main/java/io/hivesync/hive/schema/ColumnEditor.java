@@ -1,34 +1,37 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.jdbc.HiveSession;
-import java.util.List;
-import java.util.Optional;
-import io.hivesync.hive.types.Comments;
-import io.hivesync.hive.layout.MirrorLayout;
-import java.util.Map;
-import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.store.StoreException;
-import com.google.common.collect.Streams;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.types.Comments;
+import io.hivesync.store.StoreException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 
 /** Gives a mirror table other columns, in one statement, so that no query finds some of them changed. */
 record ColumnEditor(HiveSession hive, MirrorTable table, Comments comments) {
     /** Returns which of these lists of columns the table has, taking the first of those with equal names. It refuses any other. */
     List<MirrorLayout.Slot> present(List<List<MirrorLayout.Slot>> steps) throws StoreException {
         List<String> all = hive.columns(table.name());
-        List<String> names = all.subList(0, all.size() - table.layout().partitions().size());
+        List<String> names =
+                all.subList(0, all.size() - table.layout().partitions().size());
         for (List<MirrorLayout.Slot> step : steps) {
             if (Lists.transform(step, MirrorLayout.Slot::name).equals(names)) {
                 return step;
             }
         }
         // Version 1.0.0 changed one column at a time.
-        List<MirrorLayout.Slot> mixed = Streams.mapWithIndex(names.stream(), (name, place) -> steps.stream()
-                        .filter(step -> place < step.size())
-                        .map(step -> step.get((int) place))
-                        .filter(slot -> slot.name().equals(name))
-                        .limit(1))
+        List<MirrorLayout.Slot> mixed = Streams.mapWithIndex(
+                        names.stream(),
+                        (name, place) -> steps.stream()
+                                .filter(step -> place < step.size())
+                                .map(step -> step.get((int) place))
+                                .filter(slot -> slot.name().equals(name))
+                                .limit(1))
                 .flatMap(slot -> slot)
                 .toList();
         if (mixed.size() < names.size() || steps.stream().noneMatch(step -> step.size() == names.size())) {

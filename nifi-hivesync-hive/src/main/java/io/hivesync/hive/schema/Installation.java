@@ -1,19 +1,20 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.types.ColumnNaming;
-import java.util.List;
-import io.hivesync.hive.layout.MirrorLayout;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.model.Placement;
-import io.hivesync.model.Column;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
-import java.util.ArrayList;
 import com.google.common.collect.Streams;
 import io.hivesync.hive.jdbc.Dialect;
-import static java.util.Objects.requireNonNull;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.types.ColumnNaming;
+import io.hivesync.model.Column;
+import io.hivesync.model.Placement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The columns by which a mirror takes the rows of a new copy. A column of the same name stays where it is if it can take the new
@@ -63,7 +64,8 @@ final class Installation {
 
     // The old rows show in the new type only until the copy's rows replace them.
     private static boolean showsAs(MirrorLayout.Slot old, MirrorLayout.Slot slot) {
-        return ColumnChanges.readsAs(old, slot) || (old.type().equals("FLOAT") && slot.type().equals("DOUBLE"));
+        return ColumnChanges.readsAs(old, slot)
+                || (old.type().equals("FLOAT") && slot.type().equals("DOUBLE"));
     }
 
     /** Returns whether this Hive reads every step right. */

@@ -1,19 +1,19 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.model.HiveName;
-import java.util.List;
-import java.util.Optional;
-import io.hivesync.hive.layout.MirrorLayout;
-import java.util.HashMap;
-import io.hivesync.hive.layout.MirrorTable;
-import java.util.Map;
-import io.hivesync.hadoop.metastore.Ownership;
-import io.hivesync.store.StoreException;
-import java.util.TreeMap;
-import io.hivesync.model.TableDefinition;
 import com.google.common.collect.Streams;
+import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.model.HiveName;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.store.StoreException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Puts a complete new copy into the mirror that it replaces, which so keeps its grants, properties and materialized views. The two
@@ -30,7 +30,8 @@ record Installer(HiveSession hive, Reshaper reshaper) {
         Installation plan = new Installation(mirror.layout(), copy.layout());
         if (!plan.worksIn(hive.dialect())) {
             if (sameTable) {
-                reshaper.archive().keepColumns(mirror, plan.lost(), copy.layout().table());
+                reshaper.archive()
+                        .keepColumns(mirror, plan.lost(), copy.layout().table());
             }
             return Optional.empty();
         }
@@ -78,8 +79,9 @@ record Installer(HiveSession hive, Reshaper reshaper) {
     private MirrorTable fill(MirrorTable mirror, HiveName copyName) throws StoreException {
         Optional<MirrorTable> found = readIfPresent(copyName);
         mirror.requireUnchanged(hive);
-        MirrorTable copy = found.orElseThrow(() -> StoreException.permanent("The new copy " + copyName
-                        + " was dropped while it was put into " + mirror.name() + ". Drop that too, to have it copied again."))
+        MirrorTable copy = found.orElseThrow(() ->
+                        StoreException.permanent("The new copy " + copyName + " was dropped while it was put into "
+                                + mirror.name() + ". Drop that too, to have it copied again."))
                 .setProperties(hive, MirrorTable.pairedWith(mirror.name()));
         Installation plan = new Installation(mirror.layout(), copy.layout());
         if (copy.isUnderWay() || !plan.worksIn(hive.dialect())) {
@@ -105,7 +107,13 @@ record Installer(HiveSession hive, Reshaper reshaper) {
         editor.change(present, plan.meanwhile());
         reshaper.refill().install(mirror, plan.meanwhile(), plan.rowsOf(copy));
         Ownership owner = copy.owner();
-        Ownership heir = new Ownership(owner.flow(), owner.table(), owner.naming(), owner.zone(), mirror.owner().ownFolder(), true);
+        Ownership heir = new Ownership(
+                owner.flow(),
+                owner.table(),
+                owner.naming(),
+                owner.zone(),
+                mirror.owner().ownFolder(),
+                true);
         Map<String, String> properties = new TreeMap<>(heir.toProperties());
         properties.putAll(MirrorTable.at(plan.goal()));
         if (!shape.comment().equals(mirror.layout().table().comment())) {

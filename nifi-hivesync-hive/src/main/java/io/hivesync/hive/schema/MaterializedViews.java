@@ -1,14 +1,14 @@
 package io.hivesync.hive.schema;
 
+import io.hivesync.hive.jdbc.HiveFault;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.model.HiveName;
+import io.hivesync.store.StoreException;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import io.hivesync.hive.jdbc.HiveQl;
-import io.hivesync.store.StoreException;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import io.hivesync.hive.jdbc.HiveFault;
-import io.hivesync.hive.jdbc.HiveSession;
 
 /**
  * Finds the materialized views that depend on a table. Hive binds a view to the table itself, and matches queries by the name. So
@@ -42,7 +42,8 @@ public final class MaterializedViews {
                 .toList();
         if (!bound.isEmpty()) {
             forget();
-            throw StoreException.retryable("The Hive table " + table + " must be " + reason + ", and then Hive would answer queries"
+            throw StoreException.retryable("The Hive table " + table + " must be " + reason
+                    + ", and then Hive would answer queries"
                     + " from the old rows of a materialized view. Drop " + HiveQl.list(bound, HiveName::toString)
                     + ", and create it again once the table has gone on.");
         }
@@ -57,8 +58,9 @@ public final class MaterializedViews {
                 HiveName table = HiveName.parse(source);
                 if ((table.database().equals(housekeeping) || table.table().startsWith(Rebuilder.PREFIX))
                         && !view.description().contains(table.quoted())) {
-                    warnings.add("The materialized view " + view.name() + " is bound to " + table + ", which was set aside."
-                            + " Hive may answer queries of the mirror from its old rows. Drop the view, and create it again.");
+                    warnings.add(
+                            "The materialized view " + view.name() + " is bound to " + table + ", which was set aside."
+                                    + " Hive may answer queries of the mirror from its old rows. Drop the view, and create it again.");
                 }
             }
         }
@@ -68,11 +70,13 @@ public final class MaterializedViews {
     private synchronized List<View> list() throws StoreException {
         if (listed == null) {
             List<View> views = new ArrayList<>();
-            for (String database : hive.dialect().major() < 3 ? List.<String>of() : hive.firstColumn("SHOW DATABASES")) {
-                for (String name : unlessOutOfReach("SHOW MATERIALIZED VIEWS IN " + HiveQl.identifier(database)).stream()
-                        .map(row -> row.get(0).strip())
-                        .filter(name -> name.matches("\\w+"))
-                        .toList()) {
+            for (String database :
+                    hive.dialect().major() < 3 ? List.<String>of() : hive.firstColumn("SHOW DATABASES")) {
+                for (String name :
+                        unlessOutOfReach("SHOW MATERIALIZED VIEWS IN " + HiveQl.identifier(database)).stream()
+                                .map(row -> row.get(0).strip())
+                                .filter(name -> name.matches("\\w+"))
+                                .toList()) {
                     views.add(describe(new HiveName(database, name)));
                 }
             }
@@ -96,7 +100,8 @@ public final class MaterializedViews {
         try {
             return hive.query(sql);
         } catch (StoreException e) {
-            if (EnumSet.of(HiveFault.Kind.MISSING, HiveFault.Kind.REFUSED).contains(HiveFault.of(e).kind())) {
+            if (EnumSet.of(HiveFault.Kind.MISSING, HiveFault.Kind.REFUSED)
+                    .contains(HiveFault.of(e).kind())) {
                 return List.of();
             }
             throw e;

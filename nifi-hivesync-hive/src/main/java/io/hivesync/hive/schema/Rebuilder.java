@@ -1,12 +1,11 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.jdbc.TableClosure;
-
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.TableClosure;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.model.HiveName;
@@ -40,7 +39,8 @@ public record Rebuilder(HiveSession hive, TableMaker maker, MaterializedViews vi
             if (!HiveFault.of(e).meansDatabasesAreApart()) {
                 throw e;
             }
-            return rebuildIn(found.name().database(), MirrorTable.readBack(hive, found.name(), found.id()), owner, layout);
+            return rebuildIn(
+                    found.name().database(), MirrorTable.readBack(hive, found.name(), found.id()), owner, layout);
         }
     }
 

@@ -1,20 +1,19 @@
 package io.hivesync.hive.schema;
 
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import static java.util.stream.Collectors.joining;
 
-import io.hivesync.hive.jdbc.SessionSettings;
-import java.util.List;
-import io.hivesync.hive.layout.MirrorLayout;
-import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.hive.jdbc.HiveQl;
-import io.hivesync.store.StoreException;
+import com.google.common.collect.Streams;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.compaction.Compactions;
+import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.jdbc.WriteFence;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.ledger.RowSequences;
+import io.hivesync.store.StoreException;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Replaces all rows of a mirror in one commit, while queries go on. INSERT OVERWRITE cannot do that. It locks readers out, and if
@@ -29,9 +28,14 @@ public record Refill(HiveSession hive, String housekeeping, Compactions compacti
      * @param present its columns as they are now
      * @param guard a column that goes once the change is complete, so that Hive refuses the statement of a late writer
      */
-    void rewrite(MirrorTable table, List<MirrorLayout.Slot> present, RowQuery rows, String guard) throws StoreException {
+    void rewrite(MirrorTable table, List<MirrorLayout.Slot> present, RowQuery rows, String guard)
+            throws StoreException {
         String column = "o." + HiveQl.identifier(guard);
-        merge(table, present, rows, rows.sql(hive.dialect()) + " WHERE " + column + " IS NULL OR " + column + " IS NOT NULL");
+        merge(
+                table,
+                present,
+                rows,
+                rows.sql(hive.dialect()) + " WHERE " + column + " IS NULL OR " + column + " IS NOT NULL");
     }
 
     /** Gives a table the rows of a new copy. */
@@ -55,31 +59,43 @@ public record Refill(HiveSession hive, String housekeeping, Compactions compacti
      * Each old row matches one of some rows that only delete, and no new row matches any. The rows that delete exist only if
      * there are new ones. So the statement does nothing if the copy has been dropped meanwhile, which Hive would read as an empty table.
      */
-    private void merge(MirrorTable table, List<MirrorLayout.Slot> present, RowQuery rows, String query) throws StoreException {
+    private void merge(MirrorTable table, List<MirrorLayout.Slot> present, RowQuery rows, String query)
+            throws StoreException {
         String values = HiveQl.list(rows.width(), place -> "c" + place);
         List<String> newIdentity = rows.partitioning().bucketSlots().stream()
                 .map(slot -> "c" + rows.partitioning().order().indexOf(slot.id()))
                 .toList();
         List<String> oldIdentity = table.layout().bucketSlots().stream()
-                .map(slot -> "t." + present.get(table.layout().order().indexOf(slot.id())).quoted())
+                .map(slot -> "t."
+                        + present.get(table.layout().order().indexOf(slot.id())).quoted())
                 .toList();
         Stream<String> blanks = Stream.concat(
-                rows.columns().stream().map(slot -> slot.name().equals(MirrorLayout.RESCUED) ? "map('', '')" : HiveQl.cast("NULL", slot.type())),
+                rows.columns().stream()
+                        .map(slot -> slot.name().equals(MirrorLayout.RESCUED)
+                                ? "map('', '')"
+                                : HiveQl.cast("NULL", slot.type())),
                 rows.partitioning().partitions().stream().map(any -> "''"));
         // A LIMIT would turn off the planner, without which Hive 4 cannot compile a MERGE into partitions.
         String source = "(SELECT " + values + ", " + GROUPS + " + " + groupOf(newIdentity) + " row_group FROM (" + query
                 + ") new_rows UNION ALL SELECT "
-                + Streams.mapWithIndex(blanks, (blank, place) -> blank + " c" + place).collect(joining(", "))
-                + ", row_group FROM (SELECT COUNT(*) n FROM " + rows.table().name().quoted()
+                + Streams.mapWithIndex(blanks, (blank, place) -> blank + " c" + place)
+                        .collect(joining(", "))
+                + ", row_group FROM (SELECT COUNT(*) n FROM "
+                + rows.table().name().quoted()
                 + " HAVING COUNT(*) > 0) any_rows LATERAL VIEW posexplode(split(space(" + (GROUPS - 1)
                 + "), ' ')) g AS row_group, blank)";
         // Hive takes a row for matched wherever the ON condition holds, as it does for the hash of an absent row.
-        fence().run(table.name(), table.layout().hasPartitions(), fenced -> table.write(
-                hive,
-                "MERGE INTO " + table.name().quoted() + " t USING " + fenced.apply(source) + " s ON " + groupOf(oldIdentity)
-                        + " = s.row_group WHEN MATCHED AND t.ROW__ID IS NOT NULL THEN DELETE"
- + " WHEN NOT MATCHED AND s.row_group >= " + GROUPS
-                        + " THEN INSERT VALUES (" + HiveQl.list(rows.width(), place -> "s.c" + place) + ")"));
+        fence().run(
+                        table.name(),
+                        table.layout().hasPartitions(),
+                        fenced -> table.write(
+                                hive,
+                                "MERGE INTO " + table.name().quoted() + " t USING " + fenced.apply(source) + " s ON "
+                                        + groupOf(oldIdentity)
+                                        + " = s.row_group WHEN MATCHED AND t.ROW__ID IS NOT NULL THEN DELETE"
+                                        + " WHEN NOT MATCHED AND s.row_group >= " + GROUPS
+                                        + " THEN INSERT VALUES (" + HiveQl.list(rows.width(), place -> "s.c" + place)
+                                        + ")"));
         compact(table);
     }
 

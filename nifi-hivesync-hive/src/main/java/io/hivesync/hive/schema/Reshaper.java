@@ -1,25 +1,21 @@
 package io.hivesync.hive.schema;
 
-import java.util.function.UnaryOperator;
-import com.google.common.collect.Iterables;
-import io.hivesync.hive.types.FittedRow;
-
 import com.google.common.collect.ImmutableBiMap;
+import com.google.common.collect.Iterables;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.jdbc.SessionSettings;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.hive.types.Comments;
+import io.hivesync.hive.types.FittedRow;
 import io.hivesync.hive.types.Repertoire;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Takes a mirror table to a newer shape. It first notes the goal in the table's properties, so that any writer can finish. */
 public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Archive archive) {
@@ -67,7 +63,8 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
             return rebuilder.rebuild(table.headingTo(withWorkingNames(hive, next)), table.owner());
         }
         ColumnChanges changes = new ColumnChanges(table.layout(), next);
-        if (!changes.workIn(hive.dialect()) || (changes.mixRescued() && (changes.needsFilling() || hasRescuedValues(table)))) {
+        if (!changes.workIn(hive.dialect())
+                || (changes.mixRescued() && (changes.needsFilling() || hasRescuedValues(table)))) {
             return rebuilder.rebuild(table, table.owner());
         }
         Comments comments = rebuilder.maker().commentsOf(next);
@@ -94,7 +91,11 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
                 editor.change(present, changes.filling());
                 present = changes.filling();
                 editor.requireLasting(present);
-                refill.rewrite(table, present, changes.filled(table), Iterables.getLast(present).name());
+                refill.rewrite(
+                        table,
+                        present,
+                        changes.filled(table),
+                        Iterables.getLast(present).name());
             }
             if (rescues) {
                 Map<String, String> oldNames = ImmutableBiMap.copyOf(renamed).inverse();
@@ -110,7 +111,12 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
         editor.change(present, after);
         editor.requireLasting(after);
         if (rescues) {
-            setRescued(table, changes.rescuers().stream().filter(name -> !renamed.containsKey(name)).toList(), name -> name);
+            setRescued(
+                    table,
+                    changes.rescuers().stream()
+                            .filter(name -> !renamed.containsKey(name))
+                            .toList(),
+                    name -> name);
         }
     }
 
@@ -138,9 +144,15 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
         if (archive.hasValues(table, lingering)) {
             archive.keepColumns(
                     table,
-                    lingering.stream().filter(slot -> layout.remains().get(slot.id()) == MirrorLayout.Remains.TO_MOVE).toList(),
+                    lingering.stream()
+                            .filter(slot -> layout.remains().get(slot.id()) == MirrorLayout.Remains.TO_MOVE)
+                            .toList(),
                     layout.table());
-            refill.rewrite(table, layout.slots(), RowQuery.of(table, emptied), lingering.get(0).name());
+            refill.rewrite(
+                    table,
+                    layout.slots(),
+                    RowQuery.of(table, emptied),
+                    lingering.get(0).name());
         }
         table.requireUnchanged(hive);
         return table.setProperties(hive, MirrorTable.at(emptied));

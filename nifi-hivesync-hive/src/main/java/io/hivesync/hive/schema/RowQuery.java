@@ -1,20 +1,20 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.layout.MirrorValues;
-import java.util.List;
-import io.hivesync.hive.layout.MirrorLayout;
-import java.util.Map;
-import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.hive.jdbc.HiveQl;
 import com.google.common.collect.Maps;
+import io.hivesync.hive.jdbc.Dialect;
+import io.hivesync.hive.jdbc.HiveQl;
+import io.hivesync.hive.jdbc.PackedRows;
+import io.hivesync.hive.layout.MirrorLayout;
+import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.layout.MirrorValues;
 import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowPacker;
+import io.hivesync.hive.types.FittedRow;
 import java.util.ArrayList;
-import io.hivesync.hive.jdbc.PackedRows;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import io.hivesync.hive.jdbc.Dialect;
-import io.hivesync.hive.types.FittedRow;
 
 /**
  * The query that gives a mirror table's rows in other columns. Its results are named c0, c1 and so on.
@@ -34,7 +34,8 @@ record RowQuery(
     }
 
     static RowQuery of(MirrorTable table, List<MirrorLayout.Slot> columns, MirrorLayout layout) {
-        Map<Integer, MirrorLayout.Slot> sources = Maps.uniqueIndex(table.layout().slots(), MirrorLayout.Slot::id);
+        Map<Integer, MirrorLayout.Slot> sources =
+                Maps.uniqueIndex(table.layout().slots(), MirrorLayout.Slot::id);
         return new RowQuery(table, columns, layout, Maps.filterKeys(sources, id -> !layout.isEmptied(id)));
     }
 
@@ -83,7 +84,9 @@ record RowQuery(
         List<String> entries = new ArrayList<>(List.of(initials.unpackRescued()));
         for (MirrorLayout.Slot slot : columns) {
             MirrorLayout.Slot old = sources.get(slot.id());
-            if (old != null && MirrorValues.mayRescue(slot) && (!old.isDropped() || table.layout().placeOf(slot.name()) < 0)) {
+            if (old != null
+                    && MirrorValues.mayRescue(slot)
+                    && (!old.isDropped() || table.layout().placeOf(slot.name()) < 0)) {
                 entries.add(FittedRow.rescuedEntry(slot.name(), rescuedValue((old.isDropped() ? slot : old).name())));
             }
         }

@@ -1,19 +1,17 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.jdbc.TableClosure;
-
 import io.hivesync.hadoop.metastore.DirectWriteFailure;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.TableClosure;
 import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.types.ColumnNaming;
 import io.hivesync.model.HiveName;
-import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.store.Location;
@@ -80,7 +78,8 @@ public final class TableDirectory implements MirrorCatalog {
         finishInstalling(table);
         for (HiveName name : List.of(table.name(), partner)) {
             Optional<MirrorTable> found = tableNames.has(name) ? read(name) : Optional.empty();
-            if (found.filter(one -> one.id().equals(table.id()) && one.partner().isEmpty()).isPresent()) {
+            if (found.filter(one -> one.id().equals(table.id()) && one.partner().isEmpty())
+                    .isPresent()) {
                 return remember(found.get());
             }
         }
@@ -166,7 +165,9 @@ public final class TableDirectory implements MirrorCatalog {
     private Optional<MirrorTable> read(HiveName name) throws StoreException {
         Map<String, String> properties = propertiesOf(name);
         Optional<MirrorTable> table = MirrorTable.of(name, properties);
-        if (TableClosure.isClosed(properties) && table.filter(one -> one.owner().flow().equals(settings.flow())).isPresent()) {
+        if (TableClosure.isClosed(properties)
+                && table.filter(one -> one.owner().flow().equals(settings.flow()))
+                        .isPresent()) {
             // The writer that was renaming it may have died.
             new TableClosure(hive).open(name);
         }
@@ -177,7 +178,9 @@ public final class TableDirectory implements MirrorCatalog {
     private Map<String, String> propertiesOf(HiveName name) throws StoreException {
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
         try {
-            return warehouse == null ? hive.properties(name) : warehouse.metastore().table(name).getParameters();
+            return warehouse == null
+                    ? hive.properties(name)
+                    : warehouse.metastore().table(name).getParameters();
         } catch (IOException e) {
             throw DirectWriteFailure.of(name, e);
         }
@@ -216,7 +219,8 @@ public final class TableDirectory implements MirrorCatalog {
         Ownership owner = new Ownership(settings.flow(), id, generation.naming(), zone, hidden);
         MirrorLayout layout =
                 Reshaper.withWorkingNames(hive, MirrorLayout.of(definitions).spelled(spelling));
-        MirrorTable made = rebuilder.maker().create(name, owner, rebuilder.maker().storable(layout));
+        MirrorTable made =
+                rebuilder.maker().create(name, owner, rebuilder.maker().storable(layout));
         // A table that was dropped and made again is the same one to those who read it.
         if (!name.equals(aside(id)) && earlier.filter(this::isHidden).isPresent()) {
             rebuilder.inheritance().pass(earlier.get().name(), name);
@@ -260,20 +264,26 @@ public final class TableDirectory implements MirrorCatalog {
             return true;
         }
         forget(current.table());
-        MirrorTable successor = holder != null && history.shows(holder.id()) ? remember(holder) : find(current).orElse(null);
-        if (successor == null || successor.owner().naming().since().isAfter(current.naming().since())) {
+        MirrorTable successor = holder != null && history.shows(holder.id())
+                ? remember(holder)
+                : find(current).orElse(null);
+        if (successor == null
+                || successor.owner().naming().since().isAfter(current.naming().since())) {
             return false;
         }
         MirrorTable placed = place(writable(successor), shown, history);
         if (!placed.owner().naming().equals(current.naming())) {
-            remember(placed.setProperties(hive, placed.owner().named(current.naming()).toProperties()));
+            remember(placed.setProperties(
+                    hive, placed.owner().named(current.naming()).toProperties()));
         }
         return true;
     }
 
     private void setAsideIfBrokenOff(Progress generation, NameHistory history) throws StoreException {
-        if ((generation.dropped() || history.isAbandoned(generation)) && tableNames.has(HiveName.ofFirstCopy(generation.table()))) {
-            MirrorTable table = MirrorTable.readBack(hive, HiveName.ofFirstCopy(generation.table()), generation.table());
+        if ((generation.dropped() || history.isAbandoned(generation))
+                && tableNames.has(HiveName.ofFirstCopy(generation.table()))) {
+            MirrorTable table =
+                    MirrorTable.readBack(hive, HiveName.ofFirstCopy(generation.table()), generation.table());
             if (table.partner().isEmpty()) {
                 move(table, freeNameAside(table.id()));
             }
@@ -282,8 +292,10 @@ public final class TableDirectory implements MirrorCatalog {
 
     /** Shows the current generation's rows under the name, in the table that has the name wherever that can be done. */
     private MirrorTable place(MirrorTable found, PublicName shown, NameHistory history) throws StoreException {
-        MirrorTable holder = shown.holder() == null || history.shows(shown.holder().id()) ? null : shown.holder();
-        boolean copiedOver = holder != null && history.copiedOver().anyMatch(old -> old.table().equals(holder.id()));
+        MirrorTable holder =
+                shown.holder() == null || history.shows(shown.holder().id()) ? null : shown.holder();
+        boolean copiedOver = holder != null
+                && history.copiedOver().anyMatch(old -> old.table().equals(holder.id()));
         MirrorTable successor = found;
         if (holder != null && isHidden(successor) && !history.hasEnded(holder.id())) {
             Optional<MirrorTable> installed = install(holder, successor, copiedOver);
@@ -296,7 +308,9 @@ public final class TableDirectory implements MirrorCatalog {
             successor = rebuilder.rebuild(successor, successor.owner().inOwnFolder());
         }
         Progress current = history.current().orElseThrow();
-        if (current.complete() && !history.generations().get(0).equals(current) && !successor.owner().supersedes()) {
+        if (current.complete()
+                && !history.generations().get(0).equals(current)
+                && !successor.owner().supersedes()) {
             successor = successor.setProperties(hive, Ownership.SUPERSEDING);
         }
         tableNames.createDatabaseIfAbsent(shown.name().database());
@@ -315,7 +329,8 @@ public final class TableDirectory implements MirrorCatalog {
         return moved;
     }
 
-    private Optional<MirrorTable> install(MirrorTable mirror, MirrorTable copy, boolean sameTable) throws StoreException {
+    private Optional<MirrorTable> install(MirrorTable mirror, MirrorTable copy, boolean sameTable)
+            throws StoreException {
         forget(mirror.id());
         forget(copy.id());
         try {
@@ -354,7 +369,10 @@ public final class TableDirectory implements MirrorCatalog {
             return remember(table);
         }
         if (!isHidden(table)) {
-            rebuilder.views().requireNoneOn(table.name(), to.database().equals(settings.housekeeping()) ? "set aside" : "renamed");
+            rebuilder
+                    .views()
+                    .requireNoneOn(
+                            table.name(), to.database().equals(settings.housekeeping()) ? "set aside" : "renamed");
         }
         forget(table.id());
         try {
@@ -378,7 +396,9 @@ public final class TableDirectory implements MirrorCatalog {
             replaced.remove(id);
             HiveName name = aside(id);
             if (existing.contains(name.table())
-                    && MirrorTable.requireOwned(name, MirrorTable.read(hive, name), settings.flow()).partner().isEmpty()) {
+                    && MirrorTable.requireOwned(name, MirrorTable.read(hive, name), settings.flow())
+                            .partner()
+                            .isEmpty()) {
                 hive.ddl().drop(name);
             }
         }

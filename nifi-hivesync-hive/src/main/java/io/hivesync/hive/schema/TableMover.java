@@ -1,13 +1,12 @@
 package io.hivesync.hive.schema;
 
-import io.hivesync.hive.jdbc.TableClosure;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.TableClosure;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.model.HiveName;

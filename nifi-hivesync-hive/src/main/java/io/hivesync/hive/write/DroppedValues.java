@@ -29,7 +29,8 @@ final class DroppedValues {
             throws IOException {
         List<MirrorLayout.Slot> slots = layout.slots();
         places = IntStream.range(0, slots.size())
-                .filter(place -> slots.get(place).isDropped() && !layout.isEmptied(slots.get(place).id()))
+                .filter(place -> slots.get(place).isDropped()
+                        && !layout.isEmptied(slots.get(place).id()))
                 .boxed()
                 .toList();
         if (places.isEmpty()) {

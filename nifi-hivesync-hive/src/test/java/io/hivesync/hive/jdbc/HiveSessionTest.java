@@ -89,7 +89,19 @@ class HiveSessionTest {
         hive.answer("SHOW LOCKS", () -> {
             hive.clock.advance(Duration.ofSeconds(30));
             return List.of(List.of(
-                    "7.1", "shop", "orders", "", "ACQUIRED", "", "SHARED_READ", "41", "0", "0", "ann", "desk", "query_9"));
+                    "7.1",
+                    "shop",
+                    "orders",
+                    "",
+                    "ACQUIRED",
+                    "",
+                    "SHARED_READ",
+                    "41",
+                    "0",
+                    "0",
+                    "ann",
+                    "desk",
+                    "query_9"));
         });
         for (int looks : List.of(2, 3)) {
             assertThatThrownBy(() -> hive.session.ddl().drop(TABLE))

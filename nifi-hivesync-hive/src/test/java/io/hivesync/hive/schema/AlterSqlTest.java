@@ -1,16 +1,14 @@
 package io.hivesync.hive.schema;
 
-import java.util.ArrayList;
-import java.util.Optional;
-
 import io.hivesync.hive.jdbc.ExpectedSql;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.types.Comments;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.TableDefinition;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class AlterSqlTest {

@@ -3,6 +3,7 @@ package io.hivesync.it.destination;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.format.BatchHeader;
 import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.TableAccess;
@@ -10,6 +11,7 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Sinks;
+import io.hivesync.it.support.TableLock;
 import io.hivesync.model.HiveName;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -112,6 +114,51 @@ class FairnessIT {
             // The wait for the lock was never given up.
             assertThat(flow.sink.getLogger().getWarnMessages()).isEmpty();
         }
+    }
+
+    @Test
+    void aLongQueryHoldsUpOnlyTheTableThatIsAlteredOrCopiedUnderIt() throws Exception {
+        try (MockFlow flow = mirrored()) {
+            String database = flow.capture.database;
+            List<TableLock> queries =
+                    List.of(TableLock.takeToRead(hive, database, "b"), TableLock.takeToRead(hive, database, "c"));
+            flow.capture.run(
+                    "ALTER TABLE b ADD n INT DEFAULT 1; CREATE TABLE _c_gho LIKE c; INSERT INTO _c_gho VALUES (7, 'c');"
+                            + " RENAME TABLE c TO _c_del, _c_gho TO c");
+            flow.captured().forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
+            flow.capture.run("INSERT INTO b VALUES (3, 'b', 2)");
+            List<MockFlowFile> crowd = flow.captured();
+            flow.capture.run("INSERT INTO a VALUES (3, 'a'); INSERT INTO d VALUES (3, 'd')");
+            flow.captured().forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
+            awaitRows(
+                    flow,
+                    "SELECT id FROM a WHERE id = 3; SELECT id FROM d WHERE id = 3; SELECT id FROM c",
+                    "3",
+                    "3",
+                    "7");
+            assertThat(flow.hive("SELECT id FROM b")).containsExactlyInAnyOrder("1", "2");
+            assertThat(hive.run("SHOW LOCKS DATABASE " + database)).noneMatch(lock -> lock.contains("WAITING"));
+
+            // The changes of a table that waits do not fill the queue, and none of them is given up.
+            Collections.nCopies(5_001, Iterables.getOnlyElement(crowd))
+                    .forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
+            Poll.until("a short queue", Mirror.PATIENCE, () -> {
+                flow.sink.run(1, false, false);
+                return flow.sink.getQueueSize().getObjectCount() < 5_000;
+            });
+            for (TableLock query : queries) {
+                query.release();
+            }
+            assertThat(flow.deliver(List.of())).isEmpty();
+            assertThat(flow.hive("SELECT id, n FROM b")).containsExactlyInAnyOrder("1\t1", "2\t1", "3\t2");
+        }
+    }
+
+    private static void awaitRows(MockFlow flow, String queries, String... rows) throws IOException {
+        Poll.until("the rows " + List.of(rows), Mirror.PATIENCE, () -> {
+            flow.sink.run(1, false, false);
+            return flow.hive(queries).equals(List.of(rows));
+        });
     }
 
     @Test

@@ -1,40 +1,40 @@
 package io.hivesync.it.destination;
 
-import java.sql.SQLException;
-import java.util.concurrent.ExecutionException;
-import io.hivesync.sandbox.host.Poll;
-import java.sql.Connection;
-import io.hivesync.sandbox.mysql.MySqlServer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.hivesync.it.support.Mirror;
-import io.hivesync.it.support.LocalStack;
-import io.hivesync.model.Column;
-import io.hivesync.hive.schema.MaterializedViews;
-import io.hivesync.store.StoreException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.extension.ExtendWith;
-import io.hivesync.model.ColumnType;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import io.hivesync.hive.jdbc.HiveSession;
-import java.sql.Statement;
-import io.hivesync.sandbox.flow.WritePath;
-import java.sql.ResultSet;
-import io.hivesync.model.Row;
-import java.util.List;
-import io.hivesync.model.Batch;
-import java.util.ArrayList;
+import io.hivesync.hive.schema.MaterializedViews;
+import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.MadeUpTable;
-import org.junit.jupiter.api.Test;
+import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.ProbedMirror;
 import io.hivesync.it.support.Sinks;
-import org.junit.jupiter.api.Tag;
-import io.hivesync.sandbox.hive.HiveServer;
-import java.util.Set;
+import io.hivesync.model.Batch;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
+import io.hivesync.model.Row;
 import io.hivesync.order.BatchApplier;
+import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.mysql.MySqlServer;
+import io.hivesync.store.StoreException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A mirror stays the same Hive table through DDL and new copies, and its readers get only true answers meanwhile. */
 @ExtendWith(LocalStack.class)
@@ -98,23 +98,33 @@ class IdentityIT {
             Reader reader = new Reader("SELECT CONCAT(id, ':', n, ':', code) FROM " + mirror.database + ".t");
             try (reader) {
                 mirror.run("ALTER TABLE t ADD COLUMN tier INT DEFAULT 3 AFTER id");
-                mirror.run("CREATE TABLE _t_gho (id BIGINT PRIMARY KEY, tier INT, note TEXT, n INT, code INT, price DECIMAL(9,2));"
-                        + " INSERT INTO _t_gho VALUES (1, 3, 'x', 10, 7, 1.5), (3, 3, 'y', 300, 9, 2.5);"
-                        + " RENAME TABLE t TO _t_del, _t_gho TO t; DROP TABLE _t_del");
+                mirror.run(
+                        "CREATE TABLE _t_gho (id BIGINT PRIMARY KEY, tier INT, note TEXT, n INT, code INT, price DECIMAL(9,2));"
+                                + " INSERT INTO _t_gho VALUES (1, 3, 'x', 10, 7, 1.5), (3, 3, 'y', 300, 9, 2.5);"
+                                + " RENAME TABLE t TO _t_del, _t_gho TO t; DROP TABLE _t_del");
             }
             assertThat(reader.failures).isEmpty();
             assertThat(Set.copyOf(reader.answers)).containsExactlyInAnyOrder("1:10:7,2:100:8", "1:10:7,3:300:9");
             assertThat(reader.answers).isSorted();
             mirror.run("INSERT INTO t VALUES (4, 1, 'z', 4, 4, 4)");
-            assertThat(mirror.hive("SELECT id, SUM(n) FROM t GROUP BY id")).containsExactlyInAnyOrder("1\t10", "3\t300", "4\t4");
+            assertThat(mirror.hive("SELECT id, SUM(n) FROM t GROUP BY id"))
+                    .containsExactlyInAnyOrder("1\t10", "3\t300", "4\t4");
             assertThat(mirror.hive("SHOW TBLPROPERTIES t")).contains("team\tsales");
-            assertThat(mirror.hive("SHOW GRANT ROLE public ON TABLE t")).singleElement().asString().contains("SELECT");
-            assertThat(mirror.hive("SELECT * FROM t WHERE id = 1")).singleElement().asString().startsWith("1\t10\tNULL\tNULL\t1.50\t");
+            assertThat(mirror.hive("SHOW GRANT ROLE public ON TABLE t"))
+                    .singleElement()
+                    .asString()
+                    .contains("SELECT");
+            assertThat(mirror.hive("SELECT * FROM t WHERE id = 1"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("1\t10\tNULL\tNULL\t1.50\t");
             mirror.hive("DROP MATERIALIZED VIEW total");
             mirror.assertEqual();
-            List<String> left = hive.run("SHOW TABLES IN " + mirror.housekeeping() + " LIKE '%" + mirror.database + "%'");
+            List<String> left =
+                    hive.run("SHOW TABLES IN " + mirror.housekeeping() + " LIKE '%" + mirror.database + "%'");
             assertThat(left).singleElement().asString().startsWith("dropped_");
-            assertThat(hive.run("SELECT id, ssn FROM " + mirror.housekeeping() + "." + left.get(0))).containsExactlyInAnyOrder("1\ta", "2\tb");
+            assertThat(hive.run("SELECT id, ssn FROM " + mirror.housekeeping() + "." + left.get(0)))
+                    .containsExactlyInAnyOrder("1\ta", "2\tb");
         }
     }
 
@@ -122,7 +132,8 @@ class IdentityIT {
     void aPartitionedTableIsFilledAndCopiedInPlace(MySqlServer source) throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, Mirror.USUAL_PATH)) {
             mirror.rules("{table: t, partition: [land]}");
-            mirror.run("CREATE TABLE t (id INT PRIMARY KEY, land VARCHAR(9), old INT); INSERT INTO t VALUES (1, 'de', 1), (2, 'fr', 2)");
+            mirror.run(
+                    "CREATE TABLE t (id INT PRIMARY KEY, land VARCHAR(9), old INT); INSERT INTO t VALUES (1, 'de', 1), (2, 'fr', 2)");
             mirror.hive("CREATE MATERIALIZED VIEW ids AS SELECT id FROM t WHERE id > 100");
             mirror.run("ALTER TABLE t ADD COLUMN tier INT DEFAULT 3 FIRST, DROP COLUMN old");
             assertThat(mirror.hive("SELECT tier, `_hs_dropped_old_3` FROM t")).containsExactly("3\tNULL", "3\tNULL");
@@ -132,6 +143,33 @@ class IdentityIT {
             assertThat(mirror.hive("SELECT id, land, tier FROM t")).containsExactlyInAnyOrder("1\tfr\t4", "3\tde\t4");
             mirror.run("CREATE TABLE _t_gho LIKE t; RENAME TABLE t TO _t_del, _t_gho TO t; DROP TABLE _t_del");
             assertThat(mirror.hive("SELECT id FROM t")).isEmpty();
+        }
+    }
+
+    @Test
+    void aMirrorShowsNeitherHalfACopyNorChangesOnTopOfOneThatTheBinlogLacks(MySqlServer source) throws Exception {
+        try (ProbedMirror mirror = new ProbedMirror(source, hive, Mirror.USUAL_PATH)) {
+            mirror.probe.run(
+                    "CREATE TABLE t (id INT PRIMARY KEY) PARTITION BY HASH (id) PARTITIONS 2; INSERT INTO t VALUES (1), (2)");
+            mirror.probe.catchUp();
+            mirror.probe.run("ALTER TABLE t TRUNCATE PARTITION p0; INSERT INTO t VALUES (4)");
+            mirror.probe.catchUp();
+            List<String> seen = new ArrayList<>();
+            for (Batch batch : mirror.probe.batches) {
+                assertThat(mirror.apply(List.of(batch))).isEmpty();
+                String state = hive.run("SELECT state FROM " + mirror.housekeeping() + ".`tables`")
+                        .get(0);
+                seen.add(state
+                        + (mirror.hive("SHOW TABLES").contains("t")
+                                ? mirror.hive("SELECT id FROM t").stream()
+                                        .sorted()
+                                        .toList()
+                                : ""));
+            }
+            assertThat(seen)
+                    .isSubsetOf("copying", "streaming[1, 2]", "stale[1, 2]", "copying[1, 2]", "streaming[1, 4]")
+                    .contains("streaming[1, 2]", "stale[1, 2]")
+                    .endsWith("streaming[1, 4]");
         }
     }
 
@@ -150,8 +188,13 @@ class IdentityIT {
                 "DROP TABLE IF EXISTS `ledger_made_\\d+`.`made_.*",
                 "ALTER TABLE `made.* SET TBLPROPERTIES \\('hivesync.install.with'='none'\\)")) {
             table.refuse(sql -> sql.matches(step));
-            assertThat(table.newSink().apply(List.of(copy), Instant.now())).as(step).isNotEmpty();
-            assertThat(table.hive("SELECT id, word FROM t")).as(step).singleElement().isIn("1\tone", "2\ttwo");
+            assertThat(table.newSink().apply(List.of(copy), Instant.now()))
+                    .as(step)
+                    .isNotEmpty();
+            assertThat(table.hive("SELECT id, word FROM t"))
+                    .as(step)
+                    .singleElement()
+                    .isIn("1\tone", "2\ttwo");
         }
         table.refuse(sql -> false);
         MadeUpTable.apply(table.newSink(), table.write(Row.of(3, 30, "three")));
@@ -184,7 +227,8 @@ class IdentityIT {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         BatchApplier sink = table.newSink();
         MadeUpTable.apply(sink, table.write(Row.of(1, "one")));
-        table.hive("GRANT SELECT ON TABLE t TO ROLE public; CREATE MATERIALIZED VIEW ids AS SELECT id FROM t WHERE id > 100");
+        table.hive(
+                "GRANT SELECT ON TABLE t TO ROLE public; CREATE MATERIALIZED VIEW ids AS SELECT id FROM t WHERE id > 100");
         Batch bucketed = table.bucket(2);
         assertThat(sink.apply(List.of(bucketed), Instant.now()).values())
                 .singleElement()
@@ -200,7 +244,10 @@ class IdentityIT {
         assertThat(reader.answers).containsOnly("one");
         assertThat(table.hive("SHOW CREATE TABLE t")).anyMatch(line -> line.contains("2 BUCKETS"));
         if (Mirror.USUAL_PATH == WritePath.DIRECT) {
-            assertThat(table.hive("SHOW GRANT ROLE public ON TABLE t")).singleElement().asString().contains("SELECT");
+            assertThat(table.hive("SHOW GRANT ROLE public ON TABLE t"))
+                    .singleElement()
+                    .asString()
+                    .contains("SELECT");
         }
     }
 
@@ -212,7 +259,10 @@ class IdentityIT {
         MaterializedViews views = new MaterializedViews(new HiveSession(Sinks.connections(hive), Mirror.PATIENCE));
         assertThat(views.misbound(table.housekeeping)).isEmpty();
         table.hive("ALTER TABLE t RENAME TO " + table.housekeeping + ".old_t");
-        assertThat(views.misbound(table.housekeeping)).singleElement().asString().contains(table.database + ".ids is bound to");
+        assertThat(views.misbound(table.housekeeping))
+                .singleElement()
+                .asString()
+                .contains(table.database + ".ids is bound to");
         table.hive("DROP MATERIALIZED VIEW ids");
     }
 }

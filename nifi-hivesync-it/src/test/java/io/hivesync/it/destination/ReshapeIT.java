@@ -129,7 +129,9 @@ class ReshapeIT {
                 "ALTER TABLE .*_draft_.* RENAME TO .*")) {
             // A writer that has died cleans nothing up.
             table.refuse(sql -> sql.matches(step) || sql.startsWith("DROP"));
-            assertThat(table.newSink().apply(List.of(added, altered), Instant.now())).as(step).isNotEmpty();
+            assertThat(table.newSink().apply(List.of(added, altered), Instant.now()))
+                    .as(step)
+                    .isNotEmpty();
             if (!step.contains("_draft_.* RENAME")) {
                 assertThat(table.hive("SELECT id, word FROM t")).containsExactly("1\tone");
             }
@@ -161,13 +163,19 @@ class ReshapeIT {
     @Test
     void renamedColumnsKeepTheirRescuedValuesAndNotEachOthersStatistics() throws Exception {
         MadeUpTable table = new MadeUpTable(
-                hive, ID, Column.of(2, "a", ColumnType.INT), Column.of(3, "b", ColumnType.INT), Column.of(4, "day", ColumnType.DATE));
+                hive,
+                ID,
+                Column.of(2, "a", ColumnType.INT),
+                Column.of(3, "b", ColumnType.INT),
+                Column.of(4, "day", ColumnType.DATE));
         BatchApplier sink = table.newSink();
         MadeUpTable.apply(sink, table.write(Row.of(1, 10, 20, "0000-00-00")));
         Column due = Column.of(4, "due", ColumnType.DATE);
-        MadeUpTable.apply(sink, table.alter(ID, Column.of(2, "a", ColumnType.INT), Column.of(3, "b", ColumnType.INT), due));
+        MadeUpTable.apply(
+                sink, table.alter(ID, Column.of(2, "a", ColumnType.INT), Column.of(3, "b", ColumnType.INT), due));
         table.hive("ANALYZE TABLE t COMPUTE STATISTICS FOR COLUMNS a, b");
-        MadeUpTable.apply(sink, table.alter(ID, Column.of(2, "b", ColumnType.INT), Column.of(3, "a", ColumnType.INT), due));
+        MadeUpTable.apply(
+                sink, table.alter(ID, Column.of(2, "b", ColumnType.INT), Column.of(3, "a", ColumnType.INT), due));
         assertThat(table.hive("SELECT MAX(a), MAX(b) FROM t")).containsExactly("20\t10");
         assertThat(table.hive("SELECT `_hs_rescued` FROM t")).containsExactly("{\"due\":\"0000-00-00\"}");
         assertThat(table.wasRebuilt()).isFalse();
@@ -190,9 +198,7 @@ class ReshapeIT {
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one")));
         Batch altered = table.alter(ID, SEVEN, MadeUpTable.added(4, "word", ColumnType.DATE, "0000-00-00"));
 
-        for (String step : List.of(
-                "MERGE INTO .* row_group .*",
-                "ALTER TABLE .* REPLACE COLUMNS .*")) {
+        for (String step : List.of("MERGE INTO .* row_group .*", "ALTER TABLE .* REPLACE COLUMNS .*")) {
             table.refuse(sql -> sql.matches(step));
             assertThat(table.newSink().apply(List.of(altered), Instant.now()))
                     .as(step)
@@ -226,10 +232,14 @@ class ReshapeIT {
             return false;
         });
         new Thread(rebuild).start();
-        Poll.until("a third look at the locks", Mirror.PATIENCE, () -> table.statements.stream()
-                        .dropWhile(sql -> !sql.matches("INSERT INTO .*_draft_.*"))
-                        .filter(sql -> sql.startsWith("SHOW LOCKS"))
-                        .count() > 3);
+        Poll.until(
+                "a third look at the locks",
+                Mirror.PATIENCE,
+                () -> table.statements.stream()
+                                .dropWhile(sql -> !sql.matches("INSERT INTO .*_draft_.*"))
+                                .filter(sql -> sql.startsWith("SHOW LOCKS"))
+                                .count()
+                        > 3);
         assertThat(table.hive("SHOW LOCKS t")).noneMatch(lock -> lock.contains("WAITING"));
 
         assertThat(table.hive("SELECT * FROM t")).singleElement().asString().startsWith("1\tone");
@@ -243,6 +253,7 @@ class ReshapeIT {
     @ValueSource(strings = {"ADD COLUMNS", "REPLACE COLUMNS"})
     void aChangeThatAWaitingAnalyzeUndoesIsMadeAgain(String clause) throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
+        table.forbid("hive.acid.lockless.reads.enabled");
         BatchApplier sink = table.newSink();
         MadeUpTable.apply(sink, table.write(Row.of(1, "one")));
         FutureTask<?> analyze = new FutureTask<>(() -> table.hive("ANALYZE TABLE t COMPUTE STATISTICS NOSCAN"));
@@ -254,7 +265,8 @@ class ReshapeIT {
             }
             return false;
         });
-        Batch altered = table.alter(ID, Column.of(2, "term", ColumnType.TEXT), MadeUpTable.added(3, "n", ColumnType.INT, "1"));
+        Batch altered =
+                table.alter(ID, Column.of(2, "term", ColumnType.TEXT), MadeUpTable.added(3, "n", ColumnType.INT, "1"));
 
         assertThat(sink.apply(List.of(altered), Instant.now()).values())
                 .singleElement()

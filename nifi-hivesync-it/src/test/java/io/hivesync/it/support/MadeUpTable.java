@@ -1,10 +1,8 @@
 package io.hivesync.it.support;
 
-import com.google.common.collect.Iterables;
-import io.hivesync.model.Placement;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.format.AvroCodec;
 import io.hivesync.hadoop.files.StagingDirectory;
 import io.hivesync.hive.acid.Warehouse;
@@ -14,6 +12,7 @@ import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
+import io.hivesync.model.Placement;
 import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
@@ -51,6 +50,7 @@ public final class MadeUpTable {
     private final HiveServer hive;
     private BatchChain chain;
     private Predicate<String> refused = sql -> false;
+    private String forbidden = "";
     private long transaction;
     private long number;
 
@@ -126,6 +126,11 @@ public final class MadeUpTable {
         refused = which;
     }
 
+    /** Has Hive refuse a SET of this name, as a site may. */
+    public void forbid(String setting) {
+        forbidden = setting;
+    }
+
     public HiveName name() {
         return new HiveName(database, "t");
     }
@@ -160,6 +165,9 @@ public final class MadeUpTable {
     private Connection connect() throws SQLException {
         return WatchedConnections.watch(Sinks.connections(hive).get(), (statement, sql) -> {
             statements.add(sql);
+            if (sql.startsWith("SET " + forbidden + "=")) {
+                throw new SQLException("Error while processing statement: Cannot modify " + forbidden + " at runtime.");
+            }
             if (refused.test(sql)) {
                 throw new SQLException("Connection lost");
             }

@@ -124,6 +124,26 @@ final class SinkQueue {
         return take(most.stream().map(Entry::id).collect(Collectors.toSet()));
     }
 
+    /**
+     * Takes some batches with cuts of the tables that are not ready, if those are about to fill the queue. Each table keeps its first,
+     * which brings it its next round.
+     */
+    List<FlowFile> takeToHold(long heapBytes) {
+        List<Entry> waiting = entries.stream()
+                .filter(entry -> entry.cut() != null && !sink.isReady(entry.table()) && !isWritten(entry))
+                .toList();
+        Set<TableId> seen = new HashSet<>();
+        Set<Long> chosen = new HashSet<>();
+        long room = weightOf(waiting) < 1 ? 0 : heapBytes / 2;
+        for (Entry entry : waiting) {
+            if (room > 0 && !seen.add(entry.table())) {
+                chosen.add(entry.id());
+                room -= entry.heapBytes();
+            }
+        }
+        return take(chosen);
+    }
+
     private static double weightOf(List<Entry> some) {
         return Math.max(
                 (double) some.size() / CROWD,

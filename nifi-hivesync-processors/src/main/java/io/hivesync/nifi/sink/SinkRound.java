@@ -41,6 +41,8 @@ public final class SinkRound {
     private final Map<TableId, List<FlowFile>> flowFiles = new LinkedHashMap<>();
     private final Map<FlowFile, Batch> batches = new LinkedHashMap<>();
 
+    private boolean holds;
+
     public SinkRound(
             ProcessSession session,
             AbandonableCalls calls,
@@ -59,13 +61,15 @@ public final class SinkRound {
 
     /**
      * Takes the round's FlowFiles. If a stuck table's FlowFiles are about to fill the queue, it fails those instead and
-     * takes none.
+     * takes none. If those of a table that only waits are, it takes some of them to be held.
      */
     public List<FlowFile> take(long heapBytes) {
         SinkQueue queue = queue();
         List<FlowFile> crowd = queue.takeCrowd();
         if (crowd.isEmpty()) {
-            return queue.takeRound(heapBytes);
+            List<FlowFile> waiting = queue.takeToHold(heapBytes);
+            holds = !waiting.isEmpty();
+            return holds ? waiting : queue.takeRound(heapBytes);
         }
         fail(
                 crowd,
@@ -90,8 +94,14 @@ public final class SinkRound {
             return;
         }
         Set<TableId> tables = Set.copyOf(flowFiles.keySet());
-        Map<TableId, StoreException> failures = calls.call(() -> sink.apply(
-                List.copyOf(batches.values()), () -> calls.onWaitingThread(() -> queue().hasReadyBesides(tables))));
+        if (holds) {
+            calls.run(() -> sink.hold(List.copyOf(batches.values())));
+        }
+        Map<TableId, StoreException> failures = holds
+                ? Map.of()
+                : calls.call(() -> sink.apply(
+                        List.copyOf(batches.values()),
+                        () -> calls.onWaitingThread(() -> queue().hasReadyBesides(tables))));
         for (Map.Entry<TableId, List<FlowFile>> table : flowFiles.entrySet()) {
             StoreException failure = failures.get(table.getKey());
             if (failure == null) {

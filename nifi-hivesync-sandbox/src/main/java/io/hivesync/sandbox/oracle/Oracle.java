@@ -1,7 +1,5 @@
 package io.hivesync.sandbox.oracle;
 
-import java.util.Set;
-
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.hive.Site;
@@ -14,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Compares source tables with their mirrors: names, types and every value. A mirror's columns stay in their places, so their order may differ. */

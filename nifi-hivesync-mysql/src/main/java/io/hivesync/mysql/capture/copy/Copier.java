@@ -81,6 +81,7 @@ public final class Copier implements AutoCloseable {
         cascades.advance();
         if (released || nextLook.isDue()) {
             nextLook.set(LOOK_INTERVAL);
+            run.tables.restartOvertakenCopies();
             ddlChecks.startChecks();
             uniqueness.startNext();
             startReads();
@@ -171,6 +172,7 @@ public final class Copier implements AutoCloseable {
         schedule.succeeded(table);
         if (chunk.last()) {
             chain.endCopy();
+            requireNonNull(table.followed()).endsCopy = true;
             schedule.ended(table);
             snapshots.close(table);
         }

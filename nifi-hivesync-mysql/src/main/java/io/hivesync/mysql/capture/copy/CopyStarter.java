@@ -6,7 +6,6 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import io.hivesync.mysql.capture.context.RunContext;
-import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.catalog.DuplicateKeys;
 import io.hivesync.mysql.catalog.RowCodec;
@@ -197,9 +196,9 @@ final class CopyStarter {
             ShapeComparison comparison = new ShapeComparison(known, described.shape());
             if (comparison.difference().isEmpty()) {
                 table.confirm(comparison.merged());
-                BatchChain chain =
-                        old.id().target().ownsTable() ? old.copyAnew(transaction)
-                                : old.copyAgain(transaction, run.outbox.lastNumber());
+                BatchChain chain = old.id().target().ownsTable()
+                        ? old.copyAnew(transaction)
+                        : old.copyAgain(transaction, run.outbox.lastNumber());
                 run.tables.follow(table, chain, new Binding(comparison.merged(), table.ruled(), table.selection()));
                 return;
             }
@@ -209,7 +208,9 @@ final class CopyStarter {
         // Keeping the old naming makes the sink discard the predecessor, which would otherwise be kept aside.
         if (old != null
                 && id.first().route().equals(old.state().naming().route())
-                && (id.target().ownsTable() || id.target() instanceof Target.Shards || described.leavesOutOf(old.definition()))) {
+                && (id.target().ownsTable()
+                        || id.target() instanceof Target.Shards
+                        || described.leavesOutOf(old.definition()))) {
             id = new TableId(id.source(), old.state().naming(), id.created());
         }
         run.tables.follow(table, BatchChain.ofCopied(id, described.definition()), described);

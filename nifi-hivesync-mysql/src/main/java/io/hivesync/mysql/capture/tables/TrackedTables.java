@@ -46,6 +46,7 @@ public final class TrackedTables {
     private final Map<TableName, TrackedTable> helpers = new LinkedHashMap<>();
     private final List<TableName> forgotten = new ArrayList<>();
     private final List<BatchChain> ended = new ArrayList<>();
+    private final StaleMirrors stale = new StaleMirrors();
     private final RecentDrops drops;
     private long generationsBegun;
 
@@ -104,6 +105,13 @@ public final class TrackedTables {
 
     public RecentDrops drops() {
         return drops;
+    }
+
+    /** Has the copies of mirrors begin again that have missed a change. No transaction may be half read. */
+    public void restartOvertakenCopies() {
+        if (!sendsEvents()) {
+            all().forEach(stale::restartIfOvertaken);
+        }
     }
 
     public RuleApplier rules() {
@@ -335,7 +343,7 @@ public final class TrackedTables {
                         .drain(number, isMirror(table) ? currentAsOf.applyAsLong(table) : sourceTime)
                         .ifPresent(batch -> {
                             table.observe(batch);
-                            batches.add(batch);
+                            (sendsEvents() ? Optional.of(batch) : stale.filter(table, batch)).ifPresent(batches::add);
                         });
             }
         }

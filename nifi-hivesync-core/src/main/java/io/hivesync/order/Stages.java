@@ -1,0 +1,68 @@
+package io.hivesync.order;
+
+import io.hivesync.model.Batch;
+import io.hivesync.model.TableId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Parts a round's batches where a table changes its shape, so that its new columns never show on rows from before the change. */
+final class Stages {
+    private Stages() {}
+
+    /** Returns the batches of each stage, in order. The first has all that have no cut. */
+    static List<Map<TableId, List<Batch>>> of(Map<TableId, List<Batch>> round, ProgressCache cache) {
+        Map<List<Object>, NavigableSet<Long>> starts = new HashMap<>();
+        round.forEach((table, own) -> {
+            long watermark = cache.get(table).watermark().number();
+            // A table that is new in this round is made in its newest shape.
+            if (watermark > 0) {
+                startsOf(own, watermark).forEach(starts.computeIfAbsent(captureOf(table), any -> new TreeSet<>())::add);
+            }
+        });
+        SortedMap<Integer, Map<TableId, List<Batch>>> stages = new TreeMap<>();
+        round.forEach((table, own) -> {
+            NavigableSet<Long> numbers = starts.getOrDefault(captureOf(table), Collections.emptyNavigableSet());
+            for (Batch batch : own) {
+                int stage = batch.cut() == null
+                        ? 0
+                        : numbers.headSet(batch.coverage().number(), true).size();
+                stages.computeIfAbsent(stage, any -> new LinkedHashMap<>())
+                        .computeIfAbsent(table, any -> new ArrayList<>())
+                        .add(batch);
+            }
+        });
+        return List.copyOf(stages.values());
+    }
+
+    private static List<Long> startsOf(List<Batch> own, long watermark) {
+        List<Long> starts = new ArrayList<>();
+        int versionWithRows = Integer.MAX_VALUE;
+        for (Batch batch : own.stream()
+                .filter(one -> one.cut() != null && one.coverage().number() > watermark)
+                .sorted(Comparator.comparingLong(one -> one.coverage().number()))
+                .toList()) {
+            if (batch.definition().version() > versionWithRows) {
+                starts.add(batch.coverage().number());
+                versionWithRows = Integer.MAX_VALUE;
+            }
+            if (!batch.changes().isEmpty() || !batch.cascades().isEmpty()) {
+                versionWithRows = batch.definition().version();
+            }
+        }
+        return starts;
+    }
+
+    // Batch numbers are comparable only within one capture.
+    private static List<Object> captureOf(TableId table) {
+        return List.of(table.source(), table.created().epoch());
+    }
+}
