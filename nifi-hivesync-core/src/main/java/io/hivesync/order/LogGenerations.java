@@ -59,7 +59,7 @@ final class LogGenerations {
      */
     long writtenUntil(long latest) {
         return newest().mapToLong(generation -> switch (generation.watermark().phase()) {
-                    case COPYING -> 0;
+                    case COPYING, STALE -> 0;
                     case STREAMING -> generation.watermark().sourceTime();
                     case DROPPED -> latest;
                 })
