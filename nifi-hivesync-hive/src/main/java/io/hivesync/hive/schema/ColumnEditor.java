@@ -70,17 +70,20 @@ record ColumnEditor(HiveSession hive, MirrorTable table, Comments comments) {
     /** Waits for the statements that could still store an older definition, and checks that none has. */
     void requireLasting(List<MirrorLayout.Slot> columns) throws StoreException {
         hive.locks().awaitEarlier(table.name());
+        if (!has(columns)) {
+            throw StoreException.retryable("Another statement has just undone a change to " + table.name() + ".");
+        }
+        table.requireUnchanged(hive);
+    }
+
+    boolean has(List<MirrorLayout.Slot> columns) throws StoreException {
         List<Map.Entry<String, String>> present = hive.columnsWithTypes(table.name());
-        boolean lasted = present.size() >= columns.size()
+        return present.size() == columns.size() + table.layout().partitions().size()
                 && Streams.zip(
                                 columns.stream(),
                                 present.stream(),
                                 (slot, found) -> found.getKey().equals(slot.name())
                                         && slot.type().toLowerCase(Locale.ROOT).startsWith(found.getValue()))
                         .allMatch(same -> same);
-        if (!lasted) {
-            throw StoreException.retryable("Another statement has just undone a change to " + table.name() + ".");
-        }
-        table.requireUnchanged(hive);
     }
 }

@@ -28,6 +28,10 @@ record Installer(HiveSession hive, Reshaper reshaper) {
         MirrorTable mirror = found.isUnderWay() ? reshaper.finish(found) : found;
         MirrorTable copy = reshaper.follow(gathered, List.of());
         Installation plan = new Installation(mirror.layout(), copy.layout());
+        if (!editorOf(mirror, mirror.layout()).has(mirror.layout().slots())) {
+            // Someone has changed its columns by hand.
+            return Optional.empty();
+        }
         if (!plan.worksIn(hive.dialect())) {
             if (sameTable) {
                 reshaper.archive()
