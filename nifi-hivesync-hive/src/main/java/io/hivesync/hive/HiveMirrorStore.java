@@ -17,6 +17,7 @@ import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
 import io.hivesync.hive.read.ChildRows;
 import io.hivesync.hive.schema.Archive;
+import io.hivesync.hive.schema.HiveCatalog;
 import io.hivesync.hive.schema.Inheritance;
 import io.hivesync.hive.schema.MaterializedViews;
 import io.hivesync.hive.schema.Rebuilder;
@@ -59,6 +60,7 @@ import java.util.function.Consumer;
 final class HiveMirrorStore implements MirrorStore {
     private final HiveSession hive;
     private final TableDirectory directory;
+    private final MirrorCatalog catalog;
     private final Reshaper reshaper;
     private final TombstoneTable tombstones;
     private final RowPath path;
@@ -94,6 +96,7 @@ final class HiveMirrorStore implements MirrorStore {
                 new Refill(hive, settings.housekeeping(), compactions),
                 new Archive(hive, maker, ledger));
         this.directory = new TableDirectory(hive, tableNames, settings, reshaper);
+        this.catalog = new HiveCatalog(hive, directory, tableNames, settings, rebuilder);
         this.tombstones = new TombstoneTable(hive, settings.housekeeping(), hive.longestLiteral(), stager);
         this.sql = new SqlPath(hive, tombstones, stager, compactions);
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
@@ -110,7 +113,7 @@ final class HiveMirrorStore implements MirrorStore {
 
     @Override
     public MirrorCatalog catalog() {
-        return directory;
+        return catalog;
     }
 
     @Override
