@@ -216,7 +216,24 @@ public final class Sink implements AutoCloseable {
                 .map(Batch::table)
                 .filter(table -> !failures.containsKey(table))
                 .forEach(backoffs::succeeded);
+        if (destination.commitsTogether()) {
+            reportLeftBehind(batches, failures);
+        }
         return failures;
+    }
+
+    private void reportLeftBehind(List<Batch> batches, Map<TableId, StoreException> failures) {
+        Set<TableId> reported = new HashSet<>();
+        for (Batch batch : batches) {
+            StoreException failure = failures.get(batch.table());
+            if (failure != null
+                    && batch.cut() != null
+                    && !failure.isPermanent()
+                    && !keepsFailing(batch.table())
+                    && reported.add(batch.table())) {
+                reports.add(StatusEntries.leftBehind(batch, String.valueOf(failure.getMessage())));
+            }
+        }
     }
 
     /** Returns the table that a generation of the last round was written to. */

@@ -1,5 +1,6 @@
 package io.hivesync.status;
 
+import io.hivesync.model.Batch;
 import io.hivesync.model.Coverage;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
@@ -30,6 +31,7 @@ import java.util.TreeMap;
 public final class StatusEntries {
     private static final String STATE = "state";
     private static final String FAILED = "failed";
+    private static final String STALE = "stale";
     private static final String GONE = "gone";
 
     private static final String SOURCE = "source";
@@ -114,14 +116,14 @@ public final class StatusEntries {
         }
         Coverage watermark = generation.watermark();
         if (generation.withHeld().hasGap()) {
-            values.put(STATE, "stale");
+            values.put(STATE, STALE);
             values.put(
                     REASON,
                     "Batch " + generation.withHeld().newestMissing()
                             + " has not arrived. The table is copied again unless it comes"
                             + " within Missing Batch Timeout.");
         } else if (generation.withHeld().watermark().phase() == Phase.STALE) {
-            values.put(STATE, "stale");
+            values.put(STATE, STALE);
             values.put(REASON, "It needs a new copy, and stands still until that is whole.");
         } else if (watermark.phase() == Phase.COPYING) {
             values.put(STATE, "copying");
@@ -146,6 +148,16 @@ public final class StatusEntries {
                 identity(id, naming, HiveName.of(naming.target().table()));
         values.putAll(Map.of(STATE, FAILED, REASON, reason));
         return state(id, naming, batch.number(), batch.phase() == Phase.DROPPED ? Map.of(STATE, GONE) : values);
+    }
+
+    /** Returns the state of a table that the others have gone on without. It counts until the watermark reaches the batch. */
+    public static StatusEntry leftBehind(Batch batch, String reason) {
+        Map<String, String> values = identity(
+                batch.table(),
+                batch.naming(),
+                HiveName.of(batch.naming().target().table()));
+        values.putAll(Map.of(STATE, STALE, REASON, "The other tables have gone on without it. " + reason));
+        return state(batch.table(), batch.naming(), batch.coverage().number(), values);
     }
 
     // Clocks decide only between entries of one batch.

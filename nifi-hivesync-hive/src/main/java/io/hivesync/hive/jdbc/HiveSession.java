@@ -279,6 +279,21 @@ public final class HiveSession {
                 statement -> send(() -> statement.getConnection().getMetaData().getDatabaseProductVersion()));
     }
 
+    /** Lists the views of all databases in one call, which HiveQL cannot. */
+    public List<HiveName> materializedViews() throws StoreException {
+        return run(statement -> send(() -> {
+            List<HiveName> names = new ArrayList<>();
+            try (ResultSet views = statement.getConnection().getMetaData().getTables(null, "%", "%", new String[] {
+                "MATERIALIZED_VIEW"
+            })) {
+                while (views.next()) {
+                    names.add(new HiveName(views.getString("TABLE_SCHEM"), views.getString("TABLE_NAME")));
+                }
+            }
+            return names;
+        }));
+    }
+
     public Dialect dialect() throws StoreException {
         Dialect known = dialect;
         if (known == null) {

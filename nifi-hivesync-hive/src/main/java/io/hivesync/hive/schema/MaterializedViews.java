@@ -27,7 +27,7 @@ public final class MaterializedViews {
         this.hive = hive;
     }
 
-    /** Has the views listed again. A listing costs a statement for each database, so the renames of one round share one. */
+    /** Has the views listed again. A listing costs a statement for each view, so the renames of one round share one. */
     synchronized void forget() {
         listed = null;
     }
@@ -70,15 +70,8 @@ public final class MaterializedViews {
     private synchronized List<View> list() throws StoreException {
         if (listed == null) {
             List<View> views = new ArrayList<>();
-            for (String database :
-                    hive.dialect().major() < 3 ? List.<String>of() : hive.firstColumn("SHOW DATABASES")) {
-                for (String name :
-                        unlessOutOfReach("SHOW MATERIALIZED VIEWS IN " + HiveQl.identifier(database)).stream()
-                                .map(row -> row.get(0).strip())
-                                .filter(name -> name.matches("\\w+"))
-                                .toList()) {
-                    views.add(describe(new HiveName(database, name)));
-                }
+            for (HiveName name : hive.dialect().major() < 3 ? List.<HiveName>of() : hive.materializedViews()) {
+                views.add(describe(name));
             }
             listed = views;
         }

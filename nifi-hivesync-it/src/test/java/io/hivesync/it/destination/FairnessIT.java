@@ -20,6 +20,7 @@ import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -106,10 +107,14 @@ class FairnessIT {
                 flow.sink.clearTransferState();
                 flow.captured().forEach(flowFile -> MockFlow.enqueue(flow.sink, flowFile));
                 assertThat(awaitSuccess(flow, 1)).containsExactly("a");
+                Poll.until(
+                        "the view to show b apart",
+                        Mirror.PATIENCE,
+                        () -> apartIn(flow).equals(List.of("b")));
                 holder.commit();
             }
-
             assertThat(flow.deliver(List.of())).isEmpty();
+            assertThat(apartIn(flow)).isEmpty();
             assertThat(flow.hive("SELECT id FROM b")).containsExactlyInAnyOrder("1", "2", "3", "4");
             // The wait for the lock was never given up.
             assertThat(flow.sink.getLogger().getWarnMessages()).isEmpty();
@@ -152,6 +157,10 @@ class FairnessIT {
             assertThat(flow.deliver(List.of())).isEmpty();
             assertThat(flow.hive("SELECT id, n FROM b")).containsExactlyInAnyOrder("1\t1", "2\t1", "3\t2");
         }
+    }
+
+    private List<String> apartIn(MockFlow flow) throws IOException, SQLException {
+        return hive.run("SELECT source_table FROM " + flow.housekeeping() + ".`tables` WHERE state = 'stale'");
     }
 
     private static void awaitRows(MockFlow flow, String queries, String... rows) throws IOException {
