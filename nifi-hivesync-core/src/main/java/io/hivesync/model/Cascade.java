@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param order ranks the cascades of one transaction that have no own change between them. Equal ranks commute.
  * @param repair the sequence of the rows that were being read again at the time, or null. They may be newer than the cascade.
  * @param above the table whose rows give the values, or null if capture gave them
- * @param below the foreign keys through which it goes on
+ * @param within the foreign keys of this table to itself, through which each delete goes on
+ * @param below the foreign keys of other tables through which it goes on
  */
 public record Cascade(
         Action action,
@@ -26,6 +27,7 @@ public record Cascade(
         int order,
         @Nullable Sequence repair,
         @Nullable TableId above,
+        List<SelfKey> within,
         List<Link> below,
         List<Value> values) {
     private static final int OVERHEAD_PER_CASCADE = 800;
@@ -38,8 +40,11 @@ public record Cascade(
         UPDATE
     }
 
+    /** A foreign key that refers to its own table, by the ids of the columns. */
+    public record SelfKey(List<Integer> referenced, List<Integer> columns, Action onDelete) {}
+
     /**
-     * A foreign key that refers to this table.
+     * A foreign key of another table that refers to this one.
      *
      * @param referenced the ids of the columns that it refers to
      * @param cascade what it does to the child, without values
@@ -88,7 +93,7 @@ public record Cascade(
     }
 
     public Cascade with(List<Value> others) {
-        return new Cascade(action, columns, before, order, repair, above, below, others);
+        return new Cascade(action, columns, before, order, repair, above, within, below, others);
     }
 
     public long transaction() {

@@ -20,7 +20,9 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.store.ChildSearch;
 import io.hivesync.store.MergePlan;
+import io.hivesync.store.MirrorStore;
 import io.hivesync.store.StoreException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,9 +32,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +48,35 @@ final class CascadeReplay {
         void forEach(Consumer<MergePlan.Shaped> receiver) throws StoreException;
     }
 
+    /** Reads committed rows, as {@link MirrorStore#children} does. */
+    interface Committed {
+        Optional<List<MergePlan.Shaped>> find(ChildSearch search) throws StoreException;
+    }
+
     /** A row as some change has left it, in the newest shape. */
     private record Version(String key, Change change) {}
 
     /** The rows by their values in one foreign key. It has only values that some cascade looks for. */
-    private record Index(
-            List<Integer> places, Set<List<String>> wanted, SetMultimap<List<@Nullable String>, String> keys) {}
+    private static final class Index {
+        final List<Integer> places;
+        final Set<List<String>> wanted = new HashSet<>();
+        final Set<List<String>> unsearched = new HashSet<>();
+        final SetMultimap<List<@Nullable String>, String> keys = HashMultimap.create();
+        boolean rewrites;
+
+        Index(List<Integer> places) {
+            this.places = places;
+        }
+
+        void want(List<String> value) {
+            if (wanted.add(value)) {
+                unsearched.add(value);
+            }
+        }
+    }
+
+    /** One value of a foreign key, and what becomes of the rows that hold it. */
+    private record Step(List<Integer> columns, Cascade.Action action, Cascade.Value value) {}
 
     private final TableDefinition shape;
     private final Map<Integer, Integer> places;
@@ -59,6 +85,7 @@ final class CascadeReplay {
     private final Map<String, Change> rows = new HashMap<>();
     private final Map<String, Change> derived = new LinkedHashMap<>();
     private final Map<Cascade.Link, Set<Cascade.Value>> passedOn = new LinkedHashMap<>();
+    private final Map<List<Object>, Version> found = new HashMap<>();
     private long dueBytes;
 
     CascadeReplay(TableDefinition shape, List<Cascade> cascades) {
@@ -68,44 +95,39 @@ final class CascadeReplay {
                 .sorted(Comparator.comparing(Cascade::before).thenComparingInt(Cascade::order))
                 .toList();
         for (Cascade cascade : cascades) {
-            for (Cascade.Value value : cascade.values()) {
-                indexes.computeIfAbsent(
-                                cascade.columns(),
-                                ids -> new Index(placesOf(ids), new HashSet<>(), HashMultimap.create()))
-                        .wanted()
-                        .add(value.old());
+            if (!cascade.values().isEmpty()) {
+                Index index = addIndex(cascade.columns(), cascade.action());
+                cascade.values().forEach(value -> index.want(value.old()));
+                cascade.within().forEach(key -> addIndex(key.columns(), key.onDelete()));
             }
         }
+    }
+
+    private Index addIndex(List<Integer> columns, Cascade.Action action) {
+        Index index = indexes.computeIfAbsent(columns, ids -> new Index(placesOf(ids)));
+        index.rewrites |= action != Cascade.Action.DELETE;
+        return index;
     }
 
     private List<Integer> placesOf(List<Integer> ids) {
         return ids.stream().map(id -> places.getOrDefault(id, -1)).toList();
     }
 
-    /** Returns the searches that find the committed rows which the cascades can affect. */
-    List<ChildSearch> searches() {
-        Set<List<Integer>> rewritten = cascades.stream()
-                .filter(cascade -> cascade.action() != Cascade.Action.DELETE
-                        && !cascade.values().isEmpty())
-                .map(Cascade::columns)
-                .collect(Collectors.toSet());
-        return indexes.entrySet().stream()
-                .map(index ->
-                        new ChildSearch(index.getKey(), index.getValue().wanted(), rewritten.contains(index.getKey())))
-                .toList();
-    }
-
     /** Returns false if the rows are too many, or if a column of a foreign key has been dropped. */
-    boolean run(List<MergePlan.Shaped> committed, Changes due) throws StoreException {
-        if (indexes.values().stream().anyMatch(index -> index.places().contains(-1))) {
+    boolean run(Committed committed, Changes due) throws StoreException {
+        if (indexes.values().stream().anyMatch(index -> index.places.contains(-1))) {
             return false;
         }
-        List<Version> found = merged(committed);
         Set<String> keys = new HashSet<>();
-        // A row's later changes matter too, and so do those of each key that a cascade moves it to.
+        // Each pass may show that more matters: a row's later changes, those of a key that it moves to, or its own
+        // children.
         boolean grows = true;
         while (grows) {
-            List<Version> versions = new ArrayList<>(found);
+            if (!search(committed)) {
+                return false;
+            }
+            List<Version> versions = new ArrayList<>(found.values());
+            keys.addAll(Lists.transform(versions, Version::key));
             dueBytes = 0;
             if (!indexes.isEmpty()) {
                 due.forEach(change -> keepIfAffected(change, keys, versions));
@@ -116,27 +138,38 @@ final class CascadeReplay {
             }
             play(versions);
             grows |= keys.addAll(rows.keySet());
+            grows |= indexes.values().stream().anyMatch(index -> !index.unsearched.isEmpty());
+        }
+        return true;
+    }
+
+    private boolean search(Committed committed) throws StoreException {
+        for (Map.Entry<List<Integer>, Index> entry : indexes.entrySet()) {
+            Index index = entry.getValue();
+            if (!index.unsearched.isEmpty()) {
+                Optional<List<MergePlan.Shaped>> more = committed.find(
+                        new ChildSearch(entry.getKey(), new HashSet<>(index.unsearched), index.rewrites));
+                if (more.isEmpty()) {
+                    return false;
+                }
+                more.get()
+                        .forEach(row -> found.merge(
+                                List.of(row.key(), row.change().sequence()), inShape(row), CascadeReplay::joined));
+                index.unsearched.clear();
+            }
         }
         return true;
     }
 
     /** Two searches may each give some columns of the same row. */
-    private List<Version> merged(List<MergePlan.Shaped> committed) {
-        Map<List<Object>, Version> found = new HashMap<>();
-        for (MergePlan.Shaped row : committed) {
-            found.merge(List.of(row.key(), row.change().sequence()), inShape(row), (one, other) -> {
-                List<@Nullable Object> values =
-                        new ArrayList<>(one.change().row().values());
-                for (int place = 0; place < values.size(); place++) {
-                    values.set(
-                            place,
-                            values.get(place) == null ? other.change().row().get(place) : values.get(place));
-                }
-                return new Version(
-                        one.key(), new Change(Operation.INSERT, one.change().sequence(), new Row(values, null)));
-            });
+    private static Version joined(Version one, Version other) {
+        List<@Nullable Object> values = new ArrayList<>(one.change().row().values());
+        for (int place = 0; place < values.size(); place++) {
+            if (values.get(place) == null) {
+                values.set(place, other.change().row().get(place));
+            }
         }
-        return List.copyOf(found.values());
+        return new Version(one.key(), new Change(Operation.INSERT, one.change().sequence(), new Row(values, null)));
     }
 
     private void keepIfAffected(MergePlan.Shaped change, Set<String> keys, List<Version> versions) {
@@ -144,7 +177,7 @@ final class CascadeReplay {
         if (dueBytes <= ChildSearch.MOST_BYTES
                 && (keys.contains(version.key())
                         || indexes.values().stream()
-                                .anyMatch(index -> index.wanted().contains(valueOf(index, version.change()))))) {
+                                .anyMatch(index -> index.wanted.contains(valueOf(index, version.change()))))) {
             dueBytes += version.change().heapBytes();
             versions.add(version);
         }
@@ -169,14 +202,14 @@ final class CascadeReplay {
     }
 
     private List<@Nullable String> valueOf(Index index, Change row) {
-        return row.operation() == Operation.DELETE ? List.of() : Cascade.textsOf(shape, index.places(), row.row());
+        return row.operation() == Operation.DELETE ? List.of() : Cascade.textsOf(shape, index.places, row.row());
     }
 
     private void play(List<Version> versions) {
         rows.clear();
         derived.clear();
         passedOn.clear();
-        indexes.values().forEach(index -> index.keys().clear());
+        indexes.values().forEach(index -> index.keys.clear());
         // The sort is stable, so a change that is both committed and due counts with all of its columns.
         versions.sort(Comparator.comparing(version -> version.change().sequence()));
         PeekingIterator<Version> own = Iterators.peekingIterator(versions.iterator());
@@ -185,7 +218,11 @@ final class CascadeReplay {
                 putOwn(own.next());
             }
             cascade.below().forEach(link -> passedOn.putIfAbsent(link, new LinkedHashSet<>()));
-            cascade.values().forEach(value -> apply(cascade, value));
+            Queue<Step> steps = new ArrayDeque<>();
+            cascade.values().forEach(value -> steps.add(new Step(cascade.columns(), cascade.action(), value)));
+            while (!steps.isEmpty()) {
+                apply(cascade, steps.remove(), steps);
+            }
         }
         own.forEachRemaining(this::putOwn);
     }
@@ -199,33 +236,40 @@ final class CascadeReplay {
         Change old = rows.put(key, change);
         for (Index index : indexes.values()) {
             if (old != null) {
-                index.keys().remove(valueOf(index, old), key);
+                index.keys.remove(valueOf(index, old), key);
             }
             List<@Nullable String> value = valueOf(index, change);
-            if (index.wanted().contains(value)) {
-                index.keys().put(value, key);
+            if (index.wanted.contains(value)) {
+                index.keys.put(value, key);
             }
         }
     }
 
-    private void apply(Cascade cascade, Cascade.Value value) {
-        Index index = requireNonNull(indexes.get(cascade.columns()));
+    private void apply(Cascade cascade, Step step, Queue<Step> further) {
+        Index index = requireNonNull(indexes.get(step.columns()));
+        Cascade.Value value = step.value();
+        index.want(value.old());
         Sequence sequence = cascade.before().ofCascades();
-        for (String key : List.copyOf(index.keys().get(new ArrayList<>(value.old())))) {
+        for (String key : List.copyOf(index.keys.get(new ArrayList<>(value.old())))) {
             Change old = requireNonNull(rows.get(key));
             if (old.sequence().equals(cascade.repair())) {
                 continue;
             }
-            Row now = cascade.action() == Cascade.Action.DELETE
-                    ? null
-                    : rewritten(old.row(), index.places(), value.now());
+            Row now = step.action() == Cascade.Action.DELETE ? null : rewritten(old.row(), index.places, value.now());
             if (now == null || !RowKey.same(shape, old.row(), now)) {
                 derive(key, new Change(Operation.DELETE, sequence, old.row()));
             }
             if (now != null) {
                 derive(RowKey.ofKeyed(shape, now), new Change(Operation.UPDATE, sequence, now));
             }
-            cascade.below().forEach(link -> passOn(link, old.row(), now));
+            if (step.action() == cascade.action()) {
+                cascade.below().forEach(link -> passOn(link, old.row(), now));
+                cascade.within()
+                        .forEach(self -> further.add(new Step(
+                                self.columns(),
+                                self.onDelete(),
+                                new Cascade.Value(keyPartsOf(self.referenced(), old.row()), List.of()))));
+            }
         }
     }
 
@@ -246,16 +290,19 @@ final class CascadeReplay {
         return new Row(values, null);
     }
 
+    private List<String> keyPartsOf(List<Integer> columns, Row row) {
+        return Cascade.textsOf(shape, placesOf(columns), row).stream()
+                .map(Objects::requireNonNull)
+                .toList();
+    }
+
     private void passOn(Cascade.Link link, Row old, @Nullable Row now) {
-        List<Integer> referenced = placesOf(link.referenced());
-        List<@Nullable String> left = Cascade.textsOf(shape, referenced, old);
-        List<@Nullable String> taken = now == null ? List.of() : Cascade.textsOf(shape, referenced, now);
+        List<String> left = keyPartsOf(link.referenced(), old);
+        List<@Nullable String> taken =
+                now == null ? List.of() : Cascade.textsOf(shape, placesOf(link.referenced()), now);
         if (!left.equals(taken)) {
-            // The columns belong to the key, and so are never NULL.
-            requireNonNull(passedOn.get(link))
-                    .add(new Cascade.Value(
-                            left.stream().map(Objects::requireNonNull).toList(),
-                            link.cascade().action() == Cascade.Action.UPDATE ? taken : List.of()));
+            boolean updates = link.cascade().action() == Cascade.Action.UPDATE;
+            requireNonNull(passedOn.get(link)).add(new Cascade.Value(left, updates ? taken : List.of()));
         }
     }
 

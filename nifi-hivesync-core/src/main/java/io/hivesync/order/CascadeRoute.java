@@ -17,6 +17,7 @@ public record CascadeRoute(
         BatchChain child,
         List<Integer> columns,
         Cascade.Action action,
+        List<Cascade.SelfKey> within,
         List<CascadeRoute> below) {
     /**
      * Adds one parent row's cascade to the next batch of each table on the route, and returns the heap that this takes.
@@ -32,7 +33,8 @@ public record CascadeRoute(
                 .map(next -> new Cascade.Link(
                         next.referenced, next.child.id(), next.cascadeAt(transaction, order, child.id())))
                 .toList();
-        return new Cascade(action, columns, child.next(transaction), order, child.repair(), above, links, List.of());
+        return new Cascade(
+                action, columns, child.next(transaction), order, child.repair(), above, within, links, List.of());
     }
 
     private long add(Sequence transaction, Cascade cascade, List<Cascade.Value> values) {

@@ -166,7 +166,10 @@ final class CascadeSteps {
     /** Returns whether a table should have another round soon, although no batch of it may be left in the queue. */
     boolean wantsRound(TableId table, Instant now) {
         Wait wait = waits.get(table);
-        if (wait != null && cache.get(table).watermark().number() >= wait.newest()) {
+        Progress progress = cache.get(table);
+        if (wait != null
+                && (progress.watermark().number() >= wait.newest()
+                        || cache.historyOf(progress).isAbandoned(progress))) {
             waits.remove(table);
             return false;
         }

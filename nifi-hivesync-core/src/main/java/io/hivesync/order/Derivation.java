@@ -14,13 +14,11 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import io.hivesync.store.ChildSearch;
 import io.hivesync.store.HeldBatches;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.MirrorStore;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -138,14 +136,8 @@ final class Derivation {
         CascadeReplay replay = new CascadeReplay(Iterables.getLast(shapes), List.copyOf(cascades));
         Sequence floor = cache.after(before.table(), some.batches()).watermark().floor();
         Predicate<MergePlan.Shaped> remains = row -> !floor.isAfter(row.change().sequence());
-        List<MergePlan.Shaped> committed = new ArrayList<>();
-        for (ChildSearch search : replay.searches()) {
-            Optional<List<MergePlan.Shaped>> found = store.children(before.table(), shapes, search);
-            if (found.isEmpty()) {
-                return Optional.empty();
-            }
-            found.get().stream().filter(remains).forEach(committed::add);
-        }
+        CascadeReplay.Committed committed = search -> store.children(before.table(), shapes, search)
+                .map(found -> found.stream().filter(remains).toList());
         CascadeReplay.Changes own = receiver -> {
             changesOf(some.batches()).filter(remains).forEach(receiver);
             for (List<HeldBatches.Entry> piece : some.pieces()) {

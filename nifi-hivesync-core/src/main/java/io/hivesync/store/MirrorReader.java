@@ -34,7 +34,7 @@ public interface MirrorReader {
 
     /**
      * Returns the {@link RowKey}s of the rows that hold one of these values and are older than that value's sequence, or
-     * were rewritten by a cascade of its transaction. The values are as {@link ColumnType#print} gives them. Text also
+     * were last written by a cascade. The values are as {@link ColumnType#print} gives them. Text also
      * matches if it differs only in the case of ASCII letters or in trailing spaces. A missing table is a permanent failure.
      */
     List<String> referring(End child, Map<List<String>, Sequence> values, int most) throws StoreException;

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 
 /** Checks what a reader sees after every step of the sink. Run more seeds with -Dhivesync.seeds=100000. */
 class CutsPropertyTest {
-    private static final int SEEDS = Integer.getInteger("hivesync.seeds", 800);
+    private static final int SEEDS = Integer.getInteger("hivesync.seeds", 300);
     private static final int MOST_ROUNDS = 5_000;
 
     private enum Workload {

@@ -134,7 +134,8 @@ class AvroContentTest {
         "hivesync.table.definition,null,hivesync.table.definition cannot be read",
         "hivesync.table.definition,{},hivesync.table.definition cannot be read",
         "hivesync.table.floor,7,hivesync.table.floor cannot be read",
-        "hivesync.format,2,newer HiveSync"
+        "hivesync.format,2,no attribute hivesync.batch.cascades",
+        "hivesync.format,3,newer HiveSync"
     })
     void refusesChangedAttributes(String attribute, String value, String message) throws IOException {
         Map<String, String> attributes = new AvroContent().write(ordinary(), content);

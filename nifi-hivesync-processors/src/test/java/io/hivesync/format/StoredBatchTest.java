@@ -129,7 +129,15 @@ class StoredBatchTest {
     @Test
     void itsCascades() throws Exception {
         Cascade below = new Cascade(
-                Cascade.Action.SET_NULL, List.of(4), SEQUENCE, 3, null, StoredJson.tableId(), List.of(), List.of());
+                Cascade.Action.SET_NULL,
+                List.of(4),
+                SEQUENCE,
+                3,
+                null,
+                StoredJson.tableId(),
+                List.of(),
+                List.of(),
+                List.of());
         Cascade cascade = new Cascade(
                 Cascade.Action.UPDATE,
                 List.of(1),
@@ -137,6 +145,7 @@ class StoredBatchTest {
                 3,
                 SEQUENCE,
                 null,
+                List.of(new Cascade.SelfKey(List.of(5), List.of(6), Cascade.Action.DELETE)),
                 List.of(new Cascade.Link(List.of(2), StoredJson.tableId(), below)),
                 List.of(new Cascade.Value(List.of("7"), List.of("8"))));
         Batch batch = batchOf(StoredJson.TARGET, new Change(Operation.UPDATE, SEQUENCE, ROW))
@@ -147,8 +156,9 @@ class StoredBatchTest {
         assertThat(Compressed.open(attributes.get("hivesync.batch.cascades")))
                 .hasContent(StoredJson.compact("""
                 [{"action":"UPDATE","columns":[1],"before":%1$s,"order":3,"repair":%1$s,"above":null,
+                  "within":[{"referenced":[5],"columns":[6],"onDelete":"DELETE"}],
                   "below":[{"referenced":[2],"child":%2$s,"cascade":
-                    {"action":"SET_NULL","columns":[4],"before":%1$s,"order":3,"repair":null,"above":%2$s,"below":[],"values":[]}}],
+                    {"action":"SET_NULL","columns":[4],"before":%1$s,"order":3,"repair":null,"above":%2$s,"within":[],"below":[],"values":[]}}],
                   "values":[{"old":["7"],"now":["8"]}]}]""", Json.print(SEQUENCE), StoredJson.TABLE_ID));
         assertThat(Cascade.Action.values()).extracting(Enum::name).containsExactly("DELETE", "SET_NULL", "UPDATE");
         assertThat(BatchHeader.parse(attributes).toBatch(batch.changes())).isEqualTo(batch);

@@ -30,7 +30,7 @@ record ValueJoins(MirrorQueries rows, List<Integer> places) {
     /**
      * Returns, for each query that it takes, what follows the table's name: the alias {@code c}, a join and a WHERE clause.
      *
-     * @param values only rows that are older than a value's sequence are picked
+     * @param values only rows whose last logged change is older than a value's sequence are picked
      */
     List<String> of(Map<List<String>, Sequence> values) {
         Map<String, Sequence> byText = new TreeMap<>();
@@ -56,12 +56,12 @@ record ValueJoins(MirrorQueries rows, List<Integer> places) {
         return joins;
     }
 
-    // A row that a cascade has rewritten sorts after all changes of its transaction, though it may be older than some.
+    // A row that the sink has rewritten for a cascade is as old as it was, in all other columns.
     private static String isOlder(String sequence) {
         String ofCascades = Sequence.NONE.ofCascades().toString();
         int row = ofCascades.lastIndexOf('-');
-        return "(COALESCE(" + sequence + ", '') < w.bound OR " + sequence + " = CONCAT(SUBSTR(w.bound, 1, " + row
-                + "), " + HiveQl.literal(ofCascades.substring(row)) + "))";
+        return "(COALESCE(" + sequence + ", '') < w.bound OR SUBSTR(" + sequence + ", " + (row + 1) + ") = "
+                + HiveQl.literal(ofCascades.substring(row)) + ")";
     }
 
     boolean beginWithInteger() {

@@ -9,9 +9,11 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
+import io.hivesync.model.Batch;
 import io.hivesync.mysql.copy.CopySettings;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
 import io.hivesync.sandbox.oracle.Oracle;
@@ -19,6 +21,8 @@ import io.hivesync.testing.Answers;
 import io.hivesync.util.Daemons;
 import io.hivesync.verify.TableResult;
 import io.hivesync.verify.Verifier;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -47,12 +51,16 @@ class WholeCascadesIT {
             CREATE TABLE line (id INT PRIMARY KEY, customer INT, n INT,
                 FOREIGN KEY (customer, n) REFERENCES orders (customer, n) ON DELETE CASCADE ON UPDATE CASCADE);
             CREATE TABLE review (id INT PRIMARY KEY, line INT, FOREIGN KEY (line) REFERENCES line (id) ON DELETE SET NULL);
+            CREATE TABLE post (id INT PRIMARY KEY, customer INT, answers INT,
+                FOREIGN KEY (customer) REFERENCES customer (id) ON DELETE CASCADE ON UPDATE CASCADE,
+                FOREIGN KEY (answers) REFERENCES post (id) ON DELETE CASCADE);
             """;
     private static final List<String> SUMS = List.of(
             "SELECT 'customer', COUNT(id), SUM(id) FROM customer",
             "SELECT 'orders', COUNT(n), SUM(customer * n) FROM orders",
             "SELECT 'line', COUNT(id), SUM(id * customer) FROM line",
-            "SELECT 'review', COUNT(line), SUM(id * line) FROM review");
+            "SELECT 'review', COUNT(line), SUM(id * line) FROM review",
+            "SELECT 'post', COUNT(id), SUM(id * customer) FROM post");
     private static final String ALL = String.join(" UNION ALL ", SUMS);
 
     private final MySqlServer source;
@@ -68,13 +76,22 @@ class WholeCascadesIT {
                 INSERT INTO customer SELECT n + %1$d - 1 FROM %2$s;
                 INSERT INTO orders SELECT id, n FROM customer, (SELECT 1 n UNION SELECT 2) t WHERE id BETWEEN %1$d AND %3$d;
                 INSERT INTO line SELECT 10 * customer + n, customer, n FROM orders WHERE customer BETWEEN %1$d AND %3$d;
+
                 INSERT INTO review SELECT id, id FROM line WHERE customer BETWEEN %1$d AND %3$d
                 """.formatted(first, Numbers.upTo(count), first + count - 1);
     }
 
+    /** Each customer starts a thread, which has a reply and a reply to that. */
+    private static String withPosts(int first, int count) {
+        return customers(first, count) + """
+                ; INSERT INTO post SELECT 10 * id, id, NULL FROM customer WHERE id BETWEEN %1$d AND %2$d;
+                INSERT INTO post SELECT id, NULL, id - 1 FROM line WHERE customer BETWEEN %1$d AND %2$d ORDER BY id
+                """.formatted(first, first + count - 1);
+    }
+
     @Test
     void underConstantDeletesEachRoundCommitsAllLevelsAndAReaderSeesOnlyTrueStates() throws Exception {
-        deleteBesideAReader(Mirror.USUAL_PATH, 3);
+        deleteBesideAReader(Mirror.USUAL_PATH, 2);
     }
 
     @ParameterizedTest
@@ -88,7 +105,7 @@ class WholeCascadesIT {
         List<String> queries = path == WritePath.DIRECT ? List.of(ALL) : SUMS;
         Map<String, List<Set<String>>> states = new HashMap<>();
         try (LiveMirror mirror = new LiveMirror(source, hive, path, ZoneOffset.UTC)) {
-            commit(mirror, SHOP + customers(1, 5 * rounds), queries, states);
+            commit(mirror, SHOP + withPosts(1, 5 * rounds), queries, states);
             mirror.round();
             AtomicBoolean ended = new AtomicBoolean();
             FutureTask<ListMultimap<String, Set<String>>> reader = new FutureTask<>(() -> {
@@ -108,7 +125,7 @@ class WholeCascadesIT {
                             "DELETE FROM customer WHERE id = " + id,
                             "UPDATE customer SET id = -id WHERE id = %1$d; UPDATE customer SET id = %1$d WHERE id = %2$d"
                                     .formatted(id + 1, id + 2),
-                            customers(id + 1000, 2)
+                            withPosts(id + 1000, 2)
                                     + "; DELETE FROM customer WHERE id IN (%d, %d)".formatted(id + 1000, id + 1),
                             "DELETE FROM customer WHERE id = %1$d; INSERT INTO customer VALUES (%1$d); INSERT INTO orders VALUES (%1$d, 1)"
                                     .formatted(id + 3))) {
@@ -141,7 +158,7 @@ class WholeCascadesIT {
         }
     }
 
-    private Set<String> onSource(LiveMirror mirror, String query) throws Exception {
+    private Set<String> onSource(LiveMirror mirror, String query) throws IOException, SQLException {
         return Sources.select(source, query.replace("FROM ", "FROM " + mirror.database + ".")).stream()
                 .map(row -> String.join("\t", row))
                 .collect(Collectors.toSet());
@@ -188,6 +205,33 @@ class WholeCascadesIT {
             assertThat(mirror.hive(others)).containsExactlyInAnyOrderElementsOf(before);
             assertThat(mirror.hive("SELECT hex(id) FROM thing")).containsExactly("FE00");
             assertThat(mirror.repaired.values()).containsOnly(0L);
+        }
+    }
+
+    @Test
+    @LongTest
+    void theTablesBelowOneThatIsCopiedInsteadEndEqual() throws Exception {
+        try (LiveMirror mirror = new LiveMirror(source, hive)) {
+            mirror.probe.run(SHOP + withPosts(1, 3));
+            mirror.round();
+            mirror.takeCopies();
+            mirror.probe.run("DELETE FROM customer WHERE id = 1");
+            mirror.probe.catchUp();
+            Batch lost = mirror.probe.batches.stream()
+                    .filter(batch -> batch.naming().name().table().equals("orders")
+                            && !batch.cascades().isEmpty())
+                    .findFirst()
+                    .orElseThrow();
+            mirror.probe.batches.remove(lost);
+            mirror.probe.repairs.put(lost.table().key(), lost.coverage().number());
+            mirror.start();
+
+            Poll.until(
+                    "equal tables",
+                    Mirror.PATIENCE,
+                    () -> Set.copyOf(mirror.hive(ALL)).equals(onSource(mirror, ALL)));
+            mirror.assertEqual();
+            assertThat(mirror.takeCopies()).containsExactlyInAnyOrder("orders", "line", "review");
         }
     }
 

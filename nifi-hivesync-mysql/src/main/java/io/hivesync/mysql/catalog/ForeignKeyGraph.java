@@ -144,7 +144,7 @@ public final class ForeignKeyGraph {
         return byChild.getOrDefault(child, List.of());
     }
 
-    /** Tells whether foreign keys lead from the table back to itself, whether or not one cascade can take them all. */
+    /** Tells whether foreign keys lead from the table through others back to itself, whether or not one cascade can take them all. */
     public boolean isOnCycle(TableName table) {
         return onCycle.computeIfAbsent(table, start -> {
             Set<TableName> below = new HashSet<>();
@@ -155,7 +155,7 @@ public final class ForeignKeyGraph {
 
     private void addBelow(TableName table, Set<TableName> below) {
         for (ForeignKey key : referring(table)) {
-            if (below.add(key.child())) {
+            if (!key.child().equals(table) && below.add(key.child())) {
                 addBelow(key.child(), below);
             }
         }

@@ -59,32 +59,33 @@ final class RoutePlanner {
     }
 
     private @Nullable CascadeRoute routeOf(ForeignKey key, SourceTable parent, ForeignKey.Action declared) {
-        Cascade.Action action = declared == ForeignKey.Action.SET_NULL
-                ? Cascade.Action.SET_NULL
-                : ofUpdate ? Cascade.Action.UPDATE : Cascade.Action.DELETE;
+        Cascade.Action action = actionOf(declared);
         TrackedTable child = tables.find(key.child());
-        if (child == null
-                || !isKeyedMirror(child)
-                || !matchesByText(key, parent, child, action)
-                || !hasTrueRows(key, child, action)) {
-            return null;
-        }
         // Two updates of one row would have to be applied in the order in which InnoDB took its foreign keys.
-        if ((!reached.add(child) && ofUpdate) || (action != Cascade.Action.DELETE && !canRewrite(key, child))) {
+        if (child == null || !canDerive(key, parent, child, action) || (!reached.add(child) && ofUpdate)) {
             return null;
         }
-        TableDefinition definition = child.chain().definition();
-        mayMissRows |= child.chain().isRepairing();
+        SourceTable shape = child.knownShape();
+        List<Cascade.SelfKey> within = new ArrayList<>();
         List<CascadeRoute> below = new ArrayList<>();
         for (ForeignKey next : graph.referring(key.child())) {
-            ForeignKey.Action onward = action == Cascade.Action.DELETE
-                    ? next.onDelete()
-                    : Collections.disjoint(key.columns(), next.referenced()) ? ForeignKey.Action.NONE : next.onUpdate();
-            if (onward != ForeignKey.Action.NONE && graph.reachOf(next).stream().anyMatch(tables::includes)) {
-                // The sink works a table out only after those above it, and reads only the keys of deleted rows.
-                boolean goesOn = !graph.isOnCycle(key.child())
-                        && definition.key().containsAll(ChildSearches.placesOf(next.referenced(), definition));
-                CascadeRoute route = goesOn ? routeOf(next, child.knownShape(), onward) : null;
+            ForeignKey.Action onward = onwardAction(key, action, next);
+            if (onward == ForeignKey.Action.NONE) {
+                continue;
+            }
+            // The sink reads only the keys of deleted rows.
+            if (!shape.key().containsAll(ChildSearches.placesOf(next.referenced(), shape))) {
+                return null;
+            }
+            if (next.child().equals(key.child())) {
+                if (action != Cascade.Action.DELETE || !canDeriveWithin(next, child)) {
+                    return null;
+                }
+                within.add(new Cascade.SelfKey(
+                        idsOf(next.referenced(), shape), idsOf(next.columns(), shape), actionOf(onward)));
+            } else {
+                // The sink works a table out only after those above it.
+                CascadeRoute route = graph.isOnCycle(key.child()) ? null : routeOf(next, shape, onward);
                 if (route == null) {
                     return null;
                 }
@@ -92,11 +93,43 @@ final class RoutePlanner {
             }
         }
         return new CascadeRoute(
-                idsOf(key.referenced(), parent),
-                child.chain(),
-                idsOf(key.columns(), child.knownShape()),
-                action,
-                below);
+                idsOf(key.referenced(), parent), child.chain(), idsOf(key.columns(), shape), action, within, below);
+    }
+
+    private Cascade.Action actionOf(ForeignKey.Action declared) {
+        if (declared == ForeignKey.Action.SET_NULL) {
+            return Cascade.Action.SET_NULL;
+        }
+        return ofUpdate ? Cascade.Action.UPDATE : Cascade.Action.DELETE;
+    }
+
+    /** Returns what the next foreign key does to captured tables once the first has acted. */
+    private ForeignKey.Action onwardAction(ForeignKey key, Cascade.Action action, ForeignKey next) {
+        if (graph.reachOf(next).stream().noneMatch(tables::includes)) {
+            return ForeignKey.Action.NONE;
+        }
+        if (action == Cascade.Action.DELETE) {
+            return next.onDelete();
+        }
+        return Collections.disjoint(key.columns(), next.referenced()) ? ForeignKey.Action.NONE : next.onUpdate();
+    }
+
+    private boolean canDerive(ForeignKey key, SourceTable parent, TrackedTable child, Cascade.Action action) {
+        if (!isKeyedMirror(child)) {
+            return false;
+        }
+        mayMissRows |= child.chain().isRepairing();
+        return matchesByText(key, parent, child, action)
+                && hasTrueRows(key, child, action)
+                && (action == Cascade.Action.DELETE || canRewrite(key, child));
+    }
+
+    private boolean canDeriveWithin(ForeignKey self, TrackedTable table) {
+        Cascade.Action action = actionOf(self.onDelete());
+        return canDerive(self, table.knownShape(), table, action)
+                && (action == Cascade.Action.DELETE
+                        || graph.referring(self.child()).stream()
+                                .allMatch(next -> onwardAction(self, action, next) == ForeignKey.Action.NONE));
     }
 
     private static List<Integer> idsOf(List<String> names, SourceTable table) {
@@ -146,7 +179,7 @@ final class RoutePlanner {
 
     /**
      * A mirror that only lacks earlier deletes takes further ones, so under constant deletes the lookups come to an end. A row that the
-     * sink rewrites gets a new sequence, and so would escape the lookup of another foreign key.
+     * sink rewrites gets a new sequence, and so would keep out a repair for another foreign key that has begun already.
      */
     private boolean hasTrueRows(ForeignKey key, TrackedTable child, Cascade.Action action) {
 
@@ -160,7 +193,9 @@ final class RoutePlanner {
         CascadeLookups.Cause unfinished = lookups.unsettled().get(key.child());
         return unfinished == null
                 || (!unfinished.updates()
-                        && (action == Cascade.Action.DELETE || othersOf(key).noneMatch(lookups::mayPassThrough)));
+                        && (action == Cascade.Action.DELETE
+                                || !child.chain().isRepairing()
+                                || othersOf(key).noneMatch(lookups::mayPassThrough)));
     }
 
     /** The sink computes no generated column, and cannot tell which of two foreign keys on one column came first. */

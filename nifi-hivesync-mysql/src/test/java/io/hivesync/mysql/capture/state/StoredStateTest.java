@@ -92,7 +92,7 @@ class StoredStateTest {
                         "STEADY UNKNOWN ZONED",
                         "NONE CASCADE SET_NULL",
                         "LEFT ARRIVED ORPHANS",
-                        "COPYING STREAMING DROPPED",
+                        "COPYING STREAMING STALE DROPPED",
                         "COPY_WANTED DISTRUSTED COPY_ALLOWED UNCONFIRMED KEY_UNCHECKED DELETE_UNCHECKED HELPER ODD_DATES UNSEEN_DATES MERGED STALE_GENERATED READ_AHEAD EARLY_CASCADE");
     }
 }
