@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.PeekingIterator;
 import com.google.common.collect.SetMultimap;
 import io.hivesync.model.Cascade;
 import io.hivesync.model.Change;
@@ -25,6 +23,7 @@ import io.hivesync.store.StoreException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -212,10 +211,11 @@ final class CascadeReplay {
         indexes.values().forEach(index -> index.keys.clear());
         // The sort is stable, so a change that is both committed and due counts with all of its columns.
         versions.sort(Comparator.comparing(version -> version.change().sequence()));
-        PeekingIterator<Version> own = Iterators.peekingIterator(versions.iterator());
+        Deque<Version> own = new ArrayDeque<>(versions);
         for (Cascade cascade : cascades) {
-            while (own.hasNext() && cascade.before().isAfter(own.peek().change().sequence())) {
-                putOwn(own.next());
+            while (!own.isEmpty()
+                    && cascade.before().isAfter(own.getFirst().change().sequence())) {
+                putOwn(own.removeFirst());
             }
             cascade.below().forEach(link -> passedOn.putIfAbsent(link, new LinkedHashSet<>()));
             Queue<Step> steps = new ArrayDeque<>();
@@ -224,7 +224,7 @@ final class CascadeReplay {
                 apply(cascade, steps.remove(), steps);
             }
         }
-        own.forEachRemaining(this::putOwn);
+        own.forEach(this::putOwn);
     }
 
     private void putOwn(Version version) {

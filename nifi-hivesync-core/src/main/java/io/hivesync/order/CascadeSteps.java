@@ -2,7 +2,6 @@ package io.hivesync.order;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Cascade;
@@ -134,7 +133,8 @@ final class CascadeSteps {
     }
 
     private void noteWait(TableId table, DueBatches due, Derivation.Result result, Instant now) throws StoreException {
-        long newest = Iterables.getLast(due.cutsBetween(0, Long.MAX_VALUE), 0L);
+        long newest =
+                due.cutsBetween(0, Long.MAX_VALUE).stream().max(Long::compare).orElse(0L);
         Wait earlier = waits.remove(table);
         if (result.upTo() >= newest) {
             return;

@@ -166,7 +166,7 @@ final class CutGate {
         if (!due.derived().isEmpty()) {
             Batch newest = Collections.max(
                     batches, Comparator.comparingLong(batch -> batch.coverage().number()));
-            TableDefinition shape = Iterables.getLast(MergePlan.definitionsOf(batches));
+            TableDefinition shape = requireNonNull(Iterables.getLast(MergePlan.definitionsOf(batches)));
             batches.add(new Batch(table, newest.naming(), shape, newest.coverage(), due.derived()));
         }
         MergePlan rows = MergePlan.of(before, batches);

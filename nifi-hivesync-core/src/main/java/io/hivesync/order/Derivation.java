@@ -2,7 +2,6 @@ package io.hivesync.order;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -133,7 +132,7 @@ final class Derivation {
             }
         });
         List<TableDefinition> shapes = MergePlan.definitionsOf(some.batches());
-        CascadeReplay replay = new CascadeReplay(Iterables.getLast(shapes), List.copyOf(cascades));
+        CascadeReplay replay = new CascadeReplay(shapes.get(shapes.size() - 1), List.copyOf(cascades));
         Sequence floor = cache.after(before.table(), some.batches()).watermark().floor();
         Predicate<MergePlan.Shaped> remains = row -> !floor.isAfter(row.change().sequence());
         CascadeReplay.Committed committed = search -> store.children(before.table(), shapes, search)

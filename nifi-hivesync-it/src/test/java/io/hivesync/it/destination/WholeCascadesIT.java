@@ -210,6 +210,43 @@ class WholeCascadesIT {
 
     @Test
     @LongTest
+    void aCascadeOfManyParentsAndRowsTakesOneRound() throws Exception {
+        try (LiveMirror mirror = new LiveMirror(source, hive)) {
+            mirror.probe.run(SHOP + withPosts(1, 25_000));
+            mirror.round();
+            mirror.takeCopies();
+            mirror.probe.run("DELETE FROM customer WHERE id > 10");
+            mirror.round();
+
+            assertThat(Set.copyOf(mirror.hive(ALL))).isEqualTo(onSource(mirror, ALL));
+            assertThat(mirror.probe.repairs).isEmpty();
+        }
+    }
+
+    @Test
+    @LongTest
+    void textThatIsSpelledAlikeGoesWithTheParentAndTheRestFollows() throws Exception {
+        try (LiveMirror mirror = new LiveMirror(source, hive)) {
+            mirror.probe.run("""
+                    CREATE TABLE a (id INT PRIMARY KEY);
+                    CREATE TABLE b (name VARCHAR(9) COLLATE utf8mb4_general_ci PRIMARY KEY, a INT, FOREIGN KEY (a) REFERENCES a (id) ON DELETE CASCADE);
+                    CREATE TABLE c (id INT PRIMARY KEY, b VARCHAR(9) COLLATE utf8mb4_general_ci, FOREIGN KEY (b) REFERENCES b (name) ON DELETE CASCADE);
+                    INSERT INTO a VALUES (1), (2); INSERT INTO b VALUES ('café', 1), ('o''tea', 1), ('milk', 2);
+                    INSERT INTO c VALUES (1, 'café'), (2, 'o''tea'), (3, 'CAFE'), (4, 'milk')""");
+            mirror.round();
+            mirror.takeCopies();
+            mirror.probe.run("DELETE FROM a WHERE id = 1");
+            mirror.round();
+            assertThat(mirror.hive("SELECT id FROM c")).containsExactlyInAnyOrder("3", "4");
+
+            mirror.assertEqual();
+            assertThat(mirror.repaired).containsEntry("c", 1L);
+            assertThat(mirror.takeCopies()).isEmpty();
+        }
+    }
+
+    @Test
+    @LongTest
     void theTablesBelowOneThatIsCopiedInsteadEndEqual() throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.probe.run(SHOP + withPosts(1, 3));
