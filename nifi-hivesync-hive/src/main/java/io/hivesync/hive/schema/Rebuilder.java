@@ -13,6 +13,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Digests;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -95,6 +96,15 @@ public record Rebuilder(HiveSession hive, TableMaker maker, MaterializedViews vi
         new TableClosure(hive).open(newest.name());
         hive.ddl().rename(newest.name(), home);
         return Optional.of(MirrorTable.readBack(hive, home, id));
+    }
+
+    /** Drops the drafts of a rebuild that was begun, as by version 1.0.0, for a change that has now been made in place. */
+    void dropDraftsOf(MirrorTable table) throws StoreException {
+        if (table.ownProperties().containsKey(HOME)) {
+            for (String database : List.of(maker.housekeeping(), table.name().database())) {
+                hive.ddl().dropAll(database, drafts(table.id()));
+            }
+        }
     }
 
     private boolean awaitsItsDraft(MirrorTable old, Collection<String> databases) throws StoreException {

@@ -69,6 +69,7 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
         }
         Comments comments = rebuilder.maker().commentsOf(next);
         alter(table, changes, new ColumnEditor(hive, table, comments));
+        rebuilder.dropDraftsOf(table);
         Map<String, String> properties = new TreeMap<>(MirrorTable.at(next));
         if (!next.table().comment().equals(table.layout().table().comment())) {
             properties.put("comment", comments.ofTable(next.table().comment()));

@@ -2,6 +2,7 @@ package io.hivesync.it.destination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.ProbedMirror;
@@ -150,7 +151,8 @@ class PartitionsIT {
                     .matches(StoreException::isPermanent)
                     .asString()
                     .contains("more than 10000 partitions");
-            assertThat(mirror.hive("SHOW PARTITIONS t")).isEmpty();
+            assertThat(mirror.hive("SHOW PARTITIONS " + Iterables.getOnlyElement(mirror.hive("SHOW TABLES"))))
+                    .isEmpty();
         }
     }
 }

@@ -2,6 +2,7 @@ package io.hivesync.it.hive;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hivesync.hive.jdbc.ConnectionSource;
@@ -13,6 +14,7 @@ import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sinks;
 import io.hivesync.it.support.TableLock;
+import io.hivesync.it.support.WatchedConnections;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -31,6 +33,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -110,24 +113,29 @@ class CutWritesIT {
     void aRenameOnAUsedSessionGivesWayToTheQueriesBehindIt(HiveServer hive) throws Exception {
         MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1)));
+        CompletableFuture<TableLock> compaction = new CompletableFuture<>();
         // A pooled session has run statements before, and then ignores a new hive.lock.numretries.
         ConnectionSource used = () -> {
             Connection connection = Sinks.connections(hive).get();
             try (Statement statement = connection.createStatement()) {
                 statement.execute("SELECT 1");
             }
-            return connection;
+            return WatchedConnections.watch(connection, (statement, sql) -> {
+                if (sql.contains("RENAME") && !compaction.isDone()) {
+                    assertThatCode(() -> compaction.complete(TableLock.takeToRead(hive, table.database, "t")))
+                            .doesNotThrowAnyException();
+                }
+            });
         };
         Ddl ddl = new HiveSession(used, Mirror.PATIENCE).ddl();
         HiveName renamed = new HiveName(table.database, "u");
 
-        TableLock compaction = TableLock.takeToRead(hive, table.database, "t");
         try {
             assertThatThrownBy(() -> ddl.rename(table.name(), renamed))
                     .hasMessageContaining("holds a lock on " + table.name());
             assertThat(table.hive("SELECT id FROM t")).containsExactly("1");
         } finally {
-            compaction.release();
+            compaction.get().release();
         }
 
         ddl.rename(table.name(), renamed);
