@@ -181,7 +181,7 @@ final class HiveMirrorStore implements MirrorStore {
         onTable(generation, table -> directory.remember(reshaper.follow(directory.writable(table), shapes)));
         AtomicReference<Optional<List<MergePlan.Shaped>>> found = new AtomicReference<>(Optional.empty());
         onTable(generation, table -> found.set(children.find(table, search)));
-        return found.get();
+        return requireNonNull(found.get());
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.hivesync.hive.acid;
 
-import com.google.common.collect.Iterables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -164,7 +163,8 @@ final class OpenFile implements Closeable {
     /** Returns the type to read a column as. ORC converts the values of a file from before the column was widened. */
     private TypeDescription typeOf(int column) {
         TypeDescription stored = row.getChildren().get(column);
-        TypeDescription wanted = Iterables.get(tableRow.getChildren(), column, stored);
+        TypeDescription wanted =
+                column < tableRow.getChildren().size() ? tableRow.getChildren().get(column) : stored;
         return switch (wanted.getCategory()) {
             case DECIMAL, DOUBLE, STRING -> wanted;
             default -> stored;

@@ -91,7 +91,8 @@ final class Installation {
     /** Returns the columns at the moment that the rows change. Only those show that both the old and the new rows have. */
     List<MirrorLayout.Slot> meanwhile() {
         List<MirrorLayout.Slot> old = mirror.slots();
-        return Streams.mapWithIndex(goal.slots().stream(), (slot, place) -> {
+        return Streams.mapWithIndex(goal.slots().stream(), (given, place) -> {
+                    MirrorLayout.Slot slot = requireNonNull(given);
                     if (place >= old.size()) {
                         return slot.column() == null ? slot : ColumnChanges.hidden(slot);
                     }

@@ -1,5 +1,7 @@
 package io.hivesync.hive.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableBiMap;
 import com.google.common.collect.Iterables;
 import io.hivesync.hive.jdbc.HiveQl;
@@ -96,7 +98,7 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
                         table,
                         present,
                         changes.filled(table),
-                        Iterables.getLast(present).name());
+                        requireNonNull(Iterables.getLast(present)).name());
             }
             if (rescues) {
                 Map<String, String> oldNames = ImmutableBiMap.copyOf(renamed).inverse();
