@@ -378,6 +378,7 @@ public final class BatchApplier implements Applier {
         // The request names the last batch that was applied, so a table that cannot be created is copied only once.
         if (needsCopy) {
             repairs.request(generation, lost, "its Hive table was missing");
+            cascades.lostRows(id);
         }
         names.forget(id);
         catalog.create(

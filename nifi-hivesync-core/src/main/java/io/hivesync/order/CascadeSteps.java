@@ -45,11 +45,17 @@ final class CascadeSteps {
     private final Map<TableId, Derivation.Result> results = new ConcurrentHashMap<>();
 
     private final Map<TableId, Wait> waits = new HashMap<>();
+    private final Set<TableId> emptied = ConcurrentHashMap.newKeySet();
 
     CascadeSteps(MirrorStore store, ProgressCache cache, RoundContext context) {
         this.store = store;
         this.cache = cache;
         this.context = context;
+    }
+
+    /** Notes that a table had to be made again. Its rows can then no longer tell the tables below what a cascade has done. */
+    void lostRows(TableId table) {
+        emptied.add(table);
     }
 
     /** Returns what is left due of each healthy table that has cascades, with the derived rows. That may be no batch. */
@@ -102,7 +108,7 @@ final class CascadeSteps {
             long watermark = before.watermark().number();
             Derivation.Result earlier = results.get(table);
             Wait wait = waits.get(table);
-            if (wait != null && wait.hopeless() && wait.watermark() == watermark) {
+            if (emptied.contains(table) || (wait != null && wait.hopeless() && wait.watermark() == watermark)) {
                 results.put(table, new Derivation.Result(watermark, watermark, List.of(), true));
             } else if (earlier == null
                     || earlier.from() != watermark

@@ -142,6 +142,15 @@ class CascadeStepsTest {
     }
 
     @Test
+    void aChildIsCopiedIfItsParentsTableHasGone() throws StoreException {
+        store.tables.remove(orders.id());
+        deleteCustomer(1);
+        apply(commit(), Duration.ZERO);
+
+        assertThat(copies).contains("orders", "lines");
+    }
+
+    @Test
     void aBacklogWithTooManyRowsIsCommittedInSeveralRounds() throws StoreException {
         store.mostChildren = 1;
         List<Batch> backlog = new ArrayList<>();
