@@ -171,9 +171,12 @@ class CascadesIT {
     @Test
     void aRowThatAMinimalImageFindsGoneStillLosesItsChildren(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
-            mirror.run(SHOP + """
-                    INSERT INTO customer VALUES (1,'a'),(2,'b'); INSERT INTO orders VALUES (1,1,'x'),(2,1,'x');
-                    INSERT INTO line VALUES (1,1,1),(2,2,1); ALTER TABLE orders ADD unlogged INT""");
+            mirror.run("""
+                    CREATE TABLE customer (id INT PRIMARY KEY);
+                    CREATE TABLE orders (id INT PRIMARY KEY, customer INT, note VARCHAR(20),
+                        FOREIGN KEY (customer) REFERENCES customer (id) ON DELETE CASCADE);
+                    CREATE TABLE line (id INT PRIMARY KEY, o INT, FOREIGN KEY (o) REFERENCES orders (id) ON DELETE CASCADE);
+                    INSERT INTO customer VALUES (1),(2); INSERT INTO orders VALUES (1,1,'x'),(2,2,'x'); INSERT INTO line VALUES (1,1),(2,2)""");
             mirror.takeCopies();
             mirror.run("""
                     SET SESSION binlog_row_image = MINIMAL;

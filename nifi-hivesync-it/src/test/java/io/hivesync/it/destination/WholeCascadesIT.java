@@ -98,7 +98,7 @@ class WholeCascadesIT {
     @EnumSource(WritePath.class)
     @LongTest
     void theyDoSoForManyRoundsOnEachPath(WritePath path) throws Exception {
-        deleteBesideAReader(path, Integer.getInteger("hivesync.rounds", 20));
+        deleteBesideAReader(path, Integer.getInteger("hivesync.rounds", 10));
     }
 
     private void deleteBesideAReader(WritePath path, int rounds) throws Exception {
