@@ -32,6 +32,7 @@ final class BusyMirror implements AutoCloseable {
     final WritePath path;
     final String database;
     final Workload workload;
+    final Analyst analyst;
     final Relay toMysql;
     final Relay toHive;
     final Relay toMetastore;
@@ -44,6 +45,7 @@ final class BusyMirror implements AutoCloseable {
         this.path = path;
         this.database = Sources.freshName("busy_" + path);
         this.workload = new Workload(stack.mysql(), database, new Random(seed));
+        this.analyst = new Analyst(stack.hive(), database, path == WritePath.DIRECT);
         this.toMysql = new Relay(stack.mysql().port());
         this.toHive = new Relay(stack.hive().port());
         this.toMetastore = new Relay(stack.hive().metastorePort());
@@ -169,6 +171,7 @@ final class BusyMirror implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (workload;
+                analyst;
                 toMysql;
                 toHive;
                 toMetastore) {

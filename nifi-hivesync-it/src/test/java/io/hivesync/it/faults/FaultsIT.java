@@ -55,7 +55,7 @@ class FaultsIT {
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.DAYS)
-    void noRowIsLostDoubledOrWrong() throws Exception {
+    void noRowIsLostDoubledOrWrongAndEveryAnswerOnTheWayIsTrue() throws Exception {
         Integer wanted = Integer.getInteger("hivesync.faults");
         List<Fault> faults = wanted == null ? Fault.few(random) : Fault.draw(wanted, random);
         Mishaps mishaps = new Mishaps(stack, direct, sql, random);
@@ -64,6 +64,7 @@ class FaultsIT {
         }
         for (BusyMirror mirror : mirrors) {
             mirror.awaitHiveDatabases();
+            mirror.analyst.resume();
         }
         for (int done = 1; done <= faults.size(); done++) {
             Fault fault = faults.get(done - 1);
@@ -73,6 +74,7 @@ class FaultsIT {
             if (done % FAULTS_BETWEEN_VERDICTS == 0 && done < faults.size()) {
                 judge(mishaps);
                 mirrors.forEach(mirror -> mirror.workload.resume());
+                mirrors.forEach(mirror -> mirror.analyst.resume());
             }
         }
         judge(mishaps);
@@ -90,6 +92,7 @@ class FaultsIT {
             sidings.dropRepeats();
             Verdict verdict = mirror.assertEqual(Mirror.PATIENCE);
             sidings.keepRepeats();
+            timeline.note(mirror.path + ": " + mirror.analyst.assertTrueAnswers(mirror.workload.states));
             timeline.note(mirror.path + ": " + verdict + " Statements: " + mirror.workload.counts());
             assertThat(mirror.copiedTables())
                     .as("needless copies, which could hide a loss")

@@ -33,6 +33,8 @@ final class Workload implements AutoCloseable {
     private static final Set<Integer> REFUSALS =
             Set.of(1050, 1051, 1054, 1060, 1062, 1091, 1146, 1205, 1213, 1296, 3008);
 
+    final SourceStates states = new SourceStates();
+
     private final MySqlServer source;
     private final String database;
     private final Random random;
@@ -89,6 +91,8 @@ final class Workload implements AutoCloseable {
                     Statement statement = connection.createStatement()) {
                 connection.setCatalog(database);
                 statement.execute("SET lock_wait_timeout = 2");
+                // A commit may have gone through although its connection was lost.
+                states.record(statement);
                 while (running) {
                     step(statement);
                     rest();
@@ -123,6 +127,7 @@ final class Workload implements AutoCloseable {
         while (running && counts.getOrDefault(kind, 0) == before) {
             for (String sql : scripts.get()) {
                 run(statement, kind, sql);
+                states.record(statement);
             }
         }
     }
@@ -133,6 +138,7 @@ final class Workload implements AutoCloseable {
             run(statement, "DML", dml());
         }
         statement.execute(random.nextInt(10) == 0 ? "ROLLBACK" : "COMMIT");
+        states.record(statement);
     }
 
     private void run(Statement statement, String kind, String sql) throws SQLException {

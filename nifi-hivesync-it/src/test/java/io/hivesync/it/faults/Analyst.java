@@ -1,0 +1,125 @@
+package io.hivesync.it.faults;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.testing.Answers;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Queries a mirror all the time, through a connection that no fault cuts, and keeps the answers. */
+final class Analyst implements AutoCloseable {
+    /** No statement gives cause to copy these, so on the direct path they move together. */
+    private static final List<String> JOINED = List.of("ledger", "bag", "tree");
+
+    private static final Duration BETWEEN_QUERIES = Duration.ofMillis(400);
+
+    private record Answer(Instant asked, Map<String, String> states) {}
+
+    private final HiveServer hive;
+    private final String database;
+    private final boolean joins;
+    private final Map<String, List<Answer>> byTable = new ConcurrentHashMap<>();
+    private final List<Answer> joined = new CopyOnWriteArrayList<>();
+    private final AtomicInteger failures = new AtomicInteger();
+    private CompletableFuture<Void> thread = CompletableFuture.completedFuture(null);
+    private volatile boolean running;
+
+    Analyst(HiveServer hive, String database, boolean joins) {
+        this.hive = hive;
+        this.database = database;
+        this.joins = joins;
+    }
+
+    void resume() {
+        running = true;
+        thread = CompletableFuture.runAsync(this::work, task -> new Thread(task, "analyst").start());
+    }
+
+    private void work() {
+        while (running) {
+            try (Connection connection = hive.connect();
+                    Statement statement = connection.createStatement()) {
+                statement.execute("USE " + database);
+                while (running) {
+                    askAll(statement);
+                }
+            } catch (IOException | SQLException e) {
+                failures.incrementAndGet();
+                Uninterruptibles.sleepUninterruptibly(BETWEEN_QUERIES);
+            }
+        }
+    }
+
+    private void askAll(Statement statement) throws SQLException {
+        for (String table : Iterables.concat(SourceStates.TABLES, List.of("renamed"))) {
+            Uninterruptibles.sleepUninterruptibly(BETWEEN_QUERIES);
+            Instant asked = Instant.now();
+            try (ResultSet rows = statement.executeQuery("SELECT id, v FROM " + table)) {
+                note(table, new Answer(asked, Map.of(SourceStates.firstNameOf(table), SourceStates.stateOf(rows))));
+            } catch (SQLException e) {
+                if (!String.valueOf(e.getMessage()).contains("Table not found")) {
+                    throw e;
+                }
+            }
+        }
+        if (joins) {
+            Instant asked = Instant.now();
+            Map<String, String> states = SourceStates.read(
+                    statement,
+                    JOINED.stream()
+                            .map(table -> SourceStates.queryOf(table, table))
+                            .collect(joining(" UNION ALL ")));
+            joined.add(new Answer(asked, states));
+            states.forEach((table, state) -> note(table, new Answer(asked, Map.of(table, state))));
+        }
+    }
+
+    private void note(String table, Answer answer) {
+        byTable.computeIfAbsent(table, any -> new ArrayList<>()).add(answer);
+    }
+
+    /** Checks every answer so far, and returns their numbers. */
+    String assertTrueAnswers(SourceStates source) {
+        close();
+        assertThat(byTable).containsKeys(JOINED.toArray(String[]::new));
+        byTable.forEach((table, answers) -> {
+            Answers<Map<String, String>> check =
+                    new Answers<>(database + "." + table, source.of(List.of(SourceStates.firstNameOf(table))));
+            answers.forEach(answer -> assertThatCode(() -> check.check(answer.states()))
+                    .as("asked at %s", answer.asked())
+                    .doesNotThrowAnyException());
+        });
+        Set<Map<String, String>> together = Set.copyOf(source.of(JOINED));
+        List<Instant> apart = joined.stream()
+                .filter(answer -> !together.contains(answer.states()))
+                .map(Answer::asked)
+                .toList();
+        int queries = byTable.values().stream().mapToInt(List::size).sum() - joined.size() * (JOINED.size() - 1);
+        return queries + " true answers, " + joined.size() + " of them across tables, " + apart.size() + " apart "
+                + apart + ", and " + failures + " failed queries";
+    }
+
+    @Override
+    public void close() {
+        running = false;
+        thread.join();
+    }
+}
