@@ -41,18 +41,28 @@ record ColumnEditor(HiveSession hive, MirrorTable table, Comments comments) {
         return mixed;
     }
 
-    /** Returns whether there was anything to change. */
-    boolean change(List<MirrorLayout.Slot> from, List<MirrorLayout.Slot> to) throws StoreException {
+    void change(List<MirrorLayout.Slot> from, List<MirrorLayout.Slot> to) throws StoreException {
         Optional<String> clause = clause(from, to, comments);
         if (clause.isPresent()) {
-            hive.makeWayFor(table.name());
-            table.requireUnchanged(hive);
-            hive.alterNow(
-                    table.name(),
-                    "ALTER TABLE " + table.name().quoted() + " " + clause.get()
-                            + (table.layout().hasPartitions() ? " CASCADE" : ""));
+            alter(clause.get());
         }
-        return clause.isPresent();
+    }
+
+    void replace(List<MirrorLayout.Slot> columns) throws StoreException {
+        alter(replacing(Lists.transform(columns, slot -> slot.declaration(comments))));
+    }
+
+    private static String replacing(List<String> declarations) {
+        return "REPLACE COLUMNS (" + String.join(", ", declarations) + ")";
+    }
+
+    private void alter(String clause) throws StoreException {
+        hive.makeWayFor(table.name());
+        table.requireUnchanged(hive);
+        hive.alterNow(
+                table.name(),
+                "ALTER TABLE " + table.name().quoted() + " " + clause
+                        + (table.layout().hasPartitions() ? " CASCADE" : ""));
     }
 
     static Optional<String> clause(List<MirrorLayout.Slot> from, List<MirrorLayout.Slot> to, Comments comments) {
@@ -64,7 +74,7 @@ record ColumnEditor(HiveSession hive, MirrorTable table, Comments comments) {
         return Optional.of(
                 wanted.subList(0, old.size()).equals(old)
                         ? "ADD COLUMNS (" + String.join(", ", wanted.subList(old.size(), wanted.size())) + ")"
-                        : "REPLACE COLUMNS (" + String.join(", ", wanted) + ")");
+                        : replacing(wanted));
     }
 
     /** Waits for the statements that could still store an older definition, and checks that none has. */

@@ -1,6 +1,5 @@
 package io.hivesync.hive.schema;
 
-import com.google.common.collect.Streams;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
@@ -69,10 +68,9 @@ record Installer(HiveSession hive, Reshaper reshaper) {
         MirrorTable mirror = filled ? marked : fill(marked, copyName);
         List<MirrorLayout.Slot> wanted = mirror.layout().slots();
         ColumnEditor editor = editorOf(mirror, mirror.layout());
-        List<MirrorLayout.Slot> present = Streams.zip(
-                        wanted.stream(), hive.columns(mirror.name()).stream(), MirrorLayout.Slot::named)
-                .toList();
-        editor.change(present, wanted);
+        if (!editor.has(wanted)) {
+            editor.replace(wanted);
+        }
         editor.requireLasting(wanted);
         // While the copy exists, a late writer may install it again. So no newer rows are written before it has gone.
         hive.ddl().drop(copyName);

@@ -31,6 +31,9 @@ public record Rebuilder(HiveSession hive, TableMaker maker, MaterializedViews vi
 
     /** Gives the table its next layout and this owner. */
     MirrorTable rebuild(MirrorTable found, Ownership owner) throws StoreException {
+        if (TableClosure.isClosed(hive.properties(found.name()))) {
+            new TableClosure(hive).open(found.name());
+        }
         views.forget();
         views.requireNoneOn(found.name(), "rebuilt");
         MirrorLayout layout = found.next().tidied();
