@@ -1,5 +1,9 @@
 package io.hivesync.order;
 
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.graph.GraphBuilder;
@@ -32,6 +36,9 @@ final class NameReconciler {
     private final ProgressRecorder recorder;
     private final Map<NameHistory.Name, List<Claim>> reconciled = new ConcurrentHashMap<>();
 
+    /** The tables of these generations may have moved. They share one write to the ledger. */
+    private final Queue<TableId> looked = new ConcurrentLinkedQueue<>();
+
     NameReconciler(MirrorCatalog catalog, ProgressCache cache, ProgressRecorder recorder) {
         this.catalog = catalog;
         this.cache = cache;
@@ -55,6 +62,7 @@ final class NameReconciler {
                     .toList());
             if (again) {
                 round.install("check the name", lanesOf(round), this::showAll);
+                recorder.recordMoved(Stream.generate(looked::poll).takeWhile(Objects::nonNull).distinct().map(cache::get).toList());
             }
         }
     }
@@ -93,7 +101,7 @@ final class NameReconciler {
     private void show(TableId generation) throws StoreException {
         for (NameHistory history : dueFor(generation)) {
             boolean shown = catalog.show(history);
-            recorder.recordMoved(history.generations());
+            history.generations().forEach(one -> looked.add(one.table()));
             if (shown) {
                 reconciled.put(history.key(), claimsOf(history));
             }

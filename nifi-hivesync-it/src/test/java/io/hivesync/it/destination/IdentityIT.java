@@ -1,5 +1,7 @@
 package io.hivesync.it.destination;
 
+import io.hivesync.it.support.LongTest;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -129,6 +131,7 @@ class IdentityIT {
     }
 
     @Test
+    @LongTest
     void aPartitionedTableIsFilledAndCopiedInPlace(MySqlServer source) throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, Mirror.USUAL_PATH)) {
             mirror.rules("{table: t, partition: [land]}");
@@ -174,6 +177,7 @@ class IdentityIT {
     }
 
     @Test
+    @LongTest
     void aCopyThatIsCutOffAtAnyStepIsPutInByTheNextWriter() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD, Column.of(3, "ssn", ColumnType.TEXT));
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one", "s")));

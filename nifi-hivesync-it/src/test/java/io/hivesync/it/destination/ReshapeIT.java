@@ -1,5 +1,7 @@
 package io.hivesync.it.destination;
 
+import io.hivesync.it.support.LongTest;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -147,6 +149,7 @@ class ReshapeIT {
     }
 
     @Test
+    @LongTest
     void aTableThatARebuildLeftBehindDoesNotComeBack() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one")));

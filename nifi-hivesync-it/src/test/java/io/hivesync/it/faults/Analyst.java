@@ -29,7 +29,7 @@ final class Analyst implements AutoCloseable {
     /** No statement gives cause to copy these, so on the direct path they move together. */
     private static final List<String> JOINED = List.of("ledger", "bag", "tree");
 
-    private static final Duration BETWEEN_QUERIES = Duration.ofMillis(400);
+    private static final Duration BETWEEN_QUERIES = Duration.ofMillis(200);
 
     private record Answer(Instant asked, Map<String, String> states) {}
 

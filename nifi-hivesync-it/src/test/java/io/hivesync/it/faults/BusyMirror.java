@@ -98,6 +98,17 @@ final class BusyMirror implements AutoCloseable {
         return group.processor("PutHiveChanges");
     }
 
+    FlowQueue batches() throws IOException {
+        return group.queue("CaptureMySQLChanges", "success");
+    }
+
+    /** Connects capture to this processor in place of the sink. */
+    void sendBatchesTo(Processor next) throws IOException {
+        String direct = "/connections/" + batches().id();
+        group.rest().delete(direct + "?version=" + group.rest().get(direct).at("/revision/version"));
+        group.connect(capture(), "success", next);
+    }
+
     List<Relay> relays() {
         return List.of(toMysql, toHive, toMetastore);
     }

@@ -1,5 +1,8 @@
 package io.hivesync.it.faults;
 
+import io.hivesync.nifi.RouteChangeEvents;
+import io.hivesync.sandbox.canvas.Processor;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
@@ -154,6 +157,42 @@ class ClusterIT {
                 .extracting(signal ->
                         OffsetDateTime.parse(signal.get("hivesync.period.end")).toInstant())
                 .containsExactly(end);
+    }
+
+    @Test
+    @LongTest
+    void eachTableShowsOnlyTrueStatesWhenItsBatchesAreBalancedOrRouted() throws Exception {
+        cluster.start();
+        for (int seed = 0; seed < 3; seed++) {
+            mirrors.add(new BusyMirror(cluster.primary(), WritePath.DIRECT, seed));
+        }
+        mirrors.get(0).batches().balanceRoundRobin();
+        mirrors.get(1).batches().balanceBy("hivesync.target");
+        routeByOperation(mirrors.get(2));
+        for (BusyMirror mirror : mirrors) {
+            mirror.begin();
+        }
+        for (BusyMirror mirror : mirrors) {
+            mirror.awaitHiveDatabases();
+            mirror.analyst.resume();
+        }
+        Poll.until("two statements of DDL on each source", Mirror.PATIENCE, () -> mirrors.stream()
+                .allMatch(mirror -> mirror.workload.counts().getOrDefault("DDL", 0) >= 2));
+        assertEqual();
+        for (BusyMirror mirror : mirrors) {
+            timeline.note(mirror.analyst.assertTrueAnswers(mirror.workload.states));
+            assertThat(mirror.copiedTables()).as("needless copies, which could hide a loss").isEmpty();
+        }
+    }
+
+    private static void routeByOperation(BusyMirror mirror) throws IOException {
+        Processor router = mirror.group().createProcessor(RouteChangeEvents.class.getName(), Map.of());
+        mirror.sendBatchesTo(router);
+        for (String operation : List.of("insert", "update", "delete", "ddl")) {
+            mirror.group().connect(router, operation, mirror.sink());
+        }
+        mirror.group().collect(router, "failure");
+        router.start();
     }
 
     /** Kills it with its sinks in the middle of a round, and returns when the other node has taken over. */

@@ -45,10 +45,7 @@ final class Sidings {
                         "prompt", "${uuid:matches('[^0-4].*')}",
                         "again", "${uuid:matches('.[0-3].*')}"));
         dealer.autoTerminate("unmatched");
-        String direct =
-                "/connections/" + group.queue("CaptureMySQLChanges", "success").id();
-        group.rest().delete(direct + "?version=" + group.rest().get(direct).at("/revision/version"));
-        group.connect(mirror.capture(), "success", dealer);
+        mirror.sendBatchesTo(dealer);
         group.connect(dealer, "prompt", mirror.sink());
         late = Siding.of(group, dealer, "late", mirror.sink());
         again = Siding.of(group, dealer, "again", mirror.sink());

@@ -92,8 +92,9 @@ class NoLeaksIT {
                         .orElseThrow();
             }
             Path blocker = Files.createFile(Path.of(partition + "2"));
-            flow.capture.run(marked("INSERT INTO t VALUES ('MARK2', 'MARK2');"
-                    + " CREATE USER " + database + " IDENTIFIED BY 'MARK'; DROP USER " + database + ";"
+            flow.capture.run(marked("INSERT INTO t VALUES ('MARK2', 'MARK2')"));
+            flow.capture.catchUp();
+            flow.capture.run(marked("CREATE USER " + database + " IDENTIFIED BY 'MARK'; DROP USER " + database + ";"
                     + " SET binlog_format = STATEMENT; UPDATE t SET id = 'MARK3' WHERE id = 'MARK1'"));
             flow.capture.catchUp();
             shown += Leaks.shownBy(flow.capture.runner);

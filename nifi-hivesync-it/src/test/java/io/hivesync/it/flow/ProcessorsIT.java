@@ -129,7 +129,8 @@ class ProcessorsIT {
         String reports =
                 "SELECT entry FROM ledger_" + capture.database + ".progress GROUP BY entry HAVING MAX(progress) = ''";
         Poll.until("the report of the refusal", Mirror.PATIENCE, () -> hasRows(reports));
-        assertThat(count("INSERT") - 1)
+        // One more INSERT records that both first copies have got their names.
+        assertThat(count("INSERT") - 2)
                 .as("the INSERTs of tombstones and of progress, one each in a round")
                 .isBetween(2L, 2L * rounds);
         assertThat(statements).noneMatch(sql -> sql.contains("row text"));

@@ -1,5 +1,7 @@
 package io.hivesync.it.hive;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,6 +46,7 @@ class OlderHiveIT {
             Loopback.assertListensOnlyThere(stack.hive().metastorePort());
             assertThatThrownBy(() -> stack.choose(HiveLine.FOUR)).hasMessageContaining("down --purge");
             follow(stack.hive(), line);
+            copyAndDrop(stack.hive());
             ExistingTablesIT.adoptWithNoSource(stack.hive());
             TablesViewIT.keepLedgerWithNoTransactions(stack.hive());
         } finally {
@@ -85,5 +88,30 @@ class OlderHiveIT {
                         "1\t中\t" + inClockChange + "\tNULL\t7",
                         "2\t2\t" + early + "\tn\t7",
                         "5000000000\tbig\tNULL\tNULL\t8");
+    }
+
+
+    private static void copyAndDrop(HiveServer hive) throws Exception {
+        Column id = Column.of(1, "id", ColumnType.INT);
+        Column day = Column.of(2, "day", ColumnType.DATE);
+        Column ssn = Column.of(3, "ssn", ColumnType.TEXT);
+        MadeUpTable table = new MadeUpTable(hive, id, day, ssn);
+        BatchApplier sink = table.newSink();
+        MadeUpTable.apply(sink, table.write(Row.of(1, null, "a"), Row.of(2, null, "b")));
+        table.hive("ALTER TABLE t SET TBLPROPERTIES ('team'='sales')");
+        String select = "SELECT id, COALESCE(CONCAT(`day`, ''), `_hs_rescued`['day']) FROM t";
+
+        MadeUpTable.apply(sink, table.copy(List.of(id, day, ssn), Row.of(2, "1500-01-01", "c"), Row.of(3, "0000-00-00", "d")));
+        assertThat(table.hive(select)).containsExactlyInAnyOrder("2\t1500-01-01", "3\t0000-00-00");
+        assertThat(table.statements).noneMatch(sql -> sql.contains("`t` RENAME"));
+
+        MadeUpTable.apply(sink, table.alter(id, day));
+        assertThat(table.hive("SELECT `_hs_dropped_ssn_3` FROM t")).containsExactly("NULL", "NULL");
+        assertThat(table.hive(select)).containsExactlyInAnyOrder("2\t1500-01-01", "3\t0000-00-00");
+        assertThat(table.archived("id, ssn")).containsExactlyInAnyOrder("2\tc", "3\td");
+
+        MadeUpTable.apply(sink, table.copy(List.of(id, day, Column.of(3, "n", ColumnType.INT)), Row.of(4, null, 4)));
+        assertThat(table.hive("SELECT id, n FROM t")).containsExactly("4\t4");
+        assertThat(table.hive("SHOW TBLPROPERTIES t")).contains("team\tsales");
     }
 }

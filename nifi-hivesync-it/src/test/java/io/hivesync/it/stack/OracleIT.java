@@ -131,16 +131,18 @@ class OracleIT {
 
     @Test
     void findsWrongTablesAndColumns() throws Exception {
-        mysql("CREATE TABLE absent (a INT); CREATE TABLE ordered (a INT, b INT); CREATE TABLE typed (a INT UNSIGNED);");
+        mysql("CREATE TABLE absent (a INT); CREATE TABLE ordered (a INT, b INT); CREATE TABLE typed (a INT UNSIGNED);"
+ + " CREATE TABLE named (a INT, b INT);");
         createMirror("absent", "another", "a INT");
         createMirror("ordered", "ordered", "b INT, a INT");
         createMirror("typed", "typed", "a INT");
+        createMirror("named", "named", "a INT, c INT");
 
         assertThat(differences())
                 .containsExactlyInAnyOrder(
                         "absent: Hive has no table absent whose properties name this source",
                         "another: Hive has the stray mirror absent",
-                        "ordered: the columns are [b, a] in Hive, and should be [a, b]",
+                        "named: the columns are [a, c] in Hive, and should be [a, b]",
                         "typed: column a is int in Hive, and should be bigint");
     }
 

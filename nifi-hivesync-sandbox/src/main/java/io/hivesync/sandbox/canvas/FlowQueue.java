@@ -59,6 +59,13 @@ public record FlowQueue(Rest rest, String id, String sourceId, String destinatio
         rest.update("/connections/" + id, Map.of("loadBalanceStrategy", "ROUND_ROBIN"));
     }
 
+    /** Sends the FlowFiles that have one value of this attribute to one node. */
+    public void balanceBy(String attribute) throws IOException {
+        rest.update(
+                "/connections/" + id,
+                Map.of("loadBalanceStrategy", "PARTITION_BY_ATTRIBUTE", "loadBalancePartitionAttribute", attribute));
+    }
+
     public void takeNewestFirst() throws IOException {
         rest.update(
                 "/connections/" + id,
