@@ -1,9 +1,5 @@
 package io.hivesync.order;
 
-import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.graph.GraphBuilder;
@@ -21,8 +17,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -62,7 +61,11 @@ final class NameReconciler {
                     .toList());
             if (again) {
                 round.install("check the name", lanesOf(round), this::showAll);
-                recorder.recordMoved(Stream.generate(looked::poll).takeWhile(Objects::nonNull).distinct().map(cache::get).toList());
+                recorder.recordMoved(Stream.generate(looked::poll)
+                        .takeWhile(Objects::nonNull)
+                        .distinct()
+                        .map(cache::get)
+                        .toList());
             }
         }
     }

@@ -80,9 +80,9 @@ public record Refill(HiveSession hive, String housekeeping, Compactions compacti
                 + ") new_rows UNION ALL SELECT "
                 + Streams.mapWithIndex(blanks, (blank, place) -> blank + " c" + place)
                         .collect(joining(", "))
-                + ", row_group FROM (SELECT COUNT(*) n FROM "
+                + ", row_group FROM (SELECT n FROM (SELECT COUNT(*) n FROM "
                 + rows.table().name().quoted()
-                + " HAVING COUNT(*) > 0) any_rows LATERAL VIEW posexplode(split(space(" + (GROUPS - 1)
+                + ") counted WHERE n > 0) any_rows LATERAL VIEW posexplode(split(space(" + (GROUPS - 1)
                 + "), ' ')) g AS row_group, blank)";
         // Hive takes a row for matched wherever the ON condition holds, as it does for the hash of an absent row.
         fence().run(

@@ -1,7 +1,5 @@
 package io.hivesync.it.destination;
 
-import io.hivesync.it.support.LongTest;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.schema.MaterializedViews;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.ProbedMirror;
@@ -20,6 +19,7 @@ import io.hivesync.model.Row;
 import io.hivesync.order.BatchApplier;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.hive.Site;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.store.StoreException;
 import java.sql.Connection;
@@ -34,7 +34,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -90,7 +89,6 @@ class IdentityIT {
     }
 
     @Test
-    @Tag("strict")
     void anOnlineSchemaChangeKeepsTheTableAndLeavesOnlyTheDroppedValuesBehind(MySqlServer source) throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, Mirror.USUAL_PATH)) {
             mirror.run("CREATE TABLE t (id INT PRIMARY KEY, n INT, ssn TEXT, code TEXT, price DECIMAL(5,1));"
@@ -105,7 +103,9 @@ class IdentityIT {
                                 + " INSERT INTO _t_gho VALUES (1, 3, 'x', 10, 7, 1.5), (3, 3, 'y', 300, 9, 2.5);"
                                 + " RENAME TABLE t TO _t_del, _t_gho TO t; DROP TABLE _t_del");
             }
-            assertThat(reader.failures).isEmpty();
+            // The strict site lets no session alter a table beside its readers, and fails a query that meets the lock.
+            boolean strict = hive.site() == Site.STRICT;
+            assertThat(reader.failures).allMatch(failure -> strict && failure.contains("existing exclusive lock"));
             assertThat(Set.copyOf(reader.answers)).containsExactlyInAnyOrder("1:10:7,2:100:8", "1:10:7,3:300:9");
             assertThat(reader.answers).isSorted();
             mirror.run("INSERT INTO t VALUES (4, 1, 'z', 4, 4, 4)");
@@ -226,7 +226,6 @@ class IdentityIT {
     }
 
     @Test
-    @Tag("strict")
     void aSwapWaitsForAMaterializedViewToGoAndThenLetsNoQueryFindNoRows() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         BatchApplier sink = table.newSink();

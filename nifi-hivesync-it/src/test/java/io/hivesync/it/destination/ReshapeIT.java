@@ -1,7 +1,5 @@
 package io.hivesync.it.destination;
 
-import io.hivesync.it.support.LongTest;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.google.common.collect.Maps;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.MadeUpTable;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.ProbedMirror;
@@ -118,6 +117,7 @@ class ReshapeIT {
     }
 
     @Test
+    @LongTest
     void aRebuildThatIsCutOffAtAnyStepIsFinishedByTheNextWriter() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one")));

@@ -1,15 +1,14 @@
 package io.hivesync.it.faults;
 
-import io.hivesync.nifi.RouteChangeEvents;
-import io.hivesync.sandbox.canvas.Processor;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
+import io.hivesync.nifi.RouteChangeEvents;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.FlowQueue;
+import io.hivesync.sandbox.canvas.Processor;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
@@ -176,12 +175,17 @@ class ClusterIT {
             mirror.awaitHiveDatabases();
             mirror.analyst.resume();
         }
-        Poll.until("two statements of DDL on each source", Mirror.PATIENCE, () -> mirrors.stream()
-                .allMatch(mirror -> mirror.workload.counts().getOrDefault("DDL", 0) >= 2));
+        Poll.until(
+                "two statements of DDL on each source",
+                Mirror.PATIENCE,
+                () -> mirrors.stream()
+                        .allMatch(mirror -> mirror.workload.counts().getOrDefault("DDL", 0) >= 2));
         assertEqual();
         for (BusyMirror mirror : mirrors) {
             timeline.note(mirror.analyst.assertTrueAnswers(mirror.workload.states));
-            assertThat(mirror.copiedTables()).as("needless copies, which could hide a loss").isEmpty();
+            assertThat(mirror.copiedTables())
+                    .as("needless copies, which could hide a loss")
+                    .isEmpty();
         }
     }
 

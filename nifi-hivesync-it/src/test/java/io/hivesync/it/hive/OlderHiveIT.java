@@ -1,7 +1,5 @@
 package io.hivesync.it.hive;
 
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +18,7 @@ import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Lifetime;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.List;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -90,7 +89,6 @@ class OlderHiveIT {
                         "5000000000\tbig\tNULL\tNULL\t8");
     }
 
-
     private static void copyAndDrop(HiveServer hive) throws Exception {
         Column id = Column.of(1, "id", ColumnType.INT);
         Column day = Column.of(2, "day", ColumnType.DATE);
@@ -101,7 +99,8 @@ class OlderHiveIT {
         table.hive("ALTER TABLE t SET TBLPROPERTIES ('team'='sales')");
         String select = "SELECT id, COALESCE(CONCAT(`day`, ''), `_hs_rescued`['day']) FROM t";
 
-        MadeUpTable.apply(sink, table.copy(List.of(id, day, ssn), Row.of(2, "1500-01-01", "c"), Row.of(3, "0000-00-00", "d")));
+        MadeUpTable.apply(
+                sink, table.copy(List.of(id, day, ssn), Row.of(2, "1500-01-01", "c"), Row.of(3, "0000-00-00", "d")));
         assertThat(table.hive(select)).containsExactlyInAnyOrder("2\t1500-01-01", "3\t0000-00-00");
         assertThat(table.statements).noneMatch(sql -> sql.contains("`t` RENAME"));
 

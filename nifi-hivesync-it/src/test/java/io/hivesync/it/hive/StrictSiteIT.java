@@ -168,6 +168,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void aMoveToAnotherFileSystemThatIsCutOffAtAnyStepIsFinished() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
         String far = table.database + "_far";
@@ -266,6 +267,8 @@ class StrictSiteIT {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, WritePath.DIRECT)) {
             mirror.rules(PARTITIONED);
             mirror.run(DAYS + "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
+            // The rename that ends a first copy resets the table's write id, which the next write puts ahead again.
+            mirror.run("INSERT INTO t VALUES (2); INSERT INTO days VALUES (6, '2024-01-01')");
             String events = "SELECT COUNT(*) FROM metastore.NOTIFICATION_LOG WHERE DB_NAME = '" + mirror.database
                     + "' AND EVENT_TYPE LIKE 'ALTER%'";
             List<List<String>> before = Sources.select(hive.metastoreDatabase(), events);
@@ -278,7 +281,7 @@ class StrictSiteIT {
                     .isEqualTo(before)
                     .isNotEqualTo(List.of(List.of("0")));
             assertThat(mirror.hive("SELECT COUNT(*) FROM t; SELECT COUNT(*) FROM days"))
-                    .containsExactly("4", "5");
+                    .containsExactly("5", "6");
         }
     }
 

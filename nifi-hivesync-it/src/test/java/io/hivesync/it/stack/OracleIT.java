@@ -132,7 +132,7 @@ class OracleIT {
     @Test
     void findsWrongTablesAndColumns() throws Exception {
         mysql("CREATE TABLE absent (a INT); CREATE TABLE ordered (a INT, b INT); CREATE TABLE typed (a INT UNSIGNED);"
- + " CREATE TABLE named (a INT, b INT);");
+                + " CREATE TABLE named (a INT, b INT);");
         createMirror("absent", "another", "a INT");
         createMirror("ordered", "ordered", "b INT, a INT");
         createMirror("typed", "typed", "a INT");

@@ -195,7 +195,8 @@ public final class MadeUpTable {
 
     /** Selects from the one table that keeps dropped columns. */
     public List<String> archived(String columns) throws IOException, SQLException {
-        String archive = Iterables.getOnlyElement(hive.run("SHOW TABLES IN " + housekeeping + " LIKE 'dropped%'"));
+        String archive = Iterables.getOnlyElement(
+                Iterables.filter(hive.run("SHOW TABLES IN " + housekeeping), name -> name.startsWith("dropped_")));
         return hive.run("SELECT " + columns + " FROM " + housekeeping + "." + archive);
     }
 }
