@@ -2,6 +2,7 @@ package io.hivesync.hive.schema;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
@@ -44,11 +45,30 @@ record ColumnEditor(HiveSession hive, MirrorTable table, Comments comments) {
     void change(List<MirrorLayout.Slot> from, List<MirrorLayout.Slot> to) throws StoreException {
         Optional<String> clause = clause(from, to, comments);
         if (clause.isPresent()) {
-            alter(clause.get());
+            hive.makeWayFor(table.name());
+            // Another writer may have made this change during the wait.
+            requireNames(hive, table, from);
+            try {
+                alter(clause.get());
+            } catch (StoreException e) {
+                requireNames(hive, table, from);
+                throw e;
+            }
+        }
+    }
+
+    /** Fails for another try if a second writer, at the same change, has moved the columns on from these. */
+    static void requireNames(HiveSession hive, MirrorTable table, List<MirrorLayout.Slot> columns)
+            throws StoreException {
+        List<String> all = hive.columns(table.name());
+        if (!all.subList(0, all.size() - table.layout().partitions().size())
+                .equals(Lists.transform(columns, MirrorLayout.Slot::name))) {
+            throw HiveFault.changedByAnotherWriter(table.name());
         }
     }
 
     void replace(List<MirrorLayout.Slot> columns) throws StoreException {
+        hive.makeWayFor(table.name());
         alter(replacing(Lists.transform(columns, slot -> slot.declaration(comments))));
     }
 
@@ -57,7 +77,6 @@ record ColumnEditor(HiveSession hive, MirrorTable table, Comments comments) {
     }
 
     private void alter(String clause) throws StoreException {
-        hive.makeWayFor(table.name());
         table.requireUnchanged(hive);
         hive.alterNow(
                 table.name(),

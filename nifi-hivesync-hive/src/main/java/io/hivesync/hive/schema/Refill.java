@@ -31,11 +31,18 @@ public record Refill(HiveSession hive, String housekeeping, Compactions compacti
     void rewrite(MirrorTable table, List<MirrorLayout.Slot> present, RowQuery rows, String guard)
             throws StoreException {
         String column = "o." + HiveQl.identifier(guard);
-        merge(
-                table,
-                present,
-                rows,
-                rows.sql(hive.dialect()) + " WHERE " + column + " IS NULL OR " + column + " IS NOT NULL");
+        try {
+            merge(
+                    table,
+                    present,
+                    rows,
+                    rows.sql(hive.dialect()) + " WHERE " + column + " IS NULL OR " + column + " IS NOT NULL");
+        } catch (StoreException e) {
+            if (e.isPermanent()) {
+                ColumnEditor.requireNames(hive, table, present);
+            }
+            throw e;
+        }
     }
 
     /** Gives a table the rows of a new copy. */

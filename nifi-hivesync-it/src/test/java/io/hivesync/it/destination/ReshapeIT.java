@@ -196,6 +196,29 @@ class ReshapeIT {
     }
 
     @Test
+    void aWriterWhoseFillAnotherHasOvertakenTriesAgain() throws Exception {
+        MadeUpTable table = new MadeUpTable(hive, ID, WORD);
+        MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one")));
+        Batch altered = table.alter(ID, WORD, SEVEN);
+        AtomicBoolean raced = new AtomicBoolean();
+        table.refuse(sql -> {
+            if (sql.contains("row_group") && !raced.getAndSet(true)) {
+                assertThatCode(() -> assertThat(table.newSink().apply(List.of(altered), Instant.now()))
+                                .isNotEmpty())
+                        .doesNotThrowAnyException();
+            }
+            // The other writer renames the column, and does not get to record that.
+            return sql.contains("'hivesync.layout'=");
+        });
+        assertThat(table.newSink().apply(List.of(altered), Instant.now()).values())
+                .singleElement()
+                .matches(fault -> !fault.isPermanent());
+        table.refuse(sql -> false);
+        MadeUpTable.apply(table.newSink(), altered);
+        assertThat(table.hive("SELECT id, seven FROM t")).containsExactly("1\t7");
+    }
+
+    @Test
     void aColumnWithADefaultShowsOnlyOnceItIsFilled() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, ID, WORD);
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1, "one")));
