@@ -118,9 +118,16 @@ final class CommitSteps {
                 .toList();
         AtomicReference<@Nullable StoreException> outage = new AtomicReference<>();
         AtomicBoolean waits = new AtomicBoolean();
+        MirrorStore.Consent consent = failures -> {
+            waits.set(laggards.holdUp(round, failures));
+            if (waits.get()) {
+                round.failures().putAll(failures);
+            }
+            return !waits.get();
+        };
         round.write("commit the cut", healthy.size() < 2 ? List.of() : List.of(healthy), group -> {
             try {
-                waits.set(!commitOrWait(round, commits, group, written));
+                commitTogether(commits, group, consent).forEach(written);
             } catch (StoreException e) {
                 outage.set(e);
                 throw e;
@@ -133,27 +140,18 @@ final class CommitSteps {
         return !waits.get();
     }
 
-    private boolean commitOrWait(
-            Round round, MirrorStore.Commits commits, List<TableId> group, Consumer<TableId> written)
+    private Set<TableId> commitTogether(MirrorStore.Commits commits, List<TableId> group, MirrorStore.Consent consent)
             throws StoreException {
-        AtomicBoolean waits = new AtomicBoolean();
-        MirrorStore.Consent consent = failures -> {
-            waits.set(laggards.holdUp(round, failures));
-            if (waits.get()) {
-                round.failures().putAll(failures);
-            }
-            return !waits.get();
-        };
         for (int tries = 1; ; tries++) {
             try {
-                commits.commitTogether(group, consent).forEach(written);
-                return !waits.get();
+                return commits.commitTogether(group, consent);
             } catch (StoreException e) {
                 // Reading the ledger tells an outage from the fault of one table, which each table's own commit then
                 // finds.
                 cache.load();
                 if (tries == TRIES_TOGETHER) {
-                    return consent.leaveOut(Maps.toMap(group, any -> e));
+                    consent.leaveOut(Maps.toMap(group, any -> e));
+                    return Set.of();
                 }
             }
         }

@@ -6,7 +6,6 @@ import com.google.common.collect.Comparators;
 import io.hivesync.model.Cut;
 import io.hivesync.model.Part;
 import io.hivesync.model.TableId;
-import io.hivesync.util.Alarm;
 import io.hivesync.util.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,8 +29,8 @@ final class DeliveryWatch {
     private static final int WHOLE_TO_TRUST = 50;
 
     private final Duration patienceAlone;
-    private final Alarm giveUp;
-    private final Alarm giveUpAlone;
+    private final Clock clock;
+    private long waitingSince;
     private long passed;
     private boolean waiting;
     private boolean hasWaitedInVain;
@@ -39,9 +38,8 @@ final class DeliveryWatch {
 
     /** @param gapPatience how long a missing batch may take, which this wait must not add much to */
     DeliveryWatch(Duration gapPatience, Clock clock) {
-        this.patienceAlone = Comparators.min(PATIENCE_ALONE, gapPatience.dividedBy(2));
-        this.giveUp = new Alarm(clock);
-        this.giveUpAlone = new Alarm(clock);
+        this.patienceAlone = Comparators.max(PATIENCE, Comparators.min(PATIENCE_ALONE, gapPatience.dividedBy(2)));
+        this.clock = clock;
     }
 
     boolean isWaiting() {
@@ -78,11 +76,11 @@ final class DeliveryWatch {
 
     private boolean waitsOn(boolean alone) {
         if (!waiting) {
-            giveUp.set(PATIENCE);
-            giveUpAlone.set(patienceAlone);
+            waitingSince = clock.nanos();
             waiting = true;
         }
-        return !giveUp.isDue() || (alone && !hasWaitedInVain && !giveUpAlone.isDue());
+        Duration patience = alone && !hasWaitedInVain ? patienceAlone : PATIENCE;
+        return clock.nanos() - waitingSince < patience.toNanos();
     }
 
     // The batch of a stale table has a cut of its own, and does not count among the others.

@@ -3,11 +3,11 @@ package io.hivesync.nifi;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.hadoop.files.HadoopSite;
-import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.KerberosProperties;
+import io.hivesync.nifi.common.SiteProperties;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
@@ -29,12 +29,10 @@ import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
-import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.VerifiableControllerService;
 import org.apache.nifi.logging.ComponentLog;
-import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
 
 @Tags({"hivesync", "hive", "acid", "orc", "metastore", "streaming"})
@@ -53,32 +51,22 @@ public class HiveDirectWriteService extends AbstractControllerService
                     "Such as thrift://metastore.example.com:9083, or a comma list of them. Without it, hive-site.xml must"
                             + " name the metastore.")
             .build();
-    static final PropertyDescriptor RESOURCES = Descriptors.anyText("Hive Configuration Resources")
-            .description("A comma list of the cluster's hive-site.xml, core-site.xml and hdfs-site.xml.")
-            .build();
-    static final PropertyDescriptor JARS = Descriptors.anyText("Extra Jars")
-            .description(
-                    "A comma list of jars, or folders of jars, for a file system other than HDFS and the local one."
-                            + " For S3 they are hadoop-aws and its AWS SDK bundle.")
-            .build();
-    static final PropertyDescriptor INDEX_SIZE = Descriptors.withDefault("Key Index Size", "128 MB")
-            .description(
-                    "The heap for remembering where keys are, on each NiFi node. Keys beyond it are read from the files"
-                            + " when they are needed.")
-            .addValidator(StandardValidators.DATA_SIZE_VALIDATOR)
-            .build();
-
     private volatile @Nullable Warehouse warehouse;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-        return List.of(URI, RESOURCES, KerberosProperties.SERVICE, JARS, INDEX_SIZE);
+        return List.of(
+                URI,
+                SiteProperties.RESOURCES,
+                KerberosProperties.SERVICE,
+                SiteProperties.JARS,
+                SiteProperties.INDEX_SIZE);
     }
 
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
         return Descriptors.validate(URI, () -> {
-            try (HadoopSite site = site(context)) {
+            try (HadoopSite site = SiteProperties.open(context, getLogger())) {
                 Metastore.urisOf(site.configuration(), Descriptors.text(context, URI));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -113,11 +101,9 @@ public class HiveDirectWriteService extends AbstractControllerService
     }
 
     private Warehouse newWarehouse(ConfigurationContext context) {
-        return Warehouse.of(site(context), Descriptors.text(context, URI), Descriptors.bytes(context, INDEX_SIZE));
-    }
-
-    private HadoopSite site(PropertyContext context) {
-        Identity identity = KerberosProperties.identity(context, KerberosProperties.SERVICE, getLogger()::warn);
-        return HadoopSite.open(Descriptors.text(context, RESOURCES), Descriptors.text(context, JARS), identity);
+        return Warehouse.of(
+                SiteProperties.open(context, getLogger()),
+                Descriptors.text(context, URI),
+                Descriptors.bytes(context, SiteProperties.INDEX_SIZE));
     }
 }

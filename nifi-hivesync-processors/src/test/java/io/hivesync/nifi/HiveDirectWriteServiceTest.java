@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.hivesync.nifi.common.SiteProperties;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ class HiveDirectWriteServiceTest {
                 folder.resolve("hive-site.xml"),
                 "\uFEFF<configuration><property><name>hive.metastore.uris</name>"
                         + "<value>\r\n thrift://site.invalid:9083\r\n</value></property></configuration>");
-        runner.setProperty(service, HiveDirectWriteService.RESOURCES, site.toString());
+        runner.setProperty(service, SiteProperties.RESOURCES, site.toString());
         assertThat(address()).isEqualTo("thrift://site.invalid:9083");
         runner.setProperty(service, HiveDirectWriteService.URI, "typed.invalid");
         assertThat(address()).isEqualTo("thrift://typed.invalid:9083");
@@ -69,7 +70,7 @@ class HiveDirectWriteServiceTest {
         assertThat(refusal()).contains("Set Metastore URI");
         runner.setProperty(service, HiveDirectWriteService.URI, "jdbc:hive2://a.invalid:10000/default");
         assertThat(refusal()).contains("not HiveServer2's JDBC URL");
-        runner.setProperty(service, HiveDirectWriteService.JARS, folder.toString());
+        runner.setProperty(service, SiteProperties.JARS, folder.toString());
         assertThat(refusal()).contains("Cannot read a jar at " + folder);
     }
 
@@ -85,13 +86,13 @@ class HiveDirectWriteServiceTest {
                 folder.resolve("core-site.xml"),
                 "<configuration><property><name>fs.store.impl</name><value>Store</value></property></configuration>");
         runner.setProperty(service, HiveDirectWriteService.URI, "a.invalid");
-        runner.setProperty(service, HiveDirectWriteService.RESOURCES, site.toString());
+        runner.setProperty(service, SiteProperties.RESOURCES, site.toString());
         org.apache.hadoop.fs.Path table = new org.apache.hadoop.fs.Path("store://bucket/table");
         runner.enableControllerService(service);
         assertThatThrownBy(() -> service.warehouse().site().fileSystem(table)).hasMessageContaining("its jars");
 
         runner.disableControllerService(service);
-        runner.setProperty(service, HiveDirectWriteService.JARS, folder + " ,");
+        runner.setProperty(service, SiteProperties.JARS, folder + " ,");
         runner.enableControllerService(service);
         assertThat(service.warehouse().site().fileSystem(table).getClass().getName())
                 .isEqualTo("Store");

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -23,11 +24,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.metastore.DefaultMetaStoreFilterHookImpl;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
+import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
@@ -233,6 +237,27 @@ public final class Metastore implements AutoCloseable {
         GetTableRequest request = new GetTableRequest(name.database(), name.table());
         request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
         return client -> client.get_table_req(request).getTable();
+    }
+
+    /** Returns a request that replaces a table's entry, and changes no statistics. */
+    public static Query<Boolean> alteration(HiveName name, Table entry) {
+        return client -> {
+            // Hive 4 sends this field, and so does HDP's Hive 3, which refuses the older request for an ACID table.
+            if (entry.isSetWriteId()) {
+                AlterTableRequest request = new AlterTableRequest(name.database(), name.table(), entry);
+                request.setEnvironmentContext(withoutNewStatistics());
+                client.alter_table_req(request);
+            } else {
+                client.alter_table_with_environment_context(
+                        name.database(), name.table(), entry, withoutNewStatistics());
+            }
+            return true;
+        };
+    }
+
+    /** Returns the context of an ALTER for which the metastore lists no files. */
+    public static EnvironmentContext withoutNewStatistics() {
+        return new EnvironmentContext(Map.of(StatsSetupConst.DO_NOT_UPDATE_STATS, StatsSetupConst.TRUE));
     }
 
     public Future<?> repeat(Runnable heartbeat, Duration interval) {

@@ -22,7 +22,7 @@ public final class TablesLocked extends MetastoreException {
     }
 
     /** Looks up the writers that asked for one of these tables before the request with this lock id did. */
-    public static TablesLocked before(long lockId, Set<HiveName> wanted, Metastore metastore) throws IOException {
+    static TablesLocked before(long lockId, Set<HiveName> wanted, Metastore metastore) throws IOException {
         Map<HiveName, String> holders = new HashMap<>();
         for (ShowLocksResponseElement lock : metastore
                 .ask(client -> client.show_locks(new ShowLocksRequest()))

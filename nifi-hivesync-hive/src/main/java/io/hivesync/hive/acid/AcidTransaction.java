@@ -3,9 +3,8 @@ package io.hivesync.hive.acid;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivesync.hadoop.metastore.Metastore;
-import io.hivesync.hadoop.metastore.TablesLocked;
+import io.hivesync.hadoop.metastore.MetastoreLock;
 import io.hivesync.model.HiveName;
 import io.hivesync.util.Alarm;
 import java.io.Closeable;
@@ -27,7 +26,6 @@ import org.apache.hadoop.hive.common.ValidReadTxnList;
 import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
-import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
 import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
@@ -36,7 +34,6 @@ import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockResponse;
-import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -52,7 +49,7 @@ public final class AcidTransaction implements Closeable {
     private static final String AGENT = "HiveSync";
     private static final Duration HEARTBEAT = Duration.ofSeconds(3);
     private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
-    private static final Duration LOCK_POLL = Duration.ofMillis(100);
+
     // The metastore turns a request into one statement with a term for each table, and Derby compiles only about 440.
     private static final int LOCKS_PER_REQUEST = 200;
 
@@ -111,19 +108,8 @@ public final class AcidTransaction implements Closeable {
         locks.sort(Comparator.comparing(LockComponent::getDbname).thenComparing(LockComponent::getTablename));
         Alarm deadline = new Alarm(metastore.clock()).set(LOCK_TIMEOUT);
         for (List<LockComponent> some : Lists.partition(locks, LOCKS_PER_REQUEST)) {
-            await(request(some), () -> cancelled.getAsBoolean() || deadline.isDue());
-        }
-    }
-
-    private void await(LockResponse asked, BooleanSupplier givenUp) throws IOException {
-        LockResponse lock = asked;
-        CheckLockRequest check = new CheckLockRequest(lock.getLockid());
-        while (lock.getState() != LockState.ACQUIRED) {
-            if (givenUp.getAsBoolean()) {
-                throw TablesLocked.before(lock.getLockid(), tables.keySet(), metastore);
-            }
-            Uninterruptibles.sleepUninterruptibly(LOCK_POLL);
-            lock = metastore.ask(client -> client.check_lock(check));
+            MetastoreLock.await(
+                    metastore, request(some), tables.keySet(), () -> cancelled.getAsBoolean() || deadline.isDue());
         }
     }
 

@@ -7,13 +7,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.common.ValidReaderWriteIdList;
 import org.apache.hadoop.hive.metastore.api.AlterPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
-import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 
@@ -47,14 +45,13 @@ final class TableStatistics {
             if (changed || table.getWriteId() < writeId + LEAST_AHEAD) {
                 table.setWriteId(writeId + AHEAD);
                 AlterTableRequest request = new AlterTableRequest(table.getDbName(), table.getTableName(), table);
-                request.setEnvironmentContext(withoutNewStatistics());
+                request.setEnvironmentContext(Metastore.withoutNewStatistics());
                 request.setWriteId(writeId);
                 request.setValidWriteIdList(upTo(name, writeId));
                 metastore.ask(client -> client.alter_table_req(request));
             }
         } else if (changed) {
-            metastore.tell(client -> client.alter_table_with_environment_context(
-                    table.getDbName(), table.getTableName(), table, withoutNewStatistics()));
+            metastore.ask(Metastore.alteration(name, table));
         }
     }
 
@@ -71,19 +68,15 @@ final class TableStatistics {
             if (altered.stream().anyMatch(Partition::isSetWriteId)) {
                 altered.forEach(partition -> partition.setWriteId(writeId + AHEAD));
                 AlterPartitionsRequest request = new AlterPartitionsRequest(name.database(), name.table(), altered);
-                request.setEnvironmentContext(withoutNewStatistics());
+                request.setEnvironmentContext(Metastore.withoutNewStatistics());
                 request.setWriteId(writeId + AHEAD);
                 request.setValidWriteIdList(upTo(name, writeId));
                 metastore.ask(client -> client.alter_partitions_req(request));
             } else if (!altered.isEmpty()) {
                 metastore.tell(client -> client.alter_partitions_with_environment_context(
-                        name.database(), name.table(), altered, withoutNewStatistics()));
+                        name.database(), name.table(), altered, Metastore.withoutNewStatistics()));
             }
         }
-    }
-
-    private static EnvironmentContext withoutNewStatistics() {
-        return new EnvironmentContext(Map.of(StatsSetupConst.DO_NOT_UPDATE_STATS, StatsSetupConst.TRUE));
     }
 
     // The metastore demands a snapshot, though none can make withdrawn statistics valid.

@@ -29,13 +29,12 @@ public record Ddl(HiveSession hive) {
 
     /** Renames a table that nobody queries. {@link TableClosure} renames the others. */
     public void rename(HiveName from, HiveName to) throws StoreException {
-        rename(from, to, TableFolder.through(hive));
+        rename(from, to, TableMeans.through(hive));
     }
 
-    /** Renames a table that nobody queries, and checks its folder by these means. */
-    public void rename(HiveName from, HiveName to, TableFolder.Finder folders) throws StoreException {
-        hive.locks().awaitEarlier(to);
-        new TableRename(hive, folders, from, to).run();
+    /** Renames a table that nobody queries, by these means. */
+    public void rename(HiveName from, HiveName to, TableMeans means) throws StoreException {
+        new TableRename(hive, means, from, to).run();
     }
 
     public void drop(HiveName table) throws StoreException {

@@ -38,7 +38,7 @@ public record TableClosure(HiveSession hive) {
             hive.ddl().setProperties(from, CLOSED);
             locks.awaitCompiling();
             locks.awaitEarlier(from, WAIT_WHILE_CLOSED);
-            new TableRename(hive, TableFolder.through(hive), from, to).run();
+            hive.ddl().rename(from, to);
         } catch (StoreException e) {
             if (hive.ddl().exists(from)) {
                 open(from);

@@ -11,14 +11,32 @@ import org.apache.hadoop.fs.Path;
  * Renames one table. If the file system refuses to move the folder, Hive renames the table all the same and points it at a folder
  * that does not exist. Such a rename is undone.
  */
-record TableRename(HiveSession hive, TableFolder.Finder folders, HiveName from, HiveName to) {
+record TableRename(HiveSession hive, TableMeans means, HiveName from, HiveName to) {
     // These are positions in the row of DESCRIBE DATABASE.
     private static final int DATABASE_LOCATION = 2;
     private static final int MANAGED_LOCATION = 3;
 
     void run() throws StoreException {
-        TableFolder before = folders.of(from);
+        TableMeans.Folder before = means.folderOf(from);
         requireOneFileSystem(before);
+        if (!means.tryRename(from, to)) {
+            alter(before);
+        }
+        TableMeans.Folder after = means.folderOf(to);
+        if (!before.exists() || after.exists()) {
+            return;
+        }
+        relabel(to, after.location(), from, before.location());
+        if (!means.folderOf(from).exists()) {
+            // The folder did move, and the file system only failed to answer.
+            relabel(from, before.location(), to, after.location());
+        }
+        throw StoreException.retryable(
+                "Hive could not move the folder of " + from + ". Check that the warehouse takes writes.");
+    }
+
+    private void alter(TableMeans.Folder before) throws StoreException {
+        hive.locks().awaitEarlier(to);
         try {
             hive.alter(from, statement(from, to));
         } catch (StoreException e) {
@@ -30,21 +48,10 @@ record TableRename(HiveSession hive, TableFolder.Finder folders, HiveName from, 
                     + " died during an earlier try, it holds this table's files: move them to " + before.location()
                     + ". Then remove the folder.");
         }
-        TableFolder after = folders.of(to);
-        if (!before.exists() || after.exists()) {
-            return;
-        }
-        relabel(to, after.location(), from, before.location());
-        if (!folders.of(from).exists()) {
-            // The folder did move, and the file system only failed to answer.
-            relabel(from, before.location(), to, after.location());
-        }
-        throw StoreException.retryable(
-                "Hive could not move the folder of " + from + ". Check that the warehouse takes writes.");
     }
 
     // The metastore would not refuse. It would look for the other database's folder on the table's own file system.
-    private void requireOneFileSystem(TableFolder folder) throws StoreException {
+    private void requireOneFileSystem(TableMeans.Folder folder) throws StoreException {
         if (from.database().equals(to.database()) || !folder.location().endsWith("/" + from.table())) {
             return;
         }

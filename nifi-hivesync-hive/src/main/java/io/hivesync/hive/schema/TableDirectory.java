@@ -5,7 +5,7 @@ import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.TableClosure;
-import io.hivesync.hive.jdbc.TableFolder;
+import io.hivesync.hive.jdbc.TableMeans;
 import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.SinkSettings;
@@ -30,7 +30,7 @@ public final class TableDirectory {
     private final SinkSettings settings;
 
     private final Rebuilder rebuilder;
-    private final TableMover mover;
+
     private final Installer installer;
     private final Set<TableId> replaced = ConcurrentHashMap.newKeySet();
     private final Map<TableId, MirrorTable> placed = new ConcurrentHashMap<>();
@@ -41,7 +41,7 @@ public final class TableDirectory {
         this.settings = settings;
 
         this.rebuilder = reshaper.rebuilder();
-        this.mover = new TableMover(hive, this::folderOf, rebuilder.maker(), rebuilder.inheritance());
+
         this.installer = new Installer(hive, reshaper);
     }
 
@@ -130,7 +130,7 @@ public final class TableDirectory {
     }
 
     Optional<MirrorTable> resumeMove(Progress generation) throws StoreException {
-        Optional<MirrorTable> moved = mover.resume(generation.table(), databasesWith(TableMover.PREFIX, generation));
+        Optional<MirrorTable> moved = mover().resume(generation.table(), databasesWith(TableMover.PREFIX, generation));
         moved.ifPresent(table -> tableNames.forget());
         return moved.map(this::remember);
     }
@@ -170,17 +170,10 @@ public final class TableDirectory {
         }
     }
 
-    private TableFolder folderOf(HiveName name) throws StoreException {
+    private TableMover mover() throws StoreException {
         Warehouse warehouse = settings.directWarehouse(hive.dialect());
-        if (warehouse == null) {
-            return TableFolder.through(hive).of(name);
-        }
-        try {
-            String location = warehouse.metastore().table(name).getSd().getLocation();
-            return new TableFolder(location, warehouse.has(location));
-        } catch (IOException e) {
-            throw DirectWriteFailure.of(name, e);
-        }
+        TableMeans means = warehouse == null ? TableMeans.through(hive) : new DirectMeans(warehouse);
+        return new TableMover(hive, means, rebuilder.maker(), rebuilder.inheritance());
     }
 
     Optional<MirrorTable> install(MirrorTable mirror, MirrorTable copy, boolean sameTable) throws StoreException {
@@ -207,7 +200,7 @@ public final class TableDirectory {
         }
         forget(table.id());
         try {
-            MirrorTable moved = mover.move(table, to, !isHidden(table));
+            MirrorTable moved = mover().move(table, to, !isHidden(table));
             if (!moved.name().equals(to)) {
                 throw HiveFault.changedByAnotherWriter(to);
             }

@@ -7,7 +7,7 @@ import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.TableClosure;
-import io.hivesync.hive.jdbc.TableFolder;
+import io.hivesync.hive.jdbc.TableMeans;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.model.HiveName;
@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
  * a transit name, which stops all writes, and keeps that name in both databases until it has arrived. So no writer finds two tables
  * of one generation, and any writer can finish the move.
  */
-record TableMover(HiveSession hive, TableFolder.Finder folders, TableMaker maker, Inheritance inheritance) {
+record TableMover(HiveSession hive, TableMeans means, TableMaker maker, Inheritance inheritance) {
     /** This begins the name of each table in transit. */
     static final String PREFIX = "moving_";
 
@@ -56,7 +56,7 @@ record TableMover(HiveSession hive, TableFolder.Finder folders, TableMaker maker
         if (queried) {
             new TableClosure(hive).rename(from, to);
         } else {
-            hive.ddl().rename(from, to, folders);
+            hive.ddl().rename(from, to, means);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.hivesync.iceberg.catalog;
 
 import io.hivesync.hadoop.metastore.Metastore;
+import io.hivesync.hadoop.metastore.MetastoreLock;
 import io.hivesync.model.HiveName;
 import java.io.IOException;
 import java.util.List;

@@ -2,13 +2,11 @@ package io.hivesync.iceberg.catalog;
 
 import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hadoop.metastore.MetastoreException;
+import io.hivesync.hadoop.metastore.MetastoreLock;
 import io.hivesync.model.HiveName;
 import java.io.IOException;
-import java.util.Map;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
-import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.TableMetadata;
@@ -105,13 +103,10 @@ final class MetastoreOperations extends BaseMetastoreTableOperations {
 
     /** Replaces an entry whose lock the caller holds. */
     static void store(Metastore metastore, HiveName name, Table entry) throws IOException {
-        EnvironmentContext noStatistics =
-                new EnvironmentContext(Map.of(StatsSetupConst.DO_NOT_UPDATE_STATS, StatsSetupConst.TRUE));
         metastore.askOnce(client -> {
             // Hive 3 would refuse to drop or move a column, though no file is read by this entry.
             client.setMetaConf(CHECKS_COLUMNS, "false");
-            client.alter_table_with_environment_context(name.database(), name.table(), entry, noStatistics);
-            return true;
+            return Metastore.alteration(name, entry).on(client);
         });
     }
 }

@@ -12,6 +12,7 @@ import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.DestinationService;
 import io.hivesync.nifi.common.KerberosProperties;
+import io.hivesync.nifi.common.SiteProperties;
 import io.hivesync.nifi.common.Verification;
 import io.hivesync.util.AbandonableCalls;
 import io.hivesync.util.Check;
@@ -40,7 +41,6 @@ import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.VerifiableControllerService;
 import org.apache.nifi.logging.ComponentLog;
-import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
 
 @Tags({"hivesync", "iceberg", "lake", "parquet", "metastore", "rest", "s3"})
@@ -86,12 +86,6 @@ public class IcebergDestination extends AbstractControllerService
                             + " so another engine must.")
             .addValidator(Descriptors.parsedBy(Descriptors::pattern))
             .build();
-    static final PropertyDescriptor INDEX_SIZE = Descriptors.withDefault("Key Index Size", "128 MB")
-            .description(
-                    "The heap for remembering where keys are, on each NiFi node. Keys beyond it are read from the files when they are needed.")
-            .addValidator(StandardValidators.DATA_SIZE_VALIDATOR)
-            .build();
-
     private volatile IcebergTables.@Nullable Settings settings;
 
     @Override
@@ -105,7 +99,7 @@ public class IcebergDestination extends AbstractControllerService
                                 SNAPSHOT_RETENTION,
                                 FILE_RETENTION,
                                 SKIPPED,
-                                INDEX_SIZE))
+                                SiteProperties.INDEX_SIZE))
                 .toList();
     }
 
@@ -126,7 +120,7 @@ public class IcebergDestination extends AbstractControllerService
         String skipped = Descriptors.text(context, SKIPPED);
         settings = new IcebergTables.Settings(
                 LakeProperties.open(context, context.getProperties(), getLogger()),
-                new FileCache(Descriptors.bytes(context, INDEX_SIZE)),
+                new FileCache(Descriptors.bytes(context, SiteProperties.INDEX_SIZE)),
                 Integer.parseInt(Descriptors.text(context, FORMAT)),
                 new DayTags(Descriptors.zone(context, DAY_ZONE), Descriptors.duration(context, TAG_RETENTION)),
                 new LakeUpkeep.Settings(

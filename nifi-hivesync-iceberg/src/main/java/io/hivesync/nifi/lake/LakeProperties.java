@@ -4,6 +4,7 @@ import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.iceberg.catalog.Lake;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.KerberosProperties;
+import io.hivesync.nifi.common.SiteProperties;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +23,6 @@ final class LakeProperties {
     static final PropertyDescriptor WAREHOUSE = Descriptors.anyText("Warehouse Location")
             .description(
                     "The folder below which new tables are made, such as s3://lake/warehouse. Without it, the catalog chooses.")
-            .build();
-    static final PropertyDescriptor RESOURCES = Descriptors.anyText("Hive Configuration Resources")
-            .description("A comma list of the cluster's hive-site.xml, core-site.xml and hdfs-site.xml.")
-            .build();
-    static final PropertyDescriptor JARS = Descriptors.anyText("Extra Jars")
-            .description(
-                    "A comma list of jars, or folders of jars, for a file system other than HDFS, S3 and the local one.")
             .build();
     static final PropertyDescriptor CREDENTIAL = Descriptors.anyText("OAuth2 Credential")
             .description("The client's id and secret for a REST catalog, as id:secret.")
@@ -54,9 +48,9 @@ final class LakeProperties {
     static final List<PropertyDescriptor> ALL = List.of(
             URI,
             WAREHOUSE,
-            RESOURCES,
+            SiteProperties.RESOURCES,
             KerberosProperties.SERVICE,
-            JARS,
+            SiteProperties.JARS,
             CREDENTIAL,
             TOKEN_URI,
             ENDPOINT,
@@ -99,10 +93,7 @@ final class LakeProperties {
         }
         String uri = Descriptors.text(context, URI).strip();
         String warehouse = Descriptors.text(context, WAREHOUSE);
-        HadoopSite site = HadoopSite.open(
-                Descriptors.text(context, RESOURCES),
-                Descriptors.text(context, JARS),
-                KerberosProperties.identity(context, KerberosProperties.SERVICE, log::warn));
+        HadoopSite site = SiteProperties.open(context, log);
         return OF_REST.matcher(uri).lookingAt()
                 ? Lake.overRest(site, uri, warehouse, properties)
                 : Lake.inMetastore(site, uri, warehouse, properties);

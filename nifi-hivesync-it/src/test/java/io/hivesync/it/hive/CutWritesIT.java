@@ -22,6 +22,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.Row;
 import io.hivesync.model.TableName;
 import io.hivesync.order.BatchApplier;
+import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -140,5 +142,33 @@ class CutWritesIT {
 
         ddl.rename(table.name(), renamed);
         assertThat(table.hive("SELECT id FROM u")).containsExactly("1");
+    }
+
+    @Test
+    void aFirstCopyGetsItsNameInTheMetastoreUnlessItIsLocked(HiveServer hive) throws Exception {
+        for (boolean locked : List.of(false, true)) {
+            Column id = Column.of(1, "id", ColumnType.INT);
+            MadeUpTable table = new MadeUpTable(hive, id);
+            BatchApplier sink = table.newSink(Sinks.warehouse(hive, WritePath.DIRECT));
+            Batch copy = table.copy(List.of(id), Row.of(1));
+            if (locked) {
+                TableLock lock = TableLock.takeToRead(hive, table.database, "t");
+                AtomicBoolean released = new AtomicBoolean();
+                table.refuse(sql -> {
+                    if (sql.startsWith("SHOW LOCKS") && !released.getAndSet(true)) {
+                        assertThatCode(lock::release).doesNotThrowAnyException();
+                    }
+                    return false;
+                });
+            }
+
+            MadeUpTable.apply(sink, copy);
+            MadeUpTable.apply(sink, table.write(Row.of(2)));
+
+            assertThat(table.statements.stream().anyMatch(sql -> sql.contains("RENAME")))
+                    .isEqualTo(locked);
+            assertThat(table.hive("SHOW TABLES")).containsExactly("t");
+            assertThat(table.hive("SELECT id FROM t")).containsExactlyInAnyOrder("1", "2");
+        }
     }
 }
