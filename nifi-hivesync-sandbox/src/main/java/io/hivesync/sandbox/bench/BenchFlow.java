@@ -8,6 +8,7 @@ import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.MirrorFlow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
@@ -22,6 +23,7 @@ import java.util.Optional;
 /** A shipped template on a database of its own. The sink runs throughout, and capture only when asked, so backlogs form. */
 final class BenchFlow implements AutoCloseable {
     private final Stack stack;
+    private final TableFormat format;
     private final String database;
     private final Connection source;
     private final Group flow;
@@ -30,24 +32,46 @@ final class BenchFlow implements AutoCloseable {
 
     BenchFlow(Stack stack, String database, WritePath path, Map<String, String> sinkProperties)
             throws IOException, SQLException {
+        this(stack, TableFormat.HIVE, database, path, sinkProperties);
+        start();
+    }
+
+    private BenchFlow(
+            Stack stack, TableFormat format, String database, WritePath path, Map<String, String> sinkProperties)
+            throws IOException, SQLException {
         this.stack = stack;
+        this.format = format;
         this.database = database;
-        remove(stack, database);
+        remove(stack, format, database);
         stack.mysql().run("CREATE DATABASE " + database);
         this.source = stack.mysql().connect();
         Items.prepare(source, database);
-        this.flow = importFlow(stack, path, database, database);
+        this.flow = importFlow(stack, format, path, database, database);
         this.capture = flow.processor(CaptureView.TYPE);
         flow.processor(Receipts.SINK).setProperties(sinkProperties);
+    }
+
+    static BenchFlow intoIceberg(
+            Stack stack, String database, Map<String, String> sinkProperties, Map<String, String> serviceProperties)
+            throws IOException, SQLException {
+        BenchFlow mirror = new BenchFlow(stack, TableFormat.ICEBERG, database, WritePath.DIRECT, sinkProperties);
+        mirror.flow.service("IcebergDestination").setProperties(serviceProperties);
+        mirror.start();
+        return mirror;
+    }
+
+    private void start() throws IOException {
         flow.start();
         capture.stop();
     }
 
     /** A stopped flow of one database, in place of any that an interrupted run has left under this name. */
-    static Group importFlow(Stack stack, WritePath path, String name, String database) throws IOException {
+    static Group importFlow(Stack stack, TableFormat format, WritePath path, String name, String database)
+            throws IOException {
         removeFlow(stack, name);
         return MirrorFlow.add(
                 stack,
+                format,
                 path,
                 name,
                 Map.of("Database Pattern", database, "Flow Name", name, "Housekeeping Database", books(database)));
@@ -55,6 +79,14 @@ final class BenchFlow implements AutoCloseable {
 
     Group flow() {
         return flow;
+    }
+
+    void requireMirrored(Items table) throws IOException, SQLException {
+        EqualityCheck.requireEqual(stack, format, table, table.fullName());
+    }
+
+    void requireEachMirrored(List<Items> some) throws IOException, SQLException {
+        EqualityCheck.requireEachMirrored(stack, format, some);
     }
 
     /** A Hive database for tables that are not mirrors. */
@@ -136,7 +168,7 @@ final class BenchFlow implements AutoCloseable {
     @Override
     public void close() throws IOException, SQLException {
         source.close();
-        remove(stack, database);
+        remove(stack, format, database);
     }
 
     private static void removeFlow(Stack stack, String name) throws IOException {
@@ -146,11 +178,15 @@ final class BenchFlow implements AutoCloseable {
         }
     }
 
-    private static void remove(Stack stack, String database) throws IOException, SQLException {
+    private static void remove(Stack stack, TableFormat format, String database) throws IOException, SQLException {
         removeFlow(stack, database);
         stack.mysql().run("DROP DATABASE IF EXISTS " + database);
         for (String name : List.of(database, books(database))) {
-            stack.hive().dropDatabase(name);
+            if (format == TableFormat.HIVE) {
+                stack.hive().dropDatabase(name);
+            } else {
+                stack.hive().dropIcebergDatabase(name);
+            }
         }
     }
 

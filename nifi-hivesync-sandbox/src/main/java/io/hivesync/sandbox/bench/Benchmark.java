@@ -22,7 +22,15 @@ public enum Benchmark {
     TABLES,
     SQLTABLES,
     STATE,
-    PUTHIVEQL;
+    PUTHIVEQL,
+    ICEBERGCOPY,
+    ICEBERGMIXED,
+    ICEBERGSCAN,
+    ICEBERGTABLES;
+
+    public boolean needsLakeNar() {
+        return compareTo(ICEBERGCOPY) >= 0;
+    }
 
     /** Fails if the result is wrong. */
     public List<Measurement> run(Rig rig) throws IOException, SQLException {
@@ -43,6 +51,10 @@ public enum Benchmark {
             case SQLTABLES -> ManyTables.sql(rig);
             case STATE -> LargeState.run(rig);
             case PUTHIVEQL -> PutHiveQlBenchmark.run(rig.stack());
+            case ICEBERGCOPY -> rig.iceberg().firstCopy();
+            case ICEBERGMIXED -> rig.iceberg().mixedBacklog();
+            case ICEBERGSCAN -> SteadyLake.run(rig);
+            case ICEBERGTABLES -> ManyTables.iceberg(rig);
         };
     }
 

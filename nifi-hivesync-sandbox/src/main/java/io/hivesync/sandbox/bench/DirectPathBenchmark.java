@@ -24,7 +24,7 @@ final class DirectPathBenchmark {
         mirror.settle();
         Items table = mirror.load(COPIED, rows);
         Duration time = rig.timed(Benchmark.COPY, () -> mirror.catchUp(table));
-        EqualityCheck.requireMirrored(rig.stack(), table);
+        mirror.requireMirrored(table);
         return List.of(
                 new Measurement("Into Hive, first copy", rows, time).atLeast(1.5, Peers.snapshot(rig, table, rows)));
     }
@@ -37,7 +37,7 @@ final class DirectPathBenchmark {
         FilePosition start = mirror.binlogEnd();
         table.mix(rows);
         Duration time = rig.timed(Benchmark.MIXED, () -> mirror.catchUp(table));
-        EqualityCheck.requireMirrored(rig.stack(), table);
+        mirror.requireMirrored(table);
         return List.of(new Measurement("Into Hive, " + what, rows, time)
                 .atLeast(0.75, Peers.stream(rig, what, table, start, rows)));
     }
@@ -48,7 +48,7 @@ final class DirectPathBenchmark {
         Items table = mirror.table(GROWING, 0);
         table.insert(rows, rows);
         Duration time = rig.timed(Benchmark.TRANSACTION, () -> mirror.catchUp(table));
-        EqualityCheck.requireMirrored(rig.stack(), table);
+        mirror.requireMirrored(table);
         return List.of(new Measurement("Into Hive, one transaction", rows, time)
                 .mustReach(new Measurement.Bar("1 GB heap", rig.hasSmallHeap())));
     }

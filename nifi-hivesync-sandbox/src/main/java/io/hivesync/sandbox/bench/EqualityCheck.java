@@ -3,7 +3,9 @@ package io.hivesync.sandbox.bench;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.sandbox.Stack;
+import io.hivesync.sandbox.hive.ScriptSession;
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
@@ -21,39 +23,51 @@ final class EqualityCheck {
             + " CAST(price * 100 AS SIGNED), TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM at)), body))) FROM ";
     private static final String OF_HIVE_ROW = "CRC32(CONCAT_WS('|', CAST(id AS STRING), name,"
             + " CAST(n AS STRING), CAST(CAST(price * 100 AS BIGINT) AS STRING), CAST(`at` AS STRING), body))";
-    private static final String NO_CACHE = "SET hive.query.results.cache.enabled=false";
+    private static final String OF_TRINO_ROW =
+            "crc32(to_utf8(concat_ws('|', CAST(id AS varchar), name, CAST(n AS varchar),"
+                    + " CAST(CAST(price * 100 AS bigint) AS varchar), rtrim(rtrim(CAST(\"at\" AS varchar), '0'), '.'), body)))";
 
     private EqualityCheck() {}
 
-    static void requireMirrored(Stack stack, Items table) throws IOException, SQLException {
-        requireEqual(stack, table, table.fullName());
-    }
-
-    static void requireEqual(Stack stack, Items table, String hiveTable) throws IOException, SQLException {
-        Terminal.say("  Checking " + hiveTable);
+    static void requireEqual(Stack stack, TableFormat format, Items table, String target)
+            throws IOException, SQLException {
+        Terminal.say("  Checking " + target);
         String source = stack.mysql()
                 .run(OF_SOURCE + table.fullName(), "--skip-column-names")
                 .strip();
-        requireSame(
-                hiveTable,
-                query(stack, "SELECT COUNT(*), SUM(" + OF_HIVE_ROW + ") FROM " + hiveTable)
-                        .get(0),
-                source);
+        String sums = "SELECT COUNT(*), SUM(" + ofRow(format) + ") FROM " + target;
+        requireSame(target, ScriptSession.run(connect(stack, format), sums).get(0), source);
+    }
+
+    private static String ofRow(TableFormat format) {
+        return format == TableFormat.HIVE ? OF_HIVE_ROW : OF_TRINO_ROW;
+    }
+
+    /** Hive's cache can answer with the rows of a dropped table of the same name, from an earlier run. */
+    private static Connection connect(Stack stack, TableFormat format) throws IOException, SQLException {
+        if (format != TableFormat.HIVE) {
+            return stack.trino().connect(format);
+        }
+        Connection connection = stack.hive().connect();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET hive.query.results.cache.enabled=false");
+        }
+        return connection;
     }
 
     /** Checks many small tables. Their rows' CRCs are added up here, since a sum in Hive would start a job for each table. */
-    static void requireEachMirrored(Stack stack, List<Items> tables) throws IOException, SQLException {
+    static void requireEachMirrored(Stack stack, TableFormat format, List<Items> tables)
+            throws IOException, SQLException {
         Terminal.say("  Checking each table");
         String script =
                 tables.stream().map(table -> OF_SOURCE + table.fullName() + ";").collect(joining("\n"));
         Iterator<String> ofSource =
                 stack.mysql().run(script, "--skip-column-names").lines().iterator();
-        try (Connection connection = stack.hive().connect();
-                Statement hive = connection.createStatement()) {
-            hive.execute(NO_CACHE);
+        try (Connection connection = connect(stack, format);
+                Statement reader = connection.createStatement()) {
             for (Items table : tables) {
                 LongSummaryStatistics crcs = new LongSummaryStatistics();
-                try (ResultSet rows = hive.executeQuery("SELECT " + OF_HIVE_ROW + " FROM " + table.fullName())) {
+                try (ResultSet rows = reader.executeQuery("SELECT " + ofRow(format) + " FROM " + table.fullName())) {
                     while (rows.next()) {
                         crcs.accept(rows.getLong(1));
                     }
@@ -63,15 +77,14 @@ final class EqualityCheck {
         }
     }
 
-    private static void requireSame(String hiveTable, String hive, String source) throws StackException {
-        if (!hive.equals(source)) {
-            throw new StackException("Hive's " + hiveTable + " differs from the source. Its count and checksum are "
-                    + hive + ", and the source's are " + source + ".");
+    private static void requireSame(String target, String found, String source) throws StackException {
+        if (!found.equals(source)) {
+            throw new StackException(target + " differs from the source. Its count and checksum are " + found
+                    + ", and the source's are " + source + ".");
         }
     }
 
-    /** Hive's cache can answer with the rows of a dropped table of the same name, from an earlier run. */
     static List<String> query(Stack stack, String sql) throws IOException, SQLException {
-        return stack.hive().run(NO_CACHE + ";\n" + sql);
+        return ScriptSession.run(connect(stack, TableFormat.HIVE), sql);
     }
 }

@@ -6,6 +6,7 @@ import io.hivesync.sandbox.canvas.Processor;
 import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.host.TableFormat;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -31,7 +32,8 @@ final class InsertBacklog {
 
     /** Runs a second flow's capture, and leaves the backlog to the first. */
     List<Measurement> captureAlone() throws IOException, SQLException {
-        Group flow = BenchFlow.importFlow(rig.stack(), WritePath.DIRECT, "hivesync_bench_capture", table.database());
+        Group flow = BenchFlow.importFlow(
+                rig.stack(), TableFormat.HIVE, WritePath.DIRECT, "hivesync_bench_capture", table.database());
         Duration time;
         try {
             Processor capture = flow.processor(CaptureView.TYPE);
@@ -54,7 +56,7 @@ final class InsertBacklog {
 
     List<Measurement> endToEnd() throws IOException, SQLException {
         Duration time = rig.timed(Benchmark.INSERTS, () -> rig.direct().catchUp(table));
-        EqualityCheck.requireMirrored(rig.stack(), table);
+        rig.direct().requireMirrored(table);
         return List.of(new Measurement("Into Hive, inserts", rows, time).atLeast(1.5, debezium()));
     }
 

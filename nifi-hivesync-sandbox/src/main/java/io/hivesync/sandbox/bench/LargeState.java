@@ -11,6 +11,7 @@ import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.flow.CaptureView;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
@@ -46,7 +47,7 @@ final class LargeState {
     static List<Measurement> run(Rig rig) throws IOException, SQLException {
         String drop = "SET sql_log_bin = 0; DROP DATABASE IF EXISTS " + DATABASE + ";";
         rig.stack().mysql().run(drop + "CREATE DATABASE " + DATABASE);
-        Group flow = BenchFlow.importFlow(rig.stack(), WritePath.DIRECT, DATABASE, DATABASE);
+        Group flow = BenchFlow.importFlow(rig.stack(), TableFormat.HIVE, WritePath.DIRECT, DATABASE, DATABASE);
         try {
             return new LargeState(rig, flow).measure();
         } finally {

@@ -1,7 +1,6 @@
 package io.hivesync.sandbox.bench;
 
 import io.hivesync.sandbox.bench.Receipts.Receipt;
-import io.hivesync.sandbox.host.Poll;
 import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
@@ -12,16 +11,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 
 /** How long changes take to be committed in Hive on the direct path. */
 final class Latency {
-    private static final String STEADY = "steady";
-    private static final int ROWS = 1_000_000;
+    static final String STEADY = "steady";
+    static final int ROWS = 1_000_000;
     private static final int MANY_ROWS = 10_000_000;
 
-    private static final int CHANGES = 600_000;
+    static final int CHANGES = 600_000;
     private static final int PER_TRANSACTION = 10;
     private static final Duration PACE = Duration.ofMillis(10);
     private static final Duration POLL = Duration.ofSeconds(5);
@@ -38,12 +35,11 @@ final class Latency {
         BenchFlow mirror = rig.direct();
         Items table = mirror.table(STEADY, rig.rows(ROWS));
         Measurement merge = PlainHive.smallMerge(rig, mirror, table);
-        int transactions = rig.rows(CHANGES) / PER_TRANSACTION;
-        Terminal.say("  1,000 changes a second for "
-                + PACE.multipliedBy(transactions).toSeconds() + " s");
+        int changes = rig.rows(CHANGES);
+        int transactions = changes / PER_TRANSACTION;
         List<Duration> delays =
-                mirror.whileCapturing(() -> rig.timed(Benchmark.LATENCY, () -> delays(mirror, table, transactions)));
-        EqualityCheck.requireMirrored(rig.stack(), table);
+                mirror.whileCapturing(() -> rig.timed(Benchmark.LATENCY, () -> delays(mirror, table, changes)));
+        mirror.requireMirrored(table);
         int fifth = transactions / 5;
         String what = "Source commit to Hive commit, ";
         Measurement first =
@@ -57,24 +53,22 @@ final class Latency {
                         .atMost(STEADY_RATIO, first));
     }
 
-    private static List<Duration> delays(BenchFlow mirror, Items table, int transactions) throws IOException {
+    private static List<Duration> delays(BenchFlow mirror, Items table, int changes) throws IOException {
         Receipts receipts = Receipts.ofHiveCommits(mirror.flow());
-        FutureTask<List<Instant>> writer = new FutureTask<>(() -> write(table, transactions));
-        Thread thread = new Thread(writer);
-        thread.start();
-        try {
-            while (!writer.isDone()) {
-                thread.join(POLL.toMillis());
+        try (Background<List<Instant>> writer = writeSteadily(table, changes)) {
+            while (!writer.endsWithin(POLL)) {
                 receipts.poll();
             }
-            return delays(writer.get(), receipts.await(table, table.takeUnsent()));
-        } catch (ExecutionException e) {
-            throw new StackException("Cannot write the changes: " + e.getCause(), e);
-        } catch (InterruptedException e) {
-            throw Poll.interrupted();
-        } finally {
-            writer.cancel(true);
+            return delays(writer.result(), receipts.await(table, table.takeUnsent()));
         }
+    }
+
+    /** Begins to commit 1,000 mixed changes a second. The result has the time of each transaction's COMMIT. */
+    static Background<List<Instant>> writeSteadily(Items table, int changes) {
+        int transactions = changes / PER_TRANSACTION;
+        Terminal.say("  1,000 changes a second for "
+                + PACE.multipliedBy(transactions).toSeconds() + " s");
+        return new Background<>(() -> write(table, transactions));
     }
 
     /** Returns, for each transaction, the time until the commit of the batch that holds its last change. */
@@ -117,8 +111,8 @@ final class Latency {
             }
             return median(large, intoLarge).atMost(1.5, median(small, intoSmall));
         }));
-        EqualityCheck.requireMirrored(rig.stack(), small);
-        EqualityCheck.requireMirrored(rig.stack(), large);
+        mirror.requireMirrored(small);
+        mirror.requireMirrored(large);
         return List.of(result);
     }
 

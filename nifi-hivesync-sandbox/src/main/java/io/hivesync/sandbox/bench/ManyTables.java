@@ -29,27 +29,48 @@ final class ManyTables {
         return run(rig, Benchmark.SQLTABLES, WritePath.SQL, rig.tables(ON_SQL_PATH), 1, 1);
     }
 
+    static List<Measurement> iceberg(Rig rig) throws IOException, SQLException {
+        int count = rig.tables(ON_DIRECT_PATH);
+        Measurement.Bar bar = new Measurement.Bar("1 GB heap", rig.hasSmallHeap());
+        try (BenchFlow mirror = BenchFlow.intoIceberg(rig.stack(), DATABASE + "_iceberg", Map.of(), Map.of())) {
+            warmUp(mirror, count);
+            return time(rig, Benchmark.ICEBERGTABLES, mirror, count, "in Iceberg").stream()
+                    .map(line -> line.mustReach(bar))
+                    .toList();
+        }
+    }
+
     private static List<Measurement> run(
             Rig rig, Benchmark benchmark, WritePath path, int count, double copyBar, double changeBar)
             throws IOException, SQLException {
         rig.requireSmallHeap();
         try (BenchFlow mirror = new BenchFlow(rig.stack(), DATABASE, path, Map.of())) {
-            Terminal.say("  Warming up");
-            List<Items> warm = load(mirror, "warm", Math.min(count, WARM_UP_TABLES));
-            mirrorAll(mirror);
-            afterRestart(mirror, () -> changeEach(mirror, warm));
-            Measurement merges = PlainHive.mergeEach(rig, mirror, warm.get(0), count);
-
-            List<Items> tables = load(mirror, "t", count);
-            Duration copy = rig.timed(benchmark, () -> mirrorAll(mirror));
-            Duration change = afterRestart(mirror, () -> rig.timed(benchmark, () -> changeEach(mirror, tables)));
-            EqualityCheck.requireEachMirrored(rig.stack(), tables);
-            String what = String.format(
-                    Locale.ROOT, "%,d tables on the %s path, ", count, path == WritePath.SQL ? "SQL" : "direct");
-            return List.of(
-                    Measurement.delay(what + "first mirror", copy).atMost(copyBar, merges),
-                    Measurement.delay(what + "one change each", change).atMost(changeBar, merges));
+            Measurement merges = PlainHive.mergeEach(rig, mirror, warmUp(mirror, count), count);
+            List<Measurement> lines = time(
+                    rig, benchmark, mirror, count, path == WritePath.SQL ? "on the SQL path" : "on the direct path");
+            return List.of(lines.get(0).atMost(copyBar, merges), lines.get(1).atMost(changeBar, merges));
         }
+    }
+
+    /** Returns one of the tables that it has used. */
+    private static Items warmUp(BenchFlow mirror, int count) throws IOException, SQLException {
+        Terminal.say("  Warming up");
+        List<Items> warm = load(mirror, "warm", Math.min(count, WARM_UP_TABLES));
+        mirrorAll(mirror);
+        afterRestart(mirror, () -> changeEach(mirror, warm));
+        return warm.get(0);
+    }
+
+    /** Returns the time of the first mirror, and that of one change in each table. */
+    private static List<Measurement> time(Rig rig, Benchmark benchmark, BenchFlow mirror, int count, String where)
+            throws IOException, SQLException {
+        List<Items> tables = load(mirror, "t", count);
+        Duration copy = rig.timed(benchmark, () -> mirrorAll(mirror));
+        Duration change = afterRestart(mirror, () -> rig.timed(benchmark, () -> changeEach(mirror, tables)));
+        mirror.requireEachMirrored(tables);
+        String what = String.format(Locale.ROOT, "%,d tables %s, ", count, where);
+        return List.of(
+                Measurement.delay(what + "first mirror", copy), Measurement.delay(what + "one change each", change));
     }
 
     private static List<Items> load(BenchFlow mirror, String prefix, int count) throws IOException, SQLException {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One line of the table.
  *
  * @param rows 0 for a delay, which has no rate
+ * @param time zero for a count of other things than rows, which has no rate either
  * @param base the line that this one is compared with
  */
 public record Measurement(
@@ -28,6 +29,10 @@ public record Measurement(
         return new Measurement(what, 0, time);
     }
 
+    static Measurement count(String what, long count) {
+        return new Measurement(what, count, Duration.ZERO);
+    }
+
     Measurement beside(Measurement other) {
         return new Measurement(what, rows, time, other, bar);
     }
@@ -45,11 +50,18 @@ public record Measurement(
     }
 
     boolean hasRate() {
-        return rows > 0;
+        return rows > 0 && !isCount();
     }
 
-    /** Returns the ratio of the two rates or, for delays, of the two times. */
+    boolean isCount() {
+        return time.isZero();
+    }
+
+    /** Returns the ratio of the two rates, times or counts. */
     double ratioTo(Measurement other) {
+        if (isCount()) {
+            return (double) rows / other.rows;
+        }
         return hasRate() ? rowsPerSecond() / other.rowsPerSecond() : seconds() / other.seconds();
     }
 

@@ -3,6 +3,7 @@ package io.hivesync.sandbox.bench;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.sandbox.host.StackException;
+import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.Connection;
@@ -69,7 +70,7 @@ final class PlainHive {
             rig.awaitQuiet();
             time = time(hive, merge);
         }
-        EqualityCheck.requireEqual(rig.stack(), table, target);
+        EqualityCheck.requireEqual(rig.stack(), TableFormat.HIVE, table, target);
         return new Measurement(what, table.keysUsed(), time);
     }
 
@@ -114,7 +115,7 @@ final class PlainHive {
                 time = i < WARM_UP_MERGES ? time : time.plus(one);
             }
         }
-        EqualityCheck.requireEqual(rig.stack(), table, mirror.books() + ".by_hand_" + WARM_UP_MERGES);
+        EqualityCheck.requireEqual(rig.stack(), TableFormat.HIVE, table, mirror.books() + ".by_hand_" + WARM_UP_MERGES);
         return Measurement.delay(what, time.multipliedBy(tables).dividedBy(BARE_MERGES));
     }
 

@@ -33,6 +33,7 @@ public final class Rig implements AutoCloseable {
     private final String usualBufferPool;
     private @Nullable BenchFlow direct;
     private @Nullable InsertBacklog backlog;
+    private @Nullable IcebergBenchmark iceberg;
 
     interface Work<T> {
         T run() throws IOException, SQLException;
@@ -99,6 +100,13 @@ public final class Rig implements AutoCloseable {
         return direct;
     }
 
+    IcebergBenchmark iceberg() throws IOException, SQLException {
+        if (iceberg == null) {
+            iceberg = new IcebergBenchmark(this);
+        }
+        return iceberg;
+    }
+
     InsertBacklog backlog() throws IOException, SQLException {
         if (backlog == null) {
             backlog = new InsertBacklog(this);
@@ -155,6 +163,9 @@ public final class Rig implements AutoCloseable {
         try {
             if (direct != null) {
                 direct.close();
+            }
+            if (iceberg != null) {
+                iceberg.close();
             }
         } finally {
             stack.mysql().run("SET GLOBAL innodb_buffer_pool_size = " + usualBufferPool);

@@ -24,7 +24,7 @@ final class SqlPathBenchmark {
             Items table = mirror.table("staged", 0);
             table.insert(rows, Items.PER_TRANSACTION);
             Duration time = rig.timed(Benchmark.STAGED, () -> mirror.catchUp(table));
-            EqualityCheck.requireMirrored(rig.stack(), table);
+            mirror.requireMirrored(table);
             return List.of(new Measurement("SQL path with staged files, inserts", rows, time)
                     .atLeast(0.5, PlainHive.stagedMerge(rig, mirror, table)));
         }
@@ -39,7 +39,7 @@ final class SqlPathBenchmark {
                     "SQL path with staged files, first copy",
                     rows,
                     rig.timed(Benchmark.VERIFY, () -> mirror.catchUp(table)));
-            EqualityCheck.requireMirrored(rig.stack(), table);
+            mirror.requireMirrored(table);
             Duration time = mirror.whileCapturing(() -> rig.timed(Benchmark.VERIFY, () -> {
                 Instant start = Instant.now();
                 VerifyOnce.Result result = VerifyOnce.run(mirror.flow(), Map.of("Tables", ".*\\.verified"));
@@ -69,7 +69,7 @@ final class SqlPathBenchmark {
             Duration copy = rig.timed(Benchmark.SQL, () -> mirror.catchUp(table));
             table.mix(rows);
             Duration mixed = rig.timed(Benchmark.SQL, () -> mirror.catchUp(table));
-            EqualityCheck.requireMirrored(rig.stack(), table);
+            mirror.requireMirrored(table);
             return List.of(
                     new Measurement("SQL path with literals, first copy", rows, copy),
                     new Measurement("SQL path with literals, 50% updates and 10% deletes", rows, mixed));

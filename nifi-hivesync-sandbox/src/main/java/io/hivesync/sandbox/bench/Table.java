@@ -44,11 +44,14 @@ public final class Table {
         return List.of(
                 String.valueOf(lines.indexOf(line) + 1),
                 line.what(),
-                line.hasRate() ? String.format(Locale.ROOT, "%,d", line.rows()) : "",
-                String.format(Locale.ROOT, "%.3f", line.seconds()),
+                line.rows() > 0 ? String.format(Locale.ROOT, "%,d", line.rows()) : "",
+                line.isCount() ? "" : String.format(Locale.ROOT, "%.3f", line.seconds()),
                 line.hasRate() ? Measurement.rounded(line.rowsPerSecond()) : "",
                 base == null ? "" : Measurement.rounded(line.ratioTo(base)),
-                base == null ? "" : (line.hasRate() ? "rate of " : "time of ") + (lines.indexOf(base) + 1),
+                base == null
+                        ? ""
+                        : (line.hasRate() ? "rate of " : line.isCount() ? "count of " : "time of ")
+                                + (lines.indexOf(base) + 1),
                 bar == null ? "" : bar.text(),
                 bar == null ? "" : bar.reached() ? "yes" : "NO");
     }

@@ -18,6 +18,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,7 +38,7 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--tables",
             paramLabel = "COUNT",
-            description = "How many tables there are in tables, sqltables and state.")
+            description = "How many tables there are in the benchmarks of many tables.")
     @Nullable
     Integer tables;
 
@@ -58,6 +59,10 @@ final class BenchCommand implements Callable<Integer> {
             throw new StackException("--tables takes a number from 1 up.");
         }
         Stack stack = Stack.ofCommandLine();
+        Set<Benchmark> chosen = names.isEmpty() ? EnumSet.allOf(Benchmark.class) : EnumSet.copyOf(names);
+        if (chosen.stream().anyMatch(Benchmark::needsLakeNar)) {
+            stack.nifi().addLakeNar();
+        }
         stack.up();
         List<Measurement> lines = new ArrayList<>();
         // A flow of every database would capture the benchmarks' rows too, and take their cores.
@@ -66,7 +71,7 @@ final class BenchCommand implements Callable<Integer> {
             paused.get().stop();
         }
         try (Rig rig = new Rig(stack, scale, tables == null ? OptionalInt.empty() : OptionalInt.of(tables), profiles)) {
-            for (Benchmark benchmark : names.isEmpty() ? EnumSet.allOf(Benchmark.class) : EnumSet.copyOf(names)) {
+            for (Benchmark benchmark : chosen) {
                 Terminal.say("Benchmark " + benchmark);
                 lines.addAll(benchmark.run(rig));
             }

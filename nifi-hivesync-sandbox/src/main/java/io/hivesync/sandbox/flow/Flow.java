@@ -157,7 +157,7 @@ public enum Flow {
     private Group add(Stack stack) throws IOException {
         stack.hive().prepareHousekeeping("hivesync");
         return switch (this) {
-            case MIRROR -> MirrorFlow.addWhole(stack, stack.writePath(), groupName(), Map.of());
+            case MIRROR -> MirrorFlow.addWhole(stack, stack.target(), stack.writePath(), groupName(), Map.of());
             case CHANGE_LOG ->
                 importTemplate(
                         stack, groupName(), Map.of("Max Concurrent Merges", "2", "Minimum Merge Interval", "1 sec"));

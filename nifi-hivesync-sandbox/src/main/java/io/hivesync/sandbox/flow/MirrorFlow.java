@@ -29,14 +29,21 @@ public final class MirrorFlow {
      */
     public static Group add(Stack stack, WritePath path, String name, Map<String, String> overrides)
             throws IOException {
-        Group group = addWhole(stack, path, name, overrides);
+        return add(stack, stack.target(), path, name, overrides);
+    }
+
+    /** Imports the template of a format that need not be the stack's. Only Hive has two write paths. */
+    public static Group add(Stack stack, TableFormat format, WritePath path, String name, Map<String, String> overrides)
+            throws IOException {
+        Group group = addWhole(stack, format, path, name, overrides);
         group.processor(VerifyOnce.TYPE).disable();
         return group;
     }
 
-    static Group addWhole(Stack stack, WritePath path, String name, Map<String, String> overrides) throws IOException {
+    static Group addWhole(Stack stack, TableFormat format, WritePath path, String name, Map<String, String> overrides)
+            throws IOException {
         Map<String, String> parameters = new HashMap<>(Map.of("Max Concurrent Merges", "2"));
-        if (stack.target() == TableFormat.ICEBERG) {
+        if (format == TableFormat.ICEBERG) {
             parameters.putAll(Map.of("Catalog URI", stack.hive().metastoreUri(), "Minimum Merge Interval", "1 sec"));
             parameters.putAll(overrides);
             return Flow.importTemplate(stack, ICEBERG, name, parameters);

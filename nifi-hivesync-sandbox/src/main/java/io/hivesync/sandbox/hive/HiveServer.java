@@ -1,6 +1,9 @@
 package io.hivesync.sandbox.hive;
 
 import com.google.common.collect.Iterables;
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.sandbox.download.OldJdk;
 import io.hivesync.sandbox.host.CleanPath;
 import io.hivesync.sandbox.host.Folders;
@@ -12,6 +15,7 @@ import io.hivesync.sandbox.host.Resources;
 import io.hivesync.sandbox.host.Server;
 import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.mysql.MySqlServer;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -165,6 +169,21 @@ public final class HiveServer extends Server {
         // Hive 4.0.1 can leave the folder of a database of very many tables, and then refuses to make that database
         // again.
         Files.deleteIfExists(databaseFolder(name));
+    }
+
+    /** Drops a database of Iceberg tables with their files. This HiveServer2 has no handler for them, so the metastore does it. */
+    public void dropIcebergDatabase(String name) throws IOException {
+        try (HadoopSite site = HadoopSite.open("", "", Identity.LOCAL);
+                Metastore metastore =
+                        new Metastore(site.configuration(), metastoreUri(), Identity.LOCAL, Clock.SYSTEM)) {
+            if (metastore.ask(client -> client.get_databases(name)).contains(name)) {
+                for (String table : metastore.ask(client -> client.get_all_tables(name))) {
+                    metastore.tell(client -> client.drop_table(name, table, false));
+                }
+                metastore.tell(client -> client.drop_database(name, false, false));
+            }
+        }
+        Folders.delete(externalFolder(name));
     }
 
     /** Restarts with settings on top of the usual ones. An empty map brings the usual server back. */

@@ -180,9 +180,16 @@ public final class NifiServer extends Server {
         return TableFormat.named(home.setting("target").orElse(TableFormat.HIVE.toString()));
     }
 
+    /** Gives NiFi the lake NAR from its next start on, whatever the stack's target. */
+    public void addLakeNar() throws IOException {
+        home.exclusively(() -> home.set("nifi.lake", "true"));
+    }
+
     /** Users of Hive alone do not need the lake NAR, so their stack has none. */
     private List<String> nars() throws IOException {
-        return target() == TableFormat.HIVE ? List.of("nifi-hivesync") : List.of("nifi-hivesync", "nifi-hivesync-lake");
+        return target() == TableFormat.HIVE && home.setting("nifi.lake").isEmpty()
+                ? List.of("nifi-hivesync")
+                : List.of("nifi-hivesync", "nifi-hivesync-lake");
     }
 
     private Path deployed(String nar) {
