@@ -126,6 +126,14 @@ public record TableDefinition(
         return hasKey() ? key : allColumns();
     }
 
+    /** Returns the shape of a table that keeps some of the columns. It has no key unless they include all of the key's. */
+    public TableDefinition narrowedTo(List<Column> kept) {
+        List<Integer> places = kept.containsAll(keyColumns())
+                ? keyColumns().stream().map(kept::indexOf).toList()
+                : List.of();
+        return new TableDefinition(version, kept, places, keyBytes, comment);
+    }
+
     public List<Integer> allColumns() {
         return IntStream.range(0, columns.size()).boxed().toList();
     }

@@ -1,6 +1,7 @@
 package io.hivesync.store;
 
 import io.hivesync.model.Batch;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.TableId;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,11 @@ import java.util.Map;
  * sees them. {@link Destination} says what holds on a failure.
  */
 public interface HeldBatches {
+    /** Returns the name of the table that holds them. */
+    static HiveName nameIn(String housekeeping) {
+        return new HiveName(housekeeping, "held");
+    }
+
     /**
      * A held batch.
      *

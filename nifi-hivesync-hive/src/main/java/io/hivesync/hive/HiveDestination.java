@@ -8,13 +8,12 @@ import io.hivesync.hive.ledger.HeldTable;
 import io.hivesync.hive.ledger.HiveLedger;
 import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.hive.ledger.SinkSettings;
-import io.hivesync.hive.leftover.Cleanup;
-import io.hivesync.hive.leftover.LeftoverChecks;
+import io.hivesync.hive.leftover.HiveMadeTables;
 import io.hivesync.hive.log.HiveLogStore;
 import io.hivesync.hive.read.HiveMirrorReader;
 import io.hivesync.hive.schema.MaterializedViews;
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.model.Target;
-import io.hivesync.model.rules.Exclusions;
 import io.hivesync.status.LedgerCache;
 import io.hivesync.status.Zones;
 import io.hivesync.store.Destination;
@@ -24,7 +23,6 @@ import io.hivesync.store.MirrorReader;
 import io.hivesync.store.MirrorStore;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Alarm;
-import io.hivesync.util.Check;
 import io.hivesync.util.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -67,10 +65,9 @@ public final class HiveDestination implements Destination {
         return toRead(hive, flow, housekeeping).reader();
     }
 
-    /** Lists what a flow's tables have of the columns that its captures exclude. */
-    public static List<Check> verify(HiveSession hive, String flow, String housekeeping, List<Exclusions> captures) {
-        HiveDestination destination = toRead(hive, flow, housekeeping);
-        return new LeftoverChecks(hive, destination.settings, destination::ledger).of(captures);
+    /** Returns a flow's tables for a search, which uses only HiveServer2. */
+    public static MadeTables madeTables(HiveSession hive, String flow, String housekeeping) {
+        return toRead(hive, flow, housekeeping).madeTables();
     }
 
     private static HiveDestination toRead(HiveSession hive, String flow, String housekeeping) {
@@ -79,10 +76,14 @@ public final class HiveDestination implements Destination {
         return new HiveDestination(hive, settings, warning -> {}, Clock.SYSTEM);
     }
 
-    /** Returns the work of {@link Cleanup}, which ends with this destination's other steps. */
-    public Upkeep cleanup(Optional<Duration> retention, Cleanup.Host host) {
-        HeldTable held = new HeldTable(hive, settings, compactions, new Fallback(warnings, clock));
-        return new Cleanup(hive, settings, this::ledger, held, retention, host, clock).upkeep();
+    /** Its steps end with this destination's others. */
+    public MadeTables madeTables() {
+        return new HiveMadeTables(
+                hive,
+                settings,
+                this::ledger,
+                () -> new HeldTable(hive, settings, compactions, new Fallback(warnings, clock)),
+                new Compactions(hive, warnings));
     }
 
     @Override

@@ -5,11 +5,14 @@ import io.hivesync.iceberg.files.FileCache;
 import io.hivesync.iceberg.files.LakeScans;
 import io.hivesync.iceberg.ledger.Housekeeping;
 import io.hivesync.iceberg.ledger.LakeFlow;
+import io.hivesync.iceberg.leftover.LakeMadeTables;
 import io.hivesync.iceberg.log.LakeLogs;
 import io.hivesync.iceberg.mirror.LakeMirrors;
 import io.hivesync.iceberg.read.LakeReader;
 import io.hivesync.iceberg.upkeep.LakeUpkeep;
+import io.hivesync.iceberg.upkeep.Purges;
 import io.hivesync.iceberg.write.DayTags;
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.model.Target;
 import io.hivesync.status.LedgerCache;
 import io.hivesync.store.BatchCodec;
@@ -87,6 +90,15 @@ public final class IcebergTables implements Destination {
     @Override
     public MirrorReader reader() {
         return new LakeReader(flow, new LedgerCache(ledger(), clock));
+    }
+
+    /** Its steps end with this destination's others. */
+    public MadeTables madeTables() {
+        return new LakeMadeTables(
+                flow,
+                housekeeping,
+                housekeeping.held(codec),
+                new Purges(settings.upkeep().files(), clock));
     }
 
     @Override

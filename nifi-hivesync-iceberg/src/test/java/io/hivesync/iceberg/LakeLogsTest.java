@@ -62,7 +62,7 @@ class LakeLogsTest extends LakeTrial {
         assertThat(one.prepare(log, List.of(copy), LogScope.USUAL)).isTrue();
         one.append(log, rowsOf(copy).subList(0, 1));
 
-        LogStore other = newWriter(lake, "flow", 2, clock).logs();
+        LogStore other = newWriter(2).logs();
         assertThat(other.prepare(log, List.of(copy, insert), LogScope.USUAL)).isFalse();
         assertThat(other.holdsAll(log, rowsOf(copy))).isFalse();
         other.append(log, rowsOf(insert));

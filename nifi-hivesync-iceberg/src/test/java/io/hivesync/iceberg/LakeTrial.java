@@ -2,12 +2,9 @@ package io.hivesync.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hivesync.format.AvroCodec;
 import io.hivesync.iceberg.catalog.Lake;
-import io.hivesync.iceberg.files.FileCache;
+import io.hivesync.iceberg.testing.LakeContract;
 import io.hivesync.iceberg.testing.RestLake;
-import io.hivesync.iceberg.upkeep.LakeUpkeep;
-import io.hivesync.iceberg.write.DayTags;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -23,13 +20,13 @@ import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
 import io.hivesync.testing.Appliers;
 import io.hivesync.testing.ManualClock;
-import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.junit.jupiter.api.AfterEach;
@@ -38,39 +35,42 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A flow into a catalog of its own, whose source the test plays. */
 abstract class LakeTrial {
-    static final Duration RETENTION = Duration.ofMinutes(3);
+    static final Duration RETENTION = LakeContract.RETENTION;
     static final TableDefinition KEYED = TableDefinition.of(
             List.of(Column.of(1, "id", ColumnType.INT), Column.of(2, "label", ColumnType.TEXT)), List.of(0));
 
     final ManualClock clock = new ManualClock();
+    Path folder;
     RestLake catalog;
     Lake lake;
-    Destination writer;
+    IcebergTables writer;
     BatchApplier applier;
     long sourceTime;
 
     private final Cutter cutter = new Cutter();
     private long number;
 
-    static Destination newWriter(Lake lake, String flow, int format, Clock clock) {
-        IcebergTables.Settings settings = new IcebergTables.Settings(
-                lake,
-                new FileCache(1 << 24),
-                format,
-                new DayTags(ZoneOffset.ofHours(8), Duration.ofDays(7)),
-                new LakeUpkeep.Settings(RETENTION, RETENTION, "db.skipped"::equals));
-        return new IcebergTables(settings, flow, "hivesync", new AvroCodec(), clock);
+    IcebergTables newWriter(int format) {
+        return LakeContract.newWriter(lake, "flow", "hivesync", format, clock);
+    }
+
+    /** Returns properties for the catalog beside its folder. */
+    Map<String, String> catalogProperties() {
+        return Map.of();
     }
 
     @BeforeEach
     void start(@TempDir Path folder) throws Exception {
-        catalog = new RestLake(folder);
+        this.folder = folder;
+        Map<String, String> properties = new HashMap<>(catalogProperties());
+        properties.put("warehouse", folder.toUri().toString());
+        catalog = new RestLake(folder, properties);
         lake = catalog.connect();
         useFormat(2);
     }
 
     void useFormat(int format) throws StoreException {
-        writer = newWriter(lake, "flow", format, clock);
+        writer = newWriter(format);
         applier = Appliers.of(writer, Appliers.FORBIDDEN);
     }
 

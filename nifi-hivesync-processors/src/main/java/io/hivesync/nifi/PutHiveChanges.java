@@ -14,6 +14,7 @@ import io.hivesync.hive.layout.Stager;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.ZoneCheck;
 import io.hivesync.hive.records.RecordSink;
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.nifi.common.Counter;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.DestinationService;
@@ -222,13 +223,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
         return Stream.concat(
                         RecordProperties.validate(context, DIRECT, POOL, COORDINATOR).stream(),
                         Destinations.refuse(
-                                context,
-                                POOL,
-                                DIRECT,
-                                StagingProperties.DIRECTORY,
-                                RecordProperties.TABLE,
-                                ZONE,
-                                CleanupThread.RETENTION)
+                                context, POOL, DIRECT, StagingProperties.DIRECTORY, RecordProperties.TABLE, ZONE)
                                 .stream())
                 .toList();
     }
@@ -292,13 +287,21 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
         }
         Coordinator coordinator = context.getProperty(COORDINATOR).asControllerService(Coordinator.class);
         Destination destination;
+        MadeTables made;
         if (Destinations.areSet(context)) {
             DestinationService.FlowTables tables = Destinations.open(context, coordinator);
             destination = tables.destination();
+            made = tables.made();
             provenance = Provenance.ofCatalog(tables.address());
         } else {
-            destination = startHive(context, coordinator);
+            HiveDestination hive = openHive(context, coordinator);
+            destination = hive;
+            made = hive.madeTables();
+            provenance = Provenance.ofHive(connections(context));
         }
+        CleanupThread started = new CleanupThread(coordinator, getNodeTypeProvider(), getLogger());
+        started.start(context, made);
+        cleanup = started;
         signals = PeriodSignals.of(context, destination.ledger(), coordinator, getLogger());
         sink = new Sink(
                 destination,
@@ -314,7 +317,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                 Clock.SYSTEM);
     }
 
-    private Destination startHive(ProcessContext context, Coordinator coordinator) throws IOException {
+    private HiveDestination openHive(ProcessContext context, Coordinator coordinator) throws IOException {
         DirectWriter direct = context.getProperty(DIRECT).asControllerService(DirectWriter.class);
         SinkSettings hive = new SinkSettings(
                 coordinator.flowName(),
@@ -325,12 +328,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                         ? staging(context, StagingProperties.writer(context.getStateManager()))
                         : null,
                 new AvroCodec());
-        HiveDestination destination = new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM);
-        provenance = Provenance.ofHive(connections(context));
-        CleanupThread started = new CleanupThread(coordinator, getNodeTypeProvider(), getLogger());
-        started.start(context, destination);
-        cleanup = started;
-        return destination;
+        return new HiveDestination(session(context), hive, getLogger()::warn, Clock.SYSTEM);
     }
 
     @Override

@@ -70,13 +70,9 @@ public final class HeldTable implements HeldBatches {
     public HeldTable(HiveSession hive, SinkSettings settings, Compactions compactions, Fallback fallback) {
         this.hive = hive;
         this.settings = settings;
-        this.name = nameIn(settings.housekeeping());
+        this.name = HeldBatches.nameIn(settings.housekeeping());
         this.compactions = compactions;
         this.fallback = fallback;
-    }
-
-    public static HiveName nameIn(String housekeeping) {
-        return new HiveName(housekeeping, "held");
     }
 
     private BatchCodec codec() {

@@ -1,4 +1,4 @@
-/** Drops the tables that were set aside once their time is up, and clears excluded columns from all that a flow has made. */
+/** Finds excluded columns in Hive tables, and takes their values out. */
 @NullMarked
 package io.hivesync.hive.leftover;
 

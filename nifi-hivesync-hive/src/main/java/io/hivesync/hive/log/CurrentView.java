@@ -3,6 +3,7 @@ package io.hivesync.hive.log;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import io.hivesync.columns.LogHistory;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.types.FittedRow;

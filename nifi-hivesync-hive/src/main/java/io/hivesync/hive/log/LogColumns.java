@@ -2,23 +2,19 @@ package io.hivesync.hive.log;
 
 import static java.util.stream.Collectors.joining;
 
+import io.hivesync.columns.LogHistory;
+import io.hivesync.columns.LoggedColumns;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.layout.Erasure;
-import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
-import io.hivesync.model.Names;
-import io.hivesync.model.TableDefinition;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Json;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,31 +45,29 @@ public final class LogColumns {
         return owner.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new LogColumns(
-                        new LogTable(table, false, owner.get(), CommitTimeColumn.ALL), LogHistory.of(table), fed));
+                        new LogTable(table, false, owner.get(), CommitTimeColumn.ALL),
+                        LogHistory.of(table.name(), table.properties()),
+                        fed));
     }
 
     /** Returns whether the newest shape that the log has of a source table still has the column. */
     public boolean stillGets(String origin, String column) {
-        return presentOf(origin).columns().stream().anyMatch(one -> Names.areOfOneColumn(one.name(), column));
+        return columnsOf(origin).stillGets(column);
+    }
+
+    private LoggedColumns columnsOf(String origin) {
+        return LoggedColumns.of(history, origin, fed.contains(origin));
     }
 
     /** Returns where a source table's rows have these columns, under any of their names. What the view still reads is left out. */
     public Erasure find(String origin, Collection<String> columns) {
-        Set<String> viewedNames = new HashSet<>();
-        Set<TableColumn> viewed = new HashSet<>();
-        Set<Integer> present = presentOf(origin).places().keySet();
-        for (TableDefinition shape : shapesOf(origin)) {
-            for (HiveColumn column : log.columnsOf(shape)) {
-                if (present.contains(column.column().id())) {
-                    viewedNames.add(PastColumns.nameOf(column.column()));
-                    log.placeOf(column).ifPresent(viewed::add);
-                }
-            }
-        }
-        PastColumns past = history.past().with(shapesOf(origin), presentOf(origin));
-        Set<String> names = new TreeSet<>();
-        columns.forEach(column -> names.addAll(past.namesOf(column)));
-        names.removeAll(viewedNames);
+        LoggedColumns logged = columnsOf(origin);
+        Set<TableColumn> viewed = logged.shapes().stream()
+                .flatMap(shape -> log.columnsOf(shape).stream())
+                .filter(column -> logged.lasts(column.column()))
+                .flatMap(column -> log.placeOf(column).stream())
+                .collect(Collectors.toSet());
+        Set<String> names = logged.namesOf(columns);
         Set<TableColumn> found = names.stream()
                 .flatMap(this::placesOf)
                 .filter(place -> !viewed.contains(place))
@@ -82,9 +76,9 @@ public final class LogColumns {
         if (!found.isEmpty()) {
             rewritten.put(OwnColumn.OLD.hiveName(), oldWithout(names));
         }
-        if (!found.isEmpty() && names.stream().anyMatch(past.keys()::contains)) {
+        if (!found.isEmpty() && logged.wereInKey(names)) {
             Stream.of(OwnColumn.KEY, OwnColumn.OLD_KEY)
-                    .forEach(key -> rewritten.put(key.hiveName(), onlyWhereViewed(key, origin)));
+                    .forEach(key -> rewritten.put(key.hiveName(), onlyWhereViewed(key, logged)));
         }
         return new Erasure(found, found.stream().map(TableColumn::name).collect(Collectors.toSet()), rewritten);
     }
@@ -114,25 +108,10 @@ public final class LogColumns {
     }
 
     // The view reads only the newest generation, whose key has no excluded column.
-    private String onlyWhereViewed(OwnColumn key, String origin) {
-        LogHistory.Generation newest = history.byOrigin().get(origin);
-        return newest == null || !fed.contains(origin)
-                ? "''"
-                : "IF(" + OwnColumn.LIFE.quoted() + " >= "
-                        + HiveQl.literal(newest.created().toString()) + ", " + key.quoted() + ", '')";
-    }
-
-    private List<TableDefinition> shapesOf(String origin) {
-        LogHistory.Generation newest = history.byOrigin().get(origin);
-        return newest == null
-                ? List.of()
-                : newest.shapes().stream()
-                        .filter(shape -> !shape.columns().isEmpty())
-                        .toList();
-    }
-
-    private TableDefinition presentOf(String origin) {
-        List<TableDefinition> shapes = shapesOf(origin);
-        return shapes.isEmpty() || !fed.contains(origin) ? TableDefinition.NONE : shapes.get(shapes.size() - 1);
+    private static String onlyWhereViewed(OwnColumn key, LoggedColumns logged) {
+        return logged.keysFrom()
+                .map(created -> "IF(" + OwnColumn.LIFE.quoted() + " >= " + HiveQl.literal(created.toString()) + ", "
+                        + key.quoted() + ", '')")
+                .orElse("''");
     }
 }

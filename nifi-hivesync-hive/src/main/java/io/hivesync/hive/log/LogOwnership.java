@@ -1,9 +1,11 @@
 package io.hivesync.hive.log;
 
+import io.hivesync.columns.LogHistory;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Target;
+import io.hivesync.store.LogId;
 import io.hivesync.store.StoreException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -34,13 +36,8 @@ record LogOwnership(String flow, Target.Mode mode, String origin, ZoneId zone) {
             return Optional.of(
                     new LogOwnership(flow, Target.Mode.valueOf(stored.get(MODE)), stored.get(ORIGIN), stored.zone()));
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw changedByHand(table.name());
+            throw LogHistory.changedByHand(table.name());
         }
-    }
-
-    static StoreException changedByHand(HiveName table) {
-        return StoreException.permanent("The hivesync.* properties of " + table
-                + " were changed by hand. Set them back, or rename the table to have a new log begun.");
     }
 
     static StoreException taken(HiveName table, String why) {

@@ -1,6 +1,8 @@
 package io.hivesync.hive.log;
 
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.columns.LateRows;
+import io.hivesync.columns.LogHistory;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.HiveColumn;
@@ -186,7 +188,7 @@ final class OwnLogs {
                 }
             }
         }
-        LogHistory stored = LogHistory.of(log.table());
+        LogHistory stored = LogHistory.of(log.name(), log.table().properties());
         LogHistory history = stored.with(batches);
         if (scope.isWhole()) {
             show(id, log, stored, history);

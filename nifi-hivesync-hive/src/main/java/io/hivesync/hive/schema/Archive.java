@@ -88,11 +88,7 @@ public record Archive(HiveSession hive, TableMaker maker, Ledger ledger) {
                 .filter(wanted)
                 .filter(column -> !ruled.excludes(column.name()))
                 .toList();
-        List<Integer> key = columns.containsAll(shape.keyColumns())
-                ? Lists.transform(shape.keyColumns(), columns::indexOf)
-                : List.of();
-        return MirrorLayout.of(
-                        List.of(new TableDefinition(shape.version(), columns, key, shape.keyBytes(), shape.comment())))
+        return MirrorLayout.of(List.of(shape.narrowedTo(columns)))
                 .spelled(Comparators.max(table.layout().spelling(), ColumnNaming.COMPACTABLE));
     }
 

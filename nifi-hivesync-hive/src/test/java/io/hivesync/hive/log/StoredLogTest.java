@@ -2,6 +2,7 @@ package io.hivesync.hive.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivesync.columns.LogHistory;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Coverage;
 import io.hivesync.model.Phase;

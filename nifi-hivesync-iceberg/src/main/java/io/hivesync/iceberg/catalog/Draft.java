@@ -1,11 +1,13 @@
 package io.hivesync.iceberg.catalog;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.FileFormat;
@@ -16,8 +18,10 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +53,18 @@ public final class Draft implements TableOperations {
     /** Returns how the name of each file begins that HiveSync writes for this table. */
     public static String prefixOf(Table table) {
         return "hivesync-" + table.uuid().toString().substring(0, OWNER_DIGITS) + "-";
+    }
+
+    /** Lists the files that HiveSync has written for a table. Another table may share its folder. */
+    public static Stream<FileInfo> ownFilesOf(Table table) {
+        String prefix = prefixOf(table);
+        return Streams.stream(((SupportsPrefixOperations) table.io()).listPrefix(table.location() + "/"))
+                .filter(file -> nameOf(file.location()).startsWith(prefix));
+    }
+
+    /** Returns the name of a file. Those of HiveSync's files are unique, while a file system may spell a location in several ways. */
+    public static String nameOf(String location) {
+        return location.substring(location.lastIndexOf('/') + 1);
     }
 
     /** Returns the table with the changes so far. Its own commits go into the draft. */

@@ -15,12 +15,15 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FSError;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -129,6 +132,11 @@ public final class Lake implements Closeable {
         }
     }
 
+    /** Returns whether a step has failed because its table was dropped or renamed. */
+    public static boolean hasGone(StoreException failure) {
+        return failure.getCause() instanceof NoSuchTableException;
+    }
+
     private synchronized Catalog catalog() {
         catalog = catalog == null ? connector.apply(files) : catalog;
         return catalog;
@@ -196,9 +204,30 @@ public final class Lake implements Closeable {
         });
     }
 
-    /** Drops a table with its files. */
+    /** Drops a table with its files. Those include the ones that HiveSync wrote for it and that no snapshot lists. */
     public void drop(HiveName name) throws StoreException {
-        call("drop " + name, () -> catalog().dropTable(idOf(name), true));
+        Optional<LakeTable> found = find(name);
+        if (found.isPresent()) {
+            Table last = found.get().seen();
+            call("drop " + name, () -> {
+                catalog().dropTable(idOf(name), true);
+                Draft.ownFilesOf(last).forEach(file -> last.io().deleteFile(file.location()));
+                return true;
+            });
+        }
+    }
+
+    /** Lists a database's tables, which may be of any format. */
+    public Set<String> tablesIn(String database) throws StoreException {
+        return call("list " + database, () -> {
+            try {
+                return catalog().listTables(Namespace.of(database)).stream()
+                        .map(TableIdentifier::name)
+                        .collect(Collectors.toSet());
+            } catch (NoSuchNamespaceException e) {
+                return Set.of();
+            }
+        });
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.hivesync.columns.ColumnNaming;
 import io.hivesync.columns.ShardColumns;
 import io.hivesync.model.Change;
 import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
 import io.hivesync.model.Operation;
@@ -66,6 +67,12 @@ public final class LakeLayout {
                         ColumnNaming.COMPACTABLE.namesOf(definition).stream(),
                         (column, name) -> column.equals(ShardColumns.SOURCE) ? column.name() : name)
                 .toList();
+    }
+
+    /** Returns the name that a source's column has unless another column has it first. */
+    public static String nameOf(String column) {
+        return namesOf(TableDefinition.of(List.of(Column.of(1, column, ColumnType.TEXT)), List.of()))
+                .get(0);
     }
 
     /** Returns the schema of a new table. */

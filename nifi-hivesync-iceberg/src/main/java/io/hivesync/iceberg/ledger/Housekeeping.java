@@ -15,7 +15,8 @@ public final class Housekeeping {
     public Housekeeping(LakeFlow flow) {
         this.flow = flow;
         this.progress = new HousekeepingTable(flow, "progress", LakeLedger.COLUMNS);
-        this.held = new HousekeepingTable(flow, "held", LakeHeld.COLUMNS);
+        this.held = new HousekeepingTable(
+                flow, HeldBatches.nameIn(flow.housekeeping()).table(), LakeHeld.COLUMNS);
         this.status = new StatusTable(flow, new LakeLedger(progress, flow.scans(), () -> {}));
     }
 

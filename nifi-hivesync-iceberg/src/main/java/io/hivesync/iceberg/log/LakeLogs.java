@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import io.hivesync.columns.LateRows;
+import io.hivesync.columns.LogHistory;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.iceberg.catalog.LakeTable;
 import io.hivesync.iceberg.files.RowWriter;
@@ -46,6 +48,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -86,9 +89,18 @@ public final class LakeLogs implements LogStore {
         }
         Set<TableDefinition> shapes =
                 batches.stream().map(Batch::definition).collect(Collectors.toCollection(LinkedHashSet::new));
-        if (!shapes.stream().allMatch(new LogSchema(tableOf(id).seen().schema())::takes)) {
+        LakeTable table = tableOf(id);
+        if (!shapes.stream().allMatch(new LogSchema(table.seen().schema())::takes)
+                || !batches.stream()
+                        .allMatch(LogHistory.of(table.name(), table.seen().properties())::knows)) {
             change(id, draft -> {
                 shapes.forEach(shape -> new LogSchema(draft.table().schema()).extend(draft.table(), shape));
+                UpdateProperties update = draft.table().updateProperties();
+                LogHistory.of(table.name(), draft.table().properties())
+                        .with(batches)
+                        .toProperties()
+                        .forEach(update::set);
+                update.commit();
                 return true;
             });
         }
@@ -168,13 +180,15 @@ public final class LakeLogs implements LogStore {
 
     @Override
     public void append(LogId id, List<LogRow> rows) throws StoreException {
+        HiveName name = tableOf(id).name();
         change(id, draft -> {
             Collection<LogRow> missing = missingOf(rows, draft.table());
             if (!missing.isEmpty()) {
                 LogSchema schema = new LogSchema(draft.table().schema());
+                LateRows late = new LateRows(LogHistory.of(name, draft.table().properties()));
                 AppendFiles append = draft.table().newAppend();
                 try (RowWriter writer = new RowWriter(draft)) {
-                    missing.forEach(row -> writer.write(schema.encode(row)));
+                    missing.forEach(row -> writer.write(schema.encode(late.withoutExcluded(row))));
                     writer.finish().forEach(append::appendFile);
                 }
                 append.commit();

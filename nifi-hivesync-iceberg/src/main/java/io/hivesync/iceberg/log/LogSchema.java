@@ -20,7 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -33,14 +35,14 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a change log. As in Hive, one is never renamed or dropped, and a type that it cannot hold gets another. */
-final class LogSchema {
+public final class LogSchema {
     static final String TIME = Names.OWN_PREFIX + "time";
-    static final String SOURCE = Names.OWN_PREFIX + "source";
+    public static final String SOURCE = Names.OWN_PREFIX + "source";
 
     private static final String OP = Names.OWN_PREFIX + "op";
-    private static final String OLD = Names.OWN_PREFIX + "old";
-    private static final String OLD_KEY = Names.OWN_PREFIX + "old_key";
-    private static final String LIFE = Names.OWN_PREFIX + "life";
+    public static final String OLD = Names.OWN_PREFIX + "old";
+    public static final String OLD_KEY = Names.OWN_PREFIX + "old_key";
+    public static final String LIFE = Names.OWN_PREFIX + "life";
     private static final String VERSION = Names.OWN_PREFIX + "version";
     private static final long MICROS_PER_MILLI = 1_000;
 
@@ -51,7 +53,7 @@ final class LogSchema {
     private final Map<String, Integer> positions = new HashMap<>();
     private final IdentityHashMap<TableDefinition, List<Move>> moves = new IdentityHashMap<>();
 
-    LogSchema(Schema schema) {
+    public LogSchema(Schema schema) {
         this.schema = schema;
         schema.columns().forEach(field -> positions.put(field.name(), positions.size()));
     }
@@ -81,6 +83,21 @@ final class LogSchema {
                 .or(() -> Optional.ofNullable(schema.asStruct().field(name))
                         .filter(own -> own.type().isPrimitiveType()
                                 && TypeUtil.isPromotionAllowed(type, own.type().asPrimitiveType())));
+    }
+
+    /** Returns the columns that have taken source columns of these names, whatever their type, and that take none of this shape. */
+    public List<Types.NestedField> placesOf(Set<String> names, TableDefinition spared) {
+        List<Types.NestedField> taken = Streams.zip(
+                        LakeLayout.namesOf(spared).stream(), spared.columns().stream(), this::placeOf)
+                .flatMap(Optional::stream)
+                .toList();
+        Set<String> spelled = names.stream().map(LakeLayout::nameOf).collect(Collectors.toSet());
+        return schema.columns().stream()
+                .filter(field -> spelled.stream()
+                        .anyMatch(name ->
+                                field.name().equals(name) || field.name().equals(nameWithType(name, field.type()))))
+                .filter(field -> !taken.contains(field))
+                .toList();
     }
 
     boolean takes(TableDefinition shape) {

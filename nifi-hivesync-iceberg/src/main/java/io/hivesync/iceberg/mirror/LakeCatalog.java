@@ -7,6 +7,7 @@ import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.iceberg.layout.Mirror;
 import io.hivesync.iceberg.ledger.LakeFlow;
 import io.hivesync.model.HiveName;
+import io.hivesync.model.Names;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.store.Location;
@@ -21,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides under which name each generation's table is made, and which table readers find under a source table's name. */
-record LakeCatalog(LakeFlow flow, MirrorDirectory tables) implements MirrorCatalog {
+record LakeCatalog(LakeFlow flow, MirrorDirectory tables, Archive archive) implements MirrorCatalog {
     /** The name under which readers find a source table, and the table that has that name now. */
     private record PublicName(HiveName name, @Nullable Mirror holder) {}
 
@@ -109,6 +110,16 @@ record LakeCatalog(LakeFlow flow, MirrorDirectory tables) implements MirrorCatal
     private Mirror place(Mirror successor, PublicName shown, NameHistory history) throws StoreException {
         Mirror holder = shown.holder();
         if (holder != null && tables.isHidden(successor) && !history.hasEnded(holder.id())) {
+            TableDefinition next = successor.state().definition();
+            if (history.copiedOver().anyMatch(old -> old.table().equals(holder.id()))) {
+                archive.keepColumns(
+                        holder,
+                        next,
+                        column -> next.columns().stream()
+                                .anyMatch(other -> Names.areOfOneColumn(other.name(), column.name())));
+            } else {
+                archive.keepTable(holder, next);
+            }
             return tables.install(holder, successor);
         }
         if (holder != null) {

@@ -36,21 +36,22 @@ public final class LakeMirrors implements MirrorStore {
     private final LakeFlow flow;
     private final HeldBatches held;
     private final DayTags tags;
-    private final Ledger ledger;
+    private final Archive archive;
     private final MirrorDirectory directory;
     private final Map<HiveName, ShardTable> shards = new ConcurrentHashMap<>();
 
     public LakeMirrors(LakeFlow flow, Ledger ledger, HeldBatches held, DayTags tags) {
         this.flow = flow;
-        this.ledger = ledger;
+
         this.held = held;
         this.tags = tags;
         this.directory = new MirrorDirectory(flow);
+        this.archive = new Archive(flow, directory, ledger);
     }
 
     @Override
     public MirrorCatalog catalog() {
-        return new LakeCatalog(flow, directory);
+        return new LakeCatalog(flow, directory, archive);
     }
 
     @Override
@@ -63,7 +64,7 @@ public final class LakeMirrors implements MirrorStore {
         return target.existing()
                 ? new RefusedTable(target)
                 : shards.computeIfAbsent(
-                        HiveName.of(target.table()), name -> new ShardTable(flow, directory, ledger, name));
+                        HiveName.of(target.table()), name -> new ShardTable(flow, directory, archive, name));
     }
 
     @Override
@@ -82,7 +83,7 @@ public final class LakeMirrors implements MirrorStore {
                 if (!plan.changesNothing()
                         || isBehind(known, plan.definitions())
                         || tags.areDue(known.table().seen(), plan.reach())) {
-                    change(generation, commit -> commit.apply(plan, tags));
+                    change(generation, plan.definitions(), commit -> commit.apply(plan, tags));
                 }
             }
 
@@ -102,10 +103,16 @@ public final class LakeMirrors implements MirrorStore {
         return directory.known(generation).orElseThrow(() -> StoreException.retryable("Its Iceberg table has gone."));
     }
 
-    private void change(TableId generation, MirrorCommit.Steps steps) throws StoreException {
+    /** @param shapes those that the steps take on */
+    private void change(TableId generation, List<TableDefinition> shapes, MirrorCommit.Steps steps)
+            throws StoreException {
         try {
-            Mirror changed =
-                    directory.remember(MirrorCommit.run(directory.writable(require(generation)), flow.scans(), steps));
+            Mirror mirror = directory.writable(require(generation));
+            if (isBehind(mirror, shapes)) {
+                TableDefinition next = shapes.get(shapes.size() - 1);
+                archive.keepColumns(mirror, next, column -> next.places().containsKey(column.id()));
+            }
+            Mirror changed = directory.remember(MirrorCommit.run(mirror, flow.scans(), steps));
             flow.written().accept(changed.table());
         } catch (StoreException e) {
             directory.forget(generation);
@@ -117,7 +124,7 @@ public final class LakeMirrors implements MirrorStore {
     public Optional<List<MergePlan.Shaped>> children(
             TableId generation, List<TableDefinition> shapes, ChildSearch search) throws StoreException {
         if (isBehind(require(generation), shapes)) {
-            change(generation, commit -> commit.follow(shapes));
+            change(generation, shapes, commit -> commit.follow(shapes));
         }
         try {
             return MirrorScan.of(directory.writable(require(generation)), flow.scans())
@@ -130,7 +137,7 @@ public final class LakeMirrors implements MirrorStore {
 
     @Override
     public void purge(TableId generation, Sequence floor) throws StoreException {
-        change(generation, commit -> commit.purge(generation, floor));
+        change(generation, List.of(), commit -> commit.purge(generation, floor));
     }
 
     /** Each commit and each purge settles what it covers. This clears the tombstones of a table that has had none of those since. */
@@ -140,7 +147,7 @@ public final class LakeMirrors implements MirrorStore {
         for (Mirror mirror : withTombstones().toList()) {
             List<Tombstone> own = byTable.get(mirror.id().key());
             if (own != null) {
-                change(mirror.id(), commit -> commit.settle(own));
+                change(mirror.id(), List.of(), commit -> commit.settle(own));
             }
         }
     }

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.hivesync.columns.ShardColumns;
 import io.hivesync.columns.ShardPlans;
 import io.hivesync.hadoop.metastore.Ownership;
-import io.hivesync.iceberg.files.RowWriter;
-import io.hivesync.iceberg.layout.LakeLayout;
 import io.hivesync.iceberg.layout.Mirror;
 import io.hivesync.iceberg.ledger.LakeFlow;
 import io.hivesync.iceberg.write.MirrorCommit;
@@ -16,8 +14,6 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import io.hivesync.status.StatusEntries;
-import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.SharedTable;
 import io.hivesync.store.StoreException;
@@ -30,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
@@ -39,15 +34,15 @@ import org.jspecify.annotations.Nullable;
 final class ShardTable implements SharedTable {
     private final LakeFlow flow;
     private final MirrorDirectory directory;
-    private final Ledger ledger;
+    private final Archive archive;
     private final HiveName name;
     private final TableId id;
     private volatile @Nullable Mirror known;
 
-    ShardTable(LakeFlow flow, MirrorDirectory directory, Ledger ledger, HiveName name) {
+    ShardTable(LakeFlow flow, MirrorDirectory directory, Archive archive, HiveName name) {
         this.flow = flow;
         this.directory = directory;
-        this.ledger = ledger;
+        this.archive = archive;
         this.name = name;
         this.id = ShardPlans.idOf(name);
     }
@@ -69,11 +64,10 @@ final class ShardTable implements SharedTable {
 
     @Override
     public void create(List<MergePlan> plans) throws StoreException {
-        known = directory.create(name, ownerOf(id), ShardColumns.of(ShardPlans.shapesOf(plans), ZoneOffset.UTC));
-    }
-
-    private Ownership ownerOf(TableId table) {
-        return new Ownership(flow.name(), table, table.first(), ZoneOffset.UTC, false);
+        known = directory.create(
+                name,
+                new Ownership(flow.name(), id, id.first(), ZoneOffset.UTC, false),
+                ShardColumns.of(ShardPlans.shapesOf(plans), ZoneOffset.UTC));
     }
 
     @Override
@@ -123,7 +117,6 @@ final class ShardTable implements SharedTable {
                 .isAfter(row.change().sequence());
     }
 
-    /** A table that has its rows has a snapshot, so a repeat adds none. */
     private void keepAside(List<Purge> dropped) throws StoreException {
         if (dropped.isEmpty()) {
             return;
@@ -133,31 +126,7 @@ final class ShardTable implements SharedTable {
                 .sorted()
                 .collect(joining());
         HiveName aside = HiveName.ofDroppedShards(flow.housekeeping(), name, generations);
-        MirrorScan rows = MirrorScan.of(require(), flow.scans());
-        ledger.append(List.of(), List.of(StatusEntries.kept(aside)));
-        Optional<Mirror> found = directory.read(aside);
-        Mirror kept = found.isPresent()
-                ? found.get()
-                : directory.create(aside, ownerOf(ShardPlans.idOf(aside)), rows.definition());
-        kept.change((draft, state) -> {
-            if (draft.table().currentSnapshot() == null) {
-                LakeLayout.Encoder encoder = LakeLayout.of(
-                                aside, state.definition(), draft.table().schema())
-                        .encoder();
-                Predicate<MergePlan.Shaped> wanted = isBelowFloor(dropped);
-                AppendFiles append = draft.table().newAppend();
-                try (RowWriter writer = new RowWriter(draft)) {
-                    rows.forEach(mayBeBelow(dropped), rows.definition().allColumns(), row -> {
-                        if (wanted.test(row)) {
-                            writer.write(encoder.encode(row));
-                        }
-                    });
-                    writer.finish().forEach(append::appendFile);
-                }
-                append.commit();
-            }
-            return true;
-        });
+        archive.keepShards(require(), aside, mayBeBelow(dropped), isBelowFloor(dropped));
     }
 
     private Mirror require() throws StoreException {

@@ -2,6 +2,7 @@ package io.hivesync.iceberg.upkeep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.hivesync.iceberg.catalog.Draft;
 import io.hivesync.iceberg.catalog.Lake;
@@ -16,6 +17,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -24,6 +28,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
@@ -36,7 +41,7 @@ import org.roaringbitmap.RoaringBitmap;
  * Rewrites small and wasteful files. It reads and writes beside the rounds, and takes its turn only to commit. Rows keep their
  * order, so one that was deleted meanwhile can be deleted from the new file, and a busy table is compacted like an idle one.
  */
-record FileRewriter(LakeTable table, LakeScans scans) {
+public record FileRewriter(LakeTable table, LakeScans scans) {
     private static final int GROUPS_PER_PASS = 20;
     static final int SHARED_DELETE_FILES = 6;
 
@@ -48,16 +53,39 @@ record FileRewriter(LakeTable table, LakeScans scans) {
     /** Returns whether more may be left to do. */
     boolean run() throws StoreException {
         return Lake.call("compact " + table.name(), () -> {
-            boolean rewrote = rewriteData();
-            mergeDeletes();
-            return rewrote;
+            Draft old = table.read();
+            List<FileScanTask> files = scans.plan(old.table());
+            List<List<FileScanTask>> groups = groupsOf(old.table(), files);
+            if (groups.isEmpty()) {
+                mergeDeletes(old, files);
+                return false;
+            }
+            rewrite(old, groups, row -> {}, draft -> {});
+            Draft next = table.read();
+            mergeDeletes(next, scans.plan(next.table()));
+            return true;
         });
     }
 
-    private boolean rewriteData() throws StoreException, IOException {
-        Draft old = table.read();
-        Table before = old.table();
-        List<List<FileScanTask>> groups = scans.plan(before).stream()
+    /** Rewrites the files at these locations with each row edited. It passes over one that has been replaced meanwhile. */
+    public void edit(Set<String> locations, Function<Schema, Consumer<StructLike>> editor) throws StoreException {
+        Lake.call("rewrite " + table.name(), () -> {
+            for (List<String> some : Iterables.partition(locations, GROUPS_PER_PASS)) {
+                Draft old = table.read();
+                List<List<FileScanTask>> groups = scans.plan(old.table()).stream()
+                        .filter(file -> some.contains(file.file().location()))
+                        .map(List::of)
+                        .toList();
+                if (!groups.isEmpty()) {
+                    rewrite(old, groups, editor.apply(old.table().schema()), Purges::outdate);
+                }
+            }
+            return true;
+        });
+    }
+
+    private List<List<FileScanTask>> groupsOf(Table before, List<FileScanTask> all) {
+        return all.stream()
                 .sorted(Comparator.comparing(file -> file.file().dataSequenceNumber()))
                 .collect(Collectors.groupingBy(file -> Deletes.partitionOf(before, file.file())))
                 .values()
@@ -69,22 +97,22 @@ record FileRewriter(LakeTable table, LakeScans scans) {
                                 .stream())
                 .limit(GROUPS_PER_PASS)
                 .toList();
-        if (groups.isEmpty()) {
-            return false;
-        }
+    }
+
+    private void rewrite(Draft old, List<List<FileScanTask>> groups, Consumer<StructLike> edit, Consumer<Table> also)
+            throws StoreException, IOException {
         List<Rewritten> rewritten = new ArrayList<>();
         try {
             for (List<FileScanTask> group : groups) {
-                rewritten.add(rewrite(old, group));
+                rewritten.add(rewrite(old, group, edit));
             }
         } catch (IOException | RuntimeException e) {
             old.discard();
             throw e;
         }
-        if (!table.change(draft -> replace(draft, rewritten))) {
+        if (!table.change(draft -> replace(draft, rewritten, also))) {
             old.discard();
         }
-        return true;
     }
 
     private CompactionChoice.Candidate<FileScanTask> candidateOf(Table before, FileScanTask file) {
@@ -96,7 +124,7 @@ record FileRewriter(LakeTable table, LakeScans scans) {
                 deleted.isEmpty() ? 0 : deleted.cardinality());
     }
 
-    private Rewritten rewrite(Draft old, List<FileScanTask> group) throws IOException {
+    private Rewritten rewrite(Draft old, List<FileScanTask> group, Consumer<StructLike> edit) throws IOException {
         Table before = old.table();
         DataFile first = group.get(0).file();
         List<Source> sources = new ArrayList<>();
@@ -106,6 +134,7 @@ record FileRewriter(LakeTable table, LakeScans scans) {
             for (FileScanTask file : group) {
                 RoaringBitmap copied = new RoaringBitmap();
                 scans.readLive(before, file, before.schema(), (row, position) -> {
+                    edit.accept(row);
                     writer.write(row);
                     copied.add(position);
                 });
@@ -117,7 +146,8 @@ record FileRewriter(LakeTable table, LakeScans scans) {
     }
 
     /** Returns false, with nothing done, if a new copy or another engine has replaced one of the files meanwhile. */
-    private boolean replace(Draft draft, List<Rewritten> rewritten) throws StoreException, IOException {
+    private boolean replace(Draft draft, List<Rewritten> rewritten, Consumer<Table> also)
+            throws StoreException, IOException {
         Table now = draft.table();
         Map<String, FileScanTask> live = byLocation(scans.plan(now));
         RewriteFiles rewrite =
@@ -151,6 +181,7 @@ record FileRewriter(LakeTable table, LakeScans scans) {
         if (!meanwhile.isEmpty()) {
             meanwhile.toDelta().commit();
         }
+        also.accept(now);
         return true;
     }
 
@@ -162,10 +193,8 @@ record FileRewriter(LakeTable table, LakeScans scans) {
      * A commit puts all of a partition's deletes into one file, which a reader must open for each data file. Once there are several,
      * each data file gets one delete file of its own.
      */
-    private void mergeDeletes() throws StoreException, IOException {
-        Draft old = table.read();
+    private void mergeDeletes(Draft old, List<FileScanTask> files) throws StoreException, IOException {
         Table before = old.table();
-        List<FileScanTask> files = scans.plan(before);
         Map<String, DeleteFile> replaced = new HashMap<>(dueDeletes(before, files));
         if (replaced.isEmpty()) {
             return;

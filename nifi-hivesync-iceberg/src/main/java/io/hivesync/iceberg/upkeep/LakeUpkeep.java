@@ -3,6 +3,7 @@ package io.hivesync.iceberg.upkeep;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.hivesync.iceberg.catalog.Lake;
@@ -27,8 +28,8 @@ import java.util.function.Predicate;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** The upkeep of the tables that one sink has written. A table that nothing writes soon costs nothing but a look each day. */
@@ -93,8 +94,8 @@ public final class LakeUpkeep {
                 lookAfter(care, table);
             } catch (StoreException e) {
                 tables.remove(table.name());
-                boolean hasGone = e.getCause() instanceof NoSuchTableException;
-                failure = failure == null && !hasGone ? e : failure;
+
+                failure = failure == null && !Lake.hasGone(e) ? e : failure;
             }
         }
         deleteUnused();
@@ -120,7 +121,9 @@ public final class LakeUpkeep {
             expire(table);
         }
         if (daily) {
-            deleteLater(table, Orphans.of(table, clock.now()));
+            deleteLater(
+                    table,
+                    Collections2.transform(Orphans.of(table, clock.now().minus(Orphans.AGE)), FileInfo::location));
         }
     }
 
@@ -137,18 +140,21 @@ public final class LakeUpkeep {
     }
 
     private void expire(LakeTable table) throws StoreException {
-        if (PropertyUtil.propertyAsBoolean(table.seen().properties(), TableProperties.GC_ENABLED, true)) {
-            deleteLater(table, table.change(draft -> {
-                List<String> locations = new ArrayList<>();
-                draft.table()
-                        .expireSnapshots()
-                        .expireOlderThan(clock.now().minus(settings.snapshots()).toEpochMilli())
-                        .executeDeleteWith(MoreExecutors.newDirectExecutorService())
-                        .deleteWith(locations::add)
-                        .commit();
-                return locations;
-            }));
+        deleteLater(
+                table, table.change(draft -> expire(draft.table(), clock.now().minus(settings.snapshots()))));
+    }
+
+    /** Expires the older snapshots that have no tag, and returns the files that only they needed. */
+    static List<String> expire(Table draft, Instant before) {
+        List<String> locations = new ArrayList<>();
+        if (PropertyUtil.propertyAsBoolean(draft.properties(), TableProperties.GC_ENABLED, true)) {
+            draft.expireSnapshots()
+                    .expireOlderThan(before.toEpochMilli())
+                    .executeDeleteWith(MoreExecutors.newDirectExecutorService())
+                    .deleteWith(locations::add)
+                    .commit();
         }
+        return locations;
     }
 
     private void deleteLater(LakeTable table, Collection<String> locations) {

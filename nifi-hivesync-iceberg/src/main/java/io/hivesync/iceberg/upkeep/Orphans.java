@@ -1,6 +1,5 @@
 package io.hivesync.iceberg.upkeep;
 
-import com.google.common.collect.Streams;
 import io.hivesync.iceberg.catalog.Draft;
 import io.hivesync.iceberg.catalog.Lake;
 import io.hivesync.iceberg.catalog.LakeTable;
@@ -24,7 +23,6 @@ import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileInfo;
-import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** Finds the files that HiveSync wrote for a table and that nothing refers to, as after a crash before a commit. */
 final class Orphans {
@@ -35,27 +33,19 @@ final class Orphans {
 
     private Orphans() {}
 
-    /** Files are compared by their names, which are unique, since a file system may spell a location in several ways. */
-    static Collection<String> of(LakeTable handle, Instant now) throws StoreException {
+    /** Returns those that were made before this time. One that is younger than {@link #AGE} may still be committed. */
+    static Collection<FileInfo> of(LakeTable handle, Instant madeBefore) throws StoreException {
         return Lake.call("look for orphans of " + handle.name(), () -> {
-            Table listed = handle.seen();
-            String prefix = Draft.prefixOf(listed);
-            Map<String, String> old = Streams.stream(
-                            ((SupportsPrefixOperations) listed.io()).listPrefix(listed.location() + "/"))
-                    .filter(file -> nameOf(file.location()).startsWith(prefix)
-                            && file.createdAtMillis() < now.minus(AGE).toEpochMilli())
+            Map<String, FileInfo> old = Draft.ownFilesOf(handle.seen())
+                    .filter(file -> file.createdAtMillis() < madeBefore.toEpochMilli())
                     .limit(MOST)
                     .collect(Collectors.toMap(
-                            file -> nameOf(file.location()), FileInfo::location, (one, other) -> one, HashMap::new));
+                            file -> Draft.nameOf(file.location()), file -> file, (one, other) -> one, HashMap::new));
             if (!old.isEmpty()) {
-                forEachUsed(handle.read().table(), location -> old.remove(nameOf(location)));
+                forEachUsed(handle.read().table(), location -> old.remove(Draft.nameOf(location)));
             }
             return old.values();
         });
-    }
-
-    private static String nameOf(String location) {
-        return location.substring(location.lastIndexOf('/') + 1);
     }
 
     private static void forEachUsed(Table table, Consumer<String> used) throws IOException {

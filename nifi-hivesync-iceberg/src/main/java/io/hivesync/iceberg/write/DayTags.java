@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.iceberg.ManageSnapshots;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Tags a mirror's state at the end of each day. All of a capture's tables have that day's last cut under the same name. */
 public record DayTags(ZoneId zone, Duration retention) {
     private static final String DAY = "hivesync.day";
+    private static final Pattern NAME = Pattern.compile("day_\\d{4}_\\d\\d_\\d\\d");
 
     /** Returns a name such as {@code day_2024_12_31}. */
     public static String nameOf(LocalDate day) {
@@ -60,6 +62,17 @@ public record DayTags(ZoneId zone, Duration retention) {
         draft.updateProperties()
                 .set(DAY, dayAt(reach.watermark().sourceTime()).toString())
                 .commit();
+    }
+
+    /** Removes all tags of days, and no other. */
+    public static void removeAll(Table draft) {
+        ManageSnapshots tags = draft.manageSnapshots();
+        draft.refs().forEach((name, ref) -> {
+            if (ref.isTag() && NAME.matcher(name).matches()) {
+                tags.removeTag(name);
+            }
+        });
+        tags.commit();
     }
 
     /** A table that has stood still for a new copy has not had the ends of the days since. */

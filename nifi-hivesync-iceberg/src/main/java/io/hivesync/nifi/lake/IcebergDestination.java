@@ -141,9 +141,8 @@ public class IcebergDestination extends AbstractControllerService
     @Override
     public FlowTables open(String flow, String housekeeping) {
         IcebergTables.Settings open = requireNonNull(settings, "The IcebergDestination is disabled. Enable it.");
-        return new FlowTables(
-                new IcebergTables(open, flow, housekeeping, new AvroCodec(), Clock.SYSTEM),
-                open.lake().address());
+        IcebergTables tables = new IcebergTables(open, flow, housekeeping, new AvroCodec(), Clock.SYSTEM);
+        return new FlowTables(tables, tables.madeTables(), open.lake().address());
     }
 
     @Override

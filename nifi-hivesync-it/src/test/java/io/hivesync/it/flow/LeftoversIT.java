@@ -3,12 +3,12 @@ package io.hivesync.it.flow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hivesync.hive.leftover.LeftoverChecks;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.WarehouseFiles;
+import io.hivesync.leftover.LeftoverChecks;
 import io.hivesync.model.HiveName;
 import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.sandbox.flow.WritePath;

@@ -2,29 +2,19 @@ package io.hivesync.it.lake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hivesync.format.AvroCodec;
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.kerberos.Identity;
-import io.hivesync.iceberg.IcebergTables;
 import io.hivesync.iceberg.catalog.Lake;
-import io.hivesync.iceberg.files.FileCache;
+import io.hivesync.iceberg.testing.LakeContract;
 import io.hivesync.iceberg.testing.RestLake;
-import io.hivesync.iceberg.upkeep.LakeUpkeep;
-import io.hivesync.iceberg.write.DayTags;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
-import io.hivesync.it.support.Sources;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Lifetime;
 import io.hivesync.sandbox.s3.S3Server;
-import io.hivesync.store.Destination;
-import io.hivesync.testing.DestinationContract;
-import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -37,9 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(LocalStack.class)
 @LongTest
 class IcebergDestinationIT {
-    abstract static class OnLake extends DestinationContract {
-        final Lake lake;
-        private String flow = "";
+    abstract static class OnLake extends LakeContract {
+        private final Lake lake;
 
         OnLake(Lake lake) {
             this.lake = lake;
@@ -51,31 +40,8 @@ class IcebergDestinationIT {
         }
 
         @Override
-        protected Destination newWriter() {
-            Duration hour = Duration.ofHours(1);
-            IcebergTables.Settings settings = new IcebergTables.Settings(
-                    lake,
-                    new FileCache(1 << 24),
-                    2,
-                    new DayTags(ZoneOffset.UTC, hour),
-                    new LakeUpkeep.Settings(hour, hour, table -> false));
-            return new IcebergTables(settings, flow, "ledger_" + flow, new AvroCodec(), Clock.SYSTEM);
-        }
-
-        @Override
-        protected String newDatabase() {
-            flow = Sources.freshName("lake");
-            return flow;
-        }
-
-        @Override
-        protected int seeds() {
-            return Integer.getInteger("hivesync.icebergSeeds", 2);
-        }
-
-        @Override
-        protected boolean commitsTogether() {
-            return false;
+        protected Lake lake() {
+            return lake;
         }
     }
 

@@ -2,7 +2,6 @@ package io.hivesync.it.stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hivesync.hive.leftover.LeftoverChecks;
 import io.hivesync.it.stack.Launcher.Outcome;
 import io.hivesync.it.support.Disruptive;
 import io.hivesync.it.support.LocalStack;
@@ -10,6 +9,7 @@ import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sources;
 import io.hivesync.it.support.WarehouseFiles;
+import io.hivesync.leftover.LeftoverChecks;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Component;
 import io.hivesync.sandbox.canvas.Group;

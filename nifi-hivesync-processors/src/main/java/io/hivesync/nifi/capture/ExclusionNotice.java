@@ -1,5 +1,7 @@
 package io.hivesync.nifi.capture;
 
+import io.hivesync.leftover.LeftoverChecks;
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.model.rules.Exclusions;
 import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.capture.failover.StartExclusions;
@@ -7,7 +9,6 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.nifi.common.Coordination;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Destinations;
-import io.hivesync.nifi.common.Pools;
 import io.hivesync.util.Check;
 import java.io.IOException;
 import java.util.List;
@@ -16,11 +17,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.dbcp.DBCPService;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the flow's sinks which columns a capture excludes, so that they clear them from Hive.
+ * Tells the flow's sinks which columns a capture excludes, so that they clear them from their tables.
  *
  * @param state the capture's, before it starts
  */
@@ -70,14 +70,8 @@ public record ExclusionNotice(
                                     "Without a Coordinator, the values that Hive already has of them are not cleared. Set one before you start."))
                     : List.of();
         }
-        if (Destinations.areSet(context)) {
-            return List.of(Check.passed(
-                    STEP,
-                    "A start clears the new ones from the mirrors. Older snapshots keep their values until they expire,"
-                            + " and change logs and tables that were set aside keep them until you remove those."));
-        }
-        DBCPService pool = context.getProperty(CaptureProperties.POOL).asControllerService(DBCPService.class);
-        if (pool == null) {
+        Optional<MadeTables> tables = Destinations.madeTablesOf(context, CaptureProperties.POOL, coordinator);
+        if (tables.isEmpty()) {
             return List.of(Check.passed(
                     STEP,
                     "A start clears the new ones from Hive for good. To have their tables listed here, set "
@@ -85,7 +79,7 @@ public record ExclusionNotice(
         }
         Map<String, Exclusions> all = new TreeMap<>(coordinator.exclusions());
         all.put(capture, after(Optional.ofNullable(all.get(capture))));
-        return Pools.leftoversIn(pool, coordinator, List.copyOf(all.values()));
+        return new LeftoverChecks(tables.get()).of(List.copyOf(all.values()));
     }
 
     private Exclusions after(Optional<Exclusions> earlier) {

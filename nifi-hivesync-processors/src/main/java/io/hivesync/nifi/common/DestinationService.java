@@ -1,5 +1,6 @@
 package io.hivesync.nifi.common;
 
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.store.Destination;
 import org.apache.nifi.controller.ControllerService;
 
@@ -13,5 +14,5 @@ public interface DestinationService extends ControllerService {
      *
      * @param address names the catalog in provenance events
      */
-    record FlowTables(Destination destination, String address) {}
+    record FlowTables(Destination destination, MadeTables made, String address) {}
 }

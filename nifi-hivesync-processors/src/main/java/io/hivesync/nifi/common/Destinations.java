@@ -1,6 +1,7 @@
 package io.hivesync.nifi.common;
 
 import com.google.common.base.Strings;
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.store.MirrorReader;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,16 @@ public final class Destinations {
         }
         return Optional.ofNullable(context.getProperty(pool).asControllerService(DBCPService.class))
                 .map(connections -> Pools.readerOf(connections, flow.flowName(), flow.housekeepingDatabase()));
+    }
+
+    /** Returns the tables that the flow has made, under the same terms as {@link #readerOf}. */
+    public static Optional<MadeTables> madeTablesOf(
+            PropertyContext context, PropertyDescriptor pool, Coordination flow) {
+        if (areSet(context)) {
+            return Optional.of(open(context, flow).made());
+        }
+        return Optional.ofNullable(context.getProperty(pool).asControllerService(DBCPService.class))
+                .map(connections -> Pools.madeTablesOf(connections, flow.flowName(), flow.housekeepingDatabase()));
     }
 
     /** Refuses those of the properties that only Hive ACID honours, and that have another value than their default. */

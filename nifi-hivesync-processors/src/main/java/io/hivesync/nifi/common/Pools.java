@@ -3,13 +3,11 @@ package io.hivesync.nifi.common;
 import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.ConnectionSource;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.model.rules.Exclusions;
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.store.MirrorReader;
-import io.hivesync.util.Check;
 import io.hivesync.util.Redaction;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.exception.ProcessException;
 
@@ -22,10 +20,9 @@ public final class Pools {
         return HiveDestination.reader(new HiveSession(connectionsOf(pool), Duration.ofHours(1)), flow, housekeeping);
     }
 
-    /** Returns the steps of Verify that list what the flow's tables have of excluded columns. */
-    public static List<Check> leftoversIn(DBCPService pool, Coordination flow, List<Exclusions> captures) {
-        HiveSession hive = new HiveSession(connectionsOf(pool), Duration.ofMinutes(5));
-        return HiveDestination.verify(hive, flow.flowName(), flow.housekeepingDatabase(), captures);
+    static MadeTables madeTablesOf(DBCPService pool, String flow, String housekeeping) {
+        return HiveDestination.madeTables(
+                new HiveSession(connectionsOf(pool), Duration.ofMinutes(5)), flow, housekeeping);
     }
 
     /** Pools report a server that is down with an unchecked exception; here it becomes the SQLException that it is. */

@@ -1,11 +1,12 @@
 package io.hivesync.nifi.sink;
 
-import io.hivesync.hive.HiveDestination;
-import io.hivesync.hive.leftover.Cleanup;
+import io.hivesync.leftover.Cleanup;
+import io.hivesync.leftover.MadeTables;
 import io.hivesync.model.rules.Exclusions;
 import io.hivesync.nifi.common.Coordination;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.sink.MaintenanceThread;
+import io.hivesync.util.Clock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -38,11 +39,11 @@ public final class CleanupThread implements Cleanup.Host, AutoCloseable {
         this.log = log;
     }
 
-    public void start(PropertyContext context, HiveDestination destination) {
+    public void start(PropertyContext context, MadeTables tables) {
         Optional<Duration> retention = context.getProperty(RETENTION).isSet()
                 ? Optional.of(Descriptors.duration(context, RETENTION))
                 : Optional.empty();
-        thread.repeat(destination.cleanup(retention, this));
+        thread.repeat(new Cleanup(tables, retention, this, Clock.SYSTEM).upkeep());
     }
 
     @Override

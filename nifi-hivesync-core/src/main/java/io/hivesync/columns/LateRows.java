@@ -1,4 +1,4 @@
-package io.hivesync.hive.log;
+package io.hivesync.columns;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hivesync.model.Column;
@@ -13,8 +13,8 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Takes excluded columns out of rows that were sent before their rule came, and arrive after the log may have been cleared. */
-record LateRows(LogHistory history) {
-    LogRow withoutExcluded(LogRow row) {
+public record LateRows(LogHistory history) {
+    public LogRow withoutExcluded(LogRow row) {
         LogHistory.Generation newest = history.byOrigin().get(row.generation().origin());
         if (newest == null || !newest.created().isAfter(row.generation().created())) {
             return row;

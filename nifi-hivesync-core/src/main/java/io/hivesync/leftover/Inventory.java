@@ -1,12 +1,7 @@
-package io.hivesync.hive.leftover;
+package io.hivesync.leftover;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import io.hivesync.hadoop.metastore.Ownership;
-import io.hivesync.hive.jdbc.HiveFault;
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Naming;
 import io.hivesync.model.TableId;
@@ -25,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -46,28 +40,24 @@ final class Inventory {
         }
     }
 
-    private final HiveSession hive;
-    private final SinkSettings settings;
-    private final Supplier<Ledger> ledgers;
+    private final MadeTables tables;
     /** A name with a digest stands for one table for good, so its owner is read once. */
-    private final Map<String, Ownership> owners = new HashMap<>();
+    private final Map<String, MadeTables.Owner> owners = new HashMap<>();
 
-    Inventory(HiveSession hive, SinkSettings settings, Supplier<Ledger> ledgers) {
-        this.hive = hive;
-        this.settings = settings;
-        this.ledgers = ledgers;
+    Inventory(MadeTables tables) {
+        this.tables = tables;
     }
 
     Listing list() throws StoreException {
-        Ledger ledger = ledgers.get();
+        Ledger ledger = tables.ledger();
         List<StatusEntry> status = ledger.status();
         SourceTables sources = new SourceTables(ledger.progress());
         Listing listing = new Listing(new ArrayList<>(), sources, status);
         ListMultimap<String, StatusEntry> made = listing.entries(StatusEntry.Kind.MADE);
-        Set<String> present = new TreeSet<>(hive.ddl().tablesIn(settings.housekeeping()));
+        Set<String> present = new TreeSet<>(tables.inHousekeeping());
         owners.keySet().retainAll(present);
         for (String table : present) {
-            HiveName name = new HiveName(settings.housekeeping(), table);
+            HiveName name = new HiveName(tables.housekeeping(), table);
             if (WITH_DIGEST.matcher(table).matches()) {
                 setAside(name, sources, made.get(name.toString())).ifPresent(listing.tables()::add);
             }
@@ -80,7 +70,7 @@ final class Inventory {
 
     private Optional<MadeTable> setAside(HiveName name, SourceTables sources, List<StatusEntry> listed)
             throws StoreException {
-        Ownership owner = ownerOf(name).orElse(null);
+        MadeTables.Owner owner = ownerOf(name).orElse(null);
         if (owner == null) {
             boolean ofShards = name.table().startsWith(DROPPED)
                     && !listed.isEmpty()
@@ -97,7 +87,7 @@ final class Inventory {
                 && !isShownUnder(name, known);
         // A table is made before its progress is recorded, so one that has none may be a copy that has just begun.
         boolean ended = ofGeneration ? !known.isEmpty() && known.stream().allMatch(sources::hasEnded) : isArchive;
-        if (!owner.flow().equals(settings.flow()) || !ended) {
+        if (!owner.flow().equals(tables.flow()) || !ended) {
             return Optional.empty();
         }
         // The source table may have been renamed since, and then its rules go by the new name.
@@ -113,21 +103,14 @@ final class Inventory {
                         .toList()));
     }
 
-    private Optional<Ownership> ownerOf(HiveName name) throws StoreException {
-        try {
-            if (!owners.containsKey(name.table())) {
-                MirrorTable.read(hive, name).ifPresent(table -> owners.put(name.table(), table.owner()));
-            }
-        } catch (StoreException e) {
-            // A table that has just gone, or that this flow may not or cannot read, is none of its own.
-            if (HiveFault.of(e).kind() != HiveFault.Kind.MISSING && !e.isPermanent()) {
-                throw e;
-            }
+    private Optional<MadeTables.Owner> ownerOf(HiveName name) throws StoreException {
+        if (!owners.containsKey(name.table())) {
+            tables.ownerOf(name).ifPresent(owner -> owners.put(name.table(), owner));
         }
         return Optional.ofNullable(owners.get(name.table()));
     }
 
-    /** Such a table has no properties, so it is taken to hold any shard that has left the table which it is named after. */
+    /** Such a table does not list its shards, so it is taken to hold any shard that has left the table which it is named after. */
     private static MadeTable droppedShards(HiveName name, SourceTables sources) {
         return new MadeTable(
                 name,

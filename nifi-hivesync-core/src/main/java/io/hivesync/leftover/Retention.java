@@ -1,9 +1,6 @@
-package io.hivesync.hive.leftover;
+package io.hivesync.leftover;
 
 import com.google.common.collect.ListMultimap;
-import io.hivesync.hive.jdbc.HiveFault;
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.ledger.ProgressTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
@@ -22,15 +19,13 @@ import java.util.Optional;
 final class Retention {
     private static final String SINCE = "hivesync.aside.since";
 
-    private final HiveSession hive;
-    private final ProgressTable ledger;
+    private final MadeTables tables;
     private final Optional<Duration> period;
     private final Cleanup.Host host;
     private final Map<HiveName, Instant> since = new HashMap<>();
 
-    Retention(HiveSession hive, ProgressTable ledger, Optional<Duration> period, Cleanup.Host host) {
-        this.hive = hive;
-        this.ledger = ledger;
+    Retention(MadeTables tables, Optional<Duration> period, Cleanup.Host host) {
+        this.tables = tables;
         this.period = period;
         this.host = host;
     }
@@ -50,22 +45,21 @@ final class Retention {
                     made.get(table.toString()).forEach(entry -> subjects.add(entry.subject()));
                 }
             } catch (StoreException e) {
-                HiveFault fault = HiveFault.of(e);
-                if (!fault.isRetryable() && fault.kind() != HiveFault.Kind.MISSING) {
+                if (!tables.isOutage(e) && !tables.passes(e)) {
                     host.warn("Cannot apply the retention to " + table + ", which will be tried again: "
                             + e.getMessage());
                 }
             }
         }
-        ledger.unlist(subjects);
+        tables.unlist(subjects);
     }
 
     /** Returns whether it has dropped the table. */
     private boolean stampAndDrop(HiveName table, Instant now) throws StoreException {
-        String stamp = hive.properties(table).get(SINCE);
+        String stamp = tables.property(table, SINCE).orElse(null);
         if (stamp == null) {
             stamp = now.truncatedTo(ChronoUnit.SECONDS).toString();
-            hive.ddl().setProperties(table, Map.of(SINCE, stamp));
+            tables.setProperty(table, SINCE, stamp);
         }
         try {
             since.put(table, Instant.parse(stamp));
@@ -76,7 +70,7 @@ final class Retention {
         if (!isOver(table, now)) {
             return false;
         }
-        hive.ddl().drop(table);
+        tables.drop(table);
         host.info("Dropped " + table + ", which was set aside at " + stamp + ".");
         return true;
     }

@@ -1,6 +1,8 @@
 package io.hivesync.hive.leftover;
 
 import io.hivesync.hadoop.metastore.TableProperties;
+import io.hivesync.hive.acid.TablePartition;
+import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.Erasure;
@@ -10,9 +12,16 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.log.LogColumns;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
+import io.hivesync.leftover.Demand;
+import io.hivesync.leftover.Finding;
+import io.hivesync.leftover.MadeTable;
 import io.hivesync.model.Column;
 import io.hivesync.model.Names;
 import io.hivesync.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,29 +32,38 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** What one table has of some excluded columns. */
-final class Finding {
-    final UserTable table;
-    /** The source's names of the columns that it has or has had. */
-    final Set<String> columns = new TreeSet<>();
-    /** The columns by which its files are arranged, and which therefore no statement can clear. */
-    final Set<String> arranging = new TreeSet<>();
-    /** Each erasure, with the source tables whose rows it is for. It has none if it is for all rows. */
-    final Map<Erasure, List<String>> erasures = new LinkedHashMap<>();
-    /** Whether the sink has yet to take one of the columns out of the table's shape. */
-    boolean early;
+/** What one Hive table has of some excluded columns. Its old files go by a major compaction. */
+final class HiveFinding implements Finding {
+    /** A statement is logged under the time at which it began, so a change can come this late without a gap. */
+    private static final Duration LATENESS = Duration.ofMinutes(10);
 
-    private Finding(UserTable table) {
-        this.table = table;
+    private final HiveSession hive;
+    private final Compactions compactions;
+    private final Demand demand;
+    private final UserTable table;
+    private final Set<String> columns = new TreeSet<>();
+    private final Set<String> arranging = new TreeSet<>();
+    /** Each erasure, with the source tables whose rows it is for. It has none if it is for all rows. */
+    private final Map<Erasure, List<String>> erasures = new LinkedHashMap<>();
+
+    private final List<Eraser> erasers = new ArrayList<>();
+    private boolean early;
+
+    private HiveFinding(HiveSession hive, Compactions compactions, Demand demand) throws StoreException {
+        this.hive = hive;
+        this.compactions = compactions;
+        this.demand = demand;
+        this.table = UserTable.describe(hive, demand.table().name());
     }
 
     /** Returns nothing if the table has gone, or is not the flow's. */
-    static Optional<Finding> in(
-            HiveSession hive, String flow, MadeTable made, Map<MadeTable.Origin, List<String>> excluded)
+    static Optional<Finding> in(HiveSession hive, Compactions compactions, String flow, Demand demand)
             throws StoreException {
-        Finding finding;
+        MadeTable made = demand.table();
+        Map<MadeTable.Origin, List<String>> excluded = demand.names();
+        HiveFinding finding;
         try {
-            finding = new Finding(UserTable.describe(hive, made.name()));
+            finding = new HiveFinding(hive, compactions, demand);
         } catch (StoreException e) {
             if (HiveFault.of(e).kind() == HiveFault.Kind.MISSING) {
                 return Optional.empty();
@@ -62,15 +80,11 @@ final class Finding {
                         .filter(table -> made.origins().stream()
                                 .anyMatch(origin -> origin.table()
                                         .equals(table.owner().naming().name())));
-                List<String> names = excluded.values().stream()
-                        .flatMap(List::stream)
-                        .distinct()
-                        .toList();
-                mirror.ifPresent(table -> finding.searchMirror(made, table, names));
+
+                mirror.ifPresent(table -> finding.searchMirror(made, table, demand.allNames()));
                 finding.early |= mirror.isEmpty();
             }
-            case SHARDS ->
-                excluded.forEach((origin, names) -> finding.searchShard(origin, lackedByAll(names, excluded)));
+            case SHARDS -> demand.lackedByAllShards().forEach(finding::searchShard);
             case DROPPED_SHARDS -> excluded.forEach(finding::searchShard);
             case LOG -> {
                 Set<String> fed = made.origins().stream()
@@ -130,15 +144,6 @@ final class Finding {
         }
     }
 
-    // Shards share their columns by name, so a column stays while any of them may have it.
-    private static List<String> lackedByAll(List<String> names, Map<MadeTable.Origin, List<String>> excluded) {
-        return names.stream()
-                .filter(name -> excluded.entrySet().stream()
-                        .allMatch(shard ->
-                                !shard.getKey().fed() || shard.getValue().contains(name)))
-                .toList();
-    }
-
     private void searchShard(MadeTable.Origin origin, List<String> names) {
         Set<TableColumn> found = new HashSet<>();
         for (String name : names) {
@@ -167,6 +172,59 @@ final class Finding {
     private void add(MadeTable.Origin origin, Erasure erasure) {
         if (!erasure.columns().isEmpty()) {
             erasures.computeIfAbsent(erasure, any -> new ArrayList<>()).add(origin.label());
+        }
+    }
+
+    @Override
+    public Set<String> columns() {
+        return columns;
+    }
+
+    @Override
+    public Set<String> arranging() {
+        return arranging;
+    }
+
+    @Override
+    public boolean isEarly() {
+        return early;
+    }
+
+    @Override
+    public boolean hasValues() throws StoreException {
+        for (Map.Entry<Erasure, List<String>> erasure : erasures.entrySet()) {
+            erasers.add(new Eraser(hive, table, erasure.getKey(), erasure.getValue()));
+        }
+        return erasers.stream().anyMatch(Eraser::hasWork);
+    }
+
+    /** No lock keeps another node from appending to a Parquet log, so there an hour is left until the log has passed it. */
+    @Override
+    public boolean erase(boolean clustered) throws StoreException {
+        boolean mayRace = clustered && demand.table().kind() == MadeTable.Kind.LOG;
+        boolean whole = true;
+        for (Eraser eraser : erasers) {
+            whole &= eraser.erase(
+                    hour -> !mayRace || demand.logsHavePassed(endOf(hour).plus(LATENESS)));
+        }
+        return whole;
+    }
+
+    private static Instant endOf(List<String> partition) {
+        return LocalDateTime.parse(String.join("T", partition) + ":00")
+                .plusHours(1)
+                .toInstant(ZoneOffset.UTC);
+    }
+
+    // A crash may have come between an UPDATE and its compaction, so every partition gets one. Hive skips those with
+    // one folder.
+    @Override
+    public void purge() throws StoreException {
+        if (Boolean.parseBoolean(table.properties().get("transactional"))) {
+            List<String> partitions = table.isPartitioned()
+                    ? hive.firstColumn("SHOW PARTITIONS " + table.name().quoted())
+                    : List.of("");
+            partitions.forEach(partition -> compactions.demand(new TablePartition(table.name(), partition)));
         }
     }
 }

@@ -1,4 +1,4 @@
-package io.hivesync.hive.log;
+package io.hivesync.columns;
 
 import io.hivesync.model.Column;
 import io.hivesync.model.TableDefinition;
@@ -19,7 +19,7 @@ import java.util.TreeSet;
  * @param renamed for a name, those that its column had before
  * @param keys the columns that were in a key, and then were not
  */
-record PastColumns(Map<String, Set<String>> renamed, Set<String> keys) {
+public record PastColumns(Map<String, Set<String>> renamed, Set<String> keys) {
     static final PastColumns NONE = new PastColumns(Map.of(), Set.of());
 
     /** Adds a generation's shapes, oldest first, and takes the first shape of the generation that follows. */

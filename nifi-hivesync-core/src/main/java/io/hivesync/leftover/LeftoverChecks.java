@@ -1,26 +1,22 @@
-package io.hivesync.hive.leftover;
+package io.hivesync.leftover;
 
 import com.google.common.collect.ListMultimap;
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.rules.Exclusions;
-import io.hivesync.store.Ledger;
 import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** The steps of a Verify button that list the tables which still have excluded columns. They change nothing. */
-public record LeftoverChecks(HiveSession hive, SinkSettings settings, Supplier<Ledger> ledgers) {
+public record LeftoverChecks(MadeTables tables) {
     public static final String NEW = "Newly excluded columns";
     public static final String OLDER = "Columns that older rules exclude";
 
     public List<Check> of(List<Exclusions> captures) {
         try {
-            Inventory.Listing listing = new Inventory(hive, settings, ledgers).list();
+            Inventory.Listing listing = new Inventory(tables).list();
             List<String> fresh = find(listing, captures, column -> !column.older());
             List<String> older = find(listing, captures, Exclusions.Excluded::older);
             return List.of(
@@ -45,7 +41,7 @@ public record LeftoverChecks(HiveSession hive, SinkSettings settings, Supplier<L
             Inventory.Listing listing, List<Exclusions> captures, Predicate<Exclusions.Excluded> wanted)
             throws StoreException {
         ListMultimap<String, StatusEntry> cleared = listing.entries(StatusEntry.Kind.CLEARED);
-        Search search = new Search(hive, settings.flow());
+        Search search = new Search(tables);
         List<String> found = new ArrayList<>();
         for (MadeTable table : listing.tables()) {
             Demand demand = Demand.of(table, captures, wanted, listing.sources());
@@ -54,8 +50,8 @@ public record LeftoverChecks(HiveSession hive, SinkSettings settings, Supplier<L
                             .noneMatch(
                                     entry -> entry.value(ColumnClearer.IDENTITY).equals(demand.identity()))) {
                 search.of(demand)
-                        .filter(finding -> !finding.columns.isEmpty())
-                        .ifPresent(finding -> found.add(table.name() + " " + finding.columns));
+                        .filter(finding -> !finding.columns().isEmpty())
+                        .ifPresent(finding -> found.add(table.name() + " " + finding.columns()));
             }
         }
         return found;

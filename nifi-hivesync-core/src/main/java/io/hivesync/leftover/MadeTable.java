@@ -1,16 +1,16 @@
-package io.hivesync.hive.leftover;
+package io.hivesync.leftover;
 
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableName;
 import java.util.List;
 
 /**
- * A Hive table that the flow made, and that holds rows of the source.
+ * A table that the flow made, and that holds rows of the source.
  *
  * @param origins the source tables whose rules apply to it
  */
-record MadeTable(HiveName name, Kind kind, List<Origin> origins) {
-    enum Kind {
+public record MadeTable(HiveName name, Kind kind, List<Origin> origins) {
+    public enum Kind {
         /** It is an archive of dropped columns, or the table of a generation that was dropped or replaced. */
         SET_ASIDE,
         DROPPED_SHARDS,
@@ -20,10 +20,10 @@ record MadeTable(HiveName name, Kind kind, List<Origin> origins) {
     }
 
     /** @param label what the column {@code _hs_source} has for its rows */
-    record Origin(String source, TableName table, String label, boolean fed) {}
+    public record Origin(String source, TableName table, String label, boolean fed) {}
 
     /** Returns whether no reader of the flow's tables sees it, and nothing will write to it. */
-    boolean isSetAside() {
+    public boolean isSetAside() {
         return kind == Kind.SET_ASIDE || kind == Kind.DROPPED_SHARDS;
     }
 }

@@ -1,7 +1,7 @@
-package io.hivesync.hive.log;
+package io.hivesync.columns;
 
-import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.StoreException;
@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Records the shapes that each source table of a log has had in its newest generation. The view reads old rows by them. */
-record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
-    static final LogHistory NONE = new LogHistory(Map.of(), PastColumns.NONE);
+/** Records the shapes that each source table of a log has had in its newest generation. Old rows are read and cleared by them. */
+public record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
+    public static final LogHistory NONE = new LogHistory(Map.of(), PastColumns.NONE);
 
     private static final String PROPERTY = "hivesync.log.shapes";
     private static final String PAST = "hivesync.log.past";
@@ -28,16 +28,17 @@ record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
      * @param shapes oldest first
      * @param lives the sequence at which each source table's generation began, by origin
      */
-    record ShapeGroup(List<TableDefinition> shapes, Map<String, Sequence> lives) {
-        TableDefinition present() {
+    public record ShapeGroup(List<TableDefinition> shapes, Map<String, Sequence> lives) {
+        public TableDefinition present() {
             return shapes.get(shapes.size() - 1);
         }
     }
 
-    record Generation(Sequence created, List<TableDefinition> shapes) {}
+    public record Generation(Sequence created, List<TableDefinition> shapes) {}
 
-    static LogHistory of(UserTable table) throws StoreException {
-        String stored = table.properties().get(PROPERTY);
+    /** Reads a log's properties, and refuses those that were changed by hand. */
+    public static LogHistory of(HiveName log, Map<String, String> properties) throws StoreException {
+        String stored = properties.get(PROPERTY);
         if (stored == null) {
             return NONE;
         }
@@ -47,15 +48,20 @@ record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
                 group.lives()
                         .forEach((origin, created) -> generations.put(origin, new Generation(created, group.shapes())));
             }
-            String past = table.properties().get(PAST);
+            String past = properties.get(PAST);
             return new LogHistory(
                     generations, past == null ? PastColumns.NONE : Json.decompress(past, PastColumns.class));
         } catch (IOException | IllegalArgumentException e) {
-            throw LogOwnership.changedByHand(table.name());
+            throw changedByHand(log);
         }
     }
 
-    Map<String, String> toProperties() {
+    public static StoreException changedByHand(HiveName table) {
+        return StoreException.permanent("The hivesync.* properties of " + table
+                + " were changed by hand. Set them back, or rename the table to have a new log begun.");
+    }
+
+    public Map<String, String> toProperties() {
         Map<String, String> properties = new TreeMap<>(Map.of(PROPERTY, Json.compress(groups())));
         if (!past.equals(PastColumns.NONE)) {
             properties.put(PAST, Json.compress(past));
@@ -64,7 +70,7 @@ record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
     }
 
     /** Whether the batch's shape is recorded already, or belongs to an older generation. */
-    boolean knows(Batch batch) {
+    public boolean knows(Batch batch) {
         return knows(byOrigin.get(batch.table().origin()), batch);
     }
 
@@ -77,7 +83,7 @@ record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
         return generation.shapes().stream().anyMatch(shape -> shape.version() == version);
     }
 
-    LogHistory with(List<Batch> batches) {
+    public LogHistory with(List<Batch> batches) {
         Map<String, Generation> generations = new TreeMap<>(byOrigin);
         PastColumns ended = past;
         for (Batch batch : batches) {
@@ -98,7 +104,7 @@ record LogHistory(Map<String, Generation> byOrigin, PastColumns past) {
     }
 
     /** Groups the source tables by their shapes, with the largest group first. */
-    List<ShapeGroup> groups() {
+    public List<ShapeGroup> groups() {
         Map<List<TableDefinition>, Map<String, Sequence>> byShapes = new LinkedHashMap<>();
         byOrigin.forEach((origin, generation) -> byShapes.computeIfAbsent(generation.shapes(), any -> new TreeMap<>())
                 .put(origin, generation.created()));

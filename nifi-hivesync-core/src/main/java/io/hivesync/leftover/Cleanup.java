@@ -1,13 +1,8 @@
-package io.hivesync.hive.leftover;
+package io.hivesync.leftover;
 
 import com.google.common.collect.Comparators;
-import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.ledger.ProgressTable;
-import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.rules.Exclusions;
 import io.hivesync.store.Destination;
-import io.hivesync.store.HeldBatches;
-import io.hivesync.store.Ledger;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Alarm;
 import io.hivesync.util.Backoff;
@@ -16,7 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Decides when to look for leftovers. Its statements can take long, so it needs a thread that no other upkeep shares. */
 public final class Cleanup {
@@ -49,20 +43,12 @@ public final class Cleanup {
     private List<Exclusions> known = List.of();
 
     /** Connects to nothing yet. A table that was set aside stays as long as {@code kept} says, or else for ever. */
-    public Cleanup(
-            HiveSession hive,
-            SinkSettings settings,
-            Supplier<Ledger> ledgers,
-            HeldBatches held,
-            Optional<Duration> kept,
-            Host host,
-            Clock clock) {
+    public Cleanup(MadeTables tables, Optional<Duration> kept, Host host, Clock clock) {
         this.host = host;
         this.clock = clock;
-        this.inventory = new Inventory(hive, settings, ledgers);
-        this.retention =
-                new Retention(hive, new ProgressTable(hive, settings.housekeeping(), settings.flow()), kept, host);
-        this.clearer = new ColumnClearer(hive, settings, ledgers.get(), held, host);
+        this.inventory = new Inventory(tables);
+        this.retention = new Retention(tables, kept, host);
+        this.clearer = new ColumnClearer(tables, host);
         this.betweenLooks = Comparators.min(kept.orElse(BETWEEN_LOOKS), BETWEEN_LOOKS);
         this.nextLook = new Alarm(clock).set(kept.isPresent() ? Duration.ZERO : BETWEEN_LOOKS);
     }

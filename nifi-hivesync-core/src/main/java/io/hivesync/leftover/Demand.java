@@ -1,16 +1,18 @@
-package io.hivesync.hive.leftover;
+package io.hivesync.leftover;
 
 import com.google.common.collect.Maps;
+import io.hivesync.model.Phase;
 import io.hivesync.model.rules.Exclusions;
 import io.hivesync.store.Progress;
 import io.hivesync.util.Digests;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The excluded columns that concern one table, for each of its source tables. */
-record Demand(MadeTable table, Map<MadeTable.Origin, List<Exclusions.Excluded>> columns, SourceTables sources) {
+public record Demand(MadeTable table, Map<MadeTable.Origin, List<Exclusions.Excluded>> columns, SourceTables sources) {
     private static final int DIGITS = 16;
 
     static Demand of(
@@ -29,10 +31,43 @@ record Demand(MadeTable table, Map<MadeTable.Origin, List<Exclusions.Excluded>> 
         return columns.values().stream().allMatch(List::isEmpty);
     }
 
-    Map<MadeTable.Origin, List<String>> names() {
+    public Map<MadeTable.Origin, List<String>> names() {
         return Maps.transformValues(
                 columns,
                 own -> own.stream().map(Exclusions.Excluded::name).distinct().toList());
+    }
+
+    /** Returns the names that are excluded from any of the source tables. */
+    public List<String> allNames() {
+        return names().values().stream().flatMap(List::stream).distinct().toList();
+    }
+
+    /** Shards share their columns by name, so a column stays while any of them may have it. */
+    public Map<MadeTable.Origin, List<String>> lackedByAllShards() {
+        Map<MadeTable.Origin, List<String>> all = names();
+        return Maps.transformValues(
+                all,
+                own -> own.stream()
+                        .filter(name -> all.entrySet().stream()
+                                .allMatch(shard -> !shard.getKey().fed()
+                                        || shard.getValue().contains(name)))
+                        .toList());
+    }
+
+    /** Returns whether capture was still sending a source table's column when its rule came, so that a new copy has replaced those rows. */
+    public boolean wasSent(MadeTable.Origin origin, String name) {
+        return columns.getOrDefault(origin, List.of()).stream()
+                .anyMatch(column -> column.name().equals(name) && column.sentBy() != null);
+    }
+
+    /** Returns whether each log that still gets rows has had all of those up to this time. */
+    public boolean logsHavePassed(Instant time) {
+        return table.origins().stream()
+                .flatMap(origin -> sources.of(origin).stream())
+                .filter(generation -> generation.target().keepsLog() && sources.isFed(generation))
+                .allMatch(generation -> !generation.hasGap()
+                        && generation.watermark().phase() == Phase.STREAMING
+                        && generation.watermark().sourceTime() > time.toEpochMilli());
     }
 
     /** Returns the columns that capture was still sending when their rule came. */
@@ -55,7 +90,7 @@ record Demand(MadeTable table, Map<MadeTable.Origin, List<Exclusions.Excluded>> 
     }
 
     /** Returns a digest that changes with the columns, and when one is excluded a second time. */
-    String identity() {
+    public String identity() {
         return digest(columns.entrySet().stream()
                 .flatMap(own -> own.getValue().stream()
                         .map(column -> own.getKey().label() + " " + column.name() + " " + column.sentBy())));

@@ -1,4 +1,4 @@
-package io.hivesync.hive.leftover;
+package io.hivesync.leftover;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What the ledger knew of each source table's generations when it was read. */
-final class SourceTables {
+public final class SourceTables {
     private record Name(String source, TableName table) {}
 
     private final List<Progress> all;
@@ -71,7 +71,7 @@ final class SourceTables {
     }
 
     /**
-     * Returns whether Hive has a whole copy that was made without the column. Until then the rule may still be refused and taken
+     * Returns whether there is a whole copy that was made without the column. Until then the rule may still be refused and taken
      * back, and readers rely on the old rows.
      */
     boolean hasCopyWithout(MadeTable.Origin origin, Exclusions.Excluded column) {

@@ -1,0 +1,237 @@
+package io.hivesync.iceberg.leftover;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hivesync.columns.LogHistory;
+import io.hivesync.columns.LoggedColumns;
+import io.hivesync.iceberg.catalog.Lake;
+import io.hivesync.iceberg.catalog.LakeTable;
+import io.hivesync.iceberg.files.LakeScans;
+import io.hivesync.iceberg.layout.LakeLayout;
+import io.hivesync.iceberg.layout.MirrorState;
+import io.hivesync.iceberg.log.LogSchema;
+import io.hivesync.iceberg.upkeep.FileRewriter;
+import io.hivesync.iceberg.upkeep.Purges;
+import io.hivesync.leftover.Demand;
+import io.hivesync.leftover.Finding;
+import io.hivesync.leftover.MadeTable;
+import io.hivesync.model.Names;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
+import io.hivesync.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Types;
+
+/** What one Iceberg table has of some excluded columns. It rewrites the files that have a value, beside the rounds. */
+final class LakeFinding implements Finding {
+    private static final int MOST_PASSES = 3;
+
+    private final LakeTable handle;
+    private final Table table;
+    private final Demand demand;
+    private final LakeScans scans;
+    private final Purges purges;
+    private final Set<String> columns = new TreeSet<>();
+    private final Set<String> arranging = new TreeSet<>();
+    private final Set<Integer> partitionSources = new HashSet<>();
+    private final RowEraser eraser = new RowEraser();
+    /** A file never changes, so each is read once. */
+    private final Map<String, Boolean> hasValue = new HashMap<>();
+
+    private boolean early;
+
+    LakeFinding(LakeTable handle, Demand demand, LakeScans scans, Purges purges) throws StoreException {
+        this.handle = handle;
+        this.table = handle.seen();
+        this.demand = demand;
+        this.scans = scans;
+        this.purges = purges;
+        Lake.call("read " + handle.name(), () -> scans.plan(table))
+                .forEach(file -> file.spec().fields().forEach(field -> partitionSources.add(field.sourceId())));
+        switch (demand.table().kind()) {
+            case MIRROR, SET_ASIDE -> searchMirror(stateOf(handle));
+            case SHARDS -> searchShards(stateOf(handle).definition(), demand.lackedByAllShards());
+            case DROPPED_SHARDS -> searchShards(stateOf(handle).definition(), demand.names());
+            case LOG -> searchLog(LogHistory.of(handle.name(), table.properties()));
+        }
+    }
+
+    private static MirrorState stateOf(LakeTable handle) throws StoreException {
+        return MirrorState.of(handle.name(), handle.seen())
+                .orElseThrow(() -> StoreException.retryable("Another table has just taken its name."));
+    }
+
+    /** A mirror's own columns are left to the sink, which removes one when a copy without it is complete. */
+    private void searchMirror(MirrorState state) {
+        TableDefinition shape = state.definition();
+        early = demand.table().origins().stream()
+                .noneMatch(
+                        origin -> origin.table().equals(state.owner().naming().name()));
+        List<Types.NestedField> fields = new ArrayList<>();
+        boolean ofKey = false;
+        for (String name : demand.allNames()) {
+            List<Types.NestedField> present = presentFields(shape, name);
+            early |= !present.isEmpty() && !demand.table().isSetAside();
+            ofKey |= shape.keyColumns().stream().anyMatch(column -> Names.areOfOneColumn(name, column.name()));
+            fields.addAll(note(name, present));
+            fields.addAll(note(name, droppedFields(name)));
+        }
+        boolean keepsKeys = !ofKey;
+        eraser.addForAll(new RowEraser.Erasure(fields, Set.of(), any -> keepsKeys));
+    }
+
+    private List<Types.NestedField> presentFields(TableDefinition shape, String name) {
+        List<String> names = LakeLayout.namesOf(shape);
+        return shape.allColumns().stream()
+                .filter(place ->
+                        Names.areOfOneColumn(name, shape.columns().get(place).name()))
+                .map(place -> table.schema().asStruct().field(names.get(place)))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** Returns the fields that have had this name and are gone, each with its last type and under a name that nothing has. */
+    private List<Types.NestedField> droppedFields(String name) {
+        String spelled = LakeLayout.nameOf(name);
+        List<Types.NestedField> past = new TreeMap<>(table.schemas())
+                .values().stream().flatMap(schema -> schema.columns().stream()).toList();
+        Map<Integer, Types.NestedField> last = new HashMap<>();
+        past.forEach(field -> last.put(field.fieldId(), field));
+        return past.stream()
+                .filter(field -> field.name().equals(spelled) && table.schema().findField(field.fieldId()) == null)
+                .map(field -> Types.NestedField.optional(
+                        field.fieldId(),
+                        Names.OWN_PREFIX + field.fieldId(),
+                        requireNonNull(last.get(field.fieldId())).type()))
+                .distinct()
+                .toList();
+    }
+
+    private void searchShards(TableDefinition shape, Map<MadeTable.Origin, List<String>> cleared) {
+        demand.names().forEach((origin, names) -> {
+            List<Types.NestedField> fields = new ArrayList<>();
+            for (String name : names) {
+                if (requireNonNull(cleared.get(origin)).contains(name) || demand.wasSent(origin, name)) {
+                    fields.addAll(note(name, presentFields(shape, name)));
+                    fields.addAll(note(name, droppedFields(name)));
+                }
+            }
+            eraser.add(origin.label(), new RowEraser.Erasure(fields, Set.of(), any -> true));
+        });
+    }
+
+    private void searchLog(LogHistory history) {
+        LogSchema schema = new LogSchema(table.schema());
+        demand.names().forEach((origin, excluded) -> {
+            LoggedColumns logged = LoggedColumns.of(history, origin.label(), origin.fed());
+            List<Types.NestedField> fields = new ArrayList<>();
+            for (String name : excluded) {
+                if (logged.stillGets(name)) {
+                    early = true;
+                    columns.add(name);
+                }
+                fields.addAll(note(name, schema.placesOf(logged.namesOf(List.of(name)), logged.present())));
+            }
+            Set<String> names = logged.namesOf(excluded);
+            boolean ofKey = logged.wereInKey(names);
+            Optional<String> keysFrom = logged.keysFrom().map(Sequence::toString);
+            eraser.add(
+                    origin.label(),
+                    new RowEraser.Erasure(
+                            fields,
+                            names,
+                            life -> !ofKey
+                                    || keysFrom.filter(from -> life.compareTo(from) >= 0)
+                                            .isPresent()));
+        });
+    }
+
+    /** Notes that the table has a column in these fields, and returns those that can be cleared. */
+    private List<Types.NestedField> note(String name, List<Types.NestedField> fields) {
+        List<Types.NestedField> free = fields.stream()
+                .filter(field -> !partitionSources.contains(field.fieldId()))
+                .toList();
+        if (!fields.isEmpty()) {
+            columns.add(name);
+        }
+        if (free.size() < fields.size()) {
+            arranging.add(name);
+        }
+        return free;
+    }
+
+    @Override
+    public Set<String> columns() {
+        return columns;
+    }
+
+    @Override
+    public Set<String> arranging() {
+        return arranging;
+    }
+
+    @Override
+    public boolean isEarly() {
+        return early;
+    }
+
+    @Override
+    public boolean hasValues() throws StoreException {
+        return !filesWithValues().isEmpty();
+    }
+
+    /** A deleted row counts too, since it is still in its file. */
+    private Set<String> filesWithValues() throws StoreException {
+        if (eraser.isEmpty()) {
+            return Set.of();
+        }
+        return Lake.call("read " + handle.name(), () -> {
+            Table now = handle.read().table();
+            Schema projection = eraser.projection(now.schema());
+            Predicate<StructLike> editor = eraser.on(projection);
+            return scans.plan(now).stream()
+                    .map(FileScanTask::file)
+                    .filter(file -> hasValue.computeIfAbsent(file.location(), any -> {
+                        AtomicBoolean found = new AtomicBoolean();
+                        scans.readAll(
+                                now, file, projection, (row, position) -> found.set(found.get() || editor.test(row)));
+                        return found.get();
+                    }))
+                    .map(DataFile::location)
+                    .collect(Collectors.toSet());
+        });
+    }
+
+    /** A compaction may have moved values to a new file meanwhile, so it ends only with a look that finds none. */
+    @Override
+    public boolean erase(boolean clustered) throws StoreException {
+        Set<String> left = filesWithValues();
+        for (int pass = 0; pass < MOST_PASSES && !left.isEmpty(); pass++) {
+            new FileRewriter(handle, scans).edit(left, schema -> eraser.on(schema)::test);
+            left = filesWithValues();
+        }
+        return left.isEmpty();
+    }
+
+    @Override
+    public void purge() throws StoreException {
+        purges.begin(handle, demand.identity());
+    }
+}
