@@ -1,15 +1,12 @@
 package io.hivesync.columns;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hivesync.model.Column;
 import io.hivesync.model.LogEntry;
 import io.hivesync.model.Row;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.LogRow;
-import io.hivesync.util.Json;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Takes excluded columns out of rows that were sent before their rule came, and arrive after the log may have been cleared. */
@@ -33,11 +30,7 @@ public record LateRows(LogHistory history) {
                         ? null
                         : row.row().get(place));
         LogEntry entry = row.entry();
-        String old = entry.old().isEmpty()
-                ? ""
-                : Uncheck.get(() -> Json.parse(entry.old(), ObjectNode.class))
-                        .remove(hidden)
-                        .toString();
+        String old = LogEntry.oldWithout(entry.old(), hidden::contains);
         return new LogRow(
                 row.generation(),
                 row.shape(),

@@ -19,7 +19,7 @@ import java.util.TreeSet;
  */
 public record LoggedColumns(
         List<TableDefinition> shapes, TableDefinition present, PastColumns past, Optional<Sequence> keysFrom) {
-    /** @param fed whether the source table still writes to the log */
+    /** Takes whether the source table still writes to the log. */
     public static LoggedColumns of(LogHistory history, String origin, boolean fed) {
         Optional<LogHistory.Generation> newest =
                 Optional.ofNullable(history.byOrigin().get(origin));

@@ -19,7 +19,7 @@ public record MadeTable(HiveName name, Kind kind, List<Origin> origins) {
         LOG
     }
 
-    /** @param label what the column {@code _hs_source} has for its rows */
+    /** A source table. Its label is what the column {@code _hs_source} has for its rows. */
     public record Origin(String source, TableName table, String label, boolean fed) {}
 
     /** Returns whether no reader of the flow's tables sees it, and nothing will write to it. */

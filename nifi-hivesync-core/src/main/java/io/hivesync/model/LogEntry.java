@@ -1,7 +1,12 @@
 package io.hivesync.model;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.hivesync.util.Json;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 
 /**
  * What a change log says of a change, beside its row.
@@ -51,6 +56,19 @@ public record LogEntry(Kind kind, long time, String old, String oldKey) {
         /** Returns whether it ends all rows before it, and has none of its own. */
         public boolean clears() {
             return this == TRUNCATE || this == DROP || this == RESET;
+        }
+    }
+
+    /** Returns the JSON of an update's old values without some columns, or the same text if it has none of those. */
+    public static String oldWithout(String old, Predicate<String> columns) {
+        if (old.isEmpty()) {
+            return old;
+        }
+        try {
+            ObjectNode values = Json.parse(old, ObjectNode.class);
+            return values.properties().removeIf(value -> columns.test(value.getKey())) ? values.toString() : old;
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -30,12 +30,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types;
 
@@ -205,13 +203,13 @@ final class LakeFinding implements Finding {
         return Lake.call("read " + handle.name(), () -> {
             Table now = handle.read().table();
             Schema projection = eraser.projection(now.schema());
-            Predicate<StructLike> editor = eraser.on(projection);
+            RowEraser.Editor editor = eraser.on(projection);
             return scans.plan(now).stream()
                     .map(FileScanTask::file)
                     .filter(file -> hasValue.computeIfAbsent(file.location(), any -> {
                         AtomicBoolean found = new AtomicBoolean();
                         scans.readAll(
-                                now, file, projection, (row, position) -> found.set(found.get() || editor.test(row)));
+                                now, file, projection, (row, position) -> found.set(found.get() || editor.erase(row)));
                         return found.get();
                     }))
                     .map(DataFile::location)
@@ -224,7 +222,7 @@ final class LakeFinding implements Finding {
     public boolean erase(boolean clustered) throws StoreException {
         Set<String> left = filesWithValues();
         for (int pass = 0; pass < MOST_PASSES && !left.isEmpty(); pass++) {
-            new FileRewriter(handle, scans).edit(left, schema -> eraser.on(schema)::test);
+            new FileRewriter(handle, scans).edit(left, schema -> eraser.on(schema)::erase);
             left = filesWithValues();
         }
         return left.isEmpty();

@@ -2,10 +2,9 @@ package io.hivesync.iceberg.leftover;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hivesync.iceberg.log.LogSchema;
+import io.hivesync.model.LogEntry;
 import io.hivesync.model.Names;
-import io.hivesync.util.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +13,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.types.Types;
@@ -32,6 +30,11 @@ final class RowEraser {
      * @param keptKeys takes the generation of a log's row, and says whether its key has none of the values
      */
     record Erasure(List<Types.NestedField> fields, Set<String> inOld, Predicate<String> keptKeys) {}
+
+    interface Editor {
+        /** Returns whether the row had a value. */
+        boolean erase(StructLike row);
+    }
 
     private final Map<String, Erasure> byOrigin = new HashMap<>();
 
@@ -64,8 +67,8 @@ final class RowEraser {
         return new Schema(List.copyOf(fields.values()));
     }
 
-    /** Returns an editor of rows with these columns, which says whether it has changed one. */
-    Predicate<StructLike> on(Schema schema) {
+    /** Returns an editor of rows with these columns. */
+    Editor on(Schema schema) {
         Places places = new Places(schema);
         return row -> {
             Erasure erasure = byOrigin.getOrDefault(places.text(row, LogSchema.SOURCE), byOrigin.get(ANY));
@@ -115,15 +118,10 @@ final class RowEraser {
         }
 
         private boolean eraseOld(StructLike row, Set<String> names) {
-            String json = text(row, LogSchema.OLD);
-            if (json.isEmpty()) {
-                return false;
-            }
-            ObjectNode old = Uncheck.get(() -> Json.parse(json, ObjectNode.class));
-            return old.properties()
-                            .removeIf(member ->
-                                    names.stream().anyMatch(name -> Names.areOfOneColumn(name, member.getKey())))
-                    && replace(row, byName.get(LogSchema.OLD), old.toString());
+            String old = LogEntry.oldWithout(
+                    text(row, LogSchema.OLD),
+                    column -> names.stream().anyMatch(name -> Names.areOfOneColumn(name, column)));
+            return replace(row, byName.get(LogSchema.OLD), old);
         }
 
         /** Leaves a NULL as it is. */

@@ -8,6 +8,8 @@ import io.hivesync.iceberg.files.LakeScans;
 import io.hivesync.iceberg.layout.LakeLayout;
 import io.hivesync.iceberg.layout.Mirror;
 import io.hivesync.model.Cascade;
+import io.hivesync.model.Column;
+import io.hivesync.model.ColumnType;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.ChildSearch;
 import io.hivesync.store.MergePlan;
@@ -15,6 +17,7 @@ import io.hivesync.store.MirrorStore;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -29,6 +32,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Comparators;
 
 /** One committed state of a mirror, read as rows of the source. */
 public final class MirrorScan {
@@ -103,7 +107,14 @@ public final class MirrorScan {
     }
 
     private Expression holdingAny(int place, Set<List<String>> values) {
-        if (!definition().columns().get(place).holdsIntegers()) {
+        Column column = definition().columns().get(place);
+        if (column.type() == ColumnType.TEXT && !values.isEmpty()) {
+            List<String> texts = values.stream().map(value -> value.get(0)).toList();
+            return Expressions.and(
+                    Expressions.greaterThanOrEqual(nameOf(place), Collections.min(texts, Comparators.charSequences())),
+                    Expressions.lessThanOrEqual(nameOf(place), Collections.max(texts, Comparators.charSequences())));
+        }
+        if (!column.holdsIntegers()) {
             return Expressions.alwaysTrue();
         }
         LongSummaryStatistics range = values.stream()

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A mirror template under a workload of its own, which reaches each server through a relay. */
@@ -133,6 +134,18 @@ final class BusyMirror implements AutoCloseable {
     /** Returns the relay that carries the sink's writes. */
     Relay writeRelay() {
         return path == WritePath.DIRECT || format == TableFormat.ICEBERG ? toMetastore : toHive;
+    }
+
+    Relay ddlRelay() {
+        return format == TableFormat.ICEBERG ? toMetastore : toHive;
+    }
+
+    /** Has the metastore take a commit whose writer never hears of it. In Iceberg it is one of a mirror, and not of the ledger. */
+    boolean loseAnswerToCommit(Duration patience) throws IOException {
+        if (format == TableFormat.HIVE) {
+            return toMetastore.loseAnswerTo(Pattern.compile("commit_txn"), patience);
+        }
+        return toMetastore.loseAnswerTo(Pattern.compile("(?s)alter_table.*/" + database + "\\.db/"), patience);
     }
 
     /** From now on, speaks to this node of the cluster. */

@@ -11,6 +11,7 @@ import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.oracle.Verdict;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -81,6 +82,9 @@ class FaultsIT {
         judge(mishaps);
         timeline.note("Faults: "
                 + faults.stream().collect(Collectors.groupingBy(fault -> fault, TreeMap::new, Collectors.counting())));
+        if (Collections.frequency(faults, Fault.LOSE_ANSWER_TO_COMMIT) > 2) {
+            assertThat(mishaps.figures().get(Mishaps.ANSWERS_LOST)).isPositive();
+        }
         assertThat(mishaps.longestStops())
                 .allSatisfy((component, time) -> assertThat(time).as(component).isLessThan(StopLimit.LONGEST));
     }

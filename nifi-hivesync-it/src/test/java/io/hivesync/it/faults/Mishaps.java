@@ -23,7 +23,10 @@ import java.util.function.BinaryOperator;
 
 /** Brings faults upon a flow of each write path. It returns when a fault's cause is gone, and waits for no recovery. */
 final class Mishaps {
+    static final String ANSWERS_LOST = "commits whose answer was lost";
+
     private static final Duration WAIT_FOR_TRAFFIC = Duration.ofSeconds(2);
+    private static final Duration WAIT_FOR_COMMIT = Duration.ofSeconds(10);
     private static final int FAULTS_WHILE_HELD_BACK = 3;
 
     private final Stack stack;
@@ -53,7 +56,7 @@ final class Mishaps {
     void cause(Fault fault) throws IOException {
         BusyMirror either = random.nextBoolean() ? direct : sql;
         // The direct path needs HiveServer2 only for DDL and upkeep.
-        Relay toHive = (random.nextInt(4) == 0 ? direct : sql).toHive;
+        Relay toHive = (random.nextInt(4) == 0 ? direct : sql).ddlRelay();
         release(++faults);
         switch (fault) {
             case KILL_NIFI -> kill(stack.nifi(), either.writeRelay());
@@ -62,6 +65,7 @@ final class Mishaps {
             case CUT_MYSQL -> busy(either.toMysql).cut();
             case CUT_HIVESERVER -> busy(toHive).cut();
             case CUT_METASTORE -> busy(direct.toMetastore).cut();
+            case LOSE_ANSWER_TO_COMMIT -> count(ANSWERS_LOST, direct.loseAnswerToCommit(WAIT_FOR_COMMIT) ? 1 : 0);
             case HANG_MYSQL -> hang(either.toMysql);
             case HANG_HIVESERVER -> hang(toHive);
             case HANG_METASTORE -> hang(direct.toMetastore);

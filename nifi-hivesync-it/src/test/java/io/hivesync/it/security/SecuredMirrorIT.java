@@ -15,10 +15,12 @@ import io.hivesync.sandbox.canvas.Group;
 import io.hivesync.sandbox.canvas.Service;
 import io.hivesync.sandbox.flow.MirrorFlow;
 import io.hivesync.sandbox.flow.MirrorWait;
+import io.hivesync.sandbox.flow.VerifyOnce;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Home;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.mysql.Numbers;
 import io.hivesync.sandbox.nifi.NifiLine;
@@ -34,6 +36,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -41,7 +44,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Three mirrors in one real NiFi: one on each write path into secured servers, and one into a plain Hive. */
+/** Three mirrors in one real NiFi: one on each write path into secured servers, and one into a plain Hive. A fourth is in Iceberg. */
 @ExtendWith(LocalStack.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @LongTest
@@ -89,11 +92,8 @@ class SecuredMirrorIT {
                 System.getProperty("hivesync.nifi", line.toString()).equals(line.toString()),
                 "Another NiFi is chosen.");
         assumeTrue(line == NifiLine.ONE || NifiLine.newestPossible() == line, "NiFi 2 needs a JDK 21 or later.");
-        Path folder = LocalStack.folder("secured-nifi-" + line);
-        Stack plainStack = Stack.withNifi(source, plainHive, line, folder);
-        Stack stack = Stack.withNifi(source, servers.hive, line, folder);
-        new Home(folder).set("nifi.jvm", "-D" + Kdc.SETTINGS_PROPERTY + "=" + servers.kdc.clientSettings(TICKET));
-        ServicesNar.install(folder.resolve("nifi/hivesync"), line);
+        Stack plainStack = Stack.withNifi(source, plainHive, line, folderOf(line));
+        Stack stack = stackWithKerberos(source, line);
         stack.nifi().start();
         try {
             RunningFlow direct = secured(stack, WritePath.DIRECT, "binary", "nifi");
@@ -136,6 +136,66 @@ class SecuredMirrorIT {
         }
     }
 
+    @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
+    void icebergOnHdfsStaysEqualAlthoughTicketsRunOut(MySqlServer source) throws Exception {
+        Stack stack = stackWithKerberos(source, NifiLine.newestPossible());
+        stack.choose(TableFormat.ICEBERG);
+        stack.nifi().start();
+        try {
+            RunningFlow mirror =
+                    add(stack, WritePath.DIRECT, Map.of("Hive Configuration Resources", servers.siteFiles()));
+            Service lake = mirror.group().service("IcebergDestination");
+            lake.setProperties(Map.of(KERBEROS, loginIn(mirror.group(), "nifi")));
+            mirror.group().start();
+            for (int round = 0; round < 2; round++) {
+                Thread.sleep(TICKET.toMillis());
+                mirror.change();
+                String rows = stack.mysql()
+                        .run(
+                                "SELECT (SELECT COUNT(*) FROM keyed) + (SELECT COUNT(*) FROM bag)",
+                                "-N",
+                                mirror.database())
+                        .strip();
+                VerifyOnce.Result result = VerifyOnce.run(mirror.group(), Map.of());
+                assertThat(result.isEqual()).as(result.report()).isTrue();
+                assertThat(result.attributes()).containsEntry("hivesync.verify.rows", rows);
+            }
+            assertThat(mirror.group().bulletins()).isEmpty();
+            assertThat(servers.hive.run("dfs -ls -R /external/" + mirror.database() + ".db"))
+                    .filteredOn(file -> file.endsWith(".parquet"))
+                    .isNotEmpty()
+                    .allMatch(file -> file.contains(" nifi "));
+            mirror.group().stop();
+            assertVerifiedLogin(lake);
+        } finally {
+            stack.nifi().kill();
+        }
+    }
+
+    private static Path folderOf(NifiLine line) {
+        return LocalStack.folder("secured-nifi-" + line);
+    }
+
+    private Stack stackWithKerberos(MySqlServer source, NifiLine line) throws IOException {
+        Path folder = folderOf(line);
+        Stack stack = Stack.withNifi(source, servers.hive, line, folder);
+        new Home(folder).set("nifi.jvm", "-D" + Kdc.SETTINGS_PROPERTY + "=" + servers.kdc.clientSettings(TICKET));
+        ServicesNar.install(folder.resolve("nifi/hivesync"), line);
+        return stack;
+    }
+
+    private String loginIn(Group group, String principal) throws IOException {
+        return group.createService(
+                        KeytabService.class.getName(),
+                        Map.of(
+                                "Principal",
+                                principal,
+                                "Keytab",
+                                servers.kdc.keytab(principal).toString()))
+                .id();
+    }
+
     private RunningFlow secured(Stack stack, WritePath path, String transport, String principal) throws IOException {
         RunningFlow mirror = add(
                 stack,
@@ -146,14 +206,7 @@ class SecuredMirrorIT {
                         "Hive Configuration Resources",
                         servers.siteFiles()));
         Group group = mirror.group();
-        String login = group.createService(
-                        KeytabService.class.getName(),
-                        Map.of(
-                                "Principal",
-                                principal,
-                                "Keytab",
-                                servers.kdc.keytab(principal).toString()))
-                .id();
+        String login = loginIn(group, principal);
         Service trust = ServicesNar.createSslContext(group, stack.nifi().line(), servers.truststore("hive"));
         group.service("HiveConnectionPool").setProperties(Map.of(KERBEROS, login, TLS, trust.id()));
         if (path == WritePath.DIRECT) {

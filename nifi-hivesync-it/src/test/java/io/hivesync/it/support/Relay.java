@@ -1,5 +1,7 @@
 package io.hivesync.it.support;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.hivesync.sandbox.host.Poll;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,13 +9,16 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Passes bytes to and from a port on loopback, until a test cuts its connections or has them hang. */
 public final class Relay implements AutoCloseable {
@@ -22,6 +27,8 @@ public final class Relay implements AutoCloseable {
     private final AtomicInteger requestsLeft = new AtomicInteger(Integer.MAX_VALUE);
     private final AtomicLong reads = new AtomicLong();
     private final AtomicInteger held = new AtomicInteger();
+    private final AtomicReference<Pattern> doomedCall = new AtomicReference<>();
+    private final AtomicInteger answersLost = new AtomicInteger();
     private volatile boolean hanging;
 
     private interface Work {
@@ -45,6 +52,18 @@ public final class Relay implements AutoCloseable {
     /** Passes so many more requests and then none, as if the client had been killed. */
     public void dieAfter(int requests) {
         requestsLeft.set(requests);
+    }
+
+    /**
+     * Lets the next request that has a match reach the server, and cuts its connection when the answer comes. It returns whether
+     * that has happened within the time.
+     */
+    public boolean loseAnswerTo(Pattern call, Duration patience) throws IOException {
+        int before = answersLost.get();
+        doomedCall.set(call);
+        boolean lost = Poll.within(patience, () -> answersLost.get() > before);
+        doomedCall.set(null);
+        return lost;
     }
 
     public void cut() throws IOException {
@@ -88,6 +107,7 @@ public final class Relay implements AutoCloseable {
         private final Socket server = new Socket();
         private final AtomicBoolean answered = new AtomicBoolean(true);
         private volatile boolean abandoned;
+        private volatile boolean losesAnswer;
 
         Link(Socket client) {
             this.client = client;
@@ -100,19 +120,30 @@ public final class Relay implements AutoCloseable {
                 close();
                 return;
             }
-            inBackground(() -> pass(server, client, () -> {
+            inBackground(() -> pass(server, client, answer -> {
                 answered.set(true);
-                return true;
+                answersLost.addAndGet(losesAnswer ? 1 : 0);
+                return !losesAnswer;
             }));
-            pass(client, server, () -> !answered.getAndSet(false) || requestsLeft.decrementAndGet() >= 0);
+            pass(client, server, request -> {
+                Pattern call = doomedCall.get();
+                if (call != null
+                        && call.matcher(ISO_8859_1.decode(request)).find()
+                        && doomedCall.compareAndSet(call, null)) {
+                    losesAnswer = true;
+                }
+                return !answered.getAndSet(false) || requestsLeft.decrementAndGet() >= 0;
+            });
         }
 
-        private void pass(Socket from, Socket to, BooleanSupplier passes) throws IOException {
+        private void pass(Socket from, Socket to, Predicate<ByteBuffer> passes) throws IOException {
             try {
                 to.setTcpNoDelay(true);
                 InputStream in = from.getInputStream();
                 byte[] buffer = new byte[1 << 16];
-                for (int length = in.read(buffer); length > 0 && passes.getAsBoolean(); length = in.read(buffer)) {
+                for (int length = in.read(buffer);
+                        length > 0 && passes.test(ByteBuffer.wrap(buffer, 0, length));
+                        length = in.read(buffer)) {
                     reads.incrementAndGet();
                     awaitPassage();
                     to.getOutputStream().write(buffer, 0, length);

@@ -67,6 +67,7 @@ public enum Engine {
                     "-XX:+UseSerialGC",
                     "-Djava.io.tmpdir=" + folder,
                     "-Dfile.encoding=UTF-8",
+                    "-Dsun.stdout.encoding=UTF-8",
                     "-Dmetastore=" + hive.metastoreUri(),
                     "-cp",
                     ".:" + jars);

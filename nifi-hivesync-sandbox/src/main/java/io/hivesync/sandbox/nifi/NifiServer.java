@@ -16,6 +16,7 @@ import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -94,12 +95,12 @@ public final class NifiServer extends Server {
         Path lib = NifiDistribution.obtainLib(line());
         Files.deleteIfExists(folder.resolve("lib"));
         Files.createSymbolicLink(folder.resolve("lib"), lib);
-        for (String name : List.of("conf", "docs", "extensions", "tmp")) {
+        for (String name : List.of("conf", "docs", "extensions", "hivesync", "tmp")) {
             Files.createDirectories(folder.resolve(name));
         }
-        Folders.recreate(folder.resolve("hivesync"));
+
         for (String nar : nars()) {
-            Files.copy(built(nar), deployed(nar));
+            Files.copy(built(nar), deployed(nar), StandardCopyOption.REPLACE_EXISTING);
         }
         writeConfiguration(folder.resolve("conf"));
         ProcessBuilder server = new ProcessBuilder(
