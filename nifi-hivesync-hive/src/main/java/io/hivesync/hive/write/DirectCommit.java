@@ -18,6 +18,7 @@ import io.hivesync.store.MergePlan;
 import io.hivesync.store.RowEdits;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
+import io.hivesync.util.Shares;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -103,7 +104,7 @@ final class DirectCommit implements Closeable {
 
     void write(Edited edited) throws IOException {
         edited.rows().write();
-        transaction.endStatements(edited.table(), DirectRows.MOST_THREADS);
+        transaction.endStatements(edited.table(), Shares.MOST);
         unwritten.addAll(edited.tombstones());
     }
 

@@ -16,25 +16,18 @@ import io.hivesync.hive.layout.PartitionValues;
 import io.hivesync.hive.layout.RowEncoder;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.RowEdits;
-import io.hivesync.util.Daemons;
+import io.hivesync.util.Shares;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import org.apache.commons.io.function.Uncheck;
 
 /** Writes one merge's edits to a mirror table's files, each row in its partition and its bucket. */
 final class DirectRows {
-    private static final int ROWS_WORTH_A_THREAD = 20_000;
-    static final int MOST_THREADS = 4;
 
     private record Part(List<RowId> removed, List<RowEdits.Added<FoundRow>> added) {}
 
@@ -93,16 +86,12 @@ final class DirectRows {
 
     // A large merge is written as several statements, one for each core.
     private void write(Part part, Delta first) throws IOException {
-        int rows = part.added().size();
-        int threads = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
-        int statements = Math.max(1, Math.min(rows / ROWS_WORTH_A_THREAD, threads));
-        inParallel(statements, number -> {
+        Shares.run(part.added(), (number, rows) -> {
             try (Delta delta = first.statement(number)) {
                 if (number == 0) {
                     delta.delete(part.removed());
                 }
-                int end = number == statements - 1 ? rows : rows / statements * (number + 1);
-                insert(part.added().subList(rows / statements * number, end), delta);
+                insert(rows, delta);
             }
         });
     }
@@ -120,28 +109,6 @@ final class DirectRows {
                 });
             }
             delta.close();
-        }
-    }
-
-    private interface Share {
-        void run(int number) throws IOException;
-    }
-
-    /** Runs the shares of a write at once. It returns or fails only when all have ended, so none outlives its transaction. */
-    private static void inParallel(int parts, Share part) throws IOException {
-        CompletableFuture<?>[] all = new CompletableFuture<?>[parts];
-        for (int number = parts - 1; number >= 0; number--) {
-            Executor where = number == 0 ? Runnable::run : task -> Daemons.start("write", task);
-            int own = number;
-            all[number] = CompletableFuture.runAsync(() -> Uncheck.run(() -> part.run(own)), where);
-        }
-        try {
-            CompletableFuture.allOf(all).join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof UncheckedIOException failure) {
-                throw failure.getCause();
-            }
-            throw e;
         }
     }
 }

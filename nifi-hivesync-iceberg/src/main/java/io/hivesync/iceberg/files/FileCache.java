@@ -2,6 +2,8 @@ package io.hivesync.iceberg.files;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.UncheckedExecutionException;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 
 /** Keeps what was read from files, within a number of bytes. A file never changes, so nothing here gets old. */
@@ -20,14 +22,13 @@ public final class FileCache {
                 .build();
     }
 
-    /** Each key must always stand for a value of one type. */
+    /** Each key must always stand for a value of one type. Of two threads that want it, only one reads it. */
     @SuppressWarnings("unchecked")
     public <T> T get(String key, long bytes, Supplier<T> reader) {
-        Entry entry = entries.getIfPresent(key);
-        if (entry == null) {
-            entry = new Entry(reader.get(), bytes);
-            entries.put(key, entry);
+        try {
+            return (T) entries.get(key, () -> new Entry(reader.get(), bytes)).value();
+        } catch (ExecutionException e) {
+            throw new UncheckedExecutionException(e);
         }
-        return (T) entry.value();
     }
 }

@@ -21,6 +21,7 @@ import io.hivesync.store.MergePlan;
 import io.hivesync.store.RowEdits;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
+import io.hivesync.util.Shares;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collection;
@@ -28,8 +29,10 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -228,12 +231,14 @@ public final class MirrorCommit {
         tombstones.sweep();
         Deletes deletes = new Deletes(draft, scans);
         edits.removed().forEach(place -> deletes.add(place.file(), place.position()));
-        List<DataFile> added;
-        LakeLayout.Encoder encoder = layout.encoder();
-        try (RowWriter rows = new RowWriter(draft)) {
-            edits.added().forEach(one -> rows.write(encoder.encode(one.row())));
-            added = rows.finish();
-        }
+        Queue<DataFile> added = new ConcurrentLinkedQueue<>();
+        Shares.run(edits.added(), (number, some) -> {
+            LakeLayout.Encoder encoder = layout.encoder();
+            try (RowWriter rows = new RowWriter(draft)) {
+                some.forEach(one -> rows.write(encoder.encode(one.row())));
+                added.addAll(rows.finish());
+            }
+        });
         if (!deletes.isEmpty() || !added.isEmpty()) {
             RowDelta delta = deletes.toDelta();
             added.forEach(delta::addRows);

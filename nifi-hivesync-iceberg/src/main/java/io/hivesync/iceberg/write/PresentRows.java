@@ -11,13 +11,14 @@ import io.hivesync.model.Sequence;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.RowEdits;
 import io.hivesync.store.StoreException;
+import io.hivesync.util.Shares;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
@@ -48,7 +49,8 @@ final class PresentRows {
     private final Types.NestedField lead;
     private final Comparator<Object> order;
     private final boolean ofIntegers;
-    private final Map<String, List<RowEdits.Present<Place>>> found = new HashMap<>();
+    private final boolean hasKeyColumn;
+    private final Map<String, List<RowEdits.Present<Place>>> found = new ConcurrentHashMap<>();
 
     private PresentRows(Table table, LakeLayout layout, LakeScans scans) {
         this.table = table;
@@ -56,6 +58,7 @@ final class PresentRows {
         this.scans = scans;
         this.lead = layout.identity().get(0);
         this.order = Comparators.forType(lead.type().asPrimitiveType());
+        this.hasKeyColumn = layout.definition().needsKeyColumn();
         this.ofIntegers = layout.identity().size() == 1
                 && (lead.type() instanceof Types.IntegerType || lead.type() instanceof Types.LongType);
     }
@@ -78,8 +81,15 @@ final class PresentRows {
                 Expressions.greaterThanOrEqual(lead.name(), wanted.get(0).lead()),
                 Expressions.lessThanOrEqual(
                         lead.name(), wanted.get(wanted.size() - 1).lead()));
+        List<FileScanTask> files = scans.plan(table, range, lead.name(), Names.SEQUENCE);
+        if (!files.isEmpty()) {
+            Shares.run(wanted, (number, some) -> search(some, files));
+        }
+    }
+
+    private void search(List<Wanted> wanted, List<FileScanTask> files) {
         KeyIndex.Id[] ids = new KeyIndex.Id[wanted.size()];
-        for (FileScanTask file : scans.plan(table, range, lead.name(), Names.SEQUENCE)) {
+        for (FileScanTask file : files) {
             Object lowest = boundOf(file.file().lowerBounds(), lead);
             Object highest = boundOf(file.file().upperBounds(), lead);
             int from = lowest == null ? 0 : countWhile(wanted, value -> order.compare(value, lowest) < 0);
@@ -96,7 +106,7 @@ final class PresentRows {
     }
 
     private Object leadOf(MergePlan.Shaped row) {
-        if (layout.definition().needsKeyColumn()) {
+        if (hasKeyColumn) {
             return row.key();
         }
         Object value =
