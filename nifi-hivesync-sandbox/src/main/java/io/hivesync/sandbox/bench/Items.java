@@ -97,7 +97,7 @@ final class Items {
 
     /** Returns how many of so many mixed changes are inserts or updates. */
     static long writtenBy(int changes) {
-        return changes - changes / 10;
+        return changes * 9L / 10;
     }
 
     /** Commits one transaction of 50% updates and 10% deletes of random keys, and 40% inserts. Returns when COMMIT was sent. */
