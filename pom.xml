@@ -320,5 +320,44 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>usage-pages</id>
+      <activation>
+        <file>
+          <exists>src/main/resources/docs</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>usage-pages</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <java sourcefile="${maven.multiModuleProjectDirectory}/nifi-hivesync-processors/src/build/RenderUsagePages.java"
+                          fork="true" failonerror="true" classpathref="maven.plugin.classpath">
+                      <arg file="${project.build.outputDirectory}/docs"/>
+                    </java>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+            <dependencies>
+              <dependency>
+                <groupId>org.commonmark</groupId>
+                <artifactId>commonmark-ext-gfm-tables</artifactId>
+                <version>0.27.1</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

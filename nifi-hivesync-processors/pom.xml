@@ -143,33 +143,6 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>usage-pages</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <java sourcefile="${project.basedir}/src/build/RenderUsagePages.java" fork="true" failonerror="true"
-                      classpathref="maven.plugin.classpath">
-                  <arg file="${project.build.outputDirectory}/docs"/>
-                </java>
-              </target>
-            </configuration>
-          </execution>
-        </executions>
-        <dependencies>
-          <dependency>
-            <groupId>org.commonmark</groupId>
-            <artifactId>commonmark-ext-gfm-tables</artifactId>
-            <version>0.27.1</version>
-          </dependency>
-        </dependencies>
-      </plugin>
-      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <!-- What each NiFi line puts above the NAR, for NiFiLinkageTest. NiFi 2.3.0 ships API 2.0.0. -->
