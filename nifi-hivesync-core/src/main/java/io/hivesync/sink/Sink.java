@@ -124,6 +124,13 @@ public final class Sink implements AutoCloseable {
         return nextRound.isDue() && !outage.isWaiting(clock.now());
     }
 
+    /** Notes that the round which has just ended was as large as one can be, so that a pause would make the next no larger. */
+    public void roundWasFull() {
+        if (!destination.pausesInBacklog()) {
+            nextRound.set(Duration.ZERO);
+        }
+    }
+
     /** Returns whether a round may take this table, which is so unless it pauses after a failure or is still being written. */
     public boolean isReady(TableId table) {
         return !backoffs.isPausing(table) && !stragglers().isRunning(table);

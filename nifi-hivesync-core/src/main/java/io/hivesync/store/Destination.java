@@ -43,6 +43,11 @@ public interface Destination extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Returns whether the least time between rounds also holds after a full one, so as to spare a server that others use. */
+    default boolean pausesInBacklog() {
+        return true;
+    }
+
     /** Returns a ledger that has given out nothing yet. It connects only when it is used. */
     Ledger ledger();
 

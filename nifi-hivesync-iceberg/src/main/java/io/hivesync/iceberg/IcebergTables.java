@@ -73,6 +73,11 @@ public final class IcebergTables implements Destination {
     }
 
     @Override
+    public boolean pausesInBacklog() {
+        return false;
+    }
+
+    @Override
     public Ledger ledger() {
         return housekeeping.ledger();
     }

@@ -2,6 +2,8 @@ package io.hivesync.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
+import io.hivesync.format.AvroCodec;
 import io.hivesync.iceberg.catalog.Lake;
 import io.hivesync.iceberg.testing.LakeContract;
 import io.hivesync.iceberg.testing.RestLake;
@@ -20,6 +22,7 @@ import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
 import io.hivesync.testing.Appliers;
 import io.hivesync.testing.ManualClock;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -101,7 +105,14 @@ abstract class LakeTrial {
     }
 
     void apply(List<Batch> batches) throws StoreException {
-        assertThat(applier.apply(batches, Instant.EPOCH)).isEmpty();
+        assertThat(applier.apply(List.copyOf(Lists.transform(batches, LakeTrial::throughFlowFile)), Instant.EPOCH))
+                .isEmpty();
+    }
+
+    /** Rows that have been in a FlowFile are written from their bytes. */
+    private static Batch throughFlowFile(Batch batch) {
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        return Uncheck.get(() -> new AvroCodec().decode(new AvroCodec().encode(batch, content), content.toByteArray()));
     }
 
     void send(BatchChain... chains) throws StoreException {

@@ -17,12 +17,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -161,5 +163,21 @@ class LakeUpkeepTest extends LakeTrial {
         }
         assertThat(dataFiles(running)).containsExactlyInAnyOrder(kept, foreign);
         assertThat(rows("t", "id")).hasSize(8);
+    }
+
+    @Test
+    void compactionGivesWayToABacklogButNotForEver() throws Exception {
+        BatchChain chain = chain("t", KEYED);
+        List<Boolean> compacted = new ArrayList<>();
+        for (int round = 0; round < 14; round++) {
+            insert(
+                    chain,
+                    IntStream.range(0, 20_000).mapToObj(id -> Row.of(id, "a")).toArray(Row[]::new));
+            runUpkeep();
+            compacted.add(
+                    !catalog.table("db", "t").currentSnapshot().operation().matches("append|overwrite"));
+        }
+
+        assertThat(compacted).containsOnlyOnce(true).element(12).isEqualTo(true);
     }
 }

@@ -143,8 +143,9 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
             .build();
     static final PropertyDescriptor INTERVAL = Descriptors.period(
                     "Minimum Merge Interval", "10 sec", Duration.ZERO, Duration.ofDays(1))
-            .description("The least time from the start of one round of merges to the start of the next. A longer one"
-                    + " means fewer, larger merges.")
+            .description(
+                    "The least time from the start of one round of merges to the start of the next. A longer one"
+                            + " means fewer, larger merges. With a Destination, no pause follows a round that has reached Max Round Size.")
             .build();
     static final PropertyDescriptor CONCURRENT_MERGES = Descriptors.withDefault("Max Concurrent Merges", "4")
             .description(

@@ -10,20 +10,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.avro.util.Utf8;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
-import org.apache.iceberg.deletes.PositionDelete;
-import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.io.DeleteSchemaUtil;
 import org.apache.iceberg.io.DeleteWriteResult;
+import org.apache.iceberg.io.FileAppender;
+import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.util.StructLikeWrapper;
 import org.roaringbitmap.RoaringBitmap;
@@ -82,25 +90,44 @@ public final class Deletes {
                 .collect(Collectors.groupingBy(doomed -> partitionOf(table, doomed.file())));
         List<DeleteFile> written = new ArrayList<>();
         for (List<Doomed> group : groups.values()) {
-            DataFile first = group.get(0).file();
-            PartitionSpec spec = requireNonNull(table.specs().get(first.specId()));
-            PositionDeleteWriter<Void> file = Parquet.writeDeletes(
-                            draft.newDataFile(spec, first.partition(), FileFormat.PARQUET))
-                    .setAll(table.properties())
-                    .metricsConfig(MetricsConfig.forPositionDelete())
-                    .withSpec(spec)
-                    .withPartition(spec.isUnpartitioned() ? null : first.partition())
-                    .buildPositionWriter();
-            try (file) {
-                PositionDelete<Void> delete = PositionDelete.create();
-                for (Doomed doomed : group) {
-                    String location = doomed.file().location();
-                    doomed.positions().forEach((int position) -> file.write(delete.set(location, position)));
-                }
-            }
-            written.add(file.toDeleteFile());
+            written.add(write(group));
         }
         return written;
+    }
+
+    /** Iceberg's own writer of positions encodes and hashes the data file's location again for each one. */
+    private DeleteFile write(List<Doomed> group) throws IOException {
+        Table table = draft.table();
+        DataFile first = group.get(0).file();
+        PartitionSpec spec = requireNonNull(table.specs().get(first.specId()));
+        Schema schema = DeleteSchemaUtil.pathPosSchema();
+        OutputFile target = draft.newDataFile(spec, first.partition(), FileFormat.PARQUET);
+        FileAppender<StructLike> file = Parquet.write(target)
+                .setAll(table.properties())
+                .schema(schema)
+                .withDictionaryEncoding(MetadataColumns.DELETE_FILE_POS.name(), false)
+                .metricsConfig(MetricsConfig.forPositionDelete())
+                .createWriterFunc(stored -> InternalWriter.createWriter(schema, stored))
+                .build();
+        try (file) {
+            GenericRecord row = GenericRecord.create(schema);
+            for (Doomed doomed : group) {
+                row.set(0, new Utf8(doomed.file().location()));
+                doomed.positions().forEach((int position) -> {
+                    row.set(1, (Object) (long) position);
+                    file.add(row);
+                });
+            }
+        }
+        return FileMetadata.deleteFileBuilder(spec)
+                .ofPositionDeletes()
+                .withFormat(FileFormat.PARQUET)
+                .withPath(target.location())
+                .withPartition(spec.isUnpartitioned() ? null : first.partition())
+                .withFileSizeInBytes(file.length())
+                .withSplitOffsets(file.splitOffsets())
+                .withMetrics(file.metrics())
+                .build();
     }
 
     /** Returns a value that is equal for the files of one partition. */

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.util.Utf8;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
@@ -32,6 +33,7 @@ public final class RowWriter implements Closeable {
     private static final long WAITING_BYTES = 32L << 20;
     private static final int ROWS_BETWEEN_CHECKS = 1_000;
     private static final int BYTES_PER_VALUE = 32;
+    private static final String FASTEST = "1";
 
     private final Draft draft;
     private final Schema schema;
@@ -57,6 +59,7 @@ public final class RowWriter implements Closeable {
         return Uncheck.get(() -> Parquet.writeData(draft.newDataFile(spec, partition, FileFormat.PARQUET))
                 .set(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, Long.toString(ROW_GROUP_BYTES))
                 .set(TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "1")
+                .set(TableProperties.PARQUET_COMPRESSION_LEVEL, FASTEST)
                 .setAll(table.properties())
                 .schema(schema)
                 .metricsConfig(MetricsConfig.forTable(table))
@@ -72,6 +75,12 @@ public final class RowWriter implements Closeable {
             return;
         }
         key.partition(row);
+        // Equal texts must make equal keys, in whichever form they come.
+        for (int place = 0; place < key.size(); place++) {
+            if (key.get(place, Object.class) instanceof Utf8 text) {
+                key.set(place, text.toString());
+            }
+        }
         waiting.computeIfAbsent(key.copy(), any -> new ArrayList<>()).add(row);
         waitingBytes += bytesOf(row);
         if (waitingBytes > WAITING_BYTES) {
@@ -84,9 +93,11 @@ public final class RowWriter implements Closeable {
         for (int place = 0; place < row.size(); place++) {
             Object value = row.get(place, Object.class);
             bytes += BYTES_PER_VALUE
-                    + (value instanceof String text
-                            ? text.length()
-                            : value instanceof ByteBuffer binary ? binary.remaining() : 0);
+                    + (value instanceof Utf8 text
+                            ? text.getByteLength()
+                            : value instanceof String text
+                                    ? text.length()
+                                    : value instanceof ByteBuffer binary ? binary.remaining() : 0);
         }
         return bytes;
     }

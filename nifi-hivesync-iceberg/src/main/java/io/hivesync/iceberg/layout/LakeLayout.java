@@ -16,20 +16,16 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.StoreException;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -208,58 +204,7 @@ public final class LakeLayout {
     }
 
     /** Returns a writer of rows of any of the table's shapes. Only one thread may use it. */
-    public Encoder encoder() {
-        return new Encoder();
-    }
-
-    /** Turns the source's rows into stored ones. */
-    public final class Encoder {
-        private final IdentityHashMap<TableDefinition, int[]> origins = new IdentityHashMap<>();
-        private final GenericRecord empty = GenericRecord.create(schema);
-        private final int[] positions =
-                names.stream().mapToInt(this::positionOf).toArray();
-        private final int sequence = positionOf(Names.SEQUENCE);
-        private final int rescued = positionOf(Names.RESCUED);
-        private final int key = definition.needsKeyColumn() ? positionOf(Names.KEY) : ABSENT;
-
-        private Encoder() {}
-
-        private int positionOf(String name) {
-            return schema.columns().indexOf(field(name));
-        }
-
-        public StructLike encode(MergePlan.Shaped shaped) {
-            TableDefinition shape = shaped.definition();
-            int[] from = origins.computeIfAbsent(shape, this::originsIn);
-            @Nullable Object[] values = shaped.change().row().values().toArray();
-            GenericRecord row = empty.copy();
-            Map<String, String> texts = null;
-            for (int place = 0; place < positions.length; place++) {
-                Column column = definition.columns().get(place);
-                Object value = from[place] == ABSENT
-                        ? column.initialValue()
-                        : ShardColumns.convert(
-                                values[from[place]], shape.columns().get(from[place]), column, ZoneOffset.UTC);
-                Object stored = value == null ? null : LakeValues.toLake(column, value);
-                row.set(positions[place], stored);
-                if (value != null && stored == null) {
-                    texts = texts == null ? new LinkedHashMap<>() : texts;
-                    texts.put(names.get(place), (String) value);
-                }
-            }
-            row.set(rescued, texts);
-            row.set(sequence, shaped.change().sequence().toString());
-            if (key != ABSENT) {
-                row.set(key, Strings.emptyToNull(shaped.key()));
-            }
-            return row;
-        }
-
-        private int[] originsIn(TableDefinition shape) {
-            Map<Integer, Integer> places = shape.places();
-            return definition.columns().stream()
-                    .mapToInt(column -> places.getOrDefault(column.id(), ABSENT))
-                    .toArray();
-        }
+    public LakeEncoder encoder() {
+        return new LakeEncoder(this);
     }
 }

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
+import io.hivesync.model.EncodedValues;
 import io.hivesync.model.HiveTimes;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.Locale;
+import org.apache.avro.util.Utf8;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
@@ -53,18 +56,31 @@ public final class LakeValues {
             case BIGINT -> value instanceof Integer narrow ? (Object) narrow.longValue() : value;
             case DECIMAL -> isText(column) ? value : new BigDecimal(value.toString()).setScale(column.scale());
             case BINARY -> ByteBuffer.wrap((byte[]) value);
-            case DATE, DATETIME, TIMESTAMP -> timeOf(column.type(), ((String) value).getBytes(ISO_8859_1));
+            case DATE, DATETIME, TIMESTAMP -> {
+                byte[] text = ((String) value).getBytes(ISO_8859_1);
+                yield timeOf(column.type(), text, 0, text.length);
+            }
         };
     }
 
-    private static @Nullable Object timeOf(ColumnType type, byte[] text) {
-        if (!HiveTimes.isDate(text, 0)) {
+    /** Converts a value that is held as bytes, as {@link EncodedValues.Visitor#bytes} gives it. Text is never decoded. */
+    static @Nullable Object toLake(Column column, byte[] bytes, int start, int length) {
+        return switch (column.type()) {
+            case TEXT -> new Utf8(Arrays.copyOfRange(bytes, start, start + length));
+            case BINARY -> ByteBuffer.wrap(Arrays.copyOfRange(bytes, start, start + length));
+            case DATE, DATETIME, TIMESTAMP -> timeOf(column.type(), bytes, start, length);
+            default -> toLake(column, new String(bytes, start, length, ISO_8859_1));
+        };
+    }
+
+    private static @Nullable Object timeOf(ColumnType type, byte[] text, int start, int length) {
+        if (!HiveTimes.isDate(text, start)) {
             return null;
         }
         if (type == ColumnType.DATE) {
-            return (int) HiveTimes.epochDay(text, 0);
+            return (int) HiveTimes.epochDay(text, start);
         }
-        return HiveTimes.epochSecond(text, 0) * MICROS + HiveTimes.nanos(text, 0, text.length) / NANOS_PER_MICRO;
+        return HiveTimes.epochSecond(text, start) * MICROS + HiveTimes.nanos(text, start, length) / NANOS_PER_MICRO;
     }
 
     static Object toSource(Column column, Object stored) {

@@ -3,6 +3,7 @@ package io.hivesync.iceberg.mirror;
 import io.hivesync.columns.ShardPlans;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.iceberg.files.RowWriter;
+import io.hivesync.iceberg.layout.LakeEncoder;
 import io.hivesync.iceberg.layout.LakeLayout;
 import io.hivesync.iceberg.layout.Mirror;
 import io.hivesync.iceberg.ledger.LakeFlow;
@@ -105,7 +106,7 @@ record Archive(LakeFlow flow, MirrorDirectory directory, Ledger ledger) {
                 .toList();
         archive.change((draft, state) -> {
             if (draft.table().currentSnapshot() == null) {
-                LakeLayout.Encoder encoder = LakeLayout.of(
+                LakeEncoder encoder = LakeLayout.of(
                                 name, state.definition(), draft.table().schema())
                         .encoder();
                 AppendFiles append = draft.table().newAppend();

@@ -38,6 +38,8 @@ public final class LakeUpkeep {
     private static final Duration BETWEEN_DAILY_LOOKS = Duration.ofDays(1);
     private static final Duration BEFORE_FIRST_LOOK = Duration.ofHours(1);
     private static final int FEW_SNAPSHOTS = 5;
+    private static final long ROWS_OF_BACKLOG = 20_000;
+    private static final int MOST_PASSES_LEFT_OUT = 12;
 
     /**
      * The properties that concern upkeep.
@@ -54,6 +56,8 @@ public final class LakeUpkeep {
     private final class Care {
         volatile LakeTable table;
         volatile boolean written;
+        int passesLeftOut;
+        volatile boolean busy;
         final Alarm expiry = new Alarm(clock).set(BETWEEN_EXPIRIES);
         final Alarm daily = new Alarm(clock).set(BEFORE_FIRST_LOOK);
 
@@ -82,6 +86,9 @@ public final class LakeUpkeep {
             Care care = tables.computeIfAbsent(table.name(), any -> new Care(table));
             care.table = table;
             care.written = true;
+            if (totalOf(table.seen(), SnapshotSummary.ADDED_RECORDS_PROP) >= ROWS_OF_BACKLOG) {
+                care.busy = true;
+            }
         }
     }
 
@@ -107,7 +114,7 @@ public final class LakeUpkeep {
     private void lookAfter(Care care, LakeTable table) throws StoreException {
         Table seen = table.seen();
         boolean daily = care.daily.every(BETWEEN_DAILY_LOOKS);
-        if (care.written) {
+        if (care.written && !givesWay(care)) {
             care.written = false;
             // The housekeeping tables replace their own files.
             if (!seen.properties().containsKey(LakeFlow.HOUSEKEEPING_FORMAT)
@@ -127,16 +134,23 @@ public final class LakeUpkeep {
         }
     }
 
+    /** While a backlog is worked off, compaction would take its cores, and rewrite rows that are about to be replaced. */
+    private static boolean givesWay(Care care) {
+        care.passesLeftOut = care.busy && care.passesLeftOut < MOST_PASSES_LEFT_OUT ? care.passesLeftOut + 1 : 0;
+        care.busy = false;
+        return care.passesLeftOut > 0;
+    }
+
     private static boolean mayNeedCompaction(Table table) {
-        Map<String, String> totals = table.currentSnapshot() == null
-                ? Map.of()
-                : table.currentSnapshot().summary();
-        return PropertyUtil.propertyAsLong(totals, SnapshotSummary.TOTAL_DATA_FILES_PROP, 0)
-                        >= CompactionChoice.FILES_PER_TIER
-                || PropertyUtil.propertyAsLong(totals, SnapshotSummary.TOTAL_POS_DELETES_PROP, 0)
-                        >= CompactionChoice.FEWEST_DELETED
-                || PropertyUtil.propertyAsLong(totals, SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0)
-                        >= FileRewriter.SHARED_DELETE_FILES;
+        return totalOf(table, SnapshotSummary.TOTAL_DATA_FILES_PROP) >= CompactionChoice.FILES_PER_TIER
+                || totalOf(table, SnapshotSummary.TOTAL_POS_DELETES_PROP) >= CompactionChoice.FEWEST_DELETED
+                || totalOf(table, SnapshotSummary.TOTAL_DELETE_FILES_PROP) >= FileRewriter.SHARED_DELETE_FILES;
+    }
+
+    private static long totalOf(Table table, String key) {
+        return table.currentSnapshot() == null
+                ? 0
+                : PropertyUtil.propertyAsLong(table.currentSnapshot().summary(), key, 0);
     }
 
     private void expire(LakeTable table) throws StoreException {

@@ -8,6 +8,7 @@ import io.hivesync.iceberg.files.Deletes;
 import io.hivesync.iceberg.files.LakeScans;
 import io.hivesync.iceberg.files.RowWriter;
 import io.hivesync.iceberg.layout.HiddenPartitions;
+import io.hivesync.iceberg.layout.LakeEncoder;
 import io.hivesync.iceberg.layout.LakeLayout;
 import io.hivesync.iceberg.layout.Mirror;
 import io.hivesync.iceberg.layout.MirrorState;
@@ -194,7 +195,7 @@ public final class MirrorCommit {
     /** Replaces all rows by those of a table in this layout. */
     private void refill(Table source, LakeLayout from) throws StoreException, IOException {
         LakeLayout.Decoder decoder = from.decoder(from.definition().allColumns());
-        LakeLayout.Encoder encoder = layout.encoder();
+        LakeEncoder encoder = layout.encoder();
         OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
         try (RowWriter rows = new RowWriter(draft)) {
             for (FileScanTask file : scans.plan(source)) {
@@ -233,7 +234,7 @@ public final class MirrorCommit {
         edits.removed().forEach(place -> deletes.add(place.file(), place.position()));
         Queue<DataFile> added = new ConcurrentLinkedQueue<>();
         Shares.run(edits.added(), (number, some) -> {
-            LakeLayout.Encoder encoder = layout.encoder();
+            LakeEncoder encoder = layout.encoder();
             try (RowWriter rows = new RowWriter(draft)) {
                 some.forEach(one -> rows.write(encoder.encode(one.row())));
                 added.addAll(rows.finish());

@@ -50,9 +50,10 @@ final class PresentRows {
     private final Comparator<Object> order;
     private final boolean ofIntegers;
     private final boolean hasKeyColumn;
-    private final Map<String, List<RowEdits.Present<Place>>> found = new ConcurrentHashMap<>();
+    private final Map<String, List<RowEdits.Present<Place>>> found;
 
-    private PresentRows(Table table, LakeLayout layout, LakeScans scans) {
+    private PresentRows(Table table, LakeLayout layout, LakeScans scans, int rows) {
+        this.found = new ConcurrentHashMap<>(rows);
         this.table = table;
         this.layout = layout;
         this.scans = scans;
@@ -66,7 +67,7 @@ final class PresentRows {
     static Map<String, List<RowEdits.Present<Place>>> find(
             Table table, LakeLayout layout, LakeScans scans, List<MergePlan.Shaped> rows)
             throws StoreException, IOException {
-        PresentRows present = new PresentRows(table, layout, scans);
+        PresentRows present = new PresentRows(table, layout, scans, rows.size());
         if (!rows.isEmpty()) {
             present.search(rows);
         }

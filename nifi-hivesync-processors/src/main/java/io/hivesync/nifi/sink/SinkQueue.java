@@ -105,6 +105,14 @@ final class SinkQueue {
         return take(chosen);
     }
 
+    long heapBytesOf(List<FlowFile> taken) {
+        Set<Long> ids = taken.stream().map(FlowFile::getId).collect(Collectors.toSet());
+        return entries.stream()
+                .filter(entry -> ids.contains(entry.id()))
+                .mapToLong(Entry::heapBytes)
+                .sum();
+    }
+
     /** Returns whether a table other than these could have a round. */
     boolean hasReadyBesides(Set<TableId> tables) {
         Set<Object> units = tables.stream().map(Stragglers::tableOf).collect(Collectors.toSet());

@@ -42,6 +42,7 @@ public final class SinkRound {
     private final Map<FlowFile, Batch> batches = new LinkedHashMap<>();
 
     private boolean holds;
+    private boolean full;
 
     public SinkRound(
             ProcessSession session,
@@ -72,7 +73,9 @@ public final class SinkRound {
         if (crowd.isEmpty()) {
             List<FlowFile> waiting = queue.takeToHold(heapBytes);
             holds = !waiting.isEmpty();
-            return holds ? waiting : queue.takeRound(heapBytes);
+            List<FlowFile> taken = holds ? waiting : queue.takeRound(heapBytes);
+            full = queue.heapBytesOf(taken) >= heapBytes;
+            return taken;
         }
         fail(
                 crowd,
@@ -105,6 +108,9 @@ public final class SinkRound {
                 : calls.call(() -> sink.apply(
                         List.copyOf(batches.values()),
                         () -> calls.onWaitingThread(() -> queue().hasReadyBesides(tables))));
+        if (full) {
+            sink.roundWasFull();
+        }
         for (Map.Entry<TableId, List<FlowFile>> table : flowFiles.entrySet()) {
             StoreException failure = failures.get(table.getKey());
             if (failure == null) {
