@@ -2,6 +2,7 @@ package io.hivesync.store;
 
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,4 +40,28 @@ public interface MirrorCatalog {
 
     /** Drops the tables of these generations, if they are set aside. */
     void drop(Set<TableId> generations) throws StoreException;
+
+    /** Looks at the table that has a name, and refuses one that is not the flow's. */
+    interface NameCheck {
+        void run() throws StoreException;
+    }
+
+    /**
+     * Returns whether a new copy must gather aside because someone else's table has its name. Refusing it would lose its rows, and the
+     * mirror would stay away after the name is free. A table that was never mirrored is refused instead, so that nothing is made for it.
+     */
+    static boolean waitsForName(NameHistory history, NameCheck check) throws StoreException {
+        if (history.generations().size() == 1) {
+            return false;
+        }
+        try {
+            check.run();
+            return false;
+        } catch (StoreException e) {
+            if (!e.isPermanent()) {
+                throw e;
+            }
+            return true;
+        }
+    }
 }

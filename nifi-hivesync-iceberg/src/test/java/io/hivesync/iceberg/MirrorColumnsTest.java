@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import io.hivesync.iceberg.layout.LakeLayout;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
+import io.hivesync.model.HiveName;
 import io.hivesync.model.Placement;
 import io.hivesync.model.Row;
 import io.hivesync.model.TableDefinition;
@@ -17,10 +18,12 @@ import io.hivesync.testing.ListedRows;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -209,5 +212,25 @@ class MirrorColumnsTest extends LakeTrial {
 
         assertThat(applier.apply(deliver(chain), Instant.EPOCH).get(chain.id()))
                 .hasMessageContainingAll("label of db.t", "Change it back");
+    }
+
+    @Test
+    void aNewCopyWhoseNameIsTakenShowsOnceTheNameIsFree() throws Exception {
+        BatchChain old = chain("t", KEYED);
+        insert(old, Row.of(1, "old"));
+        HiveName name = new HiveName("db", "t");
+        lake.drop(name);
+        lake.create(name, LakeLayout.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of());
+        BatchChain copy =
+                BatchChain.ofCopied(new TableId("source", old.id().first(), old.nextCopy(transaction())), KEYED);
+        copy.copied(Row.of(1, "new"));
+        copy.endCopy();
+        assertThat(applier.apply(deliver(copy), Instant.EPOCH).get(copy.id()))
+                .hasMessageContaining("not made by HiveSync");
+
+        lake.drop(name);
+        insert(copy, Row.of(2, "next"));
+
+        assertThat(rows("t", "label")).containsExactlyInAnyOrder("new", "next");
     }
 }

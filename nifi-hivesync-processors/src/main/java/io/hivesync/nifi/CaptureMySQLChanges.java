@@ -156,6 +156,7 @@ public class CaptureMySQLChanges extends AbstractSessionFactoryProcessor impleme
         List<ValidationResult> faults =
                 new ArrayList<>(Descriptors.validate(StartProperties.FILE, () -> StartProperties.read(context)));
         faults.addAll(Descriptors.validate(SourceProperties.DRIVER_LOCATIONS, () -> SourceProperties.driver(context)));
+        faults.addAll(CaptureProperties.validateRules(context));
         return faults;
     }
 

@@ -47,6 +47,15 @@ public final class Ruling {
         return last(Rule::log, false);
     }
 
+    /** Returns whether a rule asks for Parquet for this mirror. A general rule is taken to be meant for the flow's logs, if it has any. */
+    public boolean wantsMirrorInParquet() {
+        boolean hasLogs = flow.rules().stream().anyMatch(rule -> Boolean.TRUE.equals(rule.log()));
+        return !keepsLog()
+                && last(Rule::parquet, false)
+                && matching.stream()
+                        .anyMatch(rule -> Boolean.TRUE.equals(rule.parquet()) && (rule.namesTable() || !hasLogs));
+    }
+
     /** Returns the columns that the rules give as the key, or none to use the source's own key. */
     public List<String> key() {
         return last(Rule::key, List.of());

@@ -43,7 +43,7 @@ record TableRename(HiveSession hive, TableMeans means, HiveName from, HiveName t
             if (!HiveFault.of(e).meansFolderIsInTheWay()) {
                 throw e;
             }
-            throw StoreException.retryable("Hive cannot rename " + from + " to " + to
+            throw StoreException.unclear("Hive cannot rename " + from + " to " + to
                     + ", because a folder of that name is in the way. If the metastore"
                     + " died during an earlier try, it holds this table's files: move them to " + before.location()
                     + ". Then remove the folder.");

@@ -58,7 +58,7 @@ public record HiveCatalog(
         boolean hidden = name.hasHiddenFolder()
                 || HiveName.of(history.route().target().table()).hasHiddenFolder();
         Optional<MirrorTable> earlier = firstOf(predecessors);
-        if (history.shows(id)) {
+        if (history.shows(id) && !MirrorCatalog.waitsForName(history, () -> publicName(history))) {
             PublicName shown = publicName(history);
             // Its progress is missing where the housekeeping database was lost.
             earlier = earlier.or(() -> Optional.ofNullable(shown.holder()));

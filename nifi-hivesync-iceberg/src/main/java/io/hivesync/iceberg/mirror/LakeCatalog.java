@@ -52,7 +52,9 @@ record LakeCatalog(LakeFlow flow, MirrorDirectory tables, Archive archive) imple
             throws StoreException {
         TableId id = generation.table();
         HiveName name = tables.aside(id);
-        if (history.shows(id) && history.route().equals(id.first().route())) {
+        if (history.shows(id)
+                && history.route().equals(id.first().route())
+                && !MirrorCatalog.waitsForName(history, () -> publicName(history))) {
             PublicName shown = publicName(history);
             if (shown.holder() == null) {
                 name = id.created().belongsToCopy() ? HiveName.ofFirstCopy(id) : shown.name();

@@ -195,4 +195,16 @@ class RulesIT {
         assertThat(probe.rows("upper")).contains(List.of("1"));
         assertThat(probe.troubles).isEmpty();
     }
+
+    @Test
+    void parquetForAMirrorIsRefusedUnlessTheRuleIsForTheFlowsLogs() throws Exception {
+        probe.rules("- {format: parquet}\n- {table: events, mode: change-log}\n- {table: named, format: parquet}");
+        probe.run(USERS + "CREATE TABLE named LIKE users; INSERT INTO named SELECT * FROM users");
+        awaitTrouble("named", "format: parquet is for change logs");
+        probe.takeUntil(() -> probe.rows("users").size() == 1);
+        assertThat(probe.rows("named")).isEmpty();
+
+        probe.rules("- {format: parquet}");
+        awaitTrouble(".users is out of step", "format: parquet is for change logs");
+    }
 }

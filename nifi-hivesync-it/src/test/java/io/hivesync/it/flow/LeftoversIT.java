@@ -10,7 +10,6 @@ import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.WarehouseFiles;
 import io.hivesync.leftover.LeftoverChecks;
 import io.hivesync.model.HiveName;
-import io.hivesync.nifi.CaptureMySQLChanges;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.AfterEach;
@@ -75,15 +73,6 @@ class LeftoversIT {
         assertThat(flow.deliver(flow.capturedAfterRestart())).isEmpty();
     }
 
-    private Map<String, String> verify() {
-        var runner = flow.capture.runner;
-        return ((CaptureMySQLChanges) runner.getProcessor())
-                .verify(runner.getProcessContext(), runner.getLogger(), Map.of()).stream()
-                        .collect(Collectors.toMap(
-                                ConfigVerificationResult::getVerificationStepName,
-                                ConfigVerificationResult::getExplanation));
-    }
-
     private void awaitGone(String text) throws IOException {
         // One search can miss a file that is being moved.
         Poll.within(
@@ -119,7 +108,8 @@ class LeftoversIT {
         assertThat(files.tablesWith(SECRET)).contains("people", former);
 
         flow.set("Table Rules", "- exclude: [ssn, born]");
-        assertThat(verify().get(LeftoverChecks.NEW)).contains(".people [born, ssn]", former + " [born, ssn]");
+        assertThat(flow.capture.verify().get(LeftoverChecks.NEW))
+                .contains(".people [born, ssn]", former + " [born, ssn]");
         startWith("Table Rules", "- exclude: [ssn, born]");
 
         awaitGone(SECRET);
@@ -154,7 +144,7 @@ class LeftoversIT {
         Poll.until(
                 "Verify to list nothing",
                 Mirror.PATIENCE,
-                () -> verify().get(LeftoverChecks.NEW).startsWith("No table"));
+                () -> flow.capture.verify().get(LeftoverChecks.NEW).startsWith("No table"));
     }
 
     @LongTest
@@ -176,7 +166,7 @@ class LeftoversIT {
         assertThat(files.tablesWith(SECRET)).containsExactly("people_changes");
 
         flow.set("Table Rules", rules + "- exclude: [tax, born]");
-        assertThat(verify().get(LeftoverChecks.NEW)).contains(".people_changes [born, tax]");
+        assertThat(flow.capture.verify().get(LeftoverChecks.NEW)).contains(".people_changes [born, tax]");
         startWith("Table Rules", rules + "- exclude: [tax, born]");
         awaitGone(SECRET);
         flow.deliver(late);
@@ -332,11 +322,12 @@ class LeftoversIT {
         awaitGone("0000-07-17");
         assertThat(flow.hive("SELECT ssn FROM people_changes WHERE dt <> '' AND ssn IS NOT NULL"))
                 .hasSize(2);
-        assertThat(verify().get(LeftoverChecks.OLDER)).contains(".people_changes [ssn]", "Older Exclusions");
+        assertThat(flow.capture.verify().get(LeftoverChecks.OLDER))
+                .contains(".people_changes [ssn]", "Older Exclusions");
 
         startWith("Older Exclusions", "Clear");
         awaitGone(SECRET);
-        assertThat(verify().get(LeftoverChecks.OLDER)).isEqualTo("No table has any.");
+        assertThat(flow.capture.verify().get(LeftoverChecks.OLDER)).isEqualTo("No table has any.");
     }
 
     @LongTest

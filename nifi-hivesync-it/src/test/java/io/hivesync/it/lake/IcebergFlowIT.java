@@ -70,6 +70,7 @@ class IcebergFlowIT {
 
             mirror.assertEqual();
             assertThat(VerifyOnce.run(mirror.group, Map.of()).isEqual()).isTrue();
+            repairWhatTrinoDeletes(stack, mirror);
             assertTrinoReadsAcid(stack);
         } finally {
             stack.nifi().kill();
@@ -96,6 +97,13 @@ class IcebergFlowIT {
                 throw new IOException(e);
             }
         });
+    }
+
+    private static void repairWhatTrinoDeletes(Stack stack, Mirror mirror) throws IOException, SQLException {
+        stack.trino().run(TableFormat.ICEBERG, "DELETE FROM " + mirror.database + ".card WHERE id = 50");
+        assertThat(VerifyOnce.run(mirror.group, Map.of()).attributes())
+                .containsEntry("hivesync.verify.tables.different", "1");
+        mirror.assertEqual();
     }
 
     private static void optimize(Stack stack, String table) throws IOException {

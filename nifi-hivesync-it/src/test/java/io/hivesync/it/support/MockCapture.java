@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.util.MockFlowFile;
 import org.apache.nifi.util.TestRunner;
@@ -60,6 +62,15 @@ public final class MockCapture implements AutoCloseable {
         assertThat(reached)
                 .as("%s %s", errors(), runner.getLogger().getWarnMessages())
                 .isTrue();
+    }
+
+    /** Returns the explanation of each step of Verify, by the step's name. */
+    public Map<String, String> verify() {
+        return ((CaptureMySQLChanges) runner.getProcessor())
+                .verify(runner.getProcessContext(), runner.getLogger(), Map.of()).stream()
+                        .collect(Collectors.toMap(
+                                ConfigVerificationResult::getVerificationStepName,
+                                ConfigVerificationResult::getExplanation));
     }
 
     public List<String> errors() {

@@ -6,6 +6,7 @@ import io.hivesync.nifi.HiveConnectionPool;
 import io.hivesync.nifi.HiveDirectWriteService;
 import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.nifi.lake.IcebergDestination;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
@@ -108,6 +109,18 @@ public final class MockFlow implements AutoCloseable {
                 "Hive Database Connection Pooling Service",
                 new HiveConnectionPool(),
                 Map.of("Database Connection URL", hive.address(), "Database User", HiveServer.USER));
+    }
+
+    /** Has a flow on the SQL path write to Iceberg instead, and delete old files at once. */
+    public void intoIceberg() throws IOException, InitializationException {
+        sink.removeProperty("Hive Database Connection Pooling Service");
+        for (TestRunner runner : List.of(capture.runner, sink)) {
+            attach(
+                    runner,
+                    "Destination",
+                    new IcebergDestination(),
+                    Map.of("Catalog URI", hive.metastoreUri(), "File Retention", "0 sec"));
+        }
     }
 
     /** Restarts capture with another value. */

@@ -66,6 +66,11 @@ public final class Binder {
                     "shards cannot be mirrored into an existing table",
                     "Take out existing, and let HiveSync make the table");
         }
+        if (ruling.wantsMirrorInParquet()) {
+            throw refusal(
+                    "format: parquet is for change logs, and it is mirrored",
+                    "Take format out, or add mode: change-log. A mirror is Parquet only in Iceberg, where it needs no rule");
+        }
         List<Integer> leftOut = new ArrayList<>();
         for (SourceColumn column : shape.columns()) {
             if (columns.leavesOut(column, rules)) {

@@ -1,6 +1,7 @@
 package io.hivesync.nifi.capture;
 
 import io.hivesync.format.rules.RulesYaml;
+import io.hivesync.model.rules.Rule;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.EventSettings;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.processor.util.StandardValidators;
 
@@ -121,5 +123,19 @@ public final class CaptureProperties {
                 StartProperties.read(context),
                 StartProperties.onLostPosition(context),
                 events);
+    }
+
+    /** Refuses a rule that only Hive honours. The sink cannot, since a batch does not say whether its format was asked for. */
+    public static List<ValidationResult> validateRules(PropertyContext context) {
+        return Descriptors.validate(RULES, () -> {
+            for (Rule rule : Destinations.areSet(context)
+                    ? RulesYaml.parse(Descriptors.text(context, RULES))
+                    : List.<Rule>of()) {
+                if (Boolean.FALSE.equals(rule.parquet())) {
+                    throw new IllegalArgumentException("the rule in line " + rule.line()
+                            + " has format: orc, and the tables of a Destination are Parquet. Take it out");
+                }
+            }
+        });
     }
 }

@@ -1,7 +1,6 @@
 package io.hivesync.sandbox.bench;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -73,7 +72,8 @@ final class SteadyLake {
     }
 
     private static List<Sample> load(Rig rig, BenchFlow mirror, Items table, int changes) throws IOException {
-        Path folder = Iterables.getOnlyElement(Folders.list(rig.stack().hive().externalFolder(table.database()), "*"));
+        Path folder = Folders.list(rig.stack().hive().externalFolder(table.database()), table.name() + "-*")
+                .get(0);
         Receipts receipts = Receipts.ofHiveCommits(mirror.flow());
         List<Sample> samples = new ArrayList<>();
         try (Background<List<Instant>> writer = Latency.writeSteadily(table, changes)) {
