@@ -12,7 +12,8 @@ public record HiveName(String database, String table) {
     // The metastore allows no longer database names, and before Hive 3 no longer table names.
     private static final int LONGEST = 128;
     private static final int SUFFIX_DIGITS = 8;
-    private static final int ASIDE_DIGITS = 12;
+    private static final String COPYING = "hivesync_copying_";
+private static final int ASIDE_DIGITS = 12;
 
     /** Spells a source table's name with the characters and the length that Hive allows. */
     public static HiveName of(TableName source) {
@@ -38,7 +39,12 @@ public record HiveName(String database, String table) {
     public static HiveName ofFirstCopy(TableId id) {
         HiveName plain = of(id.target().table());
         return new HiveName(
-                plain.database, withSuffix("hivesync_copying_" + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
+                plain.database, withSuffix(COPYING + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
+    }
+
+    /** Returns the table's name without what {@link #ofFirstCopy} adds. */
+    public String withoutFirstCopy() {
+        return table.replaceFirst("^" + COPYING + "(.*)_\\p{XDigit}{" + ASIDE_DIGITS + "}$", "$1");
     }
 
     /** Returns the name of the table that keeps the last values of some dropped columns of a generation. */

@@ -1,5 +1,9 @@
 package io.hivesync.iceberg;
 
+import io.hivesync.iceberg.catalog.Lake;
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.kerberos.Identity;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
@@ -215,7 +219,15 @@ class MirrorColumnsTest extends LakeTrial {
     }
 
     @Test
-    void aNewCopyWhoseNameIsTakenShowsOnceTheNameIsFree() throws Exception {
+    void aFirstCopyLiesInAFolderThatIsNamedAfterItsMirror() throws Exception {
+        HiveName hidden = HiveName.ofFirstCopy(chain("orders", KEYED).id());
+        try (Lake placing = Lake.overRest(HadoopSite.open("", "", Identity.LOCAL), catalog.uri(), folder.toString(), Map.of())) {
+            assertThat(placing.create(hidden, LakeLayout.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of()).seen().location())
+                    .matches(".*/db\\.db/orders-\\p{XDigit}{12}");
+        }
+    }
+
+    @Test void aNewCopyWhoseNameIsTakenShowsOnceTheNameIsFree() throws Exception {
         BatchChain old = chain("t", KEYED);
         insert(old, Row.of(1, "old"));
         HiveName name = new HiveName("db", "t");
