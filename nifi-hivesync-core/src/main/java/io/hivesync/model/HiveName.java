@@ -13,7 +13,7 @@ public record HiveName(String database, String table) {
     private static final int LONGEST = 128;
     private static final int SUFFIX_DIGITS = 8;
     private static final String COPYING = "hivesync_copying_";
-private static final int ASIDE_DIGITS = 12;
+    private static final int ASIDE_DIGITS = 12;
 
     /** Spells a source table's name with the characters and the length that Hive allows. */
     public static HiveName of(TableName source) {
@@ -38,8 +38,7 @@ private static final int ASIDE_DIGITS = 12;
     /** Returns the name of a table during its first copy. It is in the mirror's own database, from where a rename always works. */
     public static HiveName ofFirstCopy(TableId id) {
         HiveName plain = of(id.target().table());
-        return new HiveName(
-                plain.database, withSuffix(COPYING + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
+        return new HiveName(plain.database, withSuffix(COPYING + plain.table, Digests.hex(id.key(), ASIDE_DIGITS)));
     }
 
     /** Returns the table's name without what {@link #ofFirstCopy} adds. */

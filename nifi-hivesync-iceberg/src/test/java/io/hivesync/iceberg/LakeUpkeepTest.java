@@ -9,6 +9,8 @@ import io.hivesync.iceberg.catalog.Draft;
 import io.hivesync.iceberg.testing.RestLake;
 import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
+import io.hivesync.model.TableId;
+import io.hivesync.model.TableName;
 import io.hivesync.order.BatchChain;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
@@ -179,5 +181,21 @@ class LakeUpkeepTest extends LakeTrial {
         }
 
         assertThat(compacted).containsOnlyOnce(true).element(12).isEqualTo(true);
+    }
+
+    @Test
+    void aFirstCopyIsCompactedUnderItsNewNameThoughNothingWritesItAgain() throws Exception {
+        BatchChain copy = BatchChain.ofCopied(
+                new TableId("source", new TableName("db", "t"), transaction().nextCopy()), KEYED);
+        for (int id = 0; id < 8; id++) {
+            copy.copied(Row.of(id, "a"));
+            send(copy);
+        }
+        copy.endCopy();
+        send(copy);
+
+        runUpkeep();
+
+        assertThat(total("t", "total-data-files")).isEqualTo(1);
     }
 }

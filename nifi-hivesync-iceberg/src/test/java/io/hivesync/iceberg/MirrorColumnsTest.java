@@ -1,12 +1,11 @@
 package io.hivesync.iceberg;
 
-import io.hivesync.iceberg.catalog.Lake;
-import io.hivesync.hadoop.files.HadoopSite;
-import io.hivesync.hadoop.kerberos.Identity;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
+import io.hivesync.hadoop.files.HadoopSite;
+import io.hivesync.hadoop.kerberos.Identity;
+import io.hivesync.iceberg.catalog.Lake;
 import io.hivesync.iceberg.layout.LakeLayout;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -221,13 +220,17 @@ class MirrorColumnsTest extends LakeTrial {
     @Test
     void aFirstCopyLiesInAFolderThatIsNamedAfterItsMirror() throws Exception {
         HiveName hidden = HiveName.ofFirstCopy(chain("orders", KEYED).id());
-        try (Lake placing = Lake.overRest(HadoopSite.open("", "", Identity.LOCAL), catalog.uri(), folder.toString(), Map.of())) {
-            assertThat(placing.create(hidden, LakeLayout.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of()).seen().location())
+        try (Lake placing =
+                Lake.overRest(HadoopSite.open("", "", Identity.LOCAL), catalog.uri(), folder.toString(), Map.of())) {
+            assertThat(placing.create(hidden, LakeLayout.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of())
+                            .seen()
+                            .location())
                     .matches(".*/db\\.db/orders-\\p{XDigit}{12}");
         }
     }
 
-    @Test void aNewCopyWhoseNameIsTakenShowsOnceTheNameIsFree() throws Exception {
+    @Test
+    void aNewCopyWhoseNameIsTakenShowsOnceTheNameIsFree() throws Exception {
         BatchChain old = chain("t", KEYED);
         insert(old, Row.of(1, "old"));
         HiveName name = new HiveName("db", "t");

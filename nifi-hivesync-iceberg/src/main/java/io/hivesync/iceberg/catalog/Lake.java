@@ -109,7 +109,8 @@ public final class Lake implements Closeable {
 
     /** A renamed table keeps its folder, so a new table of its old name needs another. Engines pass over one that begins with _. */
     static String newFolder(String parent, HiveName name) {
-        return LocationUtil.stripTrailingSlash(parent) + "/" + name.withoutFirstCopy().replaceFirst("^_+", "") + "-"
+        return LocationUtil.stripTrailingSlash(parent) + "/"
+                + name.withoutFirstCopy().replaceFirst("^_+", "") + "-"
                 + Digests.hex(UUID.randomUUID().toString(), FOLDER_DIGITS);
     }
 

@@ -144,8 +144,10 @@ final class MirrorDirectory {
             dropCopy(mirror.id());
         }
         flow.lake().rename(mirror.name(), to);
-        return remember(read(to).filter(moved -> moved.id().equals(mirror.id()))
-                .orElseThrow(() -> StoreException.retryable("Another writer has just changed " + to + ".")));
+        Mirror moved = read(to).filter(found -> found.id().equals(mirror.id()))
+                .orElseThrow(() -> StoreException.retryable("Another writer has just changed " + to + "."));
+        flow.written().accept(moved.table());
+        return remember(moved);
     }
 
     void drop(Set<TableId> generations) throws StoreException {

@@ -10,7 +10,6 @@ import io.hivesync.iceberg.catalog.Lake;
 import io.hivesync.iceberg.catalog.LakeTable;
 import io.hivesync.iceberg.files.LakeScans;
 import io.hivesync.iceberg.ledger.LakeFlow;
-import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Alarm;
 import io.hivesync.util.Clock;
@@ -23,6 +22,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.iceberg.SnapshotSummary;
@@ -70,7 +70,9 @@ public final class LakeUpkeep {
 
     private final LakeScans scans;
     private final Clock clock;
-    private final Map<HiveName, Care> tables = new ConcurrentHashMap<>();
+    /** A table keeps its id when it is renamed, as each first copy is. */
+    private final Map<UUID, Care> tables = new ConcurrentHashMap<>();
+
     private final Queue<Unused> unused = new ArrayDeque<>();
 
     public LakeUpkeep(Settings settings, LakeScans scans, Clock clock) {
@@ -82,8 +84,10 @@ public final class LakeUpkeep {
 
     /** Any thread may call it. */
     public void wrote(LakeTable table) {
-        if (!settings.skipped().test(table.name().toString())) {
-            Care care = tables.computeIfAbsent(table.name(), any -> new Care(table));
+        if (settings.skipped().test(table.name().toString())) {
+            tables.remove(table.seen().uuid());
+        } else {
+            Care care = tables.computeIfAbsent(table.seen().uuid(), any -> new Care(table));
             care.table = table;
             care.written = true;
             if (totalOf(table.seen(), SnapshotSummary.ADDED_RECORDS_PROP) >= ROWS_OF_BACKLOG) {
@@ -100,7 +104,7 @@ public final class LakeUpkeep {
             try {
                 lookAfter(care, table);
             } catch (StoreException e) {
-                tables.remove(table.name());
+                tables.computeIfPresent(table.seen().uuid(), (id, now) -> now.table.equals(table) ? null : now);
 
                 failure = failure == null && !Lake.hasGone(e) ? e : failure;
             }
