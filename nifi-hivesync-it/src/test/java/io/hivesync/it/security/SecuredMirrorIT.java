@@ -157,7 +157,7 @@ class SecuredMirrorIT {
                                 "-N",
                                 mirror.database())
                         .strip();
-                VerifyOnce.Result result = VerifyOnce.run(mirror.group(), Map.of());
+                VerifyOnce.Result result = VerifyOnce.run(mirror.group(), Map.of("Max Wait Time", "1 min"));
                 assertThat(result.isEqual()).as(result.report()).isTrue();
                 assertThat(result.attributes()).containsEntry("hivesync.verify.rows", rows);
             }

@@ -67,6 +67,8 @@ final class SecuredServers implements AutoCloseable {
                 // A client logs in anew for nearly every call.
                 "ipc.client.connection.maxidletime", "1000",
                 "hadoop.user.group.static.mapping.overrides", "hive=supergroup;nifi=supergroup;guest=guests"));
+        // As on any cluster, the metastore makes a database's folder in the name of the user who asks for it.
+        site.putAll(Map.of("hadoop.proxyuser.hive.hosts", "*", "hadoop.proxyuser.hive.users", "nifi"));
         for (String role : List.of("dfs.namenode", "dfs.datanode")) {
             site.put(role + ".kerberos.principal", "hdfs/localhost@" + Kdc.REALM);
             site.put(role + ".keytab.file", kdc.keytab("hdfs").toString());
