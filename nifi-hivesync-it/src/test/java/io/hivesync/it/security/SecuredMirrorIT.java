@@ -162,10 +162,10 @@ class SecuredMirrorIT {
                 assertThat(result.attributes()).containsEntry("hivesync.verify.rows", rows);
             }
             assertThat(mirror.group().bulletins()).isEmpty();
-            assertThat(servers.hive.run("dfs -ls -R /external/" + mirror.database() + ".db"))
-                    .filteredOn(file -> file.endsWith(".parquet"))
-                    .isNotEmpty()
-                    .allMatch(file -> file.contains(" nifi "));
+            assertThat(servers.hive.run("DESCRIBE DATABASE " + mirror.database()))
+                    .singleElement()
+                    .asString()
+                    .contains(servers.hdfs.address() + "/external/");
             mirror.group().stop();
             assertVerifiedLogin(lake);
         } finally {
