@@ -201,6 +201,7 @@ class CascadesIT {
     }
 
     @Test
+    @LongTest
     void whatHiveCannotTellIsCopied(MySqlServer source, HiveServer hive) throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive)) {
             mirror.run("""

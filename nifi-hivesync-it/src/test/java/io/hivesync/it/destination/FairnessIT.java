@@ -8,6 +8,7 @@ import io.hivesync.format.BatchHeader;
 import io.hivesync.hive.acid.AcidTransaction;
 import io.hivesync.hive.acid.TableAccess;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.it.support.Sinks;
@@ -78,6 +79,7 @@ class FairnessIT {
     }
 
     @Test
+    @LongTest
     void tablesThatShareATransactionKeepTheirOwnRowsAndTombstones() throws Exception {
         try (MockFlow flow = mirrored()) {
             flow.capture.run(each("INSERT INTO @ VALUES (3, '@');"));

@@ -10,6 +10,7 @@ import io.hivesync.hive.HiveDestination;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.Sinks;
 import io.hivesync.model.Batch;
@@ -126,6 +127,7 @@ class HiveDestinationIT {
         }
 
         @Test
+        @LongTest
         void aTransactionInPiecesIsOneMergeFromAStagedFile() throws Exception {
             String source = newDatabase();
             hive.prepareHousekeeping("ledger_" + source);
@@ -181,6 +183,7 @@ class HiveDestinationIT {
         }
 
         @Test
+        @LongTest
         void aTransactionInPiecesMovesRowsBetweenPartitions() throws Exception {
             commitInPieces(List.of(partitioned(newDatabase())));
         }

@@ -121,6 +121,7 @@ class RepairIT {
     }
 
     @Test
+    @LongTest
     void aDropWhoseBatchIsLostStillReachesHive(Stack stack) throws Exception {
         try (Mirror mirror = new Mirror(stack, "drop")) {
             mirror.run(

@@ -330,6 +330,7 @@ class ReshapeIT {
     }
 
     @Test
+    @LongTest
     void aTableThatALateAnalyzeGaveItsPredecessorsDefinitionIsCopiedAgain(MySqlServer source) throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, Mirror.USUAL_PATH)) {
             HiveName name = new HiveName(mirror.database, "t");

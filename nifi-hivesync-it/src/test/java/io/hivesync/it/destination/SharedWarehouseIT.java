@@ -61,6 +61,7 @@ class SharedWarehouseIT {
     }
 
     @Test
+    @LongTest
     void aSecondFlowIsRefusedUntilItHasAPrefixAndIsThenRetiredWithoutATrace() throws Exception {
         first.sync();
         assertThat(first.sink.getProvenanceEvents()).isNotEmpty().allSatisfy(event -> {

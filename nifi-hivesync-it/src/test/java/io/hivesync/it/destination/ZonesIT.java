@@ -91,6 +91,7 @@ class ZonesIT {
     }
 
     @Test
+    @LongTest
     void aNewCopyKeepsTheZoneWhichIsNamedUntilItIsConverted() throws Exception {
         flow.capture.run(TABLE + "CREATE TABLE timeless (id INT PRIMARY KEY)");
         flow.sync();

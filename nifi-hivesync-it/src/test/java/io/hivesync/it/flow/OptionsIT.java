@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Service;
@@ -127,6 +128,7 @@ class OptionsIT {
     }
 
     @Test
+    @LongTest
     void aWideTableTakesUpdatesAndDeletes() throws Exception {
         String columns = IntStream.range(0, 200)
                 .mapToObj(i ->

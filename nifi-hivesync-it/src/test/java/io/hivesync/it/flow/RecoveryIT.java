@@ -91,6 +91,7 @@ class RecoveryIT {
     }
 
     @Test
+    @LongTest
     void aCopyResumesWhileItsTableChanges() throws Exception {
         mirror.run(LARGE_TRANSACTION);
         for (var service : mirror.group.services()) {

@@ -116,6 +116,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void strictModeStopsNeitherTheEmptyingNorTheReadingOfAPartitionedMirror() throws Exception {
         try (LiveMirror mirror = new LiveMirror(source, hive, WritePath.DIRECT, ZoneOffset.UTC)) {
             mirror.probe.rules(PARTITIONED);
@@ -146,6 +147,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void tablesAreRebuiltReplacedAndDroppedThoughTheHousekeepingDatabaseIsElsewhere() throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, WritePath.DIRECT)) {
             mirror.rules(PARTITIONED);
@@ -192,6 +194,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void aManifestThatAWriteHasLeftDoesNotStopQueries() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
         MadeUpTable.apply(table.newSink(null), table.write(Row.of(1)));
@@ -263,6 +266,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void directRoundsAddNoAlterEvents() throws Exception {
         try (ProbedMirror mirror = new ProbedMirror(source, hive, WritePath.DIRECT)) {
             mirror.rules(PARTITIONED);
@@ -310,6 +314,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void aDirectReadRegistersWithTheCleanerUntilItEnds() throws Exception {
         MadeUpTable table = new MadeUpTable(hive, Column.of(1, "id", ColumnType.INT));
         MadeUpTable.apply(table.newSink(), table.write(Row.of(1)));
@@ -326,6 +331,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void aWriteStaysVisibleThoughAYoungerTransactionTookALowerWriteId() throws Exception {
         hive.run(
                 "CREATE DATABASE overtaken; CREATE TABLE overtaken.t (id INT) STORED AS ORC TBLPROPERTIES ('transactional'='true')");
@@ -350,6 +356,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void anErrorAdvisesAGrantOnlyWhereOneIsMissing() throws Exception {
         hive.runAsAdministrator("CREATE DATABASE foreign_owner");
         HiveSession session = new HiveSession(Sinks.connections(hive), Mirror.PATIENCE);
@@ -367,6 +374,7 @@ class StrictSiteIT {
     }
 
     @Test
+    @LongTest
     void appendsBesideCompactionsAllStayVisible() throws Exception {
         hive.run("CREATE DATABASE compacted WITH DBPROPERTIES ('no_auto_compaction'='true')");
         HiveName name = new HiveName("compacted", "t");

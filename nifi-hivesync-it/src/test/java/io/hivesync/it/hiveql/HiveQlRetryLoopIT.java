@@ -3,6 +3,7 @@ package io.hivesync.it.hiveql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.TableLock;
 import io.hivesync.sandbox.Stack;
@@ -24,6 +25,7 @@ class HiveQlRetryLoopIT {
     private static final int INSERTS = 10_000;
 
     @Test
+    @LongTest
     void aFullRetryLoopComesBackAheadOfLaterFlowFiles(Stack stack) throws Exception {
         String database = "ql_" + UUID.randomUUID().toString().substring(0, 8);
         String table = database + ".t";
