@@ -42,26 +42,23 @@ public interface MirrorCatalog {
     void drop(Set<TableId> generations) throws StoreException;
 
     /** Looks at the table that has a name, and refuses one that is not the flow's. */
-    interface NameCheck {
-        void run() throws StoreException;
+    interface NameCheck<T> {
+        T run() throws StoreException;
     }
 
     /**
-     * Returns whether a new copy must gather aside because someone else's table has its name. Refusing it would lose its rows, and the
-     * mirror would stay away after the name is free. A table that was never mirrored is refused instead, so that nothing is made for it.
+     * Returns what the check has found, or nothing if a new copy must gather aside because someone else's table has its name. Refusing
+     * it would lose its rows, and the mirror would stay away after the name is free. A table that was never mirrored is refused
+     * instead, so that nothing is made for it.
      */
-    static boolean waitsForName(NameHistory history, NameCheck check) throws StoreException {
-        if (history.generations().size() == 1) {
-            return false;
-        }
+    static <T> Optional<T> unlessTaken(NameHistory history, NameCheck<T> check) throws StoreException {
         try {
-            check.run();
-            return false;
+            return Optional.of(check.run());
         } catch (StoreException e) {
-            if (!e.isPermanent()) {
+            if (!e.isPermanent() || history.generations().size() == 1) {
                 throw e;
             }
-            return true;
+            return Optional.empty();
         }
     }
 }

@@ -244,15 +244,20 @@ public final class Metastore implements AutoCloseable {
         return client -> {
             // Hive 4 sends this field, and so does HDP's Hive 3, which refuses the older request for an ACID table.
             if (entry.isSetWriteId()) {
-                AlterTableRequest request = new AlterTableRequest(name.database(), name.table(), entry);
-                request.setEnvironmentContext(withoutNewStatistics());
-                client.alter_table_req(request);
+                client.alter_table_req(alterRequest(name, entry));
             } else {
                 client.alter_table_with_environment_context(
                         name.database(), name.table(), entry, withoutNewStatistics());
             }
             return true;
         };
+    }
+
+    /** Returns the newer form of that request. */
+    public static AlterTableRequest alterRequest(HiveName name, Table entry) {
+        AlterTableRequest request = new AlterTableRequest(name.database(), name.table(), entry);
+        request.setEnvironmentContext(withoutNewStatistics());
+        return request;
     }
 
     /** Returns the context of an ALTER for which the metastore lists no files. */

@@ -44,8 +44,7 @@ final class TableStatistics {
         if (table.isSetWriteId()) {
             if (changed || table.getWriteId() < writeId + LEAST_AHEAD) {
                 table.setWriteId(writeId + AHEAD);
-                AlterTableRequest request = new AlterTableRequest(table.getDbName(), table.getTableName(), table);
-                request.setEnvironmentContext(Metastore.withoutNewStatistics());
+                AlterTableRequest request = Metastore.alterRequest(name, table);
                 request.setWriteId(writeId);
                 request.setValidWriteIdList(upTo(name, writeId));
                 metastore.ask(client -> client.alter_table_req(request));

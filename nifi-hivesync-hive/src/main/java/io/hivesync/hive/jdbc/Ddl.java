@@ -34,7 +34,7 @@ public record Ddl(HiveSession hive) {
 
     /** Renames a table that nobody queries, by these means. */
     public void rename(HiveName from, HiveName to, TableMeans means) throws StoreException {
-        new TableRename(hive, means, from, to).run();
+        new TableRename(hive, means, from, to).run(false);
     }
 
     public void drop(HiveName table) throws StoreException {

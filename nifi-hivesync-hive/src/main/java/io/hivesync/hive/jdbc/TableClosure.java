@@ -38,7 +38,7 @@ public record TableClosure(HiveSession hive) {
             hive.ddl().setProperties(from, CLOSED);
             locks.awaitCompiling();
             locks.awaitEarlier(from, WAIT_WHILE_CLOSED);
-            hive.ddl().rename(from, to);
+            new TableRename(hive, TableMeans.through(hive), from, to).run(true);
         } catch (StoreException e) {
             if (hive.ddl().exists(from)) {
                 open(from);

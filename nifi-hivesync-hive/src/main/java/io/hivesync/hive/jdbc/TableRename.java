@@ -16,10 +16,14 @@ record TableRename(HiveSession hive, TableMeans means, HiveName from, HiveName t
     private static final int DATABASE_LOCATION = 2;
     private static final int MANAGED_LOCATION = 3;
 
-    void run() throws StoreException {
+    /** @param newNameAwaited whether the caller has already waited for the locks on the new name */
+    void run(boolean newNameAwaited) throws StoreException {
         TableMeans.Folder before = means.folderOf(from);
         requireOneFileSystem(before);
         if (!means.tryRename(from, to)) {
+            if (!newNameAwaited) {
+                hive.locks().awaitEarlier(to);
+            }
             alter(before);
         }
         TableMeans.Folder after = means.folderOf(to);
@@ -36,7 +40,6 @@ record TableRename(HiveSession hive, TableMeans means, HiveName from, HiveName t
     }
 
     private void alter(TableMeans.Folder before) throws StoreException {
-        hive.locks().awaitEarlier(to);
         try {
             hive.alter(from, statement(from, to));
         } catch (StoreException e) {

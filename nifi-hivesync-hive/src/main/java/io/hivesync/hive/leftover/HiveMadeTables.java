@@ -113,7 +113,7 @@ public record HiveMadeTables(
 
     @Override
     public boolean passes(StoreException failure) {
-        HiveFault fault = HiveFault.of(failure);
-        return fault.isRetryable() || fault.kind() == HiveFault.Kind.MISSING;
+        HiveFault.Kind kind = HiveFault.of(failure).kind();
+        return kind == HiveFault.Kind.LOCKED || kind == HiveFault.Kind.MISSING;
     }
 }

@@ -58,8 +58,10 @@ public record HiveCatalog(
         boolean hidden = name.hasHiddenFolder()
                 || HiveName.of(history.route().target().table()).hasHiddenFolder();
         Optional<MirrorTable> earlier = firstOf(predecessors);
-        if (history.shows(id) && !MirrorCatalog.waitsForName(history, () -> publicName(history))) {
-            PublicName shown = publicName(history);
+        PublicName shown = history.shows(id)
+                ? MirrorCatalog.unlessTaken(history, () -> publicName(history)).orElse(null)
+                : null;
+        if (shown != null) {
             // Its progress is missing where the housekeeping database was lost.
             earlier = earlier.or(() -> Optional.ofNullable(shown.holder()));
             boolean free = shown.holder() == null && !hidden;

@@ -52,11 +52,10 @@ record LakeCatalog(LakeFlow flow, MirrorDirectory tables, Archive archive) imple
             throws StoreException {
         TableId id = generation.table();
         HiveName name = tables.aside(id);
-        if (history.shows(id)
-                && history.route().equals(id.first().route())
-                && !MirrorCatalog.waitsForName(history, () -> publicName(history))) {
-            PublicName shown = publicName(history);
-            if (shown.holder() == null) {
+        if (history.shows(id) && history.route().equals(id.first().route())) {
+            PublicName shown = MirrorCatalog.unlessTaken(history, () -> publicName(history))
+                    .orElse(null);
+            if (shown != null && shown.holder() == null) {
                 name = id.created().belongsToCopy() ? HiveName.ofFirstCopy(id) : shown.name();
             }
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.format.BatchHeader;
 import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
 import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.MockFlow;
@@ -60,7 +61,19 @@ class SignalsIT {
 
     @Test
     void eachHourIsSignalledOnceWhenAllTablesHavePassedIt(MySqlServer source, HiveServer hive) throws Exception {
-        try (MockFlow flow = new MockFlow(source, hive, WritePath.DIRECT)) {
+        assertEachHourIsSignalledOnce(new MockFlow(source, hive, WritePath.DIRECT));
+    }
+
+    @Test
+    @LongTest
+    void soIsEachHourOfAFlowIntoIceberg(MySqlServer source, HiveServer hive) throws Exception {
+        MockFlow flow = new MockFlow(source, hive, WritePath.SQL);
+        flow.intoIceberg();
+        assertEachHourIsSignalledOnce(flow);
+    }
+
+    private static void assertEachHourIsSignalledOnce(MockFlow flow) throws Exception {
+        try (flow) {
             ZonedDateTime start = ZonedDateTime.now(NEPAL).minusHours(2).truncatedTo(ChronoUnit.HOURS);
             flow.sink.setProperty("Signal Period", "Hour");
             flow.sink.setProperty("Signal Zone", " asia/kathmandu");

@@ -3,7 +3,6 @@ package io.hivesync.it.lake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
-import io.hivesync.format.BatchHeader;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -19,13 +18,7 @@ import io.hivesync.sandbox.mysql.MySqlServer;
 import io.hivesync.sandbox.trino.TrinoServer;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.apache.nifi.components.state.Scope;
-import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -49,25 +42,6 @@ class IcebergProcessorsIT {
     void stop() throws IOException {
         flow.close();
         trino.kill();
-    }
-
-    @Test
-    void anHourIsSignalledOnceAllTablesHavePassedIt() throws Exception {
-        Instant start = Instant.now().minus(1, ChronoUnit.HOURS).truncatedTo(ChronoUnit.HOURS);
-        flow.sink.setProperty("Signal Period", "Hour");
-        flow.sink.getStateManager().setState(Map.of("signalled", start.toString()), Scope.CLUSTER);
-        flow.capture.run("CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE b LIKE a; INSERT INTO b VALUES (1)");
-        Map<Boolean, List<MockFlowFile>> ofB = flow.captured().stream()
-                .collect(Collectors.partitioningBy(
-                        one -> one.getAttribute(BatchHeader.TABLE).equals("b")));
-
-        flow.deliver(ofB.get(false));
-        assertThat(flow.sink.getFlowFilesForRelationship("period")).isEmpty();
-        flow.deliver(ofB.get(true));
-        flow.sink
-                .getFlowFilesForRelationship("period")
-                .get(0)
-                .assertAttributeEquals("hivesync.period.start", start.toString());
     }
 
     @Test
