@@ -25,7 +25,9 @@
     <module>nifi-hivesync-hive</module>
     <module>nifi-hivesync-processors</module>
     <module>nifi-hivesync-nar</module>
+    <module>nifi-hivesync-lake</module>
     <module>nifi-hivesync-iceberg</module>
+    <module>nifi-hivesync-hudi</module>
     <module>nifi-hivesync-lake-nar</module>
     <module>nifi-hivesync-sandbox</module>
     <module>nifi-hivesync-it</module>
@@ -41,6 +43,7 @@
     <nifi.version>1.28.1</nifi.version>
     <hive.version>4.0.1</hive.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <hudi.version>1.2.0</hudi.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jetty.version>12.1.15</jetty.version>
     <sqlite.version>3.54.1.0</sqlite.version>

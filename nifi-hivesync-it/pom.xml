@@ -60,6 +60,12 @@
     </dependency>
     <dependency>
       <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-hudi</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.hivesync</groupId>
       <artifactId>nifi-hivesync-sandbox</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -98,6 +98,11 @@
     </dependency>
     <dependency>
       <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-hudi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hivesync</groupId>
       <artifactId>nifi-hivesync-nar</artifactId>
       <version>${project.version}</version>
       <type>nar</type>

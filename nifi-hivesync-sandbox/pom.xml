@@ -39,6 +39,11 @@
     </dependency>
     <dependency>
       <groupId>io.hivesync</groupId>
+      <artifactId>nifi-hivesync-hudi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hivesync</groupId>
       <artifactId>nifi-hivesync-lake-nar</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
- * The rules by which a source's columns are named in Hive. Each rule keeps those names of the one before it that pass its test, and
+ * The rules by which a source's columns are named in a table. Each rule keeps those plain names that pass its test, and
  * repairs the others: {@code Price (€)} becomes {@code price_} and four hex digits. Table properties store the constants' names.
  */
 public enum ColumnNaming {
@@ -26,7 +26,11 @@ public enum ColumnNaming {
     COMPACTABLE,
 
     /** A metastore in latin1 holds them. Other letters are spelled as in the names of tables. */
-    LATIN1;
+    LATIN1,
+    /** They are names of Avro's fields, which Hudi needs, and none looks like one of Hudi's own. A latin1 metastore may not hold them. */
+    AVRO,
+    /** A metastore in latin1 holds those too. */
+    AVRO_LATIN1;
 
     private static final int SUFFIX_DIGITS = 4;
     private static final Set<String> VIRTUAL_COLUMNS = Set.of(
@@ -54,6 +58,8 @@ public enum ColumnNaming {
     private static final CharMatcher LETTER_OR_DIGIT =
             CharMatcher.forPredicate(Character::isLetterOrDigit).and(NEW_LETTER.negate());
     private static final CharMatcher IN_STRUCT = LETTER_OR_DIGIT.or(CharMatcher.anyOf("_$ "));
+    private static final CharMatcher IN_AVRO = LETTER_OR_DIGIT.or(CharMatcher.is('_'));
+    private static final String OF_HUDI = "_hoodie_";
     private static final Pattern ACCENTS = Pattern.compile("[\u0300-\u036f]");
 
     /** Returns a name for each of the table's columns, no two of which Hive takes for equal. */
@@ -100,6 +106,8 @@ public enum ColumnNaming {
             case READABLE -> LINE_END.matchesNoneOf(name) && !(name.startsWith("`") && name.endsWith("`"));
             case COMPACTABLE -> IN_STRUCT.matchesAllOf(name) && !name.startsWith(" ");
             case LATIN1 -> COMPACTABLE.allows(name) && Repertoire.LATIN1.holds(name);
+            case AVRO -> IN_AVRO.matchesAllOf(name) && !Character.isDigit(name.charAt(0)) && !name.startsWith(OF_HUDI);
+            case AVRO_LATIN1 -> AVRO.allows(name) && Repertoire.LATIN1.holds(name);
         };
     }
 
@@ -115,7 +123,11 @@ public enum ColumnNaming {
         String words = LETTER_OR_DIGIT
                 .negate()
                 .trimAndCollapseFrom(ACCENTS.matcher(name).replaceAll(""), '_');
-        String held = this == LATIN1 ? Repertoire.LATIN1.escape(words, "u", Integer.MAX_VALUE) : words;
-        return held.isEmpty() ? "column" : held;
+        String held =
+                this == LATIN1 || this == AVRO_LATIN1 ? Repertoire.LATIN1.escape(words, "u", Integer.MAX_VALUE) : words;
+        if (held.isEmpty()) {
+            return "column";
+        }
+        return (this == AVRO || this == AVRO_LATIN1) && Character.isDigit(held.charAt(0)) ? "_" + held : held;
     }
 }

@@ -45,6 +45,16 @@ public record Placement(List<Partition> partitions, int buckets, long since) {
             return length;
         }
 
+        /** Returns the name of the partition of a value with this text. */
+        public String partitionOf(@Nullable String text) {
+            if (text == null) {
+                return NO_VALUE;
+            }
+            String part = text.substring(0, Math.min(text.length(), length));
+            part = this == HOUR ? part.replace(' ', '-') : part;
+            return PLAIN.matcher(part).matches() ? part : "x" + Digests.hex(part, DIGEST_DIGITS);
+        }
+
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
@@ -58,12 +68,7 @@ public record Placement(List<Partition> partitions, int buckets, long since) {
     public record Partition(String name, int column, Unit unit) {
         /** Takes the text of the column's value in Hive. */
         public String valueOf(@Nullable String text) {
-            if (text == null) {
-                return NO_VALUE;
-            }
-            String part = text.substring(0, Math.min(text.length(), unit.length));
-            part = unit == Unit.HOUR ? part.replace(' ', '-') : part;
-            return PLAIN.matcher(part).matches() ? part : "x" + Digests.hex(part, DIGEST_DIGITS);
+            return unit.partitionOf(text);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.hivesync.hadoop.files.StagingDirectory;
+import io.hivesync.hadoop.metastore.MetastoreCharset;
 import io.hivesync.hive.acid.Warehouse;
 import io.hivesync.hive.adopt.ExistingMirror;
 import io.hivesync.hive.compaction.Compactions;
@@ -25,7 +26,7 @@ import io.hivesync.hive.schema.Refill;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.hive.schema.TableDirectory;
 import io.hivesync.hive.schema.TableMaker;
-import io.hivesync.hive.types.MetastoreCharset;
+import io.hivesync.hive.types.ScratchTable;
 import io.hivesync.hive.write.DirectPath;
 import io.hivesync.hive.write.ManualRows;
 import io.hivesync.hive.write.RowPath;
@@ -82,7 +83,7 @@ final class HiveMirrorStore implements MirrorStore {
             throws StoreException {
 
         TableNameCache tableNames = new TableNameCache(hive);
-        MetastoreCharset charset = new MetastoreCharset(hive, settings.housekeeping(), warnings);
+        MetastoreCharset charset = new MetastoreCharset(new ScratchTable(hive, settings.housekeeping()), warnings);
         TableMaker maker = new TableMaker(hive, tableNames, settings.housekeeping(), charset);
         Rebuilder rebuilder =
                 new Rebuilder(hive, maker, new MaterializedViews(hive), new Inheritance(hive, settings, warnings));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import io.hivesync.iceberg.testing.CleanupHost;
 import io.hivesync.iceberg.testing.RestLake;
 import io.hivesync.leftover.Cleanup;
 import io.hivesync.leftover.LeftoverChecks;
@@ -38,7 +39,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,35 +60,7 @@ class LeftoversTest extends LakeTrial {
     private static final Column BORN = Column.of(4, "born", ColumnType.DATE);
     private static final TableDefinition PEOPLE = shape(1, ID, NAME, SSN, BORN);
 
-    private final List<String> warnings = new ArrayList<>();
-    private List<Exclusions> exclusions = List.of();
-
-    private final class Host implements Cleanup.Host {
-        @Override
-        public boolean isInCharge() {
-            return true;
-        }
-
-        @Override
-        public boolean isClustered() {
-            return false;
-        }
-
-        @Override
-        public List<Exclusions> exclusions() {
-            return exclusions;
-        }
-
-        @Override
-        public void info(String message) {
-            assertThat(message).doesNotContain(SECRET);
-        }
-
-        @Override
-        public void warn(String message) {
-            warnings.add(message);
-        }
-    }
+    private final CleanupHost host = new CleanupHost();
 
     @Override
     Map<String, String> catalogProperties() {
@@ -106,15 +78,8 @@ class LeftoversTest extends LakeTrial {
         return new TableDefinition(version, List.of(columns), List.of(0), false, "");
     }
 
-    private void exclude(Map<String, Exclusions.Sent> sent, String... columns) {
-        Exclusions.Tables all = new Exclusions.Tables(".*", ".*");
-        Exclusions.Rules rules =
-                new Exclusions.Rules("source", all, List.of(new Exclusions.Entry(all, List.of(columns))));
-        exclusions = List.of(Exclusions.first(rules, sent, 0).withNoneOlder());
-    }
-
     private Cleanup newCleanup(Optional<Duration> retention) {
-        return new Cleanup(writer.madeTables(), retention, new Host(), clock);
+        return new Cleanup(writer.madeTables(), retention, host, clock);
     }
 
     private void run(Cleanup cleanup, Duration... pauses) throws Exception {
@@ -123,11 +88,15 @@ class LeftoversTest extends LakeTrial {
             clock.advance(pause);
             cleanup.upkeep().task().run();
         }
-        assertThat(warnings).isEmpty();
+        assertThat(host.warnings).isEmpty();
+        assertThat(host.messages).noneMatch(message -> message.contains(SECRET));
     }
 
     private String listedByVerify() {
-        return new LeftoverChecks(writer.madeTables()).of(exclusions).get(0).explanation();
+        return new LeftoverChecks(writer.madeTables())
+                .of(host.exclusions())
+                .get(0)
+                .explanation();
     }
 
     private List<String> filesWith(String text) throws IOException {
@@ -191,7 +160,7 @@ class LeftoversTest extends LakeTrial {
                 .anyMatch(file -> file.endsWith(".parquet"))
                 .anyMatch(file -> file.endsWith(".avro"));
 
-        exclude(Map.of(), "ssn");
+        host.exclude(Map.of(), "ssn");
         assertThat(listedByVerify())
                 .contains("db.people [ssn]", "db_former", "dropped_db_people")
                 .doesNotContain("other");
@@ -211,7 +180,7 @@ class LeftoversTest extends LakeTrial {
         BatchChain old = chain("people", PEOPLE);
         insert(old, Row.of(1, "Ann", SECRET, null));
         Table running = catalog.table("db", "people");
-        exclude(
+        host.exclude(
                 Map.of(
                         Exclusions.keyOf(new TableName("db", "people")),
                         new Exclusions.Sent(old.id().created(), List.of("ssn"))),
@@ -264,7 +233,7 @@ class LeftoversTest extends LakeTrial {
         log(logged(first, PEOPLE, Row.of(1, "Ann", SECRET, "0000-07-17"), "{\"Ssn\":\"zqsecret\",\"name\":\"a\"}"));
         log(logged(first, renamed, Row.of(1, "Bea", SECRET, "0000-00-00"), "{\"tax\":\"zqsecret\"}"));
         Batch late = logged(first, renamed, Row.of(1, "Cat", SECRET, null), "{}");
-        exclude(Map.of(), "tax", "born");
+        host.exclude(Map.of(), "tax", "born");
         Cleanup cleanup = newCleanup(Optional.empty());
         run(cleanup, RETENTION);
         assertThat(filesWith(SECRET))
@@ -291,18 +260,14 @@ class LeftoversTest extends LakeTrial {
                 .toList();
         insert(shards.get(0), Row.of(1, "Ann", SECRET, null));
         insert(shards.get(1), Row.of(2, "Bea", SECRET, null));
-        Exclusions.Rules ofOne = new Exclusions.Rules(
-                "source",
-                new Exclusions.Tables(".*", ".*"),
-                List.of(new Exclusions.Entry(new Exclusions.Tables("db", "a"), List.of("ssn"))));
-        exclusions = List.of(Exclusions.first(ofOne, Map.of(), 0).withNoneOlder());
+        host.exclude(new Exclusions.Tables("db", "a"), Map.of(), "ssn");
         Cleanup cleanup = newCleanup(Optional.empty());
         run(cleanup, RETENTION);
         assertThat(rows("all", "ssn")).containsExactly(SECRET, SECRET);
 
         shards.get(0).drop();
         send(shards.get(0));
-        exclude(Map.of(), "ssn");
+        host.exclude(Map.of(), "ssn");
         run(cleanup, RETENTION);
 
         assertThat(filesWith(SECRET)).isEmpty();

@@ -3,10 +3,11 @@ package io.hivesync.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
+import io.hivesync.columns.ColumnNaming;
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.iceberg.catalog.Lake;
-import io.hivesync.iceberg.layout.LakeLayout;
+import io.hivesync.lake.layout.LakeColumns;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
@@ -32,6 +33,8 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
 class MirrorColumnsTest extends LakeTrial {
+    private static final LakeColumns COLUMNS = new LakeColumns(ColumnNaming.COMPACTABLE);
+
     private static TableDefinition shape(int version, Column... columns) {
         return new TableDefinition(version, List.of(columns), List.of(0), false, "");
     }
@@ -79,7 +82,7 @@ class MirrorColumnsTest extends LakeTrial {
         assertThat(rows(
                         "t",
                         "id",
-                        LakeLayout.namesOf(all).get(1),
+                        COLUMNS.namesOf(all).get(1),
                         "day",
                         "wall",
                         "moment",
@@ -222,7 +225,7 @@ class MirrorColumnsTest extends LakeTrial {
         HiveName hidden = HiveName.ofFirstCopy(chain("orders", KEYED).id());
         try (Lake placing =
                 Lake.overRest(HadoopSite.open("", "", Identity.LOCAL), catalog.uri(), folder.toString(), Map.of())) {
-            assertThat(placing.create(hidden, LakeLayout.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of())
+            assertThat(placing.create(hidden, COLUMNS.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of())
                             .seen()
                             .location())
                     .matches(".*/db\\.db/orders-\\p{XDigit}{12}");
@@ -234,8 +237,8 @@ class MirrorColumnsTest extends LakeTrial {
         BatchChain old = chain("t", KEYED);
         insert(old, Row.of(1, "old"));
         HiveName name = new HiveName("db", "t");
-        lake.drop(name);
-        lake.create(name, LakeLayout.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of());
+        lake.drop(lake.find(name).orElseThrow());
+        lake.create(name, COLUMNS.schemaOf(KEYED), PartitionSpec.unpartitioned(), Map.of());
         BatchChain copy =
                 BatchChain.ofCopied(new TableId("source", old.id().first(), old.nextCopy(transaction())), KEYED);
         copy.copied(Row.of(1, "new"));
@@ -243,7 +246,7 @@ class MirrorColumnsTest extends LakeTrial {
         assertThat(applier.apply(deliver(copy), Instant.EPOCH).get(copy.id()))
                 .hasMessageContaining("not made by HiveSync");
 
-        lake.drop(name);
+        lake.drop(lake.find(name).orElseThrow());
         insert(copy, Row.of(2, "next"));
 
         assertThat(rows("t", "label")).containsExactlyInAnyOrder("new", "next");

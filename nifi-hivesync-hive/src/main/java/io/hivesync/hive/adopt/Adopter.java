@@ -1,13 +1,13 @@
 package io.hivesync.hive.adopt;
 
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.hadoop.metastore.MetastoreCharset;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.types.HiveType;
-import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;

@@ -3,10 +3,10 @@ package io.hivesync.hive.adopt;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.columns.Comments;
+import io.hivesync.hadoop.metastore.MetastoreCharset;
 import io.hivesync.hive.layout.HiveColumn;
-import io.hivesync.hive.types.Comments;
 import io.hivesync.hive.types.HiveType;
-import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;

@@ -1,5 +1,6 @@
 package io.hivesync.hive.adopt;
 
+import io.hivesync.hadoop.metastore.MetastoreCharset;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveQl;
@@ -10,7 +11,6 @@ import io.hivesync.hive.jdbc.WriteFence;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.ledger.TombstoneTable;
-import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;

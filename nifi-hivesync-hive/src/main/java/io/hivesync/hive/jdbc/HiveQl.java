@@ -56,4 +56,9 @@ public final class HiveQl {
     public static String list(int count, IntFunction<String> text) {
         return IntStream.range(0, count).mapToObj(text).collect(joining(", "));
     }
+
+    /** Returns the COMMENT clause for a text that has been fitted to the metastore, or nothing for an empty one. */
+    public static String comment(String fitted) {
+        return fitted.isEmpty() ? "" : " COMMENT " + literal(fitted);
+    }
 }

@@ -2,7 +2,7 @@ package io.hivesync.hive.layout;
 
 import com.google.common.collect.Streams;
 import io.hivesync.columns.ColumnNaming;
-import io.hivesync.hive.types.Comments;
+import io.hivesync.columns.Comments;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;

@@ -8,17 +8,18 @@ import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.columns.Comments;
 import io.hivesync.columns.ShardColumns;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.SessionSettings;
-import io.hivesync.hive.types.Comments;
 import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.model.Column;
 import io.hivesync.model.Names;
 import io.hivesync.model.Placement;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.store.PartitionLimit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -99,7 +100,7 @@ public record MirrorLayout(
         }
 
         public String declaration(Comments comments) {
-            return quoted() + " " + type + Comments.clause(comments.ofColumn(comment));
+            return quoted() + " " + type + HiveQl.comment(comments.ofColumn(comment));
         }
     }
 
@@ -247,7 +248,7 @@ public record MirrorLayout(
             if (partitions().stream().anyMatch(partition -> partition.unit() == Placement.Unit.VALUE)) {
                 settings.putAll(SessionSettings.UNVECTORIZED);
             }
-            String most = Integer.toString(2 * PartitionValues.MOST);
+            String most = Integer.toString(2 * PartitionLimit.MOST);
             settings.put("hive.exec.dynamic.partition.mode", "nonstrict");
             settings.put("hive.exec.max.dynamic.partitions", most);
             settings.put("hive.exec.max.dynamic.partitions.pernode", most);
@@ -292,7 +293,7 @@ public record MirrorLayout(
     /** Returns what follows the table's name in CREATE TABLE. An empty location leaves the folder to Hive. */
     public String definition(Dialect dialect, Comments comments, String location, Map<String, String> properties) {
         return "(" + HiveQl.list(slots(), slot -> slot.declaration(comments)) + ")"
-                + Comments.clause(comments.ofTable(table.comment()))
+                + HiveQl.comment(comments.ofTable(table.comment()))
                 + (partitions().isEmpty() ? "" : " PARTITIONED BY " + partitionList(" STRING"))
                 + dialect.storage(bucketSlots().stream().map(Slot::name).toList(), buckets(), location, properties);
     }

@@ -7,6 +7,7 @@ import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Placement;
 import io.hivesync.store.MergePlan;
+import io.hivesync.store.PartitionLimit;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +16,6 @@ import java.util.stream.IntStream;
 
 /** Says which partition a mirror's row belongs in: in HiveQL for Hive's engine, and by the same rule for direct writes. */
 public final class PartitionValues {
-    /** One merge may write to this many partitions. Each costs a folder, a file and a row in the metastore. */
-    static final int MOST = 10_000;
 
     private final List<Placement.Partition> partitions;
     private final MirrorValues values;
@@ -49,11 +48,14 @@ public final class PartitionValues {
 
     /** Refuses rows that would flood the metastore. */
     public void requireFew(HiveName table, List<MergePlan.Shaped> rows) throws StoreException {
-        if (!partitions.isEmpty()
-                && rows.size() > MOST
-                && rows.stream().map(this::of).distinct().limit(MOST + 1).count() > MOST) {
-            throw StoreException.permanent("One round has rows for more than " + MOST + " partitions of " + table
-                    + ". In Table Rules, partition it by a longer time, or by a column with fewer values.");
+        if (!partitions.isEmpty() && rows.size() > PartitionLimit.MOST) {
+            PartitionLimit.require(
+                    table,
+                    rows.stream()
+                            .map(this::of)
+                            .distinct()
+                            .limit(PartitionLimit.MOST + 1)
+                            .count());
         }
     }
 

@@ -149,11 +149,14 @@ public final class HiveLogStore implements LogStore {
 
     @Override
     public Optional<ClosedPartition> commit(LogId id, OpenPartitions.Partition partition) throws StoreException {
-        Optional<UserTable> table =
-                id.target().existing() ? existing.find(id) : own.find(id).map(LogTable::table);
+        Optional<LogTable> log = id.target().existing() ? Optional.empty() : own.find(id);
+        Optional<UserTable> table = id.target().existing() ? existing.find(id) : log.map(LogTable::table);
         try {
             Optional<ClosedPartition> closed =
                     table.isEmpty() ? Optional.empty() : partitions.commit(table.get(), partition);
+            if (closed.isPresent() && log.isPresent()) {
+                own.showCommitted(log.get(), closed.get());
+            }
             // Its last few deltas are left to Hive's initiator.
             closed.ifPresent(
                     one -> compactions.saw(new DeltaCount(new TablePartition(one.table(), one.name()), 0, false)));

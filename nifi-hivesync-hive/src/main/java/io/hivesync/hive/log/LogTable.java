@@ -7,8 +7,10 @@ import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.store.LogRow;
+import io.hivesync.store.LogScope;
 import io.hivesync.util.Digests;
 import java.time.Duration;
 import java.util.List;
@@ -28,6 +30,12 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
 
     HiveName name() {
         return table.name();
+    }
+
+    /** Returns the name of a view or a table that goes with it. */
+    HiveName nameOfCompanion(String suffix) {
+        String base = name().table().replaceFirst(Pattern.quote(LogScope.USUAL.suffix()) + "$", "");
+        return HiveName.of(new TableName(name().database(), base + suffix));
     }
 
     /** Whether HiveSync made it, as an ACID table. */

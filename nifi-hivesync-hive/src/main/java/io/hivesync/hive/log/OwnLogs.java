@@ -1,15 +1,16 @@
 package io.hivesync.hive.log;
 
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.columns.Comments;
 import io.hivesync.columns.LateRows;
 import io.hivesync.columns.LogHistory;
+import io.hivesync.hadoop.metastore.MetastoreCharset;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
-import io.hivesync.hive.types.Comments;
 import io.hivesync.hive.types.HiveType;
-import io.hivesync.hive.types.MetastoreCharset;
+import io.hivesync.hive.types.ScratchTable;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Batch;
@@ -17,6 +18,7 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.LogId;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
@@ -29,7 +31,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +46,7 @@ final class OwnLogs {
     private final SinkSettings settings;
     private final Consumer<String> warnings;
     private final MetastoreCharset charset;
+    private final CommittedHours committed;
     private final Map<LogId, Known> known = new ConcurrentHashMap<>();
     private final Map<LogId, HiveName> views = new ConcurrentHashMap<>();
 
@@ -52,7 +54,8 @@ final class OwnLogs {
         this.hive = hive;
         this.settings = settings;
         this.warnings = warnings;
-        this.charset = new MetastoreCharset(hive, settings.housekeeping(), warnings);
+        this.committed = new CommittedHours(hive, warnings);
+        this.charset = new MetastoreCharset(new ScratchTable(hive, settings.housekeeping()), warnings);
     }
 
     void forget(LogId id) {
@@ -193,12 +196,22 @@ final class OwnLogs {
         if (scope.isWhole()) {
             show(id, log, stored, history);
         }
+        if (log.isParquet()) {
+            committed.follow(log);
+        }
         // The property is set last, so that a writer which stops earlier repeats all of this.
         if (!batches.stream().allMatch(stored::knows)) {
             hive.ddl().setProperties(log.name(), history.toProperties());
         }
         known.put(id, new Known(log, history));
         return log;
+    }
+
+    /** Shows a partition that has been committed to the readers who wait for that. */
+    void showCommitted(LogTable log, ClosedPartition partition) throws StoreException {
+        if (log.isParquet()) {
+            committed.commit(log, partition);
+        }
     }
 
     private LogTable withPlaceFor(LogId id, LogTable log, HiveColumn column) throws StoreException {
@@ -238,8 +251,7 @@ final class OwnLogs {
     }
 
     private void show(LogId id, LogTable log, LogHistory stored, LogHistory history) throws StoreException {
-        String base = log.name().table().replaceFirst(Pattern.quote(LogScope.USUAL.suffix()) + "$", "");
-        HiveName view = HiveName.of(new TableName(log.name().database(), base + "_current"));
+        HiveName view = log.nameOfCompanion("_current");
         boolean present = hive.ddl().exists(view);
         if (present
                 && !view.equals(views.get(id))

@@ -33,9 +33,7 @@ record PartitionCommit(HiveSession hive, @Nullable Warehouse warehouse) {
                 values.put(clock.hiveName(), clock.valueIn(table, partition.start()));
             }
         }
-        String named = table.name().quoted() + " PARTITION ("
-                + HiveQl.list(values.entrySet(), value -> value.getKey() + "=" + HiveQl.literal(value.getValue()))
-                + ")";
+        String named = table.name().quoted() + " " + clauseOf(values);
         if (values.isEmpty() || hive.query("SHOW PARTITIONS " + named).isEmpty()) {
             return Optional.empty();
         }
@@ -48,6 +46,12 @@ record PartitionCommit(HiveSession hive, @Nullable Warehouse warehouse) {
             touch(table.name(), location + "/" + SUCCESS);
         }
         return Optional.of(new ClosedPartition(table.name(), values, location, partition.end()));
+    }
+
+    static String clauseOf(Map<String, String> values) {
+        return "PARTITION ("
+                + HiveQl.list(values.entrySet(), value -> value.getKey() + "=" + HiveQl.literal(value.getValue()))
+                + ")";
     }
 
     private void touch(HiveName table, String file) throws StoreException {

@@ -2,11 +2,11 @@ package io.hivesync.hive.schema;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import io.hivesync.columns.Comments;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
-import io.hivesync.hive.types.Comments;
 import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Locale;

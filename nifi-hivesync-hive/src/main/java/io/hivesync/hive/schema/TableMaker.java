@@ -1,13 +1,13 @@
 package io.hivesync.hive.schema;
 
+import io.hivesync.columns.Comments;
+import io.hivesync.hadoop.metastore.MetastoreCharset;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.TableNameCache;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.TombstoneTable;
-import io.hivesync.hive.types.Comments;
-import io.hivesync.hive.types.MetastoreCharset;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
 import java.util.Map;

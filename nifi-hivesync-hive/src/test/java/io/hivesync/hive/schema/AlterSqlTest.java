@@ -1,8 +1,8 @@
 package io.hivesync.hive.schema;
 
+import io.hivesync.columns.Comments;
 import io.hivesync.hive.jdbc.ExpectedSql;
 import io.hivesync.hive.layout.MirrorLayout;
-import io.hivesync.hive.types.Comments;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.TableDefinition;

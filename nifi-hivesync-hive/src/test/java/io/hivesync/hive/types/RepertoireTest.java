@@ -3,6 +3,7 @@ package io.hivesync.hive.types;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.columns.Comments;
 import io.hivesync.columns.Repertoire;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;

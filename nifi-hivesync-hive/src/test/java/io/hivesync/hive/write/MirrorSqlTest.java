@@ -1,5 +1,6 @@
 package io.hivesync.hive.write;
 
+import io.hivesync.columns.Comments;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.ExpectedSql;
@@ -9,7 +10,6 @@ import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.layout.RowPacker;
 import io.hivesync.hive.ledger.Generations;
 import io.hivesync.hive.ledger.TombstoneTable;
-import io.hivesync.hive.types.Comments;
 import io.hivesync.model.Change;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;

@@ -1,14 +1,13 @@
 package io.hivesync.iceberg.catalog;
 
-import com.google.common.base.CharMatcher;
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.kerberos.Identity;
 import io.hivesync.hadoop.metastore.Metastore;
+import io.hivesync.lake.files.ExternalTables;
+import io.hivesync.lake.table.LakeCalls;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.StoreException;
-import io.hivesync.util.Check;
 import io.hivesync.util.Clock;
-import io.hivesync.util.Digests;
 import io.hivesync.util.Redaction;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,10 +15,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.hadoop.fs.FSError;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -28,20 +25,18 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.util.LocationUtil;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.exceptions.RESTException;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** A catalog of Iceberg tables, with the storage of their files. Any thread may use it, and it connects when it is first used. */
 public final class Lake implements Closeable {
-    private static final int FOLDER_DIGITS = 12;
-
-    /** A step that calls Iceberg. */
-    public interface Call<T> {
-        T run() throws StoreException, IOException;
-    }
+    public static final LakeCalls CALLS = new LakeCalls(Lake::reasonOf);
 
     private final String address;
     private final String warehouse;
@@ -58,7 +53,7 @@ public final class Lake implements Closeable {
             Function<LakeFiles, Catalog> connector) {
         this.files = new LakeFiles(site, properties);
         this.address = address;
-        this.warehouse = CharMatcher.is('/').trimTrailingFrom(warehouse.strip());
+        this.warehouse = warehouse;
         this.site = site;
         this.connector = connector;
     }
@@ -96,46 +91,17 @@ public final class Lake implements Closeable {
         return site.identity();
     }
 
-    /** Looks for a table that cannot exist, which needs the catalog and no right to write. */
-    public Check verify() {
-        String step = "Reach the catalog";
-        try {
-            findIfIceberg(new HiveName("default", "hivesync").unique());
-            return Check.passed(step, address + " answers.");
-        } catch (StoreException e) {
-            return Check.failed(step, String.valueOf(e.getMessage()));
+    private static Optional<String> reasonOf(Throwable cause) {
+        String text = Redaction.firstLine(cause.getMessage());
+        if (cause instanceof NotAuthorizedException || cause instanceof ForbiddenException) {
+            return Optional.of(text + ". Check OAuth2 Credential, and its rights in the catalog.");
         }
-    }
-
-    /** A renamed table keeps its folder, so a new table of its old name needs another. Engines pass over one that begins with _. */
-    static String newFolder(String parent, HiveName name) {
-        return LocationUtil.stripTrailingSlash(parent) + "/"
-                + name.withoutFirstCopy().replaceFirst("^_+", "") + "-"
-                + Digests.hex(UUID.randomUUID().toString(), FOLDER_DIGITS);
-    }
-
-    /**
-     * Runs a step, and turns the failures of servers into retryable exceptions. Iceberg finds some of its classes through the
-     * thread's class loader, and the threads of the sink have that of the parent NAR.
-     *
-     * @param purpose follows the word "Cannot"
-     */
-    public static <T> T call(String purpose, Call<T> step) throws StoreException {
-        Thread thread = Thread.currentThread();
-        ClassLoader usual = thread.getContextClassLoader();
-        thread.setContextClassLoader(Lake.class.getClassLoader());
-        try {
-            return step.run();
-        } catch (IOException | RuntimeException | FSError e) {
-            throw LakeFailure.of(purpose, e);
-        } finally {
-            thread.setContextClassLoader(usual);
+        if (cause instanceof RESTException) {
+            return Optional.of(text + ". Check that the catalog runs, and that Catalog URI names it.");
         }
-    }
-
-    /** Returns whether a step has failed because its table was dropped or renamed. */
-    public static boolean hasGone(StoreException failure) {
-        return failure.getCause() instanceof NoSuchTableException;
+        return cause instanceof SdkException
+                ? Optional.of(text + ". Check the S3 properties, and the key's rights on the bucket.")
+                : Optional.empty();
     }
 
     private synchronized Catalog catalog() {
@@ -147,44 +113,28 @@ public final class Lake implements Closeable {
         return TableIdentifier.of(name.database(), name.table());
     }
 
-    /** Returns a handle of its own on the table. It refuses a table of another format. */
-    public Optional<LakeTable> find(HiveName name) throws StoreException {
-        return find(name, () -> {
-            throw StoreException.permanent(
-                    "The table " + name + " is no Iceberg table, so it is left alone. Give this flow a"
-                            + " Table Prefix, a Target Database or a Housekeeping Database of its own.");
-        });
-    }
-
-    public Optional<LakeTable> findIfIceberg(HiveName name) throws StoreException {
-        return find(name, Optional::empty);
-    }
-
-    private Optional<LakeTable> find(HiveName name, Call<Optional<LakeTable>> ofOtherFormat) throws StoreException {
-        return call("read " + name, () -> {
-            try {
-                return Optional.of(new LakeTable(name, catalog().loadTable(idOf(name))));
-            } catch (NoSuchIcebergTableException e) {
-                return ofOtherFormat.run();
-            } catch (NoSuchTableException | NoSuchNamespaceException e) {
-                return Optional.empty();
-            }
-        });
+    /** Returns a handle of its own on the table. It throws Iceberg's exception for a table of another format. */
+    public Optional<TableHandle> find(HiveName name) {
+        try {
+            return Optional.of(new TableHandle(name, catalog().loadTable(idOf(name))));
+        } catch (NoSuchIcebergTableException e) {
+            throw e;
+        } catch (NoSuchTableException | NoSuchNamespaceException e) {
+            return Optional.empty();
+        }
     }
 
     /** Creates a table, and fails if another writer has created it first. */
-    public LakeTable create(HiveName name, Schema schema, PartitionSpec spec, Map<String, String> properties)
+    public TableHandle create(HiveName name, Schema schema, PartitionSpec spec, Map<String, String> properties)
             throws StoreException {
-        return call("create " + name, () -> {
+        return CALLS.call("create " + name, () -> {
             createDatabaseIfAbsent(name.database());
             Catalog.TableBuilder builder = catalog()
                     .buildTable(idOf(name), schema)
                     .withPartitionSpec(spec)
                     .withProperties(properties);
-            if (!warehouse.isEmpty()) {
-                builder.withLocation(newFolder(warehouse + "/" + name.database() + ".db", name));
-            }
-            return new LakeTable(name, builder.create());
+            ExternalTables.newFolderBelow(warehouse, name).ifPresent(builder::withLocation);
+            return new TableHandle(name, builder.create());
         });
     }
 
@@ -198,7 +148,7 @@ public final class Lake implements Closeable {
     }
 
     public void rename(HiveName from, HiveName to) throws StoreException {
-        call("rename " + from + " to " + to, () -> {
+        CALLS.call("rename " + from + " to " + to, () -> {
             createDatabaseIfAbsent(to.database());
             catalog().renameTable(idOf(from), idOf(to));
             return true;
@@ -206,21 +156,18 @@ public final class Lake implements Closeable {
     }
 
     /** Drops a table with its files. Those include the ones that HiveSync wrote for it and that no snapshot lists. */
-    public void drop(HiveName name) throws StoreException {
-        Optional<LakeTable> found = find(name);
-        if (found.isPresent()) {
-            Table last = found.get().seen();
-            call("drop " + name, () -> {
-                catalog().dropTable(idOf(name), true);
-                Draft.ownFilesOf(last).forEach(file -> last.io().deleteFile(file.location()));
-                return true;
-            });
-        }
+    public void drop(TableHandle table) throws StoreException {
+        Table last = table.seen();
+        CALLS.call("drop " + table.name(), () -> {
+            catalog().dropTable(idOf(table.name()), true);
+            Draft.ownFilesOf(last).forEach(file -> last.io().deleteFile(file.location()));
+            return true;
+        });
     }
 
     /** Lists a database's tables, which may be of any format. */
     public Set<String> tablesIn(String database) throws StoreException {
-        return call("list " + database, () -> {
+        return CALLS.call("list " + database, () -> {
             try {
                 return catalog().listTables(Namespace.of(database)).stream()
                         .map(TableIdentifier::name)

@@ -2,12 +2,11 @@ package io.hivesync.iceberg.catalog;
 
 import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.hadoop.metastore.MetastoreLock;
+import io.hivesync.lake.files.ExternalTables;
 import io.hivesync.model.HiveName;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.BaseMetastoreCatalog;
 import org.apache.iceberg.CatalogUtil;
@@ -20,10 +19,12 @@ import org.apache.iceberg.io.FileIO;
 /** Iceberg tables in a Hive metastore. Iceberg's own HiveCatalog does not run on the client of Hive 4. */
 final class MetastoreCatalog extends BaseMetastoreCatalog {
     private final Metastore metastore;
+    private final ExternalTables entries;
     private final FileIO files;
 
     MetastoreCatalog(Metastore metastore, FileIO files) {
         this.metastore = metastore;
+        this.entries = new ExternalTables(metastore);
         this.files = files;
     }
 
@@ -44,38 +45,21 @@ final class MetastoreCatalog extends BaseMetastoreCatalog {
 
     @Override
     protected TableOperations newTableOps(TableIdentifier table) {
-        return new MetastoreOperations(metastore, files, nameOf(table));
+        return new MetastoreOperations(entries, files, nameOf(table));
     }
 
     @Override
     protected String defaultWarehouseLocation(TableIdentifier table) {
-        String database = Uncheck.get(() -> metastore
-                .ask(client -> client.get_database(table.namespace().toString()))
-                .getLocationUri());
-        return Lake.newFolder(database, nameOf(table));
+        return Uncheck.get(() -> entries.newFolderInDatabase(nameOf(table)));
     }
 
-    /** Where two writers create a database at once, the metastore deletes its folder on behalf of the loser. So they take turns. */
     void createDatabaseIfAbsent(String name) {
-        Uncheck.run(() -> {
-            if (!hasDatabase(name)) {
-                try (MetastoreLock lock = MetastoreLock.on(new HiveName(name, "hivesync_new_database"), metastore)) {
-                    if (!hasDatabase(name)) {
-                        lock.renew();
-                        metastore.tell(client -> client.create_database(new Database(name, null, null, Map.of())));
-                    }
-                }
-            }
-        });
-    }
-
-    private boolean hasDatabase(String name) throws IOException {
-        return metastore.ask(client -> client.get_databases(name)).contains(name);
+        Uncheck.run(() -> entries.createDatabaseIfAbsent(name));
     }
 
     @Override
     public List<TableIdentifier> listTables(Namespace database) {
-        return Uncheck.get(() -> metastore.ask(client -> client.get_all_tables(database.toString()))).stream()
+        return Uncheck.get(() -> entries.namesIn(database.toString())).stream()
                 .map(table -> TableIdentifier.of(database, table))
                 .toList();
     }
@@ -87,7 +71,7 @@ final class MetastoreCatalog extends BaseMetastoreCatalog {
         if (last == null) {
             return false;
         }
-        Uncheck.run(() -> metastore.tell(client -> client.drop_table(name.database(), name.table(), false)));
+        Uncheck.run(() -> entries.drop(name));
         if (purge) {
             CatalogUtil.dropTableData(files, last);
         }
@@ -101,10 +85,8 @@ final class MetastoreCatalog extends BaseMetastoreCatalog {
             metastore.dropDeadConnections();
             try (MetastoreLock lock = MetastoreLock.on(name, metastore)) {
                 Table entry = metastore.table(name);
-                entry.setDbName(to.namespace().toString());
-                entry.setTableName(to.name());
                 lock.renew();
-                MetastoreOperations.store(metastore, name, entry);
+                entries.rename(entry, nameOf(to));
             }
         });
     }

@@ -1,19 +1,15 @@
 package io.hivesync.iceberg.catalog;
 
 import io.hivesync.columns.Repertoire;
+import io.hivesync.lake.files.ExternalTables;
 import io.hivesync.model.HiveName;
-import java.util.HashMap;
+import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.apache.hadoop.hive.metastore.api.SerDeInfo;
-import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what the metastore holds of an Iceberg table. Engines read only where its metadata is; the rest is for people and for Hive. */
@@ -22,25 +18,11 @@ final class MetastoreEntry {
 
     private MetastoreEntry() {}
 
-    static Table create(HiveName name, String owner) {
-        Table entry = new Table();
-        entry.setDbName(name.database());
-        entry.setTableName(name.table());
-        entry.setOwner(owner);
-        entry.setTableType(TableType.EXTERNAL_TABLE.name());
-        entry.setPartitionKeys(List.of());
-        entry.setParameters(new HashMap<>(Map.of(
-                "EXTERNAL",
-                "TRUE",
-                "storage_handler",
-                HIVE_CLASSES + "StorageHandler",
-                BaseMetastoreTableOperations.TABLE_TYPE_PROP,
-                "ICEBERG")));
-        StorageDescriptor storage = new StorageDescriptor();
-        storage.setInputFormat(HIVE_CLASSES + "InputFormat");
-        storage.setOutputFormat(HIVE_CLASSES + "OutputFormat");
-        storage.setSerdeInfo(new SerDeInfo(name.table(), HIVE_CLASSES + "SerDe", Map.of()));
-        entry.setSd(storage);
+    static Table create(ExternalTables entries, HiveName name) throws IOException {
+        Table entry = entries.newEntry(
+                name, HIVE_CLASSES + "InputFormat", HIVE_CLASSES + "OutputFormat", HIVE_CLASSES + "SerDe");
+        entry.putToParameters("storage_handler", HIVE_CLASSES + "StorageHandler");
+        entry.putToParameters(BaseMetastoreTableOperations.TABLE_TYPE_PROP, "ICEBERG");
         return entry;
     }
 
@@ -63,20 +45,9 @@ final class MetastoreEntry {
     private static List<FieldSchema> columnsOf(Schema schema) {
         return schema.columns().stream()
                 .map(field -> new FieldSchema(
-                        Repertoire.LATIN1.escape(field.name(), "u", Integer.MAX_VALUE), typeOf(field.type()), null))
+                        Repertoire.LATIN1.escape(field.name(), "u", Integer.MAX_VALUE),
+                        ExternalTables.typeOf(field.type()),
+                        null))
                 .toList();
-    }
-
-    private static String typeOf(Type type) {
-        return switch (type.typeId()) {
-            case LONG -> "bigint";
-            case TIMESTAMP -> "timestamp";
-            case MAP ->
-                "map<" + typeOf(type.asMapType().keyType()) + ","
-                        + typeOf(type.asMapType().valueType()) + ">";
-            case BOOLEAN, INTEGER, FLOAT, DOUBLE, DATE, BINARY, DECIMAL ->
-                type.toString().replace(" ", "");
-            default -> "string";
-        };
     }
 }

@@ -1,12 +1,11 @@
 package io.hivesync.iceberg.catalog;
 
 import io.hivesync.hadoop.metastore.Metastore;
-import io.hivesync.hadoop.metastore.MetastoreException;
 import io.hivesync.hadoop.metastore.MetastoreLock;
+import io.hivesync.lake.files.ExternalTables;
 import io.hivesync.model.HiveName;
 import java.io.IOException;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.TableMetadata;
@@ -20,14 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** Commits to an Iceberg table in a Hive metastore, by changing where its entry points while it holds the table's lock. */
 final class MetastoreOperations extends BaseMetastoreTableOperations {
     private static final int READ_RETRIES = 1;
-    private static final String CHECKS_COLUMNS = "hive.metastore.disallow.incompatible.col.type.changes";
 
+    private final ExternalTables entries;
     private final Metastore metastore;
     private final FileIO files;
     private final HiveName name;
 
-    MetastoreOperations(Metastore metastore, FileIO files, HiveName name) {
-        this.metastore = metastore;
+    MetastoreOperations(ExternalTables entries, FileIO files, HiveName name) {
+        this.entries = entries;
+        this.metastore = entries.metastore();
         this.files = files;
         this.name = name;
     }
@@ -74,19 +74,9 @@ final class MetastoreOperations extends BaseMetastoreTableOperations {
     }
 
     private void create(TableMetadata metadata, String file) throws IOException {
-        Table entry = MetastoreEntry.create(name, metastore.user());
+        Table entry = MetastoreEntry.create(entries, name);
         MetastoreEntry.update(entry, metadata, file);
-        try {
-            metastore.askOnce(client -> {
-                client.create_table(entry);
-                return true;
-            });
-        } catch (MetastoreException e) {
-            if (e.getCause() instanceof AlreadyExistsException) {
-                throw new CommitFailedException("Another writer has just made %s", name);
-            }
-            throw e;
-        }
+        entries.create(entry);
     }
 
     private void alter(TableMetadata base, TableMetadata metadata, String file) throws IOException {
@@ -97,16 +87,7 @@ final class MetastoreOperations extends BaseMetastoreTableOperations {
                     .orElseThrow(() -> new CommitFailedException("Another writer has just changed %s", name));
             MetastoreEntry.update(entry, metadata, file);
             lock.renew();
-            store(metastore, name, entry);
+            entries.replace(name, entry);
         }
-    }
-
-    /** Replaces an entry whose lock the caller holds. */
-    static void store(Metastore metastore, HiveName name, Table entry) throws IOException {
-        metastore.askOnce(client -> {
-            // Hive 3 would refuse to drop or move a column, though no file is read by this entry.
-            client.setMetaConf(CHECKS_COLUMNS, "false");
-            return Metastore.alteration(name, entry).on(client);
-        });
     }
 }

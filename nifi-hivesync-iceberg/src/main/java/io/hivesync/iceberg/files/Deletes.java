@@ -16,7 +16,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
@@ -43,16 +42,12 @@ public final class Deletes {
     private record Doomed(DataFile file, List<DeleteFile> earlier, RoaringBitmap positions) {}
 
     private final Draft draft;
-    private final LakeScans scans;
+    private final IcebergScans scans;
     private final Map<String, Doomed> byFile = new TreeMap<>();
 
-    public Deletes(Draft draft, LakeScans scans) {
+    public Deletes(Draft draft, IcebergScans scans) {
         this.draft = draft;
         this.scans = scans;
-    }
-
-    public void add(FileScanTask file, int position) {
-        positionsIn(file.file(), file.deletes()).add(position);
     }
 
     /** Returns the positions to delete from a file, for the caller to add to. */

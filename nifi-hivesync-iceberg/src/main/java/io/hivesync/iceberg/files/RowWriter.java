@@ -1,12 +1,10 @@
 package io.hivesync.iceberg.files;
 
 import io.hivesync.iceberg.catalog.Draft;
+import io.hivesync.lake.files.WaitingRows;
 import java.io.Closeable;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.avro.util.Utf8;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.DataFile;
@@ -30,19 +28,19 @@ public final class RowWriter implements Closeable {
 
     // A writer holds a whole row group, and so does a reader.
     private static final long ROW_GROUP_BYTES = 16L << 20;
-    private static final long WAITING_BYTES = 32L << 20;
+
     private static final int ROWS_BETWEEN_CHECKS = 1_000;
-    private static final int BYTES_PER_VALUE = 32;
+
     private static final String FASTEST = "1";
 
     private final Draft draft;
     private final Schema schema;
     private final PartitionSpec spec;
     private final PartitionKey key;
-    private final Map<PartitionKey, List<StructLike>> waiting = new LinkedHashMap<>();
+    private final WaitingRows<PartitionKey> waiting = new WaitingRows<>(this::writeFile);
     private final List<DataFile> written = new ArrayList<>();
     private @Nullable DataWriter<StructLike> open;
-    private long waitingBytes;
+
     private long rows;
 
     public RowWriter(Draft draft) {
@@ -81,34 +79,12 @@ public final class RowWriter implements Closeable {
                 key.set(place, text.toString());
             }
         }
-        waiting.computeIfAbsent(key.copy(), any -> new ArrayList<>()).add(row);
-        waitingBytes += bytesOf(row);
-        if (waitingBytes > WAITING_BYTES) {
-            writeWaiting();
-        }
+        waiting.add(key.copy(), row);
     }
 
-    private static long bytesOf(StructLike row) {
-        long bytes = 0;
-        for (int place = 0; place < row.size(); place++) {
-            Object value = row.get(place, Object.class);
-            bytes += BYTES_PER_VALUE
-                    + (value instanceof Utf8 text
-                            ? text.getByteLength()
-                            : value instanceof String text
-                                    ? text.length()
-                                    : value instanceof ByteBuffer binary ? binary.remaining() : 0);
-        }
-        return bytes;
-    }
-
-    private void writeWaiting() {
-        waiting.forEach((partition, own) -> {
-            own.forEach(row -> append(partition, row));
-            endFile();
-        });
-        waiting.clear();
-        waitingBytes = 0;
+    private void writeFile(PartitionKey partition, List<StructLike> own) {
+        own.forEach(row -> append(partition, row));
+        endFile();
     }
 
     private void append(StructLike partition, StructLike row) {
@@ -130,7 +106,7 @@ public final class RowWriter implements Closeable {
 
     /** Ends the writing, and returns the files. */
     public List<DataFile> finish() {
-        writeWaiting();
+        waiting.flush();
         endFile();
         return written;
     }

@@ -6,9 +6,9 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.hivesync.iceberg.catalog.Draft;
 import io.hivesync.iceberg.catalog.Lake;
-import io.hivesync.iceberg.catalog.LakeTable;
+import io.hivesync.iceberg.catalog.TableHandle;
 import io.hivesync.iceberg.files.Deletes;
-import io.hivesync.iceberg.files.LakeScans;
+import io.hivesync.iceberg.files.IcebergScans;
 import io.hivesync.iceberg.files.RowWriter;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
@@ -41,7 +41,7 @@ import org.roaringbitmap.RoaringBitmap;
  * Rewrites small and wasteful files. It reads and writes beside the rounds, and takes its turn only to commit. Rows keep their
  * order, so one that was deleted meanwhile can be deleted from the new file, and a busy table is compacted like an idle one.
  */
-public record FileRewriter(LakeTable table, LakeScans scans) {
+public record FileRewriter(TableHandle table, IcebergScans scans) {
     private static final int GROUPS_PER_PASS = 20;
     static final int SHARED_DELETE_FILES = 6;
 
@@ -52,7 +52,7 @@ public record FileRewriter(LakeTable table, LakeScans scans) {
 
     /** Returns whether more may be left to do. */
     boolean run() throws StoreException {
-        return Lake.call("compact " + table.name(), () -> {
+        return Lake.CALLS.call("compact " + table.name(), () -> {
             Draft old = table.read();
             List<FileScanTask> files = scans.plan(old.table());
             List<List<FileScanTask>> groups = groupsOf(old.table(), files);
@@ -69,7 +69,7 @@ public record FileRewriter(LakeTable table, LakeScans scans) {
 
     /** Rewrites the files at these locations with each row edited. It passes over one that has been replaced meanwhile. */
     public void edit(Set<String> locations, Function<Schema, Consumer<StructLike>> editor) throws StoreException {
-        Lake.call("rewrite " + table.name(), () -> {
+        Lake.CALLS.call("rewrite " + table.name(), () -> {
             for (List<String> some : Iterables.partition(locations, GROUPS_PER_PASS)) {
                 Draft old = table.read();
                 List<List<FileScanTask>> groups = scans.plan(old.table()).stream()
@@ -77,7 +77,7 @@ public record FileRewriter(LakeTable table, LakeScans scans) {
                         .map(List::of)
                         .toList();
                 if (!groups.isEmpty()) {
-                    rewrite(old, groups, editor.apply(old.table().schema()), Purges::outdate);
+                    rewrite(old, groups, editor.apply(old.table().schema()), HistoryPurge::outdate);
                 }
             }
             return true;

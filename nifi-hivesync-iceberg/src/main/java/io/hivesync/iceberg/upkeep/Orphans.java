@@ -2,8 +2,8 @@ package io.hivesync.iceberg.upkeep;
 
 import io.hivesync.iceberg.catalog.Draft;
 import io.hivesync.iceberg.catalog.Lake;
-import io.hivesync.iceberg.catalog.LakeTable;
-import io.hivesync.iceberg.write.Tombstones;
+import io.hivesync.iceberg.catalog.TableHandle;
+import io.hivesync.lake.write.Tombstones;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
@@ -34,8 +34,8 @@ final class Orphans {
     private Orphans() {}
 
     /** Returns those that were made before this time. One that is younger than {@link #AGE} may still be committed. */
-    static Collection<FileInfo> of(LakeTable handle, Instant madeBefore) throws StoreException {
-        return Lake.call("look for orphans of " + handle.name(), () -> {
+    static Collection<FileInfo> of(TableHandle handle, Instant madeBefore) throws StoreException {
+        return Lake.CALLS.call("look for orphans of " + handle.name(), () -> {
             Map<String, FileInfo> old = Draft.ownFilesOf(handle.seen())
                     .filter(file -> file.createdAtMillis() < madeBefore.toEpochMilli())
                     .limit(MOST)
@@ -49,7 +49,7 @@ final class Orphans {
     }
 
     private static void forEachUsed(Table table, Consumer<String> used) throws IOException {
-        Tombstones.fileOf(table).ifPresent(used);
+        Tombstones.fileOf(table.properties()).ifPresent(used);
         Set<String> manifests = new HashSet<>();
         for (Snapshot snapshot : table.snapshots()) {
             used.accept(snapshot.manifestListLocation());

@@ -3,11 +3,12 @@ package io.hivesync.nifi.lake;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.format.AvroCodec;
-import io.hivesync.iceberg.IcebergTables;
 import io.hivesync.iceberg.catalog.Lake;
-import io.hivesync.iceberg.files.FileCache;
-import io.hivesync.iceberg.upkeep.LakeUpkeep;
-import io.hivesync.iceberg.write.DayTags;
+import io.hivesync.iceberg.table.IcebergFormat;
+import io.hivesync.iceberg.upkeep.DayTags;
+import io.hivesync.iceberg.upkeep.IcebergUpkeep;
+import io.hivesync.lake.LakeTables;
+import io.hivesync.lake.table.FileCache;
 import io.hivesync.nifi.PutHiveChanges;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.DestinationService;
@@ -86,7 +87,7 @@ public class IcebergDestination extends AbstractControllerService
                             + " so another engine must.")
             .addValidator(Descriptors.parsedBy(Descriptors::pattern))
             .build();
-    private volatile IcebergTables.@Nullable Settings settings;
+    private volatile IcebergFormat.@Nullable Settings settings;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -117,13 +118,17 @@ public class IcebergDestination extends AbstractControllerService
 
     @OnEnabled
     public void enable(ConfigurationContext context) {
+        settings = settingsOf(context);
+    }
+
+    private IcebergFormat.Settings settingsOf(ConfigurationContext context) {
         String skipped = Descriptors.text(context, SKIPPED);
-        settings = new IcebergTables.Settings(
+        return new IcebergFormat.Settings(
                 LakeProperties.open(context, context.getProperties(), getLogger()),
                 new FileCache(Descriptors.bytes(context, SiteProperties.INDEX_SIZE)),
                 Integer.parseInt(Descriptors.text(context, FORMAT)),
                 new DayTags(Descriptors.zone(context, DAY_ZONE), Descriptors.duration(context, TAG_RETENTION)),
-                new LakeUpkeep.Settings(
+                new IcebergUpkeep.Settings(
                         Descriptors.duration(context, SNAPSHOT_RETENTION),
                         Descriptors.duration(context, FILE_RETENTION),
                         skipped.isBlank()
@@ -133,23 +138,28 @@ public class IcebergDestination extends AbstractControllerService
 
     @OnDisabled
     public void disable() {
-        IcebergTables.Settings open = settings;
+        IcebergFormat.Settings open = settings;
         settings = null;
         AbandonableCalls.closeAll(getLogger()::warn, open == null ? null : open.lake());
     }
 
     @Override
     public FlowTables open(String flow, String housekeeping) {
-        IcebergTables.Settings open = requireNonNull(settings, "The IcebergDestination is disabled. Enable it.");
-        IcebergTables tables = new IcebergTables(open, flow, housekeeping, new AvroCodec(), Clock.SYSTEM);
+        IcebergFormat.Settings open = requireNonNull(settings, "The IcebergDestination is disabled. Enable it.");
+        LakeTables tables = new LakeTables(
+                new IcebergFormat(open, Clock.SYSTEM), flow, housekeeping, new AvroCodec(), Clock.SYSTEM);
         return new FlowTables(tables, tables.madeTables(), open.lake().address());
     }
 
     @Override
     public List<ConfigVerificationResult> verify(
             ConfigurationContext context, ComponentLog log, Map<String, String> variables) {
-        try (Lake trial = LakeProperties.open(context, context.getProperties(), getLogger())) {
-            return Verification.of(KerberosProperties.verify(trial.identity(), () -> List.of(trial.verify())));
+        try {
+            IcebergFormat.Settings trial = settingsOf(context);
+            try (Lake lake = trial.lake()) {
+                return Verification.of(KerberosProperties.verify(
+                        lake.identity(), () -> List.of(new IcebergFormat(trial, Clock.SYSTEM).verify(lake.address()))));
+            }
         } catch (IOException | IllegalArgumentException e) {
             return Verification.of(List.of(Check.failed("Read the settings", String.valueOf(e.getMessage()))));
         }

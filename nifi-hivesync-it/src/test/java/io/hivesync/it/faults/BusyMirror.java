@@ -67,9 +67,9 @@ final class BusyMirror implements AutoCloseable {
                 "127.0.0.1:" + toMysql.port(),
                 "Hive URL",
                 "jdbc:hive2://127.0.0.1:" + toHive.port() + "/default"));
-        if (format == TableFormat.ICEBERG) {
+        if (format != TableFormat.HIVE) {
             parameters.remove("Hive URL");
-            parameters.put("Catalog URI", "thrift://127.0.0.1:" + toMetastore.port());
+            parameters.put(MirrorFlow.catalogParameter(format), "thrift://127.0.0.1:" + toMetastore.port());
         } else if (path == WritePath.DIRECT) {
             parameters.put("Metastore URI", "thrift://127.0.0.1:" + toMetastore.port());
         }
@@ -133,19 +133,25 @@ final class BusyMirror implements AutoCloseable {
 
     /** Returns the relay that carries the sink's writes. */
     Relay writeRelay() {
-        return path == WritePath.DIRECT || format == TableFormat.ICEBERG ? toMetastore : toHive;
+        return path == WritePath.DIRECT || format != TableFormat.HIVE ? toMetastore : toHive;
     }
 
     Relay ddlRelay() {
-        return format == TableFormat.ICEBERG ? toMetastore : toHive;
+        return format == TableFormat.HIVE ? toHive : toMetastore;
     }
 
-    /** Has the metastore take a commit whose writer never hears of it. In Iceberg it is one of a mirror, and not of the ledger. */
+    /**
+     * Has the metastore take a commit whose writer never hears of it. In Iceberg it is one of a mirror, and not of the ledger. Hudi
+     * commits in its folder, so there it is the lock that a commit takes.
+     */
     boolean loseAnswerToCommit(Duration patience) throws IOException {
-        if (format == TableFormat.HIVE) {
-            return toMetastore.loseAnswerTo(Pattern.compile("commit_txn"), patience);
-        }
-        return toMetastore.loseAnswerTo(Pattern.compile("(?s)alter_table.*/" + database + "\\.db/"), patience);
+        String request =
+                switch (format) {
+                    case HIVE -> "commit_txn";
+                    case ICEBERG -> "(?s)alter_table.*/" + database + "\\.db/";
+                    case HUDI -> "(?s)\\x04lock.*[^_]" + database;
+                };
+        return toMetastore.loseAnswerTo(Pattern.compile(request), patience);
     }
 
     /** From now on, speaks to this node of the cluster. */

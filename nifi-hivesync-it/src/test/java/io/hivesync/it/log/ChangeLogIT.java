@@ -105,11 +105,13 @@ class ChangeLogIT {
                             flow.hive("SELECT INPUT__FILE__NAME FROM t_changes").get(0)))
                     .getParent();
             assertThat(folder.resolve("_SUCCESS")).doesNotExist();
+            assertThat(flow.hive("SELECT id FROM t_committed")).isEmpty();
 
             flow.mock.close();
             flow.deliver(first);
             assertThat(flow.announced).containsExactly("t_changes " + HOUR);
             assertThat(folder.resolve("_SUCCESS")).isEmptyFile();
+            assertThat(flow.hive("SELECT id FROM t_committed")).containsExactly("1");
 
             flow.run(AT_0910 + "UPDATE t SET price = 3, at = '0000-00-00', day = NULL WHERE id = 1");
             List<MockFlowFile> late = flow.sync();

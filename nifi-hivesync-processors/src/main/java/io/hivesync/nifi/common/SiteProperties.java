@@ -15,7 +15,7 @@ public final class SiteProperties {
     public static final PropertyDescriptor JARS = Descriptors.anyText("Extra Jars")
             .description(
                     "A comma list of jars, or folders of jars, for a file system other than HDFS and the local one."
-                            + " For Hive tables on S3 they are hadoop-aws and its AWS SDK bundle. Iceberg tables on S3 need none.")
+                            + " For Hive and Hudi tables on S3 they are hadoop-aws and its AWS SDK bundle. Iceberg tables on S3 need none.")
             .build();
 
     public static final PropertyDescriptor INDEX_SIZE = Descriptors.withDefault("Key Index Size", "128 MB")

@@ -51,11 +51,15 @@ final class BenchFlow implements AutoCloseable {
         flow.processor(Receipts.SINK).setProperties(sinkProperties);
     }
 
-    static BenchFlow intoIceberg(
-            Stack stack, String database, Map<String, String> sinkProperties, Map<String, String> serviceProperties)
+    static BenchFlow intoLake(
+            Stack stack,
+            TableFormat format,
+            String database,
+            Map<String, String> sinkProperties,
+            Map<String, String> serviceProperties)
             throws IOException, SQLException {
-        BenchFlow mirror = new BenchFlow(stack, TableFormat.ICEBERG, database, WritePath.DIRECT, sinkProperties);
-        mirror.flow.service("IcebergDestination").setProperties(serviceProperties);
+        BenchFlow mirror = new BenchFlow(stack, format, database, WritePath.DIRECT, sinkProperties);
+        mirror.flow.service(MirrorFlow.serviceOf(format)).setProperties(serviceProperties);
         mirror.start();
         return mirror;
     }
@@ -185,7 +189,7 @@ final class BenchFlow implements AutoCloseable {
             if (format == TableFormat.HIVE) {
                 stack.hive().dropDatabase(name);
             } else {
-                stack.hive().dropIcebergDatabase(name);
+                stack.hive().dropLakeDatabase(name);
             }
         }
     }

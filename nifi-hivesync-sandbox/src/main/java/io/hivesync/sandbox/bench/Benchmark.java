@@ -1,5 +1,6 @@
 package io.hivesync.sandbox.bench;
 
+import io.hivesync.sandbox.host.TableFormat;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -26,7 +27,10 @@ public enum Benchmark {
     ICEBERGCOPY,
     ICEBERGMIXED,
     ICEBERGSCAN,
-    ICEBERGTABLES;
+    ICEBERGTABLES,
+    HUDICOPY,
+    HUDIMIXED,
+    HUDITABLES;
 
     public boolean needsLakeNar() {
         return compareTo(ICEBERGCOPY) >= 0;
@@ -54,7 +58,10 @@ public enum Benchmark {
             case ICEBERGCOPY -> rig.iceberg().firstCopy();
             case ICEBERGMIXED -> rig.iceberg().mixedBacklog();
             case ICEBERGSCAN -> SteadyLake.run(rig);
-            case ICEBERGTABLES -> ManyTables.iceberg(rig);
+            case ICEBERGTABLES -> ManyTables.inLake(rig, this, TableFormat.ICEBERG);
+            case HUDICOPY -> rig.hudi().firstCopy();
+            case HUDIMIXED -> rig.hudi().mixedBacklog();
+            case HUDITABLES -> ManyTables.inLake(rig, this, TableFormat.HUDI);
         };
     }
 

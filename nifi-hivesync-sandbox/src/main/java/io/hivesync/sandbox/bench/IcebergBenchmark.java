@@ -1,6 +1,7 @@
 package io.hivesync.sandbox.bench;
 
 import io.hivesync.mysql.FilePosition;
+import io.hivesync.sandbox.host.TableFormat;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,7 +21,8 @@ final class IcebergBenchmark implements AutoCloseable {
     IcebergBenchmark(Rig rig) throws IOException, SQLException {
         this.rig = rig;
         this.rows = rig.rows(DirectPathBenchmark.ROWS);
-        this.mirror = BenchFlow.intoIceberg(rig.stack(), "hivesync_bench_iceberg", Map.of(), Map.of());
+        this.mirror =
+                BenchFlow.intoLake(rig.stack(), TableFormat.ICEBERG, "hivesync_bench_iceberg", Map.of(), Map.of());
         mirror.warmUp(rig.warmUpRows());
     }
 

@@ -2,6 +2,8 @@ package io.hivesync.sandbox.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ContiguousSet;
+import io.hivesync.model.Operation;
 import io.hivesync.sandbox.host.StackException;
 import io.hivesync.sandbox.host.Terminal;
 import io.hivesync.sandbox.mysql.Numbers;
@@ -24,8 +26,14 @@ final class Items {
     private final String name;
     private final SplittableRandom random = new SplittableRandom(1);
     private final BitSet deleted = new BitSet();
+    private Listener listener = (operation, key) -> {};
     private int nextKey;
     private long unsent;
+
+    /** Hears of each change as it is written. */
+    interface Listener {
+        void changed(Operation operation, int key) throws IOException;
+    }
 
     /** Takes a connection that {@link #prepare} has had. */
     Items(Connection source, String database, String name) {
@@ -54,6 +62,16 @@ final class Items {
     /** Returns the table's name, which is the same in the source and in Hive. */
     String fullName() {
         return database + "." + name;
+    }
+
+    void tell(Listener next) {
+        listener = next;
+    }
+
+    private void tell(Operation operation, Iterable<Integer> keys) throws IOException {
+        for (int key : keys) {
+            listener.changed(operation, key);
+        }
     }
 
     int keysUsed() {
@@ -106,6 +124,7 @@ final class Items {
         List<Integer> gone = draw(changes / 10, 0);
         write("DELETE FROM " + name + " WHERE " + oneOf(gone), gone.size());
         gone.forEach(deleted::set);
+        tell(Operation.DELETE, gone);
         append(changes * 4 / 10);
         Instant committed = Instant.now();
         source.commit();
@@ -124,6 +143,7 @@ final class Items {
                         + " TIMESTAMP '2024-01-01 00:00:00' + INTERVAL id * 1001 MICROSECOND, LEFT(SHA2(id, 256), 60)"
                         + " FROM (SELECT n + " + nextKey + " id FROM counter WHERE n < " + rows + ") fresh",
                 rows);
+        tell(Operation.INSERT, ContiguousSet.closedOpen(nextKey, nextKey + rows));
         nextKey += rows;
     }
 
@@ -132,6 +152,7 @@ final class Items {
                 "UPDATE " + name + " SET n = n + 1, price = price + 0.01, at = at + INTERVAL 1 SECOND WHERE "
                         + oneOf(keys),
                 keys.size());
+        tell(Operation.UPDATE, keys);
     }
 
     private List<Integer> draw(int count, int lowest) {

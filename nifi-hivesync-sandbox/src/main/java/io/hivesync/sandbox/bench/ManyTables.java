@@ -1,6 +1,7 @@
 package io.hivesync.sandbox.bench;
 
 import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.host.Terminal;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -29,12 +30,12 @@ final class ManyTables {
         return run(rig, Benchmark.SQLTABLES, WritePath.SQL, rig.tables(ON_SQL_PATH), 1, 1);
     }
 
-    static List<Measurement> iceberg(Rig rig) throws IOException, SQLException {
+    static List<Measurement> inLake(Rig rig, Benchmark benchmark, TableFormat format) throws IOException, SQLException {
         int count = rig.tables(ON_DIRECT_PATH);
         Measurement.Bar bar = new Measurement.Bar("1 GB heap", rig.hasSmallHeap());
-        try (BenchFlow mirror = BenchFlow.intoIceberg(rig.stack(), DATABASE + "_iceberg", Map.of(), Map.of())) {
+        try (BenchFlow mirror = BenchFlow.intoLake(rig.stack(), format, DATABASE + "_" + format, Map.of(), Map.of())) {
             warmUp(mirror, count);
-            return time(rig, Benchmark.ICEBERGTABLES, mirror, count, "in Iceberg").stream()
+            return time(rig, benchmark, mirror, count, "in " + format.label()).stream()
                     .map(line -> line.mustReach(bar))
                     .toList();
         }

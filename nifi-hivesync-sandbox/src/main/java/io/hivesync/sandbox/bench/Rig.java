@@ -34,6 +34,7 @@ public final class Rig implements AutoCloseable {
     private @Nullable BenchFlow direct;
     private @Nullable InsertBacklog backlog;
     private @Nullable IcebergBenchmark iceberg;
+    private @Nullable HudiBenchmark hudi;
 
     interface Work<T> {
         T run() throws IOException, SQLException;
@@ -107,6 +108,13 @@ public final class Rig implements AutoCloseable {
         return iceberg;
     }
 
+    HudiBenchmark hudi() throws IOException, SQLException {
+        if (hudi == null) {
+            hudi = new HudiBenchmark(this);
+        }
+        return hudi;
+    }
+
     InsertBacklog backlog() throws IOException, SQLException {
         if (backlog == null) {
             backlog = new InsertBacklog(this);
@@ -166,6 +174,9 @@ public final class Rig implements AutoCloseable {
             }
             if (iceberg != null) {
                 iceberg.close();
+            }
+            if (hudi != null) {
+                hudi.close();
             }
         } finally {
             stack.mysql().run("SET GLOBAL innodb_buffer_pool_size = " + usualBufferPool);

@@ -39,8 +39,9 @@ final class SteadyLake {
 
     static List<Measurement> run(Rig rig) throws IOException, SQLException {
         // With the default of an hour, no file would be deleted within the run.
-        try (BenchFlow mirror = BenchFlow.intoIceberg(
+        try (BenchFlow mirror = BenchFlow.intoLake(
                 rig.stack(),
+                TableFormat.ICEBERG,
                 "hivesync_bench_steady",
                 Map.of("Minimum Merge Interval", BETWEEN_COMMITS.toSeconds() + " sec"),
                 Map.of("File Retention", "1 min"))) {

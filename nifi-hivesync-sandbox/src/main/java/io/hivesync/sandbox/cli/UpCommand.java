@@ -59,7 +59,7 @@ final class UpCommand implements Callable<Integer> {
 
     @Option(
             names = "--target",
-            paramLabel = "hive|iceberg",
+            paramLabel = "hive|iceberg|hudi",
             description = "The format of the mirror's tables. Default: the stack's format, else hive.")
     @Nullable
     String target;

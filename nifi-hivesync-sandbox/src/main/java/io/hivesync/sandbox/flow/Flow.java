@@ -55,13 +55,14 @@ public enum Flow {
 
     /** Imports the template as a stopped group, with some parameters other than the stack's own. */
     public Group importTemplate(Stack stack, String name, Map<String, String> overrides) throws IOException {
-        return importTemplate(stack, template(), name, overrides);
+        return importTemplate(stack, TableFormat.HIVE, template(), name, overrides);
     }
 
-    static Group importTemplate(Stack stack, Path template, String name, Map<String, String> overrides)
+    static Group importTemplate(
+            Stack stack, TableFormat format, Path template, String name, Map<String, String> overrides)
             throws IOException {
         Map<String, String> parameters = new HashMap<>(serverParameters(stack));
-        if (template.equals(MirrorFlow.ICEBERG)) {
+        if (format != TableFormat.HIVE) {
             parameters.keySet().removeIf(parameter -> parameter.startsWith("Hive "));
         }
         parameters.putAll(overrides);

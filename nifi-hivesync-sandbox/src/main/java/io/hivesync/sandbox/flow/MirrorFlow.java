@@ -13,7 +13,6 @@ import java.util.Map;
 
 /** The flow of one of the mirror templates, pointed at the stack's servers. */
 public final class MirrorFlow {
-    public static final Path ICEBERG = Stack.checkout().resolve("templates/mirror-iceberg.json");
 
     private static final String SINK = "PutHiveChanges";
     private static final String SERVICE = "HiveDirectWriteService";
@@ -22,6 +21,20 @@ public final class MirrorFlow {
     private static final String SITE_FILES = "Hive Configuration Resources";
 
     private MirrorFlow() {}
+
+    public static Path lakeTemplate(TableFormat format) {
+        return Stack.checkout().resolve("templates/mirror-" + format + ".json");
+    }
+
+    /** Returns the parameter of a lake's template that names the metastore. */
+    public static String catalogParameter(TableFormat format) {
+        return format == TableFormat.ICEBERG ? "Catalog URI" : METASTORE;
+    }
+
+    /** Returns the name of the service in a lake's template. */
+    public static String serviceOf(TableFormat format) {
+        return format.label() + "Destination";
+    }
 
     /**
      * Imports the path's template as a stopped group, with some parameters other than the stack's own. Verification is disabled, since
@@ -43,21 +56,27 @@ public final class MirrorFlow {
     static Group addWhole(Stack stack, TableFormat format, WritePath path, String name, Map<String, String> overrides)
             throws IOException {
         Map<String, String> parameters = new HashMap<>(Map.of("Max Concurrent Merges", "2"));
-        if (format == TableFormat.ICEBERG) {
-            parameters.putAll(Map.of("Catalog URI", stack.hive().metastoreUri(), "Minimum Merge Interval", "1 sec"));
+        if (format != TableFormat.HIVE) {
+            parameters.putAll(
+                    Map.of(catalogParameter(format), stack.hive().metastoreUri(), "Minimum Merge Interval", "1 sec"));
             parameters.putAll(overrides);
-            return Flow.importTemplate(stack, ICEBERG, name, parameters);
+            return Flow.importTemplate(stack, format, lakeTemplate(format), name, parameters);
         }
         switch (path) {
             case DIRECT -> parameters.put(METASTORE, stack.hive().metastoreUri());
             case SQL -> parameters.put("Minimum Merge Interval", "1 sec");
         }
         parameters.putAll(overrides);
-        return Flow.importTemplate(stack, path.template(), name, parameters);
+        return Flow.importTemplate(stack, format, path.template(), name, parameters);
     }
 
     public static TableFormat formatOf(Group group) throws IOException {
-        return group.processor(SINK).properties().containsKey("Destination") ? TableFormat.ICEBERG : TableFormat.HIVE;
+        if (!group.processor(SINK).properties().containsKey("Destination")) {
+            return TableFormat.HIVE;
+        }
+        boolean inHudi =
+                group.services().stream().anyMatch(service -> service.name().equals(serviceOf(TableFormat.HUDI)));
+        return inHudi ? TableFormat.HUDI : TableFormat.ICEBERG;
     }
 
     public static WritePath pathOf(Group group) throws IOException {

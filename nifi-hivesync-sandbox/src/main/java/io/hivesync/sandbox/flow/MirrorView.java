@@ -67,7 +67,7 @@ final class MirrorView implements AutoCloseable {
                 1,
                 QUERY_TIMEOUT,
                 "");
-        this.lake = MirrorFlow.formatOf(flow) == TableFormat.ICEBERG ? new LakeLedgerView(stack, flow) : null;
+        this.lake = MirrorFlow.formatOf(flow) != TableFormat.HIVE ? new LakeLedgerView(stack, flow) : null;
         this.progressTable = new ProgressTable(
                 new HiveSession(hive::borrow, QUERY_TIMEOUT),
                 coordinatorSetting(flow, "Housekeeping Database"),

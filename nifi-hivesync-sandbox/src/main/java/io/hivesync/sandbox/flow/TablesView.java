@@ -78,7 +78,7 @@ public final class TablesView {
     }
 
     public static TablesView of(Stack stack, Group flow) throws IOException {
-        if (MirrorFlow.formatOf(flow) == TableFormat.ICEBERG) {
+        if (MirrorFlow.formatOf(flow) != TableFormat.HIVE) {
             try (LakeLedgerView ledger = new LakeLedgerView(stack, flow)) {
                 return new TablesView(ledger.tables().stream()
                         .map(TablesView::withAge)

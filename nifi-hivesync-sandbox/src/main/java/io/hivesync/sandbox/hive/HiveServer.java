@@ -102,7 +102,7 @@ public final class HiveServer extends Server {
         return folder.resolve("warehouse/" + database + ".db");
     }
 
-    /** The folder that holds the external tables of a database, which Iceberg's are. */
+    /** The folder that holds the external tables of a database, which a lake's are. */
     public Path externalFolder(String database) {
         return folder.resolve("external/" + database + ".db");
     }
@@ -171,19 +171,26 @@ public final class HiveServer extends Server {
         Files.deleteIfExists(databaseFolder(name));
     }
 
-    /** Drops a database of Iceberg tables with their files. This HiveServer2 has no handler for them, so the metastore does it. */
-    public void dropIcebergDatabase(String name) throws IOException {
+    /** Drops a database of Iceberg or Hudi tables with their files. This HiveServer2 has no handler for them, so the metastore does it. */
+    public void dropLakeDatabase(String name) throws IOException {
+        askMetastore(client -> {
+            if (client.get_databases(name).contains(name)) {
+                for (String table : client.get_all_tables(name)) {
+                    client.drop_table(name, table, false);
+                }
+                client.drop_database(name, false, false);
+            }
+            return true;
+        });
+        Folders.delete(externalFolder(name));
+    }
+
+    public <T> T askMetastore(Metastore.Query<T> query) throws IOException {
         try (HadoopSite site = HadoopSite.open("", "", Identity.LOCAL);
                 Metastore metastore =
                         new Metastore(site.configuration(), metastoreUri(), Identity.LOCAL, Clock.SYSTEM)) {
-            if (metastore.ask(client -> client.get_databases(name)).contains(name)) {
-                for (String table : metastore.ask(client -> client.get_all_tables(name))) {
-                    metastore.tell(client -> client.drop_table(name, table, false));
-                }
-                metastore.tell(client -> client.drop_database(name, false, false));
-            }
+            return metastore.ask(query);
         }
-        Folders.delete(externalFolder(name));
     }
 
     /** Restarts with settings on top of the usual ones. An empty map brings the usual server back. */

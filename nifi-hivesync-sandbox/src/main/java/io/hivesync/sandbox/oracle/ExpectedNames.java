@@ -57,6 +57,15 @@ final class ExpectedNames {
                 site);
     }
 
+    /** The columns of a Hudi mirror, which Avro must take. */
+    static List<String> hudiColumns(List<String> sourceNames, Site site) {
+        Predicate<String> works = name -> name.matches("(?!_hoodie_)[\\p{L}_][\\p{L}\\p{Nd}_]*")
+                && held(name, site).equals(name);
+        return repaired(plain(sourceNames), works, site).stream()
+                .map(name -> name.replaceFirst("^(?=\\p{Nd})", "_"))
+                .toList();
+    }
+
     /** The columns of a table that Hive does not compact. */
     static List<String> uncompactedColumns(List<String> sourceNames, Site site) {
         List<String> names = repaired(plain(sourceNames), name -> name.matches(".+") && !name.matches("`(.*`)?"), site);

@@ -41,7 +41,12 @@ public final class Oracle {
         try (Connection mysql = stack.mysql().connect();
                 Connection trino = stack.trino().connect(stack.target())) {
             // Iceberg keeps its columns' names in its own files, whatever the metastore can hold.
-            return new Oracle(new OracleSource(mysql, Site.PLAIN, stack.target()), new OracleTrino(trino))
+            Site site = stack.target() == TableFormat.ICEBERG
+                    ? Site.PLAIN
+                    : stack.hive().site();
+            return new Oracle(
+                            new OracleSource(mysql, site, stack.target()),
+                            new OracleTrino(trino, stack.target(), stack.hive()))
                     .compareAll(databases);
         }
     }

@@ -96,7 +96,9 @@ final class OracleSource {
                 }
             }
         }
-        List<String> hiveNames = ExpectedNames.columns(names, site);
+        List<String> hiveNames = format == TableFormat.HUDI
+                ? ExpectedNames.hudiColumns(names, site)
+                : ExpectedNames.columns(names, site);
         List<ComparedTable.Column> columns = IntStream.range(0, names.size())
                 .mapToObj(i -> new ComparedTable.Column(
                         names.get(i), hiveNames.get(i), types.get(i), key.contains(names.get(i))))

@@ -2,16 +2,29 @@ package io.hivesync.sandbox.oracle;
 
 import static java.util.stream.Collectors.joining;
 
+import io.hivesync.hadoop.metastore.Metastore;
+import io.hivesync.model.HiveName;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.TableFormat;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 
-/** Reads Iceberg mirrors and their rows through Trino. */
-record OracleTrino(Connection trino) implements OracleReader {
+/** Reads a lake's mirrors and their rows through Trino. */
+record OracleTrino(Connection trino, TableFormat format, HiveServer hive) implements OracleReader {
+    private static final Set<String> HUDIS_OWN = Set.of(
+            "_hoodie_commit_time",
+            "_hoodie_commit_seqno",
+            "_hoodie_record_key",
+            "_hoodie_partition_path",
+            "_hoodie_file_name");
+
     private static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
@@ -33,20 +46,31 @@ record OracleTrino(Connection trino) implements OracleReader {
         String database = ExpectedNames.table(sourceDatabase);
         List<OracleHive.Mirror> mirrors = new ArrayList<>();
         for (String table : tables(sourceDatabase)) {
-            OracleHive.mirrorOf(
-                            sourceDatabase,
-                            table,
-                            Queries.rows(
-                                    trino, "SELECT * FROM " + quote(database) + "." + quote(table + "$properties")))
+            OracleHive.mirrorOf(sourceDatabase, table, propertiesOf(database, table))
                     .ifPresent(mirrors::add);
         }
         return mirrors;
+    }
+
+    /** Trino shows no properties of a Hudi table. */
+    private List<List<String>> propertiesOf(String database, String table) throws SQLException {
+        return format == TableFormat.ICEBERG
+                ? Queries.rows(trino, "SELECT * FROM " + quote(database) + "." + quote(table + "$properties"))
+                : Uncheck.get(() -> hive.askMetastore(Metastore.tableQuery(new HiveName(database, table))))
+                        .getParameters()
+                        .entrySet()
+                        .stream()
+                        .map(property -> List.of(property.getKey(), property.getValue()))
+                        .toList();
     }
 
     @Override
     public Map<String, String> columns(OracleHive.Mirror mirror) throws SQLException {
         Map<String, String> columns = new LinkedHashMap<>();
         Queries.rows(trino, "DESCRIBE " + quoted(mirror)).forEach(column -> columns.put(column.get(0), column.get(1)));
+        if (format == TableFormat.HUDI) {
+            columns.keySet().removeAll(HUDIS_OWN);
+        }
         return columns;
     }
 
@@ -57,7 +81,11 @@ record OracleTrino(Connection trino) implements OracleReader {
             case "float" -> "real";
             case "string" -> "varchar";
             case "binary" -> "varbinary";
-            case "timestamp" -> type.isInstant() ? "timestamp(6) with time zone" : "timestamp(6)";
+            // Trino describes each time of a Hudi table so, and reads all of its digits.
+            case "timestamp" ->
+                format == TableFormat.HUDI
+                        ? "timestamp(3)"
+                        : type.isInstant() ? "timestamp(6) with time zone" : "timestamp(6)";
             case "map<string,string>" -> "map(varchar, varchar)";
             default -> type.name();
         };

@@ -21,7 +21,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 
-/** One Trino node with the catalogs hive and iceberg, both on the stack's metastore. It runs only once something asks it. */
+/** One Trino node with the catalogs hive, iceberg and hudi, all on the stack's metastore. It runs only once something asks it. */
 public final class TrinoServer extends Server {
     private static final String MAIN = "TrinoMain.java";
     private static final String READY = "ready";

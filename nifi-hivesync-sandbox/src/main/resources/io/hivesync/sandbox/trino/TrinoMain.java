@@ -1,4 +1,5 @@
 import io.trino.plugin.hive.HivePlugin;
+import io.trino.plugin.hudi.HudiPlugin;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.server.testing.TestingTrinoServer;
 import java.nio.file.Files;
@@ -16,10 +17,12 @@ public final class TrinoMain {
                 .build();
         server.installPlugin(new HivePlugin());
         server.installPlugin(new IcebergPlugin());
-        Map<String, String> iceberg = Map.of("hive.metastore.uri", args[1], "fs.hadoop.enabled", "true");
-        Map<String, String> hive = new HashMap<>(iceberg);
+        server.installPlugin(new HudiPlugin());
+        Map<String, String> lake = Map.of("hive.metastore.uri", args[1], "fs.hadoop.enabled", "true");
+        Map<String, String> hive = new HashMap<>(lake);
         hive.put("hive.timestamp-precision", "MICROSECONDS");
-        server.createCatalog("iceberg", "iceberg", iceberg);
+        server.createCatalog("iceberg", "iceberg", lake);
+        server.createCatalog("hudi", "hudi", lake);
         server.createCatalog("hive", "hive", hive);
         Files.createFile(Path.of(args[2]));
         Thread.currentThread().join();

@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>io.trino</groupId>
+      <artifactId>trino-hudi</artifactId>
+      <version>${trino.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
       <artifactId>trino-hdfs</artifactId>
       <version>${trino.version}</version>
     </dependency>

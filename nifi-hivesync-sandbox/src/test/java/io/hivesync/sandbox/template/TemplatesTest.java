@@ -10,6 +10,7 @@ import io.hivesync.sandbox.flow.Flow;
 import io.hivesync.sandbox.flow.MirrorFlow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.host.Folders;
+import io.hivesync.sandbox.host.TableFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,10 @@ class TemplatesTest {
     static Stream<String> templates() {
         return Stream.concat(
                         Stream.of(Flow.values()).map(Flow::template),
-                        Stream.of(WritePath.DIRECT.template(), MirrorFlow.ICEBERG))
+                        Stream.of(
+                                WritePath.DIRECT.template(),
+                                MirrorFlow.lakeTemplate(TableFormat.ICEBERG),
+                                MirrorFlow.lakeTemplate(TableFormat.HUDI)))
                 .map(file -> file.getFileName().toString().replace(".json", ""));
     }
 
@@ -73,6 +77,7 @@ class TemplatesTest {
         "mirror, 2d293d75-e023-52fe-9d53-0021928b7184",
         "mirror-direct, 2d293d75-e023-52fe-9d53-0021928b7184",
         "mirror-iceberg, 2d293d75-e023-52fe-9d53-0021928b7184",
+        "mirror-hudi, 2d293d75-e023-52fe-9d53-0021928b7184",
         "change-log, f9e85c6e-ea2c-565a-bb01-21a3a54fcd30",
         "classic, b63f7847-9f5f-5cc4-b351-928782bbab1a"
     })

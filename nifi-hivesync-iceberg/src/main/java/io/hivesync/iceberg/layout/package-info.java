@@ -1,5 +1,0 @@
-/** A mirror's columns in Iceberg, their values, and what HiveSync keeps in the table's properties. */
-@NullMarked
-package io.hivesync.iceberg.layout;
-
-import org.jspecify.annotations.NullMarked;

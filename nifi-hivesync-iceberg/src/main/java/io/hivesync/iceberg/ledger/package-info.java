@@ -1,5 +1,0 @@
-/** The housekeeping tables: progress, held batches, and the status of each table. */
-@NullMarked
-package io.hivesync.iceberg.ledger;
-
-import org.jspecify.annotations.NullMarked;
