@@ -95,7 +95,8 @@ public final class HudiEntries {
     /** Returns the folder, if the entry is that of a Hudi table which HiveSync has made. */
     public static Optional<String> locationOf(Table entry) {
         return Registration.Role.TABLE.isOf(entry)
-                ? Optional.of(entry.getSd().getSerdeInfo().getParameters().get("path"))
+                ? Optional.ofNullable(
+                        entry.getSd().getSerdeInfo().getParameters().get("path"))
                 : Optional.empty();
     }
 
@@ -227,18 +228,27 @@ public final class HudiEntries {
     }
 
     /**
-     * Gives the name to a table in another folder, since a metastore cannot change the partition columns of an entry. The new entry
-     * gets the grants and properties of the old one.
+     * Prepares the entry of a table in another folder, since a metastore cannot change the partition columns of this one. It gets the
+     * grants and properties of the old one.
      *
-     * @param pause lets the queries fail that have the old entry, and would otherwise get the partitions of the new one
+     * @return the folder of an earlier try that never got the name, which the caller deletes
      */
-    public void swap(Registration wanted, Table entry, Set<String> partitions, Runnable pause) throws IOException {
+    public Optional<String> prepareSwap(Registration wanted, Table entry, Set<String> partitions) throws IOException {
+        Optional<String> abandoned = metastore.find(arriving()).flatMap(HudiEntries::locationOf);
         dropIfPresent(leaving());
         Table next = assemble(wanted, Registration.Role.TABLE, partitions);
         entry.getParameters().forEach(next.getParameters()::putIfAbsent);
         next.setOwner(entry.getOwner());
         tables.replace(arriving(), next);
         TableGrants.copy(metastore, name, arriving());
+        return abandoned;
+    }
+
+    /**
+     * Gives the name to the entry that was prepared.
+     *
+     * @param pause lets the queries fail that have the old entry, and would otherwise get the partitions of the new one */
+    public void swap(Registration wanted, Table entry, Runnable pause) throws IOException {
         dropOthers(wanted);
         tables.rename(entry, leaving());
         pause.run();

@@ -193,8 +193,12 @@ final class HudiTable implements LakeTable {
         if (draft.hasMoved()) {
             withLock(entry -> {
                 requireUnchanged();
+                Optional<String> abandoned = entries.prepareSwap(wanted, entry, next.partitions());
+                if (abandoned.isPresent()) {
+                    next.folder.site().delete(abandoned.get());
+                }
                 draft.complete();
-                entries.swap(wanted, entry, next.partitions(), () -> format.awaitPlanning(name));
+                entries.swap(wanted, entry, () -> format.awaitPlanning(name));
                 seen = new Seen(next, instant);
                 entries.update(wanted, entries.require(next.location()), next::partitions);
             });

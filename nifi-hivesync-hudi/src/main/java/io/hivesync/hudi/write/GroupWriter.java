@@ -46,6 +46,7 @@ import org.roaringbitmap.RoaringBitmap;
 public final class GroupWriter {
     private static final int MOST_LOGS = 8;
     private static final long MOST_LOG_BYTES = 4L << 20;
+    private static final int BYTES_PER_DELETE = 64;
     private static final int ROWS_BETWEEN_CHECKS = 1_000;
 
     private final HiveName name;
@@ -141,7 +142,7 @@ public final class GroupWriter {
         FileGroup group = edit.group;
         long bytes = group.logBytes()
                 + edit.added.stream().mapToLong(row -> row.change().heapBytes()).sum()
-                + edit.removedRows() * Long.SIZE;
+                + edit.removedRows() * BYTES_PER_DELETE;
         return hasLogs
                 && edit.emptied.isEmpty()
                 && !groups.hasWritten(group)

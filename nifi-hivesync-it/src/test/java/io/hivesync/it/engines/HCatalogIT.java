@@ -70,7 +70,8 @@ class HCatalogIT {
                     .containsExactlyInAnyOrder(
                             "1\tone\tcopy", "2\ttwo\tcopy", "3\tthree\tcopy", "2\tnew\tupdate", "3\tthree\tdelete");
             assertThat(Engine.HCATALOG.query(hive, "read " + database + " mirrored 2"))
-                    .containsExactly("?");
+                    .as("an ACID mirror, of which the docs warn")
+                    .isEmpty();
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.hivesync.it.lake;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** A real Spark reads Hudi mirrors of both types through the metastore. */
+/** A real Spark and a real Hive read Hudi mirrors through the metastore. */
 @LongTest
 class HudiEnginesIT extends HudiTrial {
     private static final List<Column> COLUMNS = List.of(
@@ -29,6 +30,8 @@ class HudiEnginesIT extends HudiTrial {
             new Column(3, "price", ColumnType.DECIMAL, 9, 2, "", null),
             Column.of(4, "made", ColumnType.DATETIME),
             Column.of(5, "seen", ColumnType.TIMESTAMP));
+    private static final Placement BY_NAME =
+            new Placement(List.of(new Placement.Partition("name_part", 2, Placement.Unit.VALUE)), 0, 0);
     private static final String TIME = "2024-12-31 23:59:59.000001";
     private static final String QUERY =
             "SELECT '%2$s', id, name, price, CAST(made AS STRING), CAST(seen AS STRING), note FROM %1$s.%2$s";
@@ -62,13 +65,13 @@ class HudiEnginesIT extends HudiTrial {
 
     @Test
     void sparkReadsBothTypesWithAndWithoutPartitions() throws Exception {
-        Placement byName = new Placement(List.of(new Placement.Partition("name_part", 2, Placement.Unit.VALUE)), 0, 0);
+
         mirror("cow", Placement.NONE);
-        mirror("cow_parts", byName);
+        mirror("cow_parts", BY_NAME);
         send(chain("empty", KEYED));
         restart(true, Duration.ZERO);
         mirror("mor", Placement.NONE);
-        mirror("mor_parts", byName);
+        mirror("mor_parts", BY_NAME);
         assertThat(filesIn(folderOf("mor"), ".*\\.log\\..*")).hasSize(2);
         List<String> tables = List.of("cow", "cow_parts", "mor", "mor_rt", "mor_parts_rt");
         List<String> queries = new ArrayList<>(Lists.transform(tables, table -> QUERY.formatted(database, table)));
@@ -81,5 +84,26 @@ class HudiEnginesIT extends HudiTrial {
                                 tables.stream().flatMap(HudiEnginesIT::rowsOf),
                                 Stream.of("read-optimized\t10", "one partition\t3", "empty\t0"))
                         .toList());
+    }
+
+    @Test
+    void hiveReadsCopyOnWriteWithTheInputFormatOfAnOlderHudi() throws Exception {
+        mirror("cow", Placement.NONE);
+        mirror("cow_parts", BY_NAME);
+        String session = Engine.hudiJarsForHive().stream()
+                        .map(jar -> "ADD JAR " + jar + ";")
+                        .collect(joining()) + "SET hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat; USE "
+                + database + ";";
+
+        for (String table : List.of("cow", "cow_parts")) {
+            assertThat(hive.run(session + "SELECT id, name, price, made, note FROM " + table))
+                    .containsExactlyInAnyOrder(
+                            "1\tsame\t1.50\t" + TIME + "\tNULL",
+                            "2\tsame\t1.50\t" + TIME + "\tupdated",
+                            "3\tsame\t1.50\t" + TIME + "\tback",
+                            "5\t订单\t1.50\t" + TIME + "\tnew");
+            assertThat(hive.run(session + "SELECT count(*), count(note), sum(id) FROM " + table))
+                    .containsExactly("4\t3\t11");
+        }
     }
 }

@@ -36,7 +36,6 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -136,16 +135,17 @@ class SecuredMirrorIT {
         }
     }
 
-    @Test
+    @ParameterizedTest
+    @EnumSource(names = {"ICEBERG", "HUDI"})
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
-    void icebergOnHdfsStaysEqualAlthoughTicketsRunOut(MySqlServer source) throws Exception {
+    void aLakeOnHdfsStaysEqualAlthoughTicketsRunOut(TableFormat format, MySqlServer source) throws Exception {
         Stack stack = stackWithKerberos(source, NifiLine.newestPossible());
-        stack.choose(TableFormat.ICEBERG);
+        stack.choose(format);
         stack.nifi().start();
         try {
             RunningFlow mirror =
                     add(stack, WritePath.DIRECT, Map.of("Hive Configuration Resources", servers.siteFiles()));
-            Service lake = mirror.group().service("IcebergDestination");
+            Service lake = mirror.group().service(MirrorFlow.serviceOf(format));
             lake.setProperties(Map.of(KERBEROS, loginIn(mirror.group(), "nifi")));
             mirror.group().start();
             for (int round = 0; round < 2; round++) {

@@ -7,13 +7,13 @@ import io.hivesync.store.StoreException;
 
 /** The housekeeping tables of one flow. Its ledgers share them, so that their commits take turns and do not conflict. */
 public final class Housekeeping {
-    private final LakeFlow flow;
+
     private final HousekeepingTable progress;
     private final HousekeepingTable held;
     private final StatusTable status;
 
     public Housekeeping(LakeFlow flow) {
-        this.flow = flow;
+
         this.progress = new HousekeepingTable(flow, "progress", LakeLedger.COLUMNS);
         this.held = new HousekeepingTable(
                 flow, HeldBatches.nameIn(flow.housekeeping()).table(), LakeHeld.COLUMNS);

@@ -1,6 +1,5 @@
 package io.hivesync.sandbox.bench;
 
-import com.google.common.collect.Iterables;
 import io.hivesync.hadoop.metastore.Metastore;
 import io.hivesync.model.HiveName;
 import io.hivesync.sandbox.engine.Engine;
@@ -94,7 +93,7 @@ final class HudiBenchmark implements AutoCloseable {
         }
         bareHasRows = true;
         EqualityCheck.requireEqual(rig.stack(), TableFormat.HUDI, table, bare.toString());
-        return new Measurement(what, rows, Iterables.getOnlyElement(times));
+        return new Measurement(what, rows, times.get(0));
     }
 
     /** Lets Trino read the client's table, under the entry of the mirror. */

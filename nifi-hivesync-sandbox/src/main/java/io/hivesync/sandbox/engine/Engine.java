@@ -115,6 +115,11 @@ public enum Engine {
         }
     }
 
+    /** Returns the jars with which Hive reads a Hudi table. */
+    public static List<Path> hudiJarsForHive() throws IOException {
+        return Folders.list(jarsOf("hudi-hive"), "*.jar");
+    }
+
     private static Path jarsOf(String name) throws IOException {
         String pom = Resources.read(Engine.class, name + ".pom.xml");
         return Cache.entry(name, pom, target -> {

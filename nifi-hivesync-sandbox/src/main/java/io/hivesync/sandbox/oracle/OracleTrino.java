@@ -81,10 +81,10 @@ record OracleTrino(Connection trino, TableFormat format, HiveServer hive) implem
             case "float" -> "real";
             case "string" -> "varchar";
             case "binary" -> "varbinary";
-            // Trino describes each time of a Hudi table so, and reads all of its digits.
+            // Trino gives each time of a Hudi table this type, with no zone.
             case "timestamp" ->
                 format == TableFormat.HUDI
-                        ? "timestamp(3)"
+                        ? "timestamp(9)"
                         : type.isInstant() ? "timestamp(6) with time zone" : "timestamp(6)";
             case "map<string,string>" -> "map(varchar, varchar)";
             default -> type.name();

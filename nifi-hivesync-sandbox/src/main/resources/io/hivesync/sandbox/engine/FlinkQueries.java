@@ -1,5 +1,7 @@
 import java.util.Iterator;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,9 +19,13 @@ import org.apache.flink.types.Row;
 public final class FlinkQueries {
     private static final Pattern SET = Pattern.compile("SET '(.*)' = '(.*)'");
 
+    private static final int MOST_MINUTES = 4;
+
     private FlinkQueries() {}
 
     public static void main(String[] statements) {
+        // A query that waits for rows which never come must not keep its test waiting for ever.
+        CompletableFuture.delayedExecutor(MOST_MINUTES, TimeUnit.MINUTES).execute(() -> System.exit(1));
         try {
             run(statements);
             System.exit(0);

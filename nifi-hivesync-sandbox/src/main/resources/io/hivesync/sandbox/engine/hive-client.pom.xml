@@ -56,5 +56,11 @@
       <artifactId>guava</artifactId>
       <version>19.0</version>
     </dependency>
+    <!-- The version that Hadoop asks for has no library for 64-bit Arm. -->
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.7</version>
+    </dependency>
   </dependencies>
 </project>

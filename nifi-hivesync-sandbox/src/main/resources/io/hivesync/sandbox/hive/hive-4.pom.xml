@@ -88,5 +88,11 @@
       <artifactId>reload4j</artifactId>
       <version>1.2.25</version>
     </dependency>
+    <!-- Hadoop would bring an older version than Hive's Jackson works with. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.16.1</version>
+    </dependency>
   </dependencies>
 </project>
