@@ -133,7 +133,8 @@ final class Inventory {
 
     private Optional<MadeTable> inUse(HiveName name, Collection<StatusEntry> entries, SourceTables sources) {
         List<Progress> writers = entries.stream()
-                .filter(entry -> !entry.value("kind").equalsIgnoreCase(StatusEntries.Thing.VIEW.name()))
+                .filter(entry -> Stream.of(StatusEntries.Thing.VIEW, StatusEntries.Thing.HOURS)
+                        .noneMatch(rowless -> entry.value("kind").equalsIgnoreCase(rowless.name())))
                 .flatMap(entry -> sources.withKey(entry.generation()).stream())
                 .toList();
         if (writers.stream().anyMatch(generation -> generation.target().existing())) {

@@ -101,7 +101,7 @@ public final class BatchApplier implements Applier {
         return target.ownsTable()
                 ? catalog.locate(generation)
                 : Optional.of(new Location(
-                        HiveName.of(target.table()), false, store.shared(target).zone(), Optional.empty()));
+                        HiveName.of(target.table()), false, store.shared(target).zone()));
     }
 
     @Override

@@ -49,6 +49,8 @@ public final class StatusEntries {
     public enum Thing {
         TABLE,
         VIEW,
+        /** This table lists the committed hours of a log, and has no files of its own. */
+        HOURS,
         /** These are the table properties by which a flow claims a user's table. */
         MARKS
     }
@@ -274,6 +276,7 @@ public final class StatusEntries {
         String place = generation.target().ownsTable() ? "" : location.table().toString();
         entries.add(made(key, place, generation.target().existing() ? Thing.MARKS : Thing.TABLE, location.table()));
         location.view().ifPresent(view -> entries.add(made(key, view.toString(), Thing.VIEW, view)));
+        location.hours().ifPresent(hours -> entries.add(made(key, hours.toString(), Thing.HOURS, hours)));
         return entries;
     }
 
@@ -300,7 +303,7 @@ public final class StatusEntries {
     public static String removal(Thing thing, HiveName name) {
         return thing == Thing.MARKS
                 ? "ALTER TABLE " + name.quoted() + " UNSET TBLPROPERTIES IF EXISTS ('" + Names.FLOW_PROPERTY + "')"
-                : "DROP " + thing + " IF EXISTS " + name.quoted();
+                : "DROP " + (thing == Thing.VIEW ? "VIEW" : "TABLE") + " IF EXISTS " + name.quoted();
     }
 
     private static String now() {

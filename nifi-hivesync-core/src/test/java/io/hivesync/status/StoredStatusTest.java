@@ -100,8 +100,7 @@ class StoredStatusTest {
 
     @Test
     void whatAFlowHasMade() {
-        StatusEntry row = StatusEntries.made(
-                        StoredJson.tableId(), new Location(TABLE, false, Optional.empty(), Optional.empty()))
+        StatusEntry row = StatusEntries.made(StoredJson.tableId(), new Location(TABLE, false, Optional.empty()))
                 .get(0);
 
         assertThat(row.subject()).isEqualTo("b48eb2263b810783207b5459");

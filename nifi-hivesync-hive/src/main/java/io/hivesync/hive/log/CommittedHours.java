@@ -13,8 +13,10 @@ import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.StoreException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
@@ -26,6 +28,7 @@ final class CommittedHours {
 
     private final HiveSession hive;
     private final Consumer<String> warnings;
+    private final Set<HiveName> logsWithTable = ConcurrentHashMap.newKeySet();
 
     CommittedHours(HiveSession hive, Consumer<String> warnings) {
         this.hive = hive;
@@ -40,6 +43,7 @@ final class CommittedHours {
     private void unlessRefused(LogTable log, Step step) throws StoreException {
         try {
             step.run();
+            logsWithTable.add(log.name());
         } catch (StoreException e) {
             if (!e.isPermanent()) {
                 throw e;
@@ -50,6 +54,10 @@ final class CommittedHours {
 
     private static HiveName nameOf(LogTable log) {
         return log.nameOfCompanion("_committed");
+    }
+
+    Optional<HiveName> tableOf(LogTable log) {
+        return logsWithTable.contains(log.name()) ? Optional.of(nameOf(log)) : Optional.empty();
     }
 
     /** Creates the table, or gives it the log's columns. */

@@ -90,7 +90,7 @@ public final class HiveLogStore implements LogStore {
             return Optional.empty();
         }
         Optional<ZoneId> zone = zoned.contains(id) ? Optional.of(log.owner().zone()) : Optional.empty();
-        return Optional.of(new Location(log.name(), false, zone, own.viewOf(id)));
+        return Optional.of(new Location(log.name(), false, zone, own.viewOf(id), own.hoursOf(log)));
     }
 
     @Override

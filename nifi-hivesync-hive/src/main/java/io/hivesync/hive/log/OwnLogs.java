@@ -67,6 +67,11 @@ final class OwnLogs {
         return Optional.ofNullable(views.get(id));
     }
 
+    /** Returns the table of committed hours of a log that {@link #follow} has seen, if it has one. */
+    Optional<HiveName> hoursOf(LogTable log) {
+        return committed.tableOf(log);
+    }
+
     /** Returns the rows as a log that {@link #follow} has seen may store them. */
     List<LogRow> storable(LogId id, List<LogRow> rows) {
         Known cached = known.get(id);

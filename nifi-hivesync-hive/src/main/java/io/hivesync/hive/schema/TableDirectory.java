@@ -101,15 +101,14 @@ public final class TableDirectory {
 
     Optional<Location> locate(TableId generation) {
         if (replaced.contains(generation)) {
-            return Optional.of(new Location(aside(generation), true, Optional.empty(), Optional.empty()));
+            return Optional.of(new Location(aside(generation), true, Optional.empty()));
         }
         return known(generation)
                 .map(table -> new Location(
                         table.name(),
                         isHidden(table),
                         Optional.of(table.owner().zone())
-                                .filter(zone -> table.layout().table().hasTimestamps()),
-                        Optional.empty()));
+                                .filter(zone -> table.layout().table().hasTimestamps())));
     }
 
     Optional<MirrorTable> find(Progress generation) throws StoreException {

@@ -115,7 +115,7 @@ public final class GroupWriter {
     }
 
     private void write(GroupEdit edit, List<StructLike> rows) throws IOException {
-        if (!fitsLog(edit)) {
+        if (!hasLogs || !fitsLog(edit)) {
             try (OpenGroup file = new OpenGroup(edit, reader.partsOf(edit.group))) {
                 rows.forEach(file::add);
                 file.finish();
@@ -143,8 +143,7 @@ public final class GroupWriter {
         long bytes = group.logBytes()
                 + edit.added.stream().mapToLong(row -> row.change().heapBytes()).sum()
                 + edit.removedRows() * BYTES_PER_DELETE;
-        return hasLogs
-                && edit.emptied.isEmpty()
+        return edit.emptied.isEmpty()
                 && !groups.hasWritten(group)
                 && group.logs().size() < MOST_LOGS
                 && bytes < MOST_LOG_BYTES

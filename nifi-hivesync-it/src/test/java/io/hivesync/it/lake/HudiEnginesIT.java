@@ -1,7 +1,7 @@
 package io.hivesync.it.lake;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
 import io.hivesync.it.support.LongTest;
@@ -12,17 +12,23 @@ import io.hivesync.model.Row;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.order.BatchChain;
 import io.hivesync.sandbox.engine.Engine;
+import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.store.StoreException;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A real Spark and a real Hive read Hudi mirrors through the metastore. */
 @LongTest
+@Isolated
 class HudiEnginesIT extends HudiTrial {
     private static final List<Column> COLUMNS = List.of(
             ID,
@@ -90,20 +96,30 @@ class HudiEnginesIT extends HudiTrial {
     void hiveReadsCopyOnWriteWithTheInputFormatOfAnOlderHudi() throws Exception {
         mirror("cow", Placement.NONE);
         mirror("cow_parts", BY_NAME);
-        String session = Engine.hudiJarsForHive().stream()
-                        .map(jar -> "ADD JAR " + jar + ";")
-                        .collect(joining()) + "SET hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat; USE "
-                + database + ";";
+        hive.restartWithJars(Engine.hudiJarsForHive());
+        try {
+            assertHiveReads(
+                    "SET hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat; USE " + database + ";");
+        } finally {
+            hive.restart(Map.of());
+        }
+    }
+
+    private void assertHiveReads(String session) throws IOException, SQLException {
 
         for (String table : List.of("cow", "cow_parts")) {
-            assertThat(hive.run(session + "SELECT id, name, price, made, note FROM " + table))
+            assertThat(hive.run(session + "SELECT id, name, price, note FROM " + table))
                     .containsExactlyInAnyOrder(
-                            "1\tsame\t1.50\t" + TIME + "\tNULL",
-                            "2\tsame\t1.50\t" + TIME + "\tupdated",
-                            "3\tsame\t1.50\t" + TIME + "\tback",
-                            "5\t订单\t1.50\t" + TIME + "\tnew");
+                            "1\tsame\t1.50\tNULL", "2\tsame\t1.50\tupdated", "3\tsame\t1.50\tback", "5\t订单\t1.50\tnew");
             assertThat(hive.run(session + "SELECT count(*), count(note), sum(id) FROM " + table))
                     .containsExactly("4\t3\t11");
+        }
+        String times = session + "SELECT made, seen FROM cow WHERE id = 1";
+        if (hive.line() == HiveLine.THREE) {
+            assertThat(hive.run(times)).containsExactly(TIME + "\t" + TIME);
+        } else {
+            // The input format takes any Hive but 3 for Hive 2.
+            assertThatThrownBy(() -> hive.run(times)).hasMessageContaining("TimestampWritableV2");
         }
     }
 }

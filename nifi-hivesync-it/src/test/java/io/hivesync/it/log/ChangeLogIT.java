@@ -112,6 +112,8 @@ class ChangeLogIT {
             assertThat(flow.announced).containsExactly("t_changes " + HOUR);
             assertThat(folder.resolve("_SUCCESS")).isEmptyFile();
             assertThat(flow.hive("SELECT id FROM t_committed")).containsExactly("1");
+            assertThat(flow.hive("SELECT removal FROM " + flow.mock.housekeeping() + ".objects WHERE kind = 'hours'"))
+                    .contains("DROP TABLE IF EXISTS `" + flow.database + "`.`t_committed`");
 
             flow.run(AT_0910 + "UPDATE t SET price = 3, at = '0000-00-00', day = NULL WHERE id = 1");
             List<MockFlowFile> late = flow.sync();

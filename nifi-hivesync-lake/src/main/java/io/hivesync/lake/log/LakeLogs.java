@@ -176,8 +176,7 @@ public final class LakeLogs implements LogStore {
 
     @Override
     public Optional<Location> locate(LogId id) {
-        return Optional.ofNullable(known.get(id))
-                .map(table -> new Location(table.name(), false, Optional.empty(), Optional.empty()));
+        return Optional.ofNullable(known.get(id)).map(table -> new Location(table.name(), false, Optional.empty()));
     }
 
     @Override

@@ -61,10 +61,9 @@ final class MirrorDirectory {
 
     Optional<Location> locate(TableId generation) {
         if (replaced.contains(generation)) {
-            return Optional.of(new Location(aside(generation), true, Optional.empty(), Optional.empty()));
+            return Optional.of(new Location(aside(generation), true, Optional.empty()));
         }
-        return known(generation)
-                .map(mirror -> new Location(mirror.name(), isHidden(mirror), Optional.empty(), Optional.empty()));
+        return known(generation).map(mirror -> new Location(mirror.name(), isHidden(mirror), Optional.empty()));
     }
 
     /** Returns nothing if no table has the name, and refuses one that is not the flow's. */

@@ -1,5 +1,7 @@
 package io.hivesync.sandbox.hive;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Iterables;
 import io.hivesync.hadoop.files.HadoopSite;
 import io.hivesync.hadoop.kerberos.Identity;
@@ -54,6 +56,7 @@ public final class HiveServer extends Server {
     private final StrictSite strict;
     private Map<String, String> extraSettings = Map.of();
     private String urlOptions = "";
+    private List<Path> extraJars = List.of();
 
     public HiveServer(Home home, Lifetime lifetime) {
         super("hive", home, lifetime);
@@ -206,6 +209,13 @@ public final class HiveServer extends Server {
         start();
     }
 
+    /** Restarts with further jars, which the server's local tasks would not get from ADD JAR. */
+    public void restartWithJars(List<Path> jars) throws IOException {
+        stop();
+        extraJars = List.copyOf(jars);
+        start();
+    }
+
     /** Restarts Hive 4 with the HTTP transport beside the binary one, and returns the JDBC URL for HTTP. */
     public String restartWithHttp() throws IOException {
         stop();
@@ -232,6 +242,7 @@ public final class HiveServer extends Server {
         zooKeeper.stop();
         extraSettings = Map.of();
         urlOptions = "";
+        extraJars = List.of();
     }
 
     /** Stops Hive, and the servers of a strict site that {@link #stop} leaves running. */
@@ -276,7 +287,10 @@ public final class HiveServer extends Server {
         server.command().addAll(hive.schemaScripts());
         // These would point the server at the user's real cluster.
         server.environment().keySet().removeIf(name -> name.matches("(HADOOP|HIVE|METASTORE|TEZ)_.*"));
-        server.environment().put("CLASSPATH", classPath);
+        server.environment()
+                .put(
+                        "CLASSPATH",
+                        classPath + extraJars.stream().map(jar -> ":" + jar).collect(joining()));
         return server;
     }
 

@@ -20,6 +20,7 @@ import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.util.Utf8;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.client.HoodieJavaWriteClient;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
@@ -129,7 +130,7 @@ public final class HudiPeer {
         int id = Integer.parseInt(change[1]);
         int times = change[0].equals("UPDATE") ? updates.merge(id, 1, Integer::sum) : 0;
         Schema price = ROW.getField("price").schema();
-        String order = String.format(Locale.ROOT, "%042d", ++sequence);
+        Utf8 order = new Utf8(String.format(Locale.ROOT, "%042d", ++sequence));
         GenericRecord row = new GenericData.Record(ROW);
         row.put("id", id);
         row.put("name", "Customer " + id);
