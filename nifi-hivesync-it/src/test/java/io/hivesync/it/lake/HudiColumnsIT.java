@@ -46,6 +46,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.HiveObjectPrivilege;
+import org.apache.hadoop.hive.metastore.api.HiveObjectRef;
+import org.apache.hadoop.hive.metastore.api.HiveObjectType;
+import org.apache.hadoop.hive.metastore.api.PrincipalType;
+import org.apache.hadoop.hive.metastore.api.PrivilegeBag;
+import org.apache.hadoop.hive.metastore.api.PrivilegeGrantInfo;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -241,13 +247,17 @@ class HudiColumnsIT extends HudiTrial {
     }
 
     @Test
-    void newPartitionColumnsSwapTheEntryWithItsPropertiesAndLeaveNoFolderBehind() throws Throwable {
+    void newPartitionColumnsSwapTheEntryWithItsGrantsAndPropertiesAndLeaveNoFolderBehind() throws Throwable {
         restart(false, Duration.ofSeconds(3));
         BatchChain chain = chain("swapped", partitioned(1));
         insert(chain, Row.of(1, "east", null), Row.of(2, "west", null));
         Table marked = entry("swapped");
         marked.putToParameters("steward", "finance");
         writers.site.entries().replace(new HiveName(database, "swapped"), marked);
+        HiveObjectRef table = new HiveObjectRef(HiveObjectType.TABLE, database, "swapped", null, null);
+        PrivilegeGrantInfo select = new PrivilegeGrantInfo("SELECT", 0, "hive", PrincipalType.USER, false);
+        hive.askMetastore(client -> client.grant_privileges(new PrivilegeBag(
+                List.of(new HiveObjectPrivilege(table, "analyst", PrincipalType.USER, select, "SQL")))));
         Path old = folderOf("swapped");
 
         Set<Set<Set<String>>> answers = answersDuring("swapped", () -> {
@@ -262,6 +272,9 @@ class HudiColumnsIT extends HudiTrial {
                                 Set.of("id=1", "region=east", "made=null", "region_part=east"),
                                 Set.of("id=2", "region=west", "made=null", "region_part=west")));
         assertThat(entry("swapped").getParameters()).containsEntry("steward", "finance");
+        List<HiveObjectPrivilege> grants =
+                hive.askMetastore(client -> client.list_privileges("analyst", PrincipalType.USER, table));
+        assertThat(grants).hasSize(1);
         assertThat(tablesIn(database)).containsExactly("swapped");
         after(Duration.ofMinutes(10));
         assertThat(old).exists();
