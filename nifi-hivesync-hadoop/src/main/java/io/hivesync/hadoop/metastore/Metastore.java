@@ -241,13 +241,30 @@ public final class Metastore implements AutoCloseable {
 
     /** Returns a request that replaces a table's entry, and changes no statistics. */
     public static Query<Boolean> alteration(HiveName name, Table entry) {
+        return alteration(name, entry, withoutNewStatistics());
+    }
+
+    /** Returns one that also gives the partitions the entry's columns, by which Hive reads them. */
+    public static Query<Boolean> cascadingAlteration(HiveName name, Table entry) {
+        return alteration(
+                name,
+                entry,
+                new EnvironmentContext(Map.of(
+                        StatsSetupConst.DO_NOT_UPDATE_STATS,
+                        StatsSetupConst.TRUE,
+                        StatsSetupConst.CASCADE,
+                        StatsSetupConst.TRUE)));
+    }
+
+    private static Query<Boolean> alteration(HiveName name, Table entry, EnvironmentContext context) {
         return client -> {
             // Hive 4 sends this field, and so does HDP's Hive 3, which refuses the older request for an ACID table.
             if (entry.isSetWriteId()) {
-                client.alter_table_req(alterRequest(name, entry));
+                AlterTableRequest request = alterRequest(name, entry);
+                request.setEnvironmentContext(context);
+                client.alter_table_req(request);
             } else {
-                client.alter_table_with_environment_context(
-                        name.database(), name.table(), entry, withoutNewStatistics());
+                client.alter_table_with_environment_context(name.database(), name.table(), entry, context);
             }
             return true;
         };

@@ -1,6 +1,7 @@
 package io.hivesync.hudi.files;
 
 import io.hivesync.lake.table.TableShape;
+import io.hivesync.store.StoreException;
 import io.hivesync.util.Json;
 import java.io.IOException;
 import java.util.List;
@@ -25,6 +26,16 @@ public record HudiShape(TableShape table, List<Types.NestedField> gone) {
                 stored.gone().stream()
                         .map(field -> SchemaParser.fromJson(field).columns().get(0))
                         .toList());
+    }
+
+    /** Refuses a shape that Avro would. */
+    public static void requireFit(TableShape shape) throws StoreException {
+        for (TableShape.Partition partition : shape.partitions()) {
+            if (Character.isDigit(partition.name().charAt(0))) {
+                throw StoreException.permanent("Hudi cannot have a partition column named " + partition.name()
+                        + ". In Table Rules, give it a name that starts with a letter, as in day(created) as dt.");
+            }
+        }
     }
 
     public String print() {

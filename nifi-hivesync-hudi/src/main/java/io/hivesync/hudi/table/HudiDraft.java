@@ -76,6 +76,7 @@ final class HudiDraft extends HudiState implements TableDraft, Closeable {
 
     @Override
     public boolean reshape(TableShape next) throws StoreException, IOException {
+        HudiShape.requireFit(next);
         HudiShape before = shape;
         shape = before.followedBy(next);
         if (!shape.partitionNames().equals(before.partitionNames())) {

@@ -92,6 +92,7 @@ public final class HudiFormat implements LakeFormat {
     @Override
     public LakeTable create(HiveName name, TableUse use, TableShape shape, Map<String, String> properties)
             throws StoreException {
+        HudiShape.requireFit(shape);
         return HudiSite.CALLS.call("create " + name, () -> {
             site.entries().createDatabaseIfAbsent(name.database());
             HudiFolder folder = new HudiFolder(site, site.newFolder(name));

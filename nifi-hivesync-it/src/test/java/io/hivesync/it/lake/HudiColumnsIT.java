@@ -283,6 +283,14 @@ class HudiColumnsIT extends HudiTrial {
     }
 
     @Test
+    void aPartitionColumnWhoseNameAvroRefusesGetsARemedy() throws Exception {
+        BatchChain chain = chain("t", partitioned(1, new Placement.Partition("2nd_part", 2, Placement.Unit.VALUE)));
+
+        assertThat(applier.apply(deliver(chain), Instant.EPOCH).get(chain.id()))
+                .hasMessageContainingAll("2nd_part", "starts with a letter");
+    }
+
+    @Test
     void aSwapWhoseWriterDiedIsCompletedByTheNextOne() throws Exception {
         BatchChain chain = chain("t", partitioned(1, BY_REGION));
         insert(chain, Row.of(1, "east", null));

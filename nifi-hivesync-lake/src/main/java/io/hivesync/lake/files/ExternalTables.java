@@ -118,7 +118,7 @@ public record ExternalTables(Metastore metastore) {
             // The metastore would refuse to drop or move a column, though no engine reads these files by a column's
             // place.
             client.setMetaConf(CHECKS_COLUMNS, "false");
-            return Metastore.alteration(name, entry).on(client);
+            return Metastore.cascadingAlteration(name, entry).on(client);
         });
     }
 

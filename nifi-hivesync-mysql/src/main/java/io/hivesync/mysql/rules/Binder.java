@@ -69,7 +69,7 @@ public final class Binder {
         if (ruling.wantsMirrorInParquet()) {
             throw refusal(
                     "format: parquet is for change logs, and it is mirrored",
-                    "Take format out, or add mode: change-log. A mirror is Parquet only in Iceberg, where it needs no rule");
+                    "Take format out, or add mode: change-log. A mirror is Parquet only in Iceberg and Hudi, where it needs no rule");
         }
         List<Integer> leftOut = new ArrayList<>();
         for (SourceColumn column : shape.columns()) {
