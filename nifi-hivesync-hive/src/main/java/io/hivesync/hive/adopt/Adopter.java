@@ -77,7 +77,9 @@ record Adopter(HiveSession hive, SinkSettings settings, MetastoreCharset charset
                 faults.add("HiveSync needs the name " + own.name() + " for a " + own.type() + ". Rename that column.");
             }
         }
-        if (!table.fullAcid()) {
+        if (table.fullAcid()) {
+            table.bucketFault().ifPresent(faults::add);
+        } else {
             faults.add("It is not a full ACID table, so Hive cannot update or delete its rows. Set mode: change-log in"
                     + " Table Rules, or convert it with these statements, which keep the old one:\n"
                     + table.conversion(

@@ -51,6 +51,7 @@ public final class DescribeParser {
                 new HiveName(facts.getOrDefault("Database:", ""), table),
                 List.copyOf(columns.values()),
                 buckets,
+                "0".equals(facts.get("Num Buckets:")),
                 "true".equalsIgnoreCase(settings.get("transactional"))
                         && !"insert_only".equalsIgnoreCase(settings.get("transactional_properties")),
                 hasDefaults,

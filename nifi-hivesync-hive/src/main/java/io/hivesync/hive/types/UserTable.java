@@ -22,12 +22,14 @@ import java.util.Set;
  *
  * @param columns the columns in Hive's order, which has the partition columns last
  * @param buckets the names of the columns that it is clustered by
+ * @param zeroBuckets whether its number of buckets is 0, as HCatClient leaves it, where Hive's own DDL has -1 for none
  * @param created the time of its creation, which tells it from an earlier table of the same name
  */
 public record UserTable(
         HiveName name,
         List<TableColumn> columns,
         Set<String> buckets,
+        boolean zeroBuckets,
         boolean fullAcid,
         boolean hasDefaults,
         String created,
@@ -160,6 +162,18 @@ public record UserTable(
                             + " with these statements, which keep the old one and copy every row, also those that share a key:\n"
                             + conversion(hive, key));
         }
+        Optional<String> fault = bucketFault();
+        if (fault.isPresent()) {
+            throw StoreException.permanent("Nothing was written to " + name + ". " + fault.get());
+        }
+    }
+
+    /** Returns why Hive cannot change the rows of this ACID table, which is that it plans one reducer for each bucket. */
+    public Optional<String> bucketFault() {
+        return zeroBuckets
+                ? Optional.of("Its number of buckets is 0, so Hive cannot update or delete its rows. Run: ALTER TABLE "
+                        + name.quoted() + " NOT CLUSTERED;")
+                : Optional.empty();
     }
 
     /** Returns the statements that replace it with a full ACID table. */

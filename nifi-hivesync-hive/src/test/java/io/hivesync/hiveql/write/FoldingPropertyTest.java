@@ -32,6 +32,7 @@ class FoldingPropertyTest {
             new HiveName("d", "t"),
             List.of(ID, NAME, NOTE),
             Set.of(),
+            false,
             true,
             false,
             "",

@@ -42,12 +42,10 @@ class HCatalogIT {
                                 .formatted(table));
             }
             List<MockFlowFile> refused = flow.deliver(flow.captured());
-            assertThat(refused.isEmpty()).isEqualTo(makesAcid);
-            if (!makesAcid) {
-                String remedy = Iterables.getOnlyElement(MockFlow.reasons(refused));
-                flow.hive(remedy.substring(remedy.indexOf("CREATE TABLE")));
-                assertThat(flow.deliver(refused)).isEmpty();
-            }
+            String reason = Iterables.getOnlyElement(MockFlow.reasons(refused));
+            assertThat(reason).contains(makesAcid ? "number of buckets is 0" : "not a full ACID table");
+            flow.hive(reason.substring(reason.indexOf(makesAcid ? "ALTER TABLE" : "CREATE TABLE")));
+            assertThat(flow.deliver(refused)).isEmpty();
             for (String table : tables) {
                 flow.capture.run(
                         "UPDATE %1$s SET name = 'new' WHERE id = 2; DELETE FROM %1$s WHERE id = 3".formatted(table));
