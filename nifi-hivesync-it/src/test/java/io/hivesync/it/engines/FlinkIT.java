@@ -11,13 +11,13 @@ import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.engine.Engine;
 import io.hivesync.sandbox.flow.WritePath;
+import io.hivesync.sandbox.hive.HiveLine;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -28,6 +28,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** A real Flink runs the SQL of docs/engines.md, with the names of this test's servers and databases. */
 @ExtendWith(LocalStack.class)
 class FlinkIT {
+    private static final String DELAY = "Partition Commit Delay";
     private static final String ITEM = "CREATE TABLE item (id INT PRIMARY KEY, price DECIMAL(9,2), at DATETIME(6))";
 
     private final MySqlServer source;
@@ -53,12 +54,13 @@ class FlinkIT {
 
     private LogFlow newLog() throws Exception {
         LogFlow flow = new LogFlow(source, hive, WritePath.SQL, "- {mode: change-log, format: parquet, copy: false}");
+        flow.mock.sink.setProperty(DELAY, "5 days");
         flow.run(ITEM);
         flow.sync();
         return flow;
     }
 
-    /** Commits a statement as if the source's clock had come so far, and delivers it. */
+    /** Commits a statement as if the source's clock stood at this time, and delivers it. */
     private static void commitAt(LogFlow flow, Instant time, String statement) {
         assertThatCode(() -> {
                     flow.run("SET timestamp = " + time.getEpochSecond() + ";" + statement);
@@ -83,7 +85,9 @@ class FlinkIT {
                             "item_changes",
                             "item_committed",
                             "item_current",
-                            "insert\t1\t10.00\t2024-03-10T02:30:00.123456",
+                            // Hive's zone skips that time, so Hive 3 has it only in _hs_rescued.
+                            "insert\t1\t10.00\t"
+                                    + (hive.line() == HiveLine.THREE ? "null" : "2024-03-10T02:30:00.123456"),
                             "update\t1\t-12.50\tnull");
         }
     }
@@ -91,9 +95,8 @@ class FlinkIT {
     @Test
     void itFollowsAParquetLogAndGetsEachHourOnlyOnceThatIsWhole() throws Exception {
         try (LogFlow flow = newLog()) {
-            Instant first = Instant.now().truncatedTo(ChronoUnit.HOURS).plus(Duration.ofMinutes(130));
-            Instant second = first.plus(Duration.ofHours(1));
-            commitAt(flow, first, "INSERT INTO item (id) VALUES (1)");
+            Instant second = Instant.now().minus(Duration.ofDays(3));
+            commitAt(flow, Instant.now().minus(Duration.ofDays(9)), "INSERT INTO item (id) VALUES (1)");
             commitAt(flow, second, "INSERT INTO item (id) VALUES (2)");
             List<String> statements = new ArrayList<>(List.of("SET 'rows' = '3'"));
             statements.addAll(statementsUnder("Follow a Parquet log", flow.database));
@@ -103,7 +106,9 @@ class FlinkIT {
                 rows.add(row);
                 if (rows.size() == 1) {
                     commitAt(flow, second, "DELETE FROM item WHERE id = 1");
-                    commitAt(flow, second.plus(Duration.ofHours(1)), "INSERT INTO item (id) VALUES (3)");
+                    flow.mock.close();
+                    flow.mock.sink.setProperty(DELAY, "1 day");
+                    commitAt(flow, Instant.now(), "INSERT INTO item (id) VALUES (3)");
                 }
             });
 

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Hudi's input format for Hive, with what its bundle would hold. -->
+<!-- Hudi's input format for Hive, with what its bundle would hold. A later parquet-avro needs a later Parquet than Hive 3 has. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.hivesync.sandbox</groupId>
@@ -48,7 +48,7 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-avro</artifactId>
-      <version>1.13.1</version>
+      <version>1.10.1</version>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
