@@ -38,7 +38,7 @@ class HudiEnginesIT extends HudiTrial {
             Column.of(5, "seen", ColumnType.TIMESTAMP));
     private static final Placement BY_NAME =
             new Placement(List.of(new Placement.Partition("name_part", 2, Placement.Unit.VALUE)), 0, 0);
-    private static final String TIME = "2024-12-31 23:59:59.000001";
+    private static final String TIME = "2024-12-31 23:59:59.123456";
     private static final String QUERY =
             "SELECT '%2$s', id, name, price, CAST(made AS STRING), CAST(seen AS STRING), note FROM %1$s.%2$s";
 
@@ -116,7 +116,8 @@ class HudiEnginesIT extends HudiTrial {
         }
         String times = session + "SELECT made, seen FROM cow WHERE id = 1";
         if (hive.line() == HiveLine.THREE) {
-            assertThat(hive.run(times)).containsExactly(TIME + "\t" + TIME);
+            // The input format divides the microseconds by a thousand.
+            assertThat(hive.run(times)).containsExactly("2024-12-31 23:59:59.123\t2024-12-31 23:59:59.123");
         } else {
             // The input format takes any Hive but 3 for Hive 2.
             assertThatThrownBy(() -> hive.run(times)).hasMessageContaining("TimestampWritableV2");
