@@ -66,6 +66,11 @@ public final class Ruling {
         return matching.stream().map(Rule::exclude).filter(Objects::nonNull).toList();
     }
 
+    /** Returns whether a rule says, by an empty exclusion, that the table is not to be taken for a copy of another. */
+    public boolean isNoCopy() {
+        return exclusions().contains(List.of());
+    }
+
     public boolean excludes(String column) {
         return nameFor(column)
                 .filter(named -> exclusions().stream().anyMatch(list -> list.contains(named)))

@@ -93,6 +93,11 @@ final class CaptureRun implements AutoCloseable {
         }
         run.cursor.advanceSourceTime();
         run.tables.all().forEach(table -> run.tables.rules().applyAgain(table, run.cursor.lastTransaction()));
+        List<TableName> unbound = run.tables.all().stream()
+                .filter(table -> table.followed() == null)
+                .map(TrackedTable::name)
+                .toList();
+        run.tables.rules().lookalikes().describe(unbound, run.source.catalog()::columnNames);
         changes.serverMayHaveRestarted();
         copier.requests.takeFromUser();
         run.outbox.flush();

@@ -43,6 +43,12 @@ public record SourceCatalog(SourceServer server) {
                 row -> server.fold(new TableName(row.getString(1), row.getString(2))));
     }
 
+    /** Returns no names for a table that is gone or hidden. */
+    public List<String> columnNames(TableName name) throws SQLException {
+        return new ShapeQueries(server.connection(), name)
+                .select("COLUMN_NAME FROM information_schema.COLUMNS", "", row -> row.getString(1));
+    }
+
     /** Returns the default character set of each database that the account can see. */
     public Map<String, String> databaseCharsets() throws SQLException {
         String sql = "SELECT SCHEMA_NAME, DEFAULT_CHARACTER_SET_NAME FROM information_schema.SCHEMATA";

@@ -73,12 +73,12 @@ public final class Binder {
         }
         List<Integer> leftOut = new ArrayList<>();
         for (SourceColumn column : shape.columns()) {
-            if (columns.leavesOut(column, rules)) {
+            if (columns.leavesOut(column.name(), rules)) {
                 if (shape.keyColumns().contains(column)) {
                     throw refusal(
                             "its column " + column.name()
                                     + " is part of the key that it is copied by, and so cannot be left out",
-                            "Take it out of exclude, or leave the table out");
+                            remedyForKey(column));
                 }
                 leftOut.add(column.id());
             }
@@ -96,6 +96,15 @@ public final class Binder {
                 earlier.firstAdded(),
                 columns.excludedNames(ruling, rules));
         return new Binding(scrubbed.equals(shape.columns()) ? shape : shape.withColumns(scrubbed), columns, selection);
+    }
+
+    private String remedyForKey(SourceColumn column) {
+        List<RuledColumns.Mention> causes =
+                columns.causesOfLeavingOut(column.name(), rules).toList();
+        return causes.stream().allMatch(RuledColumns.Mention::presumed)
+                ? "It looks like a copy of " + causes.get(0).table()
+                        + ". If it is none, give it a rule with exclude: []"
+                : "Take it out of exclude, or leave the table out";
     }
 
     private List<Integer> key() throws TableUnavailable {
@@ -144,7 +153,7 @@ public final class Binder {
                 .orElseThrow(() -> refusal(
                         "it has no column " + name + " for its " + use,
                         "Correct the name, or add a rule for this table with " + use + ": []"));
-        if (columns.leavesOut(column, rules)) {
+        if (columns.leavesOut(column.name(), rules)) {
             throw refusal(
                     "its column " + column.name() + " is left out, and so cannot be in its " + use,
                     "Take it out of one of the two");
@@ -154,6 +163,7 @@ public final class Binder {
 
     private TableUnavailable refusal(String cause, String remedy) {
         String lines = Joiner.on(", ").join(Lists.transform(ruling.rules(), Rule::line));
-        return TableUnavailable.refused(cause + ". " + remedy + " (Table Rules, line " + lines + ").");
+        return TableUnavailable.refused(
+                cause + ". " + remedy + (lines.isEmpty() ? "." : " (Table Rules, line " + lines + ")."));
     }
 }

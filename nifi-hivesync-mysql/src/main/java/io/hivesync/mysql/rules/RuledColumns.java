@@ -1,5 +1,6 @@
 package io.hivesync.mysql.rules;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.hivesync.model.Names;
 import io.hivesync.model.TableName;
 import io.hivesync.model.rules.Ruling;
@@ -10,6 +11,7 @@ import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.util.Digests;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -35,15 +37,35 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
      * @param table the name that its table had then
      * @param now empty once it is dropped
      * @param exclusions a digest of what the rules left out of that table, when the column was last seen
+     * @param presumed whether this table has the mention only because it looked like a copy of that one
      */
-    public record Mention(TableName table, String named, String now, String exclusions) {
+    public record Mention(
+            TableName table,
+            String named,
+            String now,
+            String exclusions,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean presumed) {
         Mention called(String name) {
-            return new Mention(table, named, name, exclusions);
+            return new Mention(table, named, name, exclusions, presumed);
+        }
+
+        Mention presumedOf(String column) {
+            return new Mention(table, named, column, exclusions, true);
         }
 
         boolean isLeftOut(TableRules rules) {
             return rules.of(table).excludes(named);
         }
+    }
+
+    /** Returns what the rules say of a table with these columns and no history. */
+    static RuledColumns of(List<String> columns, TableName name, TableRules rules) {
+        List<String> present = columns.stream().map(RuledColumns::lower).toList();
+        return new RuledColumns(mentionsOf(present, name, rules.of(name)), present);
+    }
+
+    RuledColumns with(List<Mention> more) {
+        return new RuledColumns(Stream.concat(mentions.stream(), more.stream()).toList(), known);
     }
 
     public RuledColumns following(Alteration clauses) {
@@ -85,7 +107,11 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
         List<String> present =
                 shape.columns().stream().map(column -> lower(column.name())).toList();
         Set<Mention> all = new LinkedHashSet<>();
+        Ruling own = rules.of(name);
         for (Mention old : mentions) {
+            if (old.presumed() && own.isNoCopy()) {
+                continue;
+            }
             Ruling ruling = rules.of(old.table());
             boolean vanished = !old.now().isEmpty() && !present.contains(old.now());
             List<String> suspects =
@@ -101,27 +127,36 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                         + " that excludes its new name, or that has exclude: [] if it was dropped.");
             }
             if (ruling.mentions(old.named())) {
-                all.add(new Mention(old.table(), old.named(), vanished ? "" : old.now(), exclusionsOf(ruling)));
+                all.add(new Mention(
+                        old.table(), old.named(), vanished ? "" : old.now(), exclusionsOf(ruling), old.presumed()));
             }
         }
-        Ruling ruling = rules.of(name);
+        all.addAll(mentionsOf(present, name, own));
+        return all.isEmpty() ? NONE : new RuledColumns(List.copyOf(all), present);
+    }
+
+    private static List<Mention> mentionsOf(List<String> present, TableName name, Ruling ruling) {
+        List<Mention> all = new ArrayList<>();
         for (String column : present) {
             // A rule for ilik does not mean ılık where the table has both.
             ruling.nameFor(column)
                     .filter(named -> Names.areOfOneColumn(named, column)
                             || present.stream().noneMatch(other -> Names.areOfOneColumn(named, other)))
-                    .ifPresent(named -> all.add(new Mention(name, named, column, exclusionsOf(ruling))));
+                    .ifPresent(named -> all.add(new Mention(name, named, column, exclusionsOf(ruling), false)));
         }
-        return all.isEmpty() ? NONE : new RuledColumns(List.copyOf(all), present);
+        return all;
     }
 
     private static String exclusionsOf(Ruling ruling) {
         return Digests.hex(ruling.exclusions().toString(), 8);
     }
 
-    boolean leavesOut(SourceColumn column, TableRules rules) {
-        return mentions.stream()
-                .anyMatch(mention -> mention.now().equals(lower(column.name())) && mention.isLeftOut(rules));
+    boolean leavesOut(String column, TableRules rules) {
+        return causesOfLeavingOut(column, rules).findAny().isPresent();
+    }
+
+    Stream<Mention> causesOfLeavingOut(String column, TableRules rules) {
+        return mentions.stream().filter(mention -> mention.now().equals(lower(column)) && mention.isLeftOut(rules));
     }
 
     /** Returns the names that the rules exclude, and those that such columns have been renamed to. */
@@ -151,7 +186,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                 .findFirst();
     }
 
-    private static String lower(String name) {
+    static String lower(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     }
 }

@@ -158,6 +158,7 @@ public record SourceChecks(SourceServer server) {
         SourceCatalog catalog = new SourceCatalog(server);
         List<TableName> visible = catalog.tables();
         List<TableName> names = HelperNames.withoutHelpers(filter.select(visible));
+        preview.describe(names, catalog);
         List<String> faults = new ArrayList<>();
         int keyless = 0;
         for (TableName name : names) {

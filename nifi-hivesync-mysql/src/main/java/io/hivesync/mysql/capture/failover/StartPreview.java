@@ -14,11 +14,14 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.tables.RuleApplier;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binding;
+import io.hivesync.mysql.rules.Lookalikes;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.util.Check;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,11 +40,20 @@ final class StartPreview {
     private final Map<TableName, CaptureState.Table> stored = new HashMap<>();
     private final Map<String, List<TableName>> byHiveName = new TreeMap<>();
     private final Map<Rule, Set<String>> columnsByRule = new HashMap<>();
+    private final List<Check> ofCopies = new ArrayList<>();
 
     StartPreview(CaptureSettings settings, Optional<CaptureState> state) {
         this.settings = settings;
-        this.rules = new RuleApplier(settings, note -> {}, note -> {});
+        Lookalikes lookalikes = new Lookalikes(
+                settings.rules(),
+                () -> stored.values().stream().map(table -> new Lookalikes.Original(table.name(), table.ruled())));
+        this.rules = new RuleApplier(settings, lookalikes, note -> {}, note -> {});
         state.ifPresent(one -> one.tables().forEach(table -> stored.put(table.name(), table)));
+    }
+
+    /** It must come before any table is previewed. */
+    void describe(List<TableName> tables, SourceCatalog catalog) throws SQLException {
+        rules.lookalikes().describe(tables, catalog::columnNames);
     }
 
     Check of(TableName name, SourceTable described) throws TableUnavailable {
@@ -55,6 +67,8 @@ final class StartPreview {
             table.ruled().mentions().forEach(mention -> columns.add(mention.named()));
         }
         Binding binding = rules.begin(table, described);
+        rules.warningsOf(table, binding)
+                .forEach(warning -> ofCopies.add(Check.warning("Excluded columns of " + name, warning)));
         Target target = ruling.target();
         String hiveName = spelled(target.table().database()) + "."
                 + spelled(target.table().table()) + (target.keepsLog() && !target.existing() ? "_changes" : "");
@@ -106,7 +120,7 @@ final class StartPreview {
 
     /** Returns warnings about rules that look like mistakes. Every table must have been previewed first. */
     List<Check> warnings() {
-        List<Check> warnings = new ArrayList<>();
+        List<Check> warnings = new ArrayList<>(ofCopies);
         for (Rule rule : settings.rules().rules()) {
             Set<String> columns = columnsByRule.get(rule);
             String step = "Rule in line " + rule.line();

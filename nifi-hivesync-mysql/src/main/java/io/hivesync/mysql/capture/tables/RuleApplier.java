@@ -1,5 +1,6 @@
 package io.hivesync.mysql.capture.tables;
 
+import com.google.common.collect.Lists;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
@@ -8,14 +9,18 @@ import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binder;
 import io.hivesync.mysql.rules.Binding;
+import io.hivesync.mysql.rules.Lookalikes;
+import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.mysql.value.SourceColumn;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Applies Table Rules to each table generation, and again whenever the rules or the table change. */
-public record RuleApplier(CaptureSettings settings, Consumer<String> notes, Consumer<String> warnings) {
+public record RuleApplier(
+        CaptureSettings settings, Lookalikes lookalikes, Consumer<String> notes, Consumer<String> warnings) {
     public Ruling of(TableName name) {
         return settings.rules().of(name);
     }
@@ -56,7 +61,18 @@ public record RuleApplier(CaptureSettings settings, Consumer<String> notes, Cons
     }
 
     private Binder binder(TrackedTable table, SourceTable shape) throws TableUnavailable {
-        return new Binder(settings.rules(), table.name(), shape, table.ruled());
+        RuledColumns columns = table.generation() == null
+                ? lookalikes.protect(table.name(), Lists.transform(shape.columns(), SourceColumn::name), table.ruled())
+                : table.ruled();
+        return new Binder(settings.rules(), table.name(), shape, columns);
+    }
+
+    /** Returns the warnings for a table that is about to begin with this binding. Only a new table has any. */
+    public List<String> warningsOf(TrackedTable table, Binding binding) {
+        return table.generation() == null
+                ? lookalikes.warnings(
+                        table.name(), Lists.transform(binding.shape().columns(), SourceColumn::name), binding.columns())
+                : List.of();
     }
 
     /** Warns of a rule that excludes columns and matches no table, since a typo in its patterns lets them out. */

@@ -15,6 +15,7 @@ import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.rules.Binding;
+import io.hivesync.mysql.rules.Lookalikes;
 import io.hivesync.mysql.schema.ShapeComparison;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
@@ -64,7 +65,8 @@ public final class TrackedTables {
         this.charsets = charsets;
         this.host = host;
         this.drops = new RecentDrops(host.clock());
-        this.rules = new RuleApplier(settings, host::info, host::warn);
+        this.rules =
+                new RuleApplier(settings, new Lookalikes(settings.rules(), this::originals), host::info, host::warn);
         List<TableName> selected = filter.select(onServer);
         stored.stream().map(TrackedTable::restore).forEach(this::restore);
         helpers.keySet().removeIf(name -> !isHelper(name));
@@ -76,6 +78,10 @@ public final class TrackedTables {
                 .sorted(Comparator.comparingInt(
                         name -> plain.contains(name) ? 0 : name.table().length()))
                 .forEach(this::track);
+    }
+
+    private Stream<Lookalikes.Original> originals() {
+        return all().stream().map(table -> new Lookalikes.Original(table.name(), table.ruled()));
     }
 
     private void restore(TrackedTable table) {
@@ -308,6 +314,7 @@ public final class TrackedTables {
                 && !table.chain().state().naming().target().equals(target)) {
             end(table.chain());
         }
+        rules.warningsOf(table, binding).forEach(host::warn);
         table.follow(chain, binding);
         generationsBegun++;
     }
