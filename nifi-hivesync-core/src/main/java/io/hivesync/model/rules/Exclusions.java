@@ -1,5 +1,6 @@
 package io.hivesync.model.rules;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,18 +49,32 @@ public record Exclusions(Rules rules, Set<List<Entry>> earlier, Map<String, Sent
 
     public record Entry(Tables tables, List<String> columns) {}
 
-    /** The settings of a capture that decide what it excludes. */
-    public record Rules(String source, Tables captured, List<Entry> entries) {
+    /**
+     * The settings of a capture that decide what it excludes.
+     *
+     * @param included the lists of the only columns to send. What they leave out has no name until capture finds it being sent.
+     */
+    public record Rules(
+            String source,
+            Tables captured,
+            List<Entry> entries,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Entry> included) {
+        public Rules {
+            // An empty list is not stored.
+            included = Objects.requireNonNullElse(included, List.of());
+        }
+
         public static Rules of(String source, Tables captured, TableRules rules) {
-            return new Rules(
-                    source,
-                    captured,
-                    rules.rules().stream()
-                            .map(rule -> new Entry(
-                                    Tables.of(rule.database(), rule.table()),
-                                    Objects.requireNonNullElse(rule.exclude(), List.of())))
-                            .filter(entry -> !entry.columns().isEmpty())
-                            .toList());
+            return new Rules(source, captured, entriesOf(rules, Rule::exclude), entriesOf(rules, Rule::include));
+        }
+
+        private static List<Entry> entriesOf(TableRules rules, Function<Rule, @Nullable List<String>> columns) {
+            return rules.rules().stream()
+                    .map(rule -> new Entry(
+                            Tables.of(rule.database(), rule.table()),
+                            Objects.requireNonNullElse(columns.apply(rule), List.of())))
+                    .filter(entry -> !entry.columns().isEmpty())
+                    .toList();
         }
     }
 

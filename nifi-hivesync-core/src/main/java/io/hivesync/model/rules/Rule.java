@@ -22,6 +22,7 @@ public record Rule(
         @Nullable String targetTable,
         @Nullable List<String> key,
         @Nullable List<String> exclude,
+        @Nullable List<String> include,
         @Nullable List<PartitionRule> partitions,
         @Nullable Integer buckets,
         @Nullable Boolean shards,
@@ -49,6 +50,7 @@ public record Rule(
                 targetTable,
                 key,
                 exclude,
+                include,
                 partitions,
                 buckets,
                 shards,
@@ -56,6 +58,11 @@ public record Rule(
                 parquet,
                 existing,
                 copy);
+    }
+
+    /** Returns whether it has a say in which columns leave the source. */
+    public boolean selectsColumns() {
+        return exclude != null || include != null;
     }
 
     /** Returns whether it spells a table's name out, and so must be right about its columns. */

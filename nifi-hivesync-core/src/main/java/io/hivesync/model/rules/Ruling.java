@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The combined effect of the rules on one table. A later rule overrides an earlier one, except that excluded columns
- * add up.
+ * The combined effect of the rules on one table. A later rule overrides an earlier one, except that a column which any
+ * rule leaves out stays out.
  */
 public final class Ruling {
     private final TableName name;
@@ -66,6 +66,18 @@ public final class Ruling {
         return matching.stream().map(Rule::exclude).filter(Objects::nonNull).toList();
     }
 
+    /** Returns the included columns of each rule that lists them. */
+    public List<List<String>> inclusions() {
+        return matching.stream().map(Rule::include).filter(Objects::nonNull).toList();
+    }
+
+    /** Returns whether a rule excludes the column, or lists those to include without it. */
+    public boolean leavesOut(String column) {
+        return excludes(column)
+                || inclusions().stream()
+                        .anyMatch(list -> list.stream().noneMatch(one -> Names.areOfOneColumn(one, column)));
+    }
+
     /** Returns whether a rule says, by an empty exclusion, that the table is not to be taken for a copy of another. */
     public boolean isNoCopy() {
         return exclusions().contains(List.of());
@@ -103,6 +115,7 @@ public final class Ruling {
     public Optional<String> nameFor(String column) {
         List<String> named = Stream.of(
                         exclusions().stream().flatMap(List::stream),
+                        inclusions().stream().flatMap(List::stream),
                         key().stream(),
                         partitions().stream().map(PartitionRule::column))
                 .flatMap(names -> names)

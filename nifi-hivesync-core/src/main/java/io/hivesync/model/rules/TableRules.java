@@ -12,6 +12,10 @@ import java.util.List;
 public record TableRules(List<Rule> rules, String database, String prefix) {
     public static final TableRules NONE = new TableRules(List.of(), "", "");
 
+    public boolean selectColumns() {
+        return rules.stream().anyMatch(Rule::selectsColumns);
+    }
+
     public Ruling of(TableName name) {
         return new Ruling(
                 name, rules.stream().filter(rule -> rule.matches(name)).toList(), this);

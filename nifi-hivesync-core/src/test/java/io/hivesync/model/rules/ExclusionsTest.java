@@ -24,7 +24,7 @@ class ExclusionsTest {
     }
 
     private static Exclusions.Rules rules(String captured, List<Exclusions.Entry> entries) {
-        return new Exclusions.Rules("db1", new Exclusions.Tables(".*", captured), entries);
+        return new Exclusions.Rules("db1", new Exclusions.Tables(".*", captured), entries, List.of());
     }
 
     private static Exclusions first(String captured, Exclusions.Entry... entries) {

@@ -77,6 +77,55 @@ class RulesIT {
     }
 
     @Test
+    void onlyTheIncludedColumnsLeaveUnderAnyName() throws Exception {
+        probe.rules("- {table: users, include: 'ID; Name'}");
+        run(USERS);
+        run("ALTER TABLE users ADD pin CHAR(9) DEFAULT 'SECRET2'; UPDATE users SET name = 'Bea'");
+        run("ALTER TABLE users RENAME COLUMN name TO given, RENAME COLUMN ssn TO name; UPDATE users SET given = 'Cat'");
+        probe.close();
+        run("""
+                CREATE TABLE _users_gho LIKE users; ALTER TABLE _users_gho ADD iban CHAR(9) DEFAULT 'SECRET3';
+                INSERT INTO _users_gho (id, name, given) SELECT id, name, 'Dee' FROM users;
+                RENAME TABLE users TO _users_del, _users_gho TO users; DROP TABLE _users_del
+                """);
+        run(
+                "RENAME TABLE users TO people; ALTER TABLE people ADD card CHAR(9) DEFAULT 'SECRET4'; UPDATE people SET given = 'Eve'");
+        run("CREATE TABLE mailing AS SELECT * FROM people");
+
+        assertNoSecretWentOut();
+        assertThat(probe.rows("users"))
+                .contains(List.of("1", "Ann"), List.of("1", "Bea"), List.of("1", "Cat"), List.of("1", "Dee"));
+        assertThat(probe.rows("people")).endsWith(List.of("1", "Eve"));
+        assertThat(probe.rows("mailing")).containsExactly(List.of("1", "Eve"));
+    }
+
+    @Test
+    void aListOfIncludedColumnsMayFollowARenameAndGrow() throws Exception {
+        probe.rules("- {table: users, include: [id, name]}");
+        run(USERS + "ALTER TABLE users ADD town CHAR(9) DEFAULT 'Oslo'");
+        run("ALTER TABLE users RENAME COLUMN name TO given, RENAME COLUMN town TO city");
+
+        probe.rules("- {table: users, include: [id, given]}");
+        run("UPDATE users SET given = 'Bea'");
+        assertThat(probe.rows("users")).endsWith(List.of("1", "Bea"));
+        assertThat(probe.messages).noneMatch(message -> message.contains("new copy"));
+
+        probe.rules("- {table: users, include: [id, given, city]}\n- {include: [id, ssn, given, city]}");
+        run("DO 0");
+        assertThat(probe.rows("users")).endsWith(List.of("1", "Bea", "Oslo"));
+        assertNoSecretWentOut();
+    }
+
+    @Test
+    void aListThatLacksTheKeyOrNamesNoColumnStopsItsTable() throws Exception {
+        probe.rules("- {table: users, include: name}\n- {table: typed, include: [id, nmae]}");
+        probe.run(USERS + "CREATE TABLE typed LIKE users");
+
+        awaitTrouble("users", "column id", "Add it to include");
+        awaitTrouble("typed", "line 2 includes nmae");
+    }
+
+    @Test
     void aDefinitionNamesWhatIsExcludedAndOnlyACopyOrDdlChangesIt() throws Exception {
         probe.rules("- {exclude: [SSN, gone]}");
         run(USERS);

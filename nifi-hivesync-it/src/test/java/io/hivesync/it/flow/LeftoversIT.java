@@ -120,6 +120,24 @@ class LeftoversIT {
         }
     }
 
+    @Test
+    void aNewListOfIncludedColumnsClearsTheOthersFromAMirrorAndALog() throws Exception {
+        String rules = "- {table: logged, mode: change-log}\n";
+        open(WritePath.DIRECT, rules);
+        run(PEOPLE + "CREATE TABLE logged LIKE people; INSERT INTO logged SELECT * FROM people");
+        assertThat(files.tablesWith(SECRET)).contains("people", "logged_changes");
+
+        flow.set("Table Rules", rules + "- include: [id, name]");
+        assertThat(flow.capture.verify().get(LeftoverChecks.NEW))
+                .contains(".people [born, seen, ssn]", ".logged_changes [");
+        startWith("Table Rules", rules + "- include: [id, name]");
+
+        awaitGone(SECRET);
+        for (String table : List.of("people", "logged_current")) {
+            assertThat(flow.hive("SELECT id, name FROM " + table)).containsExactlyInAnyOrder("1\tAnn", "2\tBea");
+        }
+    }
+
     @LongTest
     @ParameterizedTest
     @EnumSource(WritePath.class)

@@ -17,8 +17,9 @@ import io.hivesync.util.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the rules to one shape of a table, and refuses those that do not fit it. */
 public final class Binder {
@@ -36,19 +37,22 @@ public final class Binder {
         this.columns = before.in(shape, name, rules);
     }
 
-    /** Returns a sentence for each column that a rule leaves out of this very table, although it has never had it. */
-    public List<String> unknownExclusions() {
-        List<String> unknown = new ArrayList<>();
-        for (Rule rule : ruling.rules()) {
-            for (String column : Objects.requireNonNullElse(rule.exclude(), List.<String>of())) {
-                if (rule.namesTable() && !columns.hasHad(column)) {
-                    unknown.add("the rule in line " + rule.line() + " excludes " + column
-                            + ", and the table has no such column."
-                            + " Correct the name; if the column was renamed, give its new one.");
-                }
-            }
-        }
-        return unknown;
+    /** Returns a sentence for each column that a rule for this very table excludes or includes, although the table has never had it. */
+    public List<String> unknownColumns() {
+        return ruling.rules().stream()
+                .filter(Rule::namesTable)
+                .flatMap(rule -> Stream.concat(
+                        unknown(rule, "excludes", rule.exclude()), unknown(rule, "includes", rule.include())))
+                .toList();
+    }
+
+    private Stream<String> unknown(Rule rule, String verb, @Nullable List<String> named) {
+        return Stream.ofNullable(named)
+                .flatMap(List::stream)
+                .filter(column -> !columns.hasHad(column))
+                .map(
+                        column -> "the rule in line " + rule.line() + " " + verb + " " + column
+                                + ", and the table has no such column. Correct the name; if the column was renamed, give its new one.");
     }
 
     /** Binds the rules for a table generation that begins with this shape. */
@@ -104,7 +108,8 @@ public final class Binder {
         return causes.stream().allMatch(RuledColumns.Mention::presumed)
                 ? "It looks like a copy of " + causes.get(0).table()
                         + ". If it is none, give it a rule with exclude: []"
-                : "Take it out of exclude, or leave the table out";
+                : (causes.get(0).isExcluded(rules) ? "Take it out of exclude" : "Add it to include")
+                        + ", or leave the table out";
     }
 
     private List<Integer> key() throws TableUnavailable {

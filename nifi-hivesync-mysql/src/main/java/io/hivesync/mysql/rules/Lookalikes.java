@@ -2,6 +2,7 @@ package io.hivesync.mysql.rules;
 
 import com.google.common.collect.Lists;
 import io.hivesync.model.TableName;
+import io.hivesync.model.rules.Rule;
 import io.hivesync.model.rules.Ruling;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.rules.RuledColumns.Mention;
@@ -48,7 +49,7 @@ public final class Lookalikes {
     /** Learns the columns of tables that the rules have yet to be applied to, since a copy's turn may come before theirs. */
     public void describe(Collection<TableName> tables, Catalog catalog) throws SQLException {
         for (TableName name : tables) {
-            if (!rules.of(name).exclusions().isEmpty()) {
+            if (rules.of(name).rules().stream().anyMatch(Rule::selectsColumns)) {
                 described.add(new Original(name, RuledColumns.of(catalog.columnsOf(name), name, rules)));
             }
         }
@@ -78,6 +79,8 @@ public final class Lookalikes {
                     + " too. If it is no copy, give it a rule with exclude: [].");
         }
         List<Match> open = matches(name, Lists.transform(columns, RuledColumns::lower), own)
+                // A list of columns to include also leaves out harmless ones, whose names many tables have.
+                .filter(match -> match.mention().isExcluded(rules))
                 .toList();
         if (!open.isEmpty()) {
             warnings.add("Table " + name + " is captured with "
@@ -90,7 +93,7 @@ public final class Lookalikes {
 
     private Stream<Match> matches(TableName name, List<String> present, RuledColumns own) {
         Ruling ruling = rules.of(name);
-        if (ruling.isNoCopy() || rules.rules().stream().allMatch(rule -> rule.exclude() == null)) {
+        if (ruling.isNoCopy() || !rules.selectColumns()) {
             return Stream.empty();
         }
         Set<String> open = Set.copyOf(present.stream()

@@ -12,6 +12,7 @@ import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.util.Digests;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
     public static final RuledColumns NONE = new RuledColumns(List.of(), List.of());
 
     /**
-     * A column that the rules named.
+     * A column that the rules named, or that a list of columns to include did not.
      *
      * @param table the name that its table had then
      * @param now empty once it is dropped
@@ -54,14 +56,24 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
         }
 
         boolean isLeftOut(TableRules rules) {
+            return rules.of(table).leavesOut(named);
+        }
+
+        boolean isExcluded(TableRules rules) {
             return rules.of(table).excludes(named);
+        }
+
+        /** Tells whether the rules still go by this name. A changed list of columns to include may have the present one in its place. */
+        boolean isCurrent(Ruling ruling) {
+            return ruling.mentions(named)
+                    || (ruling.leavesOut(named) && (exclusions.equals(exclusionsOf(ruling)) || ruling.leavesOut(now)));
         }
     }
 
     /** Returns what the rules say of a table with these columns and no history. */
     static RuledColumns of(List<String> columns, TableName name, TableRules rules) {
         List<String> present = columns.stream().map(RuledColumns::lower).toList();
-        return new RuledColumns(mentionsOf(present, name, rules.of(name)), present);
+        return new RuledColumns(mentionsOf(present, name, rules.of(name)), present).judging(present, name, rules);
     }
 
     RuledColumns with(List<Mention> more) {
@@ -117,7 +129,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
             List<String> suspects =
                     present.stream().filter(column -> !known.contains(column)).toList();
             if (vanished
-                    && old.isLeftOut(rules)
+                    && old.isExcluded(rules)
                     && !suspects.isEmpty()
                     && !suspects.contains(old.named())
                     && old.exclusions().equals(exclusionsOf(ruling))) {
@@ -126,12 +138,13 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
                         + ". Add a rule for " + old.table()
                         + " that excludes its new name, or that has exclude: [] if it was dropped.");
             }
-            if (ruling.mentions(old.named())) {
+            if (old.isCurrent(ruling)) {
                 all.add(new Mention(
                         old.table(), old.named(), vanished ? "" : old.now(), exclusionsOf(ruling), old.presumed()));
             }
         }
         all.addAll(mentionsOf(present, name, own));
+        all.addAll(judge(all, present, name, rules));
         return all.isEmpty() ? NONE : new RuledColumns(List.copyOf(all), present);
     }
 
@@ -147,8 +160,46 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
         return all;
     }
 
+    /** Adds a mention of each of these columns that a list of columns to include has yet to let in or leave out. */
+    public RuledColumns judging(List<String> columns, TableName name, TableRules rules) {
+        List<Mention> current = mentions.stream()
+                .filter(old -> old.isCurrent(rules.of(old.table())))
+                .toList();
+        List<String> present = columns.stream().map(RuledColumns::lower).toList();
+        return new RuledColumns(current, known).with(judge(current, present, name, rules));
+    }
+
+    // The lists of the table's former names hold too, so that a column which is added after a RENAME TABLE stays out.
+    private static List<Mention> judge(
+            Collection<Mention> mentions, List<String> present, TableName name, TableRules rules) {
+        Set<TableName> names = new LinkedHashSet<>(List.of(name));
+        mentions.stream()
+                .filter(mention -> !mention.presumed())
+                .map(Mention::table)
+                .forEach(names::add);
+        List<Mention> verdicts = new ArrayList<>();
+        for (TableName table : names) {
+            Ruling ruling = rules.of(table);
+            if (!ruling.inclusions().isEmpty()) {
+                // A column that was listed under a former name of the table or of its own is not judged again.
+                Set<String> judged = mentions.stream()
+                        .filter(mention ->
+                                rules.of(mention.table()).inclusions().equals(ruling.inclusions()))
+                        .map(Mention::now)
+                        .collect(Collectors.toSet());
+                String digest = exclusionsOf(ruling);
+                present.stream()
+                        .filter(column -> !judged.contains(column))
+                        .forEach(column -> verdicts.add(new Mention(table, column, column, digest, false)));
+            }
+        }
+        return verdicts;
+    }
+
     private static String exclusionsOf(Ruling ruling) {
-        return Digests.hex(ruling.exclusions().toString(), 8);
+        String included =
+                ruling.inclusions().isEmpty() ? "" : ruling.inclusions().toString();
+        return Digests.hex(ruling.exclusions() + included, 8);
     }
 
     boolean leavesOut(String column, TableRules rules) {

@@ -32,6 +32,7 @@ class LookalikesTest {
             null,
             null,
             null,
+            null,
             null);
 
     private static Lookalikes besideCustomers(TableRules rules) {
@@ -83,7 +84,7 @@ class LookalikesTest {
     @Test
     void aShardIsNoCopyOfAnother() {
         Pattern any = Pattern.compile(".*");
-        Rule shards = new Rule(2, any, any, null, "all", null, null, null, null, true, null, null, null, null);
+        Rule shards = new Rule(2, any, any, null, "all", null, null, null, null, null, true, null, null, null, null);
 
         RuledColumns ruled = besideCustomers(new TableRules(List.of(EXCLUSION, shards), "", ""))
                 .protect(new TableName("shop", "customers_2"), COLUMNS, RuledColumns.NONE);

@@ -18,7 +18,8 @@ class StoredRulesTest {
 
     private static Rule excluding(String... columns) {
         Pattern any = Pattern.compile(".*");
-        return new Rule(1, any, any, null, null, null, List.of(columns), null, null, null, null, null, null, null);
+        return new Rule(
+                1, any, any, null, null, null, List.of(columns), null, null, null, null, null, null, null, null);
     }
 
     @Test

@@ -38,6 +38,7 @@ public final class RulesYaml {
             "shards",
             "key",
             "exclude",
+            "include",
             "partition",
             "buckets",
             "mode",
@@ -97,6 +98,7 @@ public final class RulesYaml {
                 template(entries, "target-table", table),
                 columns(entries, "key"),
                 columns(entries, "exclude"),
+                included(entries),
                 partitions(entries),
                 entries.number("buckets", MOST_BUCKETS),
                 entries.flag("shards"),
@@ -208,6 +210,14 @@ public final class RulesYaml {
                     "takes the names of columns, and no patterns. List each one, in backticks if its name has a *.");
         }
         return names.stream().distinct().toList();
+    }
+
+    private static @Nullable List<String> included(YamlEntries entries) {
+        List<String> columns = columns(entries, "include");
+        if (columns != null && columns.isEmpty()) {
+            throw entries.refusal("include", "lists no column. Name those that may leave the source, or take it out.");
+        }
+        return columns;
     }
 
     private static String column(String typed) {

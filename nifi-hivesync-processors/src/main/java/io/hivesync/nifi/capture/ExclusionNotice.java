@@ -59,7 +59,7 @@ public record ExclusionNotice(
 
     /** Lists what a start would clear. */
     public List<Check> verify() throws IOException {
-        if (settings.rules().rules().stream().allMatch(rule -> rule.exclude() == null)) {
+        if (!settings.rules().selectColumns()) {
             return List.of();
         }
         if (coordinator == null) {

@@ -100,6 +100,8 @@ class RulesYamlTest {
             shards: maybe            | must be true or false
             exclude:                 | has no value
             exclude: [a, [b]]        | takes plain text
+            include: []              | lists no column
+            include: user_*          | no patterns
             exclude: pass*           | no patterns
             exclude: card number id  | commas
             database: shop_*         | Write .* for any text

@@ -28,7 +28,7 @@ public final class StartExclusions {
         if (earlier.isPresent() && earlier.get().rules().equals(rules)) {
             return earlier.get();
         }
-        Optional<CaptureState> stored = rules.entries().isEmpty() ? Optional.empty() : StateCodec.decode(state);
+        Optional<CaptureState> stored = settings.rules().selectColumns() ? StateCodec.decode(state) : Optional.empty();
         Map<String, Exclusions.Sent> sent = new TreeMap<>();
         for (CaptureState.Table known : stored.map(CaptureState::tables).orElse(List.of())) {
             String key = Exclusions.keyOf(known.name());
@@ -50,12 +50,14 @@ public final class StartExclusions {
         if (table.generation() == null) {
             return Optional.empty();
         }
-        List<String> names = table.ruled().excludedNames(settings.rules().of(table.name()), settings.rules());
-        Predicate<String> isExcluded = column -> names.stream().anyMatch(name -> Names.areOfOneColumn(name, column));
-        List<String> now = table.chain().definition().columns().stream()
+        List<String> sent = table.chain().definition().columns().stream()
                 .map(column -> column.name().toLowerCase(Locale.ROOT))
-                .filter(isExcluded)
                 .toList();
+        List<String> names = table.ruled()
+                .judging(sent, table.name(), settings.rules())
+                .excludedNames(settings.rules().of(table.name()), settings.rules());
+        Predicate<String> isExcluded = column -> names.stream().anyMatch(name -> Names.areOfOneColumn(name, column));
+        List<String> now = sent.stream().filter(isExcluded).toList();
         List<String> all = Stream.concat(
                         earlier.stream().flatMap(old -> old.columns().stream()).filter(isExcluded), now.stream())
                 .distinct()

@@ -36,8 +36,8 @@ public record RuleApplier(
     public Binding begin(TrackedTable table, SourceTable shape) throws TableUnavailable {
         Binder binder = binder(table, shape);
         // Only a new table is refused, since one that is already followed may be about to get the column.
-        if (table.generation() == null && !binder.unknownExclusions().isEmpty()) {
-            throw TableUnavailable.refused(binder.unknownExclusions().get(0));
+        if (table.generation() == null && !binder.unknownColumns().isEmpty()) {
+            throw TableUnavailable.refused(binder.unknownColumns().get(0));
         }
         Ruling ruling = of(table.name());
         if (ruling.target().existing()
@@ -78,7 +78,7 @@ public record RuleApplier(
     /** Warns of a rule that excludes columns and matches no table, since a typo in its patterns lets them out. */
     public void warnOfIdleExclusions(List<TableName> tables) {
         settings.rules().rules().stream()
-                .filter(rule -> rule.exclude() != null
+                .filter(rule -> rule.selectsColumns()
                         && !tables.isEmpty()
                         && tables.stream().noneMatch(rule::matches))
                 .forEach(rule -> warnings.accept("The rule in line " + rule.line()
@@ -113,7 +113,7 @@ public record RuleApplier(
                 next.selection().excluding(earlier.excluded()).equals(earlier)
                         ? next
                         : new Binding(next.shape().inVersion(shape.version() + 1), next.columns(), next.selection()));
-        warnOfUnknownExclusions(table, shape);
+        warnOfUnknownColumns(table, shape);
     }
 
     private void copyAgain(TrackedTable table) {
@@ -121,9 +121,9 @@ public record RuleApplier(
         table.loseTrack();
     }
 
-    private void warnOfUnknownExclusions(TrackedTable table, SourceTable shape) {
+    private void warnOfUnknownColumns(TrackedTable table, SourceTable shape) {
         try {
-            for (String fault : binder(table, shape).unknownExclusions()) {
+            for (String fault : binder(table, shape).unknownColumns()) {
                 warnings.accept("Table " + table.name() + " goes on as it is, but " + fault);
             }
         } catch (TableUnavailable e) {

@@ -41,6 +41,7 @@ class TrackedTablesTest {
                 null,
                 null,
                 null,
+                null,
                 log,
                 mode == Target.Mode.PARQUET_LOG,
                 null,
