@@ -107,6 +107,6 @@ class StoredStatusTest {
         assertThat(row.values())
                 .isEqualTo(Map.of(
                         "kind", "table", "name", "lake.sales", "removal", "DROP TABLE IF EXISTS `lake`.`sales`"));
-        assertThat(StoredJson.constantsOf(StatusEntries.Thing.class)).isEqualTo("TABLE VIEW MARKS");
+        assertThat(StoredJson.constantsOf(StatusEntries.Thing.class)).isEqualTo("TABLE VIEW HOURS MARKS");
     }
 }
