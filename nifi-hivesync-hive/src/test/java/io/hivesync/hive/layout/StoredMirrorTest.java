@@ -55,6 +55,8 @@ class StoredMirrorTest {
         assertThat(MirrorTable.headingFor(layout)).isEqualTo(Map.of("hivesync.layout.next", Compressed.of(LAYOUT)));
         assertThat(StoredJson.enumsIn(layout))
                 .containsExactlyInAnyOrder(
-                        StoredJson.COLUMN_TYPES, StoredJson.PARTITION_UNITS, "PLAIN READABLE COMPACTABLE LATIN1");
+                        StoredJson.COLUMN_TYPES,
+                        StoredJson.PARTITION_UNITS,
+                        "PLAIN READABLE COMPACTABLE LATIN1 AVRO AVRO_LATIN1");
     }
 }
