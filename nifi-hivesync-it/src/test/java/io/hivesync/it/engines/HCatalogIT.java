@@ -1,6 +1,7 @@
 package io.hivesync.it.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import io.hivesync.it.support.LocalStack;
@@ -15,7 +16,7 @@ import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** HCatalog's clients of Hive 3.1, on the tables of a flow. */
+/** HCatClient of Hive 3.1 and the reader of the server's own line, on the tables of a flow. */
 @ExtendWith(LocalStack.class)
 class HCatalogIT {
     @Test
@@ -64,12 +65,17 @@ class HCatalogIT {
                             "column\tlogged_changes\tname\tstring\tAs on the label",
                             "partition\tparted\tnew")
                     .anyMatch(line -> line.matches("partition\tlogged_changes\t[\\d-]{10}/\\d\\d"));
-            assertThat(Engine.HCATALOG.query(hive, "read " + database + " logged_changes 3"))
+            Engine reader = hive.line() == HiveLine.THREE ? Engine.HCATALOG_3_READER : Engine.HCATALOG_4_READER;
+            assertThat(reader.query(hive, database, "logged_changes", "3"))
                     .containsExactlyInAnyOrder(
                             "1\tone\tcopy", "2\ttwo\tcopy", "3\tthree\tcopy", "2\tnew\tupdate", "3\tthree\tdelete");
-            assertThat(Engine.HCATALOG.query(hive, "read " + database + " mirrored 2"))
-                    .as("an ACID mirror, of which the docs warn")
-                    .isEmpty();
+            // The docs warn of what each reader makes of an ACID mirror.
+            if (hive.line() == HiveLine.THREE) {
+                assertThat(reader.query(hive, database, "mirrored", "2")).isEmpty();
+            } else {
+                assertThatThrownBy(() -> reader.query(hive, database, "mirrored", "2"))
+                        .hasMessageContaining("ClassCastException");
+            }
         }
     }
 }

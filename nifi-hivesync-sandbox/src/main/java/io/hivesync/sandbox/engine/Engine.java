@@ -29,6 +29,8 @@ public enum Engine {
     /** The hive-site.xml for its Hive catalog is in the folder ".". */
     FLINK_HIVE("FlinkQueries", "flink", "flink-hive"),
     HCATALOG("HCatalogCommands", "hive-client"),
+    HCATALOG_3_READER("HCatalogRows", "hive-client"),
+    HCATALOG_4_READER("HCatalogRows", "hcatalog-4"),
     HUDI_CLIENT("", "hudi-client");
 
     private static final String ROW = "row\t";

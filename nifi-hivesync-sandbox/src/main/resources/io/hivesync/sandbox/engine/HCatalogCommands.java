@@ -1,5 +1,4 @@
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -10,35 +9,27 @@ import org.apache.hive.hcatalog.api.HCatCreateDBDesc;
 import org.apache.hive.hcatalog.api.HCatCreateTableDesc;
 import org.apache.hive.hcatalog.api.HCatTable;
 import org.apache.hive.hcatalog.common.HCatException;
-import org.apache.hive.hcatalog.data.HCatRecord;
 import org.apache.hive.hcatalog.data.schema.HCatFieldSchema;
-import org.apache.hive.hcatalog.data.transfer.DataTransferFactory;
-import org.apache.hive.hcatalog.data.transfer.ReadEntity;
-import org.apache.hive.hcatalog.data.transfer.ReaderContext;
 
 /**
- * Runs each argument as a command of HCatalog's clients, and prints what it finds.
+ * Runs each argument as a command of HCatClient, and prints what it finds.
  *
  * <ul>
  *   <li>{@code list DATABASE} prints the database, and its tables with their columns and partitions.
- *   <li>{@code read DATABASE TABLE N} prints the first N values of each row, or the reader's failure.
  *   <li>{@code create DATABASE TABLE ACID NAME:TYPE...} makes an ORC table, where ACID is true or false.
  * </ul>
  */
 public final class HCatalogCommands {
-    private static final Map<String, String> SETTINGS = Map.of("hive.metastore.uris", System.getProperty("metastore"));
-
     private HCatalogCommands() {}
 
     public static void main(String[] commands) throws Exception {
         Configuration configuration = new Configuration();
-        SETTINGS.forEach(configuration::set);
+        configuration.set("hive.metastore.uris", System.getProperty("metastore"));
         HCatClient client = HCatClient.create(configuration);
         for (String command : commands) {
             List<String> words = List.of(command.split(" "));
             switch (words.get(0)) {
                 case "list" -> list(client, words.get(1));
-                case "read" -> read(words.get(1), words.get(2), Integer.parseInt(words.get(3)));
                 default -> create(client, words.get(1), words.get(2), words.get(3), words.subList(4, words.size()));
             }
         }
@@ -60,30 +51,6 @@ public final class HCatalogCommands {
                         .forEach(partition ->
                                 print(List.of("partition", name, String.join("/", partition.getValues()))));
             }
-        }
-    }
-
-    private static void read(String database, String table, int columns) {
-        try {
-            ReadEntity entity = new ReadEntity.Builder()
-                    .withDatabase(database)
-                    .withTable(table)
-                    .build();
-            ReaderContext splits =
-                    DataTransferFactory.getHCatReader(entity, SETTINGS).prepareRead();
-            for (int split = 0; split < splits.numSplits(); split++) {
-                for (Iterator<HCatRecord> rows =
-                                DataTransferFactory.getHCatReader(splits, split).read();
-                        rows.hasNext(); ) {
-                    print(rows.next().getAll().subList(0, columns));
-                }
-            }
-        } catch (HCatException | RuntimeException e) {
-            Throwable cause = e;
-            while (cause.getCause() != null) {
-                cause = cause.getCause();
-            }
-            print(List.of("failure", String.valueOf(cause.getMessage())));
         }
     }
 
