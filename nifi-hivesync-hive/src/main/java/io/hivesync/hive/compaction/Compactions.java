@@ -204,7 +204,10 @@ public final class Compactions {
                 .max(Comparator.comparingLong(Compactor.Entry::order))
                 .filter(Compactor.Entry::hasFailed)
                 .orElse(null);
-        if (failure != null) {
+        if (failure != null && demanded.containsKey(place) && !followsFailure(failure, entries)) {
+            // One failure may be no more than a deadlock in the metastore, and excluded values are waiting to go.
+            notBefore.put(place, now.plus(BETWEEN_REQUESTS));
+        } else if (failure != null) {
             notBefore.put(place, now.plus(STALL_TIME));
             warnings.accept("Hive's compaction of " + place + " has failed"
                     + (failure.error().isEmpty() ? "." : ": " + Redaction.firstLine(failure.error()) + ".")
@@ -216,6 +219,14 @@ public final class Compactions {
         if (failure != null || entries.stream().noneMatch(Compactor.Entry::isUnfinished)) {
             watched.remove(place);
         }
+    }
+
+    private static boolean followsFailure(Compactor.Entry entry, List<Compactor.Entry> entries) {
+        return entries.stream()
+                .filter(other -> other.order() < entry.order())
+                .max(Comparator.comparingLong(Compactor.Entry::order))
+                .filter(Compactor.Entry::hasFailed)
+                .isPresent();
     }
 
     private void warnOfStall(Compactor.Entry entry) {

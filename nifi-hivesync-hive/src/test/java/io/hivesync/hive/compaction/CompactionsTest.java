@@ -122,14 +122,20 @@ class CompactionsTest {
 
         shown.add(compaction(7, "MAJOR", "failed"));
         attendAfter(Duration.ZERO);
-        attendAfter(Duration.ofMinutes(29));
         assertThat(requests()).hasSize(2);
         attendAfter(Duration.ofMinutes(1));
+        assertThat(requests()).as("after one failure").hasSize(3);
+
+        shown.add(compaction(8, "MAJOR", "failed"));
+        attendAfter(Duration.ZERO);
+        attendAfter(Duration.ofMinutes(29));
         assertThat(requests()).hasSize(3);
+        attendAfter(Duration.ofMinutes(1));
+        assertThat(requests()).hasSize(4);
         assertThat(warnings).singleElement().asString().contains("has failed");
         assertThat(compactions.owed()).containsExactly(TABLE);
 
-        shown.add(compaction(8, "MAJOR", "ready for cleaning"));
+        shown.add(compaction(9, "MAJOR", "ready for cleaning"));
         attendAfter(Duration.ZERO);
         assertThat(compactions.owed()).isEmpty();
     }
