@@ -6,7 +6,6 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
-import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.HiveName;
 import io.hivesync.store.ClosedPartition;
@@ -93,12 +92,7 @@ final class CommittedHours {
     }
 
     private static String columnsOf(LogTable log, boolean ofPartitions) {
-        List<TableColumn> columns = log.table().columns().stream()
-                .filter(column -> column.partitions() == ofPartitions)
-                .toList();
-        return "("
-                + HiveQl.list(
-                        columns, column -> column.quoted() + " " + column.type().name()) + ")";
+        return "(" + log.table().definitions(ofPartitions) + ")";
     }
 
     /** Lists the log's partitions up to this one, and none that the log has lost. */

@@ -198,7 +198,8 @@ public record UserTable(
                 .name();
     }
 
-    private String definitions(boolean ofPartitions) {
+    /** Returns the names and types of its partition columns, or of the others, as DDL lists them. */
+    public String definitions(boolean ofPartitions) {
         return columns.stream()
                 .filter(column -> column.partitions() == ofPartitions)
                 .map(column -> column.quoted() + " " + column.type())
