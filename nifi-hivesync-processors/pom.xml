@@ -95,6 +95,11 @@
       <version>2.5</version>
     </dependency>
     <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>5.4</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.nifi</groupId>
       <artifactId>nifi-mock</artifactId>
       <version>${nifi.version}</version>

@@ -1,6 +1,7 @@
 package io.hivesync.columns;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
 import io.hivesync.model.Names;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.util.Digests;
@@ -64,6 +65,20 @@ public enum ColumnNaming {
 
     /** Returns a name for each of the table's columns, no two of which Hive takes for equal. */
     public List<String> namesOf(TableDefinition table) {
+        List<String> names = spell(table);
+        if (!table.columns().contains(ShardColumns.SOURCE)) {
+            return names;
+        }
+        // In a table of shards, the source's columns have their plain names already, so any that looks like HiveSync's
+        // own is so.
+        return Streams.zip(
+                        table.columns().stream(),
+                        names.stream(),
+                        (column, name) -> column.name().startsWith(Names.OWN_PREFIX) ? column.name() : name)
+                .toList();
+    }
+
+    private List<String> spell(TableDefinition table) {
         Set<String> reserved = new HashSet<>(VIRTUAL_COLUMNS);
         table.placement().partitions().forEach(partition -> reserved.add(partition.name()));
         List<String> plain = Names.ofColumns(table, ColumnNaming::plain, reserved);

@@ -20,7 +20,7 @@ import java.util.TreeSet;
  * @param keys the columns that were in a key, and then were not
  */
 public record PastColumns(Map<String, Set<String>> renamed, Set<String> keys) {
-    static final PastColumns NONE = new PastColumns(Map.of(), Set.of());
+    public static final PastColumns NONE = new PastColumns(Map.of(), Set.of());
 
     /** Adds a generation's shapes, oldest first, and takes the first shape of the generation that follows. */
     PastColumns with(List<TableDefinition> shapes, TableDefinition next) {

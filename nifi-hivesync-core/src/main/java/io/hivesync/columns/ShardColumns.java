@@ -3,6 +3,7 @@ package io.hivesync.columns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveTimes;
@@ -53,11 +54,21 @@ public final class ShardColumns {
         return next.build();
     }
 
+    /** Returns the names by which a shape's columns are matched. One that was read from the table has them already. */
+    static List<String> namesOf(TableDefinition shape) {
+        return shape.columns().contains(SOURCE)
+                ? Lists.transform(shape.columns(), Column::name)
+                : ColumnNaming.PLAIN.namesOf(shape);
+    }
+
     private void add(TableDefinition shard) {
         Map<Integer, Integer> ids = new HashMap<>();
-        Iterator<String> names = ColumnNaming.PLAIN.namesOf(shard).iterator();
+        Iterator<String> names = namesOf(shard).iterator();
         for (Column column : shard.columns()) {
             String name = names.next();
+            if (column.equals(SOURCE)) {
+                continue;
+            }
             Column known = byName.get(name);
             Column merged = known == null
                     ? retyped(nextId(), name, column, column)

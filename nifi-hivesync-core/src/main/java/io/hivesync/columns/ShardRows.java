@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the rows of one shard, in one of its shapes, to the shape of the table that holds all shards. */
-final class ShardRows {
+public final class ShardRows {
     private static final int ABSENT = -1;
 
     private final TableDefinition shard;
@@ -23,11 +23,11 @@ final class ShardRows {
     private final ZoneId zone;
     private final int[] places;
 
-    ShardRows(TableDefinition shard, TableDefinition table, ZoneId zone) {
+    public ShardRows(TableDefinition shard, TableDefinition table, ZoneId zone) {
         this.shard = shard;
         this.table = table;
         this.zone = zone;
-        List<String> names = ColumnNaming.PLAIN.namesOf(shard);
+        List<String> names = ShardColumns.namesOf(shard);
         this.places = table.columns().stream()
                 .mapToInt(column -> names.indexOf(column.name()))
                 .toArray();
@@ -51,6 +51,16 @@ final class ShardRows {
                             || Objects.equals(
                                     initial == null ? null : shared.type().print(initial), shared.initial());
                 });
+    }
+
+    /** Returns whether the shard has the table's column at this index. */
+    public boolean has(int place) {
+        return places[place] != ABSENT;
+    }
+
+    /** Returns the value of each of the table's columns. */
+    public @Nullable Object[] valuesOf(Row row, String origin) {
+        return new Values(row, origin).toArray();
     }
 
     MergePlan.Shaped convert(MergePlan.Shaped shaped, String origin) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param part null unless these are only the changes of one operation, and the others travel apart
  * @param lastWith for a change log, the number of the last earlier batch that had each operation
  * @param tally of its changes
- * @param cut null if the batch applies as soon as it arrives
+ * @param cut null if the table is not shown only as of a cut
  * @param cascades what foreign keys have done between its changes. Each part has all of them.
  */
 public record Batch(
@@ -65,6 +65,11 @@ public record Batch(
 
     public Batch with(List<Cascade> others) {
         return new Batch(table, naming, definition, coverage, changes, part, lastWith, tally, cut, others);
+    }
+
+    /** Returns whether it applies only after the batches before it. Any other applies as soon as it arrives. */
+    public boolean waitsItsTurn() {
+        return cut != null || table.target().keepsPast();
     }
 
     public Set<Operation> operations() {

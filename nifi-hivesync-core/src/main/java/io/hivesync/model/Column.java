@@ -1,6 +1,7 @@
 package io.hivesync.model;
 
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,10 @@ public record Column(
         return new Column(other, name, type, precision, scale, comment, initial);
     }
 
+    public Column named(String other) {
+        return new Column(id, other, type, precision, scale, comment, initial);
+    }
+
     public @Nullable Object initialValue() {
         return initial == null ? null : type.parse(initial);
     }
@@ -45,6 +50,18 @@ public record Column(
         }
         boolean sameForm = precision <= LONGEST_DECIMAL || (other.precision > LONGEST_DECIMAL && scale == other.scale);
         return sameForm && scale >= other.scale && wholeDigits() >= other.wholeDigits();
+    }
+
+    /** Compares two of its values, which may be of a narrower type or have more zeros at the end of a fraction. */
+    public boolean areSame(@Nullable Object one, @Nullable Object other) {
+        if (Objects.deepEquals(one, other) || one == null || other == null) {
+            return Objects.deepEquals(one, other);
+        }
+        return switch (type) {
+            case TINYINT, SMALLINT, INT, BIGINT, DECIMAL, DATETIME, TIMESTAMP ->
+                RowKey.withoutEndZeros(one.toString()).equals(RowKey.withoutEndZeros(other.toString()));
+            case BOOLEAN, FLOAT, DOUBLE, TEXT, BINARY, DATE -> false;
+        };
     }
 
     public boolean holdsIntegers() {

@@ -1,12 +1,14 @@
 package io.hivesync.model;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hivesync.util.Json;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a change log says of a change, beside its row.
@@ -64,9 +66,30 @@ public record LogEntry(Kind kind, long time, String old, String oldKey) {
         if (old.isEmpty()) {
             return old;
         }
+        ObjectNode values = parse(old);
+        return values.properties().removeIf(value -> columns.test(value.getKey())) ? values.toString() : old;
+    }
+
+    /** Returns the row as it was before the change, given the one that is logged. */
+    public Row before(TableDefinition shape, Row logged) {
+        if (old.isEmpty()) {
+            return logged;
+        }
+        JsonNode changed = parse(old);
+        @Nullable Object[] values = logged.values().toArray();
+        for (int place = 0; place < values.length; place++) {
+            Column column = shape.columns().get(place);
+            JsonNode value = changed.get(column.name());
+            if (value != null) {
+                values[place] = value.isNull() ? null : column.type().parse(value.asText());
+            }
+        }
+        return Row.of(values);
+    }
+
+    private static ObjectNode parse(String old) {
         try {
-            ObjectNode values = Json.parse(old, ObjectNode.class);
-            return values.properties().removeIf(value -> columns.test(value.getKey())) ? values.toString() : old;
+            return Json.parse(old, ObjectNode.class);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

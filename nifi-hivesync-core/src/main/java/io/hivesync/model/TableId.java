@@ -29,7 +29,8 @@ public record TableId(String source, Naming first, Sequence created) {
 
     /** Returns the id as it is stored beside tombstones and progress. */
     public String key() {
-        return firstName().digest(source) + '-' + created;
+        // A table's history may begin at the same sequence as its mirror.
+        return firstName().digest(target().keepsPast() ? source + ' ' + target().mode() : source) + '-' + created;
     }
 
     /** Returns the sequence from which the generation with this {@link #key} exists. */

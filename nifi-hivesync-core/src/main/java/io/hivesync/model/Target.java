@@ -9,7 +9,9 @@ public sealed interface Target {
     enum Mode {
         MIRROR,
         ORC_LOG,
-        PARQUET_LOG
+        PARQUET_LOG,
+        SOFT_DELETES,
+        HISTORY
     }
 
     /** A mirror of one source table. Each generation gets a table of its own. */
@@ -24,11 +26,17 @@ public sealed interface Target {
     /** A change log. Until a sink has added its suffix, the name lacks that. */
     record Log(TableName table, Mode mode, boolean shards, boolean existing) implements Target {}
 
+    /** A mirror with soft deletes, or a history. It keeps the rows that its source tables have lost, and takes their batches in order. */
+    record Kept(TableName table, Mode mode, boolean shards) implements Target {}
+
     /** A target as the rules give it, and as it is stored. */
     record Flags(TableName table, Mode mode, boolean shards, boolean existing) {}
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static Target of(Flags flags) {
+        if (flags.mode == Mode.SOFT_DELETES || flags.mode == Mode.HISTORY) {
+            return new Kept(flags.table, flags.mode, flags.shards);
+        }
         if (flags.mode != Mode.MIRROR) {
             return new Log(flags.table, flags.mode, flags.shards, flags.existing);
         }
@@ -61,6 +69,20 @@ public sealed interface Target {
 
     default boolean keepsLog() {
         return this instanceof Log;
+    }
+
+    default boolean keepsPast() {
+        return this instanceof Kept;
+    }
+
+    /** Returns whether it needs every change, and each with its {@link LogEntry}. */
+    default boolean isLogged() {
+        return keepsLog() || keepsPast();
+    }
+
+    /** Returns whether it is a table that matches columns by name, and in which each row says which source table it is from. */
+    default boolean namesOrigins() {
+        return this instanceof Shards || keepsPast();
     }
 
     /** Returns whether each generation gets a table of its own. Any other target keeps its table while they come and go. */

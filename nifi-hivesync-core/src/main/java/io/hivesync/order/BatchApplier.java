@@ -56,6 +56,7 @@ public final class BatchApplier implements Applier {
     private final NameReconciler names;
     private final SharedTables shared;
 
+    private final KeptTables kept;
     private final CutGate gate;
     private final CascadeSteps cascades;
     private final CommitSteps commits;
@@ -80,13 +81,14 @@ public final class BatchApplier implements Applier {
         this.recorder = new ProgressRecorder(ledger, context.zones(), this::locate);
         this.names = new NameReconciler(catalog, cache, recorder);
         this.shared = new SharedTables(store, cache, repairs);
+        this.kept = new KeptTables(store, shared, cache, context);
         this.gaps = new GapWatch(context.gapPatience(), repairs);
         this.gate = new CutGate(store.held(), cache, context, unrecorded::add);
         this.cascades = new CascadeSteps(store, cache, context);
         this.commitsTogether = destination.commitsTogether();
         this.dayZone = destination.dayZone();
         this.laggards = new Laggards(ledger, cache, context.failurePatience());
-        this.commits = new CommitSteps(store, shared, cache, laggards, commitsTogether);
+        this.commits = new CommitSteps(store, shared, kept, cache, laggards, commitsTogether);
     }
 
     @Override
@@ -116,6 +118,8 @@ public final class BatchApplier implements Applier {
                     // A round that failed may have left its table or tombstones, and only the ledger leads the sweep to
                     // those.
                     unrecorded.add(cache.get(table));
+                } else if (kept.awaitsPredecessor(table, now)) {
+                    round.failures().put(table, StoreException.unfinished());
                 } else {
                     wanted.put(table, round.batchesOf(table));
                 }
@@ -248,7 +252,9 @@ public final class BatchApplier implements Applier {
                 } else if (generation.target().ownsTable()) {
                     createIfAbsent(generation, own.batches(), reached.values());
                 }
-                plans.put(generation, gate.planOf(generation, own));
+                if (!generation.target().keepsPast()) {
+                    plans.put(generation, gate.planOf(generation, own));
+                }
             }
         });
         for (Map.Entry<TableId, DueBatches> derived :
@@ -272,16 +278,18 @@ public final class BatchApplier implements Applier {
         }
         reached.keySet().removeAll(round.failures().keySet());
         reached.replaceAll((generation, progress) -> {
-            boolean truncated = requireNonNull(plans.get(generation)).truncated() != null;
-            return (truncated ? progress.afterPurge() : progress).combine(cache.get(generation));
+            // A table that keeps its past ends its rows along with its batches.
+            boolean purged = generation.target().keepsPast()
+                    || requireNonNull(plans.get(generation)).truncated() != null;
+            return (purged ? progress.afterPurge() : progress).combine(cache.get(generation));
         });
         purge(round, Map.copyOf(reached));
         repairWronglyWritten();
         reached.keySet().removeAll(round.failures().keySet());
         record(reached);
         seen.keySet()
-                .removeIf(table ->
-                        round.failures().containsKey(table) || !table.target().ownsTable());
+                .removeIf(table -> round.failures().containsKey(table)
+                        || !(table.target().ownsTable() || table.target().keepsPast()));
         return seen;
     }
 
@@ -301,7 +309,8 @@ public final class BatchApplier implements Applier {
                         progress.table(), progress.watermark().floor().previous()))
                 .toList());
         List<List<TableId>> due = round.tables().stream()
-                .filter(reached.keySet()::containsAll)
+                .filter(group -> reached.keySet().containsAll(group)
+                        && !group.get(0).target().keepsPast())
                 .filter(group -> !group.get(0).target().ownsTable() || ownPurge.test(reached.get(group.get(0))))
                 .toList();
         round.write("purge", due, group -> {

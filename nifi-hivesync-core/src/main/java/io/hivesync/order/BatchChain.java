@@ -2,6 +2,7 @@ package io.hivesync.order;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Cascade;
 import io.hivesync.model.Change;
@@ -68,7 +69,7 @@ public sealed class BatchChain permits LogChain {
                     copy,
                     copiedAfter,
                     Copied.NOTHING,
-                    naming.target().keepsLog() ? new LogNotes(0, Map.of()) : null);
+                    naming.target().isLogged() ? new LogNotes(0, Map.of(), 0) : null);
         }
     }
 
@@ -77,8 +78,12 @@ public sealed class BatchChain permits LogChain {
      *
      * @param copyTime the time of the copied rows, which must be the same when a chunk is read again
      * @param lastWith as in {@link Batch}
+     * @param latest for a history, the time that no later change goes below
      */
-    public record LogNotes(long copyTime, Map<Operation, Long> lastWith) {}
+    public record LogNotes(
+            long copyTime,
+            Map<Operation, Long> lastWith,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long latest) {}
 
     private final TableId id;
     private TableDefinition definition;
@@ -137,6 +142,11 @@ public sealed class BatchChain permits LogChain {
 
     public TableId id() {
         return id;
+    }
+
+    /** Returns where its changes go now. */
+    public Target target() {
+        return naming.target();
     }
 
     public TableDefinition definition() {
@@ -258,6 +268,11 @@ public sealed class BatchChain permits LogChain {
         return this;
     }
 
+    /** Notes that the table is being copied for its other targets, which meets a sink's request as far as this one can. */
+    public void passOverCopy(long lastNumber) {
+        copiedAfter = lastNumber;
+    }
+
     /** Begins to copy the same table into a new generation, which takes this one's place once it is whole. */
     public BatchChain copyAnew(Sequence transaction) {
         requireDrained();
@@ -340,7 +355,8 @@ public sealed class BatchChain permits LogChain {
         }
     }
 
-    void abandonCopy() {
+    /** Gives up the copy in progress, so that its rows never count as the whole table. */
+    public void abandonCopy() {
         copy = null;
     }
 
@@ -374,7 +390,7 @@ public sealed class BatchChain permits LogChain {
         due = true;
     }
 
-    private Change append(Change change) {
+    Change append(Change change) {
         pending.add(change);
         pendingBytes += change.heapBytes();
         due = true;

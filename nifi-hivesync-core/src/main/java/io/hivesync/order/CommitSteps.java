@@ -29,15 +29,22 @@ final class CommitSteps {
 
     private final MirrorStore store;
     private final SharedTables shared;
+    private final KeptTables kept;
     private final ProgressCache cache;
     private final Laggards laggards;
     private final boolean commitsTogether;
 
     CommitSteps(
-            MirrorStore store, SharedTables shared, ProgressCache cache, Laggards laggards, boolean commitsTogether) {
+            MirrorStore store,
+            SharedTables shared,
+            KeptTables kept,
+            ProgressCache cache,
+            Laggards laggards,
+            boolean commitsTogether) {
         this.laggards = laggards;
         this.store = store;
         this.shared = shared;
+        this.kept = kept;
         this.cache = cache;
         this.commitsTogether = commitsTogether;
     }
@@ -67,8 +74,8 @@ final class CommitSteps {
             commitSmall(round, commits, requireNonNull(atCut.get(false)), written);
         }
         List<List<TableId>> remaining = round.tables().stream()
-                .filter(group -> due.keySet().containsAll(group)
-                        && !group.stream().map(batches).allMatch(round::isWritten))
+                .map(group -> group.stream().filter(due::containsKey).toList())
+                .filter(group -> !group.stream().map(batches).allMatch(round::isWritten))
                 .toList();
         Set<TableId> overtaken = ConcurrentHashMap.newKeySet();
         round.write("commit", remaining, group -> {
@@ -77,6 +84,8 @@ final class CommitSteps {
                     overtaken.addAll(group);
                     return;
                 }
+            } else if (group.get(0).target().keepsPast()) {
+                kept.write(Maps.toMap(group, table -> requireNonNull(due.get(table))));
             } else {
                 shared.merge(valuesOf(group, reached), valuesOf(group, plans));
             }

@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The sink's side of the cuts: lets each table's batches through up to its newest cut, and holds those beyond. */
+/** The sink's side of the cuts: lets each table's batches through up to its newest cut, and holds those beyond. For a table that keeps its past, each batch is a cut. */
 final class CutGate {
     private final HeldBatches held;
     private final ProgressCache cache;
@@ -57,11 +57,11 @@ final class CutGate {
         List<Batch> early = new ArrayList<>();
         arrived.forEach((table, own) -> {
             Progress applied = cache.after(
-                    table, own.stream().filter(batch -> batch.cut() == null).toList());
+                    table, own.stream().filter(batch -> !batch.waitsItsTurn()).toList());
             long watermark = applied.watermark().number();
             // A repeat has no rows to write, but the round that it repeats may have left a rename undone.
             Map<Boolean, List<Batch>> free = own.stream()
-                    .collect(Collectors.partitioningBy(batch -> batch.cut() == null
+                    .collect(Collectors.partitioningBy(batch -> !batch.waitsItsTurn()
                             || batch.coverage().number()
                                     <= cache.get(table).watermark().number()));
             List<Batch> waiting = requireNonNull(free.get(false));

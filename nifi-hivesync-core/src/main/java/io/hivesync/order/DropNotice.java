@@ -19,8 +19,14 @@ public record DropNotice(TableId table, Naming naming, Coverage last) {
     }
 
     public Batch toBatch(long number, long sourceTime) {
-        Coverage coverage =
-                new Coverage(last.number(), number, last.settled(), last.floor(), Phase.DROPPED, sourceTime);
+        // A table that takes its batches in order would wait for ever for one that was lost before its drop.
+        Coverage coverage = new Coverage(
+                table.target().keepsPast() ? 0 : last.number(),
+                number,
+                last.settled(),
+                last.floor(),
+                Phase.DROPPED,
+                sourceTime);
         return new Batch(table, naming, TableDefinition.NONE, coverage, List.of());
     }
 }

@@ -1,7 +1,6 @@
 package io.hivesync.order;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
@@ -94,7 +93,8 @@ record DueBatches(List<Batch> batches, List<List<HeldBatches.Entry>> pieces, Lis
                     && (link.previous() <= watermark || reachable.containsKey(link.previous()))) {
                 Batch unsplit = parts.get(null);
                 reachable.put(link.number(), unsplit == null ? List.copyOf(parts.values()) : List.of(unsplit));
-                newestCut = requireNonNull(any.cut()).open() ? newestCut : link.number();
+                Cut cut = any.cut();
+                newestCut = cut != null && cut.open() ? newestCut : link.number();
             }
         }
         List<Batch> path = new ArrayList<>();
@@ -102,6 +102,15 @@ record DueBatches(List<Batch> batches, List<List<HeldBatches.Entry>> pieces, Lis
                 step != null;
                 step = reachable.get(step.get(0).coverage().previous())) {
             path.addAll(step);
+        }
+        Batch first = Iterables.getLast(path, null);
+        if (first != null
+                && first.table().target().keepsPast()
+                && first.coverage().previous() == 0) {
+            // Capture has given up a lost batch. Those that were held behind it are still part of the table's past.
+            Lists.reverse(List.copyOf(
+                            byNumber.headMap(first.coverage().number()).values()))
+                    .forEach(parts -> path.addAll(parts.values()));
         }
         return Lists.reverse(path);
     }

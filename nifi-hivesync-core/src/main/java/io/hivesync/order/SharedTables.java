@@ -42,7 +42,8 @@ record SharedTables(MirrorStore store, ProgressCache cache, RepairRequests repai
     private List<Progress> fedGenerationsOf(Target target) throws StoreException {
         cache.load();
         return cache.all().stream()
-                .filter(generation -> generation.target().equals(target) && cache.isFed(generation))
+                .filter(generation ->
+                        generation.target().equals(target) && generation.newestNumber() > 0 && cache.isFed(generation))
                 .toList();
     }
 

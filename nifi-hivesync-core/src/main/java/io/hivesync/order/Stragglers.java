@@ -75,7 +75,7 @@ public final class Stragglers {
             // The source table that has adopted it must not fail along with another one that aims at it.
             return List.of(target, generation.origin());
         }
-        return target instanceof Target.Shards ? target : generation;
+        return target.namesOrigins() ? target : generation;
     }
 
     /** Returns whether a step for its table is still running, so that its batches must wait. */

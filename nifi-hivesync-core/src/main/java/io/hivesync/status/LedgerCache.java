@@ -5,6 +5,7 @@ import com.google.common.collect.Multimaps;
 import io.hivesync.model.Naming;
 import io.hivesync.model.TableId;
 import io.hivesync.store.Ledger;
+import io.hivesync.store.LogScope;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
@@ -30,11 +31,20 @@ public final class LedgerCache {
         this.stale = new Alarm(clock);
     }
 
+    /** For a change log, it goes by the one with the usual suffix, and fails for good if the sinks have only others. */
     public synchronized boolean hasApplied(TableId generation, long batch) throws StoreException {
-        if (!hasSeenApplied(generation, batch) && stale.isDue()) {
+        TableId stored = generation.target().keepsLog() ? LogScope.USUAL.idOf(generation) : generation;
+        if (!hasSeenApplied(stored, batch) && stale.isDue()) {
             load();
         }
-        return hasSeenApplied(generation, batch);
+        if (generation.target().keepsLog()
+                && !progress.containsKey(stored)
+                && progress.keySet().stream()
+                        .anyMatch(other ->
+                                other.target().keepsLog() && other.key().equals(stored.key()))) {
+            throw StoreException.permanent("Its change log has another suffix than " + LogScope.USUAL.suffix() + ".");
+        }
+        return hasSeenApplied(stored, batch);
     }
 
     private boolean hasSeenApplied(TableId generation, long batch) {

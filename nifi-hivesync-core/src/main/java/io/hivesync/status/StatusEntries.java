@@ -199,7 +199,11 @@ public final class StatusEntries {
         values.put("hive_table", table.toString());
         values.put(
                 "kind",
-                target.keepsLog() ? "log" : target.existing() ? "existing" : target.shards() ? "shard" : "mirror");
+                switch (target.mode()) {
+                    case ORC_LOG, PARQUET_LOG -> "log";
+                    case HISTORY -> "history";
+                    case MIRROR, SOFT_DELETES -> target.existing() ? "existing" : target.shards() ? "shard" : "mirror";
+                });
         return values;
     }
 

@@ -16,4 +16,8 @@ public record ChildSearch(List<Integer> columns, Set<List<String>> values, boole
 
     /** The heap that whole rows may take. */
     public static final long MOST_BYTES = 128L << 20;
+
+    public static StoreException tooMany() {
+        return StoreException.permanent("They are too many to hold in memory.");
+    }
 }

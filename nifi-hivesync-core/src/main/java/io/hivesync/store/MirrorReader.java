@@ -1,6 +1,7 @@
 package io.hivesync.store;
 
 import io.hivesync.model.ColumnType;
+import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Reads a flow's mirrors, for verification and for the cascades of foreign keys. It changes nothing, and any thread may call
+ * Reads the present rows of a flow's tables, for verification and for the cascades of foreign keys. Those of a change log follow from its entries. It changes nothing, and any thread may call
  * it. Each call reads one committed state of a table. If the table is replaced or altered during a call, the call throws a
  * retryable exception and never answers from another table.
  */
@@ -41,6 +42,9 @@ public interface MirrorReader {
 
     /** Returns the keys of the child's rows whose value no row of the parent has exactly. A NULL refers to nothing. */
     List<String> orphans(End child, End parent, int most) throws StoreException;
+
+    /** Returns the whole rows that have these keys. It fails for good if they exceed a limit of {@link ChildSearch}. */
+    Map<String, Row> rows(End table, List<String> keys) throws StoreException;
 
     /** Ends the queries that are running, and makes later ones fail. It may block if a server hangs. */
     void cancel();

@@ -57,8 +57,10 @@ public interface MirrorStore {
 
     HeldBatches held();
 
-    /** Returns the table of a {@link Target.Shards} or a {@link Target.Adopted}. */
+    /** Returns the table of a target that is no {@link Target.Mirror} and no change log. */
     SharedTable shared(Target target);
+
+    KeptTable kept(Target target);
 
     /**
      * Takes one plan for each of some tables that exist. It may store ahead whatever readers cannot see, such as tombstones

@@ -39,6 +39,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import io.hivesync.store.ChildSearch;
 import io.hivesync.store.HeldBatches;
+import io.hivesync.store.KeptTable;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.MirrorCatalog;
@@ -71,7 +72,7 @@ final class HiveMirrorStore implements MirrorStore {
     private final ExistingMirror.Tools existingTools;
     private final ShardTable.Tools shardTools;
     private final Map<HiveName, SharedTable> existing = new ConcurrentHashMap<>();
-    private final Map<HiveName, SharedTable> shards = new ConcurrentHashMap<>();
+    private final Map<HiveName, KeptTable> shards = new ConcurrentHashMap<>();
 
     HiveMirrorStore(
             HiveSession hive,
@@ -124,10 +125,15 @@ final class HiveMirrorStore implements MirrorStore {
 
     @Override
     public SharedTable shared(Target target) {
-        return target instanceof Target.Shards
-                ? shards.computeIfAbsent(HiveName.of(target.table()), name -> new ShardTable(shardTools, name))
+        return target.namesOrigins()
+                ? kept(target)
                 : existing.computeIfAbsent(
                         HiveName.of(target.table()), name -> new ExistingMirror(existingTools, name));
+    }
+
+    @Override
+    public KeptTable kept(Target target) {
+        return shards.computeIfAbsent(HiveName.of(target.table()), name -> new ShardTable(shardTools, name));
     }
 
     @Override

@@ -36,7 +36,7 @@ final class ChangeFields {
     private final List<String> columnNames;
 
     ChangeFields(TableId id, TableDefinition table) {
-        this.forLog = id.target().keepsLog();
+        this.forLog = id.target().isLogged();
         this.table = table;
         // A Record Writer may convert to Avro, which allows only letters, digits and _ in a name, and no digit first.
         this.columnNames = Names.ofColumns(table, name -> Names.ascii(name).replaceFirst("^\\d", "_$0"), Set.of());

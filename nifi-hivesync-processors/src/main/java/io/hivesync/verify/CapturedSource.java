@@ -69,7 +69,8 @@ final class CapturedSource implements AutoCloseable {
     }
 
     SourceRows rowsOf(VerifiedTable table, ZoneId zone) throws SQLException, CannotCompare {
-        return new SourceRows(server(), requireNonNull(charsets), table, zone);
+        return new SourceRows(
+                server(), requireNonNull(charsets), status().settings().rules(), table, zone);
     }
 
     /** Returns the tables that capture follows, and those that its patterns select. A capture of stock events has no mirrors, and gives none. */

@@ -3,6 +3,8 @@ package io.hivesync.verify;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import io.hivesync.model.Batch;
+import io.hivesync.model.Change;
+import io.hivesync.model.LogEntry;
 import io.hivesync.mysql.capture.state.CaptureLink;
 import java.time.ZoneId;
 import java.util.function.Consumer;
@@ -15,6 +17,7 @@ final class SentRows implements AutoCloseable {
     private final BloomFilter<CharSequence> sent = BloomFilter.create(Funnels.unencodedCharsFunnel(), 1_000_000, 1e-4);
     private final CaptureLink link;
     private volatile boolean cascaded;
+    private volatile boolean emptied;
     private final Consumer<Batch> watcher;
 
     SentRows(CaptureLink link, VerifiedTable table, ZoneId zone) {
@@ -22,7 +25,7 @@ final class SentRows implements AutoCloseable {
         this.watcher = batch -> {
             if (batch.table().equals(table.id())
                     && batch.definition().version() == table.definition().version()) {
-                batch.changes().forEach(change -> sent.put(table.identityOf(change.row(), zone)));
+                batch.changes().forEach(change -> add(change, table, zone));
                 if (!batch.cascades().isEmpty()) {
                     cascaded = true;
                 }
@@ -31,8 +34,18 @@ final class SentRows implements AutoCloseable {
         link.watch(watcher);
     }
 
+    private void add(Change change, VerifiedTable table, ZoneId zone) {
+        LogEntry entry = change.entry();
+        sent.put(table.identityOf(change.row(), zone));
+        if (entry != null && entry.kind().clears()) {
+            emptied = true;
+        } else if (entry != null) {
+            sent.put(entry.oldKey());
+        }
+    }
+
     boolean contains(String identity) {
-        return sent.mightContain(identity);
+        return emptied || sent.mightContain(identity);
     }
 
     /** Tells whether a cascade has been sent, whose rows only the sink knows. */

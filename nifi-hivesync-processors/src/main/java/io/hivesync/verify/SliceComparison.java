@@ -65,7 +65,8 @@ final class SliceComparison {
                 / (HEAP_PER_ROW + HEAP_PER_VALUE * table.definition().columns().size());
     }
 
-    Mismatches byChecksums(Slicer.Slice slice) throws SQLException, StoreException, InterruptedException {
+    Mismatches byChecksums(Slicer.Slice slice)
+            throws SQLException, StoreException, CannotCompare, InterruptedException {
         List<BucketGroup> groups = new ArrayList<>();
         long rows = divide(slice.scope(), slice.buckets(), 0, groups);
         budget.spend(rows);
@@ -76,7 +77,7 @@ final class SliceComparison {
 
     /** Adds the buckets that differ to the groups, and returns the source's row count. A bucket too large to fetch is divided again. */
     private long divide(RowScope scope, Buckets buckets, int level, List<BucketGroup> groups)
-            throws SQLException, StoreException, InterruptedException {
+            throws SQLException, StoreException, CannotCompare, InterruptedException {
         Future<Map<OptionalLong, Checksum>> asked = AbandonableCalls.start(() -> mirror.checksums(scope, buckets));
         Map<Long, Checksum> onSource = source.checksums(scope, buckets);
         Map<OptionalLong, Checksum> inMirror = answerOf(asked);

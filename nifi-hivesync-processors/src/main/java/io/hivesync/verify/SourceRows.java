@@ -3,14 +3,18 @@ package io.hivesync.verify;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import io.hivesync.model.Row;
 import io.hivesync.model.TableName;
+import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.DdlWatch;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.copy.KeyedRows;
+import io.hivesync.mysql.rules.Projection;
 import io.hivesync.mysql.value.Charsets;
 import io.hivesync.store.Buckets;
 import io.hivesync.store.Checksum;
+import io.hivesync.store.RowChecksums;
 import io.hivesync.store.RowScope;
 import io.hivesync.store.ValueText;
 import java.math.BigInteger;
@@ -20,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Counts, checksums and reads one table on the source. It is the counterpart of the seam's {@code MirrorRows}. */
 final class SourceRows {
@@ -27,15 +33,22 @@ final class SourceRows {
     private final VerifiedTable compared;
     private final KeyedRows rows;
     private final ZoneId zone;
-    private final String table;
+    private final boolean masks;
 
-    SourceRows(SourceServer server, Charsets charsets, VerifiedTable compared, ZoneId zone) throws SQLException {
+    SourceRows(SourceServer server, Charsets charsets, TableRules rules, VerifiedTable compared, ZoneId zone)
+            throws SQLException {
         this.server = server;
         this.compared = compared;
         this.rows = new KeyedRows(
-                compared.name(), compared.shape(), compared.generation().selection(), charsets);
+                compared.name(),
+                new Projection(
+                        rules,
+                        compared.name(),
+                        compared.shape(),
+                        compared.generation().selection()),
+                charsets);
         this.zone = zone;
-        this.table = Sql.quote(compared.name());
+        this.masks = !compared.generation().selection().masks().isEmpty();
     }
 
     private String column(int place) {
@@ -55,7 +68,11 @@ final class SourceRows {
     private String condition(RowScope.InBuckets some) {
         List<Long> numbers = some.numbers();
         if (!(some.buckets() instanceof Buckets.ByRange range)) {
-            return numbers.stream().map(String::valueOf).collect(joining(",", bucket(some.buckets()) + " IN (", ")"));
+            return masks
+                    ? "TRUE"
+                    : numbers.stream()
+                            .map(String::valueOf)
+                            .collect(joining(",", bucket(some.buckets()) + " IN (", ")"));
         }
         // Adjacent buckets are joined into ranges, which the source reads by its index.
         StringJoiner ranges = new StringJoiner(" OR ", "(", ")");
@@ -100,7 +117,7 @@ final class SourceRows {
 
     /** Counts the rows, but stops at one more than {@code most}. */
     long count(RowScope scope, long most) throws SQLException {
-        return number("SELECT COUNT(*) FROM (SELECT 1 FROM " + table + " WHERE " + condition(scope) + " LIMIT "
+        return number("SELECT COUNT(*) FROM (SELECT 1" + rows.from(condition(scope)) + " LIMIT "
                         + Long.toUnsignedString(most + 1) + ") t")
                 .orElseThrow()
                 .longValue();
@@ -108,12 +125,11 @@ final class SourceRows {
 
     /** Returns the column's value in the row that comes after {@code offset} others in the column's order. */
     Optional<BigInteger> keyAt(int place, RowScope scope, long offset) throws SQLException {
-        return number("SELECT " + column(place) + " FROM " + table + " WHERE " + condition(scope)
-                + " ORDER BY 1 LIMIT 1 OFFSET " + offset);
+        return number("SELECT " + column(place) + rows.from(condition(scope)) + " ORDER BY 1 LIMIT 1 OFFSET " + offset);
     }
 
     Optional<BigInteger> highest(int place) throws SQLException {
-        return number("SELECT " + column(place) + " FROM " + table + " ORDER BY 1 DESC LIMIT 1");
+        return number("SELECT " + column(place) + rows.from("") + " ORDER BY 1 DESC LIMIT 1");
     }
 
     private Optional<BigInteger> number(String sql) throws SQLException {
@@ -129,10 +145,17 @@ final class SourceRows {
         }
     }
 
-    Map<Long, Checksum> checksums(RowScope scope, Buckets buckets) throws SQLException {
+    /** The source has no Mask Key, so the rows of a table with masks are read and summed here. */
+    Map<Long, Checksum> checksums(RowScope scope, Buckets buckets) throws SQLException, CannotCompare {
+        if (masks) {
+            RowChecksums checksums = new RowChecksums(compared.definition(), zone);
+            each(scope, row -> checksums.add(row, buckets));
+            return checksums.sums().entrySet().stream()
+                    .collect(Collectors.toMap(sum -> sum.getKey().orElseThrow(), Map.Entry::getValue));
+        }
         String sql = "SELECT " + bucket(buckets) + ", COUNT(*), SUM(CAST(CONV(SUBSTR("
                 + digest(compared.definition().allColumns())
-                + ", 1, " + Checksum.DIGITS + "), 16, 10) AS SIGNED)) FROM " + table + " WHERE " + condition(scope)
+                + ", 1, " + Checksum.DIGITS + "), 16, 10) AS SIGNED))" + rows.from(condition(scope))
                 + " GROUP BY 1";
         return ImmutableMap.copyOf(query(
                 sql,
@@ -143,12 +166,18 @@ final class SourceRows {
 
     /** Reads the rows in the same way as a copy, so that a value which the source converts in its own way raises no alarm. */
     void read(RowScope scope, RowDiff diff) throws SQLException, CannotCompare {
+        each(scope, row -> diff.onSource(compared.identityOf(row, zone), compared.textOf(row, zone)));
+    }
+
+    private void each(RowScope scope, Consumer<Row> action) throws SQLException, CannotCompare {
+        RowChecksums buckets = new RowChecksums(compared.definition(), zone);
         DdlWatch watch = DdlWatch.start(server, compared.name());
         try (watch) {
-            rows.each(
-                    server.connection(),
-                    condition(scope),
-                    row -> diff.onSource(compared.identityOf(row, zone), compared.textOf(row, zone)));
+            rows.each(server.connection(), condition(scope), row -> {
+                if (!masks || buckets.isIn(scope, row)) {
+                    action.accept(row);
+                }
+            });
         } catch (SQLException e) {
             throw watch.explain(e);
         } catch (IllegalArgumentException e) {

@@ -49,7 +49,9 @@ record VerifiedTable(
 
     /** Returns the index of the key's first column if that is an integer. The source can then read ranges of it by the key's index. */
     OptionalInt rangeColumn() {
-        Integer place = shape.hasKey() && shape.keyColumns().get(0).type().integerBits() > 0
+        Integer place = shape.hasKey()
+                        && shape.keyColumns().get(0).type().integerBits() > 0
+                        && !generation.selection().masksAnyOf(shape.keyIds().subList(0, 1))
                 ? definition.places().get(shape.keyColumns().get(0).id())
                 : null;
         return place == null ? OptionalInt.empty() : OptionalInt.of(place);

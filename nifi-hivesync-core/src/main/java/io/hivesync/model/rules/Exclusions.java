@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,14 +64,14 @@ public record Exclusions(Rules rules, Set<List<Entry>> earlier, Map<String, Sent
         }
 
         public static Rules of(String source, Tables captured, TableRules rules) {
-            return new Rules(source, captured, entriesOf(rules, Rule::exclude), entriesOf(rules, Rule::include));
+            return new Rules(source, captured, entriesOf(rules, Setting.EXCLUDE), entriesOf(rules, Setting.INCLUDE));
         }
 
-        private static List<Entry> entriesOf(TableRules rules, Function<Rule, @Nullable List<String>> columns) {
+        private static List<Entry> entriesOf(TableRules rules, Setting<List<String>> columns) {
             return rules.rules().stream()
                     .map(rule -> new Entry(
                             Tables.of(rule.database(), rule.table()),
-                            Objects.requireNonNullElse(columns.apply(rule), List.of())))
+                            rule.get(columns).orElse(List.of())))
                     .filter(entry -> !entry.columns().isEmpty())
                     .toList();
         }

@@ -1,40 +1,64 @@
 package io.hivesync.model.rules;
 
 import io.hivesync.model.TableName;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry of the table rules. A setting that it does not give is null.
+ * One entry of the table rules.
  *
  * @param line where it begins
  */
-public record Rule(
-        int line,
-        Pattern database,
-        Pattern table,
-        @Nullable String targetDatabase,
-        @Nullable String targetTable,
-        @Nullable List<String> key,
-        @Nullable List<String> exclude,
-        @Nullable List<String> include,
-        @Nullable List<PartitionRule> partitions,
-        @Nullable Integer buckets,
-        @Nullable Boolean shards,
-        @Nullable Boolean log,
-        @Nullable Boolean parquet,
-        @Nullable Boolean existing,
-        @Nullable Boolean copy) {
+public record Rule(int line, Pattern database, Pattern table, Map<Setting<?>, Object> settings) {
+    /** The tables that a source table can be kept in. */
+    public enum Mode {
+        MIRROR,
+        HISTORY,
+        CHANGE_LOG
+    }
+
     /** This matches the parts of a target's name that are taken from the source's name. */
     public static final Pattern PLACEHOLDER =
             Pattern.compile("(?i)\\$(?:\\{(database|table|[1-9])}|(database|table|[1-9]))");
 
     private static final Pattern ONE_NAME = Pattern.compile("[\\p{L}\\p{N}_ -]+");
+
+    /** Makes a rule that says nothing yet. */
+    public Rule(int line, Pattern database, Pattern table) {
+        this(line, database, table, Map.of());
+    }
+
+    /** A null value adds nothing. */
+    public <T> Rule with(Setting<T> setting, @Nullable T value) {
+        if (value == null) {
+            return this;
+        }
+        Map<Setting<?>, Object> all = new HashMap<>(settings);
+        all.put(setting, value);
+        return new Rule(line, database, table, all);
+    }
+
+    @SuppressWarnings("unchecked") // The method with gives each setting a value of its own type.
+    public <T> Optional<T> get(Setting<T> setting) {
+        return Optional.ofNullable((T) settings.get(setting));
+    }
+
+    public boolean says(Setting<Boolean> flag, boolean value) {
+        return get(flag).equals(Optional.of(value));
+    }
+
+    public boolean asksFor(Mode mode) {
+        return get(Setting.MODES).orElse(Set.of()).contains(mode);
+    }
 
     public boolean matches(TableName name) {
         return database.matcher(name.database()).matches()
@@ -42,27 +66,16 @@ public record Rule(
     }
 
     public Rule withPatterns(UnaryOperator<Pattern> change) {
-        return new Rule(
-                line,
-                change.apply(database),
-                change.apply(table),
-                targetDatabase,
-                targetTable,
-                key,
-                exclude,
-                include,
-                partitions,
-                buckets,
-                shards,
-                log,
-                parquet,
-                existing,
-                copy);
+        return new Rule(line, change.apply(database), change.apply(table), settings);
     }
 
-    /** Returns whether it has a say in which columns leave the source. */
-    public boolean selectsColumns() {
-        return exclude != null || include != null;
+    /** Returns whether it has a say in which columns leave the source as they are. */
+    public boolean protectsColumns() {
+        return Stream.of(Setting.EXCLUDE, Setting.INCLUDE, Setting.MASK).anyMatch(settings::containsKey);
+    }
+
+    public boolean coversAllTables() {
+        return database.pattern().equals(".*") && table.pattern().equals(".*");
     }
 
     /** Returns whether it spells a table's name out, and so must be right about its columns. */

@@ -9,7 +9,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.hivesync.columns.ColumnNaming;
 import io.hivesync.columns.Comments;
-import io.hivesync.columns.ShardColumns;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.SessionSettings;
@@ -171,10 +170,7 @@ public record MirrorLayout(
         Map<Integer, Slot> byId = new HashMap<>();
         OWN.forEach(slot -> byId.put(slot.id(), slot));
         Iterator<String> names = spelling.namesOf(table).iterator();
-        table.columns().forEach(column -> {
-            String name = names.next();
-            byId.put(column.id(), slot(column, column.equals(ShardColumns.SOURCE) ? column.name() : name));
-        });
+        table.columns().forEach(column -> byId.put(column.id(), slot(column, names.next())));
         for (Column column : dropped) {
             String name = DROPPED_PREFIX + spelling.partOfName(column.name()) + "_" + column.id();
             // No shape has a column with this id, so a late row brings no value for an emptied column.

@@ -54,7 +54,7 @@ public record Generations(List<TableId> all, @Nullable Sequence next) {
 
     private String link(String key, String sequence) {
         TableId any = all.get(0);
-        return any.target().shards()
+        return any.target().namesOrigins()
                 ? "SUBSTR(" + key + ", 1, " + RowKey.prefixOfShard(any).length() + ")"
                 : "SUBSTR(" + sequence + ", 1, " + EPOCH_LENGTH + ")";
     }

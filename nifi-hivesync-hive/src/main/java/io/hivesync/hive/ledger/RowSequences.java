@@ -26,7 +26,10 @@ public record RowSequences(String above, String below) {
 
     /** All sequences of one generation begin with its epoch and a dash. */
     public static RowSequences of(MirrorTable table) {
-        TableId generation = table.id();
+        return of(table.id());
+    }
+
+    public static RowSequences of(TableId generation) {
         String epoch = generation.created().toString().split("-", 2)[0];
         return generation.target().ownsTable() ? new RowSequences(epoch + '-', epoch + '.') : ANY;
     }

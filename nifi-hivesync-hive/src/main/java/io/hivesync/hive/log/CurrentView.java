@@ -16,6 +16,7 @@ import io.hivesync.model.Names;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,9 +27,16 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Builds the query that gives the source's present rows from a log, under the names and types that a mirror has. */
-record CurrentView(LogTable log, LogHistory history) {
+/** Builds the query that gives the source's present rows from a log, under the names and types that a mirror has.
+ *
+ * @param only null for the view. Otherwise it gives the rows of this generation, with their identities.
+ */
+record CurrentView(
+        LogTable log, LogHistory history, @Nullable TableId only) {
+    static final String SUFFIX = "_current";
+
     private static final String PLACE = HiveQl.identifier(Names.OWN_PREFIX + "place");
     // The subqueries give the log the alias l.
     private static final String SOURCE = OwnColumn.SOURCE.of("l");
@@ -62,6 +70,9 @@ record CurrentView(LogTable log, LogHistory history) {
         selected.add((rescuedAsStored ? OwnColumn.RESCUED.of("a") : FittedRow.rescuedMapOf(rescued)) + " "
                 + OwnColumn.RESCUED.quoted());
         Stream.of(OwnColumn.SEQ, OwnColumn.TIME, OwnColumn.SOURCE).forEach(own -> selected.add(own.of("a")));
+        if (only != null) {
+            selected.add(OwnColumn.KEY.of("a"));
+        }
         return "SELECT " + selected + " FROM " + added() + " a LEFT JOIN " + removed() + " r ON r.origin = "
                 + OwnColumn.SOURCE.of("a")
                 + " AND r.row_key = " + OwnColumn.KEY.of("a")
@@ -95,7 +106,11 @@ record CurrentView(LogTable log, LogHistory history) {
         String start = "COALESCE(MAX(IF(" + isAnyOf(LogEntry.Kind::clears) + ", concat(" + generation + ", " + SEQ
                 + "), NULL)), MIN(" + generation + "))";
         // Hive's strict mode refuses a query with no condition on a partition column.
-        String anyDay = "l." + CommitTimeColumn.DT.hiveName() + " <> ''";
+        String anyDay = "l." + CommitTimeColumn.DT.hiveName() + " <> ''"
+                + (only == null
+                        ? ""
+                        : " AND " + SOURCE + " = " + HiveQl.literal(only.origin()) + " AND " + generation + " = "
+                                + HiveQl.literal(only.created().toString()));
         return " FROM " + log.name().quoted() + " l JOIN (SELECT " + SOURCE + " origin, " + start + " since FROM "
                 + log.name().quoted() + " l WHERE " + anyDay + " GROUP BY " + SOURCE + ") f ON f.origin = " + SOURCE
                 + " AND substr(f.since, 1, " + SEQUENCE_LENGTH + ") = " + generation + " WHERE " + anyDay

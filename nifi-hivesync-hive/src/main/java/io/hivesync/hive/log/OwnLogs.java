@@ -256,7 +256,7 @@ final class OwnLogs {
     }
 
     private void show(LogId id, LogTable log, LogHistory stored, LogHistory history) throws StoreException {
-        HiveName view = log.nameOfCompanion("_current");
+        HiveName view = log.nameOfCompanion(CurrentView.SUFFIX);
         boolean present = hive.ddl().exists(view);
         if (present
                 && !view.equals(views.get(id))
@@ -265,8 +265,8 @@ final class OwnLogs {
                     + " is not this flow's. Rename that, and start this processor again.");
             return;
         }
-        String query = new CurrentView(log, history).query();
-        if (!present || stored.groups().isEmpty() || !query.equals(new CurrentView(log, stored).query())) {
+        String query = new CurrentView(log, history, null).query();
+        if (!present || stored.groups().isEmpty() || !query.equals(new CurrentView(log, stored, null).query())) {
             hive.write("CREATE OR REPLACE VIEW " + view.quoted() + " "
                     + HiveQl.properties(log.owner().toProperties()) + " AS " + query);
         }

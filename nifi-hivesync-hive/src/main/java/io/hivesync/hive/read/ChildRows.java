@@ -40,7 +40,7 @@ public record ChildRows(HiveSession hive, @Nullable Warehouse warehouse, Fallbac
                         && direct.get().filter(found -> !found.isEmpty()).isPresent())) {
             return direct.get();
         }
-        Optional<List<MergePlan.Shaped>> found = new ChildQuery(hive, table, rows, places).find(search);
+        Optional<List<MergePlan.Shaped>> found = new ChildQuery(hive, rows, places).find(search);
         table.requireUnchanged(hive);
         return found;
     }

@@ -2,20 +2,31 @@ package io.hivesync.hive.read;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.model.Cascade;
+import io.hivesync.model.Column;
+import io.hivesync.model.Row;
+import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.status.LedgerCache;
+import io.hivesync.store.ChildSearch;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.MirrorRows;
 import io.hivesync.store.StatusEntry;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads a flow's mirrors by HiveQL. */
 public final class HiveMirrorReader implements MirrorReader {
@@ -27,7 +38,7 @@ public final class HiveMirrorReader implements MirrorReader {
     public HiveMirrorReader(HiveSession hive, SinkSettings settings, LedgerCache ledger) {
         this.hive = hive;
         this.ledger = ledger;
-        this.finder = new MirrorFinder(hive, settings.flow(), settings.housekeeping(), ledger);
+        this.finder = new MirrorFinder(hive, settings, ledger);
     }
 
     @Override
@@ -67,7 +78,7 @@ public final class HiveMirrorReader implements MirrorReader {
         MirrorQueries parents = find(parent);
         List<String> keys = new ArrayList<>();
         String join = " c LEFT JOIN (SELECT " + parents.texts("t", parent.columns()) + " held FROM "
-                + parents.name().quoted() + " t WHERE "
+                + parents.from() + " t WHERE "
                 + parents.condition("t") + ") p ON " + children.texts("c", child.columns())
                 + " = p.held WHERE p.held IS NULL"
                 + child.columns().stream()
@@ -79,10 +90,31 @@ public final class HiveMirrorReader implements MirrorReader {
         return keys;
     }
 
+    @Override
+    public Map<String, Row> rows(End table, List<String> keys) throws StoreException {
+        MirrorQueries rows = find(table);
+        TableDefinition definition = table.definition();
+        Set<List<String>> values = keys.stream()
+                .map(key -> RowKey.parse(definition, key))
+                .map(row -> Cascade.textsOf(definition, definition.key(), row).stream()
+                        .map(Objects::requireNonNull)
+                        .toList())
+                .collect(Collectors.toSet());
+        ChildSearch search = new ChildSearch(Lists.transform(definition.keyColumns(), Column::id), values, true);
+        Map<String, Row> found = new HashMap<>();
+        new ChildQuery(hive, rows, definition.key())
+                .find(search)
+                .orElseThrow(ChildSearch::tooMany)
+                .forEach(row -> found.put(row.key(), row.change().row()));
+        rows.requireUnchanged(hive);
+        found.keySet().retainAll(new HashSet<>(keys));
+        return found;
+    }
+
     private void addKeys(MirrorQueries rows, List<String> keys, int most, String joinAndCondition)
             throws StoreException {
         if (keys.size() < most) {
-            hive.query("SELECT " + rows.key("c") + " FROM " + rows.name().quoted() + joinAndCondition + " AND "
+            hive.query("SELECT " + rows.key("c") + " FROM " + rows.from() + joinAndCondition + " AND "
                             + rows.condition("c") + " LIMIT " + (most - keys.size()))
                     .forEach(row -> rows.keyOf(row.get(0)).ifPresent(keys::add));
         }

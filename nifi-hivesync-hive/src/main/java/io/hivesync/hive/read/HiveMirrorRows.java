@@ -70,7 +70,7 @@ record HiveMirrorRows(HiveSession hive, MirrorQueries mirror) implements MirrorR
     }
 
     private String from(RowScope scope) {
-        return " FROM " + mirror.name().quoted() + " " + ALIAS + " WHERE " + mirror.condition(ALIAS) + " AND "
+        return " FROM " + mirror.from() + " " + ALIAS + " WHERE " + mirror.condition(ALIAS) + " AND "
                 + scope.toSql(this::condition);
     }
 

@@ -8,6 +8,8 @@ import io.hivesync.hive.adopt.Adoption;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.log.LoggedRows;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.model.Column;
@@ -26,17 +28,29 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the Hive table and the columns that hold a generation's rows. */
-record MirrorFinder(HiveSession hive, String flow, String housekeeping, LedgerCache ledger) {
+record MirrorFinder(HiveSession hive, SinkSettings settings, LedgerCache ledger) {
 
     /** Returns empty if Hive has no table with this generation's rows and this shape's columns. */
     Optional<MirrorQueries> find(TableId generation, TableDefinition definition) throws StoreException {
+        if (generation.target().keepsLog()) {
+            return LoggedRows.of(hive, settings, generation, definition)
+                    .map(log -> new MirrorQueries(
+                            log.name(),
+                            log.subquery(),
+                            generation,
+                            definition,
+                            log.columns(),
+                            log.zone(),
+                            true,
+                            Map.of()));
+        }
         if (!generation.target().ownsTable()) {
             HiveName name = HiveName.of(generation.target().table());
             if (!hive.ddl().exists(name)) {
                 return Optional.empty();
             }
             return generation.target().existing()
-                    ? adoptedRows(UserTable.describe(hive, name), flow, generation, definition)
+                    ? adoptedRows(UserTable.describe(hive, name), settings.flow(), generation, definition)
                     : MirrorTable.read(hive, name).flatMap(shards -> ofShard(shards, generation, definition));
         }
         Optional<MirrorTable> own = under(List.of(generation.first()), generation);
@@ -49,7 +63,7 @@ record MirrorFinder(HiveSession hive, String flow, String housekeeping, LedgerCa
     }
 
     private Optional<MirrorTable> under(List<Naming> names, TableId generation) throws StoreException {
-        for (HiveName name : HiveName.candidates(generation, names, housekeeping)) {
+        for (HiveName name : HiveName.candidates(generation, names, settings.housekeeping())) {
             Optional<MirrorTable> found = hive.ddl().exists(name) ? MirrorTable.read(hive, name) : Optional.empty();
             if (found.filter(one -> one.id().equals(generation)).isPresent()) {
                 return found;
@@ -79,7 +93,8 @@ record MirrorFinder(HiveSession hive, String flow, String housekeeping, LedgerCa
         Map<String, String> marks = Maps.filterKeys(table.properties(), key -> key.startsWith("hivesync."));
         return adoption.get()
                 .columnsFor(table, generation, definition)
-                .map(columns -> new MirrorQueries(table.name(), generation, definition, columns, zone, false, marks));
+                .map(columns -> new MirrorQueries(
+                        table.name(), table.name().quoted(), generation, definition, columns, zone, false, marks));
     }
 
     private static <T> Optional<MirrorQueries> rowsOf(
@@ -99,7 +114,14 @@ record MirrorFinder(HiveSession hive, String flow, String housekeeping, LedgerCa
         }
         ZoneId zone = table.owner().zone();
         boolean keyed = table.layout().hasKeyColumn();
-        return Optional.of(
-                new MirrorQueries(table.name(), generation, definition, places, zone, keyed, table.ownProperties()));
+        return Optional.of(new MirrorQueries(
+                table.name(),
+                table.name().quoted(),
+                generation,
+                definition,
+                places,
+                zone,
+                keyed,
+                table.ownProperties()));
     }
 }

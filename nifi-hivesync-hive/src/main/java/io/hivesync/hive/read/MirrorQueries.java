@@ -2,6 +2,7 @@ package io.hivesync.hive.read;
 
 import static java.util.stream.Collectors.joining;
 
+import io.hivesync.columns.KeptColumns;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.types.TableColumn;
@@ -12,6 +13,7 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.ValueText;
 import java.time.ZoneId;
@@ -22,13 +24,15 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the HiveQL that reads one generation's rows. Each expression takes the table's alias.
+ * Writes the HiveQL that reads one generation's present rows. Each expression takes the table's alias.
  *
+ * @param from the table, or a subquery of it
  * @param columns one for each of the definition's
  * @param marks the table's properties when it was found, by which a later look shows whether it is still the same
  */
 record MirrorQueries(
         HiveName name,
+        String from,
         TableId generation,
         TableDefinition definition,
         List<TableColumn> columns,
@@ -40,9 +44,11 @@ record MirrorQueries(
 
     /** Returns the condition that holds for this generation's rows. */
     String condition(String alias) {
-        return generation.target().shards()
-                ? own(alias, "source") + " = " + HiveQl.literal(generation.origin())
-                : "TRUE";
+        Target target = generation.target();
+        return (target.namesOrigins() ? own(alias, "source") + " = " + HiveQl.literal(generation.origin()) : "TRUE")
+                + (target.keepsPast()
+                        ? " AND " + alias + "." + HiveQl.identifier(KeptColumns.endOf(target)) + " IS NULL"
+                        : "");
     }
 
     String column(String alias, int place) {
@@ -135,7 +141,7 @@ record MirrorQueries(
     Optional<String> keyOf(String selected) {
         try {
             if (!selected.startsWith(BY_COLUMNS)) {
-                String prefix = generation.target().shards() ? RowKey.prefixOfShard(generation) : "";
+                String prefix = generation.target().namesOrigins() ? RowKey.prefixOfShard(generation) : "";
                 return Optional.of(selected)
                         .filter(text -> text.startsWith(prefix))
                         .map(text ->

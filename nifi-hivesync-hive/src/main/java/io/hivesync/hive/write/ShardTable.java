@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.columns.KeptColumns;
 import io.hivesync.columns.ShardColumns;
 import io.hivesync.columns.ShardPlans;
 import io.hivesync.hadoop.metastore.Ownership;
@@ -15,6 +16,7 @@ import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
 import io.hivesync.hive.ledger.RowSequences;
 import io.hivesync.hive.ledger.SinkSettings;
+import io.hivesync.hive.read.KeyQuery;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
 import io.hivesync.model.HiveName;
@@ -22,12 +24,14 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.model.Target;
 import io.hivesync.status.StatusEntries;
+import io.hivesync.store.KeptTable;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
-import io.hivesync.store.SharedTable;
 import io.hivesync.store.StoreException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,8 +41,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The one Hive table of some shards. All that a round has for it goes in one merge. */
-public final class ShardTable implements SharedTable {
+/** The one Hive table of some shards, or one that keeps its past. All that a round has for it goes in one merge. */
+public final class ShardTable implements KeptTable {
 
     /** The parts of the store that it works with. */
     public record Tools(HiveSession hive, SinkSettings settings, Reshaper reshaper, RowPath path, Ledger ledger) {}
@@ -133,6 +137,7 @@ public final class ShardTable implements SharedTable {
     /** Returns the columns of each key that these shards have. */
     private static Set<List<MirrorLayout.Slot>> keysOf(List<MergePlan> plans, MirrorLayout layout) {
         return ShardPlans.shapesOf(plans).stream()
+                .filter(shape -> !shape.columns().contains(ShardColumns.SOURCE))
                 .map(shape -> shape.key().stream()
                         .map(ColumnNaming.PLAIN.namesOf(shape)::get)
                         .map(layout::slotOfShards)
@@ -163,6 +168,57 @@ public final class ShardTable implements SharedTable {
                     table.layout().writeSettings());
             table.requireWritten(hive);
         });
+    }
+
+    @Override
+    public TableDefinition definition() throws StoreException {
+        return ask(table -> table.layout().table());
+    }
+
+    @Override
+    public List<MergePlan.Shaped> read(Set<String> keys) throws StoreException {
+        return ask(table -> new KeyQuery(hive, table).find(keys));
+    }
+
+    @Override
+    public boolean hasRowsBefore(TableId generation, Sequence floor) throws StoreException {
+        return ask(table -> !hive.query(
+                        "SELECT 1 FROM " + name.quoted() + " WHERE " + isBefore(generation, floor) + " LIMIT 1")
+                .isEmpty());
+    }
+
+    @Override
+    public void endRowsBefore(TableId generation, Sequence floor, String time) throws StoreException {
+        String end = HiveQl.identifier(KeptColumns.endOf(generation.target()));
+        String from = HiveQl.identifier(KeptColumns.VALID_FROM);
+        String at = HiveQl.cast(HiveQl.literal(time), "TIMESTAMP");
+        String ended = generation.target().mode() == Target.Mode.HISTORY
+                ? "IF(" + from + " > " + at + ", " + from + ", " + at + ")"
+                : at;
+        onTable(table -> {
+            new WriteFence(hive, settings.housekeeping())
+                    .drain(name, table.layout().hasPartitions());
+            table.write(
+                    hive,
+                    "UPDATE " + name.quoted() + " SET " + end + " = " + ended + ", "
+                            + HiveQl.identifier(MirrorLayout.SEQUENCE) + " = " + HiveQl.literal(floor.toString())
+                            + " WHERE " + end + " IS NULL AND " + isBefore(generation, floor));
+        });
+    }
+
+    private static String isBefore(TableId generation, Sequence floor) {
+        return HiveQl.identifier(MirrorLayout.KEY) + " LIKE " + HiveQl.literal(RowKey.prefixOfShard(generation) + "%")
+                + " AND " + HiveQl.identifier(MirrorLayout.SEQUENCE) + " < " + HiveQl.literal(floor.toString());
+    }
+
+    private interface Question<T> {
+        T of(MirrorTable table) throws StoreException;
+    }
+
+    private <T> T ask(Question<T> question) throws StoreException {
+        List<T> answer = new ArrayList<>();
+        onTable(table -> answer.add(question.of(table)));
+        return answer.get(0);
     }
 
     @Override

@@ -6,10 +6,12 @@ import io.hivesync.nifi.HiveConnectionPool;
 import io.hivesync.nifi.HiveDirectWriteService;
 import io.hivesync.nifi.HiveSyncCoordinator;
 import io.hivesync.nifi.PutHiveChanges;
+import io.hivesync.nifi.hudi.HudiDestination;
 import io.hivesync.nifi.lake.IcebergDestination;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.host.TableFormat;
 import io.hivesync.sandbox.mysql.MySqlServer;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -80,8 +82,7 @@ public final class MockFlow implements AutoCloseable {
         sink.setProperty("Minimum Merge Interval", "0 sec");
     }
 
-    private static void attach(
-            TestRunner runner, String property, ControllerService service, Map<String, String> settings)
+    static void attach(TestRunner runner, String property, ControllerService service, Map<String, String> settings)
             throws InitializationException {
         runner.addControllerService(property, service, settings);
         runner.enableControllerService(service);
@@ -113,14 +114,22 @@ public final class MockFlow implements AutoCloseable {
 
     /** Has a flow on the SQL path write to Iceberg instead, and delete old files at once. */
     public void intoIceberg() throws IOException, InitializationException {
+        into(TableFormat.ICEBERG);
+    }
+
+    void into(TableFormat lake) throws IOException, InitializationException {
         sink.removeProperty("Hive Database Connection Pooling Service");
-        for (TestRunner runner : List.of(capture.runner, sink)) {
-            attach(
-                    runner,
-                    "Destination",
-                    new IcebergDestination(),
-                    Map.of("Catalog URI", hive.metastoreUri(), "File Retention", "0 sec"));
-        }
+        attachLake(capture.runner, lake);
+        attachLake(sink, lake);
+    }
+
+    void attachLake(TestRunner runner, TableFormat lake) throws IOException, InitializationException {
+        boolean iceberg = lake == TableFormat.ICEBERG;
+        attach(
+                runner,
+                "Destination",
+                iceberg ? new IcebergDestination() : new HudiDestination(),
+                Map.of(iceberg ? "Catalog URI" : "Metastore URI", hive.metastoreUri(), "File Retention", "0 sec"));
     }
 
     /** Restarts capture with another value. */

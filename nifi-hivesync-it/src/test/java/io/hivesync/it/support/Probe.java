@@ -6,6 +6,7 @@ import io.hivesync.format.rules.RulesYaml;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Change;
 import io.hivesync.model.SourceEvent;
+import io.hivesync.model.rules.MaskKey;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.SourceSettings;
 import io.hivesync.mysql.binlog.StartPoint;
@@ -52,6 +53,7 @@ public final class Probe implements AutoCloseable, CaptureHost {
     public CaptureLink link = new CaptureLink(Optional.empty());
     public long stateBytes = 1 << 20;
     public String tables = ".*";
+    public String maskKey = RuledFlow.MASK_KEY;
     public OnLostPosition onLostPosition = OnLostPosition.STOP;
 
     private final MySqlServer source;
@@ -120,7 +122,7 @@ public final class Probe implements AutoCloseable, CaptureHost {
     /** Stops, and has the next run go by these rules. */
     public void rules(String yaml) {
         close();
-        rules = new TableRules(RulesYaml.parse(yaml), "", "");
+        rules = new TableRules(RulesYaml.parse(yaml), "", "", MaskKey.of(maskKey), false);
     }
 
     public CaptureSettings settings() {

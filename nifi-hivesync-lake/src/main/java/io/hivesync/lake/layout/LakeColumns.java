@@ -1,9 +1,7 @@
 package io.hivesync.lake.layout;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Streams;
 import io.hivesync.columns.ColumnNaming;
-import io.hivesync.columns.ShardColumns;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Names;
@@ -30,11 +28,7 @@ public record LakeColumns(ColumnNaming naming) {
 
     /** Returns the name of each column, in the source's order. */
     public List<String> namesOf(TableDefinition definition) {
-        return Streams.zip(
-                        definition.columns().stream(),
-                        naming.namesOf(definition).stream(),
-                        (column, name) -> column.equals(ShardColumns.SOURCE) ? column.name() : name)
-                .toList();
+        return naming.namesOf(definition);
     }
 
     /** Returns the name that a source's column has unless another column has it first. */

@@ -93,7 +93,7 @@ public final class LakeValues {
         };
     }
 
-    static Object toSource(Column column, Object stored) {
+    public static Object toSource(Column column, Object stored) {
         return switch (column.type()) {
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE -> stored;
 

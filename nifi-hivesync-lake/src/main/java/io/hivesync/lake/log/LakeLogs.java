@@ -127,7 +127,7 @@ public final class LakeLogs implements LogStore {
     }
 
     /** If two source tables have one target, the later one gets a suffix. */
-    private HiveName nameOf(LogId id) throws StoreException {
+    HiveName nameOf(LogId id) throws StoreException {
         TableName target = id.target().table();
         HiveName plain = HiveName.of(target);
         HiveName suffixed = HiveName.of(

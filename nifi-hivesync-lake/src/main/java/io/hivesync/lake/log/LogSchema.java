@@ -4,16 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
+import io.hivesync.columns.ShardColumns;
 import io.hivesync.lake.layout.LakeColumns;
 import io.hivesync.lake.layout.LakeValues;
 import io.hivesync.lake.table.TableShape;
 import io.hivesync.lake.table.TableState;
+import io.hivesync.model.Change;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
+import io.hivesync.model.LogEntry;
 import io.hivesync.model.Names;
 import io.hivesync.model.Placement;
+import io.hivesync.model.Row;
+import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.model.TableId;
 import io.hivesync.store.LogRow;
+import io.hivesync.store.MergePlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,6 +29,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -181,6 +189,82 @@ public final class LogSchema {
         stored.setField(VERSION, row.shape().version());
         stored.setField(Names.RESCUED, rescued.isEmpty() ? null : rescued);
         return stored;
+    }
+
+    /**
+     * @param shapes those that the generation has had
+     * @param wanted indexes into the definition's columns
+     */
+    Decoder decoder(List<TableDefinition> shapes, TableDefinition definition, List<Integer> wanted) {
+        return new Decoder(shapes, definition, wanted);
+    }
+
+    /** Turns stored rows into changes in one definition. The columns that it does not read are NULL, and the entries have no time. */
+    final class Decoder {
+        private static final List<String> OWN =
+                List.of(SOURCE, LIFE, OP, Names.SEQUENCE, Names.KEY, OLD_KEY, VERSION, Names.RESCUED);
+
+        private final TableDefinition definition;
+        private final List<Integer> wanted;
+        private final List<String> read = new ArrayList<>(OWN);
+
+        /** By the version of a shape, this has where each column is, by its id. */
+        private final Map<Integer, Map<Integer, Move>> places = new HashMap<>();
+
+        private Decoder(List<TableDefinition> shapes, TableDefinition definition, List<Integer> wanted) {
+            this.definition = definition;
+            this.wanted = wanted;
+            Set<Integer> ids = wanted.stream()
+                    .map(place -> definition.columns().get(place).id())
+                    .collect(Collectors.toSet());
+            for (TableDefinition shape : shapes) {
+                Map<Integer, Move> byId = places.computeIfAbsent(shape.version(), any -> new HashMap<>());
+                Streams.forEachPair(shape.columns().stream(), movesOf(shape).stream(), (column, move) -> {
+                    if (ids.contains(column.id())) {
+                        if (!read.contains(move.name())) {
+                            read.add(move.name());
+                        }
+                        byId.put(column.id(), new Move(move.as(), move.name(), read.indexOf(move.name())));
+                    }
+                });
+            }
+        }
+
+        Schema projection() {
+            return new Schema(read.stream().map(schema.asStruct()::field).toList());
+        }
+
+        /** Returns nothing for a row of another generation. */
+        Optional<MergePlan.Shaped> decode(StructLike row, TableId generation) {
+            if (!text(row, SOURCE).equals(generation.origin())
+                    || !text(row, LIFE).equals(generation.created().toString())) {
+                return Optional.empty();
+            }
+            Map<Integer, Move> byId = places.getOrDefault(row.get(OWN.indexOf(VERSION), Integer.class), Map.of());
+            Map<?, ?> rescued = row.get(OWN.indexOf(Names.RESCUED), Map.class);
+            @Nullable Object[] values = new Object[definition.columns().size()];
+            for (int place : wanted) {
+                Column column = definition.columns().get(place);
+                Move move = byId.get(column.id());
+                Object stored = move == null ? null : row.get(move.position(), Object.class);
+                if (move == null) {
+                    values[place] = column.initialValue();
+                } else if (stored != null) {
+                    values[place] = ShardColumns.convertBack(LakeValues.toSource(move.as(), stored), move.as(), column);
+                } else if (rescued != null) {
+                    values[place] = rescued.get(move.name());
+                }
+            }
+            LogEntry entry = new LogEntry(LogEntry.Kind.ofLabel(text(row, OP)), 0, "", text(row, OLD_KEY));
+            return Optional.of(new MergePlan.Shaped(
+                    text(row, Names.KEY),
+                    definition,
+                    Change.logged(Sequence.parse(text(row, Names.SEQUENCE)), Row.of(values), entry)));
+        }
+
+        private static String text(StructLike row, String column) {
+            return Objects.toString(row.get(OWN.indexOf(column), Object.class), "");
+        }
     }
 
     private List<Move> movesOf(TableDefinition shape) {

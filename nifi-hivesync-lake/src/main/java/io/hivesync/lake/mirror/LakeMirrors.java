@@ -14,6 +14,7 @@ import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import io.hivesync.store.ChildSearch;
 import io.hivesync.store.HeldBatches;
+import io.hivesync.store.KeptTable;
 import io.hivesync.store.Ledger;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.MirrorCatalog;
@@ -60,10 +61,13 @@ public final class LakeMirrors implements MirrorStore {
 
     @Override
     public SharedTable shared(Target target) {
-        return target.existing()
-                ? new RefusedTable(flow, target)
-                : shards.computeIfAbsent(
-                        HiveName.of(target.table()), name -> new ShardTable(flow, directory, archive, name));
+        return target.existing() ? new RefusedTable(flow, target) : kept(target);
+    }
+
+    @Override
+    public KeptTable kept(Target target) {
+        return shards.computeIfAbsent(
+                HiveName.of(target.table()), name -> new ShardTable(flow, directory, archive, name));
     }
 
     @Override

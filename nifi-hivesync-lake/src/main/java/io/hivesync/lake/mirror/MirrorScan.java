@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Longs;
 import io.hivesync.lake.layout.LakeLayout;
 import io.hivesync.lake.layout.Mirror;
+import io.hivesync.lake.table.LakeScans;
 import io.hivesync.lake.table.RowFile;
 import io.hivesync.lake.table.TableState;
+import io.hivesync.lake.write.PresentRows;
 import io.hivesync.model.Cascade;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -67,6 +69,21 @@ public final class MirrorScan {
                 file.readLive(decoder.projection(), (row, position) -> visitor.accept(decoder.decode(row)));
             }
             return true;
+        });
+    }
+
+    /** Returns the whole rows that have these identities, in a table that stores those. */
+    List<MergePlan.Shaped> withKeys(Set<String> keys, LakeScans scans) throws StoreException {
+        LakeLayout.Decoder decoder = layout.decoder(definition().allColumns());
+        return mirror.table().calls().call("read " + mirror.name(), () -> {
+            List<MergePlan.Shaped> found = new ArrayList<>();
+            PresentRows.placesOf(table, layout, scans, keys)
+                    .forEach((file, positions) -> file.readAll(decoder.projection(), (row, position) -> {
+                        if (positions.get(position)) {
+                            found.add(decoder.decode(row));
+                        }
+                    }));
+            return found;
         });
     }
 

@@ -2,20 +2,25 @@ package io.hivesync.lake.mirror;
 
 import static java.util.stream.Collectors.joining;
 
+import io.hivesync.columns.KeptColumns;
 import io.hivesync.columns.ShardColumns;
 import io.hivesync.columns.ShardPlans;
 import io.hivesync.hadoop.metastore.Ownership;
 import io.hivesync.lake.layout.Mirror;
 import io.hivesync.lake.ledger.LakeFlow;
 import io.hivesync.lake.write.MirrorCommit;
+import io.hivesync.model.Change;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
+import io.hivesync.store.KeptTable;
 import io.hivesync.store.MergePlan;
-import io.hivesync.store.SharedTable;
+import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
 import java.time.ZoneId;
@@ -24,14 +29,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
-/** The one table of some shards. All that a round has for it goes in one commit. */
-final class ShardTable implements SharedTable {
+/** The one table of some shards, or one that keeps its past. All that a round has for it goes in one commit. */
+final class ShardTable implements KeptTable {
     private final LakeFlow flow;
     private final MirrorDirectory directory;
     private final Archive archive;
@@ -130,6 +136,52 @@ final class ShardTable implements SharedTable {
                 .collect(joining());
         HiveName aside = HiveName.ofDroppedShards(flow.housekeeping(), name, generations);
         archive.keepShards(require(), aside, mayBeBelow(dropped), isBelowFloor(dropped));
+    }
+
+    @Override
+    public TableDefinition definition() throws StoreException {
+        return require().state().definition();
+    }
+
+    @Override
+    public List<MergePlan.Shaped> read(Set<String> keys) throws StoreException {
+        return scan().withKeys(keys, flow.scans());
+    }
+
+    private MirrorScan scan() throws StoreException {
+        MirrorScan scan = MirrorScan.of(require());
+        if (!scan.definition().equals(definition())) {
+            known = null;
+            throw StoreException.retryable("Another writer has just changed the columns of " + name + ".");
+        }
+        return scan;
+    }
+
+    @Override
+    public boolean hasRowsBefore(TableId generation, Sequence floor) throws StoreException {
+        List<Purge> older = List.of(new Purge(Progress.none(generation), floor));
+        Predicate<MergePlan.Shaped> isOlder = isBelowFloor(older);
+        AtomicBoolean found = new AtomicBoolean();
+        scan().forEach(mayBeBelow(older), List.of(), row -> found.compareAndSet(false, isOlder.test(row)));
+        return found.get();
+    }
+
+    @Override
+    public void endRowsBefore(TableId generation, Sequence floor, String time) throws StoreException {
+        List<Purge> older = List.of(new Purge(Progress.none(generation), floor));
+        change(commit -> {
+            int from = KeptColumns.placeOf(KeptColumns.VALID_FROM, commit.definition());
+            int end = KeptColumns.placeOf(KeptColumns.endOf(generation.target()), commit.definition());
+            commit.update(
+                    mayBeBelow(older),
+                    List.of(end),
+                    isBelowFloor(older).and(row -> row.change().row().get(end) == null),
+                    row -> {
+                        @Nullable Object[] values = row.row().values().toArray();
+                        values[end] = KeptColumns.notBefore(time, from < 0 ? null : values[from]);
+                        return new Change(Operation.INSERT, floor, Row.of(values));
+                    });
+        });
     }
 
     private Mirror require() throws StoreException {

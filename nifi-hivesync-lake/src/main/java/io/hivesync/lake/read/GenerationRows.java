@@ -4,6 +4,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import io.hivesync.columns.ColumnNaming;
+import io.hivesync.columns.KeptColumns;
 import io.hivesync.columns.ShardColumns;
 import io.hivesync.lake.layout.Mirror;
 import io.hivesync.lake.mirror.MirrorScan;
@@ -20,29 +21,25 @@ import io.hivesync.store.Buckets;
 import io.hivesync.store.Checksum;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.MirrorRows;
+import io.hivesync.store.RowChecksums;
 import io.hivesync.store.RowScope;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.ValueText;
-import io.hivesync.util.Digests;
-import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
-/** A generation's rows in its own columns, whether it has a table to itself or is one of some shards. */
+/** A generation's present rows in its own columns, whether it has a table to itself or is one of some shards. */
 final class GenerationRows implements MirrorRows {
-    private static final int HEX = 16;
-    private static final int DIGEST_DIGITS = 64;
 
     private final Mirror mirror;
     private final TableId generation;
@@ -62,7 +59,7 @@ final class GenerationRows implements MirrorRows {
     static Optional<GenerationRows> of(Mirror mirror, TableId generation, TableDefinition definition) {
         TableDefinition stored = mirror.state().definition();
         List<Integer> places;
-        if (generation.target().shards()) {
+        if (generation.target().namesOrigins()) {
             List<String> names = Lists.transform(stored.columns(), Column::name);
             places = ColumnNaming.PLAIN.namesOf(definition).stream()
                     .map(names::indexOf)
@@ -92,7 +89,7 @@ final class GenerationRows implements MirrorRows {
     void forEach(RowScope scope, Collection<Integer> columns, Consumer<MergePlan.Shaped> visitor)
             throws StoreException {
         MirrorScan scan = scanNow();
-        String prefix = generation.target().shards() ? RowKey.prefixOfShard(generation) : "";
+        String prefix = generation.target().namesOrigins() ? RowKey.prefixOfShard(generation) : "";
         Expression candidates = prefix.isEmpty() ? Expressions.alwaysTrue() : Expressions.startsWith(Names.KEY, prefix);
         for (RowScope.Condition condition : scope.conditions()) {
             if (condition instanceof RowScope.Bound bound
@@ -107,17 +104,25 @@ final class GenerationRows implements MirrorRows {
                                 : Expressions.lessThanOrEqual(column, value));
             }
         }
-        scan.forEach(candidates, columns.stream().map(places::get).toList(), row -> {
-            if (row.key().startsWith(prefix)) {
-                Row own = inOwnColumns(row.change().row(), columns);
-                if (scope.conditions().stream().allMatch(condition -> meets(own, condition))) {
-                    visitor.accept(new MergePlan.Shaped(
-                            row.key().substring(prefix.length()),
-                            definition,
-                            new Change(Operation.INSERT, row.change().sequence(), own)));
-                }
-            }
-        });
+        List<Integer> ends = generation.target().keepsPast()
+                ? List.of(KeptColumns.placeOf(KeptColumns.endOf(generation.target()), stored))
+                : List.of();
+        RowChecksums buckets = new RowChecksums(definition, zone());
+        scan.forEach(
+                candidates,
+                Stream.concat(columns.stream().map(places::get), ends.stream()).toList(),
+                row -> {
+                    if (row.key().startsWith(prefix)
+                            && ends.stream().allMatch(end -> row.change().row().get(end) == null)) {
+                        Row own = inOwnColumns(row.change().row(), columns);
+                        if (buckets.isIn(scope, own)) {
+                            visitor.accept(new MergePlan.Shaped(
+                                    row.key().substring(prefix.length()),
+                                    definition,
+                                    new Change(Operation.INSERT, row.change().sequence(), own)));
+                        }
+                    }
+                });
     }
 
     private Row inOwnColumns(Row row, Collection<Integer> columns) {
@@ -132,64 +137,14 @@ final class GenerationRows implements MirrorRows {
         return Row.of(values);
     }
 
-    private boolean meets(Row row, RowScope.Condition condition) {
-        if (condition instanceof RowScope.Bound bound) {
-            Object value = row.get(bound.column());
-            if (value == null) {
-                return false;
-            }
-            int order = new BigDecimal(value.toString()).compareTo(new BigDecimal(bound.value()));
-            return switch (bound.comparison()) {
-                case BELOW -> order < 0;
-                case AT_MOST -> order <= 0;
-                case AT_LEAST -> order >= 0;
-            };
-        }
-        if (condition instanceof RowScope.InBuckets some) {
-            return bucketOf(row, some.buckets()).stream()
-                    .anyMatch(number -> Collections.binarySearch(some.numbers(), number) >= 0);
-        }
-        return bucketOf(row, ((RowScope.InNoBucket) condition).buckets()).isEmpty();
-    }
-
-    private OptionalLong bucketOf(Row row, Buckets buckets) {
-        if (buckets instanceof Buckets.ByRange range) {
-            Object value = row.get(range.column());
-            return value == null
-                    ? OptionalLong.empty()
-                    : OptionalLong.of(new BigDecimal(value.toString())
-                            .toBigInteger()
-                            .divide(range.width())
-                            .longValue());
-        }
-        Buckets.ByHash hash = (Buckets.ByHash) buckets;
-        return OptionalLong.of(
-                digitsOf(row, definition.identityColumns(), hash.offset(), Buckets.ByHash.DIGITS) % hash.count());
-    }
-
-    private long digitsOf(Row row, List<Integer> columns, int offset, int count) {
-        return Long.parseLong(
-                Digests.hex(ValueText.ofRow(definition, columns, row, zone()), DIGEST_DIGITS),
-                offset,
-                offset + count,
-                HEX);
-    }
-
     @Override
     public Map<OptionalLong, Checksum> checksums(RowScope scope, Buckets buckets) throws StoreException {
-        Map<OptionalLong, Checksum> sums = new HashMap<>();
-        List<Integer> all = definition.allColumns();
-        forEach(scope, all, shaped -> {
-            Row row = shaped.change().row();
-            OptionalLong bucket = bucketOf(row, buckets);
-            if (sums.size() <= 4 * Buckets.MOST || sums.containsKey(bucket)) {
-                sums.merge(
-                        bucket,
-                        new Checksum(1, digitsOf(row, all, 0, Checksum.DIGITS)),
-                        (one, other) -> new Checksum(one.rows() + other.rows(), one.sum() + other.sum()));
-            }
-        });
-        return sums;
+        RowChecksums checksums = new RowChecksums(definition, zone());
+        forEach(
+                scope,
+                definition.allColumns(),
+                shaped -> checksums.add(shaped.change().row(), buckets));
+        return checksums.sums();
     }
 
     @Override

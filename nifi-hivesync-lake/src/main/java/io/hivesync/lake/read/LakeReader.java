@@ -1,19 +1,24 @@
 package io.hivesync.lake.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
 import io.hivesync.columns.ShardPlans;
 import io.hivesync.lake.layout.Mirror;
 import io.hivesync.lake.ledger.LakeFlow;
+import io.hivesync.lake.log.LoggedRows;
 import io.hivesync.lake.mirror.MirrorSearch;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.HiveName;
+import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.status.LedgerCache;
+import io.hivesync.store.ChildSearch;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.MirrorReader;
 import io.hivesync.store.MirrorRows;
@@ -29,6 +34,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Reads a flow's mirrors from their files, with no query engine. */
 public record LakeReader(LakeFlow flow, LedgerCache ledger) implements MirrorReader {
@@ -47,7 +55,7 @@ public record LakeReader(LakeFlow flow, LedgerCache ledger) implements MirrorRea
     @Override
     public Optional<MirrorRows> find(TableId generation, TableDefinition definition) throws StoreException {
         return mirrorOf(generation)
-                .filter(mirror -> generation.target().shards()
+                .filter(mirror -> generation.target().namesOrigins()
                         || mirror.state().definition().version() == definition.version())
                 .flatMap(mirror -> GenerationRows.of(mirror, generation, definition));
     }
@@ -62,24 +70,49 @@ public record LakeReader(LakeFlow flow, LedgerCache ledger) implements MirrorRea
                         && mirror.owner().flow().equals(flow.name()));
     }
 
-    /** Visits each row that has no NULL in the foreign key, with its values there. */
-    private void forEach(End end, BiConsumer<MergePlan.Shaped, List<String>> visitor) throws StoreException {
-        GenerationRows rows = mirrorOf(end.generation())
+    /** Visits the rows that are wanted, with their identities, their sequences and these columns. */
+    private void forEach(
+            End end, List<Integer> columns, Predicate<MergePlan.Shaped> wanted, Consumer<MergePlan.Shaped> visitor)
+            throws StoreException {
+        Supplier<StoreException> missing =
+                () -> StoreException.permanent("No " + flow.format().label() + " table has the rows and columns of "
+                        + end.generation().firstName() + ".");
+        if (end.generation().target().keepsLog()) {
+            LoggedRows.of(flow, end.generation(), end.definition())
+                    .orElseThrow(missing)
+                    .forEach(columns, wanted, visitor);
+            return;
+        }
+        mirrorOf(end.generation())
                 .flatMap(mirror -> GenerationRows.of(mirror, end.generation(), end.definition()))
-                .orElseThrow(() ->
-                        StoreException.permanent("No " + flow.format().label() + " table has the rows and columns of "
-                                + end.generation().firstName() + "."));
-        rows.forEach(RowScope.ALL, end.columns(), row -> {
-            List<String> values = new ArrayList<>();
-            for (int column : end.columns()) {
-                Object value = row.change().row().get(column);
-                if (value == null || row.key().isEmpty()) {
-                    return;
-                }
-                values.add(end.definition().columns().get(column).type().print(value));
+                .orElseThrow(missing)
+                .forEach(RowScope.ALL, columns, row -> {
+                    if (wanted.test(row)) {
+                        visitor.accept(row);
+                    }
+                });
+    }
+
+    /** Visits each row that has no NULL in the foreign key and whose values there are wanted, with those values. */
+    private void forEach(End end, Predicate<List<String>> wanted, BiConsumer<MergePlan.Shaped, List<String>> visitor)
+            throws StoreException {
+        forEach(
+                end,
+                end.columns(),
+                row -> valuesOf(end, row).filter(wanted).isPresent(),
+                row -> visitor.accept(row, valuesOf(end, row).orElseThrow()));
+    }
+
+    private static Optional<List<String>> valuesOf(End end, MergePlan.Shaped row) {
+        List<String> values = new ArrayList<>();
+        for (int column : end.columns()) {
+            Object value = row.change().row().get(column);
+            if (value == null || row.key().isEmpty()) {
+                return Optional.empty();
             }
-            visitor.accept(row, exact(end, values));
-        });
+            values.add(end.definition().columns().get(column).type().print(value));
+        }
+        return Optional.of(exact(end, values));
     }
 
     /** A decimal or a time has one spelling, whatever its column's scale. */
@@ -110,12 +143,10 @@ public record LakeReader(LakeFlow flow, LedgerCache ledger) implements MirrorRea
         Map<List<String>, Sequence> wanted = new HashMap<>();
         values.forEach((value, sequence) -> wanted.merge(folded(child, exact(child, value)), sequence, Sequence::max));
         List<String> keys = new ArrayList<>();
-        forEach(child, (row, own) -> {
-            Sequence change = wanted.get(folded(child, own));
+        forEach(child, own -> wanted.containsKey(folded(child, own)), (row, own) -> {
+            Sequence change = requireNonNull(wanted.get(folded(child, own)));
             Sequence written = row.change().sequence();
-            if (change != null
-                    && keys.size() < most
-                    && (change.isAfter(written) || written.equals(written.ofCascades()))) {
+            if (keys.size() < most && (change.isAfter(written) || written.equals(written.ofCascades()))) {
                 keys.add(row.key());
             }
         });
@@ -127,23 +158,36 @@ public record LakeReader(LakeFlow flow, LedgerCache ledger) implements MirrorRea
     public List<String> orphans(End child, End parent, int most) throws StoreException {
         List<String> keys = new ArrayList<>();
         AtomicLong parents = new AtomicLong();
-        forEach(parent, (row, values) -> parents.incrementAndGet());
+        forEach(parent, any -> true, (row, values) -> parents.incrementAndGet());
         int passes = Math.toIntExact(parents.get() / PARENTS_PER_PASS + 1);
         for (int pass = 0; pass < passes && keys.size() < most; pass++) {
             int part = pass;
             Set<List<String>> held = new HashSet<>();
-            forEach(parent, (row, values) -> {
-                if (Math.floorMod(values.hashCode(), passes) == part) {
-                    held.add(values);
-                }
-            });
-            forEach(child, (row, values) -> {
-                if (Math.floorMod(values.hashCode(), passes) == part && keys.size() < most && !held.contains(values)) {
+            Predicate<List<String>> isOfPass = values -> Math.floorMod(values.hashCode(), passes) == part;
+            forEach(parent, isOfPass, (row, values) -> held.add(values));
+            forEach(child, isOfPass.and(values -> !held.contains(values)), (row, values) -> {
+                if (keys.size() < most) {
                     keys.add(row.key());
                 }
             });
         }
         return keys;
+    }
+
+    @Override
+    public Map<String, Row> rows(End table, List<String> keys) throws StoreException {
+        Set<String> wanted = new HashSet<>(keys);
+        Map<String, Row> rows = new HashMap<>();
+        AtomicLong bytes = new AtomicLong();
+        forEach(table, table.definition().allColumns(), row -> wanted.contains(row.key()), row -> {
+            if (bytes.addAndGet(row.change().heapBytes()) <= ChildSearch.MOST_BYTES) {
+                rows.put(row.key(), row.change().row());
+            }
+        });
+        if (bytes.get() > ChildSearch.MOST_BYTES) {
+            throw ChildSearch.tooMany();
+        }
+        return rows;
     }
 
     @Override

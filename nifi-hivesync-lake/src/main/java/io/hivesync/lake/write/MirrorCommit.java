@@ -12,6 +12,7 @@ import io.hivesync.lake.table.Removals;
 import io.hivesync.lake.table.RowFile;
 import io.hivesync.lake.table.TableDraft;
 import io.hivesync.lake.table.TableState;
+import io.hivesync.model.Change;
 import io.hivesync.model.Column;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
@@ -23,6 +24,7 @@ import io.hivesync.store.RowEdits;
 import io.hivesync.store.StoreException;
 import io.hivesync.store.Tombstone;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -32,6 +34,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -238,5 +241,37 @@ public final class MirrorCommit {
             });
         }
         draft.delete(removed);
+    }
+
+    /** Changes the rows that a test picks, which sees what that of {@link #delete} does. It writes anew each file that has one. */
+    public void update(
+            Expression candidates,
+            List<Integer> columns,
+            Predicate<MergePlan.Shaped> picked,
+            UnaryOperator<Change> change)
+            throws StoreException, IOException {
+        LakeLayout.Decoder some = layout.decoder(columns);
+        List<RowFile> files = new ArrayList<>();
+        for (RowFile file : draft.files(candidates)) {
+            AtomicBoolean found = new AtomicBoolean();
+            file.readLive(
+                    some.projection(), (row, position) -> found.compareAndSet(false, picked.test(some.decode(row))));
+            if (found.get()) {
+                files.add(file);
+            }
+        }
+        LakeLayout.Decoder whole = layout.decoder(definition().allColumns());
+        LakeEncoder encoder = layout.encoder();
+        if (!files.isEmpty()) {
+            draft.replace(
+                    files,
+                    rows -> files.forEach(file -> file.readLive(whole.projection(), (stored, position) -> {
+                        MergePlan.Shaped row = whole.decode(stored);
+                        rows.accept(encoder.encode(
+                                picked.test(row)
+                                        ? new MergePlan.Shaped(row.key(), row.definition(), change.apply(row.change()))
+                                        : row));
+                    })));
+        }
     }
 }

@@ -8,7 +8,10 @@ import io.hivesync.lake.layout.LakeValues;
 import io.hivesync.lake.table.LakeScans;
 import io.hivesync.lake.table.RowFile;
 import io.hivesync.lake.table.TableState;
+import io.hivesync.model.Change;
 import io.hivesync.model.Names;
+import io.hivesync.model.Operation;
+import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.RowEdits;
@@ -17,9 +20,12 @@ import io.hivesync.util.Shares;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -34,7 +40,7 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows that have the identities of some changes. It reads only the files whose bounds allow one of those, and each only once. */
-final class PresentRows {
+public final class PresentRows {
 
     /** @param lead the value of the first identity column */
     private record Wanted(MergePlan.Shaped row, Object lead) {}
@@ -70,6 +76,23 @@ final class PresentRows {
             present.search(rows);
         }
         return present.found;
+    }
+
+    /** Returns the positions in each file of the rows with these identities, in a table that stores those. */
+    public static Map<RowFile, BitSet> placesOf(TableState table, LakeLayout layout, LakeScans scans, Set<String> keys)
+            throws StoreException, IOException {
+        // No row is newer than this, so no sequence is read.
+        Change newest = new Change(Operation.DELETE, new Sequence(Long.MAX_VALUE, 0, 0), Row.of());
+        List<MergePlan.Shaped> rows = keys.stream()
+                .map(key -> new MergePlan.Shaped(key, layout.definition(), newest))
+                .toList();
+        Map<RowFile, BitSet> places = new HashMap<>();
+        find(table, layout, scans, rows).values().stream()
+                .flatMap(List::stream)
+                .map(RowEdits.Present::row)
+                .forEach(place -> places.computeIfAbsent(place.file(), any -> new BitSet())
+                        .set(place.position()));
+        return places;
     }
 
     private void search(List<MergePlan.Shaped> rows) throws StoreException, IOException {

@@ -3,7 +3,6 @@ package io.hivesync.mysql.capture;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.Stoppage;
 import io.hivesync.model.TableName;
-import io.hivesync.model.Target;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.binlog.Landmarks;
@@ -83,6 +82,7 @@ final class CaptureRun implements AutoCloseable {
 
     /** Brings the tables up to date with the settings, and stores this run's batch numbers before any batch has one. */
     void open() throws SQLException, InterruptedException {
+        run.tables.rules().requireSameMaskKey(run.tables.all());
         gaps.open();
         foldNames();
         // Without a copy, nothing else gives a table the shape to which DDL before its first row must be applied.
@@ -92,7 +92,7 @@ final class CaptureRun implements AutoCloseable {
             }
         }
         run.cursor.advanceSourceTime();
-        run.tables.all().forEach(table -> run.tables.rules().applyAgain(table, run.cursor.lastTransaction()));
+        run.tables.all().forEach(table -> run.tables.applyRules(table, run.cursor.lastTransaction()));
         List<TableName> unbound = run.tables.all().stream()
                 .filter(table -> table.followed() == null)
                 .map(TrackedTable::name)
@@ -105,8 +105,9 @@ final class CaptureRun implements AutoCloseable {
         // An existing Hive table or a change log starts at once, because a TRUNCATE may come before its first row
         // event.
         for (TrackedTable table : run.tables.all()) {
-            Target target = run.tables.rules().of(table.name()).target();
-            if (table.generation() == null && !table.wantsCopy() && (target.existing() || target.keepsLog())) {
+            boolean startsAtOnce = run.tables.rules().targetsOf(table.name()).stream()
+                    .anyMatch(target -> target.existing() || target.isLogged());
+            if (table.generation() == null && !table.wantsCopy() && startsAtOnce) {
                 changes.adopt(table, run.cursor.boundary());
             }
         }

@@ -20,23 +20,43 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table's rows, from row events and from SELECT. */
 public final class RowCodec {
     private final SourceTable table;
-    private final List<ValueCodec> codecs = new ArrayList<>();
+    private final List<ValueCodec> codecs;
     private final List<Integer> ambiguousKeyColumns;
     private final List<Integer> unread;
+    private final String filter;
 
     /** Queries select NULL in place of the columns whose ids are given as unread. */
     public RowCodec(SourceTable table, List<Integer> unread, Charsets charsets) throws SQLException {
-        this.unread = unread;
-        this.table = table;
-        this.ambiguousKeyColumns = table.ambiguousKeyColumns();
+        this(table, unread, new ArrayList<>(), "");
         for (SourceColumn column : table.columns()) {
             codecs.add(ValueCodec.of(column, charsets));
         }
+    }
+
+    private RowCodec(SourceTable table, List<Integer> unread, List<ValueCodec> codecs, String filter) {
+        this.table = table;
+        this.unread = unread;
+        this.codecs = codecs;
+        this.filter = filter;
+        this.ambiguousKeyColumns = table.ambiguousKeyColumns();
+    }
+
+    /** Returns a codec whose queries give only the rows that meet an SQL condition, or all if that is empty. */
+    public RowCodec where(String condition) {
+        return new RowCodec(table, unread, codecs, condition);
+    }
+
+    /** Returns the FROM and WHERE of a query of the rows that also meet this condition, which may be empty. */
+    public String from(TableName name, String condition) {
+        StringJoiner where = new StringJoiner(") AND (", " WHERE (", ")").setEmptyValue("");
+        Stream.of(filter, condition).filter(part -> !part.isEmpty()).forEach(where::add);
+        return " FROM " + Sql.quote(name) + where;
     }
 
     public SourceTable table() {
@@ -71,9 +91,9 @@ public final class RowCodec {
         return new Row(Arrays.asList(values), keyBytes(stored));
     }
 
-    /** Returns a query of the whole table. */
-    public String select(TableName name) {
-        StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + Sql.quote(name));
+    /** Returns a query of the rows that {@link #from} picks. */
+    public String select(TableName name, String condition) {
+        StringJoiner select = new StringJoiner(", ", "SELECT ", from(name, condition));
         for (int i = 0; i < codecs.size(); i++) {
             boolean skipped = unread.contains(table.columns().get(i).id());
             select.add(skipped ? "NULL" : codecs.get(i).select(quotedName(i)));

@@ -138,9 +138,9 @@ public final class CopySource implements AutoCloseable {
             throws SQLException, IOException {
         Long known = rowBytes.get(table);
         long limit = Math.min(throttle.stride(), known == null ? FIRST_LIMIT : budget / known + 1);
-        String clauses = (rest.isEmpty() ? "" : " WHERE " + rest) + " ORDER BY " + codec.keyOrder() + " LIMIT " + limit;
+        String query = codec.select(table, rest) + " ORDER BY " + codec.keyOrder() + " LIMIT " + limit;
         Chunk chunk;
-        try (SelectedRows rows = new SelectedRows(server.connection(), table, codec, clauses)) {
+        try (SelectedRows rows = new SelectedRows(server.connection(), codec, query)) {
             chunk = Chunk.read(rows, codec, budget);
         }
         if (chunk.last() && chunk.rows().size() < limit) {

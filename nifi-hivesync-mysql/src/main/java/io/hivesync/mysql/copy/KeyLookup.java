@@ -37,12 +37,18 @@ public final class KeyLookup {
         int longest = conditions.stream().mapToInt(String::length).max().orElse(1);
         int keys = Math.max(1, Math.min(KEYS_PER_QUERY, QUERY_LENGTH / longest));
         for (List<String> some : Lists.partition(conditions, keys)) {
-            try (SelectedRows rows =
-                    new SelectedRows(connection, table, codec, " WHERE " + String.join(" OR ", some))) {
-                for (byte[][] row = rows.next(); row != null; row = rows.next()) {
-                    if (!taker.test(codec.fromSelect(row))) {
-                        return false;
-                    }
+            if (!each(connection, codec, codec.select(table, String.join(" OR ", some)), taker)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean each(Connection connection, RowCodec codec, String query, Predicate<Row> taker) throws SQLException {
+        try (SelectedRows rows = new SelectedRows(connection, codec, query)) {
+            for (byte[][] row = rows.next(); row != null; row = rows.next()) {
+                if (!taker.test(codec.fromSelect(row))) {
+                    return false;
                 }
             }
         }

@@ -1,7 +1,9 @@
 package io.hivesync.mysql.copy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Preconditions;
 import com.google.common.collect.Lists;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
@@ -9,11 +11,14 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
+import io.hivesync.mysql.SourceServer;
+import io.hivesync.mysql.Sql;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.TableUnavailable;
-import io.hivesync.mysql.rules.Selection;
+import io.hivesync.mysql.rules.Projection;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
+import io.hivesync.mysql.value.SourceColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -26,7 +31,6 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Finds a table's rows by their values, and returns them with the columns that the mirror has. Any thread may read. */
@@ -34,30 +38,34 @@ public final class KeyedRows {
     private final TableName name;
     private final SourceTable shape;
     private final TableDefinition definition;
-    private final UnaryOperator<Row> projection;
+    private final Projection projection;
     private final RowCodec codec;
     private final RowCodec keysOnly;
 
-    public KeyedRows(TableName name, SourceTable shape, Selection selection, Charsets charsets) throws SQLException {
+    public KeyedRows(TableName name, Projection projection, Charsets charsets) throws SQLException {
         this.name = name;
-        this.shape = shape;
-        this.definition = selection.definitionOf(shape);
-        this.projection = selection.projectionOf(shape);
-        this.codec = new RowCodec(shape, selection.leftOut(), charsets);
+        this.shape = projection.shape();
+        this.definition = projection.definition();
+        this.projection = projection;
+        this.codec = projection.codec(charsets);
         List<Integer> unread = new ArrayList<>(shape.ids());
         unread.removeAll(Lists.transform(definition.keyColumns(), Column::id));
         unread.removeAll(shape.keyIds());
-        this.keysOnly = new RowCodec(shape, unread, charsets);
+        this.keysOnly =
+                new RowCodec(shape, unread, charsets).where(projection.filter().sql());
     }
 
     /** Returns the source's rows by {@link RowKey}, or nothing if several of them together outgrow the budget. */
     public Optional<Map<String, Row>> withKeys(Connection connection, List<String> keys, long budget)
             throws SQLException, TableUnavailable {
+        if (projection.masksKey()) {
+            throw TableUnavailable.refused("its key is masked.");
+        }
         try {
             List<String> conditions = keys.stream().map(this::conditionOf).toList();
             return KeyLookup.read(connection, name, codec, conditions, budget)
                     .map(rows -> rows.stream()
-                            .map(projection)
+                            .map(projection::apply)
                             .collect(Collectors.toMap(
                                     row -> RowKey.ofKeyed(definition, row), row -> row, (one, same) -> one)));
         } catch (IllegalArgumentException e) {
@@ -103,6 +111,7 @@ public final class KeyedRows {
     private String holding(List<Integer> places, List<String> value) {
         StringJoiner all = new StringJoiner(" AND ", "(", ")");
         for (int part = 0; part < places.size(); part++) {
+            Preconditions.checkArgument(!projection.masks(places.get(part)), "the source does not know a masked value");
             ColumnType type = definition.columns().get(places.get(part)).type();
             all.add(codec.holding(inShape(places.get(part)), type.parse(value.get(part))));
         }
@@ -120,7 +129,43 @@ public final class KeyedRows {
     /** Hands over the first rows in storage order, until the taker refuses one. It returns whether it took all. */
     public boolean first(Connection connection, int most, Predicate<Row> taker) throws SQLException {
         return KeyLookup.each(
-                connection, name, codec, List.of("TRUE LIMIT " + most), row -> taker.test(projection.apply(row)));
+                connection, codec, codec.select(name, "") + " LIMIT " + most, row -> taker.test(projection.apply(row)));
+    }
+
+    /** Returns the FROM and WHERE of a query of those rows that are sent and that meet a condition, which may be empty. */
+    public String from(String condition) {
+        return codec.from(name, condition);
+    }
+
+    /** Asks the source whether a rule's key has a duplicate or a NULL. The query scans the whole table. */
+    public void requireUniqueKey(SourceServer server) throws SQLException, TableUnavailable {
+        List<SourceColumn> key = definition.key().stream()
+                .map(place -> shape.columns().get(inShape(place)))
+                .toList();
+        // Text is compared as bytes, because a mirror tells values apart that the source's collation takes for equal.
+        String values = key.stream()
+                .map(column ->
+                        (column.type().columnType() == ColumnType.TEXT ? "BINARY " : "") + Sql.quote(column.name()))
+                .collect(joining(", "));
+        String anyNull = key.stream()
+                .map(column -> Sql.quote(column.name()) + " IS NULL")
+                .collect(joining(" OR "));
+        String sql =
+                "SELECT 1" + from("") + " GROUP BY " + values + " HAVING COUNT(*) > 1 OR MAX(" + anyNull + ") LIMIT 1";
+        try {
+            if (server.query(sql, row -> 1).isEmpty()) {
+                return;
+            }
+        } catch (SQLException e) {
+            throw TableUnavailable.of(e, name, server);
+        }
+        throw duplicateKey();
+    }
+
+    public TableUnavailable duplicateKey() {
+        return TableUnavailable.refused(
+                "the key " + Lists.transform(definition.keyColumns(), Column::name)
+                        + " that Table Rules give it is NULL in a row, or equal in two. Mend those rows, or choose another key.");
     }
 
     public TableDefinition definition() {

@@ -158,7 +158,7 @@ public final class KeylessSnapshot implements AutoCloseable {
 
     // After a fault, closing the result would read the rest of it. The connection is cut instead.
     private void spoolAll(SourceServer server) throws SQLException, IOException, InterruptedException {
-        SelectedRows rows = new SelectedRows(server.connection(), table.name(), codec, "");
+        SelectedRows rows = new SelectedRows(server.connection(), codec, codec.select(table.name(), ""));
         // A table that is locked against its writers is never read slowly.
         long stride = table.hasSnapshots() ? throttle.stride() : Long.MAX_VALUE;
         for (byte[][] row = rows.next(); row != null; row = rows.next()) {

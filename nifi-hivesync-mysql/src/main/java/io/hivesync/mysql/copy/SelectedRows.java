@@ -1,6 +1,5 @@
 package io.hivesync.mysql.copy;
 
-import io.hivesync.model.TableName;
 import io.hivesync.mysql.Warnings;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.value.SourceColumn;
@@ -18,14 +17,13 @@ final class SelectedRows implements Chunk.Rows, AutoCloseable {
     private final Statement statement;
     private final ResultSet result;
 
-    /** The clauses are what follows the table's name in the query. */
-    SelectedRows(Connection connection, TableName table, RowCodec codec, String clauses) throws SQLException {
+    SelectedRows(Connection connection, RowCodec codec, String query) throws SQLException {
         this.codec = codec;
         this.columns = codec.table().columns();
         this.statement = connection.createStatement();
         // MySQL's own driver streams rows only with a fetch size of Integer.MIN_VALUE.
         statement.setFetchSize(connection.getMetaData().getDriverName().contains("MariaDB") ? 1 : Integer.MIN_VALUE);
-        this.result = statement.executeQuery(codec.select(table) + clauses);
+        this.result = statement.executeQuery(query);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.hivesync.mysql.rules;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.hivesync.model.Names;
 import io.hivesync.model.TableName;
+import io.hivesync.model.rules.Mask;
 import io.hivesync.model.rules.Ruling;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.catalog.TableUnavailable;
@@ -13,6 +14,7 @@ import io.hivesync.util.Digests;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +61,19 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
             return rules.of(table).leavesOut(named);
         }
 
+        Optional<Mask> mask(TableRules rules) {
+            return rules.of(table).maskOf(named);
+        }
+
+        boolean isProtected(TableRules rules) {
+            return isLeftOut(rules) || mask(rules).isPresent();
+        }
+
+        /** Tells whether a rule protects the column by its name, so that it would be sent as it is under another. */
+        boolean isNamedSecret(TableRules rules) {
+            return isExcluded(rules) || mask(rules).isPresent();
+        }
+
         boolean isExcluded(TableRules rules) {
             return rules.of(table).excludes(named);
         }
@@ -73,7 +88,7 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
     /** Returns what the rules say of a table with these columns and no history. */
     static RuledColumns of(List<String> columns, TableName name, TableRules rules) {
         List<String> present = columns.stream().map(RuledColumns::lower).toList();
-        return new RuledColumns(mentionsOf(present, name, rules.of(name)), present).judging(present, name, rules);
+        return new RuledColumns(List.of(), present).judging(present, name, rules);
     }
 
     RuledColumns with(List<Mention> more) {
@@ -129,14 +144,16 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
             List<String> suspects =
                     present.stream().filter(column -> !known.contains(column)).toList();
             if (vanished
-                    && old.isExcluded(rules)
+                    && old.isNamedSecret(rules)
                     && !suspects.isEmpty()
                     && !suspects.contains(old.named())
                     && old.exclusions().equals(exclusionsOf(ruling))) {
-                throw TableUnavailable.refused("its left-out column " + old.now()
-                        + " has gone in a way that could not be followed, and may now be one of " + suspects
-                        + ". Add a rule for " + old.table()
-                        + " that excludes its new name, or that has exclude: [] if it was dropped.");
+                throw TableUnavailable.refused(
+                        "its " + (old.isExcluded(rules) ? "left-out" : "masked") + " column " + old.now()
+                                + " has gone in a way that could not be followed, and may now be one of " + suspects
+                                + ". Add a rule for " + old.table()
+                                + " that " + (old.isExcluded(rules) ? "excludes" : "masks")
+                                + " its new name, or that has exclude: [] if it was dropped.");
             }
             if (old.isCurrent(ruling)) {
                 all.add(new Mention(
@@ -160,13 +177,16 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
         return all;
     }
 
-    /** Adds a mention of each of these columns that a list of columns to include has yet to let in or leave out. */
+    /** Adds a mention of each of these columns that the rules name, or that a list of columns to include has yet to judge. */
     public RuledColumns judging(List<String> columns, TableName name, TableRules rules) {
         List<Mention> current = mentions.stream()
                 .filter(old -> old.isCurrent(rules.of(old.table())))
                 .toList();
         List<String> present = columns.stream().map(RuledColumns::lower).toList();
-        return new RuledColumns(current, known).with(judge(current, present, name, rules));
+        Set<Mention> all = new LinkedHashSet<>(current);
+        all.addAll(mentionsOf(present, name, rules.of(name)));
+        all.addAll(judge(all, present, name, rules));
+        return new RuledColumns(List.copyOf(all), known);
     }
 
     // The lists of the table's former names hold too, so that a column which is added after a RENAME TABLE stays out.
@@ -199,11 +219,24 @@ public record RuledColumns(List<Mention> mentions, List<String> known) {
     private static String exclusionsOf(Ruling ruling) {
         String included =
                 ruling.inclusions().isEmpty() ? "" : ruling.inclusions().toString();
-        return Digests.hex(ruling.exclusions() + included, 8);
+        return Digests.hex(
+                ruling.exclusions()
+                        + included
+                        + (ruling.masks().isEmpty() ? "" : ruling.masks().keySet()),
+                8);
     }
 
     boolean leavesOut(String column, TableRules rules) {
         return causesOfLeavingOut(column, rules).findAny().isPresent();
+    }
+
+    /** Returns a column's mask. That of the table's own rules comes before that of a table which it looks like. */
+    public Optional<Mask> maskOf(String column, TableRules rules) {
+        return mentions.stream()
+                .filter(mention -> mention.now().equals(lower(column)))
+                .sorted(Comparator.comparing(Mention::presumed))
+                .flatMap(mention -> mention.mask(rules).stream())
+                .findFirst();
     }
 
     Stream<Mention> causesOfLeavingOut(String column, TableRules rules) {

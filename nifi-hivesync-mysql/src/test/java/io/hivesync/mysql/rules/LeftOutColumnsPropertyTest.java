@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.model.TableName;
 import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Setting;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.schema.FixedAnswers;
@@ -36,23 +37,10 @@ class LeftOutColumnsPropertyTest {
         Random random = new Random(seed * 0x9e3779b97f4a7c15L);
         boolean includes = random.nextBoolean();
         List<String> excluded = includes && random.nextBoolean() ? List.of() : EXCLUDED;
-        Rule rule = new Rule(
-                1,
-                Pattern.compile(".*"),
-                Pattern.compile("t.*"),
-                null,
-                null,
-                null,
-                excluded,
-                includes ? INCLUDED : null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
-        TableRules rules = new TableRules(List.of(rule), "", "");
+        Rule rule = new Rule(1, Pattern.compile(".*"), Pattern.compile("t.*"))
+                .with(Setting.EXCLUDE, excluded)
+                .with(Setting.INCLUDE, includes ? INCLUDED : null);
+        TableRules rules = new TableRules(List.of(rule));
         TableName name = new TableName("db", "t");
         SourceTable shape = FixedAnswers.create("CREATE TABLE t (id INT PRIMARY KEY)");
         RuledColumns ruled =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import io.hivesync.model.TableName;
 import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Setting;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.util.Json;
 import java.io.IOException;
@@ -18,22 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LookalikesTest {
     private static final TableName CUSTOMERS = new TableName("shop", "customers");
     private static final List<String> COLUMNS = List.of("id", "ssn", "name", "city");
-    private static final Rule EXCLUSION = new Rule(
-            1,
-            Pattern.compile("shop"),
-            Pattern.compile("(?i)customers"),
-            null,
-            null,
-            null,
-            List.of("ssn"),
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
+    private static final Rule EXCLUSION = new Rule(1, Pattern.compile("shop"), Pattern.compile("(?i)customers"))
+            .with(Setting.EXCLUDE, List.of("ssn"));
 
     private static Lookalikes besideCustomers(TableRules rules) {
         return new Lookalikes(
@@ -57,7 +44,7 @@ class LookalikesTest {
             shop,   numbers,                  ssn,                 false
             """)
     void aTableIsProtectedOrElseWarnedOf(String database, String table, String typed, boolean isCopy) {
-        TableRules rules = new TableRules(List.of(EXCLUSION), "", "");
+        TableRules rules = new TableRules(List.of(EXCLUSION));
         TableName name = new TableName(database, table);
         List<String> columns = Splitter.on(' ').splitToList(typed);
         Lookalikes lookalikes = besideCustomers(rules);
@@ -73,7 +60,7 @@ class LookalikesTest {
 
     @Test
     void theNameIsEnoughWhereTheOriginalIsGone() {
-        TableRules rules = new TableRules(List.of(EXCLUSION), "", "");
+        TableRules rules = new TableRules(List.of(EXCLUSION));
 
         RuledColumns ruled = new Lookalikes(rules, Stream::empty)
                 .protect(new TableName("shop", "customers_bak"), COLUMNS, RuledColumns.NONE);
@@ -84,9 +71,9 @@ class LookalikesTest {
     @Test
     void aShardIsNoCopyOfAnother() {
         Pattern any = Pattern.compile(".*");
-        Rule shards = new Rule(2, any, any, null, "all", null, null, null, null, null, true, null, null, null, null);
+        Rule shards = new Rule(2, any, any).with(Setting.TARGET_TABLE, "all").with(Setting.SHARDS, true);
 
-        RuledColumns ruled = besideCustomers(new TableRules(List.of(EXCLUSION, shards), "", ""))
+        RuledColumns ruled = besideCustomers(new TableRules(List.of(EXCLUSION, shards)))
                 .protect(new TableName("shop", "customers_2"), COLUMNS, RuledColumns.NONE);
 
         assertThat(ruled.mentions()).isEmpty();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivesync.model.TableName;
 import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Setting;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.testing.StoredJson;
@@ -18,13 +19,12 @@ class StoredRulesTest {
 
     private static Rule excluding(String... columns) {
         Pattern any = Pattern.compile(".*");
-        return new Rule(
-                1, any, any, null, null, null, List.of(columns), null, null, null, null, null, null, null, null);
+        return new Rule(1, any, any).with(Setting.EXCLUDE, List.of(columns));
     }
 
     @Test
     void theDigestOfTheExcludedColumns() throws Exception {
-        TableRules rules = new TableRules(List.of(excluding("pin", "card"), excluding("note")), "", "");
+        TableRules rules = new TableRules(List.of(excluding("pin", "card"), excluding("note")));
 
         assertThat(RuledColumns.NONE
                         .in(SHAPE, new TableName("shop", "orders"), rules)

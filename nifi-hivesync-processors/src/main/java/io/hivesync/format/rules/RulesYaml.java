@@ -1,19 +1,16 @@
 package io.hivesync.format.rules;
 
-import io.hivesync.model.Names;
-import io.hivesync.model.Placement;
 import io.hivesync.model.TableName;
-import io.hivesync.model.rules.PartitionRule;
+import io.hivesync.model.rules.Condition;
 import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Setting;
 import java.io.StringReader;
 import java.text.Normalizer;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -29,7 +26,7 @@ public final class RulesYaml {
     private static final int LONGEST = 1 << 20;
     // A ROW__ID has twelve bits for the bucket.
     private static final int MOST_BUCKETS = 4096;
-    private static final int LONGEST_NAME = 128;
+    static final int LONGEST_NAME = 128;
     private static final List<String> KEYS = List.of(
             "database",
             "table",
@@ -39,17 +36,19 @@ public final class RulesYaml {
             "key",
             "exclude",
             "include",
+            "mask",
+            "rename",
+            "where",
             "partition",
             "buckets",
             "mode",
+            "deletes",
             "format",
             "existing",
             "copy");
     private static final Pattern WILDCARD = Pattern.compile("(?:^|(?<!\\\\)\\w)\\*|%");
     private static final Pattern LIST = Pattern.compile("[,;]\\s*\\p{L}");
     private static final Pattern QUALIFIED = Pattern.compile("(.+?)(?:\\\\\\.(.+)|\\.(\\w.*))");
-    private static final Pattern PARTITION =
-            Pattern.compile("(?is)(?:(\\w+)\\s*\\(\\s*(.+?)\\s*\\)|([^()]+?))(?:\\s+as\\s+(\\S+))?");
 
     private RulesYaml() {}
 
@@ -91,36 +90,56 @@ public final class RulesYaml {
         TableName source = source(entries);
         Pattern table = pattern(entries, "table", source.table());
         Rule rule = new Rule(
-                entries.line(),
-                pattern(entries, entries.has("database") ? "database" : "table", source.database()),
-                table,
-                template(entries, "target-database", table),
-                template(entries, "target-table", table),
-                columns(entries, "key"),
-                columns(entries, "exclude"),
-                included(entries),
-                partitions(entries),
-                entries.number("buckets", MOST_BUCKETS),
-                entries.flag("shards"),
-                entries.either("mode", "change-log", "mirror"),
-                entries.either("format", "parquet", "orc"),
-                entries.flag("existing"),
-                entries.flag("copy"));
-        for (String key : keysThatContradictTheMode(rule)) {
-            if (entries.has(key)) {
-                throw entries.refusal(
-                        key,
-                        "does not go with this mode: a mirror is always ORC, and a change log is partitioned by dt and hr. Take it out.");
-            }
+                        entries.line(),
+                        pattern(entries, entries.has("database") ? "database" : "table", source.database()),
+                        table)
+                .with(Setting.TARGET_DATABASE, template(entries, "target-database", table))
+                .with(Setting.TARGET_TABLE, template(entries, "target-table", table))
+                .with(Setting.KEY, ColumnEntries.list(entries, "key"))
+                .with(Setting.EXCLUDE, ColumnEntries.list(entries, "exclude"))
+                .with(Setting.INCLUDE, ColumnEntries.included(entries))
+                .with(Setting.MASK, ColumnEntries.masks(entries))
+                .with(Setting.RENAME, ColumnEntries.renames(entries))
+                .with(Setting.WHERE, where(entries))
+                .with(Setting.PARTITIONS, ColumnEntries.partitions(entries))
+                .with(Setting.BUCKETS, entries.number("buckets", MOST_BUCKETS))
+                .with(Setting.SHARDS, entries.flag("shards"))
+                .with(Setting.MODES, entries.words("mode", Rule.Mode.class))
+                .with(Setting.SOFT_DELETES, entries.either("deletes", "soft", "hard"))
+                .with(Setting.PARQUET, entries.either("format", "parquet", "orc"))
+                .with(Setting.EXISTING, entries.flag("existing"))
+                .with(Setting.COPY, entries.flag("copy"));
+        if (entries.has("mode")) {
+            requireKeysOfItsModes(entries, rule);
         }
         return rule;
     }
 
-    private static List<String> keysThatContradictTheMode(Rule rule) {
-        if (Boolean.TRUE.equals(rule.log())) {
-            return List.of("partition", "buckets");
+    private static void requireKeysOfItsModes(YamlEntries entries, Rule rule) {
+        for (String key : List.of("partition", "buckets")) {
+            if (entries.has(key) && !rule.asksFor(Rule.Mode.MIRROR) && !rule.asksFor(Rule.Mode.HISTORY)) {
+                throw entries.refusal(
+                        key, "does not go with this mode: a change log is partitioned by dt and hr. Take it out.");
+            }
         }
-        return Boolean.FALSE.equals(rule.log()) && Boolean.TRUE.equals(rule.parquet()) ? List.of("format") : List.of();
+        if (rule.says(Setting.PARQUET, true) && !rule.asksFor(Rule.Mode.CHANGE_LOG)) {
+            throw entries.refusal(
+                    "format", "does not go with this mode: a mirror is always ORC, and so is a history. Take it out.");
+        }
+        if (rule.says(Setting.SOFT_DELETES, true) && !rule.asksFor(Rule.Mode.MIRROR)) {
+            throw entries.refusal(
+                    "deletes",
+                    "does not go with this mode: only a mirror would lose its deleted rows. Add mirror to mode, or take it out.");
+        }
+    }
+
+    private static @Nullable Condition where(YamlEntries entries) {
+        String text = entries.text("where");
+        try {
+            return text == null ? null : ConditionSql.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw entries.refusal("where", String.valueOf(e.getMessage()));
+        }
     }
 
     /** Returns the patterns of the database and the table. A rule with no database key may give both under table, as in shop.orders. */
@@ -192,77 +211,5 @@ public final class RulesYaml {
     /** Returns whether Hive takes the text as the name of a table or a database. */
     public static boolean isName(String text) {
         return text.matches("\\w{1," + LONGEST_NAME + "}");
-    }
-
-    private static @Nullable List<String> columns(YamlEntries entries, String key) {
-        List<String> items = entries.list(key);
-        if (items == null) {
-            return null;
-        }
-        List<String> names = items.stream().map(RulesYaml::column).toList();
-        if (!entries.isList(key) && items.stream().anyMatch(item -> item.matches("[^`]*\\s.*"))) {
-            throw entries.refusal(
-                    key, "needs commas between its columns, and a list in [ ] for a name that has a space.");
-        }
-        if (items.stream().anyMatch(item -> item.contains("*") && !item.startsWith("`"))) {
-            throw entries.refusal(
-                    key,
-                    "takes the names of columns, and no patterns. List each one, in backticks if its name has a *.");
-        }
-        return names.stream().distinct().toList();
-    }
-
-    private static @Nullable List<String> included(YamlEntries entries) {
-        List<String> columns = columns(entries, "include");
-        if (columns != null && columns.isEmpty()) {
-            throw entries.refusal("include", "lists no column. Name those that may leave the source, or take it out.");
-        }
-        return columns;
-    }
-
-    private static String column(String typed) {
-        return typed.replaceFirst("(?s)^`(.+)`$", "$1").toLowerCase(Locale.ROOT);
-    }
-
-    private static @Nullable List<PartitionRule> partitions(YamlEntries entries) {
-        List<String> items = entries.list("partition");
-        if (items == null) {
-            return null;
-        }
-        List<PartitionRule> partitions =
-                items.stream().map(item -> partition(entries, item)).toList();
-        if (partitions.stream().map(PartitionRule::name).distinct().count() < partitions.size()) {
-            throw entries.refusal(
-                    "partition", "gives two partition columns one name. Name one of them, as in day(created) as dt");
-        }
-        return partitions;
-    }
-
-    private static PartitionRule partition(YamlEntries entries, String item) {
-        Matcher parts = PARTITION.matcher(item);
-        String function = parts.matches() ? Objects.requireNonNullElse(parts.group(1), "value") : "";
-        Placement.Unit unit = Stream.of(Placement.Unit.values())
-                .filter(one -> one.label().equalsIgnoreCase(function))
-                .findFirst()
-                .orElse(null);
-        if (unit == null) {
-            throw entries.refusal(
-                    "partition",
-                    "cannot be " + item
-                            + ". Write a column, or year, month, day or hour of one, as in day(created) as dt");
-        }
-        String column = column(Objects.requireNonNullElse(parts.group(2), parts.group(3)));
-        String name = parts.group(4) != null
-                ? column(parts.group(4))
-                : Names.ascii(column).replaceFirst("^_+", "") + "_"
-                        + (unit == Placement.Unit.VALUE ? "part" : unit.label());
-        // Hive treats a folder whose name starts with _ as hidden.
-        if (!isName(name) || name.startsWith("_")) {
-            throw entries.refusal(
-                    "partition",
-                    "cannot have a column named " + name
-                            + ". Give it a name of letters, digits and _ that starts with a letter, as in day(created) as dt");
-        }
-        return new PartitionRule(name, column, unit);
     }
 }

@@ -1,9 +1,17 @@
 package io.hivesync.format.rules;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -83,6 +91,46 @@ final class YamlEntries {
                 : Pattern.compile("\\s*[,;\\n][,;\\s]*")
                         .splitAsStream(textOf(key, entry.getValueNode()))
                         .toList();
+    }
+
+    /** Reads a YAML mapping of texts, or a list of such. */
+    List<Map.Entry<String, String>> pairs(String key, String example) {
+        Node value = requireNonNull(entries.get(key)).getValueNode();
+        List<Map.Entry<String, String>> pairs = new ArrayList<>();
+        for (Node item : value instanceof SequenceNode items ? items.getValue() : List.of(value)) {
+            if (!(item instanceof MappingNode mapping)
+                    || !mapping.getValue().stream()
+                            .allMatch(pair -> pair.getValueNode() instanceof ScalarNode text
+                                    && !text.getValue().isBlank())) {
+                throw refusal(key, "takes a value for each column, with a space after the colon, as in " + example);
+            }
+            mapping.getValue()
+                    .forEach(pair ->
+                            pairs.add(Map.entry(textOf(key, pair.getKeyNode()), textOf(key, pair.getValueNode()))));
+        }
+        return pairs;
+    }
+
+    /** Reads one or more of an enum's names. */
+    <T extends Enum<T>> @Nullable Set<T> words(String key, Class<T> type) {
+        List<String> typed = list(key);
+        if (typed == null) {
+            return null;
+        }
+        Map<String, T> allowed = Maps.uniqueIndex(
+                EnumSet.allOf(type),
+                word -> word.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        String choice = "must be " + String.join(" or ", allowed.keySet()) + ", or a list of them";
+        if (typed.isEmpty()) {
+            throw refusal(key, choice + ".");
+        }
+        return typed.stream()
+                .map(text -> allowed.entrySet().stream()
+                        .filter(word -> isSameWord(word.getKey(), text))
+                        .findFirst()
+                        .orElseThrow(() -> refusal(key, choice + ", not " + text + "."))
+                        .getValue())
+                .collect(Collectors.toSet());
     }
 
     @Nullable

@@ -1,7 +1,10 @@
 package io.hivesync.nifi.capture;
 
 import io.hivesync.format.rules.RulesYaml;
+import io.hivesync.model.rules.Mask;
+import io.hivesync.model.rules.MaskKey;
 import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Setting;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.EventSettings;
@@ -9,6 +12,7 @@ import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.nifi.common.Destinations;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -20,6 +24,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 public final class CaptureProperties {
     // Each event becomes a FlowFile, which weighs several times what its row does.
     private static final int EVENT_WEIGHT = 8;
+    private static final String COPY_AND_REDACT = "Copy Again and Redact History";
 
     static final PropertyDescriptor DATABASES = Descriptors.property("Database/Schema Name Pattern")
             .description("A regular expression that the whole name of a database must match. Empty takes all. System"
@@ -32,10 +37,21 @@ public final class CaptureProperties {
             .build();
     static final PropertyDescriptor RULES = Descriptors.property("Table Rules")
             .description(
-                    "A YAML list of rules for the tables that need one: target, key, columns to leave out, partitions, buckets, shards, mirror or change log. Verify shows what they come to for each table.")
+                    "A YAML list of rules for the tables that need one: target, key, columns to leave out, mask or rename, rows to keep, partitions, buckets, shards, soft deletes, history or change log. Verify shows what they come to for each table.")
             .addValidator(Descriptors.parsedBy(RulesYaml::parse))
             .build();
 
+    static final PropertyDescriptor MASK_KEY = Descriptors.property("Mask Key")
+            .description("The secret of the masks in Table Rules that hash, and of any mask on a key. It has at least "
+                    + MaskKey.SHORTEST
+                    + " characters, and never leaves NiFi. Keep a copy: another key gives other hashes.")
+            .sensitive(true)
+            .addValidator(Descriptors.parsedBy(MaskKey::of))
+            .build();
+    static final PropertyDescriptor ON_CHANGED_KEY = Descriptors.choice("On Changed Mask Key", "Stop", COPY_AND_REDACT)
+            .description(
+                    "What a start does if tables were masked with another Mask Key. They can be copied again, but the hashes in their past rows and change logs cannot be worked out anew, and are redacted for good.")
+            .build();
     static final PropertyDescriptor TARGET_DATABASE = hiveName("Target Database")
             .description(
                     "The Hive database of every table for which no rule names one. Empty takes the source's database.")
@@ -82,6 +98,8 @@ public final class CaptureProperties {
                                 DATABASES,
                                 TABLES,
                                 RULES,
+                                MASK_KEY,
+                                ON_CHANGED_KEY,
                                 ExclusionNotice.OLDER,
                                 TARGET_DATABASE,
                                 PREFIX,
@@ -114,7 +132,9 @@ public final class CaptureProperties {
                 new TableRules(
                         RulesYaml.parse(Descriptors.text(context, RULES)),
                         Descriptors.text(context, TARGET_DATABASE).strip(),
-                        Descriptors.text(context, PREFIX).strip()),
+                        Descriptors.text(context, PREFIX).strip(),
+                        MaskKey.of(Descriptors.text(context, MASK_KEY)),
+                        Descriptors.text(context, ON_CHANGED_KEY).equals(COPY_AND_REDACT)),
                 Descriptors.bytes(context, BATCH_SIZE) / (events.isPresent() ? EVENT_WEIGHT : 1),
                 Descriptors.duration(context, BATCH_LATENCY),
                 Descriptors.duration(context, HEARTBEAT),
@@ -125,13 +145,18 @@ public final class CaptureProperties {
                 events);
     }
 
-    /** Refuses a rule that only Hive honours. The sink cannot, since a batch does not say whether its format was asked for. */
+    /** Refuses a rule that does not go with the other properties. */
     public static List<ValidationResult> validateRules(PropertyContext context) {
         return Descriptors.validate(RULES, () -> {
-            for (Rule rule : Destinations.areSet(context)
-                    ? RulesYaml.parse(Descriptors.text(context, RULES))
-                    : List.<Rule>of()) {
-                if (Boolean.FALSE.equals(rule.parquet())) {
+            for (Rule rule : RulesYaml.parse(Descriptors.text(context, RULES))) {
+                if (rule.get(Setting.MASK).orElse(Map.of()).containsValue(Mask.HASH)
+                        && Descriptors.text(context, MASK_KEY).isBlank()) {
+                    throw new IllegalArgumentException(
+                            "the rule in line " + rule.line()
+                                    + " hashes a column, which needs a Mask Key. Set one, made for example with: openssl rand -hex 32");
+                }
+                // The sink cannot refuse this, since a batch does not say whether its format was asked for.
+                if (Destinations.areSet(context) && rule.says(Setting.PARQUET, false)) {
                     throw new IllegalArgumentException("the rule in line " + rule.line()
                             + " has format: orc, and the tables of a Destination are Parquet. Take it out");
                 }

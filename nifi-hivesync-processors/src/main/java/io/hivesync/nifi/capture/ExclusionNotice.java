@@ -59,7 +59,7 @@ public record ExclusionNotice(
 
     /** Lists what a start would clear. */
     public List<Check> verify() throws IOException {
-        if (!settings.rules().selectColumns()) {
+        if (!settings.rules().protectColumns()) {
             return List.of();
         }
         if (coordinator == null) {

@@ -15,8 +15,9 @@ final class MetCopyRequests {
         state.tables().stream()
                 .map(CaptureState.Table::generation)
                 .filter(Objects::nonNull)
-                .forEach(generation -> copiedAfter.put(
-                        generation.id().key(), generation.chain().copiedAfter()));
+                .flatMap(generation -> generation.chains().stream())
+                .forEach(chain ->
+                        copiedAfter.merge(chain.id().key(), chain.state().copiedAfter(), Math::max));
         Map<String, Long> met = new HashMap<>(requests);
         met.entrySet().removeIf(request -> {
             Long copied = copiedAfter.get(request.getKey());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hivesync.model.Placement;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.model.rules.MaskKey;
 import io.hivesync.model.rules.PartitionRule;
 import io.hivesync.model.rules.Rule;
 import io.hivesync.model.rules.Ruling;
@@ -34,7 +35,7 @@ class RulesYamlTest {
             """;
 
     private static Ruling ruling(String yaml, TableName name) {
-        return new TableRules(RulesYaml.parse(yaml), "", "").of(name);
+        return new TableRules(RulesYaml.parse(yaml)).of(name);
     }
 
     private static List<Object> outcome(String yaml) {
@@ -145,7 +146,7 @@ class RulesYamlTest {
                 - {table: shop.users, exclude: ssn, buckets: 0}
                 - {table: loaded, existing: true, target-database: dw}
                 """);
-        TableRules flow = new TableRules(rules, "live", "v2_");
+        TableRules flow = new TableRules(rules, "live", "v2_", MaskKey.NONE, false);
         Ruling users = flow.of(new TableName("shop", "Users"));
 
         assertThat(users.exclusions()).containsExactly(List.of("password"), List.of("ssn"));

@@ -94,8 +94,10 @@ final class MirrorView implements AutoCloseable {
         return state.tables().stream().anyMatch(table -> {
             CaptureState.StoredGeneration life = table.generation();
             return life != null
-                    && Long.parseLong(requests.getOrDefault(life.id().key(), "0"))
-                            > life.chain().copiedAfter();
+                    && life.chains().stream()
+                            .anyMatch(chain -> Long.parseLong(
+                                            requests.getOrDefault(chain.id().key(), "0"))
+                                    > chain.state().copiedAfter());
         });
     }
 

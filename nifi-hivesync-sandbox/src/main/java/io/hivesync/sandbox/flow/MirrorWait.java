@@ -103,11 +103,13 @@ public final class MirrorWait implements AutoCloseable {
                 // With a start position, a table has no batch until its first change.
                 return true;
             }
-            Coverage watermark =
-                    watermarks.get(life.id().target().keepsLog() ? LogScope.USUAL.idOf(life.id()) : life.id());
-            return watermark != null
-                    && watermark.number() >= life.chain().previous()
-                    && watermark.phase() != Phase.COPYING;
+            return life.chains().stream().allMatch(chain -> {
+                Coverage watermark =
+                        watermarks.get(chain.id().target().keepsLog() ? LogScope.USUAL.idOf(chain.id()) : chain.id());
+                return watermark != null
+                        && watermark.number() >= chain.state().previous()
+                        && watermark.phase() != Phase.COPYING;
+            });
         });
     }
 

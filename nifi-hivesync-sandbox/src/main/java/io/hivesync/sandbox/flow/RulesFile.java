@@ -57,7 +57,7 @@ public record RulesFile(Path file, String text) {
             throw new StackException("The classic flow has no Table Rules. Leave out --rules, or use --flow mirror.");
         }
         List<Rule> rules = RulesYaml.parse(text);
-        if (flow == Flow.MIRROR || rules.stream().anyMatch(rule -> Boolean.TRUE.equals(rule.log()))) {
+        if (flow == Flow.MIRROR || rules.stream().anyMatch(rule -> rule.asksFor(Rule.Mode.CHANGE_LOG))) {
             return text;
         }
         if (rules.isEmpty()) {

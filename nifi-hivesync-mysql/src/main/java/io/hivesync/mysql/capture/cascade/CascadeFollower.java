@@ -13,20 +13,26 @@ import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.outbox.LogEntries;
+import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.mysql.catalog.ForeignKeyGraph;
 import io.hivesync.mysql.catalog.PartialRows;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.RowLayout;
+import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.statement.Effect;
+import io.hivesync.mysql.value.SourceColumn;
 import java.nio.BufferUnderflowException;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,20 +78,42 @@ public record CascadeFollower(
         Map<ForeignKey, List<Integer>> places =
                 Maps.toMap(keys, key -> ChildSearches.placesOf(key.referenced(), shape));
 
-        IntFunction<ColumnType> types =
-                place -> shape.columns().get(place).type().columnType();
+        Set<ForeignKey> unlike =
+                keys.stream().filter(key -> !searches.masksAlike(key)).collect(Collectors.toSet());
+        Generation own = tables.followed(name);
+        BiFunction<Integer, Object, String> printer = (place, value) -> {
+            SourceColumn column = shape.columns().get(place);
+            Selection.Masked masked = own == null ? null : own.selection.masks().get(column.id());
+            ColumnType type = column.type().columnType();
+            return masked == null
+                    ? type.print(value)
+                    : masked.mask()
+                            .apply(
+                                    type,
+                                    value,
+                                    tables.rules().settings().rules().maskKey());
+        };
         return (before, after, image) -> places.forEach((key, referenced) -> {
             if (referenced.contains(-1)) {
                 searches.giveUp(key, "a column of its foreign key has another name by now");
                 return;
             }
-            List<@Nullable String> old = ChildSearches.valueOf(before, referenced, types);
-            List<@Nullable String> now = ChildSearches.valueOf(after, referenced, types);
-            if (old.equals(now) && after != null) {
+            if (after != null
+                    && referenced.stream()
+                            .allMatch(place ->
+                                    Objects.deepEquals(before == null ? null : before.get(place), after.get(place)))) {
                 return;
             }
+            List<@Nullable String> old = ChildSearches.valueOf(before, referenced, printer);
+            List<@Nullable String> now = ChildSearches.valueOf(after, referenced, printer);
             boolean cascaded =
                     event.mayCascade() && (after == null ? key.onDelete() : key.onUpdate()) != ForeignKey.Action.NONE;
+            if (unlike.contains(key)) {
+                if (cascaded || hides) {
+                    searches.giveUp(key, ChildSearches.MASKED_UNLIKE);
+                }
+                return;
+            }
             if (cascaded && image == LogEntries.Before.PARTIAL && old.contains(null)) {
                 searches.giveUp(key, "the binlog holds too little of a row of " + name);
             } else if (cascaded && !old.contains(null)) {
@@ -105,8 +133,9 @@ public record CascadeFollower(
             return;
         }
         Sequence transaction = cursor.nextTransaction();
-        Cause cause =
-                now == null ? Cause.of(transaction) : Cause.of(transaction).ofUpdate();
+        Cause cause = now == null
+                ? Cause.of(transaction, cursor.commitTime())
+                : Cause.of(transaction, cursor.commitTime()).ofUpdate();
         searches.left(key, cause, old, transaction.nextCopy());
         if (now != null) {
             searches.arrived(key, cause, now);
@@ -116,7 +145,9 @@ public record CascadeFollower(
         searches.seekOrphansBelow(
                 key,
                 cause,
-                next -> (derived && searches.canJoin(next)) || sender.readsAhead(next.parent()),
+                next -> (derived && searches.canJoin(next))
+                        || sender.readsAhead(next.parent())
+                        || searches.isFiltered(next.parent()),
                 new HashSet<>());
     }
 

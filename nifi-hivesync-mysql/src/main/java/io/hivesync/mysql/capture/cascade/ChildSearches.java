@@ -1,11 +1,13 @@
 package io.hivesync.mysql.capture.cascade;
 
-import io.hivesync.model.Column;
-import io.hivesync.model.ColumnType;
+import static java.util.Objects.requireNonNull;
+
 import io.hivesync.model.Row;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
+import io.hivesync.model.rules.Mask;
+import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.capture.outbox.BinlogCursor;
 import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
@@ -16,10 +18,9 @@ import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.mysql.catalog.ForeignKeyGraph;
+import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
-import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.order.BatchChain;
-import io.hivesync.order.LogChain;
 import io.hivesync.store.MirrorReader;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,12 +29,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.IntFunction;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,9 @@ public record ChildSearches(
         ForeignKeyCache foreignKeys, TrackedTables tables, BinlogCursor cursor, CascadeLookups lookups) {
     // Under any collation, a number or a UUID equals only itself, apart from letter case.
     private static final Pattern ONE_SPELLING = Pattern.compile("[\\d-]*|[\\p{XDigit}-]{16,}");
+
+    static final String MASKED_UNLIKE =
+            "a foreign key may have carried a change to it, and its two ends are not masked by the same hash";
 
     /** Searches the next level for the children of a row that a repair has found gone. */
     public void gone(TrackedTable table, Row key, Cause cause) throws SQLException {
@@ -61,11 +66,12 @@ public record ChildSearches(
     private void eachChild(TrackedTable table, Row row, BiConsumer<ForeignKey, List<@Nullable String>> action)
             throws SQLException {
         TableDefinition definition = table.chain().definition();
-        IntFunction<ColumnType> types = place -> definition.columns().get(place).type();
+
         for (ForeignKey key : foreignKeys.current().referring(table.name())) {
-            List<Integer> places = placesOf(key.referenced(), definition);
-            if (definition.key().containsAll(places)) {
-                action.accept(key, valueOf(row, places, types));
+            if (!masksAlike(key)) {
+                giveUp(key, MASKED_UNLIKE);
+            } else if (definition.key().containsAll(sentPlacesOf(key.referenced(), table))) {
+                action.accept(key, valueOf(row, key.referenced(), table));
             }
         }
     }
@@ -105,10 +111,48 @@ public record ChildSearches(
     }
 
     private boolean movesKeys(ForeignKey key) {
-        Generation child = tables.followed(key.child());
-        TableDefinition table = child == null ? null : child.chain.definition();
+        TrackedTable child = tables.followed(key.child()) == null ? null : tables.find(key.child());
         return key.onUpdate() == ForeignKey.Action.CASCADE
-                && (table == null || !Collections.disjoint(placesOf(key.columns(), table), table.key()));
+                && (child == null
+                        || !Collections.disjoint(
+                                sentPlacesOf(key.columns(), child),
+                                child.chain().definition().key()));
+    }
+
+    /** Tells whether a parent's value, as it is sent, finds the children in Hive and shows nothing that a mask hides. */
+    public boolean masksAlike(ForeignKey key) {
+        return !tables.rules().settings().rules().protectColumns()
+                || IntStream.range(0, key.columns().size()).allMatch(part -> {
+                    Optional<Mask> own = maskOf(key.child(), key.columns().get(part));
+                    return own.equals(maskOf(key.parent(), key.referenced().get(part)))
+                            && own.stream().allMatch(Mask::tellsApart);
+                });
+    }
+
+    private Optional<Mask> maskOf(TableName name, String column) {
+        TableRules rules = tables.rules().settings().rules();
+        return Optional.ofNullable(tables.find(name))
+                .flatMap(table -> table.ruled()
+                        .maskOf(column, rules)
+                        .or(() -> rules.of(name).maskOf(column)));
+    }
+
+    /** Tells whether Hive has only some of a table's rows, so that a cascade can pass through others unseen. */
+    boolean isFiltered(TableName table) {
+        Generation generation = tables.followed(table);
+        return generation != null && generation.selection.filter() != null;
+    }
+
+    /** Tells whether a table's filter reads one of these columns, so that a cascade can bring rows into it. */
+    static boolean isFilteredBy(TrackedTable table, List<String> columns) {
+        Selection.Filter filter = table.selection().filter();
+        SourceTable shape = table.knownShape();
+        return filter != null
+                && placesOf(columns, shape).stream()
+                        .anyMatch(place -> place >= 0
+                                && filter.columns()
+                                        .containsValue(
+                                                shape.columns().get(place).id()));
     }
 
     /**
@@ -138,7 +182,7 @@ public record ChildSearches(
         List<String> whole = value.stream().filter(Objects::nonNull).toList();
         Lookup lookup = whole.size() < value.size() ? null : open(key, search, cause);
         if (lookup != null) {
-            lookup.add(whole, before);
+            lookup.add(whole, before, cause.time());
             if (search == Search.LEFT && hasOtherSpellings(key, whole)) {
                 open(key, Search.ORPHANS, cause.atTop());
             }
@@ -155,7 +199,8 @@ public record ChildSearches(
                             : key.columns().indexOf(column.name().toLowerCase(Locale.ROOT));
                     return part >= 0
                             && !column.type().collation().endsWith("_bin")
-                            && !ONE_SPELLING.matcher(value.get(part)).matches();
+                            && (!ONE_SPELLING.matcher(value.get(part)).matches()
+                                    || maskOf(key.child(), column.name()).isPresent());
                 });
     }
 
@@ -170,29 +215,52 @@ public record ChildSearches(
             giveUp(key, "a foreign key may have carried a change of " + key.parent() + where);
             return null;
         }
+        boolean rewrites = key.onDelete() == ForeignKey.Action.SET_NULL
+                || (cause.updates() && key.onUpdate() != ForeignKey.Action.NONE);
+        if (generation != null && rewrites && isFilteredBy(requireNonNull(child), key.columns())) {
+            giveUp(key, "a foreign key may have changed a column that its where reads");
+            return null;
+        }
         if (generation != null) {
             generation.sample.forget();
             TableDefinition definition = generation.chain.definition();
             // A repair tells only the keys of the rows that have gone, so the next level must refer to the key.
             for (ForeignKey next : graph().referring(key.child())) {
-                if (key.leadsTo(next) && !definition.key().containsAll(placesOf(next.referenced(), definition))) {
+                if (key.leadsTo(next)
+                        && !definition.key().containsAll(sentPlacesOf(next.referenced(), requireNonNull(child)))) {
                     String reason = "its foreign key refers to other columns than the key of " + key.child();
                     giveUp(next, reason + ", which a cascade may have changed");
+                } else if (key.leadsTo(next) && cause.updates() && isFiltered(key.child()) && movesKeys(key)) {
+                    giveUp(
+                            next,
+                            "a cascade may have changed the keys of rows of " + key.child()
+                                    + " that its where leaves out");
                 }
             }
         }
         return lookups.open(key, search, graph().reachOf(key), cause);
     }
 
-    /** Describes one end of a foreign key for a lookup in Hive. It is null unless a keyed mirror has these columns. */
+    /** Describes one end of a foreign key for a lookup in Hive. It is null unless a table there has all rows, a key and these columns. */
     public MirrorReader.@Nullable End endOf(@Nullable TrackedTable table, List<String> columns) {
         BatchChain chain = table == null || table.followed() == null ? null : table.chain();
-        if (chain == null || chain instanceof LogChain || !chain.definition().hasKey()) {
+        if (table == null
+                || chain == null
+                || !chain.definition().hasKey()
+                || (chain.target().keepsLog() && !isWholeLog(table))) {
             return null;
         }
-        List<Integer> places = placesOf(columns, chain.definition());
+        List<Integer> places = sentPlacesOf(columns, table);
         long lastBatch = chain.state().previous();
         return places.contains(-1) ? null : new MirrorReader.End(chain.id(), chain.definition(), places, lastBatch);
+    }
+
+    private boolean isWholeLog(TrackedTable table) {
+        Sequence floor = table.chain().state().floor();
+        return !table.chain().target().existing()
+                && (floor.belongsToCopy()
+                        || (floor.isAfter(Sequence.NONE)
+                                && tables.rules().of(table.name()).copies()));
     }
 
     /** Schedules copies of every table that a cascade through this foreign key can reach. */
@@ -200,26 +268,40 @@ public record ChildSearches(
         graph().reachOf(key).forEach(table -> tables.copyAgain(table, reason));
     }
 
-    static List<Integer> placesOf(List<String> names, TableDefinition table) {
-        return placesAmong(names, table.columns().stream().map(Column::name));
+    /** Returns the index in a followed table's definition of each column of a foreign key, or -1 for one that is not sent. */
+    static List<Integer> sentPlacesOf(List<String> names, TrackedTable table) {
+        SourceTable shape = table.knownShape();
+        Map<Integer, Integer> sent = table.chain().definition().places();
+        return placesOf(names, shape).stream()
+                .map(place -> place < 0
+                        ? place
+                        : sent.getOrDefault(shape.columns().get(place).id(), -1))
+                .toList();
     }
 
     /** Returns the place of each column of a foreign key, or -1 for one that the table lacks. */
     static List<Integer> placesOf(List<String> names, SourceTable table) {
-        return placesAmong(names, table.columns().stream().map(SourceColumn::name));
-    }
-
-    private static List<Integer> placesAmong(List<String> names, Stream<String> columns) {
-        List<String> lower = columns.map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        List<String> lower = table.columns().stream()
+                .map(column -> column.name().toLowerCase(Locale.ROOT))
+                .toList();
         return names.stream().map(lower::indexOf).toList();
     }
 
-    /** Prints a row's values in the columns of a foreign key. A missing row gives only nulls. */
-    static List<@Nullable String> valueOf(@Nullable Row row, List<Integer> places, IntFunction<ColumnType> types) {
+    /** Prints the values that a row, as it is sent, has in the columns of a foreign key. A missing row gives only nulls. */
+    public static List<@Nullable String> valueOf(@Nullable Row row, List<String> columns, TrackedTable table) {
+        return valueOf(
+                row,
+                sentPlacesOf(columns, table),
+                (place, value) ->
+                        table.chain().definition().columns().get(place).type().print(value));
+    }
+
+    static List<@Nullable String> valueOf(
+            @Nullable Row row, List<Integer> places, BiFunction<Integer, Object, String> printer) {
         List<@Nullable String> parts = new ArrayList<>(places.size());
         for (int place : places) {
             Object value = row == null ? null : row.get(place);
-            parts.add(value == null ? null : types.apply(place).print(value));
+            parts.add(value == null ? null : printer.apply(place, value));
         }
         return parts;
     }

@@ -4,10 +4,12 @@ import io.hivesync.model.Cascade;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.PartialRowReads;
+import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.ForeignKey;
 import io.hivesync.mysql.catalog.ForeignKeyGraph;
+import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.mysql.value.SourceType;
@@ -17,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,8 +76,9 @@ final class RoutePlanner {
             if (onward == ForeignKey.Action.NONE) {
                 continue;
             }
-            // The sink reads only the keys of deleted rows.
-            if (!shape.key().containsAll(ChildSearches.placesOf(next.referenced(), shape))) {
+            // The sink reads only the keys of deleted rows, and has none of those that a filter leaves out.
+            if (child.selection().filter() != null
+                    || !shape.key().containsAll(ChildSearches.placesOf(next.referenced(), shape))) {
                 return null;
             }
             if (next.child().equals(key.child())) {
@@ -121,7 +125,20 @@ final class RoutePlanner {
         mayMissRows |= child.chain().isRepairing();
         return matchesByText(key, parent, child, action)
                 && hasTrueRows(key, child, action)
-                && (action == Cascade.Action.DELETE || canRewrite(key, child));
+                && (action == Cascade.Action.DELETE || canRewrite(key, child))
+                && hashesAlike(key, parent, child);
+    }
+
+    private boolean hashesAlike(ForeignKey key, SourceTable parent, TrackedTable child) {
+        Generation above = tables.followed(key.parent());
+        List<Integer> own = idsOf(key.columns(), child.knownShape());
+        List<Integer> theirs = idsOf(key.referenced(), parent);
+        return IntStream.range(0, own.size()).allMatch(part -> {
+            Selection.Masked masked = child.selection().masks().get(own.get(part));
+            Selection.Masked referenced =
+                    above == null ? null : above.selection.masks().get(theirs.get(part));
+            return masked == null ? referenced == null : masked.mask().tellsApart() && masked.agreesWith(referenced);
+        });
     }
 
     private boolean canDeriveWithin(ForeignKey self, TrackedTable table) {
@@ -140,7 +157,7 @@ final class RoutePlanner {
 
     private static boolean isKeyedMirror(TrackedTable table) {
         return table.state() == TrackedTable.State.CURRENT
-                && table.chain().id().target().ownsTable()
+                && table.chains().stream().allMatch(chain -> chain.target().ownsTable())
                 && table.hasSourceKey()
                 && table.selection().key().isEmpty()
                 && !table.chain().definition().keyBytes();
@@ -148,7 +165,7 @@ final class RoutePlanner {
 
     private boolean matchesByText(ForeignKey key, SourceTable parent, TrackedTable child, Cascade.Action action) {
         TableDefinition definition = child.chain().definition();
-        List<Integer> mirrored = ChildSearches.placesOf(key.columns(), definition);
+        List<Integer> mirrored = ChildSearches.sentPlacesOf(key.columns(), child);
         // A delete in a system-versioned table is an update to InnoDB.
         if (mirrored.contains(-1) || graph.isVersioned(key.parent()) || graph.isVersioned(key.child())) {
             return false;
@@ -201,6 +218,7 @@ final class RoutePlanner {
     /** The sink computes no generated column, and cannot tell which of two foreign keys on one column came first. */
     private boolean canRewrite(ForeignKey key, TrackedTable child) {
         return child.knownShape().columns().stream().noneMatch(SourceColumn::computed)
+                && !ChildSearches.isFilteredBy(child, key.columns())
                 && othersOf(key).allMatch(other -> Collections.disjoint(other.columns(), key.columns()));
     }
 

@@ -2,13 +2,16 @@ package io.hivesync.mysql.capture.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
+import io.hivesync.mysql.capture.cascade.ChildSearches;
 import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.outbox.CascadeLookups;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Lookup;
 import io.hivesync.mysql.capture.state.CaptureState.Search;
+import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
@@ -50,13 +53,16 @@ final class CascadeRepairs implements AutoCloseable {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
     private static final Duration REMINDER = Duration.ofMinutes(1);
 
+    /** The keys that a lookup has found, and for a table that {@link Generation#isLogged}, their rows in Hive. */
+    private record Found(List<String> keys, Map<String, Row> rows) {}
+
     /** The lookups on one child table that are run together. Its question has no answer while Hive is behind. */
     private static final class Pass {
         private final List<Lookup> lookups;
         private final Instant began;
         private final Backoff retries = new Backoff(SHORTEST_PAUSE, LONGEST_PAUSE);
-        private @Nullable Callable<Optional<Map<Lookup, List<String>>>> question;
-        private @Nullable Future<Optional<Map<Lookup, List<String>>>> answer;
+        private @Nullable Callable<Optional<Map<Lookup, Found>>> question;
+        private @Nullable Future<Optional<Map<Lookup, Found>>> answer;
         private @Nullable TableId generation;
         private int revision;
         private boolean repairing;
@@ -160,8 +166,7 @@ final class CascadeRepairs implements AutoCloseable {
         }
     }
 
-    private Callable<Optional<Map<Lookup, List<String>>>> questionOf(TrackedTable table, Pass pass)
-            throws SQLException {
+    private Callable<Optional<Map<Lookup, Found>>> questionOf(TrackedTable table, Pass pass) throws SQLException {
         MirrorReader hive = run.host.link().mirrors().orElse(null);
         List<MirrorReader.End> ends = new ArrayList<>();
         Map<Lookup, Callable<List<String>>> searches = new LinkedHashMap<>();
@@ -173,7 +178,8 @@ final class CascadeRepairs implements AutoCloseable {
             if (hive == null
                     || child == null
                     || parent == null
-                    || !run.children.foreignKeys().joinsAlike(lookup.key)) {
+                    || !run.children.foreignKeys().joinsAlike(lookup.key)
+                    || !run.children.masksAlike(lookup.key)) {
                 pass.lookups.remove(lookup);
                 giveUp(lookup, "Hive cannot tell which rows a cascade from " + lookup.key.parent() + " has changed");
                 continue;
@@ -187,15 +193,20 @@ final class CascadeRepairs implements AutoCloseable {
                         case ARRIVED -> arrivals(table, child, lookup.values.keySet());
                     });
         }
+        boolean logged = requireNonNull(table.generation()).isLogged();
         return () -> {
             for (MirrorReader.End end : ends) {
                 if (!requireNonNull(hive).hasApplied(end.generation(), end.batch())) {
                     return Optional.empty();
                 }
             }
-            Map<Lookup, List<String>> found = new LinkedHashMap<>();
+            Map<Lookup, Found> found = new LinkedHashMap<>();
             for (Map.Entry<Lookup, Callable<List<String>>> search : searches.entrySet()) {
-                found.put(search.getKey(), search.getValue().call());
+                List<String> keys = search.getValue().call();
+                boolean needsRows = logged && !keys.isEmpty() && keys.size() <= MOST_KEYS;
+                found.put(
+                        search.getKey(),
+                        new Found(keys, needsRows ? requireNonNull(hive).rows(ends.get(0), keys) : Map.of()));
             }
             return Optional.of(found);
         };
@@ -210,13 +221,13 @@ final class CascadeRepairs implements AutoCloseable {
                 point, name, server -> rows.keysHolding(server.connection(), child.columns(), values, MOST_KEYS + 1));
     }
 
-    private void take(TrackedTable child, Pass pass, Future<Optional<Map<Lookup, List<String>>>> answer)
+    private void take(TrackedTable child, Pass pass, Future<Optional<Map<Lookup, Found>>> answer)
             throws InterruptedException, SQLException {
         pass.answer = null;
         Instant now = run.clock.now();
         pass.retries.failed(now);
         try {
-            Map<Lookup, List<String>> found = answer.get().orElse(null);
+            Map<Lookup, Found> found = answer.get().orElse(null);
             if (found != null) {
                 // The table rests for as long as the query took, so that Hive is asked half of the time at most.
                 restsUntil.put(child.name(), now.plus(Duration.between(pass.asked, now)));
@@ -237,30 +248,48 @@ final class CascadeRepairs implements AutoCloseable {
         }
     }
 
-    private void repair(TrackedTable child, Pass pass, Map<Lookup, List<String>> found) throws SQLException {
+    private void repair(TrackedTable child, Pass pass, Map<Lookup, Found> found) throws SQLException {
         pass.repairing = true;
-        for (Map.Entry<Lookup, List<String>> entry : found.entrySet()) {
+        for (Map.Entry<Lookup, Found> entry : found.entrySet()) {
             Lookup lookup = entry.getKey();
             String cascade = "a cascade from " + lookup.key.parent();
-            if (entry.getValue().size() > MOST_KEYS) {
+            List<String> keys = entry.getValue().keys();
+            if (keys.size() > MOST_KEYS) {
                 pass.lookups.remove(lookup);
                 giveUp(lookup, cascade + " may have changed more than " + MOST_KEYS + " rows");
                 continue;
             }
             if (lookup.search == Search.ARRIVED) {
-                for (String key : entry.getValue()) {
+                for (String key : keys) {
                     run.children.moved(child, RowKey.parse(child.chain().definition(), key), lookup.cause());
                 }
             }
-            repairs.add(child, child.chain().id(), entry.getValue(), lookup.cause(), outcome -> {
-                pass.lookups.remove(lookup);
-                if (outcome == Repairs.Outcome.REPAIRED) {
-                    done(lookup);
-                } else {
-                    giveUp(lookup, "the rows that " + cascade + " has changed could not be read again");
-                }
-            });
+            repairs.add(
+                    child,
+                    child.chain().id(),
+                    keys,
+                    formerOf(child, lookup, entry.getValue()),
+                    lookup.cause(),
+                    outcome -> {
+                        pass.lookups.remove(lookup);
+                        if (outcome == Repairs.Outcome.REPAIRED) {
+                            done(lookup);
+                        } else {
+                            giveUp(lookup, "the rows that " + cascade + " has changed could not be read again");
+                        }
+                    });
         }
+    }
+
+    private Map<String, Repairs.Former> formerOf(TrackedTable child, Lookup lookup, Found found) {
+        Map<String, Repairs.Former> former = new HashMap<>();
+        for (String key : requireNonNull(child.generation()).isLogged() ? found.keys() : List.<String>of()) {
+            Row row = found.rows().get(key);
+            former.put(
+                    key,
+                    new Repairs.Former(row, lookup.timeOf(ChildSearches.valueOf(row, lookup.key.columns(), child))));
+        }
+        return former;
     }
 
     private void giveUp(Pass pass, String reason) {

@@ -3,6 +3,7 @@ package io.hivesync.mysql.capture.copy;
 import static java.util.Objects.requireNonNull;
 
 import io.hivesync.model.Change;
+import io.hivesync.model.Row;
 import io.hivesync.mysql.binlog.BinlogTransaction;
 import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.tables.TrackedTable;
@@ -12,6 +13,7 @@ import io.hivesync.mysql.copy.Chunk;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeylessSnapshot;
+import io.hivesync.mysql.rules.Projection;
 import io.hivesync.order.BatchChain;
 import io.hivesync.util.Alarm;
 import io.hivesync.util.Redaction;
@@ -152,7 +154,7 @@ public final class Copier implements AutoCloseable {
             return () -> new CopySource.Answer<>(snapshot.read(budget), null);
         }
         RowCodec codec = run.tables.codecOf(table);
-        String remaining = requireNonNull(table.followed()).remainingRows;
+        String remaining = run.tables.projectionOf(table).remainingRows(requireNonNull(table.followed()).remainingRows);
         CopyPoint point = schedule.pointOf(table);
         return () -> source.chunk(point, planned.name(), codec, remaining, budget);
     }
@@ -164,19 +166,23 @@ public final class Copier implements AutoCloseable {
             return;
         }
         Chunk chunk = answer.asOf(run.cursor.position());
-        BatchChain chain = table.chain();
-        List<Change> changes =
-                chunk.rows().stream().map(table::project).map(chain::copied).toList();
-        run.events.copied(table.name(), chain.definition(), changes, run.cursor.position());
-        requireNonNull(table.followed()).remainingRows = chunk.last() ? "" : chunk.rest();
+        Projection projection = run.tables.projectionOf(table);
+        List<Row> rows = chunk.rows().stream().map(projection::apply).toList();
+        List<BatchChain> copying =
+                table.chains().stream().filter(BatchChain::isCopying).toList();
+        for (BatchChain chain : copying) {
+            List<Change> changes = rows.stream().map(chain::copied).toList();
+            run.events.copied(table.name(), chain.definition(), changes, run.cursor.position());
+        }
+        requireNonNull(table.followed()).remainingRows = chunk.last() ? "" : projection.stored(chunk.rest());
         schedule.succeeded(table);
         if (chunk.last()) {
-            chain.endCopy();
+            copying.forEach(BatchChain::endCopy);
             requireNonNull(table.followed()).endsCopy = true;
             schedule.ended(table);
             snapshots.close(table);
         }
-        acceptedBytes += chunk.heapBytes();
+        acceptedBytes += chunk.heapBytes() * copying.size();
         run.outbox.changed();
     }
 

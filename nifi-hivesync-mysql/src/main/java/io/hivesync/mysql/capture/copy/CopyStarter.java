@@ -1,21 +1,16 @@
 package io.hivesync.mysql.capture.copy;
 
 import com.google.common.collect.Maps;
-import io.hivesync.model.Sequence;
-import io.hivesync.model.TableDefinition;
-import io.hivesync.model.TableId;
-import io.hivesync.model.Target;
 import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.tables.TrackedTable;
-import io.hivesync.mysql.catalog.DuplicateKeys;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.SourceCatalog;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
+import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.rules.Binding;
-import io.hivesync.mysql.schema.ShapeComparison;
-import io.hivesync.mysql.schema.SourceTable;
+import io.hivesync.mysql.rules.Projection;
 import io.hivesync.order.BatchChain;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -124,6 +119,7 @@ final class CopyStarter {
         }
         // No statement in the binlog explains why the table is missing, so it was dropped with the binlog off.
         if (fault.reason() == TableUnavailable.Reason.MISSING) {
+            planned.table().logDrop(run.cursor.lastTransaction(), run.cursor.sourceTime());
             run.tables.drop(planned.name());
             run.outbox.changed();
         } else {
@@ -131,15 +127,15 @@ final class CopyStarter {
         }
     }
 
-    private void checkKey(Described one) {
+    private void checkKey(Described one) throws SQLException {
         TableRevision planned = one.planned();
-        TableDefinition definition = one.binding().definition();
+        KeyedRows rows = new KeyedRows(planned.name(), projectionOf(one), run.source.charsets());
         CopyPoint point = schedule.pointOf(one.table());
         schedule.readStarted(one.table());
         keyChecks++;
         reads.start(
                 () -> source.since(point, planned.name(), server -> {
-                    DuplicateKeys.requireUnique(server, planned.name(), definition);
+                    rows.requireUniqueKey(server);
                     return one;
                 }),
                 unique -> {
@@ -161,9 +157,16 @@ final class CopyStarter {
                 });
     }
 
+    private Projection projectionOf(Described one) {
+        return new Projection(
+                run.settings.rules(),
+                one.planned().name(),
+                one.binding().shape(),
+                one.binding().selection());
+    }
+
     private void takeSnapshot(Described one) throws SQLException, IOException {
-        RowCodec codec =
-                new RowCodec(one.catalog().table(), one.binding().selection().leftOut(), run.source.charsets());
+        RowCodec codec = projectionOf(one).codec(run.source.charsets());
         snapshots.take(one.planned(), source.snapshot(one.catalog(), codec), () -> begin(List.of(one)));
     }
 
@@ -171,48 +174,13 @@ final class CopyStarter {
         run.outbox.send();
         CopyPoint point = new CopyPoint(run.cursor.position());
         for (Described one : described) {
-            beginCopy(one.table(), one.binding());
-            one.table().chain().expect(one.catalog().rows());
+            run.tables.beginCopy(one.table(), one.binding(), run.cursor.lastTransaction(), run.outbox.lastNumber());
+            one.table().chains().forEach(chain -> chain.expect(one.catalog().rows()));
             schedule.began(one.table(), point);
         }
         // The copies are stored before any batch carries them, so that a restart cannot reuse their sequences.
         run.outbox.flush();
-        described.forEach(one -> one.table().chain().announce());
+        described.forEach(one -> one.table().chains().forEach(BatchChain::announce));
         run.outbox.changed();
-    }
-
-    /**
-     * The chain of a table that is not the flow's own continues if the table has its known shape. A shard starts afresh, with no
-     * column counted as added.
-     */
-    private void beginCopy(TrackedTable table, Binding described) {
-        Sequence transaction = run.cursor.lastTransaction();
-        BatchChain old = table.generation() == null ? null : table.chain();
-        SourceTable known = table.shape();
-        if (old != null
-                && known != null
-                && known.hasKey() == described.shape().hasKey()
-                && !(old.id().target() instanceof Target.Shards)) {
-            ShapeComparison comparison = new ShapeComparison(known, described.shape());
-            if (comparison.difference().isEmpty()) {
-                table.confirm(comparison.merged());
-                BatchChain chain = old.id().target().ownsTable()
-                        ? old.copyAnew(transaction)
-                        : old.copyAgain(transaction, run.outbox.lastNumber());
-                run.tables.follow(table, chain, new Binding(comparison.merged(), table.ruled(), table.selection()));
-                return;
-            }
-        }
-        table.confirm(described.shape());
-        TableId id = run.tables.newId(table.name(), old == null ? transaction.nextCopy() : old.nextCopy(transaction));
-        // Keeping the old naming makes the sink discard the predecessor, which would otherwise be kept aside.
-        if (old != null
-                && id.first().route().equals(old.state().naming().route())
-                && (id.target().ownsTable()
-                        || id.target() instanceof Target.Shards
-                        || described.leavesOutOf(old.definition()))) {
-            id = new TableId(id.source(), old.state().naming(), id.created());
-        }
-        run.tables.follow(table, BatchChain.ofCopied(id, described.definition()), described);
     }
 }

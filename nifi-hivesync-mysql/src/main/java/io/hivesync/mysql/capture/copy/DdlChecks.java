@@ -77,7 +77,7 @@ final class DdlChecks {
         };
         return new CheckQueue.Check<>(query, result -> {
             // A sample learns of changes only as they go out.
-            if (table.chain().pendingBytes() > 0) {
+            if (table.pendingBytes() > 0) {
                 run.outbox.send();
             }
             if (generation.equals(table.generation())) {

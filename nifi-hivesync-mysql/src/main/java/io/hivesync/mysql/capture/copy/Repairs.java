@@ -1,16 +1,19 @@
 package io.hivesync.mysql.capture.copy;
 
+import io.hivesync.model.LogEntry;
 import io.hivesync.model.Operation;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableId;
 import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
+import io.hivesync.mysql.capture.outbox.LogEntries;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.order.BatchChain;
+import io.hivesync.order.LogChain;
 import io.hivesync.util.Alarm;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,6 +22,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads rows again by their keys, beside the binlog reader. Like a copy, each read takes its sequence before it starts,
@@ -35,17 +39,26 @@ final class Repairs {
         SUPERSEDED
     }
 
+    /**
+     * What the targets have of a row that a cascade may have changed.
+     *
+     * @param row null if they have none with its key
+     * @param time of the cascade, in epoch milliseconds
+     */
+    record Former(@Nullable Row row, long time) {}
+
     /** The keys that are still to be read, at most {@code stride} at a time. */
     private record Job(
             TrackedTable table,
             TableId generation,
             List<String> keys,
+            Map<String, Former> former,
             int stride,
             Alarm retry,
             Cause cause,
             Consumer<Outcome> ended) {
         Job with(List<String> remaining, int newStride) {
-            return new Job(table, generation, remaining, newStride, retry, cause, ended);
+            return new Job(table, generation, remaining, former, newStride, retry, cause, ended);
         }
     }
 
@@ -60,11 +73,23 @@ final class Repairs {
         this.reads = reads;
     }
 
-    void add(TrackedTable table, TableId generation, List<String> keys, Cause cause, Consumer<Outcome> ended) {
+    /** Returns the cause of a repair that no transaction has called for. */
+    Cause causeOfNow() {
+        return Cause.of(run.cursor.lastTransaction(), run.cursor.sourceTime());
+    }
+
+    /** A change log gets rows only for the keys whose former state is given. */
+    void add(
+            TrackedTable table,
+            TableId generation,
+            List<String> keys,
+            Map<String, Former> former,
+            Cause cause,
+            Consumer<Outcome> ended) {
         if (keys.isEmpty()) {
             ended.accept(Outcome.REPAIRED);
         } else {
-            jobs.add(new Job(table, generation, keys, MOST_KEYS_AT_ONCE, new Alarm(run.clock), cause, ended));
+            jobs.add(new Job(table, generation, keys, former, MOST_KEYS_AT_ONCE, new Alarm(run.clock), cause, ended));
         }
     }
 
@@ -88,7 +113,8 @@ final class Repairs {
         BatchChain chain = job.table().chain();
         KeyedRows rows = run.tables.rowsOf(job.table());
         List<String> keys = job.keys().subList(0, Math.min(job.keys().size(), job.stride()));
-        chain.beginRepair(run.cursor.lastTransaction());
+        List<BatchChain> chains = job.table().chains();
+        chains.forEach(one -> one.beginRepair(run.cursor.lastTransaction()));
         // The sequence is stored before any batch has it, so that no later run gives it to other rows.
         run.outbox.flush();
         CopyPoint point = new CopyPoint(run.cursor.position());
@@ -98,7 +124,9 @@ final class Repairs {
                         point, planned.name(), server -> rows.withKeys(server.connection(), keys, budget)),
                 found -> {
                     boolean stillWanted = planned.isCurrent() && chain.isRepairing();
-                    if (!stillWanted || !chain.equals(job.table().chain())) {
+                    if (!stillWanted
+                            || !chains.equals(job.table().chains())
+                            || !chains.stream().allMatch(BatchChain::isRepairing)) {
                         jobs.add(job);
                     } else if (found.isEmpty()) {
                         // The rows outgrew the memory budget.
@@ -106,10 +134,10 @@ final class Repairs {
                     } else {
                         accept(job, chain, keys, found.get());
                     }
-                    chain.endRepair();
+                    chains.forEach(BatchChain::endRepair);
                 },
                 fault -> {
-                    chain.endRepair();
+                    chains.forEach(BatchChain::endRepair);
                     if (fault.isRetryable() || !planned.isCurrent()) {
                         job.retry().set(RETRY);
                         jobs.add(job);
@@ -126,24 +154,51 @@ final class Repairs {
         if (chain.hasCascadedSinceRepair()) {
             run.outbox.flush();
         }
-        long before = chain.pendingBytes();
-        found.values().forEach(row -> chain.repaired(Operation.UPDATE, row));
+        TrackedTable table = job.table();
+        long before = table.pendingBytes();
+        found.forEach((key, row) -> send(job, key, row));
         for (String key : keys) {
             if (!found.containsKey(key)) {
-                Row gone = RowKey.parse(chain.definition(), key);
-                chain.repaired(Operation.DELETE, gone);
-                run.children.gone(job.table(), gone, job.cause());
+                send(job, key, null);
+                run.children.gone(
+                        table,
+                        RowKey.parse(chain.definition(), key),
+                        job.cause().at(timeOf(job, key)));
                 // The row may still be there, with a key that a cascade has set to NULL.
-                job.table().recheckAllKeys();
+                table.recheckAllKeys();
             }
         }
-        chain.endRepair();
+        table.chains().forEach(BatchChain::endRepair);
         if (keys.size() < job.keys().size()) {
             jobs.add(job.with(job.keys().subList(keys.size(), job.keys().size()), job.stride()));
-            run.outbox.added(chain.pendingBytes() - before);
+            run.outbox.added(table.pendingBytes() - before);
         } else {
             run.outbox.send();
             job.ended().accept(Outcome.REPAIRED);
+        }
+    }
+
+    private long timeOf(Job job, String key) {
+        Former former = job.former().get(key);
+        long time = former == null ? job.cause().time() : former.time();
+        return time == 0 ? run.cursor.sourceTime() : time;
+    }
+
+    /** @param now null if the source has no such row */
+    private void send(Job job, String key, @Nullable Row now) {
+        Row row = now == null ? RowKey.parse(job.table().chain().definition(), key) : now;
+        Former former = job.former().get(key);
+        for (BatchChain chain : job.table().chains()) {
+            if (!(chain instanceof LogChain log)) {
+                chain.repaired(now == null ? Operation.DELETE : Operation.UPDATE, row);
+            } else if (log.target().keepsPast()) {
+                log.logRepaired(
+                        row, LogEntry.of(now == null ? LogEntry.Kind.DELETE : LogEntry.Kind.UPDATE, timeOf(job, key)));
+            } else if (former != null) {
+                Row before = former.row();
+                LogEntries.logDifference(
+                        log, before == null ? null : new Row(before.values(), row.keyBytes()), now, timeOf(job, key));
+            }
         }
     }
 }

@@ -1,13 +1,14 @@
 package io.hivesync.mysql.capture.copy;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.model.TableId;
 import io.hivesync.mysql.capture.context.RunContext;
-import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.capture.state.CopyAgainEntry;
 import io.hivesync.mysql.capture.state.ReadRequest;
 import io.hivesync.mysql.capture.state.ReadRequest.Kind;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.order.BatchChain;
 import io.hivesync.order.LogChain;
 import io.hivesync.order.RepairRequests;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.ToLongFunction;
 
 /** Collects the {@link ReadRequest}s of the user, of sinks and of verification, and starts what they ask for. */
 public final class RequestHandler {
@@ -57,15 +59,22 @@ public final class RequestHandler {
         Map<String, Long> afterBatch = run.host.repairRequests();
         List<ReadRequest> requests = new ArrayList<>();
         for (TrackedTable table : afterBatch.isEmpty() ? List.<TrackedTable>of() : run.tables.all()) {
-            String key = table.followed() == null ? null : table.chain().id().key();
-            long after = key == null ? 0 : afterBatch.getOrDefault(key, 0L);
-            if (after == RepairRequests.ANEW) {
+            List<BatchChain> chains = table.followed() == null ? List.of() : table.chains();
+            ToLongFunction<BatchChain> asked =
+                    chain -> afterBatch.getOrDefault(chain.id().key(), 0L);
+            if (chains.stream().anyMatch(chain -> asked.applyAsLong(chain) == RepairRequests.ANEW)) {
                 if (!table.has(Flag.DISTRUSTED) || !table.has(Flag.COPY_ALLOWED)) {
                     requests.add(ReadRequest.copy(table.name(), Kind.FORCED_COPY, "a sink is converting its times"));
                 }
-            } else if (table.state() == TrackedTable.State.CURRENT
-                    && after > table.chain().state().copiedAfter()) {
-                requests.add(ReadRequest.copy(table.name(), Kind.COPY, "a sink asked for it"));
+            } else if (table.state() == TrackedTable.State.CURRENT) {
+                List<BatchChain> wanting = chains.stream()
+                        .filter(chain ->
+                                asked.applyAsLong(chain) > chain.state().copiedAfter())
+                        .toList();
+                Iterables.filter(wanting, LogChain.class).forEach(LogChain::giveUpEarlierBatches);
+                if (!wanting.isEmpty()) {
+                    requests.add(ReadRequest.copy(table.name(), Kind.COPY, "a sink asked for it"));
+                }
             }
         }
         start(requests);
@@ -87,9 +96,15 @@ public final class RequestHandler {
             if (table == null || table.isHelper()) {
                 request.done().complete(null);
             } else if (generation != null) {
-                Cause cause = Cause.of(run.cursor.lastTransaction());
+
                 CompletableFuture<Void> done = request.done();
-                repairs.add(table, generation, request.keys(), cause, outcome -> done.complete(null));
+                repairs.add(
+                        table,
+                        generation,
+                        request.keys(),
+                        Map.of(),
+                        repairs.causeOfNow(),
+                        outcome -> done.complete(null));
             } else {
                 scheduleCopy(table, request);
                 copies.add(request);
@@ -104,11 +119,7 @@ public final class RequestHandler {
     private void scheduleCopy(TrackedTable table, ReadRequest request) {
         run.host.info("Table " + table.name() + " will be copied again: " + request.reason() + ".");
         table.wantCopy();
-        if (request.kind() == Kind.COPY) {
-            if (table.chain() instanceof LogChain log) {
-                log.giveUpEarlierBatches();
-            }
-        } else {
+        if (request.kind() != Kind.COPY) {
             table.set(Flag.DISTRUSTED);
         }
         if (request.kind() == Kind.FORCED_COPY) {

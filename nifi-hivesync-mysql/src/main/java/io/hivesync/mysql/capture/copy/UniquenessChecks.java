@@ -7,20 +7,16 @@ import com.google.common.collect.Lists;
 import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
-import io.hivesync.model.TableName;
 import io.hivesync.mysql.SourceServer;
 import io.hivesync.mysql.capture.context.RunContext;
-import io.hivesync.mysql.capture.outbox.CascadeLookups.Cause;
 import io.hivesync.mysql.capture.tables.Generation;
 import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.UncheckedKeys;
-import io.hivesync.mysql.catalog.DuplicateKeys;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.copy.CopyPoint;
 import io.hivesync.mysql.copy.CopySource;
 import io.hivesync.mysql.copy.KeyLookup;
 import io.hivesync.mysql.copy.KeyedRows;
-import io.hivesync.order.LogChain;
 import io.hivesync.util.Redaction;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -102,7 +98,7 @@ final class UniquenessChecks {
                 () -> source.since(point, planned.name(), server -> {
                     Instant start = run.clock.now();
                     try {
-                        return ask(server, planned.name(), rows, question);
+                        return ask(server, rows, question);
                     } finally {
                         rested.set(CopySchedule.restAfter(start, run.clock.now()));
                     }
@@ -123,12 +119,12 @@ final class UniquenessChecks {
     }
 
     /** Throws if it finds a duplicate, and otherwise returns those of the question's keys that the source has. */
-    private static Set<String> ask(SourceServer server, TableName name, KeyedRows rows, UncheckedKeys.Question question)
+    private static Set<String> ask(SourceServer server, KeyedRows rows, UncheckedKeys.Question question)
             throws SQLException, TableUnavailable {
         TableDefinition definition = rows.definition();
         List<String> keys = new ArrayList<>(question.deleted());
         if (question.all() || question.inserted().size() > MOST_INSERTS_BY_KEY) {
-            DuplicateKeys.requireUnique(server, name, definition);
+            rows.requireUniqueKey(server);
         } else {
             keys.addAll(question.inserted());
         }
@@ -144,7 +140,7 @@ final class UniquenessChecks {
                 throw TableUnavailable.unsupported(Redaction.describe(e));
             }
             if (new HashSet<>(found).size() < found.size()) {
-                throw DuplicateKeys.refusal(definition);
+                throw rows.duplicateKey();
             }
             present.addAll(found);
         }
@@ -163,7 +159,9 @@ final class UniquenessChecks {
         List<String> lost = present.stream()
                 .filter(key -> generation.uncheckedKeys.isStillDeleted(key, question))
                 .toList();
-        if (!lost.isEmpty() && generation.chain instanceof LogChain) {
+        if (!lost.isEmpty()
+                && generation.chains().stream()
+                        .anyMatch(chain -> chain.id().target().keepsLog())) {
             run.tables.copyAgain(table.name(), "two of its rows have shared the key that Table Rules give it");
             run.outbox.changed();
             return;
@@ -171,7 +169,7 @@ final class UniquenessChecks {
         // The keys stay unchecked until the repaired rows have gone out, so that a stop in between leads to a copy.
         Instant rested = dueOf(table);
         due.put(table, Instant.MAX);
-        repairs.add(table, generation.chain.id(), lost, Cause.of(run.cursor.lastTransaction()), outcome -> {
+        repairs.add(table, generation.chain.id(), lost, Map.of(), repairs.causeOfNow(), outcome -> {
             due.put(table, rested);
             if (outcome == Repairs.Outcome.REPAIRED) {
                 settle(table, generation, question);

@@ -57,6 +57,7 @@ public record SourceChecks(SourceServer server) {
                 StartPreview preview = new StartPreview(settings.on(server), stored);
                 List<Check> ofTables = new ArrayList<>();
                 checks.add(source.tables(settings.on(server).newFilter(), preview, ofTables));
+                preview.ofMaskKey().ifPresent(checks::add);
                 checks.addAll(preview.warnings());
                 checks.addAll(ofTables);
             }

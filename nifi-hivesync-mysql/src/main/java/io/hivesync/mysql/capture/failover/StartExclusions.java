@@ -28,7 +28,7 @@ public final class StartExclusions {
         if (earlier.isPresent() && earlier.get().rules().equals(rules)) {
             return earlier.get();
         }
-        Optional<CaptureState> stored = settings.rules().selectColumns() ? StateCodec.decode(state) : Optional.empty();
+        Optional<CaptureState> stored = settings.rules().protectColumns() ? StateCodec.decode(state) : Optional.empty();
         Map<String, Exclusions.Sent> sent = new TreeMap<>();
         for (CaptureState.Table known : stored.map(CaptureState::tables).orElse(List.of())) {
             String key = Exclusions.keyOf(known.name());

@@ -10,6 +10,8 @@ import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.model.rules.Rule;
 import io.hivesync.model.rules.Ruling;
+import io.hivesync.model.rules.Setting;
+import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.tables.RuleApplier;
@@ -23,12 +25,14 @@ import io.hivesync.mysql.value.SourceColumn;
 import io.hivesync.util.Check;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -51,6 +55,17 @@ final class StartPreview {
         state.ifPresent(one -> one.tables().forEach(table -> stored.put(table.name(), table)));
     }
 
+    /** Returns the failure that a changed Mask Key would give. */
+    Optional<Check> ofMaskKey() {
+        try {
+            rules.requireSameMaskKey(
+                    stored.values().stream().map(TrackedTable::restore).toList());
+            return Optional.empty();
+        } catch (CaptureException e) {
+            return Optional.of(Check.failed("Mask Key", String.valueOf(e.getMessage())));
+        }
+    }
+
     /** It must come before any table is previewed. */
     void describe(List<TableName> tables, SourceCatalog catalog) throws SQLException {
         rules.lookalikes().describe(tables, catalog::columnNames);
@@ -69,13 +84,17 @@ final class StartPreview {
         Binding binding = rules.begin(table, described);
         rules.warningsOf(table, binding)
                 .forEach(warning -> ofCopies.add(Check.warning("Excluded columns of " + name, warning)));
-        Target target = ruling.target();
-        String hiveName = spelled(target.table().database()) + "."
-                + spelled(target.table().table()) + (target.keepsLog() && !target.existing() ? "_changes" : "");
-        if (!target.shards()) {
-            byHiveName.computeIfAbsent(hiveName, any -> new ArrayList<>()).add(name);
+        StringJoiner destinations = new StringJoiner(", and ");
+        for (Target target : rules.targetsOf(name)) {
+            String hiveName = spelled(target.table().database()) + "."
+                    + spelled(target.table().table()) + (target.keepsLog() && !target.existing() ? "_changes" : "");
+            if (!target.shards()) {
+                byHiveName.computeIfAbsent(hiveName, any -> new ArrayList<>()).add(name);
+            }
+            destinations.add(destination(target, hiveName));
         }
-        String plan = destination(target, hiveName) + details(ruling, binding);
+        String all = destinations.toString();
+        String plan = Character.toUpperCase(all.charAt(0)) + all.substring(1) + details(ruling, binding);
         return Check.passed("Table " + name, plan + ". " + start(table, ruling));
     }
 
@@ -84,7 +103,14 @@ final class StartPreview {
     }
 
     private static String destination(Target target, String hiveName) {
-        return (target.keepsLog() ? "Logged" : "Mirrored") + (target.shards() ? " as a shard" : "") + " in "
+        String how =
+                switch (target.mode()) {
+                    case MIRROR -> "mirrored";
+                    case SOFT_DELETES -> "mirrored with soft deletes";
+                    case HISTORY -> "kept with every version of each row";
+                    case ORC_LOG, PARQUET_LOG -> "logged";
+                };
+        return how + (target.shards() ? " as a shard" : "") + " in "
                 + (target.existing() ? "the existing table " : "") + hiveName
                 + ((target.mode() == Target.Mode.PARQUET_LOG && !target.existing()) ? ", as Parquet" : "");
     }
@@ -95,9 +121,21 @@ final class StartPreview {
                 .filter(column -> binding.selection().leftOut().contains(column.id()))
                 .map(SourceColumn::name)
                 .toList();
+        List<String> masked = binding.shape().columns().stream()
+                .flatMap(column -> Stream.ofNullable(binding.selection().masks().get(column.id()))
+                        .map(own -> column.name() + " by " + own.mask()))
+                .toList();
+        List<String> renamed = binding.selection().renamed().entrySet().stream()
+                .map(rename -> rename.getKey() + " to " + rename.getValue())
+                .toList();
         List<String> key = Lists.transform(definition.keyColumns(), Column::name);
         return (key.isEmpty() ? ", with no key" : ", by the key " + key)
                 + (leftOut.isEmpty() ? "" : ", without " + leftOut)
+                + (masked.isEmpty() ? "" : ", masking " + masked)
+                + (renamed.isEmpty() ? "" : ", renaming " + renamed)
+                + (binding.selection().filter() == null
+                        ? ""
+                        : ", only where " + ruling.where() + " (text must match exactly, and a TIMESTAMP is in UTC)")
                 + (ruling.partitions().isEmpty() ? "" : ", partitioned by " + ruling.partitions())
                 + (ruling.buckets() == 0 ? "" : ", in " + ruling.buckets() + " buckets");
     }
@@ -129,11 +167,14 @@ final class StartPreview {
                 warnings.add(Check.warning(step, "It matches no captured table. " + remedy));
                 continue;
             }
-            Stream.ofNullable(rule.exclude())
-                    .flatMap(List::stream)
+            Map<String, Collection<String>> named = new TreeMap<>(Map.of(
+                    "excludes", rule.get(Setting.EXCLUDE).orElse(List.of()),
+                    "masks", rule.get(Setting.MASK).orElse(Map.of()).keySet(),
+                    "renames", rule.get(Setting.RENAME).orElse(Map.of()).keySet()));
+            named.forEach((verb, some) -> some.stream()
                     .filter(column -> !columns.contains(column))
                     .forEach(column -> warnings.add(Check.warning(
-                            step, "It excludes " + column + ", which none of its tables has. Check the name.")));
+                            step, "It " + verb + " " + column + ", which none of its tables has. Check the name."))));
         }
         byHiveName.forEach((hiveName, tables) -> {
             if (tables.size() > 1) {

@@ -9,6 +9,7 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.model.rules.Rule;
 import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.binlog.Field;
@@ -23,6 +24,8 @@ import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.catalog.PartialRows;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.catalog.RowLayout;
+import io.hivesync.mysql.rules.Projection;
+import io.hivesync.mysql.rules.RowFilter;
 import io.hivesync.mysql.schema.GeneratedValues;
 import io.hivesync.mysql.schema.Session;
 import io.hivesync.mysql.schema.SourceTable;
@@ -102,7 +105,7 @@ public final class RowFollower {
     private void tooLarge(TrackedTable table, FilePosition end) {
         String row =
                 "A row of " + table.name() + " in the transaction that ends at " + end + " is larger than Max Row Size";
-        if (!run.tables.isMirror(table)) {
+        if (run.tables.sendsEvents() || run.tables.rules().of(table.name()).has(Rule.Mode.CHANGE_LOG)) {
             throw new CaptureException(row + ". Raise that, with twelve times as much heap for NiFi.");
         }
         run.host.warn(row + ", so the table needs a new copy.");
@@ -161,17 +164,28 @@ public final class RowFollower {
 
     private void addWhole(EventTarget target, Operation operation, RowCodec codec, List<Field> fields, ByteBuffer rows)
             throws SQLException, InterruptedException {
-        BatchChain chain = target.table().chain();
-        long bytes = chain.pendingBytes();
+        TrackedTable table = target.table();
+        RowFilter filter = run.tables.projectionOf(table).filter();
+        long bytes = table.pendingBytes();
         while (rows.hasRemaining()) {
             Row before = operation == Operation.UPDATE ? codec.fromBinlog(rows, fields) : null;
             Row row = codec.fromBinlog(rows, fields);
             if (target.parent() != null) {
                 target.parent().changed(operation, before, row, LogEntries.Before.WHOLE);
             }
-            add(target, operation, before, row, LogEntries.Before.WHOLE);
+            boolean was = before != null && filter.matches(before);
+            if (filter.matches(row)) {
+                add(
+                        target,
+                        before == null || was ? operation : Operation.INSERT,
+                        was ? before : null,
+                        row,
+                        LogEntries.Before.WHOLE);
+            } else if (was) {
+                add(target, Operation.DELETE, null, requireNonNull(before), LogEntries.Before.WHOLE);
+            }
         }
-        run.outbox.added(chain.pendingBytes() - bytes);
+        run.outbox.added(table.pendingBytes() - bytes);
     }
 
     private void addPartial(EventTarget target, Operation logged, PartialRows rows)
@@ -185,47 +199,77 @@ public final class RowFollower {
             if (read == null) {
                 continue;
             }
-            PartialRows.Image before = read.before();
-            PartialRows.Image row = read.row();
             if (target.parent() != null) {
                 target.parent().changed(read);
             }
+            read = filtered(read, run.tables.projectionOf(table).filter());
+            if (read == null) {
+                continue;
+            }
+            PartialRows.Image before = read.before();
+            PartialRows.Image row = read.row();
             boolean known = isKnown.test(row) && (before == null || isKnown.test(before));
             if (!known) {
                 run.tables.copyAgain(table.name(), "the binlog holds too little of a row to tell it from the others");
-                if (!(table.chain() instanceof LogChain)) {
+                // Only a change log has a use for such a row, and only if it is sure to be one that is sent.
+                if (!table.chain().target().keepsLog() || table.selection().filter() != null) {
                     continue;
                 }
             }
-            long bytes = table.chain().pendingBytes();
+            long bytes = table.pendingBytes();
             Row old = before == null ? null : before.row();
-            Change change = add(target, read.operation(), old, row.row(), LogEntries.Before.of(before));
-            bytes = table.chain().pendingBytes() - bytes;
-            if (change != null && known && !row.whole() && read.operation() != Operation.DELETE) {
-                bytes += run.partialRows.add(table, change.row(), requireNonNull(row.condition()));
+            Row sent = add(target, read.operation(), old, row.row(), LogEntries.Before.of(before));
+            bytes = table.pendingBytes() - bytes;
+            if (sent != null && known && !row.whole() && read.operation() != Operation.DELETE) {
+                bytes += run.partialRows.add(table, sent, requireNonNull(row.condition()));
             }
             run.outbox.added(bytes);
         }
     }
 
-    private @Nullable Change add(
+    /** A row that may match is taken to do so. If it does not, the read that completes it finds none, and it is deleted. */
+    private static PartialRows.@Nullable Read filtered(PartialRows.Read read, RowFilter filter) {
+        Predicate<PartialRows.Image> matches =
+                image -> image.whole() ? filter.matches(image.row()) : filter.mayMatch(image.row());
+        PartialRows.Image before = read.before();
+        boolean was = before != null && matches.test(before);
+        if (matches.test(read.row())) {
+            return before == null || was ? read : new PartialRows.Read(Operation.INSERT, null, read.row());
+        }
+        return was ? new PartialRows.Read(Operation.DELETE, null, requireNonNull(before)) : null;
+    }
+
+    /** Returns the row as it is sent, or null if no chain has taken it. */
+    private @Nullable Row add(
             EventTarget target, Operation operation, @Nullable Row wholeBefore, Row whole, LogEntries.Before image) {
         TrackedTable table = target.table();
-        Row before = wholeBefore == null ? null : table.project(wholeBefore);
-        Row row = table.project(whole);
+        Projection projection = run.tables.projectionOf(table);
+        Row before = wholeBefore == null ? null : projection.apply(wholeBefore);
+        Row row = projection.apply(whole);
         boolean keyed = table.selection().key().isEmpty() || holdsRuleKey(table, operation, before, row);
-        BatchChain chain = table.chain();
+        boolean taken = false;
+        for (BatchChain chain : table.chains()) {
+            if (chain instanceof LogChain log && !run.tables.sendsEvents()) {
+                taken |= (keyed || log.target().keepsLog()) && log(log, operation, before, row, image) != null;
+            } else if (keyed) {
+                taken |= mirror(target, operation, before, row) != null;
+            }
+        }
+        return taken ? row : null;
+    }
+
+    private @Nullable Change log(
+            LogChain log, Operation operation, @Nullable Row before, Row row, LogEntries.Before image) {
+        long time = run.cursor.commitTime();
+        LogEntry entry = before != null
+                ? LogEntries.ofUpdate(log.definition(), before, image, row, time)
+                : LogEntry.of(operation == Operation.INSERT ? LogEntry.Kind.INSERT : LogEntry.Kind.DELETE, time);
+        return log.log(run.cursor.nextTransaction(), row, entry);
+    }
+
+    private @Nullable Change mirror(EventTarget target, Operation operation, @Nullable Row before, Row row) {
+        BatchChain chain = target.table().chain();
         Sequence transaction = run.cursor.nextTransaction();
-        if (chain instanceof LogChain log && !run.tables.sendsEvents()) {
-            long time = run.cursor.commitTime();
-            LogEntry entry = before != null
-                    ? LogEntries.ofUpdate(chain.definition(), before, image, row, time)
-                    : LogEntry.of(operation == Operation.INSERT ? LogEntry.Kind.INSERT : LogEntry.Kind.DELETE, time);
-            return log.log(transaction, row, entry);
-        }
-        if (!keyed) {
-            return null;
-        }
         boolean readsFirst = before != null
                 && !chain.definition().hasKey()
                 && !statementMaps.isEmpty()

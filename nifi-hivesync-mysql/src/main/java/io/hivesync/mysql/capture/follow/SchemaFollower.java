@@ -68,8 +68,7 @@ public record SchemaFollower(RunContext run, MergeTables merges, TableChanges ch
 
     private boolean meetsWaitingRows(Effect effect) {
         TrackedTable table = run.tables.find(effect.table());
-        boolean hasRows =
-                table != null && table.generation() != null && table.chain().pendingBytes() > 0;
+        boolean hasRows = table != null && table.pendingBytes() > 0;
         return effect.isTableDdl() && (hasRows || !run.partialRows.isEmpty());
     }
 

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.hivesync.model.Column;
-import io.hivesync.model.TableDefinition;
-import io.hivesync.model.TableId;
+import io.hivesync.model.Sequence;
 import io.hivesync.model.TableName;
-import io.hivesync.model.Target;
+import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Ruling;
 import io.hivesync.mysql.FilePosition;
 import io.hivesync.mysql.capture.context.RunContext;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -147,21 +146,22 @@ public record TableChanges(RunContext run) {
 
     private void beginEmpty(TrackedTable table) {
         if (!table.isHelper()) {
-            begin(table, BatchChain::ofEmpty).ifPresent(BatchChain::announce);
+            begin(table, run.tables::beginEmpty).forEach(BatchChain::announce);
         }
     }
 
-    /** Starts a generation. If the rules do not fit the table, it is left awaiting a copy, which reports why. */
-    private Optional<BatchChain> begin(TrackedTable table, BiFunction<TableId, TableDefinition, BatchChain> kind) {
+    private interface Start {
+        void run(TrackedTable table, Binding binding, Sequence transaction);
+    }
+
+    /** Starts a generation, and returns its chains. If the rules do not fit the table, it is left awaiting a copy, which reports why. */
+    private List<BatchChain> begin(TrackedTable table, Start start) {
         try {
-            Binding binding = run.tables.rules().begin(table, table.knownShape());
-            BatchChain chain =
-                    kind.apply(run.tables.newId(table.name(), run.cursor.nextTransaction()), binding.definition());
-            run.tables.follow(table, chain, binding);
-            return Optional.of(chain);
+            start.run(table, run.tables.rules().begin(table, table.knownShape()), run.cursor.nextTransaction());
+            return table.chains();
         } catch (TableUnavailable e) {
             table.loseTrack();
-            return Optional.empty();
+            return List.of();
         }
     }
 
@@ -209,7 +209,7 @@ public record TableChanges(RunContext run) {
             table.bind(binding);
         }
         boolean misplaced = generation != null
-                && generation.chain.id().target() instanceof Target.Shards
+                && generation.chains().stream().anyMatch(chain -> chain.target().namesOrigins())
                 && reusesNames(before, after);
         if ((clauses.changesRows || misplaced || (generation != null && !keepsValues)) && !run.tables.sendsEvents()) {
             table.wantCopy();
@@ -250,7 +250,7 @@ public record TableChanges(RunContext run) {
         // refused.
         boolean inFirstCopy = table.isCopying() || (awaitsCopy && table.generation() == null);
         table.forgetShape();
-        if (run.tables.keepsLog(table) && shape != null) {
+        if (run.tables.isLogged(table) && shape != null) {
             table.reshape(shape);
             beginLogAgain(table);
         } else if (!table.isHelper() && !run.tables.sendsEvents()) {
@@ -266,8 +266,10 @@ public record TableChanges(RunContext run) {
 
     /** A change log must not skip the changes that come before its copy begins, so it gets a generation for those. */
     private void beginLogAgain(TrackedTable table) {
-        boolean copies = run.tables.rules().of(table.name()).copies();
-        begin(table, copies ? BatchChain::ofAdopted : BatchChain::ofEmpty).ifPresent(BatchChain::announce);
+        Ruling ruling = run.tables.rules().of(table.name());
+        boolean copies = ruling.copies() || !ruling.onlyLogs();
+        begin(table, copies ? run.tables::beginWithoutCopy : run.tables::beginEmpty)
+                .forEach(BatchChain::announce);
         if (copies) {
             table.wantCopy();
         }
@@ -314,6 +316,9 @@ public record TableChanges(RunContext run) {
             run.host.error("No events can be made of the last changes to " + name + ": it was dropped or renamed, at "
                     + run.cursor.boundary() + ", before its definition could be read. The other tables go on.");
         }
+        if (table != null) {
+            table.logDrop(run.cursor.nextTransaction(), run.cursor.commitTime());
+        }
         run.tables.drop(name);
     }
 
@@ -324,25 +329,30 @@ public record TableChanges(RunContext run) {
         }
         boolean dormant = table.state() == TrackedTable.State.DORMANT;
         boolean interruptsLog =
-                !table.hasSkippedRows() && (table.generation() != null || dormant) && run.tables.keepsLog(table);
+                !table.hasSkippedRows() && (table.generation() != null || dormant) && run.tables.isLogged(table);
         if (dormant || interruptsLog) {
+            if (table.pendingBytes() > 0) {
+                run.outbox.send();
+            }
             if (table.shape() == null && !describe(table, end)) {
                 table.loseTrack();
             } else {
-                Optional<BatchChain> chain = begin(table, BatchChain::ofAdopted);
+                List<BatchChain> chains = begin(table, run.tables::beginWithoutCopy);
                 if (!dormant) {
                     table.wantCopy();
                 }
                 // The catalog may show the next run another shape, so this one is stored before any batch carries it.
                 run.outbox.flush();
-                chain.ifPresent(BatchChain::announce);
+                chains.forEach(BatchChain::announce);
             }
         }
         if (table.followed() == null) {
             if (interruptsLog) {
-                run.host.error("The change log of " + table.name() + " lacks its changes from " + run.cursor.boundary()
-                        + " until its next copy, because the table's columns at that position cannot be known. The copy"
-                        + " shows what they came to.");
+                run.host.error(
+                        "The " + (run.tables.rules().of(table.name()).has(Rule.Mode.CHANGE_LOG) ? "change log" : "past")
+                                + " of " + table.name() + " lacks its changes from " + run.cursor.boundary()
+                                + " until its next copy, because the table's columns at that position cannot be known. The copy"
+                                + " shows what they came to.");
             }
             table.skipRows();
         }

@@ -84,7 +84,7 @@ public final class BinlogCursor {
     }
 
     /** Returns the source's time up to which all changes have been read, in epoch milliseconds. */
-    long sourceTime() {
+    public long sourceTime() {
         return sourceTime;
     }
 

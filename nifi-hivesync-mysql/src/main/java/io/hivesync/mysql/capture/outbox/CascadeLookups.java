@@ -20,25 +20,30 @@ public final class CascadeLookups {
      * The origin of a cascade: the transaction that the binlog shows, and how many foreign keys lie in between.
      *
      * @param updates whether it may be an update, after which a row can hold the value of another parent
+     * @param time of its commit in epoch milliseconds, or 0 if that is not known
      */
-    public record Cause(long transaction, int depth, boolean updates) {
+    public record Cause(long transaction, int depth, boolean updates, long time) {
         // InnoDB refuses a longer cascade.
         private static final int DEEPEST = 15;
 
-        public static Cause of(Sequence transaction) {
-            return new Cause(transaction.transaction(), 0, false);
+        public static Cause of(Sequence transaction, long time) {
+            return new Cause(transaction.transaction(), 0, false, time);
+        }
+
+        public Cause at(long other) {
+            return new Cause(transaction, depth, updates, other);
         }
 
         public Cause ofUpdate() {
-            return new Cause(transaction, depth, true);
+            return new Cause(transaction, depth, true, time);
         }
 
         public Cause atTop() {
-            return new Cause(transaction, 0, updates);
+            return new Cause(transaction, 0, updates, time);
         }
 
         public Cause deeper() {
-            return new Cause(transaction, Math.min(depth + 1, DEEPEST), updates);
+            return new Cause(transaction, Math.min(depth + 1, DEEPEST), updates, time);
         }
 
         /** Returns the nearer of two causes, or else the older. It is an update if either is. */
@@ -59,6 +64,7 @@ public final class CascadeLookups {
         public final CaptureState.Search search;
         public final Set<TableName> reach;
         public final Map<List<String>, Sequence> values = new HashMap<>();
+        private final Map<List<String>, Long> times = new HashMap<>();
         private Cause cause;
         private long characters;
 
@@ -73,8 +79,14 @@ public final class CascadeLookups {
             return cause;
         }
 
+        /** Returns when the parent gave up this value, or else when the first of them did. */
+        public long timeOf(List<@Nullable String> value) {
+            return times.getOrDefault(value, cause.time());
+        }
+
         /** Adds a value to search for. Only child rows from before this sequence can be out of date. */
-        public void add(List<String> value, Sequence before) {
+        public void add(List<String> value, Sequence before, long time) {
+            times.putIfAbsent(value, time);
             if (values.put(value, before) == null) {
                 characters += value.stream().mapToInt(part -> part.length() + 5).sum();
             }
@@ -96,13 +108,13 @@ public final class CascadeLookups {
         this.storedCharacters = storedCharacters;
         for (CaptureState.Cascade cascade : stored) {
             boolean updates = cascade.key().onUpdate() != ForeignKey.Action.NONE;
-            Cause cause = new Cause(cascade.transaction(), cascade.depth(), updates);
+            Cause cause = new Cause(cascade.transaction(), cascade.depth(), updates, cascade.time());
             Lookup lookup = open(cascade.key(), cascade.search(), cascade.reach(), cause);
             List<List<String>> values = cascade.values();
             if (values == null) {
                 lost.add(lookup);
             } else {
-                values.forEach(value -> lookup.add(value, next));
+                values.forEach(value -> lookup.add(value, next, cascade.time()));
             }
         }
     }
@@ -197,7 +209,13 @@ public final class CascadeLookups {
             room -= fits ? lookup.characters : 0;
             List<List<String>> values = fits ? List.copyOf(lookup.values.keySet()) : null;
             stored.add(new CaptureState.Cascade(
-                    lookup.key, lookup.search, lookup.reach, lookup.cause.transaction(), lookup.cause.depth(), values));
+                    lookup.key,
+                    lookup.search,
+                    lookup.reach,
+                    lookup.cause.transaction(),
+                    lookup.cause.depth(),
+                    values,
+                    lookup.cause.time()));
         }
         return stored;
     }

@@ -8,9 +8,9 @@ import io.hivesync.model.Row;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.mysql.catalog.PartialRows;
+import io.hivesync.order.LogChain;
 import io.hivesync.util.Json;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Builds what a change log records about a row event beside the row itself. */
@@ -39,12 +39,28 @@ public final class LogEntries {
                 change.sequence(), new Row(Arrays.asList(values), change.row().keyBytes()), entry);
     }
 
+    /** Logs what became of a row between two reads, if anything did. Each is null where there was no such row. */
+    public static void logDifference(LogChain log, @Nullable Row before, @Nullable Row now, long time) {
+        if (before != null && now != null) {
+            if (!log.definition().allColumns().stream()
+                    .allMatch(place ->
+                            log.definition().columns().get(place).areSame(before.get(place), now.get(place)))) {
+                log.logRepaired(now, ofUpdate(log.definition(), before, Before.WHOLE, now, time));
+            }
+        } else if (before != null) {
+            log.logRepaired(before, LogEntry.of(LogEntry.Kind.DELETE, time));
+        } else if (now != null) {
+            log.logRepaired(now, LogEntry.of(LogEntry.Kind.INSERT, time));
+        }
+    }
+
     /** Records an update's old values and old key. The rows must already lack the columns that rules leave out. */
     public static LogEntry ofUpdate(TableDefinition table, Row before, Before image, Row after, long time) {
         ObjectNode old = JsonNodeFactory.instance.objectNode();
         for (int i = 0; i < table.columns().size(); i++) {
             Object value = before.get(i);
-            if ((image == Before.WHOLE || value != null) && !Objects.deepEquals(value, after.get(i))) {
+            if ((image == Before.WHOLE || value != null)
+                    && !table.columns().get(i).areSame(value, after.get(i))) {
                 old.set(table.columns().get(i).name(), Json.tree(value));
             }
         }

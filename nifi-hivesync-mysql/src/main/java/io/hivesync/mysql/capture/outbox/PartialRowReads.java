@@ -1,5 +1,6 @@
 package io.hivesync.mysql.capture.outbox;
 
+import com.google.common.collect.Sets;
 import io.hivesync.model.Change;
 import io.hivesync.model.LogEntry;
 import io.hivesync.model.Operation;
@@ -16,6 +17,7 @@ import io.hivesync.mysql.capture.tables.TrackedTable;
 import io.hivesync.mysql.capture.tables.TrackedTables;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.copy.KeyLookup;
+import io.hivesync.order.BatchChain;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -77,9 +80,8 @@ public final class PartialRowReads {
     /** The positions lie before and after the transaction being applied. Between transactions they are equal. */
     void complete(FilePosition before, Position after, EventOutbox events) throws SQLException, InterruptedException {
         source.server().awaitVisible(after.file(), after.gtids());
-        IdentityHashMap<Row, Function<Change, @Nullable Change>> completions = new IdentityHashMap<>();
-        Function<Change, @Nullable Change> amendment =
-                change -> completions.getOrDefault(change.row(), same -> same).apply(change);
+        IdentityHashMap<Row, Function<Change, @Nullable Change>> amendments = new IdentityHashMap<>();
+
         for (Map.Entry<TrackedTable, List<Wanted>> entry : wanted.entrySet()) {
             TrackedTable table = entry.getKey();
             Map<String, Row> found = read(table, entry.getValue(), before).orElse(null);
@@ -88,30 +90,47 @@ public final class PartialRowReads {
                         + " they cannot be read as they were.");
                 table.wantCopy();
             }
-            for (Wanted one : entry.getValue()) {
-                Row whole = found == null
-                        ? null
-                        : found.get(RowKey.ofKeyed(table.chain().definition(), one.part()));
-                completions.put(one.part(), change -> {
-                    LogEntry logged = change.entry();
-                    if (logged != null) {
-                        return LogEntries.completed(change, logged, whole);
-                    }
-                    return found == null ? null : completed(change, whole);
-                });
+            Set<Row> parts = Sets.newIdentityHashSet();
+            entry.getValue().forEach(one -> parts.add(one.part()));
+            for (BatchChain chain : table.chains()) {
+                Function<Change, @Nullable Change> amendment =
+                        change -> parts.contains(change.row()) ? completed(table, chain, change, found) : change;
+                chain.amend(amendment);
+                parts.forEach(part -> amendments.put(part, amendment));
             }
-            table.chain().amend(amendment);
         }
-        events.amend(amendment);
+        events.amend(
+                change -> amendments.getOrDefault(change.row(), same -> same).apply(change));
         FilePosition end = source.server().binlogEnd();
         wanted.keySet().forEach(table -> ahead.set(table, end));
         wanted.clear();
     }
 
-    private static Change completed(Change change, @Nullable Row whole) {
-        return whole == null
-                ? new Change(Operation.DELETE, change.sequence(), change.row())
-                : new Change(change.operation(), change.sequence(), whole);
+    /** @param found null if the rows could not be read */
+    private static @Nullable Change completed(
+            TrackedTable table, BatchChain chain, Change change, @Nullable Map<String, Row> found) {
+        String key = RowKey.ofKeyed(chain.definition(), change.row());
+        Row whole = found == null ? null : found.get(key);
+        LogEntry entry = change.entry();
+        if (entry != null
+                && chain.target().keepsLog()
+                && (whole != null || table.selection().filter() == null)) {
+            return LogEntries.completed(change, entry, whole);
+        }
+        if (whole != null) {
+            return new Change(change.operation(), change.sequence(), whole, entry);
+        }
+        if (found == null || (entry != null && change.operation() == Operation.INSERT)) {
+            return null;
+        }
+        // The row may be one that the filter keeps from leaving the source, so only its key goes out.
+        Row gone =
+                RowKey.parse(chain.definition(), entry == null || entry.oldKey().isEmpty() ? key : entry.oldKey());
+        return new Change(
+                Operation.DELETE,
+                change.sequence(),
+                gone,
+                entry == null ? null : LogEntry.of(LogEntry.Kind.DELETE, entry.time()));
     }
 
     /** Returns the rows by key, or nothing if the table has been altered since or cannot be read now. */
@@ -139,7 +158,9 @@ public final class PartialRowReads {
         }
         TableDefinition definition = table.chain().definition();
         Map<String, Row> byKey = new HashMap<>();
-        read.get().stream().map(table::project).forEach(row -> byKey.put(RowKey.ofKeyed(definition, row), row));
+        read.get().stream()
+                .map(tables.projectionOf(table)::apply)
+                .forEach(row -> byKey.put(RowKey.ofKeyed(definition, row), row));
         read.get().stream().mapToLong(Row::heapBytes).max().ifPresent(largest -> rowBytes.put(table, largest));
         return Optional.of(byKey);
     }

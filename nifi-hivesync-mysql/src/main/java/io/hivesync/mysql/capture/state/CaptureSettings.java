@@ -49,12 +49,9 @@ public record CaptureSettings(
                 source,
                 ignoringCase(databases),
                 ignoringCase(tables),
-                new TableRules(
-                        rules.rules().stream()
-                                .map(rule -> rule.withPatterns(CaptureSettings::ignoringCase))
-                                .toList(),
-                        rules.database(),
-                        rules.prefix()),
+                rules.with(rules.rules().stream()
+                        .map(rule -> rule.withPatterns(CaptureSettings::ignoringCase))
+                        .toList()),
                 batchBytes,
                 latency,
                 heartbeat,

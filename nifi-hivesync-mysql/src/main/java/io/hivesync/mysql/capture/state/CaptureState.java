@@ -1,5 +1,6 @@
 package io.hivesync.mysql.capture.state;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +95,7 @@ public record CaptureState(
      * @param reach the child, and the tables below it that the cascade can go on to
      * @param transaction the first one that caused it
      * @param values null where they were too many to store
+     * @param time when that was committed, in epoch milliseconds. Version 1.0.0 stored none.
      */
     public record Cascade(
             ForeignKey key,
@@ -100,7 +103,8 @@ public record CaptureState(
             Set<TableName> reach,
             long transaction,
             int depth,
-            @Nullable List<List<String>> values) {}
+            @Nullable List<List<String>> values,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long time) {}
 
     /** A temporary table, which hides any table of its name from its session. Only statement format logs these. */
     public record Temporary(long session, TableName name) {}
@@ -160,11 +164,26 @@ public record CaptureState(
      *
      * @param definition null while the table's shape gives it
      * @param rest while a table with a key is being copied, the SQL condition that selects the rows still to be read
+     * @param others the chains of the table's further targets
      */
     public record StoredGeneration(
             TableId id,
             @Nullable TableDefinition definition,
             Selection selection,
             BatchChain.State chain,
-            String rest) {}
+            String rest,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<StoredChain> others) {
+        public StoredGeneration {
+            // An empty list is not stored.
+            others = Objects.requireNonNullElse(others, List.of());
+        }
+
+        /** Returns the chains of all the table's targets. */
+        public List<StoredChain> chains() {
+            return Stream.concat(Stream.of(new StoredChain(id, chain)), others.stream())
+                    .toList();
+        }
+    }
+
+    public record StoredChain(TableId id, BatchChain.State state) {}
 }

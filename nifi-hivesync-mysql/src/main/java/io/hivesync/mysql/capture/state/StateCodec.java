@@ -118,7 +118,12 @@ public final class StateCodec {
         return generation == null
                 ? null
                 : new CaptureState.StoredGeneration(
-                        generation.id(), definition, generation.selection(), generation.chain(), generation.rest());
+                        generation.id(),
+                        definition,
+                        generation.selection(),
+                        generation.chain(),
+                        generation.rest(),
+                        generation.others());
     }
 
     /** Returns nothing if capture has not yet stored a position. */

@@ -1,13 +1,17 @@
 package io.hivesync.mysql.capture.tables;
 
 import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.Streams;
 import io.hivesync.model.Batch;
+import io.hivesync.model.Route;
+import io.hivesync.model.TableId;
 import io.hivesync.model.Target;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.order.DropNotice;
 import io.hivesync.util.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 
 /** The mirrors that were dropped in the last day. Each heartbeat repeats their drops, in case the first batch was lost. */
@@ -38,6 +42,14 @@ public final class RecentDrops {
             drops.add(new CaptureState.Drop(
                     DropNotice.of(last), clock.now().plus(KEPT).toEpochMilli()));
         }
+    }
+
+    /** Returns the last generation that was dropped from a target. */
+    Optional<TableId> lastOf(Route route) {
+        return Streams.findLast(drops.stream()
+                .map(CaptureState.Drop::notice)
+                .filter(notice -> notice.naming().route().equals(route))
+                .map(DropNotice::table));
     }
 
     void announce() {

@@ -1,10 +1,15 @@
 package io.hivesync.mysql.capture.tables;
 
 import com.google.common.collect.Lists;
+import io.hivesync.model.Column;
 import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.model.rules.MaskKey;
 import io.hivesync.model.rules.Ruling;
+import io.hivesync.model.rules.Setting;
+import io.hivesync.mysql.CaptureException;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binder;
@@ -14,6 +19,8 @@ import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.SourceColumn;
+import io.hivesync.order.BatchChain;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -25,11 +32,15 @@ public record RuleApplier(
         return settings.rules().of(name);
     }
 
+    /** Single events go to no table, so they need only one chain. */
+    public List<Target> targetsOf(TableName name) {
+        return settings.events().isPresent() ? List.of(of(name).target()) : of(name).targets();
+    }
+
     /** Tells whether a table that is new to capture gets its existing rows copied. */
     public boolean beginsWithCopy(TableName name) {
         Ruling ruling = of(name);
-        return settings.copiesExistingRows()
-                && (ruling.copies() || !ruling.target().keepsLog());
+        return settings.copiesExistingRows() && (ruling.copies() || !ruling.onlyLogs());
     }
 
     /** Binds the rules for a generation that would begin with this shape. It changes nothing. */
@@ -48,7 +59,44 @@ public record RuleApplier(
                     + " CaptureMySQLChanges of its own with Initial Binlog Filename or Initial Binlog GTID, or take"
                     + " copy: false out of Table Rules.");
         }
-        return binder.begin();
+        Binding binding = binder.begin();
+        requireNoNewMaskOnPastKeys(table, binding);
+        return binding;
+    }
+
+    // Such a table tells its rows apart by their keys as they were sent, and no later step could mask those.
+    private void requireNoNewMaskOnPastKeys(TrackedTable table, Binding binding) throws TableUnavailable {
+        for (BatchChain chain : table.chains()) {
+            TableDefinition sent = chain.definition();
+            List<Column> clear = sent.keyColumns().stream()
+                    .filter(column -> !table.selection().masks().containsKey(column.id()))
+                    .toList();
+            if (chain.target().keepsPast()
+                    && targetsOf(table.name()).contains(chain.target())
+                    && binding.hidesMoreThan(sent.narrowedTo(clear), table.selection())) {
+                throw TableUnavailable.refused("a new rule hides a column of its key, by which "
+                        + chain.target().table()
+                        + " knows its past rows. Give it another target-table, and drop that one.");
+            }
+        }
+    }
+
+    /** Refuses a Mask Key other than the one with which a table's rows were sent, unless the user has allowed that. */
+    public void requireSameMaskKey(Collection<TrackedTable> tables) {
+        MaskKey key = settings.rules().maskKey();
+        List<TableName> others = tables.stream()
+                .filter(table -> table.generation() != null
+                        && table.selection().masks().values().stream()
+                                .anyMatch(masked -> !masked.maskKey().isEmpty()
+                                        && !masked.maskKey().equals(key.fingerprint())))
+                .map(TrackedTable::name)
+                .toList();
+        if (key.isSet() && !others.isEmpty() && !settings.rules().maskKeyMayChange()) {
+            throw new CaptureException(
+                    "Mask Key is not the one with which " + others.get(0)
+                            + (others.size() > 1 ? " and " + (others.size() - 1) + " more were" : " was")
+                            + " masked, so new hashes would not match the old. Put the old key back, or set On Changed Mask Key to \"Copy Again and Redact History\".");
+        }
     }
 
     /** Binds the rules for a generation that goes on in this shape. If they do not fit, the table's copy says why. */
@@ -78,32 +126,49 @@ public record RuleApplier(
     /** Warns of a rule that excludes columns and matches no table, since a typo in its patterns lets them out. */
     public void warnOfIdleExclusions(List<TableName> tables) {
         settings.rules().rules().stream()
-                .filter(rule -> rule.selectsColumns()
+                .filter(rule -> rule.protectsColumns()
                         && !tables.isEmpty()
                         && tables.stream().noneMatch(rule::matches))
-                .forEach(rule -> warnings.accept("The rule in line " + rule.line()
-                        + " of Table Rules leaves columns out, and matches no captured table. Check its patterns."));
+                .forEach(rule -> warnings.accept("The rule in line " + rule.line() + " of Table Rules "
+                        + (rule.get(Setting.MASK).isPresent() ? "masks columns" : "leaves columns out")
+                        + ", and matches no captured table. Check its patterns."));
     }
 
-    /** Updates a table whose rules may have changed, which is so at the start of a run and after a rename. */
-    public void applyAgain(TrackedTable table, Sequence transaction) {
-        if (table.generation() == null) {
-            return;
+    /** Updates a table whose rules may have changed, and returns the chains of the targets that it goes on without. */
+    public List<BatchChain> applyAgain(TrackedTable table, Sequence transaction) {
+        Generation generation = table.generation();
+        if (generation == null) {
+            return List.of();
         }
-        Target before = table.chain().state().naming().target();
-        Target target = of(table.name()).target();
-        if (!target.equals(before) && target.ownsTable() && before.ownsTable()) {
-            table.chain().retarget(target, transaction);
-        } else if (!target.equals(before)) {
-            copyAgain(table);
+        List<Target> targets = targetsOf(table.name());
+        if (!targets.get(0).equals(table.chain().target())
+                && targets.get(0).ownsTable()
+                && table.chain().target().ownsTable()) {
+            table.chain().retarget(targets.get(0), transaction);
         }
+        List<BatchChain> ended = generation.keepOnly(targets);
         SourceTable shape = table.shape();
-        if (shape == null) {
-            return;
+        if (!targets.equals(Lists.transform(table.chains(), BatchChain::target))) {
+            copyAgain(table);
+        } else if (shape != null) {
+            bindAgain(table, shape);
         }
+        return ended;
+    }
+
+    private void bindAgain(TrackedTable table, SourceTable shape) {
         Selection earlier = table.selection();
         Binding next = follow(table, shape).orElse(null);
-        if (next == null || !(settings.events().isPresent() || next.selection().keepsRowsOf(earlier, shape, shape))) {
+        boolean goesOn = next != null
+                && (next.selection().keepsRowsOf(earlier, shape, shape)
+                        || (settings.events().isPresent()
+                                && !(table.isCopying() && table.selection().masksAnyOf(shape.keyIds()))));
+        boolean matchesByName = table.chains().stream()
+                .map(BatchChain::target)
+                .anyMatch(target -> !target.ownsTable() && !target.keepsLog());
+        if (next == null
+                || !goesOn
+                || (matchesByName && !next.selection().renamed().equals(earlier.renamed()))) {
             copyAgain(table);
             return;
         }

@@ -2,6 +2,7 @@ package io.hivesync.mysql.capture.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.hivesync.model.Batch;
 import io.hivesync.model.Naming;
 import io.hivesync.model.Operation;
@@ -11,10 +12,12 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.rules.Binding;
+import io.hivesync.mysql.rules.Projection;
 import io.hivesync.mysql.rules.RuledColumns;
 import io.hivesync.mysql.rules.Selection;
 import io.hivesync.mysql.sample.RowSample;
@@ -26,8 +29,8 @@ import io.hivesync.order.LogChain;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What capture knows of one table, and what it still has to do for it. Only capture's own thread touches it. */
@@ -51,7 +54,7 @@ public final class TrackedTable {
     private @Nullable SourceTable shape;
     private @Nullable RowCodec codec;
     private @Nullable Generation generation;
-    private @Nullable UnaryOperator<Row> projection;
+    private @Nullable Projection projection;
     private RuledColumns ruled = RuledColumns.NONE;
     private boolean skippedRows;
     private int revision;
@@ -74,9 +77,11 @@ public final class TrackedTable {
         if (last != null) {
             TableDefinition definition =
                     last.definition() == null ? last.selection().definitionOf(table.knownShape()) : last.definition();
-            BatchChain chain = BatchChain.of(last.id(), definition, last.chain());
+            List<BatchChain> chains = last.chains().stream()
+                    .map(chain -> BatchChain.of(chain.id(), definition, chain.state()))
+                    .toList();
             table.generation = new Generation(
-                    chain, last.selection(), RowSample.after(last.chain().last()));
+                    chains, last.selection(), RowSample.after(last.chain().last()));
             table.generation.remainingRows = last.rest();
             table.recheckAllKeys();
             table.flags.remove(Flag.KEY_UNCHECKED);
@@ -96,7 +101,11 @@ public final class TrackedTable {
                         shape == null ? generation.chain.definition() : null,
                         generation.selection,
                         generation.chain.state(),
-                        generation.remainingRows);
+                        generation.remainingRows,
+                        generation.chains().stream()
+                                .skip(1)
+                                .map(chain -> new CaptureState.StoredChain(chain.id(), chain.state()))
+                                .toList());
         Set<Flag> all = new HashSet<>(flags);
         if (generation != null && generation.uncheckedKeys.hasDeletes()) {
             all.add(Flag.DELETE_UNCHECKED);
@@ -143,23 +152,32 @@ public final class TrackedTable {
         return requireNonNull(generation).chain;
     }
 
+    /** Returns the chains of all its targets, or none before its first generation. */
+    public List<BatchChain> chains() {
+        return generation == null ? List.of() : generation.chains();
+    }
+
+    /** Returns the heap of the changes that have yet to go out. */
+    public long pendingBytes() {
+        return generation == null ? 0 : generation.pendingBytes();
+    }
+
     public Selection selection() {
         return requireNonNull(generation).selection;
     }
 
-    RowCodec codec(Charsets charsets) throws SQLException {
+    RowCodec codec(TableRules rules, Charsets charsets) throws SQLException {
         if (codec == null) {
-            codec = new RowCodec(knownShape(), selection().leftOut(), charsets);
+            codec = projection(rules).codec(charsets);
         }
         return codec;
     }
 
-    /** Removes from a source row the columns that Table Rules leave out. */
-    public Row project(Row row) {
+    Projection projection(TableRules rules) {
         if (projection == null) {
-            projection = selection().projectionOf(knownShape());
+            projection = new Projection(rules, name, knownShape(), selection());
         }
-        return projection.apply(row);
+        return projection;
     }
 
     /** Tells whether the source has a key by which a copy can page. A key that only a rule gives does not count. */
@@ -235,15 +253,15 @@ public final class TrackedTable {
         setShape(binding.shape());
         ruled = binding.columns();
         if (binding.shape().version() != chain().definition().version()) {
-            chain().reshape(binding.definition());
+            chains().forEach(chain -> chain.reshape(binding.definition()));
         }
         // A version keeps the definition that it was sent with, also when that is restored from the selection.
         requireNonNull(generation).selection =
                 binding.selection().excluding(chain().definition().excluded());
     }
 
-    void follow(BatchChain chain, Binding binding) {
-        generation = new Generation(chain, binding.selection(), new RowSample());
+    void follow(List<BatchChain> chains, Binding binding) {
+        generation = new Generation(chains, binding.selection(), new RowSample());
         bind(binding);
         // A duplicate may have been inserted between the check before a copy and the start of that copy.
         recheckAllKeys();
@@ -277,6 +295,8 @@ public final class TrackedTable {
         flags.remove(Flag.UNCONFIRMED);
         revision++;
         if (isCopying()) {
+            // The copy begins anew, and its place may hold a value that a new rule masks.
+            requireNonNull(generation).remainingRows = "";
             wantCopy();
         }
     }
@@ -325,11 +345,18 @@ public final class TrackedTable {
             return;
         }
         generation.sample.forget();
-        if (generation.chain instanceof LogChain log) {
-            log.logTruncate(transaction, epochMillis);
-        } else if (shape != null) {
-            generation.chain.truncate(transaction);
+        for (BatchChain chain : generation.chains()) {
+            if (chain instanceof LogChain log) {
+                log.logTruncate(transaction, epochMillis);
+            } else if (shape != null) {
+                chain.truncate(transaction);
+            }
         }
+    }
+
+    /** Notes that the source no longer has the table. It comes before the table is dropped here. */
+    public void logDrop(Sequence transaction, long epochMillis) {
+        Iterables.filter(chains(), LogChain.class).forEach(log -> log.logDrop(transaction, epochMillis));
     }
 
     /** Returns why the table is stopped, or the empty string if it is not. */

@@ -1,7 +1,11 @@
 package io.hivesync.mysql.capture.tables;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.hivesync.model.Batch;
-import io.hivesync.model.Naming;
+import io.hivesync.model.Route;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.Stoppage;
 import io.hivesync.model.TableId;
@@ -16,6 +20,7 @@ import io.hivesync.mysql.catalog.RowCodec;
 import io.hivesync.mysql.copy.KeyedRows;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.rules.Lookalikes;
+import io.hivesync.mysql.rules.Projection;
 import io.hivesync.mysql.schema.ShapeComparison;
 import io.hivesync.mysql.schema.SourceTable;
 import io.hivesync.mysql.value.Charsets;
@@ -30,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -92,11 +98,9 @@ public final class TrackedTables {
         } else {
             forgotten.add(table.name());
             // A partition of a shared change log closes when every shard has passed it, so a shard must sign off.
-            if (table.generation() != null
-                    && table.chain() instanceof LogChain
-                    && table.chain().id().target().shards()) {
-                end(table.chain());
-            }
+            table.chains().stream()
+                    .filter(chain -> chain.target().keepsLog() && chain.target().shards())
+                    .forEach(this::end);
         }
     }
 
@@ -129,24 +133,29 @@ public final class TrackedTables {
         return settings.events().isPresent();
     }
 
-    public boolean keepsLog(TrackedTable table) {
+    /** Tells whether a target of the table needs every change, and not only what the changes come to. */
+    public boolean isLogged(TrackedTable table) {
         return !table.isHelper()
                 && !sendsEvents()
-                && rules.of(table.name()).target().keepsLog();
+                && rules.targetsOf(table.name()).stream().anyMatch(Target::isLogged);
     }
 
-    /** Only a mirror must equal what SELECT reads on the source. Events and change logs tell what the binlog holds. */
+    /** A mirror and a history must equal what SELECT reads on the source. Events and change logs tell what the binlog holds. */
     public boolean isMirror(TrackedTable table) {
-        return !sendsEvents() && !keepsLog(table);
+        return !sendsEvents() && (table.isHelper() || !rules.of(table.name()).onlyLogs());
+    }
+
+    public Projection projectionOf(TrackedTable table) {
+        return table.projection(settings.rules());
     }
 
     public RowCodec codecOf(TrackedTable table) throws SQLException {
-        return table.codec(charsets);
+        return table.codec(settings.rules(), charsets);
     }
 
     /** Returns a reader of the table's rows in its present shape, which a background thread may use. */
     public KeyedRows rowsOf(TrackedTable table) throws SQLException {
-        return new KeyedRows(table.name(), table.knownShape(), table.selection(), charsets);
+        return new KeyedRows(table.name(), projectionOf(table), charsets);
     }
 
     /** Returns the captured table that a helper table of this name would be working on. */
@@ -239,18 +248,23 @@ public final class TrackedTables {
     /** Renames a captured table. If its generation cannot go on under that name, it does nothing and returns false. */
     public boolean rename(TrackedTable table, TableName newName, Sequence transaction) {
         byName.remove(table.name());
-        Target target = rules.of(newName).target();
+        List<Target> targets = rules.targetsOf(newName);
         boolean captured = filter.includes(newName)
                 && !isHelper(newName)
-                && target.ownsTable()
-                && (table.generation() == null || table.chain().id().target().ownsTable());
+                && targets.stream().allMatch(Target::ownsTable)
+                && table.chains().stream().allMatch(chain -> chain.target().ownsTable());
         if (captured) {
             drop(newName);
-            table.rename(newName, target, transaction);
-            rules.applyAgain(table, transaction);
+            table.rename(newName, targets.get(0), transaction);
+            applyRules(table, transaction);
         }
         byName.put(table.name(), table);
         return captured;
+    }
+
+    /** Updates a table whose rules may have changed, which is so at the start of a run and after a rename. */
+    public void applyRules(TrackedTable table, Sequence transaction) {
+        rules.applyAgain(table, transaction).forEach(this::end);
     }
 
     /** Schedules a copy of a table that has changed in a way which the binlog does not spell out. */
@@ -294,7 +308,7 @@ public final class TrackedTables {
         TrackedTable table = byName.remove(name);
         if (table != null) {
             table.loseTrack();
-            Optional.ofNullable(table.generation()).ifPresent(last -> end(last.chain));
+            table.chains().forEach(this::end);
         }
     }
 
@@ -303,19 +317,60 @@ public final class TrackedTables {
         inDatabase(database).forEach(this::drop);
     }
 
-    public TableId newId(TableName name, Sequence created) {
-        return new TableId(source, new Naming(name, rules.of(name).target(), created), created);
+    /** Starts a generation of a table that has no rows, with this transaction. */
+    public void beginEmpty(TrackedTable table, Binding binding, Sequence transaction) {
+        follow(table, successionOf(table, binding).ofEmpty(transaction), binding);
     }
 
-    /** Starts a generation. An earlier one with another target is dropped, since nothing would replace it there. */
-    public void follow(TrackedTable table, BatchChain chain, Binding binding) {
-        Target target = chain.state().naming().target();
-        if (table.generation() != null
-                && !table.chain().state().naming().target().equals(target)) {
-            end(table.chain());
+    /** Starts a generation whose rows so far are not sent, with this transaction. */
+    public void beginWithoutCopy(TrackedTable table, Binding binding, Sequence transaction) {
+        List<BatchChain> before = table.chains();
+        follow(table, successionOf(table, binding).withoutCopy(transaction), binding);
+        // The sink need not hear of a mirror that only waits for its copy.
+        if (table.chains().size() > 1 && !before.contains(table.chain())) {
+            requireNonNull(table.generation()).staleAs = table.chain().state().naming();
         }
+    }
+
+    /**
+     * Starts a copy after a transaction. The generation keeps its shape if the catalog agrees with that. A shard starts afresh, with no
+     * column counted as added.
+     *
+     * @param lastNumber a number that no batch so far exceeds
+     */
+    public void beginCopy(TrackedTable table, Binding described, Sequence transaction, long lastNumber) {
+        SourceTable known = table.followed() == null ? null : table.shape();
+        ShapeComparison comparison = known == null ? null : new ShapeComparison(known, described.shape());
+        boolean same = comparison != null
+                && requireNonNull(known).hasKey() == described.shape().hasKey()
+                && !table.chain().target().namesOrigins()
+                && comparison.difference().isEmpty();
+        Binding binding =
+                same ? new Binding(requireNonNull(comparison).merged(), table.ruled(), table.selection()) : described;
+        table.confirm(binding.shape());
+        follow(table, successionOf(table, binding).ofCopy(transaction, same, lastNumber), binding);
+    }
+
+    private Succession successionOf(TrackedTable table, Binding binding) {
+        Function<Route, Optional<TableId>> dropped = route -> Streams.findLast(ended.stream()
+                        .filter(chain -> chain.state().naming().route().equals(route)))
+                .map(BatchChain::id)
+                .or(() -> drops.lastOf(route));
+        return new Succession(
+                source,
+                table,
+                rules.targetsOf(table.name()),
+                binding,
+                rules.of(table.name()).copies(),
+                dropped);
+    }
+
+    /** An earlier chain with another target is dropped, since nothing would replace it there. */
+    private void follow(TrackedTable table, List<BatchChain> chains, Binding binding) {
+        List<Target> targets = Lists.transform(chains, BatchChain::target);
+        table.chains().stream().filter(old -> !targets.contains(old.target())).forEach(this::end);
         rules.warningsOf(table, binding).forEach(host::warn);
-        table.follow(chain, binding);
+        table.follow(chains, binding);
         generationsBegun++;
     }
 
@@ -324,10 +379,7 @@ public final class TrackedTables {
     }
 
     public List<BatchChain> chains() {
-        return all().stream()
-                .filter(table -> table.generation() != null)
-                .map(TrackedTable::chain)
-                .toList();
+        return all().stream().flatMap(table -> table.chains().stream()).toList();
     }
 
     /**
@@ -345,13 +397,15 @@ public final class TrackedTables {
         }));
         ended.clear();
         for (TrackedTable table : all()) {
-            if (table.generation() != null) {
-                table.chain()
-                        .drain(number, isMirror(table) ? currentAsOf.applyAsLong(table) : sourceTime)
-                        .ifPresent(batch -> {
-                            table.observe(batch);
-                            (sendsEvents() ? Optional.of(batch) : stale.filter(table, batch)).ifPresent(batches::add);
-                        });
+            for (BatchChain chain : table.chains()) {
+                long time = sendsEvents() || chain.target().keepsLog() ? sourceTime : currentAsOf.applyAsLong(table);
+                Optional<Batch> batch =
+                        chain instanceof LogChain log ? log.drain(number, sourceTime, time) : chain.drain(number, time);
+                if (batch.isPresent() && chain.equals(table.chain())) {
+                    table.observe(batch.get());
+                    batch = sendsEvents() ? batch : stale.filter(table, batch.get());
+                }
+                batch.ifPresent(batches::add);
             }
         }
         return batches;
@@ -362,6 +416,6 @@ public final class TrackedTables {
         drops.announce();
         all().stream()
                 .filter(table -> table.followed() != null)
-                .forEach(table -> table.chain().announce());
+                .forEach(table -> table.chains().forEach(BatchChain::announce));
     }
 }

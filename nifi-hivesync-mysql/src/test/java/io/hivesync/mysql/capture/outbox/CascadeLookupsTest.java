@@ -25,8 +25,8 @@ class CascadeLookupsTest {
     private static CascadeLookups withValues(int count) {
         CascadeLookups lookups = new CascadeLookups(List.of(), NEXT, 1_000);
         CascadeLookups.Lookup lookup =
-                lookups.open(KEY, CaptureState.Search.LEFT, Set.of(CHILD), new CascadeLookups.Cause(7, 0, false));
-        IntStream.range(0, count).forEach(value -> lookup.add(List.of("" + value), NEXT));
+                lookups.open(KEY, CaptureState.Search.LEFT, Set.of(CHILD), new CascadeLookups.Cause(7, 0, false, 0));
+        IntStream.range(0, count).forEach(value -> lookup.add(List.of("" + value), NEXT, 0));
         return lookups;
     }
 

@@ -39,7 +39,8 @@ class Format1UpgradeTest {
                 null,
                 new Selection(List.of(), List.of(), Placement.NONE, 0),
                 new BatchChain.State(new Naming(name, created), 7, created, created, null, 0),
-                "");
+                "",
+                List.of());
         return TrackedTable.restore(Format1Upgrade.upgraded(
                 new CaptureState.Table(name, shape, generation, Set.of(), RuledColumns.NONE, "")));
     }

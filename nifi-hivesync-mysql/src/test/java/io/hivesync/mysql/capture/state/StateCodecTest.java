@@ -79,7 +79,8 @@ class StateCodecTest {
                             new Placement(List.of(new Placement.Partition("dt", 2, Placement.Unit.DAY)), 4, 9),
                             40),
                     chain,
-                    "(`id`>5)");
+                    "(`id`>5)",
+                    List.of());
             all.add(new CaptureState.Table(name, shaped ? table : null, generation, Set.of(), RuledColumns.NONE, ""));
         }
         Position position = new Position(new FilePosition("bin.000002", 5_000_000_000L), "0-1-9", "1");
@@ -109,7 +110,8 @@ class StateCodecTest {
                                 Set.of(new TableName("db", "t")),
                                 7,
                                 1,
-                                List.of(List.of("5")))),
+                                List.of(List.of("5")),
+                                0)),
                         Set.of("db.t"),
                         List.of()),
                 new CaptureState.EventCount(9, 1),

@@ -6,6 +6,7 @@ import io.hivesync.model.Sequence;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import io.hivesync.model.rules.Rule;
+import io.hivesync.model.rules.Setting;
 import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.capture.FakeHost;
 import io.hivesync.mysql.capture.state.CaptureSettings;
@@ -13,8 +14,8 @@ import io.hivesync.mysql.capture.state.CaptureState.Flag;
 import io.hivesync.mysql.catalog.TableUnavailable;
 import io.hivesync.mysql.rules.Binding;
 import io.hivesync.mysql.schema.FixedAnswers;
-import io.hivesync.order.BatchChain;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,23 +31,10 @@ class TrackedTablesTest {
     private TrackedTable track(Target.Mode mode) {
         Pattern any = Pattern.compile(".*");
         boolean log = mode != Target.Mode.MIRROR;
-        Rule rule = new Rule(
-                1,
-                any,
-                any,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                log,
-                mode == Target.Mode.PARQUET_LOG,
-                null,
-                null);
-        CaptureSettings settings = FakeHost.settings(new TableRules(List.of(rule), "", ""));
+        Rule rule = new Rule(1, any, any)
+                .with(Setting.MODES, Set.of(log ? Rule.Mode.CHANGE_LOG : Rule.Mode.MIRROR))
+                .with(Setting.PARQUET, mode == Target.Mode.PARQUET_LOG);
+        CaptureSettings settings = FakeHost.settings(new TableRules(List.of(rule)));
         tables = new TrackedTables("db:3306", List.of(), List.of(NAME), null, settings, host);
         return tables.find(NAME);
     }
@@ -54,8 +42,7 @@ class TrackedTablesTest {
     private TrackedTable follow(TrackedTable table) throws TableUnavailable {
         table.reshape(FixedAnswers.create(CREATE));
         Binding binding = tables.rules().begin(table, table.knownShape());
-        tables.follow(
-                table, BatchChain.ofEmpty(tables.newId(NAME, new Sequence(1, 1, 0)), binding.definition()), binding);
+        tables.beginEmpty(table, binding, new Sequence(1, 1, 0));
         return table;
     }
 
