@@ -55,6 +55,11 @@ public record LoggedColumns(
         return names;
     }
 
+    /** Returns all names that a column has had, also if it is still written. */
+    public Set<String> allNamesOf(String column) {
+        return past.namesOf(column);
+    }
+
     public boolean wereInKey(Set<String> names) {
         return names.stream().anyMatch(past.keys()::contains);
     }

@@ -82,7 +82,7 @@ public final class ShardColumns {
             List<Placement.Partition> partitions = wanted.partitions().stream()
                     .map(one -> new Placement.Partition(one.name(), requireNonNull(ids.get(one.column())), one.unit()))
                     .toList();
-            placement = new Placement(partitions, wanted.buckets(), wanted.since());
+            placement = new Placement(partitions, wanted.buckets(), wanted.since(), wanted.respells());
         }
     }
 

@@ -2,6 +2,7 @@ package io.hivesync.leftover;
 
 import com.google.common.collect.Comparators;
 import io.hivesync.model.rules.Exclusions;
+import io.hivesync.model.rules.MaskKey;
 import io.hivesync.store.Destination;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Alarm;
@@ -22,7 +23,8 @@ public final class Cleanup {
         /** Returns whether this node does the work, which one node of a cluster does for all. */
         boolean isInCharge();
 
-        boolean isClustered();
+        /** Returns the Mask Key with this fingerprint, if a capture that runs on this node has it. */
+        Optional<MaskKey> maskKey(String fingerprint);
 
         List<Exclusions> exclusions() throws IOException;
 

@@ -97,7 +97,7 @@ final class ColumnClearer {
             }
             filesAreClean = false;
         }
-        if (!finding.erase(host.isClustered())) {
+        if (!finding.erase(host::maskKey)) {
             return false;
         }
         if (!finding.arranging().isEmpty()) {
@@ -107,7 +107,11 @@ final class ColumnClearer {
         if (!filesAreClean
                 && !demand.identity()
                         .equals(purging.getOrDefault(name, Map.of()).get(IDENTITY))) {
-            host.info("Clearing the excluded " + found.columns() + " from " + name + ".");
+            host.info("Clearing the "
+                    + (demand.names().values().stream().allMatch(List::isEmpty)
+                            ? "old values of the masked "
+                            : "excluded ")
+                    + found.columns() + " from " + name + ".");
             finding.purge();
         }
         purging.put(name, mark);

@@ -1,11 +1,11 @@
 package io.hivesync.leftover;
 
 import com.google.common.collect.Maps;
-import io.hivesync.model.Phase;
+import io.hivesync.model.TableId;
 import io.hivesync.model.rules.Exclusions;
+import io.hivesync.model.rules.NewMask;
 import io.hivesync.store.Progress;
 import io.hivesync.util.Digests;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -31,15 +31,35 @@ public record Demand(MadeTable table, Map<MadeTable.Origin, List<Exclusions.Excl
         return columns.values().stream().allMatch(List::isEmpty);
     }
 
+    /** Returns the columns to clear. Nothing tells the masked values of dropped shards from the others, so there those go too. */
     public Map<MadeTable.Origin, List<String>> names() {
         return Maps.transformValues(
                 columns,
-                own -> own.stream().map(Exclusions.Excluded::name).distinct().toList());
+                own -> own.stream()
+                        .filter(column -> column.mask() == null || table.kind() == MadeTable.Kind.DROPPED_SHARDS)
+                        .map(Exclusions.Excluded::name)
+                        .distinct()
+                        .toList());
     }
 
-    /** Returns the names that are excluded from any of the source tables. */
-    public List<String> allNames() {
-        return names().values().stream().flatMap(List::stream).distinct().toList();
+    public Map<MadeTable.Origin, List<NewMask>> masks() {
+        return Maps.transformValues(
+                columns,
+                own -> own.stream()
+                        .flatMap(column -> Stream.ofNullable(column.mask()))
+                        .distinct()
+                        .toList());
+    }
+
+    /** Returns the columns to clear from a generation's own table, which has a masked one as it was only if it is older than the mask. */
+    public List<String> namesIn(TableId generation) {
+        Stream<String> masked = masks().values().stream()
+                .flatMap(List::stream)
+                .filter(mask -> table.isSetAside() && mask.since().isAfter(generation.created()))
+                .map(NewMask::column);
+        return Stream.concat(names().values().stream().flatMap(List::stream), masked)
+                .distinct()
+                .toList();
     }
 
     /** Shards share their columns by name, so a column stays while any of them may have it. */
@@ -57,17 +77,7 @@ public record Demand(MadeTable table, Map<MadeTable.Origin, List<Exclusions.Excl
     /** Returns whether capture was still sending a source table's column when its rule came, so that a new copy has replaced those rows. */
     public boolean wasSent(MadeTable.Origin origin, String name) {
         return columns.getOrDefault(origin, List.of()).stream()
-                .anyMatch(column -> column.name().equals(name) && column.sentBy() != null);
-    }
-
-    /** Returns whether each log that still gets rows has had all of those up to this time. */
-    public boolean logsHavePassed(Instant time) {
-        return table.origins().stream()
-                .flatMap(origin -> sources.of(origin).stream())
-                .filter(generation -> generation.target().keepsLog() && sources.isFed(generation))
-                .allMatch(generation -> !generation.hasGap()
-                        && generation.watermark().phase() == Phase.STREAMING
-                        && generation.watermark().sourceTime() > time.toEpochMilli());
+                .anyMatch(column -> column.name().equals(name) && column.sentBy() != null && column.mask() == null);
     }
 
     /** Returns the columns that capture was still sending when their rule came. */

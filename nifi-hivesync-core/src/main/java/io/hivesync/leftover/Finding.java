@@ -17,8 +17,8 @@ public interface Finding {
     /** Reads the rows. */
     boolean hasValues() throws StoreException;
 
-    /** Takes out the values that were found, and returns false if it had to leave some for later. */
-    boolean erase(boolean clustered) throws StoreException;
+    /** Takes out or masks the values that were found, and returns false if it had to leave some for later. */
+    boolean erase(PastMasks.Keys keys) throws StoreException;
 
     /** Begins to remove the files that may still have the values. {@link MadeTables#purging} follows that. */
     void purge() throws StoreException;

@@ -4,12 +4,17 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import io.hivesync.model.Naming;
+import io.hivesync.model.Route;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableName;
 import io.hivesync.model.rules.Exclusions;
 import io.hivesync.store.NameHistory;
 import io.hivesync.store.Progress;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /** What the ledger knew of each source table's generations when it was read. */
@@ -79,12 +84,26 @@ public final class SourceTables {
         if (sentBy == null) {
             return true;
         }
-        Sequence newest = of(origin).stream().map(Progress::created).reduce(Sequence.NONE, Sequence::max);
-        return !sentBy.isAfter(newest)
-                && of(origin).stream()
-                        .filter(generation -> generation.created().equals(newest))
+        Map<Route, Progress> newest = new HashMap<>();
+        of(origin)
+                .forEach(generation -> newest.merge(
+                        generation.naming().route(),
+                        generation,
+                        BinaryOperator.maxBy(Comparator.comparing(Progress::created))));
+        return newest.values().stream()
+                        .anyMatch(generation -> !sentBy.isAfter(begunOf(generation)
+                                .max(
+                                        generation.dropped()
+                                                ? generation.watermark().settled()
+                                                : Sequence.NONE)))
+                && newest.values().stream()
                         .allMatch(generation -> !holds(generation, origin.table())
-                                || (generation.complete() && newest.isAfter(sentBy)));
+                                || (generation.complete() && begunOf(generation).isAfter(sentBy)));
+    }
+
+    /** A table that keeps its past is copied again within its generation. */
+    private static Sequence begunOf(Progress generation) {
+        return generation.target().keepsPast() ? generation.watermark().floor() : generation.created();
     }
 
     /** Returns the generations that may still get a batch from before this number. */

@@ -3,11 +3,13 @@ package io.hivesync.model;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.hivesync.util.Json;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +70,17 @@ public record LogEntry(Kind kind, long time, String old, String oldKey) {
         }
         ObjectNode values = parse(old);
         return values.properties().removeIf(value -> columns.test(value.getKey())) ? values.toString() : old;
+    }
+
+    /** Returns the JSON of an update's old values, with those of some columns replaced. NULL stays. */
+    public static String oldWith(String old, Predicate<String> columns, UnaryOperator<String> change) {
+        ObjectNode values = parse(old);
+        values.properties().stream()
+                .filter(value ->
+                        columns.test(value.getKey()) && !value.getValue().isNull())
+                .forEach(value -> value.setValue(
+                        TextNode.valueOf(change.apply(value.getValue().asText()))));
+        return values.toString();
     }
 
     /** Returns the row as it was before the change, given the one that is logged. */

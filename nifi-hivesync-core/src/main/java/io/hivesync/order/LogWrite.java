@@ -7,13 +7,13 @@ import io.hivesync.model.Phase;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableId;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogPeriod;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.Progress;
 import io.hivesync.store.StoreException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -120,12 +120,12 @@ final class LogWrite {
     }
 
     /** Returns the partitions that its rows go to. */
-    Set<OpenPartitions.Partition> partitions(Duration period) {
+    Set<OpenPartitions.Partition> partitions(LogPeriod period) {
         String key = log.key();
         return rows.stream()
-                .map(row -> row.startOf(period))
+                .map(period::startOf)
                 .distinct()
-                .map(start -> new OpenPartitions.Partition(key, start, start.plus(period)))
+                .map(start -> new OpenPartitions.Partition(key, start, period.endOf(start)))
                 .collect(Collectors.toSet());
     }
 }

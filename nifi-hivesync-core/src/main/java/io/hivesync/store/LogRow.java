@@ -10,8 +10,6 @@ import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableId;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 /**
@@ -38,11 +36,6 @@ public record LogRow(
 
     public static LogRow clearing(TableId generation, Sequence sequence, LogEntry entry) {
         return new LogRow(generation, NO_SHAPE, sequence, entry.kind().label(), Row.of(), entry);
-    }
-
-    /** Returns the start of the period of commit time that the row is in, where periods have this length. */
-    public Instant startOf(Duration period) {
-        return Instant.ofEpochMilli(entry.time() - Math.floorMod(entry.time(), period.toMillis()));
     }
 
     public List<Object> identity() {

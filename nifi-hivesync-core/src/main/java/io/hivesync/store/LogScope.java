@@ -9,6 +9,8 @@ import io.hivesync.model.RowCounts;
 import io.hivesync.model.TableId;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +20,10 @@ import java.util.Set;
  * What one sink writes to its change logs.
  *
  * @param suffix follows the name that the rules give
+ * @param zone that of the days and hours of a new log in Hive
  */
-public record LogScope(Set<Operation> operations, String suffix) {
-    public static final LogScope USUAL = new LogScope(Set.of(Operation.values()), "_changes");
+public record LogScope(Set<Operation> operations, String suffix, ZoneId zone) {
+    public static final LogScope USUAL = new LogScope(Set.of(Operation.values()), "_changes", ZoneOffset.UTC);
 
     public LogScope {
         operations = Set.copyOf(operations);

@@ -1,7 +1,6 @@
 package io.hivesync.store;
 
 import io.hivesync.model.Batch;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,7 +18,7 @@ public interface LogStore {
     Optional<Location> locate(LogId log);
 
     /** Returns how much commit time each partition of a prepared log holds, if it is partitioned by that. */
-    Optional<Duration> period(LogId log);
+    Optional<LogPeriod> period(LogId log);
 
     boolean holdsAll(LogId log, List<LogRow> rows) throws StoreException;
 

@@ -133,7 +133,6 @@ class StoredModelTest {
                 List.of(Column.of(1, "a b", ColumnType.INT), Column.of(2, "a-b", ColumnType.INT)), List.of());
 
         assertThat(Names.ofColumns(table, Names::ascii, Set.of())).containsExactly("a_b", "a_b_d443");
-        assertThat(new Placement.Partition("band", 1, Placement.Unit.VALUE).valueOf("a/b"))
-                .isEqualTo("xc14cddc033f64b9d");
+        assertThat(PartitionNaming.of(Placement.Unit.VALUE).valueOf("a/b")).isEqualTo("xc14cddc033f64b9d");
     }
 }

@@ -17,6 +17,7 @@ import io.hivesync.model.Target;
 import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.Location;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogPeriod;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
@@ -27,6 +28,7 @@ import io.hivesync.testing.Appliers;
 import io.hivesync.testing.MemoryLedger;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -53,7 +55,11 @@ class LogPropertyTest {
             Random random = new Random(seed * 0x9e3779b97f4a7c15L);
             List<Shard> shards = List.of(new Shard(random, "a"), new Shard(random, "b"));
             new Sink(random, "seed " + seed, LogScope.USUAL, shards).run();
-            new Sink(random, "seed " + seed + ", deletes", new LogScope(Set.of(Operation.DELETE), "_deletes"), shards)
+            new Sink(
+                            random,
+                            "seed " + seed + ", deletes",
+                            new LogScope(Set.of(Operation.DELETE), "_deletes", ZoneOffset.UTC),
+                            shards)
                     .run();
         }
     }
@@ -156,8 +162,9 @@ class LogPropertyTest {
                     .containsExactlyInAnyOrderElementsOf(expected().toList());
             assertThat(announced)
                     .as(trial)
-                    .isEqualTo(
-                            rows.values().stream().map(row -> row.startOf(HOUR)).collect(Collectors.toSet()));
+                    .isEqualTo(rows.values().stream()
+                            .map(LogPeriod.UTC_HOUR::startOf)
+                            .collect(Collectors.toSet()));
             assertThat(open).as(trial).isEmpty();
             assertThat(ledger.progress().stream()
                             .collect(Collectors.toMap(Progress::table, life -> life, Progress::combine))
@@ -231,8 +238,8 @@ class LogPropertyTest {
         }
 
         @Override
-        public Optional<Duration> period(LogId log) {
-            return Optional.of(HOUR);
+        public Optional<LogPeriod> period(LogId log) {
+            return Optional.of(LogPeriod.UTC_HOUR);
         }
 
         @Override

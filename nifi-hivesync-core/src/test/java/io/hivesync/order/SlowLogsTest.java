@@ -16,6 +16,7 @@ import io.hivesync.model.Target;
 import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.Location;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogPeriod;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
@@ -132,7 +133,7 @@ class SlowLogsTest implements LogStore, OpenPartitions {
     }
 
     @Override
-    public Optional<Duration> period(LogId log) {
+    public Optional<LogPeriod> period(LogId log) {
         return Optional.empty();
     }
 

@@ -21,6 +21,7 @@ import io.hivesync.hive.schema.Archive;
 import io.hivesync.hive.schema.HiveCatalog;
 import io.hivesync.hive.schema.Inheritance;
 import io.hivesync.hive.schema.MaterializedViews;
+import io.hivesync.hive.schema.PartitionTrial;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Refill;
 import io.hivesync.hive.schema.Reshaper;
@@ -85,7 +86,8 @@ final class HiveMirrorStore implements MirrorStore {
 
         TableNameCache tableNames = new TableNameCache(hive);
         MetastoreCharset charset = new MetastoreCharset(new ScratchTable(hive, settings.housekeeping()), warnings);
-        TableMaker maker = new TableMaker(hive, tableNames, settings.housekeeping(), charset);
+        TableMaker maker = new TableMaker(
+                hive, tableNames, settings.housekeeping(), charset, new PartitionTrial(hive, settings, warnings));
         Rebuilder rebuilder =
                 new Rebuilder(hive, maker, new MaterializedViews(hive), new Inheritance(hive, settings, warnings));
         StagingDirectory staging = settings.staging();

@@ -183,7 +183,7 @@ class LeftoversTest extends LakeTrial {
         host.exclude(
                 Map.of(
                         Exclusions.keyOf(new TableName("db", "people")),
-                        new Exclusions.Sent(old.id().created(), List.of("ssn"))),
+                        new Exclusions.Sent(old.id().created(), List.of("ssn"), List.of())),
                 "ssn");
         BatchChain copy = BatchChain.ofCopied(
                 new TableId("source", old.id().first(), old.nextCopy(transaction())),

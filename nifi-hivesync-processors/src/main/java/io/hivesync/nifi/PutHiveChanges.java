@@ -214,6 +214,7 @@ public class PutHiveChanges extends AbstractProcessor implements VerifiableProce
                 LogProperties.OPERATIONS,
                 LogProperties.SUFFIX,
                 LogProperties.DELAY,
+                LogProperties.ZONE,
                 CleanupThread.RETENTION,
                 PeriodSignals.PERIOD,
                 PeriodSignals.ZONE);

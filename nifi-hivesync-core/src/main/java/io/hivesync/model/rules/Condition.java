@@ -60,7 +60,7 @@ public sealed interface Condition {
         }
     }
 
-    /** @param values several only for IN, whose operator is {@link Operator#EQUAL} */
+    /** Has several values only for IN, whose operator is {@link Operator#EQUAL}. */
     record Comparison(String column, Operator operator, List<Value> values) implements Condition {
         @Override
         public Stream<String> columns() {

@@ -13,7 +13,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,45 +54,70 @@ public record Exclusions(Rules rules, Set<List<Entry>> earlier, Map<String, Sent
      * The settings of a capture that decide what it excludes.
      *
      * @param included the lists of the only columns to send. What they leave out has no name until capture finds it being sent.
+     * @param masked has each mask as one text, since it only shows when those have changed
      */
     public record Rules(
             String source,
             Tables captured,
             List<Entry> entries,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Entry> included) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Entry> included,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Entry> masked) {
         public Rules {
             // An empty list is not stored.
             included = Objects.requireNonNullElse(included, List.of());
+            masked = Objects.requireNonNullElse(masked, List.of());
         }
 
         public static Rules of(String source, Tables captured, TableRules rules) {
-            return new Rules(source, captured, entriesOf(rules, Setting.EXCLUDE), entriesOf(rules, Setting.INCLUDE));
+            return new Rules(
+                    source,
+                    captured,
+                    entriesOf(rules, rule -> rule.get(Setting.EXCLUDE)),
+                    entriesOf(rules, rule -> rule.get(Setting.INCLUDE)),
+                    entriesOf(
+                            rules,
+                            rule -> rule.get(Setting.MASK)
+                                    .map(masks ->
+                                            List.of(masks + rules.maskKey().fingerprint()))));
         }
 
-        private static List<Entry> entriesOf(TableRules rules, Setting<List<String>> columns) {
+        private static List<Entry> entriesOf(TableRules rules, Function<Rule, Optional<List<String>>> columns) {
             return rules.rules().stream()
                     .map(rule -> new Entry(
                             Tables.of(rule.database(), rule.table()),
-                            rule.get(columns).orElse(List.of())))
+                            columns.apply(rule).orElse(List.of())))
                     .filter(entry -> !entry.columns().isEmpty())
                     .toList();
         }
     }
 
     /**
-     * The excluded columns that one table was sending.
+     * The columns that one table was sending when a rule excluded or masked them.
      *
      * @param generation the sequence from which the generation that had them exists
      */
-    public record Sent(Sequence generation, List<String> columns) {}
+    public record Sent(
+            Sequence generation,
+            List<String> columns,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NewMask> masks) {
+        public Sent {
+            // An empty list is not stored.
+            masks = Objects.requireNonNullElse(masks, List.of());
+        }
+    }
 
     /**
-     * An excluded column of one table.
+     * An excluded column of one table, or one that has a new mask.
      *
      * @param sentBy the generation that a new copy must replace, or null if none had the column when its rule came
+     * @param mask null if it is excluded
      */
     public record Excluded(
-            String name, boolean older, @Nullable Sequence sentBy, long firstBatch) {}
+            String name,
+            boolean older,
+            @Nullable Sequence sentBy,
+            long firstBatch,
+            @Nullable NewMask mask) {}
 
     /** Returns the record for a capture that has none yet. All that its rules exclude counts as older, unless it is being sent. */
     public static Exclusions first(Rules rules, Map<String, Sent> sent, long firstBatch) {
@@ -148,14 +175,16 @@ public record Exclusions(Rules rules, Set<List<Entry>> earlier, Map<String, Sent
     }
 
     private List<Excluded> of(TableName table) {
-        Sent had = sent.getOrDefault(keyOf(table), new Sent(Sequence.NONE, List.of()));
+        Sent had = sent.getOrDefault(keyOf(table), new Sent(Sequence.NONE, List.of(), List.of()));
         List<Excluded> columns = new ArrayList<>();
-        had.columns().forEach(name -> columns.add(new Excluded(name, false, had.generation(), firstBatch)));
+        had.columns().forEach(name -> columns.add(new Excluded(name, false, had.generation(), firstBatch, null)));
+        had.masks()
+                .forEach(mask -> columns.add(new Excluded(mask.column(), false, had.generation(), firstBatch, mask)));
         for (String name : columnsOf(rules.entries(), table)) {
             if (had.columns().stream().noneMatch(other -> Names.areOfOneColumn(name, other))) {
                 boolean older = earlier.stream()
                         .allMatch(entries -> columnsOf(entries, table).contains(name));
-                columns.add(new Excluded(name, older, null, firstBatch));
+                columns.add(new Excluded(name, older, null, firstBatch, null));
             }
         }
         return columns;

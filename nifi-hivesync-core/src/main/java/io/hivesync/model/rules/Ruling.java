@@ -1,6 +1,7 @@
 package io.hivesync.model.rules;
 
 import io.hivesync.model.Names;
+import io.hivesync.model.Placement;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
 import java.util.List;
@@ -137,6 +138,11 @@ public final class Ruling {
     /** Returns none for a change log, which has partitions of its own. */
     public List<PartitionRule> partitions() {
         return onlyLogs() ? List.of() : last(Setting.PARTITIONS, List.of());
+    }
+
+    /** Returns what {@link Placement#respells} is to be. */
+    public boolean respells() {
+        return !partitions().isEmpty() && last(Setting.RESPELLS, false);
     }
 
     public int buckets() {

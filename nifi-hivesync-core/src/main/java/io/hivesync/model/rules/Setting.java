@@ -20,6 +20,7 @@ public final class Setting<T> {
     public static final Setting<Map<String, String>> RENAME = new Setting<>();
     public static final Setting<Condition> WHERE = new Setting<>();
     public static final Setting<List<PartitionRule>> PARTITIONS = new Setting<>();
+    public static final Setting<Boolean> RESPELLS = new Setting<>();
     public static final Setting<Integer> BUCKETS = new Setting<>();
     public static final Setting<Boolean> SHARDS = new Setting<>();
     public static final Setting<Set<Rule.Mode>> MODES = new Setting<>();

@@ -24,7 +24,7 @@ class ExclusionsTest {
     }
 
     private static Exclusions.Rules rules(String captured, List<Exclusions.Entry> entries) {
-        return new Exclusions.Rules("db1", new Exclusions.Tables(".*", captured), entries, List.of());
+        return new Exclusions.Rules("db1", new Exclusions.Tables(".*", captured), entries, List.of(), List.of());
     }
 
     private static Exclusions first(String captured, Exclusions.Entry... entries) {
@@ -70,13 +70,13 @@ class ExclusionsTest {
         Sequence generation = new Sequence(1, 2, 0);
         Exclusions record = Exclusions.first(
                 rules(".*", List.of(entry(".*", "ssn", "pin"))),
-                Map.of(Exclusions.keyOf(PEOPLE), new Exclusions.Sent(generation, List.of("ssn"))),
+                Map.of(Exclusions.keyOf(PEOPLE), new Exclusions.Sent(generation, List.of("ssn"), List.of())),
                 9);
 
         assertThat(Exclusions.of(List.of(record), "db1", PEOPLE))
                 .containsExactly(
-                        new Exclusions.Excluded("ssn", false, generation, 9),
-                        new Exclusions.Excluded("pin", true, null, 9));
+                        new Exclusions.Excluded("ssn", false, generation, 9, null),
+                        new Exclusions.Excluded("pin", true, null, 9, null));
         assertThat(Exclusions.of(List.of(record.withNoneOlder()), "db1", PEOPLE))
                 .hasSize(2)
                 .noneMatch(Exclusions.Excluded::older);

@@ -33,7 +33,8 @@ public final class Partitions {
                 .collect(joining("/"));
     }
 
-    private static String escape(String text) {
+    /** Returns a name or a value as it is in the name of a partition. */
+    public static String escape(String text) {
         StringBuilder escaped = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             char letter = text.charAt(i);

@@ -14,6 +14,7 @@ import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
 import io.hivesync.model.Column;
 import io.hivesync.model.Operation;
+import io.hivesync.model.PartitionNaming;
 import io.hivesync.model.Placement;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.StoreException;
@@ -125,7 +126,7 @@ final class AdoptedRows {
         if (none && column.type().kind() != Value.Kind.TEXT) {
             return Value.NULL;
         }
-        return table.fit(column, Value.of(partition.valueOf(none ? null : value.text())));
+        return table.fit(column, Value.of(PartitionNaming.of(partition.unit()).valueOf(none ? null : value.text())));
     }
 
     /** Returns the SET list that gives these columns the values which the source's rows got when the columns were added. */

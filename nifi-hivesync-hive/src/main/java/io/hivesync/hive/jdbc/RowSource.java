@@ -41,7 +41,7 @@ public record RowSource(String subquery, Preparation before, List<String> after,
         void take(PackedRows rows) throws StoreException;
     }
 
-    static RowSource of(String subquery) {
+    public static RowSource of(String subquery) {
         return new RowSource(subquery, writer -> {}, List.of(), Map.of());
     }
 

@@ -16,6 +16,8 @@ import io.hivesync.hive.types.HiveType;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.model.Column;
 import io.hivesync.model.Names;
+import io.hivesync.model.PartitionNaming;
+import io.hivesync.model.PartitionSpelling;
 import io.hivesync.model.Placement;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.store.PartitionLimit;
@@ -37,13 +39,15 @@ import org.jspecify.annotations.Nullable;
  * @param spelling how the columns are named, which is stricter for a new table than for one that version 1.0.0 made
  * @param remains what is to become of each dropped column's values, by its id. Version 1.0.0 stored none, and the values of the
  *     columns that it dropped stay.
+ * @param partitionValues null in place of {@link PartitionSpelling#FIRST}, as version 1.0.0 stored it
  */
 public record MirrorLayout(
         TableDefinition table,
         List<Column> dropped,
         List<Integer> order,
         ColumnNaming spelling,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Integer, Remains> remains) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Integer, Remains> remains,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PartitionSpelling partitionValues) {
     /** What a dropped column holds. Table properties store the constants' names. */
     public enum Remains {
         /** It has its last values, which are to move to the housekeeping database. */
@@ -105,7 +109,7 @@ public record MirrorLayout(
 
     /** Returns the layout of a new table whose source has had these shapes, oldest first. */
     public static MirrorLayout of(List<TableDefinition> definitions) {
-        return new MirrorLayout(definitions.get(0), List.of(), List.of(), ColumnNaming.COMPACTABLE, Map.of())
+        return new MirrorLayout(definitions.get(0), List.of(), List.of(), ColumnNaming.COMPACTABLE, Map.of(), null)
                 .following(definitions)
                 .tidied();
     }
@@ -131,7 +135,8 @@ public record MirrorLayout(
                 Stream.concat(dropped.stream(), gone.stream()).toList(),
                 Stream.concat(order.stream(), kept.stream().sorted()).distinct().toList(),
                 meets(ColumnNaming.COMPACTABLE) ? Comparators.max(spelling, ColumnNaming.COMPACTABLE) : spelling,
-                all);
+                all,
+                partitionValues);
     }
 
     /** Orders the columns as the source does, followed by HiveSync's own and then by the dropped ones that have values. */
@@ -143,7 +148,12 @@ public record MirrorLayout(
                 dropped.stream().filter(column -> !isEmptied(column.id())).toList();
         filled.forEach(column -> tidy.add(column.id()));
         return new MirrorLayout(
-                table, filled, tidy, spelling, Maps.filterValues(remains, what -> what != Remains.NONE));
+                table,
+                filled,
+                tidy,
+                spelling,
+                Maps.filterValues(remains, what -> what != Remains.NONE),
+                partitionValues);
     }
 
     public boolean isEmptied(int id) {
@@ -163,7 +173,7 @@ public record MirrorLayout(
     public MirrorLayout emptied(List<Slot> slots) {
         Map<Integer, Remains> all = new HashMap<>(remains);
         slots.forEach(slot -> all.put(slot.id(), Remains.NONE));
-        return new MirrorLayout(table, dropped, order, spelling, all);
+        return new MirrorLayout(table, dropped, order, spelling, all, partitionValues);
     }
 
     public List<Slot> slots() {
@@ -191,7 +201,7 @@ public record MirrorLayout(
 
     /** Returns this layout with its columns named by other rules. */
     public MirrorLayout spelled(ColumnNaming other) {
-        return new MirrorLayout(table, dropped, order, other, remains);
+        return new MirrorLayout(table, dropped, order, other, remains, partitionValues);
     }
 
     /** Whether the columns' names follow these rules or stricter ones. */
@@ -212,6 +222,32 @@ public record MirrorLayout(
     /** Returns the partition columns, which follow the slots and are in no file. */
     public List<Placement.Partition> partitions() {
         return table.placement().partitions();
+    }
+
+    public PartitionSpelling partitionSpelling() {
+        return Objects.requireNonNullElse(partitionValues, PartitionSpelling.FIRST);
+    }
+
+    public MirrorLayout withPartitions(PartitionSpelling other) {
+        return new MirrorLayout(
+                table, dropped, order, spelling, remains, other == PartitionSpelling.FIRST ? null : other);
+    }
+
+    public boolean hasTextPartitions() {
+        return partitions().stream().anyMatch(partition -> partition.followsText(table));
+    }
+
+    /** Returns the rule for each of the {@link #partitions}. */
+    public List<PartitionNaming> partitionNamings() {
+        return partitions().stream()
+                .map(one -> one.followsText(table)
+                        ? partitionSpelling().of(one.name(), partitions().size())
+                        : PartitionNaming.of(one.unit()))
+                .toList();
+    }
+
+    public String comment() {
+        return partitionSpelling().commentOf(table);
     }
 
     public boolean hasPartitions() {
@@ -289,7 +325,7 @@ public record MirrorLayout(
     /** Returns what follows the table's name in CREATE TABLE. An empty location leaves the folder to Hive. */
     public String definition(Dialect dialect, Comments comments, String location, Map<String, String> properties) {
         return "(" + HiveQl.list(slots(), slot -> slot.declaration(comments)) + ")"
-                + HiveQl.comment(comments.ofTable(table.comment()))
+                + HiveQl.comment(comments.ofTable(comment()))
                 + (partitions().isEmpty() ? "" : " PARTITIONED BY " + partitionList(" STRING"))
                 + dialect.storage(bucketSlots().stream().map(Slot::name).toList(), buckets(), location, properties);
     }

@@ -97,8 +97,13 @@ public record MirrorTable(
 
     /** Returns this table with another form of its definition, for a merge that needs that form. */
     public MirrorTable seenAs(TableDefinition definition) {
-        MirrorLayout seen =
-                new MirrorLayout(definition, layout.dropped(), layout.order(), layout.spelling(), layout.remains());
+        MirrorLayout seen = new MirrorLayout(
+                definition,
+                layout.dropped(),
+                layout.order(),
+                layout.spelling(),
+                layout.remains(),
+                layout.partitionValues());
         return new MirrorTable(name, owner, seen, seen, ownProperties);
     }
 

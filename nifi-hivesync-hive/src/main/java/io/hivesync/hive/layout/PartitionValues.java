@@ -2,9 +2,12 @@ package io.hivesync.hive.layout;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
+import io.hivesync.hive.acid.Partitions;
 import io.hivesync.hive.jdbc.Dialect;
 import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.model.HiveName;
+import io.hivesync.model.PartitionNaming;
 import io.hivesync.model.Placement;
 import io.hivesync.store.MergePlan;
 import io.hivesync.store.PartitionLimit;
@@ -18,11 +21,13 @@ import java.util.stream.IntStream;
 public final class PartitionValues {
 
     private final List<Placement.Partition> partitions;
+    private final List<PartitionNaming> namings;
     private final MirrorValues values;
 
     public PartitionValues(MirrorTable table, Dialect dialect) {
         partitions = table.layout().partitions();
         MirrorLayout layout = table.layout();
+        namings = layout.partitionNamings();
         List<MirrorLayout.Slot> slots =
                 partitions.stream().map(one -> layout.slot(one.column())).toList();
         values = new MirrorValues(slots, table.owner().zone(), dialect);
@@ -34,15 +39,15 @@ public final class PartitionValues {
         }
         List<String> names = new ArrayList<>(partitions.size());
         for (Object value : values.of(row).values()) {
-            names.add(partitions.get(names.size()).valueOf(value == null ? null : value.toString()));
+            names.add(namings.get(names.size()).valueOf(value == null ? null : value.toString()));
         }
         return names;
     }
 
-    /** Returns the metastore's name of a partition. No name or value here needs an escape. */
+    /** Returns the metastore's name of a partition.  */
     public String nameOf(List<String> partition) {
         return IntStream.range(0, partition.size())
-                .mapToObj(level -> partitions.get(level).name() + "=" + partition.get(level))
+                .mapToObj(level -> partitions.get(level).name() + "=" + Partitions.escape(partition.get(level)))
                 .collect(joining("/"));
     }
 
@@ -61,16 +66,16 @@ public final class PartitionValues {
 
     /** Returns the expression for each partition column, given the expression for a slot's value. */
     public static List<String> expressions(MirrorLayout layout, Function<MirrorLayout.Slot, String> valueOf) {
-        return layout.partitions().stream()
-                .map(partition -> {
+        return Streams.zip(layout.partitions().stream(), layout.partitionNamings().stream(), (partition, naming) -> {
                     MirrorLayout.Slot slot = layout.slot(partition.column());
-                    return "COALESCE(" + expression(partition.unit(), slot.type(), valueOf.apply(slot)) + ", '"
-                            + Placement.NO_VALUE + "')";
+                    return "COALESCE(" + expression(naming, slot.type(), valueOf.apply(slot)) + ", '" + naming.ofNull()
+                            + "')";
                 })
                 .toList();
     }
 
-    private static String expression(Placement.Unit unit, String type, String value) {
+    private static String expression(PartitionNaming naming, String type, String value) {
+        Placement.Unit unit = naming.unit();
         String text = HiveQl.asText(value, type);
         String part =
                 switch (unit) {
@@ -80,7 +85,7 @@ public final class PartitionValues {
                 };
         return !type.equals("STRING")
                 ? part
-                : "IF(" + part + " RLIKE " + HiveQl.literal(Placement.PLAIN_VALUE) + ", " + part
-                        + ", CONCAT('x', SUBSTR(SHA2(" + part + ", 256), 1, " + Placement.DIGEST_DIGITS + ")))";
+                : "IF(" + part + " RLIKE " + HiveQl.literal(naming.kept().pattern()) + ", " + part
+                        + ", CONCAT('x', SUBSTR(SHA2(" + part + ", 256), 1, " + PartitionNaming.DIGEST_DIGITS + ")))";
     }
 }

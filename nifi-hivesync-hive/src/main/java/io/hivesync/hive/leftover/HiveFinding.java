@@ -1,27 +1,28 @@
 package io.hivesync.hive.leftover;
 
+import io.hivesync.columns.KeptColumns;
 import io.hivesync.hadoop.metastore.TableProperties;
 import io.hivesync.hive.acid.TablePartition;
 import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
+import io.hivesync.hive.jdbc.WriteTurns;
 import io.hivesync.hive.layout.Erasure;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.layout.MirrorLayout;
 import io.hivesync.hive.layout.MirrorTable;
+import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.log.LogColumns;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.leftover.Demand;
 import io.hivesync.leftover.Finding;
 import io.hivesync.leftover.MadeTable;
+import io.hivesync.leftover.PastMasks;
 import io.hivesync.model.Column;
 import io.hivesync.model.Names;
+import io.hivesync.model.rules.NewMask;
 import io.hivesync.store.StoreException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,41 +30,49 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one Hive table has of some excluded columns. Its old files go by a major compaction. */
 final class HiveFinding implements Finding {
-    /** A statement is logged under the time at which it began, so a change can come this late without a gap. */
-    private static final Duration LATENESS = Duration.ofMinutes(10);
 
     private final HiveSession hive;
     private final Compactions compactions;
     private final Demand demand;
     private final UserTable table;
+    private final PartitionRewriter rewriter;
     private final Set<String> columns = new TreeSet<>();
     private final Set<String> arranging = new TreeSet<>();
     /** Each erasure, with the source tables whose rows it is for. It has none if it is for all rows. */
     private final Map<Erasure, List<String>> erasures = new LinkedHashMap<>();
 
     private final List<Eraser> erasers = new ArrayList<>();
+    private final Map<String, PastMasks> masks = new TreeMap<>();
+    private @Nullable Masker masker;
     private boolean early;
 
-    private HiveFinding(HiveSession hive, Compactions compactions, Demand demand) throws StoreException {
+    private HiveFinding(HiveSession hive, Compactions compactions, String housekeeping, Demand demand)
+            throws StoreException {
         this.hive = hive;
         this.compactions = compactions;
         this.demand = demand;
         this.table = UserTable.describe(hive, demand.table().name());
+        this.rewriter = new PartitionRewriter(hive, table, new WriteTurns(hive, housekeeping));
     }
 
     /** Returns nothing if the table has gone, or is not the flow's. */
-    static Optional<Finding> in(HiveSession hive, Compactions compactions, String flow, Demand demand)
+    static Optional<Finding> in(HiveSession hive, Compactions compactions, SinkSettings settings, Demand demand)
             throws StoreException {
+        String flow = settings.flow();
         MadeTable made = demand.table();
         Map<MadeTable.Origin, List<String>> excluded = demand.names();
         HiveFinding finding;
         try {
-            finding = new HiveFinding(hive, compactions, demand);
+            finding = new HiveFinding(hive, compactions, settings.housekeeping(), demand);
         } catch (StoreException e) {
             if (HiveFault.of(e).kind() == HiveFault.Kind.MISSING) {
                 return Optional.empty();
@@ -81,18 +90,24 @@ final class HiveFinding implements Finding {
                                 .anyMatch(origin -> origin.table()
                                         .equals(table.owner().naming().name())));
 
-                mirror.ifPresent(table -> finding.searchMirror(made, table, demand.allNames()));
+                mirror.ifPresent(table -> finding.searchMirror(made, table, demand.namesIn(table.id())));
                 finding.early |= mirror.isEmpty();
             }
-            case SHARDS -> demand.lackedByAllShards().forEach(finding::searchShard);
+            case SHARDS -> {
+                demand.lackedByAllShards().forEach(finding::searchShard);
+                finding.searchMasks((origin, mask) ->
+                        LogColumns.placeAmong(finding.columnsNamed(mask.column()), mask, mask.since(), Set.of()));
+            }
             case DROPPED_SHARDS -> excluded.forEach(finding::searchShard);
             case LOG -> {
                 Set<String> fed = made.origins().stream()
                         .filter(MadeTable.Origin::fed)
                         .map(MadeTable.Origin::label)
                         .collect(Collectors.toSet());
-                LogColumns.of(finding.table, flow, fed)
-                        .ifPresent(log -> excluded.forEach((origin, names) -> finding.searchLog(log, origin, names)));
+                LogColumns.of(finding.table, flow, fed).ifPresent(log -> {
+                    excluded.forEach((origin, names) -> finding.searchLog(log, origin, names));
+                    finding.searchMasks(log::placeOf);
+                });
             }
         }
         return Optional.of(finding);
@@ -147,15 +162,37 @@ final class HiveFinding implements Finding {
     private void searchShard(MadeTable.Origin origin, List<String> names) {
         Set<TableColumn> found = new HashSet<>();
         for (String name : names) {
-            Erasure.spellingsOf(name)
-                    .flatMap(column -> table.find(column.name()).stream())
-                    .filter(column -> !column.partitions())
-                    .forEach(column -> {
-                        columns.add(name);
-                        found.add(column);
-                    });
+            columnsNamed(name).forEach(column -> {
+                columns.add(name);
+                found.add(column);
+            });
         }
         add(origin, new Erasure(found, found.stream().map(TableColumn::name).collect(Collectors.toSet()), Map.of()));
+    }
+
+    private Stream<TableColumn> columnsNamed(String name) {
+        return Erasure.spellingsOf(name)
+                .flatMap(column -> table.find(column.name()).stream())
+                .filter(column -> !column.partitions());
+    }
+
+    /** A plain table of shards has no past, so a copy has replaced all its rows. */
+    private void searchMasks(BiFunction<String, NewMask, PastMasks.Place> placeOf) {
+        demand.masks().forEach((origin, own) -> {
+            List<PastMasks.Place> places = own.stream()
+                    .map(mask -> placeOf.apply(origin.label(), mask))
+                    .toList();
+            if (!places.isEmpty() && table.has(KeptColumns.LIFE)) {
+                masks.put(origin.label(), new PastMasks(places));
+                own.forEach(mask -> columns.add(mask.column()));
+                // A masked value is text, so only an older one can have been rescued.
+                Set<String> rescued = places.stream()
+                        .flatMap(place -> Stream.concat(place.texts().stream(), place.others().stream()))
+                        .collect(Collectors.toSet());
+                erasures.computeIfAbsent(new Erasure(Set.of(), rescued, Map.of()), any -> new ArrayList<>())
+                        .add(origin.label());
+            }
+        });
     }
 
     private void searchLog(LogColumns log, MadeTable.Origin origin, List<String> names) {
@@ -193,27 +230,18 @@ final class HiveFinding implements Finding {
     @Override
     public boolean hasValues() throws StoreException {
         for (Map.Entry<Erasure, List<String>> erasure : erasures.entrySet()) {
-            erasers.add(new Eraser(hive, table, erasure.getKey(), erasure.getValue()));
+            erasers.add(new Eraser(rewriter, erasure.getKey(), erasure.getValue()));
         }
-        return erasers.stream().anyMatch(Eraser::hasWork);
+        masker = new Masker(rewriter, masks);
+        return masker.hasWork() || erasers.stream().anyMatch(Eraser::hasWork);
     }
 
-    /** No lock keeps another node from appending to a Parquet log, so there an hour is left until the log has passed it. */
     @Override
-    public boolean erase(boolean clustered) throws StoreException {
-        boolean mayRace = clustered && demand.table().kind() == MadeTable.Kind.LOG;
-        boolean whole = true;
+    public boolean erase(PastMasks.Keys keys) throws StoreException {
         for (Eraser eraser : erasers) {
-            whole &= eraser.erase(
-                    hour -> !mayRace || demand.logsHavePassed(endOf(hour).plus(LATENESS)));
+            eraser.erase();
         }
-        return whole;
-    }
-
-    private static Instant endOf(List<String> partition) {
-        return LocalDateTime.parse(String.join("T", partition) + ":00")
-                .plusHours(1)
-                .toInstant(ZoneOffset.UTC);
+        return masker == null || masker.mask(keys);
     }
 
     // A crash may have come between an UPDATE and its compaction, so every partition gets one. Hive skips those with

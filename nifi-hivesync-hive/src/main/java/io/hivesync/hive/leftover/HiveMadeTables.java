@@ -86,7 +86,7 @@ public record HiveMadeTables(
 
     @Override
     public Optional<Finding> find(Demand demand) throws StoreException {
-        return HiveFinding.in(hive, compactions, flow(), demand);
+        return HiveFinding.in(hive, compactions, settings, demand);
     }
 
     @Override

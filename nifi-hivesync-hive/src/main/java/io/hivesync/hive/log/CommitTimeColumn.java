@@ -2,31 +2,28 @@ package io.hivesync.hive.log;
 
 import io.hivesync.hive.types.UserTable;
 import io.hivesync.hive.types.Value;
-import io.hivesync.store.LogRow;
+import io.hivesync.store.LogPeriod;
 import io.hivesync.store.StoreException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 
-/** The partition columns that commit time fills, in UTC. */
+/** The partition columns that commit time fills. */
 enum CommitTimeColumn {
-    DT("uuuu-MM-dd", Duration.ofDays(1)),
-    HR("HH", Duration.ofHours(1));
+    DT("uuuu-MM-dd", ChronoUnit.DAYS),
+    HR("HH", ChronoUnit.HOURS);
 
     static final List<CommitTimeColumn> ALL = List.of(values());
 
     private final DateTimeFormatter format;
-    private final Duration period;
+    private final ChronoUnit unit;
 
-    CommitTimeColumn(String pattern, Duration period) {
-        this.format = DateTimeFormatter.ofPattern(pattern, Locale.ROOT).withZone(ZoneOffset.UTC);
-        this.period = period;
+    CommitTimeColumn(String pattern, ChronoUnit unit) {
+        this.format = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
+        this.unit = unit;
     }
 
     String hiveName() {
@@ -37,33 +34,16 @@ enum CommitTimeColumn {
         return columns.stream().map(CommitTimeColumn::hiveName).toList();
     }
 
-    Duration period() {
-        return period;
+    LogPeriod periodIn(ZoneId zone) {
+        return new LogPeriod(unit, zone);
     }
 
-    String textOf(Instant time) {
+    String textOf(ZonedDateTime time) {
         return format.format(time);
     }
 
     /** Returns the time's text as the table's column of this name holds it. */
-    String valueIn(UserTable table, Instant time) throws StoreException {
+    String valueIn(UserTable table, ZonedDateTime time) throws StoreException {
         return table.fit(table.column(hiveName()), Value.of(textOf(time))).text();
-    }
-
-    /** Splits rows into runs, in their order, each with at most this many distinct hours of commit time. */
-    static List<List<LogRow>> byHours(List<LogRow> rows, int most) {
-        List<List<LogRow>> runs = new ArrayList<>();
-        Set<Instant> hours = new HashSet<>();
-        Duration hour = HR.period();
-        int start = 0;
-        for (int i = 0; i < rows.size(); i++) {
-            if (hours.add(rows.get(i).startOf(hour)) && hours.size() > most) {
-                runs.add(rows.subList(start, i));
-                start = i;
-                hours.retainAll(Set.of(rows.get(i).startOf(hour)));
-            }
-        }
-        runs.add(rows.subList(start, rows.size()));
-        return runs;
     }
 }

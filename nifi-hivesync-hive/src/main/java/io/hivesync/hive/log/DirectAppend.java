@@ -15,7 +15,7 @@ import io.hivesync.model.HiveTimes;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
 import java.io.IOException;
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 public record DirectAppend(Warehouse warehouse, WriteFence fence, BooleanSupplier cancelled) {
     boolean holdsAll(LogTable log, List<LogRow> rows) throws IOException, StoreException {
         try (AcidTransaction transaction = warehouse.begin(log.name(), TableAccess.READ, cancelled)) {
-            boolean all = missing(transaction, tableOf(log), rows).isEmpty();
+            boolean all = missing(transaction, log, tableOf(log), rows).isEmpty();
             transaction.commit();
             return all;
         }
@@ -37,7 +37,7 @@ public record DirectAppend(Warehouse warehouse, WriteFence fence, BooleanSupplie
 
     /** Returns true, so that a caller can tell an append from one that was left to SQL. */
     boolean append(LogTable log, List<LogRow> rows) throws IOException, StoreException {
-        for (List<LogRow> some : CommitTimeColumn.byHours(rows, TableWriter.MOST_PARTITIONS)) {
+        for (List<LogRow> some : log.byHours(rows, TableWriter.MOST_PARTITIONS)) {
             write(log, some);
         }
         return true;
@@ -50,7 +50,7 @@ public record DirectAppend(Warehouse warehouse, WriteFence fence, BooleanSupplie
             LogValues values = new LogValues(log, rows, HiveTimes::fits);
             int stored = table.row().getChildren().size();
             try (TableWriter writer = new TableWriter(transaction, table)) {
-                Map<List<String>, List<LogRow>> missing = missing(transaction, table, rows);
+                Map<List<String>, List<LogRow>> missing = missing(transaction, log, table, rows);
                 for (List<String> partition : missing.keySet()) {
                     for (LogRow row : missing.get(partition)) {
                         writer.insert(partition, values.of(row).values().subList(0, stored));
@@ -81,13 +81,12 @@ public record DirectAppend(Warehouse warehouse, WriteFence fence, BooleanSupplie
     }
 
     /** Returns the rows that the log lacks, by the values of their partition. */
-    private Map<List<String>, List<LogRow>> missing(AcidTransaction transaction, AcidTable table, List<LogRow> rows)
-            throws IOException {
+    private Map<List<String>, List<LogRow>> missing(
+            AcidTransaction transaction, LogTable log, AcidTable table, List<LogRow> rows) throws IOException {
 
         Map<List<String>, List<LogRow>> missing = new LinkedHashMap<>();
-        Map<Instant, List<LogRow>> byHour =
-                rows.stream().collect(Collectors.groupingBy(row -> row.startOf(CommitTimeColumn.HR.period())));
-        for (Instant hour : byHour.keySet()) {
+        Map<ZonedDateTime, List<LogRow>> byHour = rows.stream().collect(Collectors.groupingBy(log::hourOf));
+        for (ZonedDateTime hour : byHour.keySet()) {
             List<String> values = List.of(CommitTimeColumn.DT.textOf(hour), CommitTimeColumn.HR.textOf(hour));
             List<LogRow> absent = absent(transaction, table, values, byHour.get(hour));
             if (!absent.isEmpty()) {

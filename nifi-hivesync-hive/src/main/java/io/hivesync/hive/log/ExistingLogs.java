@@ -12,6 +12,7 @@ import io.hivesync.model.Batch;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.Names;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogScope;
 import io.hivesync.store.StoreException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +33,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
      *
      * @param known the result of an earlier call, if there was one
      */
-    LogTable follow(LogId id, @Nullable LogTable known, List<Batch> batches) throws StoreException {
+    LogTable follow(LogId id, @Nullable LogTable known, List<Batch> batches, LogScope scope) throws StoreException {
         if (known != null && mismatches(known, shapesOf(batches, known.table())).isEmpty()) {
             return known;
         }
@@ -41,7 +42,7 @@ public record ExistingLogs(HiveSession hive, SinkSettings settings) {
         List<List<HiveColumn>> shapes = shapesOf(batches, table);
         Optional<LogOwnership> stored = LogOwnership.of(table, settings.flow());
         LogOwnership owner =
-                stored.orElse(new LogOwnership(settings.flow(), id.target().mode(), "", settings.zone()));
+                stored.orElse(new LogOwnership(settings.flow(), id.target().mode(), "", settings.zone(), scope.zone()));
         List<CommitTimeColumn> clock = CommitTimeColumn.ALL.stream()
                 .filter(column -> table.has(column.hiveName()) && !has(shapes.get(0), column.hiveName()))
                 .toList();

@@ -9,6 +9,7 @@ import io.hivesync.hive.compaction.Compactions;
 import io.hivesync.hive.jdbc.HiveFault;
 import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.WriteFence;
+import io.hivesync.hive.jdbc.WriteTurns;
 import io.hivesync.hive.ledger.Fallback;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.types.UserTable;
@@ -17,13 +18,13 @@ import io.hivesync.model.TableDefinition;
 import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.Location;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogPeriod;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
 import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Clock;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,7 @@ public final class HiveLogStore implements LogStore {
         this.own = new OwnLogs(hive, settings, warnings);
         this.existing = new ExistingLogs(hive, settings);
         WriteFence fence = new WriteFence(hive, settings.housekeeping());
-        this.sql = new SqlAppend(hive, fence);
+        this.sql = new SqlAppend(hive, fence, new WriteTurns(hive, settings.housekeeping()));
         this.fallback = new Fallback(warnings, clock);
         this.compactions = compactions;
         this.partitions = new PartitionCommit(hive, settings.warehouse());
@@ -69,12 +70,12 @@ public final class HiveLogStore implements LogStore {
             zoned.add(id);
         }
         if (id.target().existing()) {
-            prepared.put(id, existing.follow(id, prepared.remove(id), batches));
+            prepared.put(id, existing.follow(id, prepared.remove(id), batches, scope));
             return false;
         }
         Optional<LogTable> found = own.find(id);
         LogTable log =
-                found.isPresent() ? found.get() : own.create(id, batches.get(0).definition());
+                found.isPresent() ? found.get() : own.create(id, batches.get(0).definition(), scope);
         prepared.put(id, own.follow(id, log, batches, scope));
         return found.isEmpty();
     }
@@ -94,7 +95,7 @@ public final class HiveLogStore implements LogStore {
     }
 
     @Override
-    public Optional<Duration> period(LogId id) {
+    public Optional<LogPeriod> period(LogId id) {
         return tableOf(id).period();
     }
 

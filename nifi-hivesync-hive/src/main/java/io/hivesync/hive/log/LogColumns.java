@@ -1,5 +1,6 @@
 package io.hivesync.hive.log;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.columns.LogHistory;
@@ -8,9 +9,14 @@ import io.hivesync.hive.jdbc.HiveQl;
 import io.hivesync.hive.layout.Erasure;
 import io.hivesync.hive.types.TableColumn;
 import io.hivesync.hive.types.UserTable;
+import io.hivesync.leftover.PastMasks;
+import io.hivesync.model.Names;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.rules.NewMask;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Json;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -81,6 +87,28 @@ public final class LogColumns {
                     .forEach(key -> rewritten.put(key.hiveName(), onlyWhereViewed(key, logged)));
         }
         return new Erasure(found, found.stream().map(TableColumn::name).collect(Collectors.toSet()), rewritten);
+    }
+
+    /** Returns where a source table's rows have a column that has a new mask. */
+    public PastMasks.Place placeOf(String origin, NewMask mask) {
+        LoggedColumns logged = columnsOf(origin);
+        Set<String> names = logged.allNamesOf(mask.column());
+        Stream<TableColumn> home = logged.stillGets(mask.column())
+                ? log.columnsOf(logged.present()).stream()
+                        .filter(column -> Names.areOfOneColumn(column.column().name(), mask.column()))
+                        .flatMap(column -> log.placeOf(column).stream())
+                : Stream.empty();
+        return placeAmong(Stream.concat(home, names.stream().flatMap(this::placesOf)), mask, mask.logsSince(), names);
+    }
+
+    public static PastMasks.Place placeAmong(
+            Stream<TableColumn> columns, NewMask mask, Sequence since, Set<String> inOld) {
+        Map<Boolean, List<String>> isText = columns.distinct()
+                .collect(Collectors.partitioningBy(
+                        column -> column.type().name().equals("string"),
+                        Collectors.mapping(TableColumn::name, Collectors.toList())));
+        return new PastMasks.Place(
+                mask, since, requireNonNull(isText.get(true)), requireNonNull(isText.get(false)), inOld);
     }
 
     private Stream<TableColumn> placesOf(String name) {

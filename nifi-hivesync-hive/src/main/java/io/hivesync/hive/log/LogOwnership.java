@@ -9,6 +9,8 @@ import io.hivesync.store.LogId;
 import io.hivesync.store.StoreException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,8 +20,10 @@ import java.util.Optional;
  *
  * @param origin the source table, in the form that {@link LogId} has
  * @param zone the zone of its TIMESTAMP values
+ * @param hours the zone of its partitions
  */
-record LogOwnership(String flow, Target.Mode mode, String origin, ZoneId zone) {
+record LogOwnership(String flow, Target.Mode mode, String origin, ZoneId zone, ZoneId hours) {
+    private static final String HOURS = "hivesync.log.partition.zone";
     private static final String MODE = "hivesync.log";
     private static final String ORIGIN = "hivesync.log.source";
 
@@ -33,11 +37,16 @@ record LogOwnership(String flow, Target.Mode mode, String origin, ZoneId zone) {
             if (stored.get(MODE).isEmpty()) {
                 throw taken(table.name(), "is a mirror");
             }
-            return Optional.of(
-                    new LogOwnership(flow, Target.Mode.valueOf(stored.get(MODE)), stored.get(ORIGIN), stored.zone()));
+            return Optional.of(new LogOwnership(
+                    flow, Target.Mode.valueOf(stored.get(MODE)), stored.get(ORIGIN), stored.zone(), hoursOf(table)));
         } catch (IllegalArgumentException | DateTimeException e) {
             throw LogHistory.changedByHand(table.name());
         }
+    }
+
+    /** A log in UTC has no such property, as none of version 1.0.0 has. */
+    static ZoneId hoursOf(UserTable log) {
+        return ZoneId.of(log.properties().getOrDefault(HOURS, ZoneOffset.UTC.getId()));
     }
 
     static StoreException taken(HiveName table, String why) {
@@ -54,6 +63,10 @@ record LogOwnership(String flow, Target.Mode mode, String origin, ZoneId zone) {
     }
 
     Map<String, String> toProperties() {
-        return TableProperties.of(flow, zone, Map.of(MODE, mode.name(), ORIGIN, origin));
+        Map<String, String> own = new HashMap<>(Map.of(MODE, mode.name(), ORIGIN, origin));
+        if (!hours.normalized().equals(ZoneOffset.UTC)) {
+            own.put(HOURS, hours.getId());
+        }
+        return TableProperties.of(flow, zone, own);
     }
 }

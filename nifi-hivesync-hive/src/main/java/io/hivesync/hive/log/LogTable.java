@@ -9,12 +9,16 @@ import io.hivesync.model.HiveName;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
 import io.hivesync.model.Target;
+import io.hivesync.store.LogPeriod;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.util.Digests;
-import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -44,23 +48,44 @@ public record LogTable(UserTable table, boolean existing, LogOwnership owner, Li
     }
 
     /** Returns the period that one partition covers, if the log is partitioned by commit time alone. */
-    Optional<Duration> period() {
+    Optional<LogPeriod> period() {
         List<String> partitions = table.columns().stream()
                 .filter(TableColumn::partitions)
                 .map(TableColumn::name)
                 .toList();
         return clock.contains(CommitTimeColumn.DT) && partitions.equals(CommitTimeColumn.namesOf(clock))
-                ? Optional.of(clock.get(clock.size() - 1).period())
+                ? Optional.of(clock.get(clock.size() - 1).periodIn(owner.hours()))
                 : Optional.empty();
     }
 
     /** Returns the partitions that these rows go to, in a log that HiveSync made. */
     Stream<TablePartition> placesOf(List<LogRow> rows) {
         return rows.stream()
-                .map(row -> row.startOf(CommitTimeColumn.HR.period()))
+                .map(this::hourOf)
                 .distinct()
                 .map(hour -> new TablePartition(
                         name(), "dt=" + CommitTimeColumn.DT.textOf(hour) + "/hr=" + CommitTimeColumn.HR.textOf(hour)));
+    }
+
+    ZonedDateTime hourOf(LogRow row) {
+        return CommitTimeColumn.HR.periodIn(owner.hours()).startOf(row).atZone(owner.hours());
+    }
+
+    /** Splits rows into runs, in their order, each with at most this many distinct hours of commit time. */
+    List<List<LogRow>> byHours(List<LogRow> rows, int most) {
+        List<List<LogRow>> runs = new ArrayList<>();
+        Set<ZonedDateTime> hours = new HashSet<>();
+        int start = 0;
+        for (int i = 0; i < rows.size(); i++) {
+            ZonedDateTime hour = hourOf(rows.get(i));
+            if (hours.add(hour) && hours.size() > most) {
+                runs.add(rows.subList(start, i));
+                start = i;
+                hours.retainAll(Set.of(hour));
+            }
+        }
+        runs.add(rows.subList(start, rows.size()));
+        return runs;
     }
 
     boolean isParquet() {

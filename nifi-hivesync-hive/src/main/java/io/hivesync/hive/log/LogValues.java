@@ -102,7 +102,7 @@ final class LogValues {
         if (row.entry().time() != time) {
             time = row.entry().time();
             for (CommitTimeColumn clock : log.clock()) {
-                ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), Instant.ofEpochMilli(time)));
+                ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), log.hourOf(row)));
             }
         }
         ofTime.forEach(cells::set);

@@ -138,7 +138,7 @@ final class OwnLogs {
         return new LogTable(table, false, owner, CommitTimeColumn.ALL);
     }
 
-    LogTable create(LogId id, TableDefinition shape) throws StoreException {
+    LogTable create(LogId id, TableDefinition shape, LogScope scope) throws StoreException {
         String database = nameOf(id, "").database();
         // If two statements create one database at once, Hive fails one of them.
         synchronized (this) {
@@ -157,7 +157,7 @@ final class OwnLogs {
                 + HiveQl.list(List.of(OwnColumn.values()), OwnColumn::declaration) + ") PARTITIONED BY ("
                 + HiveQl.list(clock, column -> column + " STRING") + ")";
         Map<String, String> properties =
-                new LogOwnership(settings.flow(), mode, id.origin(), settings.zone()).toProperties();
+                new LogOwnership(settings.flow(), mode, id.origin(), settings.zone(), scope.zone()).toProperties();
         if (mode == Target.Mode.PARQUET_LOG) {
             properties.put("parquet.compression", "SNAPPY");
             hive.execute("CREATE EXTERNAL TABLE IF NOT EXISTS " + name.quoted() + columns + " STORED AS PARQUET "

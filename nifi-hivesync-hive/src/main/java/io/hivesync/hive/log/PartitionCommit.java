@@ -30,7 +30,8 @@ record PartitionCommit(HiveSession hive, @Nullable Warehouse warehouse) {
         Map<String, String> values = new LinkedHashMap<>();
         for (CommitTimeColumn clock : CommitTimeColumn.values()) {
             if (table.find(clock.hiveName()).filter(TableColumn::partitions).isPresent()) {
-                values.put(clock.hiveName(), clock.valueIn(table, partition.start()));
+                values.put(
+                        clock.hiveName(), clock.valueIn(table, partition.start().atZone(LogOwnership.hoursOf(table))));
             }
         }
         String named = table.name().quoted() + " " + clauseOf(values);

@@ -5,6 +5,7 @@ import io.hivesync.hive.jdbc.HiveSession;
 import io.hivesync.hive.jdbc.RowSource;
 import io.hivesync.hive.jdbc.SessionSettings;
 import io.hivesync.hive.jdbc.WriteFence;
+import io.hivesync.hive.jdbc.WriteTurns;
 import io.hivesync.model.LogEntry;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.StoreException;
@@ -22,11 +23,13 @@ final class SqlAppend {
 
     private final HiveSession hive;
     private final WriteFence fence;
+    private final WriteTurns turns;
     private final int longestLiteral;
     private final ZoneId serverZone;
 
-    SqlAppend(HiveSession hive, WriteFence fence) throws StoreException {
+    SqlAppend(HiveSession hive, WriteFence fence, WriteTurns turns) throws StoreException {
         this.fence = fence;
+        this.turns = turns;
         this.hive = hive;
         this.longestLiteral = hive.longestLiteral();
         this.serverZone = ParquetFiles.serverZone(hive);
@@ -45,10 +48,11 @@ final class SqlAppend {
     }
 
     void append(LogTable log, List<LogRow> rows) throws StoreException {
-        if (log.isParquet() && !log.existing()) {
-            ParquetFiles.append(log.placesOf(rows).toList(), () -> write(log, rows));
-        } else {
+        if (log.isOwnAcid()) {
             write(log, rows);
+        } else {
+            // Two INSERTs at once would each find the rows missing.
+            turns.run(log.name(), () -> write(log, rows));
         }
     }
 
@@ -91,7 +95,7 @@ final class SqlAppend {
         Dialect times = moved ? new Dialect(2, serverZone, false) : hive.dialect();
         LogValues values = new LogValues(log, rows, times::holds);
         List<PackedChanges> packed = new ArrayList<>();
-        for (List<LogRow> some : CommitTimeColumn.byHours(rows, HOURS_PER_STATEMENT)) {
+        for (List<LogRow> some : log.byHours(rows, HOURS_PER_STATEMENT)) {
             PackedChanges changes = new PackedChanges(log, values, longestLiteral);
             for (LogRow row : some) {
                 changes.add(row);

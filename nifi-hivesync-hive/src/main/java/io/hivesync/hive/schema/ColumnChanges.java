@@ -61,6 +61,7 @@ final class ColumnChanges {
     /** Returns whether each row stays in its partition and its bucket. A wider key hashes otherwise. */
     private boolean keepsPlaces() {
         return layout.table().placement().spreadsLike(next.table().placement())
+                && layout.partitionSpelling() == next.partitionSpelling()
                 && layout.partitions().stream().allMatch(partition -> {
                     MirrorLayout.Slot to = next.slot(partition.column());
                     return requireNonNull(to.column()).holdsIntegers()

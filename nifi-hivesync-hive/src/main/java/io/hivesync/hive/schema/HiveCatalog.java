@@ -83,6 +83,10 @@ public record HiveCatalog(
         Ownership owner = new Ownership(settings.flow(), id, generation.naming(), zone, hidden);
         MirrorLayout layout =
                 Reshaper.withWorkingNames(hive, MirrorLayout.of(definitions).spelled(spelling));
+        layout = rebuilder
+                .maker()
+                .partitions()
+                .spell(layout, earlier.map(MirrorTable::layout).orElse(null));
         MirrorTable made =
                 rebuilder.maker().create(name, owner, rebuilder.maker().storable(layout));
         // A table that was dropped and made again is the same one to those who read it.

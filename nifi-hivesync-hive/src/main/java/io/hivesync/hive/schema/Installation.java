@@ -59,7 +59,7 @@ final class Installation {
             remains.put(id, standIns.containsKey(id) ? MirrorLayout.Remains.TO_CLEAR : MirrorLayout.Remains.NONE);
         }
         unplaced.values().forEach(slot -> order.add(slot.id()));
-        this.goal = new MirrorLayout(copy.table(), leftovers, order, copy.spelling(), remains);
+        this.goal = new MirrorLayout(copy.table(), leftovers, order, copy.spelling(), remains, copy.partitionValues());
     }
 
     // The old rows show in the new type only until the copy's rows replace them.
@@ -73,6 +73,7 @@ final class Installation {
         boolean bucketed = copy.buckets() > 0 || dialect.major() < 3;
         return Lists.transform(mirror.partitions(), Placement.Partition::name)
                         .equals(Lists.transform(copy.partitions(), Placement.Partition::name))
+                && mirror.partitionSpelling() == copy.partitionSpelling()
                 && mirror.buckets() == copy.buckets()
                 && (!bucketed || ColumnChanges.areAlike(mirror.bucketSlots(), copy.bucketSlots()))
                 && mirror.meets(ColumnNaming.READABLE)

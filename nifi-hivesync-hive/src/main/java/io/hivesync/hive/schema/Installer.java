@@ -118,8 +118,8 @@ record Installer(HiveSession hive, Reshaper reshaper) {
                 true);
         Map<String, String> properties = new TreeMap<>(heir.toProperties());
         properties.putAll(MirrorTable.at(plan.goal()));
-        if (!shape.comment().equals(mirror.layout().table().comment())) {
-            properties.put("comment", editor.comments().ofTable(shape.comment()));
+        if (!copy.layout().comment().equals(mirror.layout().comment())) {
+            properties.put("comment", editor.comments().ofTable(copy.layout().comment()));
         }
         mirror.requireUnchanged(hive);
         hive.ddl().setProperties(mirror.name(), properties);

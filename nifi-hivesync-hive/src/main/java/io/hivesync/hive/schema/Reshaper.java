@@ -30,6 +30,9 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
         MirrorTable table = found.isUnderWay() ? finish(found) : found;
         MirrorLayout next =
                 storable(table, withWorkingNames(hive, table.layout().following(definitions)));
+        if (next.table().version() > table.version()) {
+            next = rebuilder.maker().partitions().spell(next, table.layout());
+        }
         if (next.equals(table.layout())) {
             return clear(table, next.lingering(definitions));
         }
@@ -73,8 +76,8 @@ public record Reshaper(HiveSession hive, Rebuilder rebuilder, Refill refill, Arc
         alter(table, changes, new ColumnEditor(hive, table, comments));
         rebuilder.dropDraftsOf(table);
         Map<String, String> properties = new TreeMap<>(MirrorTable.at(next));
-        if (!next.table().comment().equals(table.layout().table().comment())) {
-            properties.put("comment", comments.ofTable(next.table().comment()));
+        if (!next.comment().equals(table.layout().comment())) {
+            properties.put("comment", comments.ofTable(next.comment()));
         }
         table.requireUnchanged(hive);
         return table.setProperties(hive, properties);

@@ -17,7 +17,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Creates mirror tables. */
-public record TableMaker(HiveSession hive, TableNameCache tableNames, String housekeeping, MetastoreCharset charset) {
+public record TableMaker(
+        HiveSession hive,
+        TableNameCache tableNames,
+        String housekeeping,
+        MetastoreCharset charset,
+        PartitionTrial partitions) {
     private static final Pattern FOLDER = Pattern.compile("LOCATION\\s+'(.*)/[^/]+'");
 
     public MirrorTable create(HiveName name, Ownership owner, MirrorLayout layout) throws StoreException {

@@ -98,7 +98,17 @@ public final class ShardTable implements KeptTable {
         if (first.equals(name) || !hive.ddl().exists(first)) {
             Ownership owner = new Ownership(settings.flow(), id, id.first(), settings.zone(), name.hasHiddenFolder());
             TableDefinition shape = ShardColumns.of(ShardPlans.shapesOf(plans), settings.zone());
-            rebuilder.maker().create(first, owner, rebuilder.maker().storable(MirrorLayout.of(List.of(shape))));
+            rebuilder
+                    .maker()
+                    .create(
+                            first,
+                            owner,
+                            rebuilder
+                                    .maker()
+                                    .storable(rebuilder
+                                            .maker()
+                                            .partitions()
+                                            .spell(MirrorLayout.of(List.of(shape)), null)));
         }
         if (!first.equals(name)) {
             hive.ddl().createDatabaseIfAbsent(name.database());

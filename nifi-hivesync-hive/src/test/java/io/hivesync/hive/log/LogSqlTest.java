@@ -2,6 +2,7 @@ package io.hivesync.hive.log;
 
 import io.hivesync.hive.jdbc.ExpectedSql;
 import io.hivesync.hive.jdbc.WriteFence;
+import io.hivesync.hive.jdbc.WriteTurns;
 import io.hivesync.hive.layout.HiveColumn;
 import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.model.Column;
@@ -17,6 +18,7 @@ import io.hivesync.model.Target;
 import io.hivesync.status.Zones;
 import io.hivesync.store.LogId;
 import io.hivesync.store.LogRow;
+import io.hivesync.store.LogScope;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -43,7 +45,7 @@ class LogSqlTest {
                 new Naming(source, new Target.Log(new TableName("shop", "orders_log"), mode, false, false), start),
                 start);
         Map<String, String> properties = new HashMap<>(storage);
-        properties.putAll(new LogOwnership("flow", mode, id.origin(), ZoneOffset.UTC).toProperties());
+        properties.putAll(new LogOwnership("flow", mode, id.origin(), ZoneOffset.UTC, ZoneOffset.UTC).toProperties());
         List<String> columns = new ArrayList<>();
         HiveColumn.of(SHAPE, LogTable.spellingOf(mode))
                 .forEach(column -> columns.add(
@@ -66,8 +68,13 @@ class LogSqlTest {
             hive.describe(serde, properties, columns.toArray(String[]::new));
             SinkSettings settings =
                     new SinkSettings("flow", "hivesync", new Zones(ZoneOffset.UTC, false), null, null, null);
-            LogTable log = new OwnLogs(hive.session, settings, warning -> {}).create(LogId.of(id), SHAPE);
-            new SqlAppend(hive.session, new WriteFence(hive.session, "hivesync")).append(log, List.of(row));
+            LogTable log =
+                    new OwnLogs(hive.session, settings, warning -> {}).create(LogId.of(id), SHAPE, LogScope.USUAL);
+            new SqlAppend(
+                            hive.session,
+                            new WriteFence(hive.session, "hivesync"),
+                            new WriteTurns(hive.session, "hivesync"))
+                    .append(log, List.of(row));
         });
     }
 

@@ -25,7 +25,8 @@ class StoredLogTest {
     void whoseItIs(String mode) {
         Target target = StoredJson.read(StoredJson.target(mode, false, false), Target.class);
 
-        assertThat(new LogOwnership("mirror", target.mode(), "db1:3306/shop.orders", ZoneId.of("UTC")).toProperties())
+        assertThat(new LogOwnership("mirror", target.mode(), "db1:3306/shop.orders", ZoneId.of("UTC"), ZoneId.of("UTC"))
+                        .toProperties())
                 .isEqualTo(Map.of(
                         "hivesync.format",
                         "1",

@@ -10,6 +10,9 @@ import io.hivesync.store.StoreException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.types.Types;
 import org.apache.thrift.transport.TTransportException;
@@ -18,6 +21,33 @@ import org.apache.thrift.transport.TTransportException;
 public record ScratchEntry(HudiSite site, String database) implements MetastoreCharset.Scratch {
     @Override
     public boolean holds(MetastoreCharset.Text text, String sample) throws StoreException {
+        return inEntry(
+                folder -> registrationOf(folder, text, "plain"),
+                (folder, name) -> readsBack(registrationOf(folder, text, sample), name));
+    }
+
+    /** Returns whether both the metastore and the file system hold a partition with this value. */
+    public boolean holdsPartition(String sample) throws StoreException {
+        Function<String, Registration> partitioned =
+                folder -> new Registration(folder, false, List.of(), List.of("p"), Map.of(), Comments.EXACT);
+        return inEntry(partitioned, (folder, name) -> {
+            String path = "p=" + sample;
+            new HudiEntries(site.entries(), name, false)
+                    .addPartitions(partitioned.apply(folder), site.metastore().table(name), Set.of(path));
+            List<Partition> stored =
+                    site.metastore().ask(client -> client.get_partitions(name.database(), name.table(), (short) 1));
+            return stored.stream()
+                            .anyMatch(one -> one.getValues().equals(List.of(sample))
+                                    && one.getSd().getLocation().endsWith(path))
+                    && site.holdsFolder(folder, path);
+        });
+    }
+
+    private interface Trial {
+        boolean run(String folder, HiveName entry) throws IOException;
+    }
+
+    private boolean inEntry(Function<String, Registration> plain, Trial trial) throws StoreException {
         return HudiSite.CALLS.call("try which characters the metastore holds", () -> {
             ExternalTables tables = site.entries();
             tables.createDatabaseIfAbsent(database);
@@ -25,10 +55,14 @@ public record ScratchEntry(HudiSite site, String database) implements MetastoreC
             String folder = site.newFolder(name);
             try {
                 // A failure is put down to the sample only once the same entry has been stored without it.
-                tables.create(
-                        registrationOf(folder, text, "plain").newEntry(tables, name, Registration.Role.READ_OPTIMIZED));
+                tables.create(plain.apply(folder).newEntry(tables, name, Registration.Role.READ_OPTIMIZED));
                 try {
-                    return readsBack(registrationOf(folder, text, sample), name);
+                    return trial.run(folder, name);
+                } catch (MetastoreException e) {
+                    if (e.getCause() instanceof TTransportException) {
+                        throw e;
+                    }
+                    return false;
                 } finally {
                     tables.drop(name);
                 }
@@ -39,14 +73,7 @@ public record ScratchEntry(HudiSite site, String database) implements MetastoreC
     }
 
     private boolean readsBack(Registration wanted, HiveName name) throws IOException {
-        try {
-            site.entries().replace(name, wanted.appliedTo(site.metastore().table(name)));
-        } catch (MetastoreException e) {
-            if (e.getCause() instanceof TTransportException) {
-                throw e;
-            }
-            return false;
-        }
+        site.entries().replace(name, wanted.appliedTo(site.metastore().table(name)));
         Table stored = site.metastore().table(name);
         return wanted.appliedTo(stored).equals(stored);
     }

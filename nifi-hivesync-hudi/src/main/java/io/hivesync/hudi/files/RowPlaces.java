@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import io.hivesync.lake.layout.LakeValues;
 import io.hivesync.lake.table.TableShape;
+import io.hivesync.model.PartitionNaming;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.ToIntFunction;
@@ -18,6 +19,7 @@ public final class RowPlaces {
 
     private final List<Types.NestedField> columns;
     private final List<TableShape.Partition> partitions;
+    private final List<PartitionNaming> namings;
     private final int[] partitionPositions;
     private final int[] keyPositions;
 
@@ -26,6 +28,11 @@ public final class RowPlaces {
         ToIntFunction<String> positionOf =
                 name -> columns.indexOf(shape.schema().asStruct().field(name));
         this.partitions = shape.table().partitions();
+        this.namings = partitions.stream()
+                .map(one -> one.spelling() == null
+                        ? PartitionNaming.of(one.unit())
+                        : one.spelling().of(one.name(), partitions.size()))
+                .toList();
         this.partitionPositions = partitions.stream()
                 .map(TableShape.Partition::column)
                 .mapToInt(positionOf)
@@ -37,12 +44,12 @@ public final class RowPlaces {
         return !partitions.isEmpty();
     }
 
-    /** The values are those of a Hive mirror's partitions, none of which needs an escape. */
+    /** No value needs an escape. */
     public String partitionOf(StructLike row) {
         StringJoiner path = new StringJoiner("/");
         for (int level = 0; level < partitionPositions.length; level++) {
             TableShape.Partition partition = partitions.get(level);
-            path.add(partition.name() + "=" + partition.unit().partitionOf(textOf(row, partitionPositions[level])));
+            path.add(partition.name() + "=" + namings.get(level).valueOf(textOf(row, partitionPositions[level])));
         }
         return path.toString();
     }

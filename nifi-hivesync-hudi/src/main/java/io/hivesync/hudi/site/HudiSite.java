@@ -10,6 +10,7 @@ import io.hivesync.util.Clock;
 import io.hivesync.util.Redaction;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Optional;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.hadoop.fs.FileSystem;
@@ -76,6 +77,15 @@ public final class HudiSite implements Closeable {
 
     public FileSystem fileSystem(Path path) throws IOException {
         return hadoop.fileSystem(path);
+    }
+
+    /** Makes a folder below a location, and returns whether the file system gives its name back unchanged. */
+    public boolean holdsFolder(String location, String name) throws IOException {
+        Path parent = new Path(location);
+        FileSystem files = fileSystem(parent);
+        return files.mkdirs(new Path(parent, name))
+                && Arrays.stream(files.listStatus(parent))
+                        .anyMatch(made -> made.getPath().getName().equals(name));
     }
 
     /** Deletes a file, or a folder with all that it holds. */

@@ -17,6 +17,7 @@ import io.hivesync.lake.table.LakeTable;
 import io.hivesync.lake.table.TableShape;
 import io.hivesync.lake.table.TableUse;
 import io.hivesync.model.HiveName;
+import io.hivesync.model.PartitionSpelling;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Clock;
 import java.time.Duration;
@@ -28,6 +29,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hudi.common.model.HoodieTableType;
+import org.jspecify.annotations.Nullable;
 
 /** Hudi as a flow's format. */
 public final class HudiFormat implements LakeFormat {
@@ -45,6 +47,8 @@ public final class HudiFormat implements LakeFormat {
     private final String housekeeping;
     private final LakeScans scans;
     private final MetastoreCharset charset;
+    private final ScratchEntry scratch;
+    private @Nullable PartitionSpelling partitionValues;
     private final HudiUpkeep upkeep;
 
     public HudiFormat(Settings settings, String housekeeping, Clock clock) {
@@ -52,7 +56,8 @@ public final class HudiFormat implements LakeFormat {
         this.site = settings.site();
         this.housekeeping = housekeeping;
         this.scans = new LakeScans(settings.cache());
-        this.charset = new MetastoreCharset(new ScratchEntry(site, housekeeping), warning -> {});
+        this.scratch = new ScratchEntry(site, housekeeping);
+        this.charset = new MetastoreCharset(scratch, warning -> {});
         this.upkeep = new HudiUpkeep(settings.fileRetention(), clock);
     }
 
@@ -67,6 +72,16 @@ public final class HudiFormat implements LakeFormat {
     }
 
     /** Engines look in the files for the names that the metastore has, so it must hold any that the table may get. */
+    @Override
+    public synchronized Optional<PartitionSpelling> partitionValues() throws StoreException {
+        if (partitionValues == null) {
+            partitionValues = scratch.holdsPartition(PartitionSpelling.UNESCAPED.sample())
+                    ? PartitionSpelling.UNESCAPED
+                    : PartitionSpelling.PLAIN;
+        }
+        return Optional.of(partitionValues);
+    }
+
     @Override
     public ColumnNaming naming() throws StoreException {
         return charset.naming(ColumnNaming.AVRO, Stream.of(Repertoire.BMP.sample())) == ColumnNaming.AVRO

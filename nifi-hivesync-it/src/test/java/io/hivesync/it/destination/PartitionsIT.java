@@ -45,7 +45,7 @@ class PartitionsIT {
             List<String> direct = mirror.hive(places);
             assertThat(direct)
                     .anyMatch(row -> row.startsWith("1\t2024-12-31\tNew York\t"))
-                    .anyMatch(row -> row.startsWith("2\tnone\tnone\t"));
+                    .anyMatch(row -> row.startsWith("2\tnone\t__null__\t"));
 
             mirror.run("UPDATE t SET n = 2 WHERE id = 1; INSERT INTO t VALUES (30, NULL, NULL, 0)");
             mirror.run("DELETE FROM t WHERE id = 30");

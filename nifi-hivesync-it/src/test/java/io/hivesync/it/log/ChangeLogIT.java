@@ -129,6 +129,22 @@ class ChangeLogIT {
     }
 
     @Test
+    @LongTest
+    void aLogsHoursAreInThePartitionZone() throws Exception {
+        try (LogFlow flow = new LogFlow(source, hive, WritePath.SQL, LOG + "  format: parquet\n  copy: false")) {
+            flow.mock.sink.setProperty("Partition Zone", "Asia/Kathmandu");
+            flow.run("CREATE TABLE t (id INT PRIMARY KEY)");
+            flow.sync();
+            flow.run(AT_0910 + "INSERT INTO t VALUES (1)");
+            flow.sync();
+
+            assertThat(flow.hive("SELECT dt, hr FROM t_changes WHERE id = 1")).containsExactly("2024-03-10\t14");
+            assertThat(flow.announced).containsExactly("t_changes dt=2024-03-10/hr=14");
+            assertThat(flow.hive("SELECT id FROM t_committed")).containsExactly("1");
+        }
+    }
+
+    @Test
     void anIdleSourceMovesTheTimeThatClosesPartitions() throws Exception {
         try (LogFlow flow = new LogFlow(source, hive, Mirror.USUAL_PATH, LOG)) {
             flow.mock.set("Heartbeat Interval", "1 sec");

@@ -5,6 +5,7 @@ import io.hivesync.columns.ColumnNaming;
 import io.hivesync.model.Column;
 import io.hivesync.model.ColumnType;
 import io.hivesync.model.Names;
+import io.hivesync.model.PartitionSpelling;
 import io.hivesync.model.TableDefinition;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,18 +13,37 @@ import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
-/** Names and types a source's columns for one table. That table stores its naming, since a later table may get another. */
-public record LakeColumns(ColumnNaming naming) {
+/**
+ * Names and types a source's columns for one table. That table stores its naming, since a later table may get another.
+ *
+ * @param partitionValues null where no folder is named by a text of the source
+ */
+public record LakeColumns(ColumnNaming naming, @Nullable PartitionSpelling partitionValues) {
+    private static final String PARTITION_VALUES = "hivesync.partition.values";
     private static final String NAMING = "hivesync.column.naming";
 
-    /** Throws an {@link IllegalArgumentException} if the property was changed by hand. */
+    public LakeColumns(ColumnNaming naming) {
+        this(naming, null);
+    }
+
+    /** Throws an {@link IllegalArgumentException} if a property was changed by hand. */
     public static LakeColumns of(Map<String, String> properties) {
-        return new LakeColumns(ColumnNaming.valueOf(properties.getOrDefault(NAMING, ColumnNaming.COMPACTABLE.name())));
+        String values = properties.get(PARTITION_VALUES);
+        return new LakeColumns(
+                ColumnNaming.valueOf(properties.getOrDefault(NAMING, ColumnNaming.COMPACTABLE.name())),
+                values == null ? null : PartitionSpelling.valueOf(values));
     }
 
     public Map<String, String> toProperties() {
-        return Map.of(NAMING, naming.name());
+        return partitionValues == null
+                ? Map.of(NAMING, naming.name())
+                : Map.of(NAMING, naming.name(), PARTITION_VALUES, partitionValues.name());
+    }
+
+    String commentOf(TableDefinition definition) {
+        return partitionValues == null ? definition.comment() : partitionValues.commentOf(definition);
     }
 
     /** Returns the name of each column, in the source's order. */

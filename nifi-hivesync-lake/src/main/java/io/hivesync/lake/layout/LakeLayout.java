@@ -73,7 +73,8 @@ public final class LakeLayout {
                         .map(one -> new TableShape.Partition(
                                 one.name(),
                                 names.get(requireNonNull(definition.places().get(one.column()))),
-                                one.unit()))
+                                one.unit(),
+                                one.followsText(definition) ? columns.partitionValues() : null))
                         .toList(),
                 placement.buckets(),
                 key);

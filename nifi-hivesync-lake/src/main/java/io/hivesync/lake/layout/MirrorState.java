@@ -53,8 +53,9 @@ public record MirrorState(
         Map<String, String> properties = new TreeMap<>(owner.toProperties());
         properties.putAll(columns.toProperties());
         properties.put(DEFINITION, Json.compress(definition));
-        if (!definition.comment().isEmpty()) {
-            properties.put("comment", definition.comment());
+        String comment = columns.commentOf(definition);
+        if (!comment.isEmpty()) {
+            properties.put("comment", comment);
         }
         if (sealedFor != null) {
             properties.put(SEALED, sealedFor.toString());

@@ -71,7 +71,7 @@ final class HousekeepingTable {
 
     private synchronized LakeTable findOrCreate() throws StoreException {
         if (find().isEmpty()) {
-            TableShape.Partition ofFlow = new TableShape.Partition(FLOW + "_part", FLOW, Placement.Unit.VALUE);
+            TableShape.Partition ofFlow = new TableShape.Partition(FLOW + "_part", FLOW, Placement.Unit.VALUE, null);
             table = flow.format()
                     .create(
                             name,

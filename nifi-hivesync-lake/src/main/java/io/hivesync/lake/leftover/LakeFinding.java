@@ -13,9 +13,11 @@ import io.hivesync.lake.table.TableState;
 import io.hivesync.leftover.Demand;
 import io.hivesync.leftover.Finding;
 import io.hivesync.leftover.MadeTable;
+import io.hivesync.leftover.PastMasks;
 import io.hivesync.model.Names;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
+import io.hivesync.model.rules.NewMask;
 import io.hivesync.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,8 +28,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +66,15 @@ final class LakeFinding implements Finding {
 
         switch (demand.table().kind()) {
             case MIRROR, SET_ASIDE -> searchMirror(stateOf(handle));
-            case SHARDS -> searchShards(stateOf(handle).definition(), demand.lackedByAllShards());
+            case SHARDS -> {
+                TableDefinition shape = stateOf(handle).definition();
+                searchShards(shape, demand.lackedByAllShards());
+                demand.masks()
+                        .forEach((origin, masks) -> addMasks(
+                                origin,
+                                masks,
+                                mask -> placeAmong(presentFields(shape, mask.column()), mask, mask.since(), Set.of())));
+            }
             case DROPPED_SHARDS -> searchShards(stateOf(handle).definition(), demand.names());
             case LOG -> searchLog(LogHistory.of(handle.name(), table.properties()));
         }
@@ -80,7 +93,7 @@ final class LakeFinding implements Finding {
                         origin -> origin.table().equals(state.owner().naming().name()));
         List<Types.NestedField> fields = new ArrayList<>();
         boolean ofKey = false;
-        for (String name : demand.allNames()) {
+        for (String name : demand.namesIn(state.owner().table())) {
             List<Types.NestedField> present = presentFields(shape, name);
             early |= !present.isEmpty() && !demand.table().isSetAside();
             ofKey |= shape.keyColumns().stream().anyMatch(column -> Names.areOfOneColumn(name, column.name()));
@@ -146,6 +159,13 @@ final class LakeFinding implements Finding {
                 }
                 fields.addAll(note(name, schema.placesOf(logged.namesOf(List.of(name)), logged.present())));
             }
+            addMasks(origin, requireNonNull(demand.masks().get(origin)), mask -> {
+                Set<String> all = logged.allNamesOf(mask.column());
+                List<Types.NestedField> places =
+                        new ArrayList<>(schema.placesOf(Set.of(mask.column()), TableDefinition.NONE));
+                places.addAll(schema.placesOf(all, TableDefinition.NONE));
+                return placeAmong(places, mask, mask.logsSince(), all);
+            });
             Set<String> names = logged.namesOf(excluded);
             boolean ofKey = logged.wereInKey(names);
             Optional<String> keysFrom = logged.keysFrom().map(Sequence::toString);
@@ -158,6 +178,24 @@ final class LakeFinding implements Finding {
                                     || keysFrom.filter(from -> life.compareTo(from) >= 0)
                                             .isPresent()));
         }
+    }
+
+    private void addMasks(MadeTable.Origin origin, List<NewMask> masks, Function<NewMask, PastMasks.Place> placeOf) {
+        if (!masks.isEmpty()) {
+            eraser.add(origin.label(), new PastMasks(masks.stream().map(placeOf).toList()));
+            masks.forEach(mask -> columns.add(mask.column()));
+        }
+    }
+
+    private static PastMasks.Place placeAmong(
+            List<Types.NestedField> fields, NewMask mask, Sequence since, Set<String> inOld) {
+        Map<Boolean, List<String>> isText = fields.stream()
+                .distinct()
+                .collect(Collectors.partitioningBy(
+                        field -> field.type() instanceof Types.StringType,
+                        Collectors.mapping(Types.NestedField::name, Collectors.toList())));
+        return new PastMasks.Place(
+                mask, since, requireNonNull(isText.get(true)), requireNonNull(isText.get(false)), inOld);
     }
 
     /** Notes that the table has a column in these fields, and returns those that can be cleared. */
@@ -208,11 +246,11 @@ final class LakeFinding implements Finding {
         return handle.calls().call("read " + handle.name(), () -> {
             TableState now = handle.read();
             Schema projection = eraser.projection(now.schema());
-            RowEraser.Editor editor = eraser.on(projection);
+            Predicate<StructLike> finder = eraser.finder(projection);
             return now.files().stream()
                     .filter(file -> hasValue.computeIfAbsent(file.location(), any -> {
                         AtomicBoolean found = new AtomicBoolean();
-                        file.readAll(projection, (row, position) -> found.set(found.get() || editor.erase(row)));
+                        file.readAll(projection, (row, position) -> found.set(found.get() || finder.test(row)));
                         return found.get();
                     }))
                     .map(RowFile::location)
@@ -222,10 +260,10 @@ final class LakeFinding implements Finding {
 
     /** A compaction may have moved values to a new file meanwhile, so it ends only with a look that finds none. */
     @Override
-    public boolean erase(boolean clustered) throws StoreException {
+    public boolean erase(PastMasks.Keys keys) throws StoreException {
         Set<String> left = withValues == null ? filesWithValues() : withValues;
-        for (int pass = 0; pass < MOST_PASSES && !left.isEmpty(); pass++) {
-            handle.rewrite(left, schema -> eraser.on(schema)::erase);
+        for (int pass = 0; pass < MOST_PASSES && !left.isEmpty() && eraser.hasKeys(keys); pass++) {
+            handle.rewrite(left, schema -> eraser.editor(schema, keys));
             left = filesWithValues();
         }
         return left.isEmpty();

@@ -2,7 +2,10 @@ package io.hivesync.lake.leftover;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import io.hivesync.lake.layout.LakeValues;
 import io.hivesync.lake.log.LogSchema;
+import io.hivesync.leftover.PastMasks;
 import io.hivesync.model.LogEntry;
 import io.hivesync.model.Names;
 import java.util.HashMap;
@@ -10,15 +13,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Takes some source columns out of stored rows. */
+/** Takes some source columns out of stored rows, and puts new masks on others. */
 final class RowEraser {
     private static final String ANY = "";
 
@@ -31,12 +37,17 @@ final class RowEraser {
      */
     record Erasure(List<Types.NestedField> fields, Set<String> inOld, Predicate<String> keptKeys) {}
 
-    interface Editor {
-        /** Returns whether the row had a value. */
-        boolean erase(StructLike row);
+    private final Map<String, Erasure> byOrigin = new HashMap<>();
+
+    private final Map<String, PastMasks> masks = new HashMap<>();
+
+    void add(String origin, PastMasks own) {
+        masks.put(origin, own);
     }
 
-    private final Map<String, Erasure> byOrigin = new HashMap<>();
+    boolean hasKeys(PastMasks.Keys keys) {
+        return masks.values().stream().allMatch(own -> own.hasKeys(keys));
+    }
 
     void addForAll(Erasure erasure) {
         add(ANY, erasure);
@@ -49,7 +60,7 @@ final class RowEraser {
     }
 
     boolean isEmpty() {
-        return byOrigin.isEmpty();
+        return byOrigin.isEmpty() && masks.isEmpty();
     }
 
     /** Returns the columns that show whether a row has a value. Those that the table has dropped are still in its older files. */
@@ -62,25 +73,47 @@ final class RowEraser {
                         Types.NestedField.optional(field.fieldId(), "field" + field.fieldId(), field.type())));
         present.columns().stream()
                 .filter(field -> field.name().startsWith(Names.OWN_PREFIX)
-                        && !field.name().equals(Names.SEQUENCE))
+                        && !(field.name().equals(Names.SEQUENCE) && masks.isEmpty()))
                 .forEach(field -> fields.put(field.fieldId(), field));
         return new Schema(List.copyOf(fields.values()));
     }
 
-    /** Returns an editor of rows with these columns. */
-    Editor on(Schema schema) {
+    /** Returns the test of whether a row of the {@link #projection} has a value to take out or to mask. It may change the row. */
+    Predicate<StructLike> finder(Schema projection) {
+        Places places = new Places(projection);
+        Map<String, String> since = Map.copyOf(Maps.transformValues(masks, PastMasks::since));
+        // A plain table of shards has such rows only as deleted ones, which leave a file when it is written anew.
+        String age = projection.findField(LogSchema.LIFE) == null ? Names.SEQUENCE : LogSchema.LIFE;
+        return row -> erase(row, places)
+                || places.text(row, age).compareTo(since.getOrDefault(places.text(row, LogSchema.SOURCE), "")) < 0;
+    }
+
+    /** Returns an editor of whole rows. */
+    Consumer<StructLike> editor(Schema schema, PastMasks.Keys keys) {
         Places places = new Places(schema);
+        Map<String, Consumer<PastMasks.Cells>> maskers = Map.copyOf(Maps.transformValues(masks, own -> own.with(keys)));
         return row -> {
-            Erasure erasure = byOrigin.getOrDefault(places.text(row, LogSchema.SOURCE), byOrigin.get(ANY));
-            return erasure != null && places.erase(row, erasure);
+            erase(row, places);
+            Consumer<PastMasks.Cells> masker = maskers.get(places.text(row, LogSchema.SOURCE));
+            if (masker != null) {
+                masker.accept(places.cellsOf(row));
+            }
         };
+    }
+
+    private boolean erase(StructLike row, Places places) {
+        Erasure erasure = byOrigin.getOrDefault(places.text(row, LogSchema.SOURCE), byOrigin.get(ANY));
+        return erasure != null && places.erase(row, erasure);
     }
 
     private static final class Places {
         private final Map<Integer, Integer> byId = new HashMap<>();
         private final Map<String, Integer> byName = new HashMap<>();
 
+        private final Schema schema;
+
         Places(Schema schema) {
+            this.schema = schema;
             schema.columns().forEach(field -> {
                 byName.put(field.name(), byId.size());
                 byId.put(field.fieldId(), byId.size());
@@ -92,8 +125,25 @@ final class RowEraser {
             return place == null ? "" : Objects.toString(row.get(place, Object.class), "");
         }
 
+        PastMasks.Cells cellsOf(StructLike row) {
+            return new PastMasks.Cells() {
+                @Override
+                public @Nullable String get(String column) {
+                    Integer place = byName.get(column);
+                    Object stored = place == null ? null : row.get(place, Object.class);
+                    return stored == null ? null : LakeValues.textOf(schema.findType(column), stored);
+                }
+
+                @Override
+                public void set(String column, @Nullable String text) {
+                    Optional.ofNullable(byName.get(column)).ifPresent(place -> row.set(place, text));
+                    eraseRescued(row, Stream.of(column));
+                }
+            };
+        }
+
         boolean erase(StructLike row, Erasure erasure) {
-            boolean changed = eraseRescued(row, erasure);
+            boolean changed = eraseRescued(row, erasure.fields().stream().map(Types.NestedField::name));
             changed |= eraseOld(row, erasure.inOld());
             for (Types.NestedField field : erasure.fields()) {
                 changed |= replace(row, byId.get(field.fieldId()), null);
@@ -106,14 +156,14 @@ final class RowEraser {
             return changed;
         }
 
-        private boolean eraseRescued(StructLike row, Erasure erasure) {
+        private boolean eraseRescued(StructLike row, Stream<String> columns) {
             int place = requireNonNull(byName.get(Names.RESCUED));
             Map<?, ?> rescued = row.get(place, Map.class);
             if (rescued == null) {
                 return false;
             }
             Map<?, ?> kept = new LinkedHashMap<>(rescued);
-            erasure.fields().forEach(field -> kept.remove(field.name()));
+            columns.forEach(kept::remove);
             return replace(row, place, kept.isEmpty() ? null : kept);
         }
 

@@ -23,6 +23,7 @@ import io.hivesync.model.TableName;
 import io.hivesync.store.ClosedPartition;
 import io.hivesync.store.Location;
 import io.hivesync.store.LogId;
+import io.hivesync.store.LogPeriod;
 import io.hivesync.store.LogRow;
 import io.hivesync.store.LogScope;
 import io.hivesync.store.LogStore;
@@ -30,7 +31,6 @@ import io.hivesync.store.OpenPartitions;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Digests;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -56,7 +56,6 @@ public final class LakeLogs implements LogStore {
     private static final String ORIGIN = "hivesync.log.source";
     private static final String LOG = "hivesync.log";
     private static final int NAME_DIGITS = 8;
-    private static final Duration PERIOD = Duration.ofHours(1);
 
     private final LakeFlow flow;
     private final Map<LogId, LakeTable> known = new ConcurrentHashMap<>();
@@ -180,8 +179,8 @@ public final class LakeLogs implements LogStore {
     }
 
     @Override
-    public Optional<Duration> period(LogId id) {
-        return Optional.of(PERIOD);
+    public Optional<LogPeriod> period(LogId id) {
+        return Optional.of(LogPeriod.UTC_HOUR);
     }
 
     @Override

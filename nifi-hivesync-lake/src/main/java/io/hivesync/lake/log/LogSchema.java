@@ -90,7 +90,10 @@ public final class LogSchema {
 
     TableShape shape() {
         return new TableShape(
-                schema, List.of(new TableShape.Partition(TIME + "_hour", TIME, Placement.Unit.HOUR)), 0, IDENTITY);
+                schema,
+                List.of(new TableShape.Partition(TIME + "_hour", TIME, Placement.Unit.HOUR, null)),
+                0,
+                IDENTITY);
     }
 
     List<String> namesOf(TableDefinition shape) {

@@ -91,7 +91,12 @@ final class MirrorDirectory {
     }
 
     Mirror create(HiveName name, Ownership owner, TableDefinition definition) throws StoreException {
-        MirrorState state = new MirrorState(owner, new LakeColumns(flow.format().naming()), definition, null);
+        MirrorState state = new MirrorState(
+                owner,
+                new LakeColumns(
+                        flow.format().naming(), flow.format().partitionValues().orElse(null)),
+                definition,
+                null);
         TableShape shape =
                 state.layoutIn(name, state.columns().schemaOf(definition)).shape();
         replaced.remove(owner.table());

@@ -2,6 +2,7 @@ package io.hivesync.lake.table;
 
 import io.hivesync.columns.ColumnNaming;
 import io.hivesync.model.HiveName;
+import io.hivesync.model.PartitionSpelling;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Check;
 import java.time.Duration;
@@ -19,6 +20,11 @@ public interface LakeFormat {
 
     /** Returns how the columns of new tables are named. */
     ColumnNaming naming() throws StoreException;
+
+    /** Returns how new tables name the folders of their partitions, unless the format keeps the values apart from those names. */
+    default Optional<PartitionSpelling> partitionValues() throws StoreException {
+        return Optional.empty();
+    }
 
     /** Returns a handle of its own on the table, or what the step gives if the name is that of a table which it cannot write. */
     Optional<LakeTable> find(HiveName name, LakeCalls.Call<Optional<LakeTable>> ofOtherFormat) throws StoreException;

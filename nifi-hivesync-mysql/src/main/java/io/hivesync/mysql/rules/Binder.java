@@ -284,7 +284,7 @@ public final class Binder {
         }
         boolean shard = targets.stream().anyMatch(Target::namesOrigins);
         Placement wanted = new Placement(
-                partitions, ruling.buckets(), shard ? Clock.SYSTEM.now().toEpochMilli() : 0);
+                partitions, ruling.buckets(), shard ? Clock.SYSTEM.now().toEpochMilli() : 0, ruling.respells());
         return wanted.spreadsLike(earlier) && (earlier.since() > 0 || !shard) ? earlier : wanted;
     }
 

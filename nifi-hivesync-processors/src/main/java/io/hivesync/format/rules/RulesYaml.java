@@ -40,6 +40,7 @@ public final class RulesYaml {
             "rename",
             "where",
             "partition",
+            "partition-values",
             "buckets",
             "mode",
             "deletes",
@@ -102,6 +103,7 @@ public final class RulesYaml {
                 .with(Setting.RENAME, ColumnEntries.renames(entries))
                 .with(Setting.WHERE, where(entries))
                 .with(Setting.PARTITIONS, ColumnEntries.partitions(entries))
+                .with(Setting.RESPELLS, entries.either("partition-values", "source", "keep"))
                 .with(Setting.BUCKETS, entries.number("buckets", MOST_BUCKETS))
                 .with(Setting.SHARDS, entries.flag("shards"))
                 .with(Setting.MODES, entries.words("mode", Rule.Mode.class))

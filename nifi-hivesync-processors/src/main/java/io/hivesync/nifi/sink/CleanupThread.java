@@ -3,6 +3,7 @@ package io.hivesync.nifi.sink;
 import io.hivesync.leftover.Cleanup;
 import io.hivesync.leftover.MadeTables;
 import io.hivesync.model.rules.Exclusions;
+import io.hivesync.model.rules.MaskKey;
 import io.hivesync.nifi.common.Coordination;
 import io.hivesync.nifi.common.Descriptors;
 import io.hivesync.sink.MaintenanceThread;
@@ -52,9 +53,17 @@ public final class CleanupThread implements Cleanup.Host, AutoCloseable {
     }
 
     // A node that has lost its cluster may still run, beside the others.
-    @Override
-    public boolean isClustered() {
+    private boolean isClustered() {
         return node.isClustered() || node.isConfiguredForClustering();
+    }
+
+    @Override
+    public Optional<MaskKey> maskKey(String fingerprint) {
+        return coordinator.captures().stream()
+                .flatMap(capture -> capture.status().stream())
+                .map(status -> status.settings().rules().maskKey())
+                .filter(key -> key.fingerprint().equals(fingerprint))
+                .findFirst();
     }
 
     @Override

@@ -36,13 +36,19 @@ public final class LogProperties {
                     "How far the source's commit time must be past the end of a change log's partition before that is announced.")
             .build();
 
+    public static final PropertyDescriptor ZONE = Descriptors.zone("Partition Zone")
+            .description(
+                    "The zone of dt and hr in a new change log in Hive, such as Asia/Shanghai. A log keeps the zone that it began with, and _hs_time is in UTC.")
+            .build();
+
     private LogProperties() {}
 
     public static LogSettings read(ProcessContext context) {
         return new LogSettings(
                 new LogScope(
                         operations(Descriptors.text(context, OPERATIONS)),
-                        Descriptors.text(context, SUFFIX).strip().toLowerCase(Locale.ROOT)),
+                        Descriptors.text(context, SUFFIX).strip().toLowerCase(Locale.ROOT),
+                        Descriptors.zone(context, ZONE)),
                 Descriptors.duration(context, DELAY),
                 new StoredPartitions(context.getStateManager()));
     }

@@ -3,6 +3,7 @@ package io.hivesync.sandbox.flow;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.sandbox.Stack;
 import io.hivesync.sandbox.canvas.Group;
+import io.hivesync.sandbox.canvas.Processor;
 import io.hivesync.sandbox.hive.HiveServer;
 import io.hivesync.sandbox.host.Choices;
 import io.hivesync.sandbox.host.Poll;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /** The templates that ./hivesync up can run. */
 public enum Flow {
@@ -29,6 +31,7 @@ public enum Flow {
     CHANGE_LOG;
 
     private static final String RULES = "Table Rules";
+    private static final String MASK_KEY = "Mask Key";
 
     public static Flow named(String label) throws StackException {
         return Choices.named("flow", label, values());
@@ -119,7 +122,12 @@ public enum Flow {
 
     /** Returns once capture has stored a state under the new rules, so that a wait which follows goes by them. */
     private static void startWith(Stack stack, Group group, String rules) throws IOException {
-        group.processor("CaptureMySQLChanges").stop();
+        Processor processor = group.processor("CaptureMySQLChanges");
+        processor.stop();
+        // The key is made once, since another would give other hashes.
+        if (processor.properties().getOrDefault(MASK_KEY, "").isEmpty()) {
+            processor.setProperties(Map.of(MASK_KEY, UUID.randomUUID().toString()));
+        }
         group.setParameters(Map.of(RULES, rules));
         CaptureView capture = new CaptureView(stack, group);
         Optional<Long> before = capture.state().map(CaptureState::batch);

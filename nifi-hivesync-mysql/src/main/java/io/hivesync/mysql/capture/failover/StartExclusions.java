@@ -1,12 +1,24 @@
 package io.hivesync.mysql.capture.failover;
 
+import io.hivesync.model.Column;
 import io.hivesync.model.Names;
+import io.hivesync.model.Sequence;
+import io.hivesync.model.TableDefinition;
 import io.hivesync.model.rules.Exclusions;
+import io.hivesync.model.rules.Mask;
+import io.hivesync.model.rules.MaskKey;
+import io.hivesync.model.rules.NewMask;
+import io.hivesync.model.rules.TableRules;
 import io.hivesync.mysql.capture.outbox.Outbox;
 import io.hivesync.mysql.capture.state.CaptureSettings;
 import io.hivesync.mysql.capture.state.CaptureState;
 import io.hivesync.mysql.capture.state.StateCodec;
 import io.hivesync.mysql.capture.tables.TrackedTable;
+import io.hivesync.mysql.rules.RuledColumns;
+import io.hivesync.mysql.rules.Selection;
+import io.hivesync.order.BatchChain;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -50,24 +62,83 @@ public final class StartExclusions {
         if (table.generation() == null) {
             return Optional.empty();
         }
-        List<String> sent = table.chain().definition().columns().stream()
-                .map(column -> column.name().toLowerCase(Locale.ROOT))
-                .toList();
-        List<String> names = table.ruled()
-                .judging(sent, table.name(), settings.rules())
-                .excludedNames(settings.rules().of(table.name()), settings.rules());
+        TableRules rules = settings.rules();
+        Map<String, Column> sent = new LinkedHashMap<>();
+        table.chain()
+                .definition()
+                .columns()
+                .forEach(column -> sent.put(table.selection().sourceNameOf(column.name()), column));
+        RuledColumns ruled = table.ruled().judging(List.copyOf(sent.keySet()), table.name(), rules);
+        List<String> names = ruled.excludedNames(rules.of(table.name()), rules);
         Predicate<String> isExcluded = column -> names.stream().anyMatch(name -> Names.areOfOneColumn(name, column));
-        List<String> now = sent.stream().filter(isExcluded).toList();
+        List<String> now = new ArrayList<>();
+        List<NewMask> masks = new ArrayList<>();
+        sent.forEach((name, column) -> {
+            if (isExcluded.test(name)) {
+                now.add(column.name().toLowerCase(Locale.ROOT));
+            } else {
+                ruled.maskOf(name, rules)
+                        .flatMap(mask -> newMask(table, column, mask, rules.maskKey()))
+                        .ifPresent(masks::add);
+            }
+        });
+        boolean hasNew = !now.isEmpty() || !masks.isEmpty();
+        Map<String, String> renames = rules.of(table.name()).renames();
         List<String> all = Stream.concat(
-                        earlier.stream().flatMap(old -> old.columns().stream()).filter(isExcluded), now.stream())
+                        earlier.stream()
+                                .flatMap(old -> old.columns().stream())
+                                .filter(column -> isExcluded.test(column)
+                                        || renames.keySet().stream()
+                                                .anyMatch(name ->
+                                                        isExcluded.test(name) && column.equals(renames.get(name)))),
+                        now.stream())
                 .distinct()
                 .toList();
-        return all.isEmpty()
+        List<String> renewed = masks.stream().map(NewMask::column).toList();
+        earlier.stream()
+                .flatMap(old -> old.masks().stream())
+                .filter(old -> !renewed.contains(old.column()) && !all.contains(old.column()))
+                .filter(old -> ruled.maskOf(table.selection().sourceNameOf(old.column()), rules)
+                        .isPresent())
+                .forEach(masks::add);
+        return all.isEmpty() && masks.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Exclusions.Sent(
-                        now.isEmpty()
-                                ? earlier.orElseThrow().generation()
-                                : table.chain().id().created(),
-                        all));
+                        hasNew ? begunOf(table) : earlier.orElseThrow().generation(), all, masks));
+    }
+
+    /** A table that keeps its past goes on in its generation, so there it is the newest copy that must be replaced. */
+    private static Sequence begunOf(TrackedTable table) {
+        return table.chains().stream()
+                .map(chain -> chain.target().keepsPast()
+                        ? chain.state().last()
+                        : chain.id().created())
+                .reduce(Sequence.NONE, Sequence::max);
+    }
+
+    /** Values that went out with another mask or another key cannot be masked anew, so they are redacted. */
+    private static Optional<NewMask> newMask(TrackedTable table, Column column, Mask mask, MaskKey key) {
+        Selection.Masked before = table.selection().masks().get(column.id());
+        String print = mask.tellsApart() ? key.fingerprint() : "";
+        if (before != null
+                && before.mask().equals(mask)
+                && (!mask.tellsApart() || before.maskKey().equals(print))) {
+            return Optional.empty();
+        }
+        TableDefinition sent = table.chain().definition();
+        Sequence last = Sequence.NONE;
+        Sequence logBegun = Sequence.NONE;
+        for (BatchChain chain : table.chains()) {
+            last = last.max(chain.state().last()).max(chain.id().created());
+            logBegun = chain.target().keepsLog() ? chain.id().created() : logBegun;
+        }
+        return Optional.of(new NewMask(
+                column.name().toLowerCase(Locale.ROOT),
+                before == null ? mask : Mask.REDACT,
+                column.type(),
+                before == null ? print : "",
+                !sent.hasKey() || sent.keyColumns().contains(column),
+                (logBegun.equals(Sequence.NONE) ? last : logBegun).plus(1),
+                last.plus(1)));
     }
 }

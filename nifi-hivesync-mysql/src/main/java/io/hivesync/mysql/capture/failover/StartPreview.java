@@ -3,6 +3,7 @@ package io.hivesync.mysql.capture.failover;
 import com.google.common.collect.Lists;
 import io.hivesync.model.Column;
 import io.hivesync.model.Names;
+import io.hivesync.model.PartitionSpelling;
 import io.hivesync.model.Placement;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
@@ -95,7 +96,23 @@ final class StartPreview {
         }
         String all = destinations.toString();
         String plan = Character.toUpperCase(all.charAt(0)) + all.substring(1) + details(ruling, binding);
-        return Check.passed("Table " + name, plan + ". " + start(table, ruling));
+        return Check.passed(
+                "Table " + name, plan + ". " + start(table, ruling) + adviceOnPartitions(ruling, binding.definition()));
+    }
+
+    private static String adviceOnPartitions(Ruling ruling, TableDefinition table) {
+        List<String> names = table.placement().partitions().stream()
+                .filter(one -> one.followsText(table))
+                .map(Placement.Partition::name)
+                .toList();
+        return names.isEmpty() || ruling.isExisting()
+                ? ""
+                : " "
+                        + PartitionSpelling.advice(
+                                names, "of characters that the site holds, which the table's comment lists")
+                        + (ruling.respells()
+                                ? ""
+                                : " A table of version 1.0.0 keeps its values until a rule says partition-values: source.");
     }
 
     private static String spelled(String name) {

@@ -2,6 +2,7 @@ package io.hivesync.mysql.capture.tables;
 
 import com.google.common.collect.Lists;
 import io.hivesync.model.Column;
+import io.hivesync.model.Placement;
 import io.hivesync.model.Sequence;
 import io.hivesync.model.TableDefinition;
 import io.hivesync.model.TableName;
@@ -61,7 +62,27 @@ public record RuleApplier(
         }
         Binding binding = binder.begin();
         requireNoNewMaskOnPastKeys(table, binding);
+        if (table.generation() != null
+                && targetsOf(table.name()).contains(table.chain().target())) {
+            requireNoNewMaskOnPartitions(table, binding);
+        }
         return binding;
+    }
+
+    // A table keeps a partition that has become empty, and with it the value in its name.
+    private static void requireNoNewMaskOnPartitions(TrackedTable table, Binding binding) throws TableUnavailable {
+        TableDefinition sent = table.chain().definition();
+        List<Integer> ids = Lists.transform(sent.placement().partitions(), Placement.Partition::column);
+        List<Column> clear = sent.columns().stream()
+                .filter(column ->
+                        ids.contains(column.id()) && !table.selection().masks().containsKey(column.id()))
+                .toList();
+        boolean staysPartitioned = Lists.transform(sent.placement().partitions(), Placement.Partition::name)
+                .equals(Lists.transform(binding.selection().placement().partitions(), Placement.Partition::name));
+        if (staysPartitioned && binding.hidesMoreThan(sent.narrowedTo(clear), table.selection())) {
+            throw TableUnavailable.refused(
+                    "a new rule hides a column whose values are the names of its partitions. Give that partition another name, as in region as region_hash, so that the table is made anew.");
+        }
     }
 
     // Such a table tells its rows apart by their keys as they were sent, and no later step could mask those.

@@ -1,0 +1,112 @@
+package io.hivesync.it.rules;
+
+import static io.hivesync.it.support.RuledFlow.hashOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.LongTest;
+import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.RuledFlow;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.Poll;
+import io.hivesync.sandbox.mysql.MySqlServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Masks, included and renamed columns, and the copies of a protected table. */
+@ExtendWith(LocalStack.class)
+class MasksIT {
+    private static final String PEOPLE = """
+            CREATE TABLE people (email VARCHAR(40) PRIMARY KEY, card VARCHAR(20), note TEXT CHARSET latin1, pin VARCHAR(20), nm VARCHAR(9));
+            INSERT INTO people VALUES ('secret-a', 'secret-1234', 'secret-é', 'secret-pin', 'Ann'), ('secret-订', 'x', NULL, NULL, 'Bo');
+            """;
+    private static final String RULES = """
+            - table: people
+              include: [email, card, note, nm]
+              mask: {email: hash, card: last(4), note: redact}
+              rename: {nm: name}
+            """;
+
+    private final MySqlServer source;
+    private final HiveServer hive;
+    private RuledFlow flow;
+
+    MasksIT(MySqlServer source, HiveServer hive) {
+        this.source = source;
+        this.hive = hive;
+    }
+
+    @AfterEach
+    void stop() {
+        flow.close();
+    }
+
+    private void assertNoSecretWasSent() throws Exception {
+        assertThat(flow.sent)
+                .isNotEmpty()
+                .allSatisfy(sent ->
+                        assertThat(sent.getContent() + sent.getAttributes()).doesNotContain("secret"));
+        assertThat(flow.mock.capture.state().toString()).doesNotContain("secret", RuledFlow.MASK_KEY);
+    }
+
+    @Test
+    void aMaskedKeyIdentifiesItsRowAndNoClearValueLeavesCapture() throws Exception {
+        flow = new RuledFlow(source, hive, RULES);
+        flow.sync(PEOPLE);
+        flow.sync("""
+                UPDATE people SET card = 'secret-9999' WHERE nm = 'Ann';
+                UPDATE people SET email = 'secret-b' WHERE nm = 'Bo';
+                INSERT INTO people VALUES ('secret-é', NULL, 'secret', 'secret', 'Cy');
+                CREATE TABLE people_bak AS SELECT * FROM people
+                """);
+
+        assertThat(flow.query("SELECT email, card, note, name FROM people"))
+                .containsExactlyInAnyOrder(
+                        hashOf("secret-a") + " ****9999 **** Ann",
+                        hashOf("secret-b") + " **** NULL Bo",
+                        hashOf("secret-é") + " NULL **** Cy");
+        assertThat(flow.query("SELECT email FROM people_bak"))
+                .containsExactlyInAnyOrder(hashOf("secret-a"), hashOf("secret-b"), hashOf("secret-é"));
+        assertNoSecretWasSent();
+        flow.assertVerified(6);
+    }
+
+    @Test
+    @LongTest
+    void aNewMaskReachesTheRowsOfAMirror() throws Exception {
+        flow = new RuledFlow(source, hive, "- {table: people, exclude: pin}");
+        flow.sync(PEOPLE);
+        flow.restartWith("Table Rules", "- {table: people, exclude: pin, mask: {card: hash}}");
+
+        assertThat(flow.query("SELECT nm, card FROM people"))
+                .containsExactlyInAnyOrder("Ann " + hashOf("secret-1234"), "Bo " + hashOf("x"));
+        flow.assertVerified(2);
+    }
+
+    @ParameterizedTest
+    @LongTest
+    @ValueSource(strings = {"history", "change-log", "change-log, format: parquet"})
+    void aNewMaskReachesTheRowsOfThePast(String mode) throws Exception {
+        flow = new RuledFlow(source, hive, "- {mode: " + mode + "}");
+        flow.sync(
+                "CREATE TABLE t (id INT PRIMARY KEY, card TEXT); INSERT INTO t VALUES (1, 'secret-1'), (2, 'secret-2')");
+        flow.sync("UPDATE t SET card = 'secret-3' WHERE id = 1; DELETE FROM t WHERE id = 2");
+        flow.restartWith("Table Rules", "- {mask: {card: hash}, mode: " + mode + "}");
+
+        String table = mode.equals("history") ? "t_history" : "t_changes";
+        String all = "SELECT * FROM " + table;
+        Poll.within(Mirror.PATIENCE, () -> !flow.query(all).toString().contains("secret"));
+        assertThat(flow.query(all))
+                .as(
+                        "%s",
+                        flow.mock.sink.getLogger().getWarnMessages().stream()
+                                .map(message -> message.getMsg())
+                                .toList())
+                .noneMatch(row -> row.contains("secret"));
+        assertThat(flow.query("SELECT card FROM " + table))
+                .contains(hashOf("secret-1"), hashOf("secret-2"), hashOf("secret-3"));
+    }
+}

@@ -1,0 +1,68 @@
+package io.hivesync.it.rules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.hash.Hashing;
+import io.hivesync.hive.acid.TablePartition;
+import io.hivesync.it.support.LocalStack;
+import io.hivesync.it.support.RuledFlow;
+import io.hivesync.model.HiveName;
+import io.hivesync.sandbox.hive.HiveServer;
+import io.hivesync.sandbox.host.TableFormat;
+import io.hivesync.sandbox.mysql.MySqlServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** What partitions of text are named. */
+@ExtendWith(LocalStack.class)
+@DisabledIfSystemProperty(named = "hivesync.target", matches = "iceberg", disabledReason = "Its partitions are hidden")
+class PartitionValuesIT {
+
+    private final MySqlServer source;
+    private final HiveServer hive;
+    private RuledFlow flow;
+
+    PartitionValuesIT(MySqlServer source, HiveServer hive) {
+        this.source = source;
+        this.hive = hive;
+    }
+
+    @AfterEach
+    void stop() {
+        flow.close();
+    }
+
+    @Test
+    void aPartitionHasTheSourcesTextAndCanBeCompacted() throws Exception {
+        flow = new RuledFlow(source, hive, "- {partition: region}");
+        flow.sync(
+                "CREATE TABLE t (id INT PRIMARY KEY, region VARCHAR(20)); INSERT INTO t VALUES (1, 'none'), (2, NULL), (3, '华东'), (4, 'a/b,c=5%+')");
+        flow.sync(
+                "INSERT INTO t VALUES (5, 'a/b,c=5%+'), (6, 'it''s'); UPDATE t SET id = 7 WHERE id = 4; UPDATE t SET id = 8 WHERE id = 3");
+
+        assertThat(flow.query("SELECT id, region_part FROM t WHERE id NOT IN (6, 8)"))
+                .containsExactlyInAnyOrder("1 none", "2 __null__", "5 a/b,c=5%+", "7 a/b,c=5%+");
+        assertThat(flow.query("SELECT region_part FROM t WHERE id = 6"))
+                .containsExactly("x"
+                        + Hashing.sha256().hashString("it's", UTF_8).toString().substring(0, 16));
+        // The site decides whether text beyond ASCII is kept, and the comment must say which.
+        if (RuledFlow.FORMAT == TableFormat.HIVE) {
+            boolean kept = flow.query("SHOW TBLPROPERTIES t('comment')").get(0).contains("no emoji");
+            assertThat(flow.query("SELECT id FROM t WHERE region_part = "
+                            + (kept ? "'华东'" : "CONCAT('x', SUBSTR(SHA2('华东', 256), 1, 16))")))
+                    .containsExactly("8");
+        }
+        flow.assertVerified(6);
+        if (RuledFlow.FORMAT == TableFormat.HIVE) {
+            for (String partition : flow.query("SHOW PARTITIONS t")) {
+                flow.mock.hive("ALTER TABLE " + new TablePartition(new HiveName(flow.database, "t"), partition).quoted()
+                        + " COMPACT 'major'");
+            }
+            assertThat(flow.query("SHOW COMPACTIONS"))
+                    .anyMatch(row -> row.contains(flow.database) && row.contains("region_part=a%2Fb"));
+        }
+    }
+}
