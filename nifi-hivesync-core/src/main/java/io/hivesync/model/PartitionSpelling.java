@@ -74,7 +74,7 @@ public enum PartitionSpelling {
                 : (table.comment() + " " + advice(names, words)).strip();
     }
 
-    /** @param kept says which texts are their own value */
+    /** Returns how to filter on these partitions, given which texts are kept as their own value. */
     public static String advice(List<String> names, String kept) {
         return "The value of " + String.join(" and ", names) + " is the source's text where that is " + kept
                 + ". For NULL it is " + OF_NULL

@@ -123,7 +123,7 @@ public final class LogChain extends BatchChain {
         return drain(number, sourceTime, sourceTime);
     }
 
-    /** @param currentAsOf the time up to which the table has been sent everything, which a cascade can hold back. While a
+    /** Takes as currentAsOf the time up to which the table has been sent everything, which a cascade can hold back. While a
      * table that keeps its past is being copied, that is the time of the copy. */
     public Optional<Batch> drain(long number, long sourceTime, long currentAsOf) {
         noteTime(sourceTime);

@@ -38,7 +38,7 @@ public final class ExpectedSql {
             work.on(hive);
             String text = hive.statements.stream()
                     .filter(sql -> !sql.matches("(?s)(SET|SHOW|DESCRIBE) .*"))
-                    .map(sql -> sql.replaceAll("(`fence_\\w+_)\\w+", "$1random"))
+                    .map(sql -> sql.replaceAll("(`(?:fence|turn)_\\w+_)\\w+", "$1random"))
                     .map(sql -> sql.replaceAll(
                                     " (?=(WHEN|USING|FROM|ON|LEFT|LATERAL|WHERE|TBLPROPERTIES|PARTITIONED|CLUSTERED) )",
                                     "\n  ")
@@ -64,7 +64,7 @@ public final class ExpectedSql {
 
     private static List<List<String>> tokensIn(RecordingHive hive) {
         return hive.statements.stream()
-                .filter(sql -> sql.startsWith("CREATE EXTERNAL TABLE `hivesync`.`fence_"))
+                .filter(sql -> sql.matches("(?s)CREATE (EXTERNAL TABLE|VIEW) `hivesync`.`(fence|turn)_.*"))
                 .map(sql -> List.of(sql.split("`", -1)[3]))
                 .toList();
     }

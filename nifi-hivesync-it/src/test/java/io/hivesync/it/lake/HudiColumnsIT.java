@@ -243,7 +243,7 @@ class HudiColumnsIT extends HudiTrial {
         insert(chain, Row.of(1, "west", "2025-01-01 00:00:00"));
 
         assertThat(query("SELECT id, region, dt, substr(region_part, 1, 1) FROM t"))
-                .containsExactlyInAnyOrder("1\twest\t2025-01-01\tw", "2\tNULL\tnone\tn", "3\t../x\t2025-01-01\tx");
+                .containsExactlyInAnyOrder("1\twest\t2025-01-01\tw", "2\tNULL\tnone\t_", "3\t../x\t2025-01-01\tx");
     }
 
     @Test

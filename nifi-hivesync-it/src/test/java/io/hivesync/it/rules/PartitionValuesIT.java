@@ -35,6 +35,10 @@ class PartitionValuesIT {
         flow.close();
     }
 
+    private static String digestOf(String text) {
+        return "x" + Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 16);
+    }
+
     @Test
     void aPartitionHasTheSourcesTextAndCanBeCompacted() throws Exception {
         flow = new RuledFlow(source, hive, "- {partition: region}");
@@ -43,11 +47,11 @@ class PartitionValuesIT {
         flow.sync(
                 "INSERT INTO t VALUES (5, 'a/b,c=5%+'), (6, 'it''s'); UPDATE t SET id = 7 WHERE id = 4; UPDATE t SET id = 8 WHERE id = 3");
 
-        assertThat(flow.query("SELECT id, region_part FROM t WHERE id NOT IN (6, 8)"))
-                .containsExactlyInAnyOrder("1 none", "2 __null__", "5 a/b,c=5%+", "7 a/b,c=5%+");
-        assertThat(flow.query("SELECT region_part FROM t WHERE id = 6"))
-                .containsExactly("x"
-                        + Hashing.sha256().hashString("it's", UTF_8).toString().substring(0, 16));
+        // Hudi's paths have no escapes.
+        String signs = RuledFlow.FORMAT == TableFormat.HUDI ? digestOf("a/b,c=5%+") : "a/b,c=5%+";
+        assertThat(flow.query("SELECT id, region_part FROM t WHERE id <> 8"))
+                .containsExactlyInAnyOrder("1 none", "2 __null__", "5 " + signs, "6 " + digestOf("it's"), "7 " + signs);
+
         // The site decides whether text beyond ASCII is kept, and the comment must say which.
         if (RuledFlow.FORMAT == TableFormat.HIVE) {
             boolean kept = flow.query("SHOW TBLPROPERTIES t('comment')").get(0).contains("no emoji");

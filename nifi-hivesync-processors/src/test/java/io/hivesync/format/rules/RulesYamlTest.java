@@ -97,7 +97,13 @@ class RulesYamlTest {
             table: u                 | table stands twice
             buckets: many            | whole number up to 4096
             buckets: 4097            | whole number up to 4096
-            mode: log                | must be change-log or mirror
+            mode: log                | must be mirror or history or change-log
+            mask: {a: scramble}      | Write hash, redact
+            mask: {a: last(0)}       | Write hash, redact
+            mask: {a*: hash}         | no patterns
+            rename: {a: _hs_seq}     | does not start with _hs_
+            deletes: never           | soft
+            partition-values: raw    | source
             shards: maybe            | must be true or false
             exclude:                 | has no value
             exclude: [a, [b]]        | takes plain text
