@@ -7,6 +7,7 @@ import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LogFlow;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
+import io.hivesync.it.support.MockCapture;
 import io.hivesync.it.support.MockFlow;
 import io.hivesync.sandbox.flow.WritePath;
 import io.hivesync.sandbox.hive.HiveServer;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.apache.nifi.components.state.Scope;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
@@ -141,6 +143,28 @@ class ChangeLogIT {
             assertThat(flow.hive("SELECT dt, hr FROM t_changes WHERE id = 1")).containsExactly("2024-03-10\t14");
             assertThat(flow.announced).containsExactly("t_changes dt=2024-03-10/hr=14");
             assertThat(flow.hive("SELECT id FROM t_committed")).containsExactly("1");
+        }
+    }
+
+    @Test
+    @LongTest
+    void twoSinksThatWriteAParquetLogAtOnceDoubleNoRow() throws Exception {
+        try (LogFlow flow = new LogFlow(source, hive, WritePath.SQL, LOG + "  format: parquet");
+                MockFlow other =
+                        new MockFlow(new MockCapture(source), hive, WritePath.SQL, "first", flow.mock.housekeeping())) {
+            flow.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (0)");
+            List<MockFlowFile> first = flow.sync();
+            assertThat(other.deliver(first)).isEmpty();
+            for (int id = 1; id <= 3; id++) {
+                flow.run("INSERT INTO t VALUES (" + id + ")");
+                List<MockFlowFile> both = flow.mock.captured();
+                FutureTask<List<MockFlowFile>> refused = new FutureTask<>(() -> other.deliver(both));
+                new Thread(refused).start();
+                flow.deliver(both);
+                assertThat(refused.get()).isEmpty();
+            }
+
+            assertThat(flow.hive("SELECT id FROM t_changes")).containsExactlyInAnyOrder("0", "1", "2", "3");
         }
     }
 

@@ -1,8 +1,11 @@
 package io.hivesync.it.rules;
 
 import static io.hivesync.it.support.RuledFlow.hashOf;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.hash.Hashing;
+import io.hivesync.it.support.Leaks;
 import io.hivesync.it.support.LocalStack;
 import io.hivesync.it.support.LongTest;
 import io.hivesync.it.support.Mirror;
@@ -49,6 +52,8 @@ class MasksIT {
                 .isNotEmpty()
                 .allSatisfy(sent ->
                         assertThat(sent.getContent() + sent.getAttributes()).doesNotContain("secret"));
+        assertThat(flow.sent).anyMatch(sent -> sent.getContent().contains("Ann"));
+        assertThat(Leaks.shownBy(flow.mock.capture.runner)).doesNotContain("secret", RuledFlow.MASK_KEY);
         assertThat(flow.mock.capture.state().toString()).doesNotContain("secret", RuledFlow.MASK_KEY);
     }
 
@@ -84,6 +89,28 @@ class MasksIT {
         assertThat(flow.query("SELECT nm, card FROM people"))
                 .containsExactlyInAnyOrder("Ann " + hashOf("secret-1234"), "Bo " + hashOf("x"));
         flow.assertVerified(2);
+    }
+
+    @Test
+    @LongTest
+    void anotherKeyStopsCaptureUntilTheUserChoosesToRedactTheHistory() throws Exception {
+        flow = new RuledFlow(source, hive, "- {mode: [mirror, history], mask: {card: hash}}");
+        flow.sync("CREATE TABLE t (id INT PRIMARY KEY, card TEXT); INSERT INTO t VALUES (1, 'a')");
+        flow.sync("UPDATE t SET card = 'b'");
+        String other = "another key for the tests";
+        flow.mock.set("Mask Key", other);
+        flow.mock.capture.runUntil(() -> !flow.mock.capture.errors().isEmpty());
+        assertThat(Leaks.shownBy(flow.mock.capture.runner))
+                .contains("Put the old key back")
+                .doesNotContain(other);
+
+        flow.restartWith("On Changed Mask Key", "Copy Again and Redact History");
+        String hash =
+                Hashing.hmacSha256(other.getBytes(UTF_8)).hashString("b", UTF_8).toString();
+        assertThat(flow.query("SELECT card FROM t")).containsExactly(hash);
+        String versions = "SELECT card FROM t_history";
+        Poll.within(Mirror.PATIENCE, () -> flow.query(versions).contains("****"));
+        assertThat(flow.query(versions)).containsOnly("****", hash);
     }
 
     @ParameterizedTest
