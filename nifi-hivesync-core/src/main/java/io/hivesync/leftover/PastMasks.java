@@ -15,7 +15,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +51,25 @@ public record PastMasks(List<Place> places) {
      * @param others the columns that hold them in another type, and so cannot hold a mask
      * @param inOld the source's names, which a log's old values have. It is empty for any other table.
      */
-    public record Place(NewMask mask, Sequence since, List<String> texts, List<String> others, Set<String> inOld) {}
+    public record Place(NewMask mask, Sequence since, List<String> texts, List<String> others, Set<String> inOld) {
+        /** Sorts a table's columns into those that can hold a mask and the others. */
+        public static <T> Place among(
+                Stream<T> columns,
+                Function<T, String> nameOf,
+                Predicate<T> isText,
+                NewMask mask,
+                Sequence since,
+                Set<String> inOld) {
+            Map<Boolean, List<String>> names = columns.distinct()
+                    .collect(Collectors.partitioningBy(isText, Collectors.mapping(nameOf, Collectors.toList())));
+            return new Place(
+                    mask,
+                    since,
+                    Objects.requireNonNull(names.get(true)),
+                    Objects.requireNonNull(names.get(false)),
+                    inOld);
+        }
+    }
 
     /** Returns the text below which a row's {@code _hs_life} must be for it to lack a mask. */
     public String since() {

@@ -63,12 +63,17 @@ public enum PartitionSpelling {
         return new PartitionNaming(Placement.Unit.VALUE, Pattern.compile(kept), OF_NULL);
     }
 
-    /** Returns the table's comment, followed by how to filter on its partitions where that is not plain to see. */
-    public String commentOf(TableDefinition table) {
-        List<String> names = table.placement().partitions().stream()
+    /** Returns the names of the table's levels of partitions that a spelling applies to. */
+    public static List<String> levelsOf(TableDefinition table) {
+        return table.placement().partitions().stream()
                 .filter(one -> one.followsText(table))
                 .map(Placement.Partition::name)
                 .toList();
+    }
+
+    /** Returns the table's comment, followed by how to filter on its partitions where that is not plain to see. */
+    public String commentOf(TableDefinition table) {
+        List<String> names = levelsOf(table);
         return this == FIRST || names.isEmpty()
                 ? table.comment()
                 : (table.comment() + " " + advice(names, words)).strip();

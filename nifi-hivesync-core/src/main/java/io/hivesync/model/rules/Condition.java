@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** The condition of a {@code where}, by the lower-case names of its columns. Its text is the same for equal conditions. */
 public sealed interface Condition {
-    Condition ALWAYS = new And(List.of());
+    Condition ALWAYS = new Junction(Connective.AND, List.of());
 
     Stream<String> columns();
 
@@ -100,19 +100,12 @@ public sealed interface Condition {
         }
     }
 
-    record And(List<Condition> parts) implements Condition {
-        @Override
-        public Stream<String> columns() {
-            return parts.stream().flatMap(Condition::columns);
-        }
-
-        @Override
-        public String toString() {
-            return joined(parts, " AND ");
-        }
+    enum Connective {
+        AND,
+        OR
     }
 
-    record Or(List<Condition> parts) implements Condition {
+    record Junction(Connective connective, List<Condition> parts) implements Condition {
         @Override
         public Stream<String> columns() {
             return parts.stream().flatMap(Condition::columns);
@@ -120,7 +113,7 @@ public sealed interface Condition {
 
         @Override
         public String toString() {
-            return joined(parts, " OR ");
+            return joined(parts, " " + connective + " ");
         }
     }
 

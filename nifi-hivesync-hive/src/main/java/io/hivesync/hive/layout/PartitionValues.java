@@ -44,7 +44,7 @@ public final class PartitionValues {
         return names;
     }
 
-    /** Returns the metastore's name of a partition.  */
+    /** Returns the metastore's name of a partition. */
     public String nameOf(List<String> partition) {
         return IntStream.range(0, partition.size())
                 .mapToObj(level -> partitions.get(level).name() + "=" + Partitions.escape(partition.get(level)))

@@ -1,6 +1,5 @@
 package io.hivesync.hive.log;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.hivesync.columns.LogHistory;
@@ -16,7 +15,6 @@ import io.hivesync.model.rules.NewMask;
 import io.hivesync.store.StoreException;
 import io.hivesync.util.Json;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -103,12 +101,8 @@ public final class LogColumns {
 
     public static PastMasks.Place placeAmong(
             Stream<TableColumn> columns, NewMask mask, Sequence since, Set<String> inOld) {
-        Map<Boolean, List<String>> isText = columns.distinct()
-                .collect(Collectors.partitioningBy(
-                        column -> column.type().name().equals("string"),
-                        Collectors.mapping(TableColumn::name, Collectors.toList())));
-        return new PastMasks.Place(
-                mask, since, requireNonNull(isText.get(true)), requireNonNull(isText.get(false)), inOld);
+        return PastMasks.Place.among(
+                columns, TableColumn::name, column -> column.type().name().equals("string"), mask, since, inOld);
     }
 
     private Stream<TableColumn> placesOf(String name) {

@@ -15,6 +15,7 @@ import io.hivesync.store.StoreException;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -101,8 +102,9 @@ final class LogValues {
         }
         if (row.entry().time() != time) {
             time = row.entry().time();
+            ZonedDateTime hour = log.hourOf(row);
             for (CommitTimeColumn clock : log.clock()) {
-                ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), log.hourOf(row)));
+                ofTime.put(placeOf(clock.hiveName()), clock.valueIn(log.table(), hour));
             }
         }
         ofTime.forEach(cells::set);

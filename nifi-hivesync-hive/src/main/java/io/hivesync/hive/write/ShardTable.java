@@ -19,6 +19,7 @@ import io.hivesync.hive.ledger.SinkSettings;
 import io.hivesync.hive.read.KeyQuery;
 import io.hivesync.hive.schema.Rebuilder;
 import io.hivesync.hive.schema.Reshaper;
+import io.hivesync.hive.schema.TableMaker;
 import io.hivesync.model.HiveName;
 import io.hivesync.model.RowKey;
 import io.hivesync.model.Sequence;
@@ -98,17 +99,8 @@ public final class ShardTable implements KeptTable {
         if (first.equals(name) || !hive.ddl().exists(first)) {
             Ownership owner = new Ownership(settings.flow(), id, id.first(), settings.zone(), name.hasHiddenFolder());
             TableDefinition shape = ShardColumns.of(ShardPlans.shapesOf(plans), settings.zone());
-            rebuilder
-                    .maker()
-                    .create(
-                            first,
-                            owner,
-                            rebuilder
-                                    .maker()
-                                    .storable(rebuilder
-                                            .maker()
-                                            .partitions()
-                                            .spell(MirrorLayout.of(List.of(shape)), null)));
+            TableMaker maker = rebuilder.maker();
+            maker.create(first, owner, maker.storable(maker.partitions().spell(MirrorLayout.of(List.of(shape)), null)));
         }
         if (!first.equals(name)) {
             hive.ddl().createDatabaseIfAbsent(name.database());

@@ -71,7 +71,6 @@ public final class HudiFormat implements LakeFormat {
         return scans;
     }
 
-    /** Engines look in the files for the names that the metastore has, so it must hold any that the table may get. */
     @Override
     public synchronized Optional<PartitionSpelling> partitionValues() throws StoreException {
         if (partitionValues == null) {
@@ -82,6 +81,7 @@ public final class HudiFormat implements LakeFormat {
         return Optional.of(partitionValues);
     }
 
+    /** Engines look in the files for the names that the metastore has, so it must hold any that the table may get. */
     @Override
     public ColumnNaming naming() throws StoreException {
         return charset.naming(ColumnNaming.AVRO, Stream.of(Repertoire.BMP.sample())) == ColumnNaming.AVRO

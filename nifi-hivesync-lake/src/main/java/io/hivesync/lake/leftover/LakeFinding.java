@@ -189,13 +189,13 @@ final class LakeFinding implements Finding {
 
     private static PastMasks.Place placeAmong(
             List<Types.NestedField> fields, NewMask mask, Sequence since, Set<String> inOld) {
-        Map<Boolean, List<String>> isText = fields.stream()
-                .distinct()
-                .collect(Collectors.partitioningBy(
-                        field -> field.type() instanceof Types.StringType,
-                        Collectors.mapping(Types.NestedField::name, Collectors.toList())));
-        return new PastMasks.Place(
-                mask, since, requireNonNull(isText.get(true)), requireNonNull(isText.get(false)), inOld);
+        return PastMasks.Place.among(
+                fields.stream(),
+                Types.NestedField::name,
+                field -> field.type() instanceof Types.StringType,
+                mask,
+                since,
+                inOld);
     }
 
     /** Notes that the table has a column in these fields, and returns those that can be cleared. */

@@ -78,11 +78,12 @@ public final class RowFilter {
             Part part = partOf(not.part(), places, shape);
             return new Part(row -> part.test().apply(row).negated(), "(NOT " + part.sql() + ")");
         }
-        List<Condition> parts =
-                condition instanceof Condition.And and ? and.parts() : ((Condition.Or) condition).parts();
+        Condition.Junction junction = (Condition.Junction) condition;
         return joined(
-                parts.stream().map(part -> partOf(part, places, shape)).toList(),
-                condition instanceof Condition.And ? Truth.TRUE : Truth.FALSE);
+                junction.parts().stream()
+                        .map(part -> partOf(part, places, shape))
+                        .toList(),
+                junction.connective() == Condition.Connective.AND ? Truth.TRUE : Truth.FALSE);
     }
 
     /** @param neutral what it comes to with no parts, which is true for AND and false for OR */
@@ -100,10 +101,6 @@ public final class RowFilter {
                     return all;
                 },
                 sql);
-    }
-
-    public boolean keepsAll() {
-        return whole.sql().isEmpty();
     }
 
     public boolean matches(Row row) {

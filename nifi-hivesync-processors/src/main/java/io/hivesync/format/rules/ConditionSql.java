@@ -90,10 +90,10 @@ final class ConditionSql {
 
     private static Condition conditionOf(Expression sql) {
         if (sql instanceof AndExpression and) {
-            return new Condition.And(partsOf(and));
+            return new Condition.Junction(Condition.Connective.AND, partsOf(and));
         }
         if (sql instanceof OrExpression or) {
-            return new Condition.Or(partsOf(or));
+            return new Condition.Junction(Condition.Connective.OR, partsOf(or));
         }
         if (sql instanceof NotExpression not && !not.isExclamationMark()) {
             return new Condition.Not(conditionOf(not.getExpression()));
@@ -137,9 +137,17 @@ final class ConditionSql {
         if (sql instanceof Between range) {
             return negatedIf(
                     range.isNot(),
-                    new Condition.And(List.of(
-                            compared(range.getLeftExpression(), Operator.AT_LEAST, range.getBetweenExpressionStart()),
-                            compared(range.getLeftExpression(), Operator.AT_MOST, range.getBetweenExpressionEnd()))));
+                    new Condition.Junction(
+                            Condition.Connective.AND,
+                            List.of(
+                                    compared(
+                                            range.getLeftExpression(),
+                                            Operator.AT_LEAST,
+                                            range.getBetweenExpressionStart()),
+                                    compared(
+                                            range.getLeftExpression(),
+                                            Operator.AT_MOST,
+                                            range.getBetweenExpressionEnd()))));
         }
         return new Condition.Not(compared(sql, Operator.EQUAL, new LongValue(0)));
     }

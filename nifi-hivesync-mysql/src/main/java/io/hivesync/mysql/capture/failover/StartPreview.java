@@ -101,10 +101,7 @@ final class StartPreview {
     }
 
     private static String adviceOnPartitions(Ruling ruling, TableDefinition table) {
-        List<String> names = table.placement().partitions().stream()
-                .filter(one -> one.followsText(table))
-                .map(Placement.Partition::name)
-                .toList();
+        List<String> names = PartitionSpelling.levelsOf(table);
         return names.isEmpty() || ruling.isExisting()
                 ? ""
                 : " "
