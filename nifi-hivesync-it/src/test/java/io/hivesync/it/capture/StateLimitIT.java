@@ -105,13 +105,23 @@ class StateLimitIT {
     void onlyTheTablesThatDoNotFitStopAndTheyGoOnOnceOthersAreDropped() throws Exception {
 
         probe.catchUp();
-        probe.run(
-                forEach(
-                                TABLES,
-                                6 * TABLES,
-                                table -> "CREATE TABLE x" + Digests.hex(table, 60) + " (id INT PRIMARY KEY);")
-                        + "CREATE TABLE zlast (id INT PRIMARY KEY); INSERT INTO zlast VALUES (5); INSERT INTO t100 (id) VALUES (2)");
+        List<String> added = IntStream.range(0, 5 * TABLES)
+                .mapToObj(n -> "x" + Digests.hex("t" + n, 60))
+                .toList();
+        probe.run(added.stream()
+                        .map(table -> "CREATE TABLE " + table + " (id INT PRIMARY KEY);")
+                        .collect(joining()) + "INSERT INTO t100 (id) VALUES (2)");
         probe.takeUntil(() -> probe.changes("t100").size() == 2 && !probe.troubles.isEmpty());
+
+        // A late table may still find room that an earlier one lacked, so only the state says which were left out.
+        List<String> stored =
+                state().tables().stream().map(table -> table.name().table()).toList();
+        String unfit = Lists.reverse(added).stream()
+                .filter(table -> !stored.contains(table))
+                .findFirst()
+                .orElseThrow();
+        probe.run("INSERT INTO " + unfit + " VALUES (5); INSERT INTO t100 (id) VALUES (3)");
+        probe.takeUntil(() -> probe.changes("t100").size() == 3);
 
         assertThat(StateCodec.sizeOf(probe.state())).isLessThan(probe.stateBytes);
         assertThat(probe.troubles)
@@ -120,18 +130,17 @@ class StateLimitIT {
         assertThat(state().tables())
                 .map(table -> table.name().table())
                 .contains("t100", "t139")
-                .doesNotContain("zlast");
+                .doesNotContain(unfit);
 
         probe.restartFrom(probe.state());
         probe.batches.clear();
-        probe.run("INSERT INTO zlast VALUES (6)");
-        probe.run(
-                "SET group_concat_max_len = 100000; SET @drop = (SELECT CONCAT('DROP TABLE ', GROUP_CONCAT(table_name))"
-                        + " FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name LIKE 'x%'); PREPARE s FROM @drop; EXECUTE s");
+        probe.run("INSERT INTO " + unfit + " VALUES (6)");
+        probe.run("DROP TABLE "
+                + added.stream().filter(table -> !table.equals(unfit)).collect(joining(", ")));
         probe.catchUp();
 
-        assertThat(copied()).containsExactly("zlast");
-        assertThat(probe.rows("zlast")).containsExactly(List.of("5"), List.of("6"));
+        assertThat(copied()).containsExactly(unfit);
+        assertThat(probe.rows(unfit)).containsExactly(List.of("5"), List.of("6"));
         assertThat(state().tables()).hasSize(TABLES + 1);
     }
 }
