@@ -18,7 +18,6 @@ import io.hivesync.util.Digests;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -37,20 +36,16 @@ class StateLimitIT {
         probe = new Probe(source, 1 << 20);
         probe.stateBytes = 12 << 10;
         MadeUpSchema schema = new MadeUpSchema();
-        probe.run(
-                forEach(0, TABLES, table -> schema.createTable(table) + "INSERT INTO " + table + " (id) VALUES (1);"));
+        probe.run(IntStream.range(0, TABLES)
+                .mapToObj(n -> "t" + (100 + n))
+                .map(table -> schema.createTable(table) + "INSERT INTO " + table + " (id) VALUES (1);")
+                .collect(joining()));
     }
 
     @AfterEach
     void stop() throws IOException {
         probe.close();
         probe.run("DROP DATABASE " + probe.database);
-    }
-
-    private static String forEach(int from, int to, UnaryOperator<String> script) {
-        return IntStream.range(from, to)
-                .mapToObj(n -> script.apply("t" + (100 + n)))
-                .collect(joining());
     }
 
     private CaptureState state() {
